@@ -1,0 +1,1 @@
+"""Genome builds and what is known about them."""

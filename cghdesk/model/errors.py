@@ -1,0 +1,29 @@
+"""Errors whose message is written for the user, and shown without a traceback."""
+
+
+class CghError(Exception):
+    """Something that the user can understand and act on."""
+
+
+class InputError(CghError):
+    """A file cannot be read, or cannot be read without a guess."""
+
+
+class SettingsError(CghError):
+    """A setting is unknown or out of range."""
+
+
+class AnalysisError(CghError):
+    """A sample cannot be analysed."""
+
+
+class ProjectError(CghError):
+    """The project file cannot be opened or changed."""
+
+
+class ExportError(CghError):
+    """A file cannot be written."""
+
+
+class Cancelled(Exception):
+    """Raised by a progress callback to stop the work."""

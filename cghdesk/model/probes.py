@@ -1,0 +1,148 @@
+"""An array as it was imported: where its spots lie, and what was measured on them."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cghdesk.model.chromosomes import is_autosome
+from cghdesk.model.flags import Flag
+from cghdesk.model.regions import Region
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+
+def digest_of(*parts: object) -> str:
+    """A hash of arrays and plain values."""
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(
+            np.ascontiguousarray(part).view(np.uint8).data if isinstance(part, np.ndarray) else repr(part).encode()
+        )
+    return digest.hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """Makes the numpy columns of a dataclass read-only, so that threads and caches can share them."""
+
+    def __post_init__(self) -> None:
+        for column in fields(self):
+            if isinstance(value := getattr(self, column.name), np.ndarray):
+                value.flags.writeable = False
+
+
+@dataclass(frozen=True, eq=False)
+class Positions(Columns):
+    """Places on the genome, sorted. Rows `offsets[i]` to `offsets[i + 1]` lie on `chromosomes[i]`, never none."""
+
+    chromosomes: tuple[str, ...]
+    offsets: Integers
+    start: Integers
+    end: Integers
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def by_chromosome(self) -> Iterator[tuple[str, slice]]:
+        for i, chrom in enumerate(self.chromosomes):
+            yield chrom, slice(int(self.offsets[i]), int(self.offsets[i + 1]))
+
+    def on(self, chrom: str) -> slice:
+        return dict(self.by_chromosome()).get(chrom, slice(0, 0))
+
+    def within(self, region: Region) -> slice:
+        """The rows that start inside a region."""
+        rows = self.on(region.chrom)
+        first, last = rows.start + np.searchsorted(self.start[rows], [region.start, region.end])
+        return slice(int(first), int(last))
+
+    def chrom_of(self, row: int) -> str:
+        return self.chromosomes[int(np.searchsorted(self.offsets, row, side="right")) - 1]
+
+    def span(self, rows: slice) -> Region:
+        """The region covered by some rows of one chromosome."""
+        return Region(self.chrom_of(rows.start), int(self.start[rows.start]), int(self.end[rows].max()))
+
+    @cached_property
+    def autosomal(self) -> Mask:
+        return np.repeat([is_autosome(chrom) for chrom in self.chromosomes], np.diff(self.offsets)).astype(bool)
+
+    def take(self, rows: Integers) -> "Positions":
+        """The positions of some rows, given in rising order."""
+        offsets = np.searchsorted(rows, self.offsets)
+        kept = tuple(chrom for chrom, count in zip(self.chromosomes, np.diff(offsets), strict=True) if count)
+        return Positions(kept, np.unique(offsets), self.start[rows], self.end[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Design(Positions):
+    """The mapped spots of an array, sorted by chromosome, start, end and name, so that replicates are neighbours."""
+
+    name: NDArray[np.bytes_]  # UTF-8; empty where the file names no probe
+    row: Integers | None = None  # on the whole slide
+    column: Integers | None = None
+    block: Integers | None = None  # print tip
+    probe_gc: Floats | None = None  # GC fraction of the probe's own sequence
+
+    @cached_property
+    def probe(self) -> Integers:
+        """Each spot's probe number. Spots that share a name and a position are replicates of one probe."""
+        same = (self.name[1:] == self.name[:-1]) & (self.name[1:] != b"") & (self.start[1:] == self.start[:-1])
+        first = np.concatenate([[True], ~same])
+        first[self.offsets[:-1]] = True
+        return np.cumsum(first) - 1
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(*(getattr(self, column.name) for column in fields(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Channel(Columns):
+    signal: Floats  # linear, background subtracted, so it may be negative; NaN where missing
+    background: float | None = None  # the array's median background
+    noise: float | None = None  # SD of the background: of negative controls, where the array has them
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a sample came from. It holds no folder, operator or computer name, for it goes into exports."""
+
+    file: str
+    checksum: str = ""  # SHA-256 of the file
+    format: str = ""
+    design: str = ""  # the vendor's design number or name
+    barcode: str = ""  # slide and subarray
+    build: str = ""  # the build of the positions, as a genome's name: hg19
+    usual_test_dye: Literal["cy5", "cy3"] | None = None  # None unless the channels are known only by their dye
+    scanner_metrics: dict[str, float] = field(default_factory=dict)  # by the names of engine.qc's metrics
+    scanner_verdict: str = ""
+    dropped: dict[str, int] = field(default_factory=dict)  # spots that the design leaves out, by reason
+    flags: tuple[Flag, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Probes(Columns):
+    """One sample's measurements, one row for each spot of its design: two channels, or else log2 ratios.
+
+    The channels are (Cy5, Cy3) when the source has a usual test dye, and (test, reference) when it has none.
+    """
+
+    design: Design
+    source: Source
+    channels: tuple[Channel, Channel] | None = None
+    log2: Floats | None = None  # NaN where missing
+    flagged: Mask | None = None  # spots that the scanner rejected
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for the same measurements, whatever the file or the sample is called."""
+        values = [channel.signal for channel in self.channels] if self.channels else [self.log2]
+        return digest_of(self.design.digest, self.flagged, *values)

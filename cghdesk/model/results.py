@@ -1,0 +1,120 @@
+"""What an analysis leaves: a small summary, and a value at each stage for each probe."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cghdesk.model.calls import Call, Candidate, Zone
+from cghdesk.model.flags import VERDICTS, Flag, Verdict
+from cghdesk.model.probes import Columns, Floats, Integers, Positions
+from cghdesk.model.regions import Region
+
+Sex = Literal["female", "male", "unsure"]
+STAGES = {"raw": "Raw", "normalized": "Normalized", "gc_corrected": "GC-corrected", "final": "Final"}
+
+
+@dataclass(frozen=True)
+class Pairing:
+    sample: Sex
+    reference: Sex
+    evidence: str  # what was measured, in words
+
+    @property
+    def assessed(self) -> bool:
+        """Whether the number of sex chromosomes could be judged."""
+        return "unsure" not in (self.sample, self.reference)
+
+
+@dataclass(frozen=True)
+class Noise:
+    """The SD of the mean of n neighbouring probes, for n = 1, 2, 4 ..."""
+
+    scales: tuple[int, ...]
+    sd: tuple[float, ...]
+
+    def at(self, probes: float) -> float:
+        return float(np.exp(np.interp(np.log(probes), np.log(self.scales), np.log(self.sd))))
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    label: str
+    value: float
+    verdict: Verdict
+    limits: str  # in words
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """What a sample can show at its own noise. None means: not at any size."""
+
+    loss_probes: int | None  # of a one-copy loss in every cell
+    gain_probes: int | None
+    probe_spacing: int  # mean, in bp
+    mosaic_fraction: float | None  # of a trisomy of a middle-sized chromosome
+
+
+@dataclass(frozen=True)
+class Population:
+    """Autosomal probes at one copy-number level."""
+
+    level: float  # on the final scale
+    share: float
+
+
+@dataclass(frozen=True)
+class Summary:
+    probes: int
+    dropped: dict[str, int]  # spots, by reason
+    genome: str  # the genome that was used; empty for none
+    test_dye: str  # cy5 or cy3; empty when the file names test and reference
+    dlrs: float
+    hurst: float | None
+    noise: Noise
+    pairing: Pairing
+    zones: tuple[Zone, ...]
+    populations: tuple[Population, ...]  # from low to high
+    thresholds: tuple[float, float]  # loss and gain, from the expected level
+    calls: tuple[Call, ...]
+    possible: tuple[Call, ...]  # low mosaics that fall short of a call, for review
+    candidates: tuple[Candidate, ...]
+    no_data: tuple[Region, ...]  # where the design has probes, but none was usable
+    metrics: tuple[Metric, ...]
+    flags: tuple[Flag, ...]
+    sensitivity: Sensitivity | None
+    panel: str = ""  # digest of the reference panel that was subtracted
+    panel_members: tuple[str, ...] = ()
+    versions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def verdict(self) -> Verdict:
+        found = [flag.verdict for flag in self.flags] + [metric.verdict for metric in self.metrics]
+        return max(found, key=VERDICTS.index, default="pass")
+
+    def has_flag(self, label: str) -> bool:
+        return any(flag.label == label for flag in self.flags)
+
+
+@dataclass(frozen=True, eq=False)
+class Result(Columns):
+    """The columns have one row for each probe that passed the filter."""
+
+    summary: Summary
+    positions: Positions
+    spot: Integers  # the probe's first usable row in the design
+    raw: Floats  # log2(test / reference)
+    normalized: Floats
+    gc_corrected: Floats
+    final: Floats
+    intensity: Floats | None  # A = log10 sqrt(test × reference); None for ratios alone
+    population: Integers  # index into the summary's populations; -1 on X and Y
+    breaks: Integers  # segment i is rows breaks[i] to breaks[i + 1], as the segmenter cut them
+    levels: Floats  # each segment's mean
+    diagnostics: dict[str, NDArray[Any]]  # small curves that the steps leave for the plots
+
+    def stage(self, name: str) -> Floats:
+        values: Floats = getattr(self, name)
+        return values

@@ -1,0 +1,20 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Each test has a home of its own, but they share the compiled kernels.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(tempfile.gettempdir()) / "cghdesk-test-kernels"))
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path_factory, monkeypatch):
+    """No test sees or changes the real user's genomes and preferences."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("CGHDESK_HOME", str(home))
+    return home
