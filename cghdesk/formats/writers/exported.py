@@ -1,0 +1,77 @@
+"""A sample on its way into a file, and what every format must say about it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from cghdesk.genome.build import Genome
+from cghdesk.model.cases import Case
+from cghdesk.model.chromosomes import Y, order
+from cghdesk.model.errors import ExportError
+from cghdesk.model.outcome import assessed_chromosomes, outcome, regions_without_data, y_is_silent
+from cghdesk.model.regions import Region
+from cghdesk.model.results import Result
+
+
+@dataclass(frozen=True)
+class Exported:
+    case: Case
+    genome: Genome | None
+    result: Callable[[], Result | None]  # called only by the formats that need probe data
+
+    @property
+    def build(self) -> str:
+        """The build of the coordinates; empty when unknown."""
+        if self.genome:
+            return self.genome.name
+        return (self.case.summary.genome if self.case.summary else "") or self.case.source.build
+
+    @property
+    def qc(self) -> str:
+        return self.case.summary.verdict if self.case.summary else ""
+
+    @property
+    def flags(self) -> str:
+        return "; ".join(flag.label for flag in self.case.flags)
+
+    @property
+    def headline(self) -> str:
+        """The outcome and the flags, for formats that have room for one line."""
+        return outcome(self.case) + (f" ({self.flags})" if self.flags else "")
+
+    def unassessed(self) -> list[tuple[Region, str]]:
+        """Where a lack of calls does not mean normal, and why: no data, not assessed, failed QC, or the status."""
+        summary = self.case.summary
+        lengths = self.genome.lengths if self.genome else {}
+        if summary is None:
+            return [(Region(chrom, 0, length), self.case.status) for chrom, length in lengths.items()]
+        lengths = {zone.chrom: zone.end for zone in sorted(summary.zones, key=lambda zone: zone.end)} | lengths
+        whole = [Region(chrom, 0, length) for chrom, length in lengths.items()]
+        if summary.verdict == "fail":
+            return [(region, "failed QC") for region in whole]
+        judged = assessed_chromosomes(summary) | ({Y} if y_is_silent(summary) else set())
+        found = [(region, "not assessed") for region in whole if region.chrom not in judged]
+        return found + [(region, "no data") for region in regions_without_data(summary)]
+
+    def segments(self) -> Iterator[tuple[Region, int, float]]:
+        """Each segment with its probe count and mean. One that bridges a region with no data is cut there."""
+        result = self.result() if self.case.status == "analysed" else None
+        if result is None:
+            return
+        positions = result.positions
+        gaps = [positions.within(region).stop for region in result.summary.no_data]
+        for first, last in pairwise(np.unique([*result.breaks, *gaps]).tolist()):
+            level = result.levels[np.searchsorted(result.breaks, first, "right") - 1]
+            yield positions.span(slice(first, last)), last - first, float(level)
+
+
+def only(samples: Sequence[Exported], format: str) -> Exported:
+    if len(samples) != 1:
+        raise ExportError(f"A {format} file holds one sample, not {len(samples)}.")
+    return samples[0]
+
+
+def genome_order(region: Region) -> tuple[tuple[int, str], int, int]:
+    return order(region.chrom), region.start, region.end

@@ -1,0 +1,117 @@
+"""One sample's calls as VCF 4.4.
+
+An array measures only the total copy number, for which the specification asks for one <CNV> allele and no genotype.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from cghdesk import __version__
+from cghdesk.formats.writers.exported import Exported, genome_order, only
+from cghdesk.formats.writers.files import write_lines
+from cghdesk.formats.writers.tables import rounded
+from cghdesk.formats.writers.text import bare_cell, phrase
+from cghdesk.model.cases import Annotation
+from cghdesk.model.chromosomes import order
+from cghdesk.model.outcome import outcome
+from cghdesk.model.regions import Region
+from cghdesk.model.review import Finding
+
+_FILTERS = {
+    "FailedQC": "The sample failed QC",
+    "NoResult": "Not a call: the copy number here is unknown, for the REASON given",
+}
+_INFO = (
+    ("IMPRECISE", "0", "Flag", "The ends lie between probes"),
+    ("END", "1", "Integer", "Last base of the last abnormal probe"),
+    ("SVLEN", "A", "Integer", "Bases affected"),
+    ("SVTYPE", "1", "String", "CNV, for readers of older versions"),
+    ("SVCLAIM", "A", "String", "D: the evidence is dosage alone"),
+    ("CIPOS", ".", "Integer", "Offsets from POS to the flanking normal probe"),
+    ("CIEND", ".", "Integer", "Offsets from END to the flanking normal probe"),
+    ("CHANGE", "1", "String", "loss, homozygous_loss, gain or amplification"),
+    ("BANDS", "1", "String", "Chromosome bands"),
+    ("ORIGIN", "1", "String", "computed, or else edited or added by the analyst"),
+    ("CLASS", "1", "String", "The analyst's classification"),
+    ("INHERITANCE", "1", "String", "Inheritance, as an ISCN suffix"),
+    ("REASON", "1", "String", "Why there is no result"),
+)
+_FORMAT = (
+    ("GT", "1", "String", "Genotype, which an array cannot tell"),
+    ("CN", "1", "Float", "Total copies; in a mosaic, those of the abnormal cells"),
+    ("NCN", "1", "Integer", "Normal number of copies here"),
+    ("MF", "1", "Float", "Estimated share of abnormal cells in a mosaic"),
+    ("NP", "1", "Integer", "Probes"),
+    ("LR", "1", "Float", "Measured log2 ratio"),
+    ("ELR", "1", "Float", "log2 ratio expected for the normal number of copies"),
+)
+
+
+def write_vcf(path: Path, samples: Sequence[Exported]) -> None:
+    sample = only(samples, "VCF")
+    verdict = "FailedQC" if sample.qc == "fail" else "PASS"
+    records: list[tuple[Region, str]] = [(region, _no_result(region, why)) for region, why in sample.unassessed()]
+    records += [(found.call, _record(found, annotation, verdict)) for found, annotation in sample.case.reported]
+    records.sort(key=lambda record: genome_order(record[0]))
+    write_lines(path, [*_header(sample, {region.chrom for region, _ in records}), *(line for _, line in records)])
+
+
+def _header(sample: Exported, chromosomes: set[str]) -> Iterator[str]:
+    case, lengths = sample.case, sample.genome.lengths if sample.genome else {}
+    yield "##fileformat=VCFv4.4"
+    yield f"##source=cghdesk {__version__}"
+    facts = {
+        "reference": sample.genome.assembly if sample.genome else sample.build,
+        "cghdeskStatus": case.status,
+        "cghdeskOutcome": outcome(case),
+        "cghdeskQC": sample.qc,
+        "cghdeskFlags": sample.flags,
+        "cghdeskISCN": case.iscn,
+        "cghdeskMessage": case.message,
+    }
+    yield from (f"##{key}={phrase(value)}" for key, value in facts.items() if value)
+    for chrom in sorted(chromosomes | set(lengths), key=order):
+        yield f"##contig=<ID={chrom},length={lengths[chrom]}>" if chrom in lengths else f"##contig=<ID={chrom}>"
+    yield '##ALT=<ID=CNV,Description="Region of altered dosage">'
+    yield from (f'##FILTER=<ID={name},Description="{text}">' for name, text in _FILTERS.items())
+    for kind, fields in (("INFO", _INFO), ("FORMAT", _FORMAT)):
+        for name, number, datatype, text in fields:
+            yield f'##{kind}=<ID={name},Number={number},Type={datatype},Description="{text}">'
+    yield f"#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t{bare_cell(case.name).strip() or 'sample'}"
+
+
+def _padding_base(region: Region) -> int:
+    """The base before the region. At a chromosome's start it is base 1, because some readers refuse POS 0."""
+    return max(region.start, 1)
+
+
+def _record(finding: Finding, annotation: Annotation, verdict: str) -> str:
+    call, position = finding.call, _padding_base(finding.call)
+    words = {
+        "CHANGE": call.type,
+        "BANDS": annotation.bands,
+        "ORIGIN": finding.origin,
+        "CLASS": finding.assessment.classification,
+        "INHERITANCE": finding.assessment.inheritance,
+    }
+    info = [
+        f"IMPRECISE;END={call.end};SVLEN={call.end - position};SVTYPE=CNV;SVCLAIM=D",
+        f"CIPOS={min(max(call.outer_start, 1) - position, 0)},0;CIEND=0,{max(call.outer_end - call.end, 0)}",
+        *(f"{key}={_token(value)}" for key, value in words.items() if value),
+    ]
+    values = (None, call.copy_number, call.normal_copies, rounded(call.mosaic_fraction, 2), call.probes)
+    genotype = ":".join(
+        "." if value is None else str(value) for value in (*values, rounded(call.log2), rounded(call.expected_log2))
+    )
+    keys = ":".join(field[0] for field in _FORMAT)
+    return f"{call.chrom}\t{position}\t.\tN\t<CNV>\t.\t{verdict}\t{';'.join(info)}\t{keys}\t{genotype}"
+
+
+def _no_result(region: Region, why: str) -> str:
+    info = f"END={region.end};REASON={_token(why)}"
+    return f"{region.chrom}\t{region.start + 1}\t.\tN\t.\t.\tNoResult\t{info}\tGT\t."
+
+
+def _token(text: str) -> str:
+    return re.sub(r"[^\w.]", "_", text)

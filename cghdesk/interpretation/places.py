@@ -1,0 +1,53 @@
+"""Finds the place that the user typed: a locus, a chromosome, a band or a gene."""
+
+import re
+
+from cghdesk.genome.build import Genome
+from cghdesk.model.chromosomes import canonical
+from cghdesk.model.outcome import HUMAN_AUTOSOMES
+from cghdesk.model.regions import Region, parse_locus
+
+UNBOUNDED = 2**31  # stands for a chromosome's end when there is no genome; longer than any real one
+_BAND = r"[pq][a-h]?[\d.]*"  # mouse bands have a letter: qA1
+_BANDS = re.compile(rf"(?:chr)?(\d+|[xy])\s*({_BAND})(?:\s*[-–]?\s*({_BAND}))?", re.IGNORECASE)
+
+
+def find_place(text: str, genome: Genome | None) -> Region | None:
+    """Without a genome only a locus or a chromosome is found, and the chromosome's end is UNBOUNDED."""
+    text = text.strip()
+    autosomes = genome.autosomes if genome else HUMAN_AUTOSOMES
+    chrom = canonical(text, autosomes)
+    region = Region(chrom, 0, UNBOUNDED) if chrom else parse_locus(text, autosomes)
+    if genome is None:
+        return region
+    if region:
+        length = genome.lengths.get(region.chrom, 0)
+        return Region(region.chrom, region.start, min(region.end, length)) if region.start < length else None
+    return _band(text, genome) or _gene(text, genome)
+
+
+def _band(text: str, genome: Genome) -> Region | None:
+    match, track = _BANDS.fullmatch(text), genome.track("cytobands")
+    chrom = canonical(match[1], genome.autosomes) if match else None
+    if not match or not chrom or track is None:
+        return None
+    rows = []
+    for name in filter(None, match.groups()[1:]):
+        named = [
+            row for row in range(len(track))[track.on(chrom)] if track["band"][row].lower().startswith(name.lower())
+        ]
+        if not named:
+            return None
+        rows += named
+    return Region(chrom, int(track["start"][rows].min()), int(track["end"][rows].max()))
+
+
+def _gene(text: str, genome: Genome) -> Region | None:
+    """ClinGen's list adds some non-coding genes. A pseudo-autosomal gene is found on X."""
+    wanted = text.upper()
+    for table in ("genes", "clingen_genes"):
+        if track := genome.track(table):
+            for row, symbol in enumerate(track["symbol"].tolist()):
+                if symbol.upper() == wanted:
+                    return track.region(row)
+    return None
