@@ -1,0 +1,1 @@
+"""Calling: decides which segments are changes."""

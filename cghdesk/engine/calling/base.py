@@ -1,0 +1,127 @@
+"""What a caller is given and gives back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from cghdesk.engine.noise import noise_despite_changes, noise_of_normal
+from cghdesk.engine.robust import anchor, probe_sd, tamed
+from cghdesk.model.calls import Zone
+from cghdesk.model.probes import Floats, Integers, Mask, Positions
+from cghdesk.model.results import Noise, Sensitivity
+from cghdesk.model.settings import setting
+
+_LEAST_NORMAL_SHARE, _LEAST_NORMAL_PROBES = 0.25, 100  # to measure noise on uncalled probes alone
+
+
+@dataclass(frozen=True, eq=False)
+class Segmented:
+    """A sample that is ready for calling. Deviations are from each zone's expected level."""
+
+    positions: Positions
+    values: Floats
+    smoothed: Floats  # what the segmenter saw
+    breaks: Integers
+    zones: tuple[Zone, ...]
+    before_gc: Floats
+    uncorrected: frozenset[str]  # chromosomes that kept their GC waves while the others lost them
+
+    @cached_property
+    def expected(self) -> Floats:
+        expected = np.zeros(len(self.values))
+        for zone in self.zones:
+            expected[self.positions.within(zone)] = zone.expected_log2
+        return expected
+
+    @cached_property
+    def sd(self) -> float:
+        return probe_sd(self.positions, self.values)
+
+    @cached_property
+    def deviation(self) -> Floats:
+        return self.values - self.expected
+
+    @cached_property
+    def calm(self) -> Floats:
+        """The deviations, with single wild probes tamed."""
+        return tamed(self.positions, self.deviation, self.sd)
+
+    @property
+    def longest(self) -> int:
+        return int(np.diff(self.positions.offsets).max())
+
+    def assessed(self) -> Iterator[tuple[Zone, slice, Integers]]:
+        """Each zone that is called, its rows, and its breaks, both ends included."""
+        for zone in self.zones:
+            if zone.assessed:
+                rows = self.positions.within(zone)
+                first, last = np.searchsorted(self.breaks, [rows.start, rows.stop])
+                yield zone, rows, self.breaks[first : last + 1]
+
+    def normal(self, changes: list["Change"]) -> Mask:
+        """The uncalled autosomal probes."""
+        normal = anchor(self.positions).copy()
+        for change in changes:
+            normal[change.first : change.last] = False
+        return normal
+
+    def noise(self, values: Floats, changes: list["Change"] | None) -> Noise:
+        """The noise of `values` outside the changes, or despite them while they are unknown or fill the array."""
+        everything = anchor(self.positions)
+        normal = everything if changes is None else self.normal(changes)
+        enough = normal.sum() >= max(_LEAST_NORMAL_SHARE * everything.sum(), _LEAST_NORMAL_PROBES)
+        clean = changes is not None and enough
+        rows = np.flatnonzero(normal if clean else everything)
+        offsets = np.unique(np.searchsorted(rows, self.positions.offsets))
+        if clean:
+            return noise_of_normal(values[rows] - np.mean(values[rows]), offsets, self.longest)
+        return noise_despite_changes(values[rows], offsets, self.longest)
+
+
+@dataclass(frozen=True)
+class Change:
+    first: int
+    last: int  # the row after its last
+    level: float  # from the expected level
+    possible: bool = False  # short of a call, for review
+
+    @property
+    def probes(self) -> int:
+        return self.last - self.first
+
+
+@dataclass(frozen=True)
+class Decision:
+    changes: list[Change]
+    noise: Noise
+    thresholds: tuple[float, float]  # loss, gain
+    sensitivity: Sensitivity | None = None
+
+
+@dataclass(frozen=True)
+class Caller(ABC):
+    title: ClassVar[str]
+
+    min_probes: int = setting(3, "Fewest probes", "The fewest probes in a call.", "probes", (1, 1000))
+    min_size_kb: float = setting(0.0, "Smallest call", "Shorter changes are not called.", "kb", (0, 100_000))
+    amplification: float = setting(
+        2.0, "Amplification from", "A gain this high is an amplification. A triplication gives 1.", "log2", (0.6, 6)
+    )
+    homozygous_loss: float = setting(
+        -1.8, "Homozygous loss from", "A loss this deep has no copy left. One of two copies gives -1.", "log2", (-6, -1)
+    )
+    mosaic_below: float = setting(
+        75.0, "Mosaic below",
+        "A large one-copy change is called mosaic when it clearly shows in fewer cells than this. Arrays compress "
+        "ratios, so a change in every cell seldom reads 100%. 0 gives no mosaic fractions.", "% of cells", (0, 100),
+    )  # fmt: skip
+
+    @abstractmethod
+    def decide(self, sample: Segmented) -> Decision: ...
+
+    def large_enough(self, positions: Positions, first: int, last: int) -> bool:
+        return bool(positions.end[last - 1] - positions.start[first] >= self.min_size_kb * 1000)

@@ -1,0 +1,84 @@
+"""Makes one call of one change, however noise and waves have cut it up."""
+
+from collections.abc import Callable
+
+from cghdesk.engine.calling.base import Caller, Change, Segmented
+from cghdesk.engine.calling.significance import Yardstick
+
+_OTHER_STATE = 0.2  # log2: two levels closer than this are one copy-number state
+_FULL_GAIN, _FULL_LOSS = (0.4, 0.8), (-1.5, -0.6)  # where one copy, gained or lost in every cell, can read
+_POLYMORPHISM = 1_000_000  # a whole-chromosome change is still whole around a variant shorter than this
+
+StandsOut = Callable[[Change, float], bool]
+
+
+def _united(runs: list[Change]) -> Change:
+    """At the level of its longer runs, so that a few wild probes inside do not move it."""
+    longest = max(run.probes for run in runs)
+    main = [run for run in runs if run.probes * 10 >= longest]
+    return Change(runs[0].first, runs[-1].last, sum(r.level * r.probes for r in main) / sum(r.probes for r in main))
+
+
+def _same_state(a: Change, b: Change, yardstick: Yardstick, rules: Caller) -> bool:
+    low, high = sorted((a.level, b.level))
+    if low * high <= 0:
+        return False
+    states = (_FULL_GAIN, _FULL_LOSS, (rules.amplification, 99), (-99, rules.homozygous_loss))
+    if high - low < _OTHER_STATE or any(bottom <= low and high <= top for bottom, top in states):
+        return True
+    return yardstick.step_z(high - low, a.probes, b.probes) < yardstick.needed(min(a.probes, b.probes))
+
+
+def join(runs: list[Change], sample: Segmented, yardstick: Yardstick, stands_out: StandsOut, rules: Caller) -> list[Change]:
+    """The changes among the runs of one zone."""
+    pieces = [(run, stands_out(run, 0)) for run in runs]
+
+    def belongs(gap: Change, change: Change, enclosed: bool) -> bool:
+        """Whether an uncalled run beside a change is a part of it."""
+        if gap.level / change.level > 0.5:
+            return _same_state(gap, change, yardstick, rules) or not stands_out(gap, change.level)
+        return enclosed and gap.probes * 4 <= change.probes and not stands_out(gap, change.level)
+
+    i = 0
+    while i < len(pieces):
+        change, called = pieces[i]
+        taken = None
+        for side in (1, -1) if called else ():
+            if not 0 <= i + side < len(pieces):
+                continue
+            near, near_called = pieces[i + side]
+            beyond = pieces[i + 2 * side] if 0 <= i + 2 * side < len(pieces) else None
+            resumes = beyond is not None and beyond[1] and _same_state(change, beyond[0], yardstick, rules)
+            if near_called:
+                # A run that stands out from zero, but not from the long change beside it, is that change's noise.
+                small = near.probes * 4 <= change.probes and near.level * change.level > 0
+                fits = _same_state(change, near, yardstick, rules) or (small and not stands_out(near, change.level))
+            else:
+                # Two or three stray probes at a chromosome's end do not make a trisomy partial.
+                stray = beyond is None and near.probes * 20 <= change.probes
+                fits = belongs(near, change, resumes or stray)
+            if fits:
+                taken = side
+                break
+        if taken is None:
+            i += 1
+        else:
+            i = min(i, i + taken)
+            pieces[i : i + 2] = [(_united([pieces[i][0], pieces[i + 1][0]]), True)]
+    return _whole_around_variants([run for run, called in pieces if called], runs, sample, yardstick, rules)
+
+
+def _whole_around_variants(
+    changes: list[Change], runs: list[Change], sample: Segmented, yardstick: Yardstick, rules: Caller
+) -> list[Change]:
+    if not changes:
+        return changes
+    first, last, positions = runs[0].first, runs[-1].last, sample.positions
+    longest = max(changes, key=lambda change: change.probes)
+    alike = [change for change in changes if _same_state(change, longest, yardstick, rules)]
+    gaps = zip([first, *(change.last for change in alike)], [*(change.first for change in alike), last], strict=True)
+    if sum(change.probes for change in alike) < 0.95 * (last - first) or any(
+        a < b and positions.end[b - 1] - positions.start[a] > _POLYMORPHISM for a, b in gaps
+    ):
+        return changes
+    return [Change(first, last, _united(alike).level), *(change for change in changes if change not in alike)]

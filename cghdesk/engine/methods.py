@@ -1,0 +1,69 @@
+"""The registry: every section of the settings, and every method that can fill it. A new method is one line here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cghdesk.engine import baseline, filtering, qc, sex, smoothing, spatial
+from cghdesk.engine.calling import cghss as cghss_calling
+from cghdesk.engine.calling import thresholds
+from cghdesk.engine.correction import gc, recurrent
+from cghdesk.engine.normalization import cghnormaliter, channel, poplowess, simple
+from cghdesk.engine.segmentation import cbs, cghplotter, cghseg, cghss, gada, haarseg
+from cghdesk.model.settings import ImportSettings
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    methods: Mapping[str, type] | type  # by name, the default first; or the section's one settings class
+    help: str = ""
+
+
+NORMALIZATIONS = {
+    "poplowess": poplowess.PopLowess,
+    "median": simple.Median,
+    "lowess": simple.Lowess,
+    "cghnormaliter": cghnormaliter.CghNormaliter,
+    "channel": channel.ChannelStandardization,
+    "none": simple.NoNormalization,
+}
+GC_CORRECTIONS = {
+    "robust": gc.RobustGc,
+    "weighted": gc.WeightedGc,
+    "probe": gc.ProbeGc,
+    "none": gc.NoGc,
+}
+RECURRENT_CORRECTIONS = {
+    "none": recurrent.NoRecurrent,
+    "spline": recurrent.Spline,
+    "residual": recurrent.Residual,
+}
+SEGMENTERS = {
+    "cbs": cbs.Cbs,
+    "cghss": cghss.CghSs,
+    "cghplotter": cghplotter.CghPlotter,
+    "cghseg": cghseg.CghSeg,
+    "haarseg": haarseg.HaarSeg,
+    "gada": gada.Gada,
+}
+CALLERS = {
+    "cghss": cghss_calling.CghSsCaller,
+    "published": thresholds.Published,
+    "adaptive": thresholds.Adaptive,
+    "fixed": thresholds.Fixed,
+}
+
+SECTIONS = {
+    "import": Section("Import", ImportSettings),
+    "sample": Section("Sample", sex.Sexes),
+    "filter": Section("Filter", filtering.Filter),
+    "spatial": Section("Slide surface", spatial.Spatial),
+    "normalization": Section("Normalization", NORMALIZATIONS, "Removes the dyes' bias, which varies with intensity."),
+    "baseline": Section("Baseline", baseline.Baseline),
+    "gc": Section("GC correction", GC_CORRECTIONS, "Removes the waves that follow the genome's GC content."),
+    "recurrent": Section("Recurrent artefacts", RECURRENT_CORRECTIONS, "Removes what every array of a batch shows."),
+    "smoothing": Section("Smoothing", smoothing.Smoothing),
+    "segmentation": Section("Segmentation", SEGMENTERS, "Cuts each chromosome into stretches of one level."),
+    "calling": Section("Calling", CALLERS, "Decides which segments are gains and losses."),
+    "qc": Section("QC limits", qc.Qc),
+}

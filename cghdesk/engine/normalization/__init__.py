@@ -1,0 +1,1 @@
+"""Normalization: removes the dyes' bias from the ratios."""

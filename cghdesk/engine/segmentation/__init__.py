@@ -1,0 +1,1 @@
+"""Segmentation: cuts each chromosome into runs of one level."""

@@ -1,0 +1,147 @@
+"""The sexes of sample and reference, from X's ratio and from Y's ratio and brightness.
+
+Every usual pairing is held against the evidence. A sex is settled only if all the pairings that fit agree on it.
+"""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from cghdesk.engine.filtering import LOG2_OF_10, Spots
+from cghdesk.engine.robust import anchor
+from cghdesk.genome.build import Genome
+from cghdesk.model.chromosomes import X, Y
+from cghdesk.model.flags import SEX_CONFLICT, SEX_NOT_ASSESSED, Flag, Verdict
+from cghdesk.model.probes import Floats, Mask, Positions
+from cghdesk.model.results import Pairing, Sex
+from cghdesk.model.settings import setting
+
+_SEXES = {"auto": "Infer", "female": "Female", "male": "Male"}
+_LEAST_PROBES = 3
+_X_SHIFT = 0.3  # log2: half of the smallest step that X can make, before compression
+_Y_SHIFT = 0.35
+_Y_NOISE = 1.0  # with no Y in either channel, its ratio is background over background, and may land this far out
+_DARK = -2.0  # log2 of Y's brightness over the autosomes': a single copy gives about -1
+_BELOW_X = -0.4  # a Y dimmer than X by this much may be a second X, or probes that cross-hybridize in a female
+
+
+@dataclass(frozen=True)
+class Sexes:
+    sex: str = setting(
+        "auto", "Sample sex", "As stated on the request. The array is checked against it.", choices=_SEXES
+    )
+    reference_sex: str = setting("auto", "Reference sex", "The sex of the reference DNA.", choices=_SEXES)
+
+
+@dataclass(frozen=True)
+class Karyotype:
+    name: str
+    sex: Sex
+    x: int
+    y: int
+
+
+_FEMALE, _MALE = Karyotype("XX", "female", 2, 0), Karyotype("XY", "male", 1, 1)
+_KARYOTYPES = (
+    _FEMALE, _MALE, Karyotype("X", "female", 1, 0), Karyotype("XXX", "female", 3, 0),
+    Karyotype("XXY", "male", 2, 1), Karyotype("XYY", "male", 1, 2),
+)  # fmt: skip
+_IN_TUMOURS = (Karyotype("XY with Y lost", "male", 1, 0), Karyotype("XY with X gained and Y lost", "male", 2, 0))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    x: float | None  # log2 ratios against the baseline
+    y: float | None
+    has_y: tuple[bool | None, bool | None]  # in test and reference, by brightness; None where that cannot tell
+
+    def fits_brightness(self, sample: Karyotype, reference: Karyotype) -> bool:
+        return all(seen in (None, bool(who.y)) for seen, who in zip(self.has_y, (sample, reference), strict=True))
+
+    def fits_x(self, sample: Karyotype, reference: Karyotype) -> bool:
+        return self.x is None or np.sign(sample.x - reference.x) == np.sign(self.x) * (abs(self.x) > _X_SHIFT)
+
+    def fits_y(self, sample: Karyotype, reference: Karyotype) -> bool:
+        if self.y is None:
+            return True
+        if sample.y == reference.y == 0:
+            return False in self.has_y or abs(self.y) < _Y_NOISE
+        return bool(np.sign(sample.y - reference.y) == np.sign(self.y) * (abs(self.y) > _Y_SHIFT))
+
+    def __str__(self) -> str:
+        parts = [f"{name} ratio {value:+.2f}" for name, value in (("X", self.x), ("Y", self.y)) if value is not None]
+        for channel, seen in zip(("test", "reference"), self.has_y, strict=True):
+            if seen is not None:
+                parts.append(f"Y {'bright' if seen else 'dark'} in the {channel}")
+        return ", ".join(parts) or "no probes on X or Y"
+
+
+def sex_linked(positions: Positions, chrom: str, genome: Genome | None) -> Mask:
+    """The rows on X or Y, outside the pseudo-autosomal regions."""
+    mask = np.zeros(len(positions), bool)
+    mask[positions.on(chrom)] = True
+    for region in genome.pseudoautosomal(chrom) if genome else []:
+        mask[positions.within(region)] = False
+    return mask
+
+
+def gather(spots: Spots, positions: Positions, final: Floats, raw_baseline: float, genome: Genome | None) -> Evidence:
+    """Y is read before the intensity filter: a weak reference there is evidence, not a bad spot."""
+    if not positions.autosomal[anchor(positions)].all():
+        return Evidence(None, None, (None, None))
+    on_x, present = sex_linked(positions, X, genome), np.isfinite(spots.log2)
+    x = float(np.median(final[on_x])) if on_x.sum() >= _LEAST_PROBES else None
+    x_spots, y_spots = (sex_linked(spots.design, chrom, genome) & present for chrom in (X, Y))
+    if y_spots.sum() < _LEAST_PROBES:
+        return Evidence(x, None, (None, None))
+    has_y: list[bool | None] = [None, None]
+    if spots.intensity is not None:
+        for i, sign in enumerate((1, -1)):
+            signal = spots.intensity * LOG2_OF_10 + sign * spots.log2 / 2
+            usual = np.median(signal[spots.design.autosomal & present])
+            y_signal = np.median(signal[y_spots]) - usual
+            x_signal = np.median(signal[x_spots]) - usual if x_spots.any() else 0
+            has_y[i] = False if y_signal < _DARK else True if y_signal - x_signal > _BELOW_X else None
+    return Evidence(x, float(np.median(spots.log2[y_spots])) - raw_baseline, (has_y[0], has_y[1]))
+
+
+def _fitting(evidence: Evidence, tumour: bool) -> list[tuple[Karyotype, Karyotype]]:
+    """The pairings that fit. Mosaics and tumours may fit none, and then the weaker evidence is let go."""
+    pairs = list(product(_KARYOTYPES + (_IN_TUMOURS if tumour else ()), (_FEMALE, _MALE)))
+    for fits in (evidence.fits_brightness, evidence.fits_y, evidence.fits_x):
+        pairs = [pair for pair in pairs if fits(*pair)] or pairs
+    return pairs
+
+
+def settle(evidence: Evidence, stated: Sexes, tumour: bool, conflict: Verdict) -> tuple[Pairing, tuple[Flag, ...]]:
+    fitting, flags = _fitting(evidence, tumour), []
+    pairs = fitting
+    for side, (who, sex) in reversed(list(enumerate((("sample", stated.sex), ("reference", stated.reference_sex))))):
+        if agreeing := [pair for pair in pairs if sex in ("auto", pair[side].sex)]:
+            pairs = agreeing
+        else:
+            detail = (
+                f"The {who} is stated as {sex}, but the array reads as {_in_words(pairs)} ({evidence}). "
+                "Rule out a sample swap or the wrong dye before going on."
+            )
+            flags.append(Flag(SEX_CONFLICT, detail, conflict))
+
+    def sex_of(side: int, sex: str) -> Sex:
+        found = {pair[side].sex for pair in pairs}
+        return "female" if sex == "female" else "male" if sex == "male" else found.pop() if len(found) == 1 else "unsure"
+
+    pairing = Pairing(sex_of(0, stated.sex), sex_of(1, stated.reference_sex), str(evidence))
+    if evidence.x is None:
+        flags.append(Flag(SEX_NOT_ASSESSED, "There are too few probes on X, or on the autosomes to compare it with."))
+    elif not pairing.assessed:
+        detail = f"The array ({evidence}) fits {_in_words(pairs)}. State the sexes to have X and Y counted."
+        # Worth a look when no normal pairing explains the array.
+        abnormal = not any(sample in (_FEMALE, _MALE) for sample, _ in pairs)
+        flags.append(Flag(SEX_NOT_ASSESSED, detail, "review" if abnormal else "pass"))
+    return pairing, tuple(flags)
+
+
+def _in_words(pairs: list[tuple[Karyotype, Karyotype]]) -> str:
+    by_reference = ((sex, [sample.name for sample, reference in pairs if reference.sex == sex]) for sex in _SEXES)
+    return "; or ".join(f"{' or '.join(names)} against a {sex} reference" for sex, names in by_reference if names)

@@ -1,0 +1,120 @@
+"""Arrays and analyses that many tests and benchmarks start from."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from cghdesk.engine.pipeline import Pipeline
+from cghdesk.engine.settings import Settings
+from cghdesk.engine.simulation import Hybridization, simulate, simulated_design
+from cghdesk.genome.catalogue import find_genome
+from cghdesk.model.chromosomes import canonical, is_autosome, order
+from cghdesk.model.probes import Channel, Design, Probes, Source
+from cghdesk.model.regions import Region
+from tests.shared import shared
+
+
+def analyse(probes, genome=None, panel=None, **settings):
+    """Settings are written `calling__t2=0.3`."""
+    stored = {key.replace("__", "."): value for key, value in settings.items()}
+    return Pipeline(probes, genome).run(Settings.of(stored), panel)
+
+
+def probes_of(chroms, starts, log2=None, test=None, reference=None):
+    chroms = np.array([canonical(str(chrom)) for chrom in np.broadcast_to(chroms, len(starts))])
+    names = sorted(set(chroms.tolist()), key=order)
+    codes = pd.Categorical(chroms, names).codes
+    rows = np.lexsort((starts, codes))
+    start = np.asarray(starts, np.int64)[rows]
+    offsets = np.searchsorted(codes[rows], np.arange(len(names) + 1))
+    design = Design(tuple(names), offsets, start, start + 1, np.zeros(len(rows), "S1"))
+    if log2 is not None:
+        return Probes(design, Source("table"), log2=np.asarray(log2, np.float32)[rows])
+    channels = tuple(Channel(np.asarray(signal, np.float32)[rows]) for signal in (test, reference))
+    return Probes(design, Source("table"), channels)
+
+
+def with_values(probes, log2):
+    return Probes(probes.design, probes.source, log2=np.asarray(log2, np.float32))
+
+
+def noise_profile(chromosomes=22, probes=500, sd=0.15, seed=0):
+    """Independent Gaussian noise, with a probe every 100 kb."""
+    starts = np.tile(np.arange(probes) * 100_000, chromosomes)
+    values = np.random.default_rng(seed).normal(0, sd, len(starts))
+    return probes_of(np.repeat(np.arange(1, chromosomes + 1), probes), starts, values)
+
+
+def planted(probes, chrom, first, count, level):
+    values = probes.log2.copy()
+    start = probes.design.on(chrom).start + first
+    values[start : start + count] += level
+    return with_values(probes, values)
+
+
+@cache
+def design(probes=40_000, build="hg38"):
+    return simulated_design(find_genome(build), probes)
+
+
+def simulated(changes=(), seed=0, probes=40_000, build="hg38", **how):
+    return simulate(design(probes, build), find_genome(build), changes, Hybridization(**how), seed)
+
+
+def autosomal(calls):
+    return [call for call in calls if is_autosome(call.chrom)]
+
+
+def table(relative):
+    return pd.read_csv(shared(f"data/{relative}"), sep="\t")
+
+
+@cache
+def coriell():
+    frame = table("GLAD/snijders_log2.tsv.gz")
+    return {line: probes_of(frame.Chromosome, frame.PosBase * 1000, frame[line]) for line in frame.columns[4:]}
+
+
+@cache
+def coriell_truth():
+    """Each labelled region as (line, region, is a gain)."""
+    return [
+        (row["sample"], Region(f"chr{row.chromosome}", row.first_kb * 1000, row.last_kb * 1000 + 1), row.status == "Trisomy")
+        for _, row in table("GLAD/snijders_truth_regions.tsv.gz").iterrows()
+    ]
+
+
+def score_coriell(calls_by_line):
+    """The labelled regions found as exactly one call, and the autosomal calls that touch no labelled region."""
+    found, other = [], []
+    for line, calls in calls_by_line.items():
+        truth = [(region, gain) for name, region, gain in coriell_truth() if name == line]
+        for region, gain in truth:
+            hits = [call for call in calls if call.overlap(region) and call.is_gain == gain]
+            if len(hits) == 1 and hits[0].reciprocal_overlap(region) >= 0.5:
+                found.append((line, region, hits[0]))
+        other += [(line, c) for c in autosomal(calls) if not any(c.overlap(r) and c.is_gain == g for r, g in truth)]
+    return found, other
+
+
+@cache
+def leukaemia(case):
+    frame = table("CGHnormaliter/Leukemia.txt.gz")
+    return probes_of(frame.Chromosome, frame.Start, test=frame[f"Case{case}.test"], reference=frame[f"Case{case}.ref"])
+
+
+@cache
+def wavy_chr15():
+    """ArrayTV's normal line, past the polymorphic first 21 Mb."""
+    frame = table("ArrayTV/agilent1M_chr15.tsv.gz").query("position > 21e6")
+    return probes_of("15", frame.position, frame.M / 1000)
+
+
+def pack(build):
+    return find_genome(str(shared(f"genomes/{build}")))
+
+
+def glioblastoma(name):
+    frame = table({"GBM29": "Lai2005/GBM29_chr7_EGFR.tsv.gz", "GBM31": "Lai2005/GBM31_chr13.tsv.gz"}[name])
+    return probes_of(frame.CH, frame["POS.start"], frame[name])
