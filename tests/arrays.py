@@ -80,7 +80,11 @@ def coriell():
 def coriell_truth():
     """Each labelled region as (line, region, is a gain)."""
     return [
-        (row["sample"], Region(f"chr{row.chromosome}", row.first_kb * 1000, row.last_kb * 1000 + 1), row.status == "Trisomy")
+        (
+            row["sample"],
+            Region(f"chr{row.chromosome}", row.first_kb * 1000, row.last_kb * 1000 + 1),
+            row.status == "Trisomy",
+        )
         for _, row in table("GLAD/snijders_truth_regions.tsv.gz").iterrows()
     ]
 

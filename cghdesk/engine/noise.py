@@ -55,8 +55,9 @@ def noise_of_normal(values: Floats, offsets: Integers, longest: int) -> Noise:
 
 
 def noise_despite_changes(values: Floats, offsets: Integers, longest: int) -> Noise:
-    """From the steps between neighbouring windows, few of which hold a breakpoint. It cannot see chromosomes scatter."""
-    sums, details = partial_sums(values), []
+    """From the steps between neighbouring windows, few of which hold a breakpoint. Blind to chromosomes' scatter."""
+    sums = partial_sums(values)
+    details: list[float] = []
     while (np.diff(offsets) // (2 * (size := 2 ** len(details)))).sum() >= _LEAST_BLOCKS:
         starts = _window_starts(offsets, 2 * size)
         details.append(spread((sums[starts + 2 * size] - 2 * sums[starts + size] + sums[starts]) / (2 * size)) ** 2)

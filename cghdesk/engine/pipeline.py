@@ -64,7 +64,9 @@ class Pipeline:
     def _corrected(self, s: Settings, progress: Progress) -> tuple[filtering.Spots, filtering.Profile, list[Step]]:
         """Up to GC correction. The steps are the slide surface, normalization and GC."""
         progress(0, "Filtering")
-        spots = self._stage("spots", (s.orientation, s.filter), lambda: filtering.screen(self.probes, s.orientation, s.filter))
+        spots = self._stage(
+            "spots", (s.orientation, s.filter), lambda: filtering.screen(self.probes, s.orientation, s.filter)
+        )
         even, surface = self._stage("spatial", (spots, s.spatial), lambda: s.spatial.correct(spots))
         profile = self._stage("profile", even, lambda: filtering.combine(even))
         progress(0.15, "Normalizing")
@@ -99,7 +101,9 @@ class Pipeline:
         progress(0.55, "Correcting recurrent artefacts")
         digest = self.probes.digest if panel else ""
         recurrent = self._stage(
-            "recurrent", (gc, s.recurrent, panel and panel.digest), lambda: s.recurrent.correct(positions, gc.values, panel, digest)
+            "recurrent",
+            (gc, s.recurrent, panel and panel.digest),
+            lambda: s.recurrent.correct(positions, gc.values, panel, digest),
         )
         centred = self._centred(s, profile, recurrent)
         final = centred.values
@@ -114,7 +118,9 @@ class Pipeline:
         def columns() -> tuple[list[Floats], sex.Evidence]:
             raw = profile.log2 if s.spatial.method == "none" else filtering.combine(spots).log2
             baseline = centred.baseline
-            earlier = [step.values - (0 if baseline is None else np.median(step.values[baseline])) for step in (normal, gc)]
+            earlier = [
+                step.values - (0 if baseline is None else np.median(step.values[baseline])) for step in (normal, gc)
+            ]
             raw_zero = float(np.median((raw - final)[anchor(positions)]))
             return [raw, *earlier], sex.gather(spots, positions, final, raw_zero, self.genome)
 
@@ -161,9 +167,11 @@ class Pipeline:
             panel_members=panel.members if panel else (),
             versions=_versions(),
         )
-        stages = (values.astype(np.float32) for values in (raw, normalized, gc_corrected, final))
+        raw, normalized, gc_corrected, final = (
+            values.astype(np.float32) for values in (raw, normalized, gc_corrected, final)
+        )
         return Result(
-            summary, positions, profile.spot.astype(np.int32), *stages,
+            summary, positions, profile.spot.astype(np.int32), raw, normalized, gc_corrected, final,
             intensity=None if profile.intensity is None else profile.intensity.astype(np.float32),
             population=found.label, breaks=breaks, levels=levels,
             diagnostics={name: curve for step in (*steps, recurrent) for name, curve in step.diagnostics.items()},
@@ -185,7 +193,9 @@ class Pipeline:
             detail = f"Only {autosomes} of the autosomes have probes. Nothing is known of the others."
             flags.append(Flag(PARTIAL_GENOME, detail))
         if noise < LEAST_SD:
-            detail = "The ratios have next to no noise, which no array gives. Are they segment means, or one channel twice?"
+            detail = (
+                "The ratios have next to no noise, which no array gives. Are they segment means, or one channel twice?"
+            )
             flags.append(Flag("no noise", detail, "review"))
         if panel and panel.method != s.upstream:
             detail = f"The panel was built with {panel.method}, and this sample with {s.upstream}. Build it anew."

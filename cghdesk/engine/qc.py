@@ -16,7 +16,9 @@ _REVIEW, _FAIL = "Beyond this, the sample needs review.", "Beyond this, the samp
 _AGILENT = " Applies to Agilent files."
 
 
-def _judged(name: str, label: str, value: float, limits: tuple[float, float] | None, low_is_bad: bool = False) -> Metric:
+def _judged(
+    name: str, label: str, value: float, limits: tuple[float, float] | None, low_is_bad: bool = False
+) -> Metric:
     if limits is None:
         return Metric(name, label, value, "pass", "")
     sign, word = (-1, "below") if low_is_bad else (1, "above")
@@ -66,6 +68,8 @@ class Qc:
             yield _judged(f"signal_{dye}", f"Signal, {role}", signal, limits, low_is_bad=True)
             if channel.noise:
                 limits = (self.signal_to_noise_review, self.signal_to_noise_fail) if agilent else None
-                yield _judged(f"signal_to_noise_{dye}", f"Signal-to-noise, {role}", signal / channel.noise, limits, True)
+                yield _judged(
+                    f"signal_to_noise_{dye}", f"Signal-to-noise, {role}", signal / channel.noise, limits, True
+                )
                 limits = (self.background_review, self.background_fail) if agilent else None
                 yield _judged(f"background_noise_{dye}", f"Background noise, {role}", channel.noise, limits)

@@ -1,5 +1,7 @@
 """Statistics that a few wild probes cannot move."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
@@ -86,6 +88,6 @@ def block_breaks(offsets: Integers, size: int) -> Integers:
     """Breaks that cut each chromosome into blocks of about `size` probes."""
     pieces = (
         np.linspace(first, last, max(round((last - first) / size), 1) + 1).astype(np.int64)
-        for first, last in zip(offsets[:-1], offsets[1:], strict=True)
+        for first, last in pairwise(offsets)
     )
     return np.unique(np.concatenate(list(pieces)))

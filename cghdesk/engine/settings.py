@@ -77,7 +77,9 @@ def resolve(given: Stored) -> dict[str, Value]:
     given = dict(given)
     preset = str(Field("", "", "", choices=PRESETS).parse("The preset", given.pop("preset", next(iter(PRESETS)))))
     if VARIANT in given:
-        name = Field("", "", "", choices=dict.fromkeys(map(str.lower, variants()), "")).parse(VARIANT, given.pop(VARIANT))
+        name = Field("", "", "", choices=dict.fromkeys(map(str.lower, variants()), "")).parse(
+            VARIANT, given.pop(VARIANT)
+        )
         given = next(values for title, values in variants().items() if title.lower() == name) | given
     wanted = _flat(_presets_file(preset)) | given
     resolved: dict[str, Value] = {"preset": preset}

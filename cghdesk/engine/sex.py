@@ -129,7 +129,9 @@ def settle(evidence: Evidence, stated: Sexes, tumour: bool, conflict: Verdict) -
 
     def sex_of(side: int, sex: str) -> Sex:
         found = {pair[side].sex for pair in pairs}
-        return "female" if sex == "female" else "male" if sex == "male" else found.pop() if len(found) == 1 else "unsure"
+        return (
+            "female" if sex == "female" else "male" if sex == "male" else found.pop() if len(found) == 1 else "unsure"
+        )
 
     pairing = Pairing(sex_of(0, stated.sex), sex_of(1, stated.reference_sex), str(evidence))
     if evidence.x is None:

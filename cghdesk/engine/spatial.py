@@ -38,9 +38,7 @@ class Spatial:
         "none", "Method", "Evens out patches and gradients on the slide, for each print-tip block or tile.",
         choices={"none": "None", "median": "Block median", "lowess": "Block lowess"},
     )  # fmt: skip
-    tile_spots: int = setting(
-        300, "Tile size", "Used on arrays that have no print-tip blocks.", "spots", (50, 20_000)
-    )
+    tile_spots: int = setting(300, "Tile size", "Used on arrays that have no print-tip blocks.", "spots", (50, 20_000))
 
     def blocks(self, design: Design) -> Integers | None:
         if design.block is not None and np.ptp(design.block) > 0:

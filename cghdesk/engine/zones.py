@@ -30,7 +30,9 @@ def _pseudoautosomal(positions: Positions, chrom: str, genome: Genome | None) ->
 
 def fixed_edges(positions: Positions, genome: Genome | None) -> Integers:
     """The rows where every segment ends: chromosome ends and pseudo-autosomal edges."""
-    regions = [r for chrom in (X, Y) if chrom in positions.chromosomes for r in _pseudoautosomal(positions, chrom, genome)]
+    regions = [
+        r for chrom in (X, Y) if chrom in positions.chromosomes for r in _pseudoautosomal(positions, chrom, genome)
+    ]
     rows = [edge for region in regions for edge in (positions.within(region).start, positions.within(region).stop)]
     return np.union1d(positions.offsets, np.array(rows, np.int64))
 
@@ -40,7 +42,7 @@ def _x_level(
 ) -> float:
     linked = sex_linked(positions, X, genome)
     segments = np.flatnonzero(linked[breaks[:-1]])
-    if pairing.assessed and pairing.sample == pairing.reference or not len(segments):
+    if (pairing.assessed and pairing.sample == pairing.reference) or not len(segments):
         return 0.0
     levels, sizes = levels[segments], np.diff(breaks)[segments]
     if not pairing.assessed:

@@ -54,7 +54,9 @@ class CghSsCaller(Caller):
             yardstick = self._yardstick(sample, sample.calm, changes)
             found = self._round(sample, sums, yardstick, changes, autosomes=True)
             called = [change for change in found if not change.possible]
-            settled = changes is not None and [(c.first, c.last) for c in called] == [(c.first, c.last) for c in changes]
+            settled = changes is not None and [(c.first, c.last) for c in called] == [
+                (c.first, c.last) for c in changes
+            ]
             changes = called
             if settled:
                 break
@@ -64,8 +66,11 @@ class CghSsCaller(Caller):
     def _yardstick(self, sample: Segmented, calm: Floats, changes: list[Change] | None) -> Yardstick:
         noise = sample.noise(calm, changes)
         normal = sample.normal(changes or [])
+        residuals: Floats
         if changes is None or normal.mean() < 0.25:
-            fitted = np.repeat(np.diff(partial_sums(calm)[sample.breaks]) / np.diff(sample.breaks), np.diff(sample.breaks))
+            fitted = np.repeat(
+                np.diff(partial_sums(calm)[sample.breaks]) / np.diff(sample.breaks), np.diff(sample.breaks)
+            )
             residuals = (sample.deviation - fitted)[anchor(sample.positions)]
         else:
             residuals = sample.deviation[normal]
@@ -82,7 +87,9 @@ class CghSsCaller(Caller):
                 continue
             own = yardstick
             if zone.chrom in sample.uncorrected:
-                own = wavy = wavy or self._yardstick(sample, tamed(sample.positions, sample.before_gc, sample.sd), changes)
+                own = wavy = wavy or self._yardstick(
+                    sample, tamed(sample.positions, sample.before_gc, sample.sd), changes
+                )
             if not is_autosome(zone.chrom) and rows.stop - rows.start >= 50:
                 own = own.scaled(max(dlrs(sample.values[rows]) / sample.sd, 1))
             found += self._zone(sample, zone, merge(sums, breaks, own.variance, own.shared, _MERGE_Z), own)
@@ -106,11 +113,15 @@ class CghSsCaller(Caller):
             return False
         if run.probes < self.min_probes:
             return self.pairs and self.min_probes <= 3 and yardstick.overwhelming(deviations, level)
-        return yardstick.run_z(deviations, level) >= yardstick.needed(run.probes) or yardstick.overwhelming(deviations, level)
+        return yardstick.run_z(deviations, level) >= yardstick.needed(run.probes) or yardstick.overwhelming(
+            deviations, level
+        )
 
     def _zone(self, sample: Segmented, zone: Zone, breaks: Integers, yardstick: Yardstick) -> list[Change]:
         runs = [Change(a, b, float(sample.calm[a:b].mean())) for a, b in pairwise(breaks.tolist())]
-        changes = join(runs, sample, yardstick, lambda run, base: self.stands_out(sample, zone, yardstick, run, base), self)
+        changes = join(
+            runs, sample, yardstick, lambda run, base: self.stands_out(sample, zone, yardstick, run, base), self
+        )
         return self._with_whole(sample, zone, changes, yardstick, runs)
 
     def _with_whole(
@@ -144,7 +155,9 @@ class CghSsCaller(Caller):
         positions, normal = sample.positions, sample.deviation[sample.normal(changes)]
         spacing = sum(positions.span(rows).size for _, rows in positions.by_chromosome()) // len(positions)
         least = max(self.min_probes, int(np.ceil(self.min_size_kb * 1000 / max(spacing, 1))) + 1)
-        loss, gain = (yardstick.shortest(normal, level, floor, least) for level, floor in ((-1, self.t3), (GAIN, self.t2)))
+        loss, gain = (
+            yardstick.shortest(normal, level, floor, least) for level, floor in ((-1, self.t3), (GAIN, self.t2))
+        )
         sd = yardstick.noise.at(float(np.median(np.diff(positions.offsets))))
         level = max(min(self.broad_level, self.t2), self._whole_z(sample) * sd) + SURE_Z * sd
         # One chromosome alone is its own baseline, so a change of the whole of it cannot show.

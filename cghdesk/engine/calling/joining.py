@@ -29,7 +29,9 @@ def _same_state(a: Change, b: Change, yardstick: Yardstick, rules: Caller) -> bo
     return yardstick.step_z(high - low, a.probes, b.probes) < yardstick.needed(min(a.probes, b.probes))
 
 
-def join(runs: list[Change], sample: Segmented, yardstick: Yardstick, stands_out: StandsOut, rules: Caller) -> list[Change]:
+def join(
+    runs: list[Change], sample: Segmented, yardstick: Yardstick, stands_out: StandsOut, rules: Caller
+) -> list[Change]:
     """The changes among the runs of one zone."""
     pieces = [(run, stands_out(run, 0)) for run in runs]
 

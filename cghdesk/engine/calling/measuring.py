@@ -79,7 +79,9 @@ class Ruler:
         kind, copies = self._state(zone, deviation, deviation > 0 if gain is None else gain)
         chromosome = positions.on(span.chrom)
         probes, length = rows.stop - rows.start, self.genome.lengths.get(span.chrom, 0) if self.genome else 0
-        whole = rows == chromosome or main == positions.within(zone) and probes >= 0.9 * (chromosome.stop - chromosome.start)
+        whole = rows == chromosome or (
+            main == positions.within(zone) and probes >= 0.9 * (chromosome.stop - chromosome.start)
+        )
         # A targeted array may hold one small region of a chromosome.
         whole = whole and probes >= _MOSAIC_PROBES and span.size >= 0.3 * length
         broad = whole or (probes >= _MOSAIC_PROBES and span.size >= _MOSAIC_SIZE)

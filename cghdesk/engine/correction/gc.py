@@ -78,7 +78,7 @@ class GcCorrection(ABC):
         if PROBE in windows:  # a probe of unknown sequence is taken as ordinary
             own = gc[windows.index(PROBE)]
             own[np.isnan(own)] = np.nanmedian(own)
-        treated = np.isfinite(gc).all(axis=0)
+        treated = np.isfinite(gc.sum(axis=0))
         rows = thinned(np.flatnonzero(used & treated), _MOST_PROBES)
         bias = self.fit(np.where(treated, gc, 0.41), values, rows, np.searchsorted(positions.offsets, rows, "right"))
         bias = np.where(treated, bias - np.mean(bias[rows]), 0)

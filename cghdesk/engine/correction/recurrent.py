@@ -101,7 +101,9 @@ class Spline:
         "", "Reference panel",
         f"A saved panel. Without one, the arrays that are analysed together are used, if there are {LEAST_MEMBERS}.",
     )  # fmt: skip
-    trim: float = setting(40.0, "Trim", "The share of arrays, both tails together, left out at each probe.", "%", (0, 90))
+    trim: float = setting(
+        40.0, "Trim", "The share of arrays, both tails together, left out at each probe.", "%", (0, 90)
+    )
     width: float = setting(
         0.0, "Spline width", "How far the profile is smoothed. 0 chooses by cross-validation.", "probes", (0, 500)
     )

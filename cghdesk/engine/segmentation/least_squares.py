@@ -70,5 +70,7 @@ def best_cuts(values: Floats, sd: float, most_segments: int, width: int, own_var
     places = np.concatenate([[0], inner, [len(values)]]).astype(np.int64)
     sums, squares = partial_sums(values), partial_sums(values**2)
     floor = _LEAST_VARIANCE * sd**2 if own_variance else 0.0
-    costs, previous = _programme(places, sums[places], squares[places], min(most_segments, len(places) - 1), width, floor)
+    costs, previous = _programme(
+        places, sums[places], squares[places], min(most_segments, len(places) - 1), width, floor
+    )
     return BestCuts(costs[np.isfinite(costs)], places, previous, sums, width)

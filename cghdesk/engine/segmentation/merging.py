@@ -16,7 +16,9 @@ def _step_z(sums: Floats, first: int, middle: int, last: int, variance: Floats, 
 
 
 @kernel
-def _survivors(sums: Floats, breaks: Integers, variance: Floats, shared: Floats, least_z: float, most: int) -> np.ndarray:
+def _survivors(
+    sums: Floats, breaks: Integers, variance: Floats, shared: Floats, least_z: float, most: int
+) -> np.ndarray:
     count = len(breaks)
     before, after, alive, score = np.arange(count) - 1, np.arange(count) + 1, np.ones(count, np.bool_), np.zeros(count)
     heap = [(np.inf, 0)]
