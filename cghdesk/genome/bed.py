@@ -19,7 +19,10 @@ _PREAMBLE = re.compile(r'[\s"]*(#|track\b|browser\b)', re.IGNORECASE)
 _DATABASE = re.compile(r'\bdb="*(\w+)')
 _SEPARATOR = re.compile(r'\s*"?[\w.]+"? *([\t;,])')  # what follows the chromosome
 _POSITION = re.compile(r"\d{1,12}(?=(?:[.,]0{1,2})?$)|\d{1,3}(?:([,.' \xa0\u202f])\d{3})(?:\1\d{3}){0,2}$")
-_UNPLACED = re.compile(r"(chr)?(mt?|un.*|\w+_\w+|(gl|ki|jh)\d+\.\d)", re.IGNORECASE)
+_EXPONENT = re.compile(r"\d(\.\d{1,9})?e\+0\d")  # R writes round numbers so. A spreadsheet's 1.89E+07 has lost digits.
+_ONE_MARK = re.compile(r"\d{1,3}[.,]\d{3}")
+_TWO_MARKS = re.compile(r"\d{1,3}([.,])\d{3}\1\d{3}")
+_UNPLACED = re.compile(r"(chr)?(mt?|un|(\d+|[xy]|un)_\w+|(gl|ki|jh)\d+\.\d)", re.IGNORECASE)
 
 
 def read_bed(path: Path, genome: Genome | None) -> Track:
@@ -27,6 +30,7 @@ def read_bed(path: Path, genome: Genome | None) -> Track:
     if genome:
         check_build(path.name, genome.name, path.name)
     found = []
+    ambiguous, grouped = "", False
     for number, line in enumerate(re.split(r"\r\n?|\n", _text_of(path)), 1):
         if _PREAMBLE.match(line):
             if genome and (database := _DATABASE.search(line)):
@@ -39,12 +43,17 @@ def read_bed(path: Path, genome: Genome | None) -> Track:
         chrom = canonical(fields[0], genome.autosomes if genome else HUMAN_AUTOSOMES)
         positions = [_position(field) for field in fields[1:3]]
         if chrom:
+            grouped = grouped or any(map(_TWO_MARKS.fullmatch, fields[1:3]))
+            if not ambiguous and (marked := next(filter(_ONE_MARK.fullmatch, fields[1:3]), None)):
+                ambiguous = f"{where} has the position {marked}, which may be in bases or in Mb. Write plain bases."
             region = _region(chrom, positions, genome, where)
             found.append((chrom, region.start, region.end, "".join(fields[3:4]) or region.locus))
             continue
         heading = not found and all(position is None for position in positions)  # a title or the column names
         if not heading and not _UNPLACED.fullmatch(fields[0]):
             raise InputError(f"{where} does not begin with a chromosome, but with '{fields[0][:30]}'.")
+    if ambiguous and not grouped:
+        raise InputError(ambiguous)
     if not found:
         raise InputError(f"{path.name} holds no region. A BED file has a chromosome, a start and an end on each line.")
     kinds = {"chrom": object, "start": np.int64, "end": np.int64, "name": object}
@@ -79,6 +88,8 @@ def _fields(line: str, where: str) -> list[str]:
 
 
 def _position(field: str) -> int | None:
+    if _EXPONENT.fullmatch(field):
+        return round(float(field))
     match = _POSITION.match(field)
     return int(re.sub(r"\D", "", match[0])) if match else None
 

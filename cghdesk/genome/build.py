@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from cghdesk.genome.tables import Track, read_table
-from cghdesk.model.chromosomes import is_autosome, order
+from cghdesk.model.chromosomes import canonical, is_autosome, order
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Floats, Positions
 from cghdesk.model.regions import Region
@@ -32,7 +32,12 @@ ASSEMBLIES = {
     "mm39": "GRCm39",
 }
 # A build is known by the length of its chromosome 1, whatever its folder is called.
-_BUILD_BY_CHR1 = {247249719: "hg18", 249250621: "hg19", 248956422: "hg38", 195471971: "mm10"}
+BUILD_BY_CHR1 = {247249719: "hg18", 249250621: "hg19", 248956422: "hg38", 195471971: "mm10"}
+
+
+def placed(spelling: str) -> str | None:
+    """The product's name for a provider's chromosome. Providers write X and Y as such, so no number stands for them."""
+    return canonical(spelling, autosomes=99)
 
 
 class Genome:
@@ -41,10 +46,14 @@ class Genome:
         if not path.is_file():
             raise InputError(f"The folder {folder.name} is not a genome pack: it has no chromosomes.tsv.gz.")
         table = read_table(path, ("chrom", "length"))
-        lengths = zip(table["chrom"].tolist(), table["length"].tolist(), strict=True)
+        listed = zip(table["chrom"].tolist(), table["length"].tolist(), strict=True)
+        # The mitochondrion and unplaced contigs would be counted as autosomes.
+        lengths = [(chrom, length) for chrom, length in listed if placed(chrom) == chrom]
+        if not lengths or min(length for _, length in lengths) <= 0:
+            raise InputError(f"The genome {folder.name} needs chromosomes named like chr1, each longer than 0 bases.")
         self.folder = folder
         self.lengths: dict[str, int] = dict(sorted(lengths, key=lambda item: order(item[0])))
-        self.name: str = _BUILD_BY_CHR1.get(self.lengths.get("chr1", 0), folder.name)
+        self.name: str = BUILD_BY_CHR1.get(self.lengths.get("chr1", 0), folder.name)
         self._tracks: dict[str, Track | None] = {}
         self._lock = threading.Lock()
 

@@ -9,8 +9,8 @@ from datetime import date
 from pathlib import Path
 
 from cghdesk.genome import clingen, dgv, sequence, ucsc
-from cghdesk.genome.build import _BUILD_BY_CHR1, Genome
-from cghdesk.genome.checks import check_table
+from cghdesk.genome.build import Genome
+from cghdesk.genome.checks import check_lengths, check_table
 from cghdesk.genome.manager import TABLES, Origin, changing, origins_of, pack_name, table_path
 from cghdesk.genome.sources import NewTable, check_build, opened
 from cghdesk.locations import user_folder
@@ -32,12 +32,13 @@ _PSEUDOAUTOSOMAL = {
 
 def install_pack(folder: Path, progress: Progress = silent) -> Genome:
     """Install a pack folder under its build's name. Its tables replace the same tables of that genome."""
+    folder = folder.resolve()
     pack = Genome(folder)
     name, offered = pack_name(pack.name), origins_of(folder)
     with changing(name) as (draft, origins):
         before = Genome(draft) if origins else None
         known_genes = before.track("genes") if before else None
-        _check_lengths(pack, name, before, folder.name)
+        check_lengths(pack, name, before, folder.name)
         if "genes" in offered and "exons" in origins:  # exons belong to their own gene table
             del origins["exons"]
             table_path(draft, "exons").unlink()
@@ -75,7 +76,7 @@ def install_files(name: str, paths: Sequence[Path], progress: Progress = silent)
                     raise InputError(f"{path.name} holds nothing on the chromosomes of {name}.")
                 _write(_with_other_chromosomes(table, before) if before else table, draft)
                 if table.name == "chromosomes":
-                    _check_lengths(Genome(draft), name, before, path.name)
+                    check_lengths(Genome(draft), name, before, path.name)
                 else:
                     check_table(table.name, Genome(draft), known_genes, path.name)
                 origins[table.name] = Origin(path.name, table.release, date.today().isoformat(), table.note)
@@ -127,18 +128,6 @@ def _with_other_chromosomes(table: NewTable, before: Genome) -> NewTable:
 def _write(table: NewTable, folder: Path) -> None:
     with gzip.open(table_path(folder, table.name), "wt", compresslevel=6, encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter="\t", lineterminator="\n").writerows([table.columns, *table.rows])
-
-
-def _check_lengths(new: Genome, name: str, before: Genome | None, file: str) -> None:
-    if not new.lengths or min(new.lengths.values()) <= 0:
-        raise InputError(f"{file} must give each chromosome a length above 0.")
-    build = _BUILD_BY_CHR1.get(new.lengths.get("chr1", 0))
-    if build and build != name:
-        raise InputError(f"{file} has the chromosome lengths of {build}, not {name}.")
-    known = before.lengths if before else {}
-    differs = any(known.get(chrom, length) != length for chrom, length in new.lengths.items())
-    if differs or (name in _BUILD_BY_CHR1.values() and not build):
-        raise InputError(f"{file} is not for {name}: the lengths of its chromosomes differ.")
 
 
 def _add_pseudoautosomal(draft: Path, origins: dict[str, Origin]) -> None:

@@ -10,7 +10,8 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from cghdesk.genome.sources import NewTable, opened, placed
+from cghdesk.genome.build import placed
+from cghdesk.genome.sources import NewTable, opened
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress
 

@@ -12,7 +12,6 @@ from typing import BinaryIO, cast
 
 from cghdesk.genome.build import ASSEMBLIES
 from cghdesk.genome.catalogue import build_name
-from cghdesk.model.chromosomes import canonical
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress
 
@@ -31,11 +30,6 @@ class NewTable:
     rows: Sequence[Sequence[object]]
     release: str = ""  # the provider's own date
     note: str = ""
-
-
-def placed(spelling: str) -> str | None:
-    """The product's name for a provider's chromosome. Providers write X and Y as such, so no number stands for them."""
-    return canonical(spelling, autosomes=99)
 
 
 def check_build(text: str, build: str, file: str) -> None:

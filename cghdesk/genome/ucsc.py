@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cghdesk.genome.sources import NewTable, bad_line, lines_of, placed
+from cghdesk.genome.build import placed
+from cghdesk.genome.sources import NewTable, bad_line, lines_of
 from cghdesk.model.progress import Progress
 from cghdesk.model.regions import Region
 
@@ -46,7 +47,7 @@ class _Transcript(Region):
 
 
 def read_genes(path: Path, progress: Progress) -> list[NewTable]:
-    """Coding genes, each with its longest transcript. Predicted transcripts count only where none is curated."""
+    """Coding genes, each with its longest transcript. Predicted transcripts count only in a table with no other."""
     coding = []
     for match in _matches(path, TRANSCRIPT, "a transcript", progress):
         start, end, cds_start, cds_end = map(int, match["limits"].split())

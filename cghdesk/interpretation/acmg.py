@@ -7,10 +7,11 @@ from cghdesk.interpretation.acmg_codes import CAPS, GAIN, LOSS, Code, class_of
 from cghdesk.interpretation.acmg_proposals import Proposal, propose
 from cghdesk.interpretation.annotation import RECESSIVE, curated
 from cghdesk.model.calls import Call
+from cghdesk.model.chromosomes import X
 from cghdesk.model.review import INHERITANCE, Assessment
 
 _NEEDED = {"genes": "genes", "clingen_genes": "ClinGen dosage genes", "clingen_regions": "ClinGen dosage regions"}
-_ONE_CHOICE = (1, 3)  # sections whose codes exclude each other
+_PART_OF_GENE = ("2C-1", "2C-2", "2D-1", "2D-2", "2D-3", "2D-4", "2E")  # of a loss
 _STANDINGS = ("decided", "check", "open")
 NAMED_GENES = 10
 
@@ -42,12 +43,16 @@ def worksheet(call: Call, genome: Genome | None, assessment: Assessment) -> Work
     codes = GAIN if call.is_gain else LOSS
     proposals = (propose(call, genome) if genome else []) + _inheritance(assessment)
     evidence = assessment.evidence
-    chosen = {code.section for code in codes if code.section in _ONE_CHOICE and evidence.get(code.code)}
+    # No points take a code back, unless the code never has any.
+    picked = [code for code in codes if code.code in evidence and (evidence[code.code] or code.low == code.high)]
+    chosen = {_choice(code, call) for code in picked}
     lines = tuple(
-        _line(code, [found for found in proposals if found.code == code.code], assessment, code.section in chosen)
+        _line(
+            code, [found for found in proposals if found.code == code.code], assessment, _choice(code, call) in chosen
+        )
         for code in codes
     )
-    total = sum(line.awarded for line in lines)
+    points = {line.code: line.awarded for line in lines}
     missing = [label for table, label in _NEEDED.items() if genome is None or not genome.has(table)]
     notes = []
     if missing:
@@ -55,11 +60,16 @@ def worksheet(call: Call, genome: Genome | None, assessment: Assessment) -> Work
             f"No class is proposed, because the dosage data are not installed for this genome: {', '.join(missing)}. "
             "Install them in the genome manager."
         )
+    parts = sorted((code for code in _PART_OF_GENE if points.get(code)), key=lambda code: -points[code])
+    if parts[1:]:
+        points |= dict.fromkeys(parts[1:], 0)
+        notes.append(f"Of {' and '.join(parts)}, only the strongest counts.")
+    total = sum(points.values())
     for name, starts, low, high in CAPS:
-        points = sum(line.awarded for line in lines if line.code.startswith(starts))
-        if (capped := min(max(points, low), high)) != points:
-            total += capped - points
-            notes.append(f"{name}: {points_text(points)} counts as {points_text(capped)}, which is the limit.")
+        summed = sum(value for code, value in points.items() if code.startswith(starts))
+        if (capped := min(max(summed, low), high)) != summed:
+            total += capped - summed
+            notes.append(f"{name}: {points_text(summed)} counts as {points_text(capped)}, which is the limit.")
     if unknown := sorted(set(evidence) - {code.code for code in codes}):
         notes.append(f"Not counted, as this direction has no such code: {', '.join(unknown)}.")
     notes += _cautions(call, genome)
@@ -68,6 +78,13 @@ def worksheet(call: Call, genome: Genome | None, assessment: Assessment) -> Work
 
 def points_text(hundredths: int) -> str:
     return f"{hundredths / 100:.2f}"
+
+
+def _choice(code: Code, call: Call) -> str:
+    """The same for codes that exclude each other, so that the analyst's pick displaces the proposal."""
+    if code.section in (1, 3):
+        return str(code.section)
+    return "part of a gene" if code.code in _PART_OF_GENE and not call.is_gain else code.code
 
 
 def _line(code: Code, proposals: list[Proposal], assessment: Assessment, displaced: bool) -> Line:
@@ -101,6 +118,13 @@ def _cautions(call: Call, genome: Genome | None) -> list[str]:
     notes = []
     if call.type in ("homozygous_loss", "amplification") or call.mosaic_fraction is not None:
         notes.append("The standard is written for the loss or gain of one copy in every cell.")
+    if (
+        call.chrom == X
+        and call.normal_copies != 1
+        and genome
+        and not any(region.contains(call) for region in genome.pseudoautosomal(X))
+    ):
+        notes.append("Most dosage scores on X rest on affected males. A female may be an unaffected carrier.")
     recessive = curated(genome, "clingen_genes", call, False, RECESSIVE) if genome and not call.is_gain else []
     if names := [name for name, _ in recessive]:
         more = f" and {len(names) - NAMED_GENES} more" if len(names) > NAMED_GENES else ""

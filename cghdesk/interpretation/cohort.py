@@ -6,13 +6,14 @@ A cohort is each sample's reported calls, or None for a sample with no result. S
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import numpy as np
 
 from cghdesk.model.calls import Call
 from cghdesk.model.cases import Case
-from cghdesk.model.chromosomes import Y, order
+from cghdesk.model.chromosomes import Y, order, short
 from cghdesk.model.outcome import (
     assessed_chromosomes,
     may_be_normal,
@@ -45,19 +46,31 @@ def _grouped(samples: Cohort) -> dict[tuple[str, bool], _Calls]:
 
 
 class CallIndex:
+    """Build it once for a cohort, and ask it about every call."""
+
     def __init__(self, samples: Cohort) -> None:
-        self._groups = _grouped(samples)
+        self._groups, self._samples = _grouped(samples), len(samples)
+        # Edges lie on probes, so the carriers of a common variant ask the same question.
+        self._carriers = cache(self._find_carriers)
 
     def seen(self, call: Call, leave_out: int | None = None) -> int:
         """How many samples have the same change."""
-        group = self._groups.get((call.chrom, call.is_gain))
+        carriers = self._carriers(call.chrom, call.is_gain, call.start, call.end)
+        return carriers.bit_count() - (0 if leave_out is None else carriers >> leave_out & 1)
+
+    def _find_carriers(self, chrom: str, gain: bool, start: int, end: int) -> int:
+        """One bit for each sample."""
+        group, size = self._groups.get((chrom, gain)), end - start
         if group is None:
             return 0
-        near = slice(*group.start.searchsorted([call.start - int(call.size / SAME_CHANGE), call.end]))
-        start, end = group.start[near], group.end[near]
-        shared = np.minimum(end, call.end) - np.maximum(start, call.start)
-        same = shared >= SAME_CHANGE * np.maximum(end - start, call.size)
-        return len(set(group.sample[near][same].tolist()) - {leave_out})
+        # Only a call that starts between these can share enough.
+        limits = (start - int(size / SAME_CHANGE) + size - 1, end - int(size * SAME_CHANGE) + 1)
+        near = slice(*group.start.searchsorted(limits).tolist())
+        starts, ends = group.start[near], group.end[near]
+        shared = np.minimum(ends, end) - np.maximum(starts, start)
+        carries = np.zeros(self._samples, bool)
+        carries[group.sample[near][shared >= SAME_CHANGE * np.maximum(ends - starts, size)]] = True
+        return int.from_bytes(np.packbits(carries, bitorder="little").tobytes(), "little")
 
     def overlapping(self, region: Region, leave_out: int | None = None) -> list[tuple[int, Call]]:
         """Each call that touches a region, with its sample, by sample and start."""
@@ -153,7 +166,7 @@ Ploidy = Literal["euploid", "aneuploid", "segmental", "no result"]
 @dataclass(frozen=True)
 class Embryo:
     name: str
-    result: Ploidy  # euploid only when every chromosome was assessed
+    result: Ploidy  # euploid only when every chromosome was counted
     chromosomes: dict[str, ChromosomeState]
     note: str  # the outcome in words, which says why there is no result
 
@@ -181,7 +194,13 @@ def _embryo(case: Case, chromosomes: Sequence[str]) -> Embryo:
     result: Ploidy = "euploid" if complete else "no result"
     if calls:
         result = "aneuploid" if any(call.whole_chromosome for on in calls.values() for call in on) else "segmental"
-    return Embryo(case.name, result, states, outcome(case))
+    mosaics = [
+        f"{short(call.chrom)} mosaic in about {call.mosaic_fraction:.0%} of cells"
+        for on in calls.values()
+        for call in on
+        if call.mosaic_fraction is not None
+    ]
+    return Embryo(case.name, result, states, "; ".join([outcome(case), *mosaics]))
 
 
 def _state(calls: list[Call]) -> ChromosomeState:

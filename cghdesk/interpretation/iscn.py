@@ -8,6 +8,7 @@ from cghdesk.genome.build import Genome
 from cghdesk.interpretation.annotation import bands_of
 from cghdesk.model.calls import Call
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
+from cghdesk.model.flags import SEX_CONFLICT
 from cghdesk.model.outcome import assessed_chromosomes, may_be_normal, sex_chromosomes_assessed
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
@@ -59,7 +60,8 @@ def sample_iscn(
     aneuploid = [call for call in sex_calls if call.whole_chromosome]
     items = [_item(found, genome, summary) for found in reported if not _follows_from(found.call, aneuploid, genome)]
     # Without its partner, the (X)x2 of 47,XXY would read as a normal female.
-    if aneuploid and summary.pairing.sample == "male" and may_be_normal(summary) and sex_chromosomes_assessed(summary):
+    counted = sex_chromosomes_assessed(summary) and not summary.has_flag(SEX_CONFLICT)
+    if aneuploid and summary.pairing.sample == "male" and counted:
         changed = {call.chrom for call in sex_calls if not _pseudoautosomal(call, genome)}
         items += [_Item(Region(chrom, 0, 0), short(chrom), "x1") for chrom in (X, Y) if chrom not in changed]
     items.sort(key=lambda item: (is_autosome(item.region.chrom), order(item.region.chrom), item.region.start))

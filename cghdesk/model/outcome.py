@@ -3,7 +3,7 @@
 from cghdesk.model.calls import Zone
 from cghdesk.model.cases import Annotation, Case
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
-from cghdesk.model.flags import PARTIAL_GENOME, SEX_CONFLICT
+from cghdesk.model.flags import PARTIAL_GENOME, SEX_CONFLICT, SEX_NOT_ASSESSED
 from cghdesk.model.regions import Region, size_text
 from cghdesk.model.results import Summary
 from cghdesk.model.review import INHERITANCE, Finding
@@ -14,7 +14,13 @@ NAMED_GENES = 5  # a sentence names this many genes; the table has them all
 
 def may_be_normal(summary: Summary) -> bool:
     """Whether a lack of calls says anything about the sample as a whole."""
-    return summary.verdict != "fail" and not summary.has_flag(PARTIAL_GENOME) and not summary.has_flag(SEX_CONFLICT)
+    doubted = summary.has_flag(PARTIAL_GENOME) or summary.has_flag(SEX_CONFLICT) or _fits_no_normal_pairing(summary)
+    return summary.verdict != "fail" and not doubted
+
+
+def _fits_no_normal_pairing(summary: Summary) -> bool:
+    """X and Y could not be counted, but only an abnormal complement explains them."""
+    return any(flag.label == SEX_NOT_ASSESSED and flag.verdict != "pass" for flag in summary.flags)
 
 
 def assessed_chromosomes(summary: Summary) -> set[str]:
@@ -33,9 +39,16 @@ def y_is_silent(summary: Summary) -> bool:
     return "female" in (summary.pairing.sample, summary.pairing.reference)
 
 
+def y_only_seen(summary: Summary) -> bool:
+    """Against a female reference, a male's Y shows that it is there, but no change within it can be called."""
+    has_probes = any(region.chrom == Y for region in (*summary.zones, *summary.no_data))
+    return has_probes and (summary.pairing.sample, summary.pairing.reference) == ("male", "female")
+
+
 def sex_chromosomes_assessed(summary: Summary) -> bool:
     assessed = assessed_chromosomes(summary)
-    return X in assessed and (Y in assessed or y_is_silent(summary))
+    # Without probes on Y, 45,X cannot be told from a male.
+    return X in assessed and (Y in assessed or summary.pairing.sample == "female" or y_only_seen(summary))
 
 
 def missing_autosomes(summary: Summary) -> list[str]:
@@ -67,6 +80,8 @@ def outcome(case: Case) -> str:
         parts = ["Sex conflict", changes or "no call"]
     elif partial:
         parts = ["Partial genome", changes or "no call in the part covered"]
+    elif _fits_no_normal_pairing(summary):
+        parts = ["X and Y fit no normal pairing", changes or "no call"]
     elif missing:
         parts = [changes or "No call"]
     else:
@@ -74,7 +89,9 @@ def outcome(case: Case) -> str:
     if missing and not partial:
         parts.append(f"chromosome{'s' * (len(missing) > 1)} {', '.join(map(short, missing))} not assessed")
     if not sex_assessed:
-        parts.append("sex chromosomes not assessed")
+        parts.append(SEX_NOT_ASSESSED)
+    elif y_only_seen(summary):
+        parts.append("changes within Y not assessed")
     gaps = [region for region in regions_without_data(summary) if region.chrom not in missing]
     parts += [
         _count(states.count("possible"), "possible mosaic", " for review"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cghdesk.formats.writers.exported import Exported
-from cghdesk.formats.writers.files import replacing
+from cghdesk.formats.writers.files import replacing, restoring
 from cghdesk.formats.writers.tables import Row, call_rows, candidate_rows, sample_rows
 from cghdesk.formats.writers.text import cell
 
@@ -28,14 +28,16 @@ def samples_beside(path: Path, suffix: str = ".tsv") -> Path:
 
 
 def export_tsv(path: Path, samples: Sequence[Exported]) -> None:
-    write_samples(samples_beside(path), samples)
-    write_calls(path, samples)
+    with restoring(samples_beside(path)):
+        write_samples(samples_beside(path), samples)
+        write_calls(path, samples)
 
 
 def export_csv(path: Path, samples: Sequence[Exported]) -> None:
     # Excel reads a CSV as UTF-8 only after a byte order mark.
-    _write(samples_beside(path, ".csv"), sample_rows(samples), ",", "utf-8-sig")
-    _write(path, call_rows(samples), ",", "utf-8-sig")
+    with restoring(samples_beside(path, ".csv")):
+        _write(samples_beside(path, ".csv"), sample_rows(samples), ",", "utf-8-sig")
+        _write(path, call_rows(samples), ",", "utf-8-sig")
 
 
 def _write(path: Path, rows: Iterable[Row], separator: str = "\t", encoding: str = "utf-8") -> None:

@@ -10,7 +10,7 @@ from cghdesk.genome.build import Genome
 from cghdesk.model.cases import Case
 from cghdesk.model.chromosomes import Y, order
 from cghdesk.model.errors import ExportError
-from cghdesk.model.outcome import assessed_chromosomes, outcome, regions_without_data, y_is_silent
+from cghdesk.model.outcome import assessed_chromosomes, outcome, regions_without_data
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
 
@@ -51,9 +51,15 @@ class Exported:
         whole = [Region(chrom, 0, length) for chrom, length in lengths.items()]
         if summary.verdict == "fail":
             return [(region, "failed QC") for region in whole]
-        judged = assessed_chromosomes(summary) | ({Y} if y_is_silent(summary) else set())
-        found = [(region, "not assessed") for region in whole if region.chrom not in judged]
-        return found + [(region, "no data") for region in regions_without_data(summary)]
+        judged, measured = assessed_chromosomes(summary), {zone.chrom for zone in summary.zones}
+        skipped = {region.chrom for region in whole} - judged
+        found = [
+            (region, "not assessed" if region.chrom in measured or region.chrom == Y else "no data")
+            for region in whole
+            if region.chrom in skipped and (region.chrom, summary.pairing.sample) != (Y, "female")
+        ]
+        found += [(zone.region, "not assessed") for zone in summary.zones if zone.chrom in judged and not zone.assessed]
+        return found + [(region, "no data") for region in regions_without_data(summary) if region.chrom not in skipped]
 
     def segments(self) -> Iterator[tuple[Region, int, float]]:
         """Each segment with its probe count and mean. One that bridges a region with no data is cut there."""

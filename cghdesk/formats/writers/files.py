@@ -3,6 +3,7 @@
 import errno
 import re
 import secrets
+import shutil
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,8 +15,9 @@ NAME_BYTES = 120  # leaves room for a suffix and a folder within the path limit 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # reserved on Windows, with any suffix
 _CAUSES = {
     errno.ENOSPC: "the disk is full",
+    errno.EFBIG: "it is larger than this disk allows",
     errno.EROFS: "the disk is read-only",
-    errno.ENOENT: "its folder does not exist",
+    **dict.fromkeys((errno.ENOENT, errno.ENOTDIR), "its folder does not exist"),
     errno.EISDIR: "a folder has that name",
     **dict.fromkeys((errno.EACCES, errno.EPERM), "the folder is read-only, or the file is open in another program"),
 }
@@ -39,18 +41,42 @@ def safe_name(name: str, taken: set[str]) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields an empty file beside `path`, with its suffix, which takes its place only when the block ends well."""
-    temporary = path.parent / f".cghdesk-{secrets.token_hex(8)}{path.suffix}"
-    try:
+    with _spare(path) as temporary:
         # Made here so that a bad folder is reported even for a writer that fails in silence, as Qt's do.
         temporary.touch(exist_ok=False)
         yield temporary
         temporary.replace(path)
+
+
+@contextmanager
+def restoring(path: Path) -> Iterator[None]:
+    """Puts `path` back as it was if the block fails, so that two files which belong together change together."""
+    with _spare(path) as copy:
+        if existed := path.is_file():
+            shutil.copy2(path, copy)
+        try:
+            yield
+        except BaseException:
+            with suppress(OSError):  # then it could not be changed either
+                if existed:
+                    copy.replace(path)
+                else:
+                    path.unlink()
+            raise
+
+
+@contextmanager
+def _spare(path: Path) -> Iterator[Path]:
+    """An unused name beside `path`, cleared afterwards. A failure in the block is one to write `path`."""
+    spare = path.parent / f".cghdesk-{secrets.token_hex(8)}{path.suffix}"
+    try:
+        yield spare
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0) or error.strerror or str(error)
         raise ExportError(f"{path.name} cannot be written: {cause}.") from error
     finally:
         with suppress(OSError):
-            temporary.unlink()
+            spare.unlink()
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cghdesk.formats.writers.delimited import samples_beside, write_samples
 from cghdesk.formats.writers.exported import Exported
-from cghdesk.formats.writers.files import write_lines
+from cghdesk.formats.writers.files import restoring, write_lines
 from cghdesk.formats.writers.text import bare_cell
 from cghdesk.model.errors import ExportError
 
@@ -19,8 +19,9 @@ def export_seg(path: Path, samples: Sequence[Exported]) -> None:
     builds = sorted({sample.build for sample in samples if sample.case.summary and sample.build})
     if len(builds) > 1:
         raise ExportError(f"A SEG file cannot mix {' and '.join(builds)}. Export the samples of each build apart.")
-    write_samples(samples_beside(path), samples)
-    write_segments(path, samples)
+    with restoring(samples_beside(path)):
+        write_samples(samples_beside(path), samples)
+        write_segments(path, samples)
 
 
 def _lines(samples: Sequence[Exported]) -> Iterator[str]:

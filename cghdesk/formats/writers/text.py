@@ -4,6 +4,9 @@ import re
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?")
+# A spreadsheet set to another separator starts a new cell there.
+_INNER_FORMULA = re.compile(r'(?<=[;,])(?="*[=+\-@])')
 
 
 def one_line(text: str) -> str:
@@ -12,8 +15,8 @@ def one_line(text: str) -> str:
 
 def cell(text: str) -> str:
     """For a delimited table. A leading apostrophe stops a spreadsheet from running the text as a formula."""
-    text = one_line(text)
-    return f"'{text}" if _FORMULA.match(text) else text
+    text = _INNER_FORMULA.sub(" ", one_line(text))
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
 def bare_cell(text: str) -> str:
