@@ -1,0 +1,27 @@
+"""TCGA level-2 matrices: the samples' names stand in a row above the header, which says what the values are."""
+
+from typing import Self
+
+from cghdesk.formats.readers import roles, scales
+from cghdesk.formats.readers.plain import PlainTable
+from cghdesk.formats.readers.reading import Options
+from cghdesk.formats.readers.table import Table, key
+from cghdesk.formats.readers.text import TextFile
+
+
+class Tcga(PlainTable):
+    format = "TCGA level 2"
+
+    @classmethod
+    def recognise(cls, file: TextFile, options: Options) -> Self | None:
+        for names, header in zip(file.head, file.head[1:], strict=False):
+            if key(names.cells[0]) == "hybridizationref":
+                table = Table(file, header)
+                scale = scales.scale_in(header.text) if options.value_scale == "auto" else options.value_scale
+                padded = (*names.cells, *[""] * len(table.titles))
+                table.rename(
+                    title if not column or roles.place_role(title) else padded[column] or title
+                    for column, title in enumerate(table.titles)
+                )
+                return cls(table, Options(scale, options.position_unit, options.chromosome))
+        return None
