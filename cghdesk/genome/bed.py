@@ -19,7 +19,7 @@ _PREAMBLE = re.compile(r'[\s"]*(#|track\b|browser\b)', re.IGNORECASE)
 _DATABASE = re.compile(r'\bdb="*(\w+)')
 _SEPARATOR = re.compile(r'\s*"?[\w.]+"? *([\t;,])')  # what follows the chromosome
 _POSITION = re.compile(r"\d{1,12}(?=(?:[.,]0{1,2})?$)|\d{1,3}(?:([,.' \xa0\u202f])\d{3})(?:\1\d{3}){0,2}$")
-_EXPONENT = re.compile(r"\d(\.\d{1,9})?e\+0\d")  # R writes round numbers so. A spreadsheet's 1.89E+07 has lost digits.
+_EXPONENT = re.compile(r"\d(\.\d\d?)?e\+0\d")  # R writes round numbers so. A spreadsheet's 1.89E+07 has lost digits.
 _ONE_MARK = re.compile(r"\d{1,3}[.,]\d{3}")
 _TWO_MARKS = re.compile(r"\d{1,3}([.,])\d{3}\1\d{3}")
 _UNPLACED = re.compile(r"(chr)?(mt?|un|(\d+|[xy]|un)_\w+|(gl|ki|jh)\d+\.\d)", re.IGNORECASE)

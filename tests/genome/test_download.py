@@ -1,0 +1,117 @@
+"""Downloads, from a server of the tests' own on loopback."""
+
+import gzip
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from cghdesk.genome import download as downloading
+from cghdesk.genome.catalogue import find_genome
+from cghdesk.genome.download import Providers, download
+from cghdesk.genome.manager import origins_of
+from cghdesk.model.errors import Cancelled, InputError
+from tests.genome.packs import BANDS, GENES, SIZES, clingen, dgv, snapshot, two_bit
+
+GENE_TABLE = "/ucsc/toy/database/ncbiRefSeq.txt.gz"
+FILES = {
+    "/ucsc/toy/database/chromInfo.txt.gz": gzip.compress(SIZES.encode()),
+    "/ucsc/toy/database/cytoBand.txt.gz": gzip.compress(BANDS.encode()),
+    GENE_TABLE: gzip.compress(GENES.encode()),
+    "/ucsc/toy/bigZips/toy.2bit": two_bit({"chrX": "GGCA" * 5000}),
+    "/clingen/ClinGen_gene_curation_list_GRCh37.tsv": clingen("Gene", [("A", 1, "chr1:1-9", 3, 0)]).encode(),
+    "/clingen/ClinGen_region_curation_list_GRCh37.tsv": clingen("Region", [("I", "r", "chr1:1-9", 3, 0)]).encode(),
+    "/dgv/DGV.GS.March2016.50percent.GainLossSep.Final.hg19.gff3": dgv("L1", "Loss", 101, 200, 5).encode(),
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        body = self.server.files.get(self.path)
+        if body is None:
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.send_header("Content-Length", str(self.server.claimed.get(self.path, len(body))))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        connect = socket.create_connection
+
+        def only_here(address, *args, **options):
+            assert address == server.server_address
+            return connect(address, *args, **options)
+
+        monkeypatch.setenv("no_proxy", "*")
+        monkeypatch.setattr(socket, "create_connection", only_here)
+        base = f"http://127.0.0.1:{server.server_port}"
+        server.providers = Providers(f"{base}/ucsc/", f"{base}/clingen", f"{base}/dgv")
+        server.files, server.claimed, server.asked = dict(FILES), {}, []
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()
+
+
+def test_a_new_genome(server):
+    shares = []
+    genome = download("toy", ["bands", "genes", "gc"], server.providers, lambda done, step: shares.append(done))
+    assert list(origins_of(genome.folder)) == ["chromosomes", "cytobands", "gc", "genes", "exons"]
+    assert find_genome("toy").track("gc")["gc"].tolist() == [0.75, 0.75]
+    assert shares == pytest.approx(sorted(shares))
+    assert shares[-1] == pytest.approx(1)
+
+
+def test_only_what_was_asked_for_is_fetched(server):
+    genome = download("GRCh37", ["clingen", "common_cnvs"], server.providers)
+    assert server.asked == list(FILES)[4:]
+    assert all(map(genome.has, ["clingen_genes", "clingen_regions", "common_cnvs", "cytobands"]))
+
+
+def test_a_part_that_no_provider_has_is_refused_before_any_request(server):
+    with pytest.raises(InputError, match="Not offered for mm10"):
+        download("mm10", ["bands", "clingen"], server.providers)
+    assert server.asked == []
+
+
+@pytest.mark.parametrize(
+    ("body", "claimed", "cause"),
+    [
+        (None, 0, "Not Found"),
+        (FILES[GENE_TABLE], 9999, "closed before the end"),
+        (FILES[GENE_TABLE], downloading.LARGEST_FILE + 1, "larger than 4 GB"),
+        (b"<html>Sign in</html>", 20, "none of the files"),
+    ],
+    ids=["missing", "cut short", "too large", "a web page"],
+)
+def test_a_failed_download_installs_nothing(server, toy, user_home, body, claimed, cause):
+    before = snapshot(user_home)
+    server.files[GENE_TABLE], server.claimed[GENE_TABLE] = body, claimed
+    with pytest.raises(InputError, match=cause):
+        download("toy", ["bands", "genes"], server.providers)
+    assert snapshot(user_home) == before
+
+
+def test_cancelling(server):
+    def cancel(done, step):
+        if done:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        download("toy", ["bands"], server.providers, cancel)
+    assert (len(server.asked), find_genome("toy")) == (1, None)
+
+
+def test_a_mirror_must_be_a_web_address(server, tmp_path):
+    with pytest.raises(InputError, match="not a web address"):
+        download("toy", ["bands"], Providers(*[tmp_path.as_uri()] * 3))
