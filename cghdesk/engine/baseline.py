@@ -13,14 +13,18 @@ from cghdesk.model.probes import Mask
 from cghdesk.model.regions import parse_locus
 from cghdesk.model.settings import setting
 
-NEAR_TIE = 0.75  # a population this large beside the largest could overtake it after a small change upstream
+NEAR_TIE = 0.7  # a population this large beside the largest could overtake it after a small change upstream
 _FEW_CHROMOSOMES = 5  # on so few, the commonest level need not be the normal one
 _SIZEABLE = 0.1
 
 
-def contenders(shares: list[float]) -> list[int]:
-    """The populations that could each be called the largest, from low to high."""
-    return [i for i, share in enumerate(shares) if share >= NEAR_TIE * max(shares)]
+def contenders(found: Populations) -> list[int]:
+    """The populations that could each be called the largest, from low to high.
+
+    Only their cores count: tetrasomies and subclones that were merged in say nothing for a level.
+    """
+    sizes = [np.count_nonzero(found.core(population)) for population in range(len(found.levels))]
+    return [i for i, size in enumerate(sizes) if size >= NEAR_TIE * max(sizes)]
 
 
 @dataclass(frozen=True)
@@ -58,12 +62,12 @@ class Baseline:
             offset = np.median(profile.log2 - found.segment_level)
             distance = np.where(found.shares >= _SIZEABLE, np.abs(found.levels + offset), np.inf)
             return found.core(int(np.argmin(distance))), ()
-        tied = contenders(found.shares.tolist())
+        tied = contenders(found)
         if len(tied) == 1:
             return found.core(tied[0]), ()
         shares = " and ".join(f"{found.shares[i]:.0%}" for i in tied)
         detail = (
-            f"Levels of nearly equal size hold {shares} of the probes. The lower was taken as normal; "
-            "if the higher is, gains here are normal and normal chromosomes are lost."
+            f"Two levels could each be the normal one: they hold {shares} of the probes. "
+            "The lower was taken; if the higher is, gains here are normal and normal chromosomes are lost."
         )
         return found.core(tied[0]), (Flag(AMBIGUOUS_BASELINE, detail, "review"),)

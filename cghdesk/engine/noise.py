@@ -7,13 +7,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.robust import LEAST_SD, spread, thinned
+from cghdesk.engine.robust import LEAST_PROBES, LEAST_SD, spread, thinned, weighted_median
 from cghdesk.engine.segmentation.merging import partial_sums
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.results import Noise
 
 _LEAST_BLOCKS = 12  # a scale with fewer independent blocks is extrapolated from the scales below it
 _MOST_BLOCKS = 20_000
+# Windows wider than this share of a chromosome hold a breakpoint too often, in a tumour, to show the noise.
+_WIDEST_STEP, _SHORT_STEP = 1 / 24, 4
 HURST_SCALES = 2 ** np.arange(8)
 
 
@@ -58,7 +60,9 @@ def noise_despite_changes(values: Floats, offsets: Integers, longest: int) -> No
     """From the steps between neighbouring windows, few of which hold a breakpoint. Blind to chromosomes' scatter."""
     sums = partial_sums(values)
     details: list[float] = []
-    while (np.diff(offsets) // (2 * (size := 2 ** len(details)))).sum() >= _LEAST_BLOCKS:
+    lengths = np.diff(offsets)
+    widest = max(weighted_median(lengths.astype(float), lengths) * _WIDEST_STEP, _SHORT_STEP)
+    while (size := 2 ** len(details)) <= widest and (lengths // (2 * size)).sum() >= _LEAST_BLOCKS:
         starts = _window_starts(offsets, 2 * size)
         details.append(spread((sums[starts + 2 * size] - 2 * sums[starts + size] + sums[starts]) / (2 * size)) ** 2)
     if not details:
@@ -99,6 +103,8 @@ def log_slope(curve: Floats) -> float | None:
 
 def hurst(values: Floats, method: str = "variance") -> float | None:
     """0.5 for independent noise, and nearer 1 the further it is correlated."""
+    if len(values) < LEAST_PROBES:
+        return None
     if method == "dfa":
         return log_slope(fluctuation(values))
     slope = log_slope(variance_spacing(values))

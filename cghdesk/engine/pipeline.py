@@ -141,7 +141,8 @@ class Pipeline:
             called[change.first : change.last] = True
         ruler = Ruler(positions, final, sample.zones, called, decision.noise, s.calling, self.genome)
         calls, y_flags = assembly.with_y_counted(assembly.measured(ruler, certain), ruler, self.probes.design, pairing)
-        probe_noise = dlrs(final[anchor(positions)])
+        probe_noise = self._stage("dlrs", centred, lambda: dlrs(final[anchor(positions)]))
+        of_spots = self._stage("metrics", (spots, s.qc), lambda: s.qc.of_spots(spots, self.probes.source))
         flags = [*self._flags(s, spots, profile, panel, probe_noise), *centred.flags, *sex_flags, *y_flags]
         found = centred.populations
         summary = Summary(
@@ -160,7 +161,7 @@ class Pipeline:
             possible=tuple(assembly.measured(ruler, [change for change in changes if change.possible])),
             candidates=assembly.candidates(sample, called, self.probes.design, profile.spot),
             no_data=self._stage("no data", profile, lambda: filtering.no_data(self.probes.design, profile)),
-            metrics=s.qc.metrics(spots, self.probes.source, probe_noise, decision.noise),
+            metrics=(*s.qc.of_noise(probe_noise, decision.noise), *of_spots),
             flags=(*flags, *(flag for step in (*steps, recurrent) for flag in step.flags)),
             sensitivity=decision.sensitivity,
             panel=panel.digest if panel else "",

@@ -46,14 +46,18 @@ class Qc:
         choices={"variance": "Variance-spacing", "dfa": "Detrended fluctuation"},
     )  # fmt: skip
 
-    def metrics(self, spots: Spots, source: Source, dlrs: float, noise: Noise) -> tuple[Metric, ...]:
-        # Y is left out of the share, for a female reference has none.
-        counted = spots.design.autosomal if spots.design.autosomal.any() else slice(None)
-        dropped = 100 * float(1 - spots.usable[counted].mean())
+    def of_noise(self, dlrs: float, noise: Noise) -> tuple[Metric, ...]:
         waviness = float(np.sqrt(max(noise.at(_WAVE_PROBES) ** 2 - dlrs**2 / _WAVE_PROBES, 0)))
         return (
             _judged("dlrs", "DLRS", dlrs, (self.dlrs_review, self.dlrs_fail)),
             _judged("waviness", "Waviness", waviness, (self.waviness_review, self.waviness_fail)),
+        )
+
+    def of_spots(self, spots: Spots, source: Source) -> tuple[Metric, ...]:
+        # Y is left out of the share, for a female reference has none.
+        counted = spots.design.autosomal if spots.design.autosomal.any() else slice(None)
+        dropped = 100 * float(1 - spots.usable[counted].mean())
+        return (
             _judged("dropped", "Spots dropped, %", dropped, (self.dropped_review, self.dropped_fail)),
             *self._of_channels(spots, source),
         )

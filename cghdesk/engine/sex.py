@@ -22,6 +22,7 @@ _LEAST_PROBES = 3
 _X_SHIFT = 0.3  # log2: half of the smallest step that X can make, before compression
 _Y_SHIFT = 0.35
 _Y_NOISE = 1.0  # with no Y in either channel, its ratio is background over background, and may land this far out
+_Y_DOUBLED = 1.4  # a second Y gives at most 1, so a ratio beyond this has no Y on one side
 _DARK = -2.0  # log2 of Y's brightness over the autosomes': a single copy gives about -1
 _BELOW_X = -0.4  # a Y dimmer than X by this much may be a second X, or probes that cross-hybridize in a female
 
@@ -66,7 +67,9 @@ class Evidence:
         if self.y is None:
             return True
         if sample.y == reference.y == 0:
-            return False in self.has_y or abs(self.y) < _Y_NOISE
+            return self.has_y == (False, False) or abs(self.y) < _Y_NOISE
+        if sample.y and reference.y and abs(self.y) > _Y_DOUBLED:
+            return False
         return bool(np.sign(sample.y - reference.y) == np.sign(self.y) * (abs(self.y) > _Y_SHIFT))
 
     def __str__(self) -> str:

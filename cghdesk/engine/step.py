@@ -14,4 +14,4 @@ class Step:
     values: Floats  # log2 ratios
     flags: tuple[Flag, ...] = ()
     diagnostics: dict[str, NDArray[Any]] = field(default_factory=dict)
-    skipped: frozenset[str] = frozenset()  # chromosomes that the step could not treat, though it treated others
+    skipped: frozenset[str] = frozenset()  # chromosomes that the step did not treat

@@ -5,7 +5,6 @@ from itertools import pairwise
 import numpy as np
 
 from cghdesk.engine.robust import weighted_median
-from cghdesk.engine.sex import sex_linked
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
@@ -40,7 +39,10 @@ def fixed_edges(positions: Positions, genome: Genome | None) -> Integers:
 def _x_level(
     positions: Positions, values: Floats, breaks: Integers, levels: Floats, pairing: Pairing, genome: Genome | None
 ) -> float:
-    linked = sex_linked(positions, X, genome)
+    linked = np.zeros(len(positions), bool)
+    linked[positions.on(X)] = True
+    for region in _pseudoautosomal(positions, X, genome) if linked.any() else ():
+        linked[positions.within(region)] = False
     segments = np.flatnonzero(linked[breaks[:-1]])
     if (pairing.assessed and pairing.sample == pairing.reference) or not len(segments):
         return 0.0

@@ -10,6 +10,7 @@ import numpy as np
 
 from cghdesk.engine.noise import noise_despite_changes, noise_of_normal
 from cghdesk.engine.robust import anchor, probe_sd, tamed
+from cghdesk.engine.segmentation.merging import partial_sums
 from cghdesk.model.calls import Zone
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.results import Noise, Sensitivity
@@ -28,7 +29,7 @@ class Segmented:
     breaks: Integers
     zones: tuple[Zone, ...]
     before_gc: Floats
-    uncorrected: frozenset[str]  # chromosomes that kept their GC waves while the others lost them
+    uncorrected: frozenset[str]  # chromosomes that kept their GC waves
 
     @cached_property
     def expected(self) -> Floats:
@@ -50,6 +51,28 @@ class Segmented:
         """The deviations, with single wild probes tamed."""
         return tamed(self.positions, self.deviation, self.sd)
 
+    @cached_property
+    def calm_before_gc(self) -> Floats:
+        return tamed(self.positions, self.before_gc, self.sd)
+
+    @cached_property
+    def sums(self) -> Floats:
+        return partial_sums(self.calm)
+
+    @cached_property
+    def levels(self) -> Floats:
+        """Each segment's deviation."""
+        return np.diff(self.sums[self.breaks]) / np.diff(self.breaks)
+
+    @cached_property
+    def spacing(self) -> int:
+        positions = self.positions
+        return sum(positions.span(rows).size for _, rows in positions.by_chromosome()) // len(positions)
+
+    @property
+    def gc_corrected(self) -> bool:
+        return len(self.uncorrected) < len(self.positions.chromosomes)
+
     @property
     def longest(self) -> int:
         return int(np.diff(self.positions.offsets).max())
@@ -69,13 +92,14 @@ class Segmented:
             normal[change.first : change.last] = False
         return normal
 
-    def noise(self, values: Floats, changes: list["Change"] | None) -> Noise:
-        """The noise of `values` outside the changes, or despite them while they are unknown or fill the array."""
-        everything = anchor(self.positions)
-        normal = everything if changes is None else self.normal(changes)
-        enough = normal.sum() >= max(_LEAST_NORMAL_SHARE * everything.sum(), _LEAST_NORMAL_PROBES)
-        clean = changes is not None and enough
-        rows = np.flatnonzero(normal if clean else everything)
+    def enough(self, normal: Mask) -> bool:
+        least = max(_LEAST_NORMAL_SHARE * np.count_nonzero(anchor(self.positions)), _LEAST_NORMAL_PROBES)
+        return bool(np.count_nonzero(normal) >= least)
+
+    def noise(self, values: Floats, normal: Mask | None) -> Noise:
+        """The noise on the normal probes, or despite the changes while they are unknown or fill the array."""
+        clean = normal is not None and self.enough(normal)
+        rows = np.flatnonzero(normal if clean and normal is not None else anchor(self.positions))
         offsets = np.unique(np.searchsorted(rows, self.positions.offsets))
         if clean:
             return noise_of_normal(values[rows] - np.mean(values[rows]), offsets, self.longest)
@@ -115,7 +139,7 @@ class Caller(ABC):
         -1.8, "Homozygous loss from", "A loss this deep has no copy left. One of two copies gives -1.", "log2", (-6, -1)
     )
     mosaic_below: float = setting(
-        75.0, "Mosaic below",
+        66.0, "Mosaic below",
         "A large one-copy change is called mosaic when it clearly shows in fewer cells than this. Arrays compress "
         "ratios, so a change in every cell seldom reads 100%. 0 gives no mosaic fractions.", "% of cells", (0, 100),
     )  # fmt: skip

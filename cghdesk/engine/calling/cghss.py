@@ -4,26 +4,32 @@ Segments that differ by no more than the noise merge. One that stands out at its
 then measured again without the calls, and the round repeats.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from cghdesk.engine.calling.base import Caller, Change, Decision, Segmented
 from cghdesk.engine.calling.joining import join
-from cghdesk.engine.calling.significance import GAIN, SURE_Z, Yardstick, critical_z
-from cghdesk.engine.robust import anchor, dlrs, level_of, spread, tamed, thinned
-from cghdesk.engine.segmentation.merging import merge, partial_sums
+from cghdesk.engine.calling.significance import GAIN, LOSS, SURE_Z, Yardstick, critical_z, yardstick_of
+from cghdesk.engine.robust import anchor, dlrs, level_of
+from cghdesk.engine.segmentation.merging import merge
 from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import is_autosome
-from cghdesk.model.probes import Floats, Integers
+from cghdesk.model.probes import Integers, Mask
 from cghdesk.model.results import Sensitivity
 from cghdesk.model.settings import setting
 
 _MERGE_Z = 3.5
-_ROUNDS = 4
+_ROUNDS, _SETTLED = 5, 0.002  # the share of probes that may still change sides in the last round
+_OWN_NOISE_PROBES = 50  # from here, X and Y can show that they are noisier than the autosomes
 _BROAD_PROBES = 10  # a mosaic needs this many probes as well as its size
 _POSSIBLE_Z = 3.0
+_LOW_MARGIN = 1.0  # in z
+# Uncorrected GC waves can lift a GC-rich stretch, or one of these chromosomes, by this many of their SDs over 2 Mb.
+_GC_RICH, _GC_REACH, _ISOCHORE = ("chr16", "chr17", "chr19", "chr22"), 2.5, 2_000_000
+_PAIR_HEIGHT = 0.75  # of one copy's: two probes are too few to show a change in only some cells
 _MISMATCH_FLOOR = 0.4  # of X's shift: against the other sex, its probes respond too unevenly to show less
 
 
@@ -34,7 +40,7 @@ class CghSsCaller(Caller):
     t2: float = setting(0.3, "Gain threshold (T2)", "The least height of a short gain.", "log2", (0.01, 3))
     t3: float = setting(-0.35, "Loss threshold (T3)", "The least depth of a short loss.", "log2", (-3, -0.01))
     false_calls: float = setting(
-        0.02, "False-call risk", "The chance that noise alone gives a call of any one length on this array.",
+        0.01, "False-call risk", "The chance that noise alone gives a call of any one length on this array.",
         "", (1e-6, 0.5),
     )  # fmt: skip
     broad_size_mb: float = setting(
@@ -48,81 +54,86 @@ class CghSsCaller(Caller):
     pairs: bool = setting(True, "Call overwhelming pairs", "Call two probes when both are far beyond the noise.")
 
     def decide(self, sample: Segmented) -> Decision:
-        sums = partial_sums(sample.calm)
-        changes: list[Change] | None = None
+        normal: Mask | None = None
         for _ in range(_ROUNDS):
-            yardstick = self._yardstick(sample, sample.calm, changes)
-            found = self._round(sample, sums, yardstick, changes, autosomes=True)
-            called = [change for change in found if not change.possible]
-            settled = changes is not None and [(c.first, c.last) for c in called] == [
-                (c.first, c.last) for c in changes
-            ]
-            changes = called
-            if settled:
-                break
-        found += self._round(sample, sums, yardstick, changes, autosomes=False)
-        return Decision(found, yardstick.noise, (self.t3, self.t2), self._sensitivity(sample, yardstick, changes or []))
-
-    def _yardstick(self, sample: Segmented, calm: Floats, changes: list[Change] | None) -> Yardstick:
-        noise = sample.noise(calm, changes)
-        normal = sample.normal(changes or [])
-        residuals: Floats
-        if changes is None or normal.mean() < 0.25:
-            fitted = np.repeat(
-                np.diff(partial_sums(calm)[sample.breaks]) / np.diff(sample.breaks), np.diff(sample.breaks)
+            yardstick = yardstick_of(sample, sample.calm, normal, self.false_calls)
+            found = self._round(sample, yardstick, normal, autosomes=True)
+            before = normal
+            normal = sample.normal(
+                [change for change in found if not change.possible] + self._suspects(sample, yardstick)
             )
-            residuals = (sample.deviation - fitted)[anchor(sample.positions)]
-        else:
-            residuals = sample.deviation[normal]
-        white = spread(thinned(np.diff(calm), 20_000)) ** 2 / 2
-        return Yardstick(noise, np.sort(residuals), white, len(calm), sample.longest, self.false_calls)
+            if before is not None and np.count_nonzero(before != normal) < _SETTLED * len(normal):
+                break
+        assert normal is not None
+        found += self._round(sample, yardstick, normal, autosomes=False)
+        return Decision(found, yardstick.noise, (self.t3, self.t2), self._sensitivity(sample, yardstick, normal))
 
-    def _round(
-        self, sample: Segmented, sums: Floats, yardstick: Yardstick, changes: list[Change] | None, autosomes: bool
-    ) -> list[Change]:
+    def _suspects(self, sample: Segmented, yardstick: Yardstick) -> list[Change]:
+        """Segments that may yet prove to be changes. Counted as noise, many of them would hide one another."""
+        levels, probes = sample.levels, np.diff(sample.breaks)
+        high = (levels >= self.t2) | (levels <= self.t3)
+        clear = (probes >= _BROAD_PROBES) & (levels**2 >= _POSSIBLE_Z**2 * yardstick.variance[probes])
+        return [Change(sample.breaks[i], sample.breaks[i + 1], levels[i]) for i in np.flatnonzero(high & clear)]
+
+    def _round(self, sample: Segmented, yardstick: Yardstick, normal: Mask | None, autosomes: bool) -> list[Change]:
         """The changes on the chromosomes that the noise is measured on, or on the others."""
         found, measured, wavy = [], anchor(sample.positions), None
         for zone, rows, breaks in sample.assessed():
             if measured[rows.start] != autosomes:
                 continue
             own = yardstick
-            if zone.chrom in sample.uncorrected:
-                own = wavy = wavy or self._yardstick(
-                    sample, tamed(sample.positions, sample.before_gc, sample.sd), changes
-                )
-            if not is_autosome(zone.chrom) and rows.stop - rows.start >= 50:
+            if zone.chrom in sample.uncorrected and sample.gc_corrected:
+                own = wavy = wavy or yardstick_of(sample, sample.calm_before_gc, normal, self.false_calls)
+            if not is_autosome(zone.chrom) and rows.stop - rows.start >= _OWN_NOISE_PROBES:
                 own = own.scaled(max(dlrs(sample.values[rows]) / sample.sd, 1))
-            found += self._zone(sample, zone, merge(sums, breaks, own.variance, own.shared, _MERGE_Z), own)
+            found += self._zone(sample, zone, merge(sample.sums, breaks, own.variance, own.shared, _MERGE_Z), own)
         return found
 
     def floor(self, sample: Segmented, zone: Zone, first: int, last: int, level: float) -> float:
         size = sample.positions.end[last - 1] - sample.positions.start[first]
-        whole = slice(first, last) == sample.positions.on(zone.chrom)
+        whole = first in sample.positions.offsets and last in sample.positions.offsets
         broad = last - first >= _BROAD_PROBES and (whole or size >= self.broad_size_mb * 1e6)
         short = self.t2 if level > 0 else -self.t3
         floor = min(self.broad_level, short) if broad else short
         return max(floor, _MISMATCH_FLOOR * min(abs(zone.expected_log2), 1))
 
-    def stands_out(self, sample: Segmented, zone: Zone, yardstick: Yardstick, run: Change, base: float = 0) -> bool:
+    def stands_out(self, sample: Segmented, zone: Zone, yardstick: Yardstick, run: Change, base: float) -> bool:
         """Whether a run differs from the level `base` enough to be a change in its own right."""
-        deviations, level = sample.deviation[run.first : run.last] - base, run.level - base
+        level = run.level - base
         floor = self.floor(sample, zone, run.first, run.last, level)
         if abs(level) < floor or not self.large_enough(sample.positions, run.first, run.last):
             return False
+        deviations = sample.deviation[run.first : run.last] - base
         if np.median(deviations) * np.sign(level) < 0.8 * floor:
             return False
         if run.probes < self.min_probes:
-            return self.pairs and self.min_probes <= 3 and yardstick.overwhelming(deviations, level)
-        return yardstick.run_z(deviations, level) >= yardstick.needed(run.probes) or yardstick.overwhelming(
-            deviations, level
-        )
+            whole_copy = not _PAIR_HEIGHT * LOSS < level < _PAIR_HEIGHT * GAIN
+            return self.pairs and self.min_probes <= 3 and whole_copy and yardstick.overwhelming(deviations, level)
+        rows = sample.positions.within(zone)
+        around = sample.deviation[rows] - base if base else sample.deviation[rows]
+        significant = yardstick.significant(around, run.first - rows.start, run.last - rows.start, level)
+        return significant or yardstick.overwhelming(deviations, level)
 
     def _zone(self, sample: Segmented, zone: Zone, breaks: Integers, yardstick: Yardstick) -> list[Change]:
-        runs = [Change(a, b, float(sample.calm[a:b].mean())) for a, b in pairwise(breaks.tolist())]
-        changes = join(
-            runs, sample, yardstick, lambda run, base: self.stands_out(sample, zone, yardstick, run, base), self
-        )
-        return self._with_whole(sample, zone, changes, yardstick, runs)
+        levels = np.diff(sample.sums[breaks]) / np.diff(breaks)
+        runs = [Change(a, b, level) for (a, b), level in zip(pairwise(breaks.tolist()), levels.tolist(), strict=True)]
+        changes = join(runs, sample, yardstick, partial(self.stands_out, sample, zone, yardstick), self)
+        return [
+            replace(change, possible=True) if self._doubtful(sample, zone, yardstick, change) else change
+            for change in self._with_whole(sample, zone, changes, yardstick, runs)
+        ]
+
+    def _doubtful(self, sample: Segmented, zone: Zone, yardstick: Yardstick, change: Change) -> bool:
+        """A change under T2 or T3 rests on the noise of long stretches alone, which few stretches measure."""
+        if not self.t3 < change.level < self.t2:
+            return False
+        whole = slice(change.first, change.last) == sample.positions.within(zone)
+        if not whole and yardstick.z(change.level, change.probes) < yardstick.needed(change.probes) + _LOW_MARGIN:
+            return True
+        if zone.chrom not in sample.uncorrected or (whole and zone.chrom not in _GC_RICH):
+            return False
+        wave = yardstick.wave[int(np.clip(_ISOCHORE / max(sample.spacing, 1), 2, sample.longest))]
+        return bool(change.level**2 < _GC_REACH**2 * wave)
 
     def _with_whole(
         self, sample: Segmented, zone: Zone, changes: list[Change], yardstick: Yardstick, runs: list[Change]
@@ -143,23 +154,22 @@ class CghSsCaller(Caller):
         level = level_of(values)
         even = all(part.mean() / level > 0.3 for part in np.array_split(values, 3))
         z = yardstick.z(level, len(values))
-        if not even or z < _POSSIBLE_Z:
+        if not even or z < (_POSSIBLE_Z if abs(level) >= floor else self._whole_z(sample)):
             return changes
         certain = abs(level) >= floor and z >= self._whole_z(sample)
         return [Change(first, last, level, possible=not certain), *changes]
 
     def _whole_z(self, sample: Segmented) -> float:
-        return critical_z(self.false_calls / 4, len(sample.positions.chromosomes))
+        return critical_z(self.false_calls / 2, len(sample.positions.chromosomes))
 
-    def _sensitivity(self, sample: Segmented, yardstick: Yardstick, changes: list[Change]) -> Sensitivity:
-        positions, normal = sample.positions, sample.deviation[sample.normal(changes)]
-        spacing = sum(positions.span(rows).size for _, rows in positions.by_chromosome()) // len(positions)
+    def _sensitivity(self, sample: Segmented, yardstick: Yardstick, unchanged: Mask) -> Sensitivity:
+        positions, normal, spacing = sample.positions, sample.deviation[unchanged], sample.spacing
         least = max(self.min_probes, int(np.ceil(self.min_size_kb * 1000 / max(spacing, 1))) + 1)
         loss, gain = (
-            yardstick.shortest(normal, level, floor, least) for level, floor in ((-1, self.t3), (GAIN, self.t2))
+            yardstick.shortest(normal, level, floor, least) for level, floor in ((LOSS, self.t3), (GAIN, self.t2))
         )
         sd = yardstick.noise.at(float(np.median(np.diff(positions.offsets))))
         level = max(min(self.broad_level, self.t2), self._whole_z(sample) * sd) + SURE_Z * sd
         # One chromosome alone is its own baseline, so a change of the whole of it cannot show.
         visible = level < GAIN and self.mosaic_below > 0 and len(positions.chromosomes) > 2
-        return Sensitivity(loss, gain, int(spacing), 2 * (2**level - 1) if visible else None)
+        return Sensitivity(loss, gain, spacing, 2 * (2**level - 1) if visible else None)

@@ -1,22 +1,30 @@
 """Makes one call of one change, however noise and waves have cut it up."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from cghdesk.engine.calling.base import Caller, Change, Segmented
 from cghdesk.engine.calling.significance import Yardstick
 
 _OTHER_STATE = 0.2  # log2: two levels closer than this are one copy-number state
 _FULL_GAIN, _FULL_LOSS = (0.4, 0.8), (-1.5, -0.6)  # where one copy, gained or lost in every cell, can read
-_POLYMORPHISM = 1_000_000  # a whole-chromosome change is still whole around a variant shorter than this
+_STEP_MARGIN = 1.0  # in z: the noise is measured on normal probes, and changed ones scatter more
+_POLYMORPHISM = 2_000_000  # a whole-chromosome change is still whole around a variant shorter than this
 
 StandsOut = Callable[[Change, float], bool]
+Piece = tuple[Change, bool]  # a run, and whether it is called
+
+
+def _averaged(runs: list[Change]) -> Change:
+    level = sum(run.level * run.probes for run in runs) / sum(run.probes for run in runs)
+    return Change(runs[0].first, runs[-1].last, level)
 
 
 def _united(runs: list[Change]) -> Change:
     """At the level of its longer runs, so that a few wild probes inside do not move it."""
     longest = max(run.probes for run in runs)
     main = [run for run in runs if run.probes * 10 >= longest]
-    return Change(runs[0].first, runs[-1].last, sum(r.level * r.probes for r in main) / sum(r.probes for r in main))
+    return Change(runs[0].first, runs[-1].last, _averaged(main).level)
 
 
 def _same_state(a: Change, b: Change, yardstick: Yardstick, rules: Caller) -> bool:
@@ -26,14 +34,11 @@ def _same_state(a: Change, b: Change, yardstick: Yardstick, rules: Caller) -> bo
     states = (_FULL_GAIN, _FULL_LOSS, (rules.amplification, 99), (-99, rules.homozygous_loss))
     if high - low < _OTHER_STATE or any(bottom <= low and high <= top for bottom, top in states):
         return True
-    return yardstick.step_z(high - low, a.probes, b.probes) < yardstick.needed(min(a.probes, b.probes))
+    return yardstick.step_z(high - low, a.probes, b.probes) < yardstick.needed(min(a.probes, b.probes)) + _STEP_MARGIN
 
 
-def join(
-    runs: list[Change], sample: Segmented, yardstick: Yardstick, stands_out: StandsOut, rules: Caller
-) -> list[Change]:
-    """The changes among the runs of one zone."""
-    pieces = [(run, stands_out(run, 0)) for run in runs]
+def _grown(pieces: list[Piece], yardstick: Yardstick, stands_out: StandsOut, rules: Caller) -> list[Piece]:
+    """Each called run takes in the neighbours that belong to it."""
 
     def belongs(gap: Change, change: Change, enclosed: bool) -> bool:
         """Whether an uncalled run beside a change is a part of it."""
@@ -67,6 +72,24 @@ def join(
         else:
             i = min(i, i + taken)
             pieces[i : i + 2] = [(_united([pieces[i][0], pieces[i + 1][0]]), True)]
+    return pieces
+
+
+def _pooled(pieces: list[Piece]) -> list[Piece]:
+    """Neighbouring uncalled runs as one, so that a short dip cannot stop a low change from taking in the rest."""
+    pooled: list[Piece] = []
+    for called, group in groupby(pieces, key=lambda piece: piece[1]):
+        runs = [run for run, _ in group]
+        pooled += [(run, called) for run in (runs if called else [_averaged(runs)])]
+    return pooled
+
+
+def join(
+    runs: list[Change], sample: Segmented, yardstick: Yardstick, stands_out: StandsOut, rules: Caller
+) -> list[Change]:
+    """The changes among the runs of one zone."""
+    pieces = _grown([(run, stands_out(run, 0)) for run in runs], yardstick, stands_out, rules)
+    pieces = _grown(_pooled(pieces), yardstick, stands_out, rules)
     return _whole_around_variants([run for run, called in pieces if called], runs, sample, yardstick, rules)
 
 

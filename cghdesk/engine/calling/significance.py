@@ -2,19 +2,25 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from scipy.special import ndtri
 
+from cghdesk.engine.calling.base import Segmented
 from cghdesk.engine.noise import variance_by_length
-from cghdesk.model.probes import Floats
+from cghdesk.engine.robust import anchor, level_of, spread, thinned
+from cghdesk.model.probes import Floats, Mask
 from cghdesk.model.results import Noise
 
 _PLACEMENTS = 4  # runs that overlap are not independent, but each block of n probes still offers a few tries
 _TAIL_PROBES = 40  # up to here, a mean still inherits its probes' heavy tails
 _OVERWHELMING_SDS = 6.0
-_TRIALS = 30
-GAIN = float(np.log2(1.5))
+_TRIALS = 60
+_FLANK = 2  # on each side, in lengths of the run
+_LEAST_OWN = 0.4  # of a run's variance: the flanks are never trusted to explain more than the rest
+_LEAST_Z = 3.5  # from zero, for a run that is judged against its flanks
+LOSS, GAIN = -1.0, float(np.log2(1.5))  # one copy of two
 SURE_Z = 1.645  # a change this far past a limit is found 19 times in 20
 
 
@@ -72,18 +78,34 @@ class Yardstick:
         below, up_to = (np.searchsorted(self.residuals, deviations, side) for side in ("left", "right"))
         return ((count - (below + up_to) / 2 if upward else (below + up_to) / 2) + 0.5) / (count + 1)
 
-    def run_z(self, deviations: Floats, level: float) -> float:
-        """The run's z. A short run is also scored by its probes' ranks, which no heavy tail can inflate."""
-        probes = len(deviations)
-        z = self.z(level, probes)
-        if probes > _TAIL_PROBES:
+    def _contrast_sd(self, probes: int) -> float:
+        """The SD of a run's mean less that of its flanks, which ride the same long waves."""
+        around = 1 + 2 * _FLANK
+        own = self.variance[probes] - self.variance[min(around * probes, self.longest)]
+        return float(np.sqrt(max(own, _LEAST_OWN * self.variance[probes]))) * around / (around - 1)
+
+    def _guarded_z(self, deviations: Floats, level: float, sd: float) -> float:
+        """A short run is also scored by its probes' ranks, which no heavy tail can inflate."""
+        z = abs(level) / sd
+        if len(deviations) > _TAIL_PROBES:
             return z
         scores = -ndtri(self._tail(deviations, level > 0))
-        wave = min(self.wave[probes] / self.variance[1], 0.9)
         # On a small array ranks cannot go far out, and so cannot say more than that every probe is extreme.
         if scores.min() >= -ndtri(2 / len(self.residuals)):
             return z
-        return min(z, float(scores.mean() / np.sqrt(1 / probes + wave * (1 - 1 / probes))))
+        return min(z, float(scores.mean()) * self.noise.sd[0] / sd)
+
+    def significant(self, values: Floats, first: int, last: int, level: float) -> bool:
+        """Whether a run of one chromosome's deviations stands out from zero or, if it nearly does, from its flanks."""
+        run, probes = values[first:last], last - first
+        z, needed = self._guarded_z(run, level, float(np.sqrt(self.variance[probes]))), self.needed(probes)
+        flanks = np.concatenate([values[max(first - _FLANK * probes, 0) : first], values[last:][: _FLANK * probes]])
+        if not _LEAST_Z <= z < needed or len(flanks) < 2 * _FLANK * probes:
+            return z >= needed
+        beside = level_of(flanks)
+        return (level - beside) / level > 0 and self._guarded_z(
+            run - beside, level - beside, self._contrast_sd(probes)
+        ) >= needed
 
     def overwhelming(self, deviations: Floats, level: float) -> bool:
         """Every probe is far out, and so few others are that chance would not have put these side by side."""
@@ -91,17 +113,36 @@ class Yardstick:
         if len(deviations) < 2 or weakest < _OVERWHELMING_SDS * self.noise.sd[0]:
             return False
         tail = float(self._tail(np.array([weakest * np.sign(level)]), level > 0)[0])
-        return self.total * tail ** min(len(deviations), 10) < self.alpha
+        return self.total * tail ** min(len(deviations), 10) < self.alpha / 2
+
+    def _would_show(self, normal: Floats, start: int, probes: int, level: float) -> bool:
+        first = min(start, _FLANK * probes)
+        values = normal[start - first : start + (1 + _FLANK) * probes].copy()
+        run = values[first : first + probes]
+        run += level
+        return self.significant(values, first, first + probes, float(run.mean())) or self.overwhelming(run, level)
 
     def shortest(self, normal: Floats, level: float, floor: float, least: int) -> int | None:
         """The fewest probes at which a change of this level is surely called. Short ones are tried on real probes."""
         probes = least
         while probes <= min(self.longest, len(normal)):
             sd = np.sqrt(self.variance[probes])
-            if abs(level) >= max(self.needed(probes) * sd, abs(floor)) + SURE_Z * sd:
-                starts = np.linspace(0, len(normal) - probes, _TRIALS).astype(int)
-                scores = [self.run_z(normal[start : start + probes] + level, level) for start in starts]
-                if np.percentile(scores, 10) >= self.needed(probes):
+            least_sd = min(sd, self._contrast_sd(probes))
+            if abs(level) >= max((self.needed(probes) + SURE_Z) * least_sd, abs(floor) + SURE_Z * sd):
+                starts = np.linspace(0, len(normal) - probes, _TRIALS + 2).astype(int)[1:-1]
+                misses = (start for start in starts if not self._would_show(normal, start, probes, level))
+                if len(list(islice(misses, _TRIALS // 20 + 1))) <= _TRIALS // 20:
                     return probes
             probes += max(1, probes // 8)
         return None
+
+
+def yardstick_of(sample: Segmented, calm: Floats, normal: Mask | None, alpha: float) -> Yardstick:
+    """From the normal probes, or from all probes about their segments while it is not known which those are."""
+    residuals: Floats
+    if normal is not None and sample.enough(normal):
+        residuals = sample.deviation[normal]
+    else:
+        residuals = (sample.deviation - np.repeat(sample.levels, np.diff(sample.breaks)))[anchor(sample.positions)]
+    white = spread(thinned(np.diff(calm), 20_000)) ** 2 / 2
+    return Yardstick(sample.noise(calm, normal), np.sort(residuals), white, len(calm), sample.longest, alpha)

@@ -29,7 +29,7 @@ def beyond(rules: Caller, sample: Segmented, loss: float, gain: float) -> list[C
 
 def _decision(rules: Caller, sample: Segmented, loss: float, gain: float) -> Decision:
     changes = beyond(rules, sample, loss, gain)
-    return Decision(changes, sample.noise(sample.calm, changes), (loss, gain))
+    return Decision(changes, sample.noise(sample.calm, sample.normal(changes)), (loss, gain))
 
 
 @dataclass(frozen=True)

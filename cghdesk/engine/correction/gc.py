@@ -44,7 +44,7 @@ def gc_by_window(design: Design, genome: Genome | None) -> dict[int, Floats]:
 def _terms(gc: Floats) -> Floats:
     """GC and its square, about the genome's usual content, in steps of five points."""
     scaled = (gc - 0.41) / 0.05
-    return np.concatenate([scaled, scaled**2])
+    return np.concatenate([scaled, scaled * scaled])
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ class GcCorrection(ABC):
         if not (windows := self.windows(correlations) if correlations else []):
             cause = self.lacking if genome or known else "No genome is known, and so no GC content"
             cause = "There are too few probes to fit" if used.sum() < _LEAST_PROBES else cause
-            return Step(values, (Flag("no GC correction", f"{cause}: GC waves were not corrected."),))
+            flag = Flag("no GC correction", f"{cause}: GC waves were not corrected.")
+            return Step(values, (flag,), skipped=frozenset(positions.chromosomes))
         gc = np.array([known[size] for size in windows])
         if PROBE in windows:  # a probe of unknown sequence is taken as ordinary
             own = gc[windows.index(PROBE)]
@@ -177,4 +178,4 @@ class NoGc:
     title: ClassVar[str] = "None"
 
     def correct(self, design: Design, profile: Profile, values: Floats, genome: Genome | None) -> Step:
-        return Step(values)
+        return Step(values, skipped=frozenset(profile.positions.chromosomes))

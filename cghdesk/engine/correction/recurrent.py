@@ -22,7 +22,7 @@ from cghdesk.model.settings import setting
 _WIDTHS = (0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)  # probes: the spline's widths that cross-validation chooses from
 _VALIDATION_PROBES = 20_000
 _SAME_SEX = 0.3  # log2 between two samples' X or Y
-_SHARED_LEVEL, _SHARED_SIZE = 0.42, 5_000_000  # a step of nearly one copy, too long for an artefact
+_SHARED_LOSS, _SHARED_GAIN, _SHARED_SIZE = -0.7, 0.45, 9_000_000  # a step of nearly one copy, too long for an artefact
 
 
 def spline(values: Floats, width: float) -> Floats:
@@ -80,7 +80,11 @@ def _shared_steps(positions: Positions, common: Floats) -> list[str]:
         points = block_means(common[rows], blocks)
         for a, b in pairwise([0, *Cbs(alpha=1e-3).breaks(points, max(dlrs(points), LEAST_SD)), len(points)]):
             span = positions.span(slice(rows.start + blocks[a], rows.start + blocks[b]))
-            if is_autosome(chrom) and span.size >= _SHARED_SIZE and abs(points[a:b].mean()) >= _SHARED_LEVEL:
+            if (
+                is_autosome(chrom)
+                and span.size >= _SHARED_SIZE
+                and not _SHARED_LOSS < points[a:b].mean() < _SHARED_GAIN
+            ):
                 found.append(span.locus)
     return found
 

@@ -36,7 +36,7 @@ class PopLowess(Lowess):
         if profile.intensity is None:
             return self.centred_only(profile)
         values, found = profile.log2, self.populations(profile.positions, profile.log2)
-        largest = contenders(found.shares.tolist())[0]
+        largest = contenders(found)[0]
         members = [self._members(found, k) for k in range(len(found.levels))]
         if self.variant == "c":
             shift = np.array([np.median(values[probes]) for probes in members])

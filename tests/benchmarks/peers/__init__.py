@@ -1,0 +1,1 @@
+"""The engine beside R's DNAcopy: `python -m tests.benchmarks.peers [SECTION...]`."""

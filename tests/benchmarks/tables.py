@@ -1,0 +1,17 @@
+"""Runs the sections of a benchmark that the command line names, and prints their rows as Markdown tables."""
+
+import argparse
+
+
+def run_sections(sections, description):
+    """A section is a generator of rows, its header first. Its docstring is the table's caption."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(sections)}; all by default")
+    chosen = parser.parse_args().sections or list(sections)
+    if unknown := [name for name in chosen if name not in sections]:
+        parser.error(f"there is no section '{unknown[0]}'")
+    for name in chosen:
+        print(f"\n{name}: {sections[name].__doc__}\n")
+        for number, row in enumerate(sections[name]()):
+            print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
+            print("|---" * len(row) + "|\n" if number == 0 else "", end="", flush=True)
