@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from cghdesk.engine.correction.panel import build_panel
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import Settings
 from cghdesk.engine.simulation import Hybridization, simulate, simulated_design
@@ -12,6 +13,7 @@ from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.chromosomes import canonical, is_autosome, order
 from cghdesk.model.probes import Channel, Design, Probes, Source
 from cghdesk.model.regions import Region
+from cghdesk.workflow.importing import ImportItem, load
 from tests.shared import shared
 
 
@@ -19,6 +21,20 @@ def analyse(probes, genome=None, panel=None, **settings):
     """Settings are written `calling__t2=0.3`."""
     stored = {key.replace("__", "."): value for key, value in settings.items()}
     return Pipeline(probes, genome).run(Settings.of(stored), panel)
+
+
+def analyse_batch(arrays, genome, stored):
+    """Each array, corrected by the panel of them all."""
+    settings, pipelines = Settings.of(stored), [Pipeline(probes, genome) for probes in arrays]
+    members = [pipeline.member(str(number), settings) for number, pipeline in enumerate(pipelines)]
+    panel = build_panel(members, genome.name if genome else "", settings.upstream)
+    return [pipeline.run(settings, panel) for pipeline in pipelines]
+
+
+def ratios_of(probes):
+    """A two-channel array as a table of ratios would hold it."""
+    test, reference = (np.maximum(channel.signal, channel.noise) for channel in probes.channels)
+    return with_values(probes, np.log2(test / reference))
 
 
 def probes_of(chroms, starts, log2=None, test=None, reference=None):
@@ -115,8 +131,19 @@ def wavy_chr15():
     return probes_of("15", frame.position, frame.M / 1000)
 
 
+def agilent(relative):
+    return load(ImportItem(shared(f"data/{relative}")))[0].probes
+
+
 def pack(build):
     return find_genome(str(shared(f"genomes/{build}")))
+
+
+def tumour_tables():
+    """Three whole TCGA arrays, and chromosome 17 of six breast tumours."""
+    for relative in ("cghMCR/TCGA_GBM_log2.tsv.gz", "copynumber/micma_244K_chr17.tsv.gz"):
+        frame = table(relative)
+        yield [probes_of(frame.iloc[:, 0], frame.iloc[:, 1], frame[name]) for name in frame.columns[2:]]
 
 
 def glioblastoma(name):

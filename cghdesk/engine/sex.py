@@ -48,7 +48,7 @@ _KARYOTYPES = (
     _FEMALE, _MALE, Karyotype("X", "female", 1, 0), Karyotype("XXX", "female", 3, 0),
     Karyotype("XXY", "male", 2, 1), Karyotype("XYY", "male", 1, 2),
 )  # fmt: skip
-_IN_TUMOURS = (Karyotype("XY with Y lost", "male", 1, 0), Karyotype("XY with X gained and Y lost", "male", 2, 0))
+_IN_TUMOURS = (Karyotype("XY with Y lost", "male", 1, 0),)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.simulation import whole
+from cghdesk.engine.simulation import Planted, whole
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.regions import Region
@@ -64,11 +64,10 @@ def labelled(line):
     return [region for name, region, _ in coriell_truth() if name == line]
 
 
-def coriell_mosaic(line, chrom, cells):
-    probes = coriell()[line]
+def mosaic(probes, genome, chrom, cells):
     values, rows = probes.log2.copy(), probes.design.on(chrom)
     values[rows] += np.log2(1 + cells / 2)
-    return Trial(analyse(with_values(probes, values)), [(probes.design.span(rows), True)])
+    return Trial(analyse(with_values(probes, values), genome), [(probes.design.span(rows), True)])
 
 
 def coriell_mosaics(cells, every=1):
@@ -79,7 +78,7 @@ def coriell_mosaics(cells, every=1):
         for chrom in probes.design.chromosomes
         if is_autosome(chrom) and chrom not in {region.chrom for region in labelled(line)}
     ]
-    return [coriell_mosaic(line, chrom, cells) for line, chrom in places[::every]]
+    return [mosaic(coriell()[line], None, chrom, cells) for line, chrom in places[::every]]
 
 
 def simulated_mosaic(chrom, cells, seed):
@@ -88,7 +87,21 @@ def simulated_mosaic(chrom, cells, seed):
     return Trial(analyse(simulated([change], seed, 180_000, noise=0.2), genome), [(change.region, True)])
 
 
+def typical_array(probes, seed=0):
+    """A simulated array with a trisomy, a microdeletion and a few variants."""
+    changes = [whole(find_genome("hg38"), "chr21", 3), Planted("chr22", 19_000_000, 21_500_000, 1)]
+    changes += [Planted(f"chr{number}", 30_000_000, 30_300_000, 1 + number % 2 * 2) for number in range(1, 11)]
+    return simulated(changes, seed, probes, noise=0.18)
+
+
 def rough_normal(seed):
     """A normal 180k array with heavy tails (t, 3 degrees), correlated noise and a GC wave."""
     probes = simulated((), seed, 180_000, noise=0.2, tail_freedom=3, wave=0.06, gc_wave=0.1)
     return analyse(probes, find_genome("hg38"))
+
+
+def at_stated_sizes(probes, genome, trials, spare=()):
+    """Trials of a one-copy loss and gain of just the sizes that the sample is said to show."""
+    stated = analyse(probes, genome).summary.sensitivity
+    changes = ((stated.loss_probes, -1.0), (stated.gain_probes, float(np.log2(1.5))))
+    return stated, [planted_runs(probes, genome, changes, seed, spare) for seed in range(trials)]

@@ -51,12 +51,18 @@ class CghSsCaller(Caller):
         0.08, "Lowest level", "The least height or depth of a long change. A gain in 12% of cells gives 0.08.",
         "log2", (0.01, 3),
     )  # fmt: skip
+    largest_wave: float = setting(
+        1.0, "Largest wave",
+        "The noise that neighbouring probes share is never taken as larger than this SD. In a tumour with many "
+        "changes, the changes themselves would otherwise pass for waves.", "log2", (0.01, 1),
+    )  # fmt: skip
     pairs: bool = setting(True, "Call overwhelming pairs", "Call two probes when both are far beyond the noise.")
 
     def decide(self, sample: Segmented) -> Decision:
         normal: Mask | None = None
         for _ in range(_ROUNDS):
-            yardstick = yardstick_of(sample, sample.calm, normal, self.false_calls)
+            measured = yardstick_of(sample, sample.calm, normal, self.false_calls)
+            yardstick = measured.capped(self.largest_wave)
             found = self._round(sample, yardstick, normal, autosomes=True)
             before = normal
             normal = sample.normal(
@@ -66,7 +72,7 @@ class CghSsCaller(Caller):
                 break
         assert normal is not None
         found += self._round(sample, yardstick, normal, autosomes=False)
-        return Decision(found, yardstick.noise, (self.t3, self.t2), self._sensitivity(sample, yardstick, normal))
+        return Decision(found, measured.noise, (self.t3, self.t2), self._sensitivity(sample, yardstick, normal))
 
     def _suspects(self, sample: Segmented, yardstick: Yardstick) -> list[Change]:
         """Segments that may yet prove to be changes. Counted as noise, many of them would hide one another."""
@@ -83,7 +89,8 @@ class CghSsCaller(Caller):
                 continue
             own = yardstick
             if zone.chrom in sample.uncorrected and sample.gc_corrected:
-                own = wavy = wavy or yardstick_of(sample, sample.calm_before_gc, normal, self.false_calls)
+                wavy = wavy or yardstick_of(sample, sample.calm_before_gc, normal, self.false_calls)
+                own = wavy.capped(self.largest_wave)
             if not is_autosome(zone.chrom) and rows.stop - rows.start >= _OWN_NOISE_PROBES:
                 own = own.scaled(max(dlrs(sample.values[rows]) / sample.sd, 1))
             found += self._zone(sample, zone, merge(sample.sums, breaks, own.variance, own.shared, _MERGE_Z), own)

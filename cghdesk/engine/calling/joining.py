@@ -8,6 +8,7 @@ from cghdesk.engine.calling.significance import Yardstick
 
 _OTHER_STATE = 0.2  # log2: two levels closer than this are one copy-number state
 _FULL_GAIN, _FULL_LOSS = (0.4, 0.8), (-1.5, -0.6)  # where one copy, gained or lost in every cell, can read
+_NEGLIGIBLE = 100  # a normal-looking gap this many times shorter than the change is a common variant inside it
 _STEP_MARGIN = 1.0  # in z: the noise is measured on normal probes, and changed ones scatter more
 _POLYMORPHISM = 2_000_000  # a whole-chromosome change is still whole around a variant shorter than this
 
@@ -42,6 +43,8 @@ def _grown(pieces: list[Piece], yardstick: Yardstick, stands_out: StandsOut, rul
 
     def belongs(gap: Change, change: Change, enclosed: bool) -> bool:
         """Whether an uncalled run beside a change is a part of it."""
+        if enclosed and gap.probes * _NEGLIGIBLE <= change.probes:
+            return True
         if gap.level / change.level > 0.5:
             return _same_state(gap, change, yardstick, rules) or not stands_out(gap, change.level)
         return enclosed and gap.probes * 4 <= change.probes and not stands_out(gap, change.level)

@@ -62,6 +62,11 @@ class Yardstick:
         noise = Noise(self.noise.scales, tuple(factor * sd for sd in self.noise.sd))
         return replace(self, noise=noise, residuals=factor * self.residuals, white=factor**2 * self.white)
 
+    def capped(self, wave: float) -> "Yardstick":
+        """With no more than this SD shared between neighbours."""
+        sd = np.minimum(self.noise.sd, np.sqrt(self.white / np.array(self.noise.scales) + wave**2))
+        return replace(self, noise=Noise(self.noise.scales, (self.noise.sd[0], *sd[1:].tolist())))
+
     def needed(self, probes: int) -> float:
         return scan_z(self.alpha, self.total, probes)
 
