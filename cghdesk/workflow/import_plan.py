@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cghdesk.formats.readers.failures import naming
+from cghdesk.formats.readers.geo import GeoValues
 from cghdesk.formats.readers.nimblegen import NimbleGenPair
 from cghdesk.formats.readers.plain import PlainTable
 from cghdesk.formats.readers.reading import Options, Reader
@@ -33,24 +34,17 @@ def plan_import(
     """One entry for each array or table, in the order given. Only the first lines of each file are read."""
     defaults = ImportItem(Path(), settings=dict(settings or {}), genome=genome, probe_map=probe_map)
     survey = _Survey()
-    entries: list[ImportItem | Refused] = []
+    entries: list[tuple[ImportItem | Refused, bool]] = []  # each with whether a sheet gave it
     listed: set[Path] = set()
     for path in _files(paths, probe_map):
         if isinstance(path, Refused):
-            entries.append(path)
+            entries.append((path, False))
         elif isinstance(found := survey.look(path), sample_sheet.SampleSheet):
-            entries += (rows := found.items(defaults))
+            entries += [(row, True) for row in found.items(defaults)]
             listed |= found.files
-            survey.from_sheet |= {id(row) for row in rows}
         else:
-            entries.append(replace(defaults, path=path))
-    # A file that a sheet lists is imported as the sheet says, and not again.
-    entries = [
-        entry
-        for entry in entries
-        if isinstance(entry, Refused) or id(entry) in survey.from_sheet or entry.path.resolve() not in listed
-    ]
-    return survey.completed(entries)
+            entries.append((replace(defaults, path=path), False))
+    return survey.completed(entries, listed)
 
 
 def _files(paths: Sequence[Path], probe_map: Path | None) -> Iterator[Path | Refused]:
@@ -79,7 +73,6 @@ class _Survey:
     """Knows each file by its first lines."""
 
     def __init__(self) -> None:
-        self.from_sheet: set[int] = set()
         self._found: dict[Path, Reader | sample_sheet.SampleSheet | None] = {}
         self._used: set[Path] = set()
 
@@ -98,32 +91,35 @@ class _Survey:
         found = self.look(entry.path) if isinstance(entry, ImportItem) else None
         return found if isinstance(found, Reader) else None
 
-    def completed(self, entries: list[ImportItem | Refused]) -> list[ImportItem | Refused]:
-        readers = [self._reader(entry) for entry in entries]
+    def completed(
+        self, entries: list[tuple[ImportItem | Refused, bool]], listed: set[Path]
+    ) -> list[ImportItem | Refused]:
+        """Samples get their partners and companions. Those, and files that a sheet lists, are not imported again."""
+        self._used = set(listed)
+        readers = [self._reader(entry) for entry, _ in entries]
         tables = [reader for reader in readers if reader and _is_companion(reader)]
         channels = defaultdict(list)
-        for reader in readers:
+        for reader in dict.fromkeys(readers):
             if isinstance(reader, NimbleGenPair) and reader.dye:
                 channels[reader.array].append(reader)
-        done: list[ImportItem | Refused] = []
-        for entry, reader in zip(entries, readers, strict=True):
-            if isinstance(entry, Refused) or reader is None or reader in tables:
-                done.append(entry)
-            elif id(entry) in self.from_sheet or entry.path.resolve() not in self._used:
+        done: dict[int, ImportItem | Refused] = {}
+        # The sheets' rows first and the tables last, so that each knows whether an earlier one has used it.
+        for i in sorted(range(len(entries)), key=lambda i: (not entries[i][1], readers[i] in tables)):
+            entry, from_sheet = entries[i]
+            if isinstance(entry, Refused):
+                done[i] = entry
+            elif from_sheet or entry.path.resolve() not in self._used:
                 try:
-                    done.append(self._complete(entry, tables, channels))
+                    done[i] = self._complete(entry, tables, channels)
                 except InputError as error:
-                    done.append(Refused(entry.label, f"{entry.path.name}: {error}"))
-        # What was taken as a companion or a partner is no sample. Any other table stays, for its layout may be wrong.
-        return [
-            entry
-            for entry in done
-            if isinstance(entry, Refused) or entry.partner or entry.reference or entry.path.resolve() not in self._used
-        ]
+                    done[i] = Refused(entry.label, f"{entry.path.name}: {error}")
+        return [done[i] for i in sorted(done)]
 
     def _complete(self, item: ImportItem, tables: list[Reader], channels: dict[str, list[NimbleGenPair]]) -> ImportItem:
         if (reader := self._reader(item)) is None:
             return item
+        if not reader.has_values and not isinstance(reader, PlainTable):  # a plain table's roles can be corrected
+            raise InputError(NO_VALUES)
         if item.swapped:
             item = replace(item, swapped=self._complete(item.swapped, tables, channels))
         if isinstance(reader, NimbleGenPair) and reader.dye and not item.reference:
@@ -169,7 +165,9 @@ def _companions(reader: Reader, tables: list[Reader]) -> list[Reader]:
         ]
         if not named and isinstance(reader, NimbleGenPair) and reader.has_positions:
             continue  # another design's table has nothing to give it
-        rivals = named or [table for table in rivals if not (design and reader.family == "GEO" and table.source.design)]
+        rivals = named or [
+            table for table in rivals if not (design and isinstance(reader, GeoValues) and table.source.design)
+        ]
         rivals = [table for table in rivals if table.path.parent == reader.path.parent] or rivals
         if len(rivals) > 1:
             raise InputError(

@@ -72,7 +72,7 @@ def _table_preview(reader: PlainTable) -> TablePreview:
     table, (layout, certain) = reader.table, reader.proposal()
     width = len(table.titles)
     rows = tuple((*cells, *[""] * width)[:width] for cells in table.rows[:_PREVIEW_ROWS])
-    problem = reader.problem() or ("" if reader.has_values else NO_VALUES)
+    problem = reader.problem() or (reader.scale_problem(layout) if reader.has_values else NO_VALUES)
     return TablePreview(tuple(map(table.title, range(width))), rows, layout, certain and not problem, problem)
 
 
@@ -123,8 +123,8 @@ def _combined(item: ImportItem, progress: Progress) -> Reading:
     other = item.swapped or item.reference
     if other is None:
         return _array(item, progress)
-    if item.swapped and item.reference:
-        raise InputError("A sample is either a dye swap or a pair of channels, not both.")
+    if (item.swapped and item.reference) or other.swapped or other.reference:
+        raise InputError("A sample is made of two arrays at most: a dye swap, or a pair of channels.")
     if item.reference and not set(dyes := [dye.lower() for dye in item.dyes]) <= set(OTHER_DYE):
         raise InputError("To pair channels from two arrays, state the dye of each: Cy5 or Cy3.")
     other = replace(

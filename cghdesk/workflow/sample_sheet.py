@@ -91,13 +91,13 @@ class SampleSheet:
                 first, second = [title for title, found in zip(titles, columns, strict=True) if found == column][:2]
                 raise InputError(f"Both '{first}' and '{second}' could be the column '{column}'. Keep one.")
         rows = []
-        for line in self._table.file.lines():
-            if line.number > self._header_line and line.cells != titles and not line.cells[0].startswith("#"):
+        for line in self._table.file.records(self._header_line):
+            if any(line.cells) and line.cells != titles and not line.cells[0].startswith("#"):
                 if any(line.cells[len(titles) :]):
                     raise InputError(f"Line {line.number} has more cells than the header.")
                 cells = (*line.cells, *[""] * len(titles))
                 rows.append((line.number, {c: cell for c, cell in zip(columns, cells, strict=False) if c}))
-            if len(rows) > _MOST_ROWS:
+            if line.number > _MOST_ROWS:
                 raise InputError(f"It lists more than the limit of {_MOST_ROWS:,} samples.")
         if not rows:
             raise InputError("The sample sheet lists no samples.")

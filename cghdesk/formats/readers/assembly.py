@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cghdesk.formats.readers import positions
-from cghdesk.formats.readers.keys import distinct
+from cghdesk.formats.readers.keys import distinct, keys_of
 from cghdesk.formats.readers.numbers import Texts, is_missing
 from cghdesk.formats.readers.reading import Places, Reading, Sample
 from cghdesk.genome.build import Genome
@@ -32,7 +32,7 @@ def chromosome_codes(spelled: Texts, autosomes: int = _HUMAN_AUTOSOMES) -> tuple
     chromosomes = sorted({name for name in names if name}, key=order)
     codes = np.array([chromosomes.index(name) if name else -1 for name in names])
     unknown = [
-        not (name or _UNPLACED.fullmatch(text) or (text and is_missing(text)))
+        not name and (canonical(text) is not None or not (_UNPLACED.fullmatch(text) or (text and is_missing(text))))
         for name, text in zip(names, texts, strict=True)
     ]
     return chromosomes, codes[which], np.array(unknown)[which]
@@ -85,12 +85,14 @@ def _sorted(reading: Reading, places: Places, codes: Integers, rows: Integers) -
     rows, place = rows[by_place], place[by_place]
     same = place[1:] == place[:-1]
     tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
-    columns: list[NDArray[Any] | None] = [places.end, reading.name, reading.row, reading.column, reading.block]
+    spot = (places.end, reading.name, reading.row, reading.column, reading.block)
+    values = [reading.flagged, reading.probe_gc]
     for sample in sorted(reading.samples, key=lambda sample: sample.name):
-        columns += [sample.log2, *(channel.signal for channel in sample.channels)]
-    columns += [reading.flagged, reading.probe_gc]
-    ties = [column[rows[tied]] for column in reversed(columns) if column is not None]
-    rows[tied] = rows[tied][np.lexsort([*ties, place[tied]])]
+        values += [sample.log2, *(channel.signal for channel in sample.channels)]
+    ties: list[NDArray[Any]] = [column[rows[tied]] for column in spot if column is not None]
+    # By their hashes: in order of value, the probes of one position would form a ramp.
+    ties += [keys_of(column[rows[tied]]) for column in values if column is not None]
+    rows[tied] = rows[tied][np.lexsort([*reversed(ties), place[tied]])]
     return rows
 
 

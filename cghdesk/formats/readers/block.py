@@ -17,10 +17,9 @@ class Block:
         self.first_bytes = self._text[self._feeds[:-1] + 1]
 
     def begin_with(self, prefix: bytes) -> Mask:
-        """The lines that do, in any letter case, and inside quotes or not."""
-        starts = self._feeds[:-1] + 1 + (self.first_bytes == ord('"'))
-        beginnings = self.texts((starts, np.minimum(starts + len(prefix), self._feeds[1:])))
-        return np.strings.upper(beginnings) == prefix.upper()
+        """The lines whose first cell does, in any letter case."""
+        starts, ends = self.bounds[0]
+        return np.strings.upper(self.texts((starts, np.minimum(starts + len(prefix), ends)))) == prefix.upper()
 
     def split(self, separator: str, columns: list[int]) -> None:
         marks = np.empty(int(np.diff(self._feeds).max()) + 2, np.int64)

@@ -13,7 +13,7 @@ from cghdesk.formats.readers.reading import Places, Reading, Sample, median_of, 
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Channel, Floats, Integers, Source
 
-_LEAST_SHARED = 0.9  # of the smaller file's probes; fewer means another design
+_LEAST_SHARED = 0.9  # of the probes; fewer means another design
 _SLIDE_GAP = 10  # rows between the two arrays of a swap, when they are drawn as one slide
 
 
@@ -43,13 +43,15 @@ def _partners(first: Reading, second: Reading) -> Integers:
     """For each spot of the first, the second's row."""
     builds = first.source.build, second.source.build
     if all(builds) and builds[0] != builds[1]:
-        raise InputError(f"Its positions are of {builds[0]}, but those of {second.source.file} are of {builds[1]}.")
+        raise InputError(f"{first.source.file} is of {builds[0]}, but {second.source.file} is of {builds[1]}.")
     rows = lookup(_spot_keys(first), _spot_keys(second))
-    shared, fewest = int((rows >= 0)[first.wanted].sum()), int(min(first.wanted.sum(), second.wanted.sum()))
-    designs = first.source.design, second.source.design
-    if shared < _LEAST_SHARED * fewest or (all(designs) and designs[0] != designs[1]):
+    # One file of a design may be cut short, but one design may also be a part of another.
+    measure = min if first.source.design == second.source.design else max
+    shared, count = int((rows >= 0)[first.wanted].sum()), measure(int(first.wanted.sum()), int(second.wanted.sum()))
+    if shared < _LEAST_SHARED * count:
         raise InputError(
-            f"It is of another design than {second.source.file}: they share {shared:,} of {fewest:,} probes."
+            f"{first.source.file} and {second.source.file} are of different designs: "
+            f"they share {shared:,} of {count:,} probes."
         )
     return rows
 

@@ -15,6 +15,8 @@ from cghdesk.model.probes import Channel, Floats
 from cghdesk.model.progress import Progress
 
 _RED = 600  # nm: Cy5 and its kin are excited above this, and Cy3 below
+_WIDEST = 1e6  # microns; no slide is
+_SATURATED = 50  # per cent of the pixels, beyond which their median is saturated too
 
 
 def _wavelengths(table: Table) -> list[int]:
@@ -57,14 +59,19 @@ class GenePix(Reader):
             (table.need(f"F{nm} Median", f"F{nm} Mean"), table.need(f"B{nm} Median", f"B{nm} Mean", f"B{nm}"))
             for nm in self._waves
         ]
-        cells = table.read(progress, [block, row, column, x, y, flags, *channels[0], *channels[1]], [name, feature])
+        saturation = [index for nm in self._waves if (index := table.find(f"F{nm} % Sat.")) is not None]
+        numbers = [block, row, column, x, y, flags, *saturation, *channels[0], *channels[1]]
+        cells = table.read(progress, numbers, [name, feature])
+        flagged = np.zeros(len(cells), bool) if flags is None else cells.numbers(flags) < 0
+        for index in saturation:
+            flagged |= cells.numbers(index) > _SATURATED
         spot = cells.numbers(block), cells.numbers(row), cells.numbers(column)
         return Reading(
             replace(self.source, flags=cells.flags),
             cells.text(name),
             None,
             (Sample(channels=tuple(_channel(cells, *columns) for columns in channels)),),
-            flagged=None if flags is None else cells.numbers(flags) < 0,
+            flagged=flagged,
             row=_on_slide(spot[0], spot[1], cells.optional(y)),
             column=_on_slide(spot[0], spot[2], cells.optional(x)),
             block=spot[0],
@@ -81,8 +88,9 @@ def _channel(cells: Cells, foreground: int, background: int) -> Channel:
 
 def _on_slide(block: Floats, within: Floats, microns: Floats | None) -> Floats | None:
     """Rows or columns across the blocks, which are put in order by where they lie on the image."""
-    if microns is None or not all((np.abs(values) < 1e6).all() for values in (block, within, microns)):
+    if microns is None or not (known := np.all([np.abs(v) < _WIDEST for v in (block, within, microns)], axis=0)).any():
         return None
+    block, within, microns = block[known], within[known], microns[known]
     blocks, which = np.unique(block, return_inverse=True)
     low, high = np.full(len(blocks), np.inf), np.full(len(blocks), -np.inf)
     np.minimum.at(low, which, microns)
@@ -90,4 +98,6 @@ def _on_slide(block: Floats, within: Floats, microns: Floats | None) -> Floats |
     order = np.argsort(low)
     place = np.empty(len(blocks))
     place[order] = np.cumsum(np.diff(low[order], prepend=low.min()) > np.median(high - low) / 2)
-    return place[which] * within.max() + within
+    across = np.full(len(known), np.nan)
+    across[known] = place[which] * within.max() + within
+    return across

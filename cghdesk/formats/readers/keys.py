@@ -26,7 +26,7 @@ def keys_of(*columns: NDArray[Any]) -> Keys:
             count = max(-(-column.itemsize // 8), 1)
             words = column.astype(f"S{8 * count}").view(np.uint64).reshape(len(column), count)
         else:
-            words = np.where(np.isnan(column), -1.0, column + 0.0).view(np.uint64)[:, None]
+            words = np.where(np.isnan(column), -1.0, column + np.float64(0)).view(np.uint64)[:, None]
         folded = np.zeros_like(keys)
         for word in words.T[::-1]:
             folded = _mixed(folded + word)

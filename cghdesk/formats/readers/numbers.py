@@ -84,6 +84,11 @@ class NumberColumn:
                 break
         self.values[self._other_rows], self._is_text = values[which], is_text[which]
 
+    @property
+    def implied_marks(self) -> set[str]:
+        """The decimal marks that it has, or that its thousands separators leave."""
+        return self.decimal_marks | {{".": ",", ",": "."}.get(mark, "") for mark in self._group_marks}
+
     def resolved(self, file_marks: Collection[str], needed: Mask | None) -> Floats:
         """The values. `file_marks` are the decimal marks of all columns; text may stand in rows that are not needed."""
         wrong = self._is_text if needed is None else self._is_text & needed[self._other_rows]

@@ -10,19 +10,18 @@ import numpy as np
 from cghdesk.formats.readers import positions, roles, scales
 from cghdesk.formats.readers.agilent import is_snp
 from cghdesk.formats.readers.assembly import chromosome_codes
-from cghdesk.formats.readers.keys import distinct
-from cghdesk.formats.readers.numbers import is_missing, number
-from cghdesk.formats.readers.reading import Options, Places, Reader, Reading, Sample, TableLayout, build_in, median_of
+from cghdesk.formats.readers.numbers import Texts, number
+from cghdesk.formats.readers.plain_samples import samples_of
+from cghdesk.formats.readers.reading import Options, Places, Reader, Reading, TableLayout, build_in, median_of
 from cghdesk.formats.readers.table import Cells, Column, Table
 from cghdesk.formats.readers.text import TextFile
 from cghdesk.model.chromosomes import canonical
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag
-from cghdesk.model.probes import Channel, Floats, Mask
+from cghdesk.model.probes import Floats, Integers, Mask
 from cghdesk.model.progress import Progress
 
 _SEGMENT_TITLES = {"segmean", "segmentmean", "nummark", "numprobes", "nprobes", "probes", "clones", "markers"}
-_PAIRS = (("test", "reference"), ("cy5", "cy3"))
 _NUMBERS = ("position", "start", "end", "flag", "gc", "row", "column", "block", *roles.VALUE_ROLES)
 _GOOD_FLAGS = (0, 100)  # GenePix marks a good spot with 100
 _ZERO_BASED_SUFFIXES = (".bed", ".bedgraph", ".bg")
@@ -71,7 +70,7 @@ class PlainTable(Reader):
                 return f"Both '{first}' and '{second}' could be the column '{roles.ROLES[role]}'. Keep one."
         if guessed and not any(table.titles) and self.has_values and table.file.suffix not in _ZERO_BASED_SUFFIXES:
             return "It has no header row. Add one (chrom, position, and each sample's name), or choose the columns."
-        if not self.has_values and not self.has_positions:
+        if not self.has_values and not self.has_positions and not {"name", "gc"} <= set(self.roles):
             return "It is no known format, and has no columns of positions and values that could be recognised."
         if self._position is not None and "chromosome" not in self.roles and not self._options.chromosome:
             return "It has no chromosome column. If it covers one chromosome, state which (import.chromosome)."
@@ -86,7 +85,8 @@ class PlainTable(Reader):
         # A layout's log2 may be remembered from another file, so the values must still look like it.
         if layout and (layout.value_scale != "log2" or stated != "auto"):
             stated = layout.value_scale
-        return scales.scale_in(title) if stated == "auto" else stated
+        # Nor is a title's "log2" proof: it outlives whatever was done to the column.
+        return "log10" if stated == "auto" and scales.scale_in(title) == "log10" else stated
 
     def proposal(self) -> tuple[TableLayout, bool]:
         """The layout that the first rows suggest, and whether it leaves nothing to ask."""
@@ -106,6 +106,19 @@ class PlainTable(Reader):
         layout = TableLayout(self.roles, scale or (likely if likely in scales.SCALES else "log2"), unit or likely_unit)
         sure = (scale or likely == "log2") and (unit or len(fits) < 2) and len(stated) < 2
         return layout, bool(sure and self.has_values and not self._passed_over)
+
+    def scale_problem(self, layout: TableLayout) -> str:
+        """Why the first rows cannot be read on a layout's scale, if they cannot."""
+        scale = self._scale("") if layout.value_scale == "log2" else layout.value_scale
+        problems = []
+        for column in self._columns("ratio"):
+            try:
+                if len(values := self._first_numbers([column])):
+                    scales.to_log2(values, scale, self.table.title(column))
+                return ""  # one bad column costs no other
+            except InputError as error:
+                problems.append(str(error))
+        return problems[0] if problems else ""
 
     def _first_numbers(self, columns: list[int] | list[Column]) -> Floats:
         values = np.array([number(cell) for column in columns[:20] for cell in self.table.first_cells(column)], float)
@@ -128,7 +141,7 @@ class PlainTable(Reader):
             replace(self.source, flags=(*cells.flags, *flags, *self._remarks(cells, needed))),
             np.where(np.isin(name, [b"NA", b"#N/A"]), b"", name),
             places,
-            self._samples(cells, needed, progress),
+            samples_of(self.table, self.roles, cells, needed, self._scale, progress),
             {"SNP probe": is_snp(name)},
             None if flag is None else np.isfinite(flag) & ~np.isin(flag, _GOOD_FLAGS),
             row if block is None else None,  # rows that count within a block say nothing of the whole slide
@@ -148,6 +161,7 @@ class PlainTable(Reader):
             raise InputError(f"'{options.chromosome}' is no chromosome (import.chromosome).")
         chromosome = np.full(len(cells), options.chromosome.encode()) if column is None else cells.text(column)
         on_chromosome = chromosome_codes(chromosome)[1] >= 0
+        self._refuse_second_header(column, chromosome[~on_chromosome], cells.lines[~on_chromosome])
         start, end = cells.numbers(self._position, on_chromosome), cells.optional(self._column("end"), on_chromosome)
         positions.refuse_rounded(cells, self._position)
         unit = options.layout.position_unit if options.layout else options.position_unit
@@ -158,6 +172,12 @@ class PlainTable(Reader):
         unit, flags = positions.unstated_unit(chromosome[on_chromosome], start[on_chromosome])
         return positions.placed(chromosome, start, end, unit, self._origin, "known" if flags else "assumed"), flags
 
+    def _refuse_second_header(self, column: Column, unplaced: Texts, lines: Integers) -> None:
+        """The rows below it may be another sample's, and would pass for replicates."""
+        title = "" if column is None else self.table.titles[column]
+        if title and (again := unplaced == title.encode()).any():
+            raise InputError(f"Line {lines[again][0]} repeats the header. Give each table a file of its own.")
+
     def _remarks(self, cells: Cells, needed: Mask) -> list[Flag]:
         flags = []
         if self._passed_over and self.has_values:
@@ -167,64 +187,6 @@ class PlainTable(Reader):
             detail = f"{len(short):,} rows, from line {short[0]} on, end early. Their last cells were taken as missing."
             flags.append(Flag("short rows", detail))
         return flags
-
-    def _samples(self, cells: Cells, needed: Mask, progress: Progress) -> tuple[Sample, ...]:
-        own = ""
-        if "sample" in self.roles and needed.any():
-            names = [name.decode(errors="replace") for name in distinct(cells.text(self._column("sample"))[needed])[0]]
-            if len(names := sorted(name for name in names if not is_missing(name))) > 1:
-                raise InputError(
-                    f"It lists several samples one under another ('{names[0]}', '{names[1]}'). "
-                    "Give each sample a column or a file of its own."
-                )
-            own = names[0] if names else ""
-        samples, seen = [], Counter[str]()
-        for name, columns in self._groups():
-            progress(1, f"Reading {self.path.name}")
-            seen[name] += 1
-            label = name if seen[name] == 1 else f"{name or self.table.title(min(columns.values()))} ({seen[name]})"
-            try:
-                samples.append(replace(self._sample(cells, columns, needed), name=label or own))
-            except InputError as error:
-                samples.append(Sample(label or own, problem=str(error)))
-        return tuple(samples)
-
-    def _groups(self) -> list[tuple[str, dict[str, int]]]:
-        """Each sample's name and its columns by role. Channels pair by their titles, or else in order."""
-        groups: dict[tuple[str | None, int], tuple[str, dict[str, int]]] = {}
-        seen = Counter[tuple[str | None, str]]()
-        for column, role in enumerate(self.roles):
-            title = self.table.titles[column]
-            if role == "ratio":
-                unnamed = (not title or roles.is_lone_ratio(title)) and self.roles.count("ratio") == 1
-                groups["", -1 - column] = "" if unnamed else self.table.title(column), {role: column}
-            elif role in roles.VALUE_ROLES:
-                owner = roles.channel_owner(title)
-                pair = owner and owner.casefold()
-                seen[pair, role] += 1
-                name = title if owner is None else owner
-                groups.setdefault((pair, seen[pair, role]), (name, {}))[1][role] = column
-        return list(groups.values())
-
-    def _sample(self, cells: Cells, columns: dict[str, int], needed: Mask) -> Sample:
-        titles = {role: self.table.title(column) for role, column in columns.items()}
-        values = {role: np.where(needed, cells.numbers(column, needed), np.nan) for role, column in columns.items()}
-        if "ratio" in columns:
-            return Sample(log2=scales.to_log2(values["ratio"], self._scale(titles["ratio"]), titles["ratio"]))
-        pair = next((pair for pair in _PAIRS if set(pair) <= set(columns)), None)
-        if pair is None:
-            title = next(iter(titles.values()))
-            raise InputError(f"The column '{title}' lacks its other channel. A pair is NAME.test and NAME.ref.")
-        channels = []
-        for role in pair:
-            background = values.get(f"{role}_background")
-            signal = scales.linear_signal(values[role] - (0 if background is None else background), titles[role])
-            channels.append(Channel(signal, median_of(background)))
-        if all(np.mean(channel.signal[np.isfinite(channel.signal)] < 0) > 0.25 for channel in channels):
-            raise InputError(
-                f"'{titles[pair[0]]}' and '{titles[pair[1]]}' are often negative: they are no intensities."
-            )
-        return Sample(channels=tuple(channels))
 
 
 def _fraction(gc: Floats) -> Floats:

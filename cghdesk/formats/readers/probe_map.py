@@ -19,7 +19,9 @@ _USUALLY_FOUND = 0.9  # a move to a newer build loses a few per cent
 
 
 def _by_name(names: Texts) -> tuple[Keys, Mask]:
-    """Clone names are written in either case."""
+    """Clone names are written in either case, and pandas writes the number 12 as 12.0."""
+    if (whole := np.strings.endswith(names, b".0")).any():
+        names = np.where(whole, np.strings.rpartition(names, b".")[0], names)
     letters = np.ascontiguousarray(names).view(np.uint8)
     upper = np.where((letters >= ord("a")) & (letters <= ord("z")), letters & 0xDF, letters)
     return keys_of(upper.view(names.dtype)), names != b""

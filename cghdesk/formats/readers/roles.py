@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from cghdesk.formats.readers.numbers import is_missing, number
@@ -55,7 +56,7 @@ _LABELS = {
 _ANNOTATION = re.compile(
     r"(?:pos|probe|clone|row|spot|feature|genome)?(?:order|index|idx|rank|num|number|no|nr)|spot|feature|unnamed\d+|bin"
     r"|genes?(?:names?|symbols?|id)?|symbol|(?:cyto)?band|(?:chromosome)?arm|strand|description|notes?|comments?|remarks?"
-    r"|(?:probe)?(?:length|size|width|sequence)|weight|depth|quality|validation|pval(?:ue)?|sd|stdev|stderr|controltype"
+    r"|(?:probe)?(?:length|size|width|sequence)|weight|depth|score|quality|validation|pval(?:ue)?|sd|stdev|stderr|controltype"
     r"|calls?|state|status|genome|build|date|(?:image|arr|position)(?:colx|rowy|x|y)|.+(?:fore|back)"
 )
 _GC = re.compile(r"(?:probe)?gc(?:content|fraction|percent|pct)?")
@@ -66,6 +67,8 @@ _CHANNEL = re.compile(
     r"(?:[\W_]*(?:signal|intensity)|[\W_]+(?P<part>[fb])[\W_]+(?:mean|median))?\W*",
     re.IGNORECASE,
 )
+_LARGEST_RATIO = 4  # of most log2 ratios, and of next to no intensities
+_FEWEST_RANKS = 20  # whole numbers, all different, by which an index is known when the rows are shuffled
 _LEAST_NUMBERS = 0.1  # of a column's filled cells, for it to be a sample with bad cells and not a column of text
 
 
@@ -117,14 +120,21 @@ class _Content:
         self.numbers = [value for value in map(number, self.filled) if value is not None and math.isfinite(value)]
         self.is_text = len(self.numbers) < _LEAST_NUMBERS * len(self.filled)
         self.has_fractions = not self.is_text and any(value % 1 for value in self.numbers)
+        self.is_small = 2 * sum(abs(value) < _LARGEST_RATIO for value in self.numbers) > len(self.numbers)
+        self.is_signed = self.is_small and self.has_fractions and min(self.numbers) < 0
         self.is_locus = 2 * sum(bool(LOCUS.fullmatch(cell)) for cell in self.filled) > len(self.filled)
         steps = [b - a for a, b in zip(self.numbers, self.numbers[1:], strict=False)]
         self.is_index = len(steps) > 1 and not self.has_fractions and 2 * steps.count(1) > len(steps)
+        all_different = len(set(self.numbers)) == len(self.numbers) > _FEWEST_RANKS
+        self.is_rank = all_different and not self.has_fractions and min(self.numbers) >= 0
 
 
 def _role(title: str, content: _Content) -> str | None:
     """None for a column that only its place among the others can explain."""
     name = key(title)
+    # A sample may go by any name or initials, and nothing else in a table is a small fraction of either sign.
+    if content.is_signed and not _CHANNEL.fullmatch(title):
+        return None
     if role := place_role(title):
         return "locus" if content.is_locus else role
     for role, pattern in _LABELS.items():
@@ -165,15 +175,18 @@ def guess(table: Table) -> Guess:
     if not any(table.titles):
         return Guess(tuple(_headerless(contents)), ())
     found = [_role(title, content) for title, content in zip(table.titles, contents, strict=True)]
-    if not {"reference", "cy3"} & set(found):  # a sample may well be called "test"
-        found = [None if role == "test" and contents[i].has_fractions and min(contents[i].numbers) < 0 else role
-                 for i, role in enumerate(found)]  # fmt: skip
+    owners = [(channel_owner(title) or "").casefold() for title in table.titles]
+    channels = Counter(owner for owner, role in zip(owners, found, strict=True) if role in _SIDES.values())
+    for i, role in enumerate(found):
+        if role in _SIDES.values() and channels[owners[i]] == 1 and contents[i].is_small:
+            found[i] = None  # ratios of a sample that is called "test"
+    has_ratios = any(content.is_signed for content in contents)
     lone = [i for i, role in enumerate(found) if role is None and is_lone_ratio(table.titles[i])]
     lone = [i for i in lone if "log" in table.keys[i]] or (lone if {"a", "m"} <= set(table.keys) else [])
     roles, passed_over = [], []
     for i, role in enumerate(found):
         # Beside a column that is called just "log2", other numbers are the steps that led to it.
-        if role is None and (contents[i].is_text or (lone and i not in lone)):
+        if role is None and (contents[i].is_text or (lone and i not in lone) or (has_ratios and contents[i].is_rank)):
             passed_over.append(table.title(i))
             role = "ignore"
         roles.append(role or "ratio")

@@ -44,7 +44,7 @@ class Cells:
         return len(self.lines)
 
     def numbers(self, column: object, needed: Mask | None = None) -> Floats:
-        marks = {mark for other in self.number_columns.values() for mark in other.decimal_marks}
+        marks = {mark for other in self.number_columns.values() for mark in other.implied_marks}
         return self.number_columns[column].resolved(marks, needed)
 
     def optional(self, column: Column, needed: Mask | None = None) -> Floats | None:
@@ -68,8 +68,9 @@ class Table:
         self.rows = [cells for cells in below if len(cells) > 1 and not cells[0].startswith(("# ", "!"))]
         width = Counter(map(len, self.rows)).most_common(1)[0][0] if self.rows else 0
         titles = header.cells if header else ("",) * width
-        # R writes row names without a title above them.
-        if width == len(titles) + 1 and all(cells[0] for cells in self.rows) and any(c[-1] for c in self.rows):
+        # R writes row names without a title above them. Between commas, one cell more is rather a decimal comma.
+        named = file.separator != "," and all(cells[0] for cells in self.rows) and any(c[-1] for c in self.rows)
+        if width == len(titles) + 1 and named:
             titles = ("", *titles)
         while header and titles and not titles[-1] and not any(self._cells_of(len(titles) - 1)):
             titles = titles[:-1]
@@ -127,7 +128,7 @@ class Table:
         from cghdesk.formats.readers.block import Block  # here, so that the window opens without numba
 
         number_columns, text_columns = _present(numbers), _present(texts)
-        columns = _present([*number_columns, *text_columns, locus, sequence])
+        columns = _present([0, *number_columns, *text_columns, locus, sequence])
         parts: dict[tuple[str, object], list[Any]] = defaultdict(list)
         lines, rows, has_trailer = 0, 0, False
         cut: tuple[Flag, ...] = ()
@@ -173,7 +174,8 @@ class Table:
     def _joined(self, parts: dict[tuple[str, object], list[Any]], cut: Sequence[Flag], short_rows: bool) -> Cells:
         lines, widths = np.concatenate(parts["lines", None]), np.concatenate(parts["cells", None])
         short = widths < len(self.titles)
-        if not short_rows:
+        # Between spaces, a short row may lack any of its cells.
+        if not short_rows or self.file.separator == " ":
             self._check_widths(lines, widths, short)
         numbers, texts = {}, {}
         for kind, column in list(parts):
@@ -194,7 +196,7 @@ class Table:
             row = int(wrong.argmax())
             hint = "Is a decimal comma not in quotes?" if self.file.separator == "," else "The file is damaged there."
             raise InputError(
-                f"Line {lines[row]} has {widths[row]} cells, but the header has {len(self.titles)}. {hint}"
+                f"Line {lines[row]} does not have the header's {len(self.titles)} cells, but {widths[row]}. {hint}"
             )
 
 

@@ -1,5 +1,6 @@
 """TCGA level-2 matrices: the samples' names stand in a row above the header, which says what the values are."""
 
+from dataclasses import replace
 from typing import Self
 
 from cghdesk.formats.readers import roles, scales
@@ -17,11 +18,11 @@ class Tcga(PlainTable):
         for names, header in zip(file.head, file.head[1:], strict=False):
             if key(names.cells[0]) == "hybridizationref":
                 table = Table(file, header)
-                scale = scales.scale_in(header.text) if options.value_scale == "auto" else options.value_scale
+                log10 = options.value_scale == "auto" and scales.scale_in(header.text) == "log10"
                 padded = (*names.cells, *[""] * len(table.titles))
                 table.rename(
                     title if not column or roles.place_role(title) else padded[column] or title
                     for column, title in enumerate(table.titles)
                 )
-                return cls(table, Options(scale, options.position_unit, options.chromosome))
+                return cls(table, replace(options, value_scale="log10") if log10 else options)
         return None

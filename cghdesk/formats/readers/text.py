@@ -6,10 +6,11 @@ import csv
 import gzip
 import hashlib
 import io
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,10 +24,11 @@ _PADDING = ' \t\r"\u00a0'
 _BLOCK = 2**20
 _HEAD_LINES = 300  # past any vendor's header, with enough rows left to judge the columns by
 _HEAD_BYTES = 2**24  # GEO's notes can run to megabytes
-_MOST_SLOW_LINES = 100_000
+_MOST_HEAD_LINES = 100_000
 _JUDGED_LINES = 40
 _SEPARATORS = "\t;,| "  # a comma after the semicolon, for it may be a decimal comma
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]  # the first that fits is taken
+_NO_PROSE = 1e9  # a table of numbers is a mess by any measure of language
 
 
 class Line(NamedTuple):
@@ -46,13 +48,15 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The first separator that splits most lines alike."""
+    """The first separator that splits most lines alike, or else the one that splits the most."""
+    counts = {}
     for separator in _SEPARATORS:
         widths = Counter(len(_split(line, separator)) for line in lines)
         del widths[1]
-        if 2 * (widths.total() if separator in "\t;" else max(widths.values(), default=0)) > len(lines):
+        counts[separator] = widths.total() if separator in "\t;" else max(widths.values(), default=0)
+        if 2 * counts[separator] > len(lines):
             return separator
-    return "\t"
+    return max(counts, key=counts.__getitem__)
 
 
 class TextFile:
@@ -65,37 +69,36 @@ class TextFile:
         lines = self._first_lines()
         rows = [text for _, text in lines if not text.startswith(("#", "!", "^"))] or [text for _, text in lines]
         self.separator = _separator(rows[-_JUDGED_LINES:])
-        self.head = list(self._with_cells(lines))
+        split = (Line(n, text, tuple(c.strip(_PADDING) for c in _split(text, self.separator))) for n, text in lines)
+        self.head = [line for line in split if any(line.cells)]
         if not self.head:
             raise InputError("It is empty.")
 
-    def lines(self) -> Iterator[Line]:
-        """Every line that is not empty. Slow: for short files."""
-        return self._with_cells(self._texts())
-
-    def _with_cells(self, texts: Iterable[tuple[int, str]]) -> Iterator[Line]:
-        for number, text in texts:
-            if any(cells := tuple(cell.strip(_PADDING) for cell in _split(text, self.separator))):
-                yield Line(number, text, cells)
-
-    def _texts(self) -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(chain.from_iterable(map(io.BytesIO, self.blocks())), 1):
-            if b"\0" in line:
-                raise InputError("It is not a text file or a workbook. Use the scanner software's text export.")
-            if number > _MOST_SLOW_LINES:
-                return
-            if line.strip(b" \t\r\n,;"):
-                yield number, line.decode(errors="replace").rstrip("\r\n")
+    def records(self, after: int) -> Iterator[Line]:
+        """The rows below a line, where a cell in quotes may run over several lines. Slow: for short files."""
+        texts = (line.decode(errors="replace") for line in islice(self._lines(), after, None))
+        # Unless the reader is strict, an open quote swallows the rows below it.
+        lines = (re.sub(f'" +(?={re.escape(self.separator)}|$)', '"', text.replace("\r", "")) for text in texts)
+        rows = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        try:
+            for row in rows:
+                yield Line(after + rows.line_num, "", tuple(" ".join(cell.split("\n")).strip(_PADDING) for cell in row))
+        except csv.Error as error:
+            raise InputError(f"The quotes up to line {after + rows.line_num} do not pair up.") from error
 
     def _first_lines(self) -> list[tuple[int, str]]:
         lines: list[tuple[int, str]] = []
         rows = size = 0
-        for number, text in self._texts():
-            lines.append((number, text))
-            rows, size = rows + (not text.startswith("!")), size + len(text)
-            if rows == _HEAD_LINES or size > _HEAD_BYTES:
+        for number, line in enumerate(islice(self._lines(), _MOST_HEAD_LINES), 1):
+            if line.strip(b" \t\r\n,;"):
+                lines.append((number, line.decode(errors="replace").rstrip("\r\n")))
+                rows += not line.startswith(b"!")
+            if rows == _HEAD_LINES or (size := size + len(line)) > _HEAD_BYTES:
                 break
         return lines
+
+    def _lines(self) -> Iterator[bytes]:
+        return chain.from_iterable(map(io.BytesIO, self.blocks()))
 
     def _unpacked(self, progress: Progress) -> Iterator[bytes]:
         with self.path.open("rb") as raw:
@@ -126,8 +129,8 @@ class TextFile:
         first = next(unpacked, b"")
         # Whole lines of an even length, so that no character is cut in two.
         sample = first[: (max(first.rfind(b"\n", 0, 2**16), first.rfind(b"\r", 0, 2**16)) + 1) & ~1] or first
-        match = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1e9).best()
-        encoding = match.encoding if match else "utf_8"
+        matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=_NO_PROSE)
+        encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
         decoder = codecs.getincrementaldecoder("utf_8_sig" if encoding == "utf_8" else encoding)("replace")
         wide = encoding in ("utf_16", "utf_32")
         returns_only = sample.count(b"\r") > 3 * sample.count(b"\n")
@@ -135,6 +138,8 @@ class TextFile:
         for data in chain([first], unpacked):
             text = decoder.decode(data).encode() if wide or not data.isascii() else data
             text = rest + (text.replace(b"\r", b"\n") if returns_only else text)
+            if b"\0" in text:
+                raise InputError("It is not a text file or a workbook, or it is damaged: it holds zero bytes.")
             end = text.rfind(b"\n") + 1
             if max(text.find(b"\n"), len(text) - end) > limits.LONGEST_LINE:
                 raise InputError(f"It has a line longer than the limit of {limits.LONGEST_LINE // 2**20} MB.")

@@ -12,6 +12,7 @@ from cghdesk.model.errors import InputError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # XLSX and ODS; XLS
 _NOTES_SHARE = 0.1  # a sheet with fewer rows than this share of the longest holds notes, not probes
+_LAST_CELL = re.compile(r'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _BREAKS = re.compile(r"[\t\r\n]+")
 
 
@@ -26,6 +27,7 @@ def _sheet_text(path: Path, modified: int, size: int) -> bytes:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 size = sum(member.file_size for member in archive.infolist())
+                _refuse_wide_ranges(archive)
         if size > limits.MOST_WORKBOOK_BYTES:
             raise limits.too_large(limits.MOST_WORKBOOK_BYTES)
         with path.open("rb") as stream:
@@ -46,6 +48,20 @@ def _sheet_text(path: Path, modified: int, size: int) -> bytes:
         raise InputError(f"Several of its sheets hold a table ({names}). Save each as a file of its own.")
     rows = tables[0].to_python(skip_empty_area=False) if tables else []
     return "".join("\t".join(map(_cell_text, row)) + "\n" for row in rows).encode()
+
+
+def _refuse_wide_ranges(archive: zipfile.ZipFile) -> None:
+    """Every cell up to the last one takes memory, so one stray value in a far corner would use it all."""
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            with archive.open(name) as sheet:
+                last = _LAST_CELL.search(sheet.read(4096).decode(errors="replace"))
+            columns = sum(26**i * (ord(letter) - 64) for i, letter in enumerate(last[1][::-1])) if last else 0
+            if last and columns * int(last[2]) > limits.MOST_WORKBOOK_CELLS:
+                raise InputError(
+                    f"A sheet runs to the cell {last[1]}{last[2]}, past the limit of {limits.MOST_WORKBOOK_CELLS:,} "
+                    "cells. Delete what stands outside the table, or save it as text."
+                )
 
 
 def _cell_text(cell: object) -> str:
