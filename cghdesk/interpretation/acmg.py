@@ -76,6 +76,13 @@ def worksheet(call: Call, genome: Genome | None, assessment: Assessment) -> Work
     return Worksheet(lines, total, "" if missing else class_of(total), not assessment.confirmed, tuple(notes))
 
 
+def standing(sheet: Worksheet) -> str:
+    total = f"ACMG/ClinGen total {points_text(sheet.total)}"
+    if not sheet.classification:
+        return f"{total}. No class is proposed."
+    return f"{total}: {sheet.classification}" + (" (provisional)" if sheet.provisional else "")
+
+
 def points_text(hundredths: int) -> str:
     return f"{hundredths / 100:.2f}"
 

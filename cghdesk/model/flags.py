@@ -13,6 +13,10 @@ class Flag:
     detail: str  # one or two sentences: what was seen, and what to do
     verdict: Verdict = "pass"  # the best QC verdict that the sample can still have
 
+    @property
+    def title(self) -> str:
+        return self.label[:1].upper() + self.label[1:]
+
 
 DYE_ASSUMED = "dye assumed"
 AMBIGUOUS_BASELINE = "ambiguous baseline"

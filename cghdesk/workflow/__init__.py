@@ -1,0 +1,23 @@
+"""The use cases that the window and the command line share.
+
+The modules that need pandas, scipy or numba load when first named, as `workflow.analysis`. The window names them only
+on a worker, and so opens at once.
+"""
+
+import importlib
+import threading
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cghdesk.workflow import analysis, demo, diagnostics, importing, intake, methods, panels, review
+
+__all__ = ["analysis", "demo", "diagnostics", "importing", "intake", "methods", "panels", "review"]
+_loading = threading.RLock()  # numba and scipy import in circles, which two threads at once can break
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name not in __all__:
+        raise AttributeError(name)
+    with _loading:
+        return importlib.import_module(f"{__name__}.{name}")

@@ -1,0 +1,5 @@
+import sys
+
+from cghdesk.cli import main
+
+sys.exit(main())

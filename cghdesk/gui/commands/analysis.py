@@ -1,0 +1,105 @@
+"""Running samples, passing a method on, reference panels, and removing samples."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cghdesk import workflow
+from cghdesk.gui.desk import Desk
+from cghdesk.gui.dialogs.messages import choose_file, choose_target, confirm
+from cghdesk.gui.text import counted
+from cghdesk.model.progress import Progress
+from cghdesk.project.store import Project
+
+MOST_STACKED = 4
+
+
+class Analysis:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._state = desk, desk.state
+
+    def _open_samples(self, keys: Sequence[int]) -> list[int]:
+        samples = self._state.samples
+        return [key for key in keys if key in samples and samples[key].design and not samples[key].signed]
+
+    def _run(self, keys: Sequence[int], source: int | None = None, new_batch: bool = False) -> None:
+        desk, wanted = self._desk, self._open_samples(keys)
+        method = desk.settings_of(source) if source else None
+
+        def run(project: Project, progress: Progress) -> None:
+            samples = [project.samples[key] for key in wanted if key in project.samples]
+            requests = [(each.id, method and workflow.methods.method_of(method, each.settings)) for each in samples]
+            desk.tools(project)[0].run(requests, progress, lambda _: desk.touched.emit(), new_batch=new_batch)
+
+        passed = f" {len(keys) - len(wanted)} passed over: signed off, or not read." if len(wanted) < len(keys) else ""
+        desk.batch("Analysing", run, lambda _: desk.said.emit(f"Analysed {counted(len(wanted), 'sample')}.{passed}"))
+
+    def run_selected(self) -> None:
+        self._run(self._state.chosen)
+
+    def run_waiting(self) -> None:
+        """The samples that a cancelled import left, or else the selected ones."""
+        waiting = [key for key, sample in self._state.samples.items() if sample.status == "not analysed"]
+        self._run(waiting or self._state.chosen)
+
+    def run_as_batch(self) -> None:
+        self._run(self._state.chosen, new_batch=True)
+
+    def apply_method(self, to_all: bool) -> None:
+        state = self._state
+        keys, source = list(state.samples if to_all else state.chosen), state.samples[state.current]
+        preset = self._desk.settings_of(source.id)["preset"]
+        unlike = sum(
+            state.samples[key].settings["preset"] != preset for key in self._open_samples(keys) if key != source.id
+        )
+        question = f"Give the method of {source.name} to {counted(len(self._open_samples(keys)), 'sample')}?"
+        question += "\nEach keeps its own sexes, dye, baseline and edits."
+        question += f"\n\n{counted(unlike, 'sample')} will change to the {preset} preset." if unlike else ""
+        if to_all or unlike:
+            confirm(self._desk.window, question, "Apply", lambda: self._run(keys, source.id))
+        else:
+            self._run(keys, source.id)
+
+    def build_panel(self) -> None:
+        desk, keys = self._desk, list(self._state.chosen)
+
+        def build(path: Path) -> None:
+            def work(project: Project, progress: Progress) -> int:
+                panel = workflow.panels.build(project, keys, desk.tools(project)[0].members(progress))
+                workflow.panels.save(panel, path)
+                project.add_panel(panel, path.stem)
+                return len(panel.members)
+
+            desk.batch(
+                "Building the panel", work, lambda size: self._panel_added(f"Saved {path.name}, of {size} arrays.")
+            )
+
+        choose_target(
+            desk.window, "Save the Reference Panel", "panel", {workflow.panels.SUFFIX: "Reference panels"}, build
+        )
+
+    def load_panel(self) -> None:
+        def load(path: Path) -> None:
+            self._desk.change(
+                lambda project: project.add_panel(workflow.panels.read(path), path.stem),
+                lambda _: self._panel_added(f"Added {path.name}."),
+            )
+
+        choose_file(self._desk.window, "Add a Reference Panel", f"Reference panels (*{workflow.panels.SUFFIX})", load)
+
+    def _panel_added(self, text: str) -> None:
+        self._desk.said.emit(f"{text} Choose it under Recurrent artefacts in the method panel.")
+        self._desk.pending_changed.emit()
+
+    def stack(self) -> None:
+        chosen = self._state.chosen
+        self._desk.set_stack(chosen[:MOST_STACKED])
+        if len(chosen) > MOST_STACKED:
+            self._desk.said.emit(f"The first {MOST_STACKED} are stacked.")
+
+    def remove(self) -> None:
+        keys = list(self._state.chosen)
+        names = "\n".join(self._state.samples[key].name for key in keys)
+        question = (
+            f"Remove {counted(len(keys), 'sample')} from the project, with all edits? This cannot be undone.\n{names}"
+        )
+        confirm(self._desk.window, question, "Remove", lambda: self._desk.change(lambda project: project.remove(keys)))

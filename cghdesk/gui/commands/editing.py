@@ -1,0 +1,71 @@
+"""Steps on the selected calls, and the lab's tracks."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+
+from cghdesk import workflow
+from cghdesk.gui.desk import Desk
+from cghdesk.gui.dialogs.messages import choose_file
+from cghdesk.interpretation.links import links
+from cghdesk.workflow.lab_tracks import add_track
+
+
+class Editing:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._state = desk, desk.state
+
+    def undo(self, redo: bool) -> None:
+        key = self._state.current
+        self._desk.change(lambda project: getattr(self._desk.tools(project)[1], "redo" if redo else "undo")(key))
+
+    def accept(self) -> None:
+        """Restores rejected calls, and makes a possible or a lapsed one the analyst's own."""
+        selection = self._state.selection
+        if rejected := [finding for finding in selection if finding.state == "rejected"]:
+            self._desk.edit(lambda: workflow.review.reject(rejected, False))
+        else:
+            doubtful = next(finding for finding in selection if not finding.reported)
+            self._desk.edit(lambda: workflow.review.resize(doubtful, doubtful.call.region))
+
+    def reject(self) -> None:
+        selection = [finding for finding in self._state.selection if finding.state != "rejected"]
+        self._desk.edit(lambda: workflow.review.reject(selection))
+
+    def merge(self) -> None:
+        selection = self._state.selection
+        self._desk.edit(lambda: workflow.review.merge(selection))
+
+    def revert(self) -> None:
+        selection = self._state.selection
+        self._desk.edit(lambda: workflow.review.revert(selection))
+
+    def split(self) -> None:
+        self._state.select(self._state.selection, zoom=not self._state.range.overlap(self._state.selection[0].call))
+        self._state.set_tool("split")
+
+    def address(self, site: str) -> str:
+        """Of the selected call, or else of the zoomed range. Empty where the site does not know the build."""
+        state = self._state
+        region = state.selection[0].call if state.selection else state.range
+        return links(region, state.shown.genome).get(site, "") if state.shown and state.plotted else ""
+
+    def visit(self, site: str) -> None:
+        QDesktopServices.openUrl(QUrl(self.address(site)))
+
+    def copy_iscn(self) -> None:
+        if self._state.shown:
+            QGuiApplication.clipboard().setText(self._state.shown.case.iscn)
+            self._desk.said.emit("The ISCN string is on the clipboard.")
+
+    def add_track(self) -> None:
+        sample = self._state.samples[self._state.current]
+
+        def add(path: Path) -> None:
+            self._desk.change(lambda project: add_track(project, path, sample), lambda _: self._desk.reload())
+
+        choose_file(self._desk.window, f"Add a BED File on {sample.genome or 'this build'}", "All files (*)", add)
+
+    def remove_track(self, key: int) -> None:
+        self._desk.change(lambda project: project.remove_track(key), lambda _: self._desk.reload())

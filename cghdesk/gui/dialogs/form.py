@@ -1,0 +1,87 @@
+"""A dialog of labelled fields, which stays open and says why when its entries are refused."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPlainTextEdit, QVBoxLayout, QWidget
+
+from cghdesk.gui.desk import Desk
+from cghdesk.gui.text import label
+from cghdesk.gui.worker import Job
+from cghdesk.model.errors import CghError
+from cghdesk.project.store import Project
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def text_box(text: str = "", lines: int = 3) -> QPlainTextEdit:
+    box = QPlainTextEdit(text, tabChangesFocus=True)
+    box.setFixedHeight(box.fontMetrics().lineSpacing() * lines + 14)
+    return box
+
+
+class Form(QDialog):
+    def __init__(self, desk: Desk, title: str, verb: str, about: str = "") -> None:
+        super().__init__(desk.window)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(480)
+        self.desk, self.fields, self.problem = desk, QFormLayout(), label(wrap=True)
+        self._open = True
+        palette = self.problem.palette()
+        palette.setColor(QPalette.ColorRole.WindowText, QColor(desk.state.theme.fail))
+        self.problem.setPalette(palette)
+        self.problem.hide()
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.ok.setDefault(True)
+        self.buttons.accepted.connect(self._submit)
+        self.buttons.rejected.connect(self.reject)
+        self.column = QVBoxLayout(self)
+        self.fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        if about:
+            self.column.addWidget(label(about, wrap=True))
+        self.column.addLayout(self.fields)
+        self.column.addWidget(self.problem)
+        self.column.addWidget(self.buttons)
+
+    def row(self, name: str, widget: Widget) -> Widget:
+        widget.setAccessibleName(name)
+        self.fields.addRow(name, widget)
+        return widget
+
+    def say(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    def _submit(self) -> None:
+        try:
+            self.submit()
+        except CghError as error:
+            self.say(str(error))
+
+    def submit(self) -> None:
+        raise NotImplementedError
+
+    def done(self, result: int) -> None:
+        self._open = False
+        super().done(result)
+
+    def change(self, work: Callable[[Project], object]) -> None:
+        """Closes only once the project has taken the change, so that what was typed is not lost."""
+        desk, project = self.desk, self.desk.state.project
+
+        def stored(_: object) -> None:
+            if self._open:
+                self.accept()
+
+        def failed(error: Exception) -> None:
+            if self._open:
+                self.ok.setEnabled(True)
+                self.say(str(error))
+            if not self._open or not isinstance(error, CghError):
+                desk.report(error)
+
+        if project:
+            self.ok.setEnabled(False)
+            desk.changes.submit(Job(lambda _: work(project), stored, ended=desk.refresh, failed=failed))

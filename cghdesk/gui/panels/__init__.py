@@ -1,0 +1,1 @@
+"""The sample list, the method panel and the tabs."""

@@ -1,0 +1,39 @@
+"""The History tab: who changed what, and when."""
+
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout
+
+from cghdesk.gui.desk import Desk
+from cghdesk.gui.panels.lazy import LazyTab
+from cghdesk.gui.panels.table import Cell, Table
+from cghdesk.gui.worker import Job
+
+
+class HistoryTab(LazyTab):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, desk.state.shown_changed, desk.state.samples_changed)
+        self.table, self.everything = Table("History"), QCheckBox("Show the whole project")
+        self.everything.toggled.connect(self.outdate)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(3, 4, 0, 0)
+        column.setSpacing(2)
+        column.addWidget(self.everything)
+        column.addWidget(self.table)
+
+    def fill(self) -> None:
+        project, key = self.desk.state.project, None if self.everything.isChecked() else self.desk.state.current
+
+        def rows(_: object) -> list[list[Cell]]:
+            return [
+                [
+                    Cell(event.time[:19].replace("T", " "), tip=event.time),
+                    Cell(event.user),
+                    Cell(event.name),
+                    Cell(event.text),
+                ]
+                for event in (project.history(key) if project else ())
+            ]
+
+        def show(rows: list[list[Cell]]) -> None:
+            self.table.fill(("When", "Who", "Sample", "What"), rows)
+
+        self.desk.views.submit(Job(rows, show, topic="history"))

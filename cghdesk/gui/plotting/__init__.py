@@ -1,0 +1,1 @@
+"""Drawing that the views and the report share."""

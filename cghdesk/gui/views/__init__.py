@@ -1,0 +1,1 @@
+"""The four linked views, and the tracks under the chromosome."""

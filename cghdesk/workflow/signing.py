@@ -1,0 +1,68 @@
+"""A sample's name and details, its sign-off, and reopening."""
+
+from dataclasses import replace
+
+from cghdesk.model.errors import ProjectError
+from cghdesk.model.flags import DYE_ASSUMED
+from cghdesk.model.review import SignOff
+from cghdesk.project.samples import Details, Sample, Signed
+from cghdesk.project.store import Project, now
+from cghdesk.workflow.cases import Cohort
+
+
+def describe(project: Project, key: int, name: str, details: Details) -> None:
+    with project.lock:
+        sample, name = project.unlocked(key), name.strip()
+        if not name or any(other.name == name and other.id != key for other in project.samples.values()):
+            raise ProjectError("A sample needs a name that no other sample of the project has.")
+        before, after = {"name": sample.name} | vars(sample.details), {"name": name} | vars(details)
+        if changes := [f"{field} '{before[field]}' → '{new}'" for field, new in after.items() if new != before[field]]:
+            project.update(replace(sample, name=name, details=details), f"Changed {'; '.join(changes)}")
+
+
+def obstacle(sample: Sample) -> str:
+    """Why the sample cannot be signed off; empty when it can."""
+    if sample.summary is None:
+        return "It has no result."
+    if sample.summary.has_flag(DYE_ASSUMED):
+        return "The test dye was assumed. State it in the method panel first."
+    return ""
+
+
+def concerns(sample: Sample) -> list[str]:
+    """What the analyst must answer in a note before signing."""
+    if sample.summary is None:
+        return []
+    found = [f"{metric.label}: {metric.verdict}" for metric in sample.summary.metrics if metric.verdict != "pass"]
+    found += [flag.title for flag in sample.summary.flags if flag.verdict != "pass"]
+    open_states = {"possible": "Possible mosaic", "lapsed": "Edited call no longer made"}
+    return found + [f"{open_states[f.state]} at {f.call.locus}" for f in sample.findings if f.state in open_states]
+
+
+def sign_off(project: Project, seen: Sample, analyst: str, note: str = "") -> None:
+    """Signs the sample only as the analyst saw it."""
+    with project.lock:
+        sample, analyst, note = project.unlocked(seen.id), analyst.strip(), note.strip()
+        cause = obstacle(sample)
+        if sample != seen:
+            cause = "It has changed since it was shown."
+        elif not cause and not analyst:
+            cause = "The analyst's name is missing."
+        elif not cause and concerns(sample) and not note:
+            cause = f"Write a note on: {'; '.join(concerns(sample))}."
+        if cause:
+            raise ProjectError(f"{sample.name} cannot be signed off. {cause}")
+        case = Cohort(project.samples, sample.genome).case(sample)
+        signed = Signed(SignOff(analyst, now(), note), case.annotations, case.iscn)
+        project.update(
+            replace(sample, signed=signed), ". ".join(filter(None, [f"Signed off by {analyst}", case.iscn, note]))
+        )
+
+
+def reopen(project: Project, key: int, reason: str) -> None:
+    with project.lock:
+        sample = project.sample(key)
+        if not reason.strip():
+            raise ProjectError("Reopening needs a reason.")
+        if sample.signed:
+            project.update(replace(sample, signed=None), f"Reopened: {reason.strip()}")
