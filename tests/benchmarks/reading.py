@@ -155,7 +155,7 @@ def _measure(path):
 
     pairs = [
         (_timed(ours), _timed(lambda: pd.read_csv(path, sep="\t", skiprows=9, usecols=NEEDED, quoting=3)))
-        for _ in range(3)
+        for _ in range(7)
     ]
     seconds, bare = np.median(pairs, axis=0)
     calls = [time.perf_counter()]

@@ -113,6 +113,7 @@ def _design(reading: Reading, places: Places, chromosomes: list[str], codes: Int
 
 def _on_slide(values: Floats | None, rows: Integers) -> Integers | None:
     """None unless every spot has its place."""
-    if values is None or not ((values[rows] >= 0) & (values[rows] < _LARGEST_SLIDE)).all():
+    if values is None:
         return None
-    return values[rows].astype(np.int32)
+    values = values[rows]
+    return values.astype(np.int32) if ((values >= 0) & (values < _LARGEST_SLIDE)).all() else None

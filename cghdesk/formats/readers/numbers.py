@@ -69,10 +69,10 @@ class NumberColumn:
     lines: Integers
 
     def __post_init__(self) -> None:
-        self.counts = np.bincount(self.styles, minlength=len(Style))
+        self.counts = [np.count_nonzero(self.styles == int(style)) for style in Style]
         self.decimal_marks = {mark for mark, style in ((".", Style.POINT), (",", Style.COMMA)) if self.counts[style]}
         self._group_marks: set[str] = set()
-        self._other_rows = np.flatnonzero(self.styles == Style.OTHER)
+        self._other_rows = np.flatnonzero(self.styles == int(Style.OTHER))
         cells, which = np.unique(self.others, return_inverse=True)
         values, is_text, words = np.full(len(cells), np.nan), np.ones(len(cells), bool), 0
         for i, cell in enumerate(cells):

@@ -69,6 +69,7 @@ _CHANNEL = re.compile(
 )
 _LARGEST_RATIO = 4  # of most log2 ratios, and of next to no intensities
 _FEWEST_RANKS = 20  # whole numbers, all different, by which an index is known when the rows are shuffled
+_JUDGED_CELLS = 10_000  # so that the preview of a wide table is quick too
 _LEAST_NUMBERS = 0.1  # of a column's filled cells, for it to be a sample with bad cells and not a column of text
 
 
@@ -171,7 +172,8 @@ def _headerless(contents: list[_Content]) -> list[str]:
 
 
 def guess(table: Table) -> Guess:
-    contents = [_Content(table.first_cells(column)) for column in range(len(table.titles))]
+    rows = max(_JUDGED_CELLS // max(len(table.titles), 1), 2 * _FEWEST_RANKS)
+    contents = [_Content(table.first_cells(column)[:rows]) for column in range(len(table.titles))]
     if not any(table.titles):
         return Guess(tuple(_headerless(contents)), ())
     found = [_role(title, content) for title, content in zip(table.titles, contents, strict=True)]
@@ -182,7 +184,8 @@ def guess(table: Table) -> Guess:
             found[i] = None  # ratios of a sample that is called "test"
     has_ratios = any(content.is_signed for content in contents)
     lone = [i for i, role in enumerate(found) if role is None and is_lone_ratio(table.titles[i])]
-    lone = [i for i in lone if "log" in table.keys[i]] or (lone if {"a", "m"} <= set(table.keys) else [])
+    is_ma = any(name == "a" and not content.is_small for name, content in zip(table.keys, contents, strict=True))
+    lone = [i for i in lone if "log" in table.keys[i] or (is_ma and table.keys[i] == "m")]
     roles, passed_over = [], []
     for i, role in enumerate(found):
         # Beside a column that is called just "log2", other numbers are the steps that led to it.

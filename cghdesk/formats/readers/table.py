@@ -21,7 +21,7 @@ INCOMPLETE = "incomplete file"
 Column = int | None
 """A column's index. None stands for one that the file lacks, and is passed over."""
 
-_COMMENT_MARKS = list(b"#!^")
+_IS_COMMENT_MARK = np.isin(np.arange(256), list(b"#!^"))
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -139,7 +139,7 @@ class Table:
                 raise _too_many()
             block.split(self.file.separator, columns)
             short = block.cells < len(self.titles)
-            comment = np.isin(block.first_bytes, _COMMENT_MARKS) & (
+            comment = _IS_COMMENT_MARK[block.first_bytes] & (
                 short | (block.filled == 1) | (block.filled > len(self.titles))
             )
             if comment.any():

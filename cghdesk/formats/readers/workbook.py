@@ -33,7 +33,7 @@ def _sheet_text(path: Path, modified: int, size: int) -> bytes:
         with path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
         sheets = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]

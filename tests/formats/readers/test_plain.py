@@ -49,7 +49,7 @@ def test_a_title_can_name_the_scale(tmp_path):
     assert imported(write(tmp_path, {"a.tsv": file}))[0].probes.log2 == pytest.approx(LOG2, abs=1e-5)
 
 
-@pytest.mark.parametrize("name", ["test", "SD", "MB", "to", "sample", "ID", "X", "34529", "normal_ref", "=1+1"])
+@pytest.mark.parametrize("name", ["test", "SD", "MB", "to", "sample", "ID", "X", "M", "34529", "normal_ref", "=1+1"])
 def test_a_sample_may_have_any_name(tmp_path, name):
     found = imported(write(tmp_path, {"a.tsv": with_column(name, lambda i: LOG2[i] / 2)}))
     assert [sample.name for sample in found] == [name, "A"]
