@@ -67,7 +67,9 @@ class Pipeline:
         spots = self._stage(
             "spots", (s.orientation, s.filter), lambda: filtering.screen(self.probes, s.orientation, s.filter)
         )
-        even, surface = self._stage("spatial", (spots, s.spatial), lambda: s.spatial.correct(spots))
+        even, surface = self._stage(
+            "spatial", (spots, s.spatial), lambda: s.spatial.correct(spots, portion(progress, 0, 0.15))
+        )
         profile = self._stage("profile", even, lambda: filtering.combine(even))
         progress(0.15, "Normalizing")
         normal = self._stage("normal", (profile, s.normalization), lambda: s.normalization.normalize(profile))
@@ -103,8 +105,9 @@ class Pipeline:
         recurrent = self._stage(
             "recurrent",
             (gc, s.recurrent, panel and panel.digest),
-            lambda: s.recurrent.correct(positions, gc.values, panel, digest),
+            lambda: s.recurrent.correct(positions, gc.values, panel, digest, portion(progress, 0.55, 0.62)),
         )
+        progress(0.62, "Choosing the baseline")
         centred = self._centred(s, profile, recurrent)
         final = centred.values
 
@@ -135,6 +138,7 @@ class Pipeline:
 
         sample = self._stage("zones", (centred, s.smoothing, s.segmentation, pairing), zoned)
         decision = s.calling.decide(sample)
+        progress(0.95, "Measuring the calls")
         changes = assembly.whole_changes(sample, decision.changes)
         certain, called = [change for change in changes if not change.possible], np.zeros(len(final), bool)
         for change in certain:

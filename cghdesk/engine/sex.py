@@ -48,7 +48,7 @@ _KARYOTYPES = (
     _FEMALE, _MALE, Karyotype("X", "female", 1, 0), Karyotype("XXX", "female", 3, 0),
     Karyotype("XXY", "male", 2, 1), Karyotype("XYY", "male", 1, 2),
 )  # fmt: skip
-_IN_TUMOURS = (Karyotype("XY with Y lost", "male", 1, 0),)
+_Y_LOST = Karyotype("XY with Y lost", "male", 1, 0)
 
 
 @dataclass(frozen=True)
@@ -109,17 +109,18 @@ def gather(spots: Spots, positions: Positions, final: Floats, raw_baseline: floa
     return Evidence(x, float(np.median(spots.log2[y_spots])) - raw_baseline, (has_y[0], has_y[1]))
 
 
-def _fitting(evidence: Evidence, tumour: bool) -> list[tuple[Karyotype, Karyotype]]:
+def _fitting(evidence: Evidence, y_may_be_lost: bool) -> list[tuple[Karyotype, Karyotype]]:
     """The pairings that fit. Mosaics and tumours may fit none, and then the weaker evidence is let go."""
-    pairs = list(product(_KARYOTYPES + (_IN_TUMOURS if tumour else ()), (_FEMALE, _MALE)))
+    pairs = list(product(_KARYOTYPES + ((_Y_LOST,) if y_may_be_lost else ()), (_FEMALE, _MALE)))
     for fits in (evidence.fits_brightness, evidence.fits_y, evidence.fits_x):
         pairs = [pair for pair in pairs if fits(*pair)] or pairs
     return pairs
 
 
 def settle(evidence: Evidence, stated: Sexes, tumour: bool, conflict: Verdict) -> tuple[Pairing, tuple[Flag, ...]]:
-    fitting, flags = _fitting(evidence, tumour), []
-    pairs = fitting
+    # Tumours often lose Y, and so do some of the blood cells of many older men.
+    some_y = evidence.has_y[0] is not False and evidence.y is not None and evidence.y > -_Y_DOUBLED
+    pairs, flags = _fitting(evidence, tumour or (stated.sex == "male" and some_y)), []
     for side, (who, sex) in reversed(list(enumerate((("sample", stated.sex), ("reference", stated.reference_sex))))):
         if agreeing := [pair for pair in pairs if sex in ("auto", pair[side].sex)]:
             pairs = agreeing

@@ -119,16 +119,15 @@ def simulate(
         how.wave * _waves(random, count, _WAVE_LENGTHS)
         + how.gc_wave * random.uniform(0.7, 1.3) * _standard(gc - 2 * gc**2)
         + how.artefacts * artefacts
-        + how.dye_curve * (np.tanh(affinity) - 1.2)
     )
+    test_dose, reference_dose = (
+        np.where(copies > 0, how.compression, 1) * np.log2(np.maximum(copies, _CROSS_HYBRIDIZATION) / 2)
+        for copies in (_copies(design, genome, how.sex, planted), _copies(design, genome, how.reference_sex, ()))
+    )
+    bias += how.dye_curve * (np.tanh(affinity + (test_dose + reference_dose) / 2) - 1.2)
     channels = []
-    for sex, changes, log2 in (
-        (how.sex, planted, how.test_spread * affinity + bias + noise),
-        (how.reference_sex, (), affinity),
-    ):
-        copies = _copies(design, genome, sex, changes)
-        dose = np.where(copies > 0, how.compression, 1) * np.log2(np.maximum(copies, _CROSS_HYBRIDIZATION) / 2)
-        signal = 2 ** (_LOG2_SIGNAL + log2 + dose) + random.normal(0, _BACKGROUND_NOISE, count)
+    for log2 in (how.test_spread * affinity + bias + noise + test_dose, affinity + reference_dose):
+        signal = 2 ** (_LOG2_SIGNAL + log2) + random.normal(0, _BACKGROUND_NOISE, count)
         channels.append(Channel(signal.astype(np.float32), _BACKGROUND, _BACKGROUND_NOISE))
     flag = Flag(SIMULATED, "These data are simulated. They come from no person.")
     source = Source(

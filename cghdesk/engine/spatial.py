@@ -10,8 +10,10 @@ from cghdesk.engine.robust import LEAST_PROBES, anchor
 from cghdesk.engine.step import Step
 from cghdesk.model.flags import Flag
 from cghdesk.model.probes import Design, Floats, Integers, Mask
+from cghdesk.model.progress import Progress, silent
 from cghdesk.model.settings import setting
 
+_BLOCKS_A_REPORT = 20
 _PICTURE_SPOTS, _PICTURE_CELLS = 8, 2500  # fewest spots in a cell of the surface picture, and most cells
 
 
@@ -45,7 +47,7 @@ class Spatial:
             return design.block
         return None if design.row is None or design.column is None else _tiles(design, self.tile_spots)[0]
 
-    def correct(self, spots: Spots) -> tuple[Spots, Step]:
+    def correct(self, spots: Spots, progress: Progress = silent) -> tuple[Spots, Step]:
         used = spots.usable & anchor(spots.design)
         used = used if used.any() else spots.usable
         log2, flags = spots.log2, []
@@ -53,7 +55,7 @@ class Spatial:
             if (blocks := self.blocks(spots.design)) is None:
                 flags.append(Flag("no spatial correction", "The file does not say where the spots lie on the slide."))
             else:
-                log2 = self._levelled(spots, blocks, used)
+                log2 = self._levelled(spots, blocks, used, progress)
         pictures = {}
         if spots.design.row is not None and spots.design.column is not None:
             pictures["surface_before"] = _surface(spots, spots.log2, used)
@@ -61,10 +63,13 @@ class Spatial:
                 pictures["surface_after"] = _surface(spots, log2, used)
         return replace(spots, log2=log2), Step(log2, tuple(flags), pictures)
 
-    def _levelled(self, spots: Spots, blocks: Integers, used: Mask) -> Floats:
+    def _levelled(self, spots: Spots, blocks: Integers, used: Mask, progress: Progress) -> Floats:
         log2, middle = spots.log2.copy(), np.median(spots.log2[used])
         order = np.argsort(blocks, kind="stable")
-        for rows in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1):
+        parts = np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1)
+        for number, rows in enumerate(parts):
+            if number % _BLOCKS_A_REPORT == 0:
+                progress(number / len(parts), "Levelling the slide")
             fitted = rows[used[rows]]
             if len(fitted) < LEAST_PROBES:
                 continue

@@ -9,13 +9,14 @@ from typing import ClassVar
 import numpy as np
 
 from cghdesk.engine.noise import noise_despite_changes, noise_of_normal
-from cghdesk.engine.robust import anchor, probe_sd, tamed
+from cghdesk.engine.robust import anchor, dlrs, probe_sd, tamed
 from cghdesk.engine.segmentation.merging import partial_sums
 from cghdesk.model.calls import Zone
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.results import Noise, Sensitivity
 from cghdesk.model.settings import setting
 
+_DLRS_ERROR = 3.0  # over the root of the probes: between two and three standard errors of a DLRS
 _LEAST_NORMAL_SHARE, _LEAST_NORMAL_PROBES = 0.25, 100  # to measure noise on uncalled probes alone
 
 
@@ -63,6 +64,12 @@ class Segmented:
     def levels(self) -> Floats:
         """Each segment's deviation."""
         return np.diff(self.sums[self.breaks]) / np.diff(self.breaks)
+
+    @cached_property
+    def noisier(self) -> dict[Zone, float]:
+        """Each zone's probe noise over the array's, at the least. With fewer copies there is less signal."""
+        parts = ((zone, self.values[rows]) for zone, rows, _ in self.assessed())
+        return {zone: dlrs(part) / self.sd / (1 + _DLRS_ERROR / np.sqrt(len(part))) for zone, part in parts}
 
     @cached_property
     def spacing(self) -> int:

@@ -13,22 +13,21 @@ import numpy as np
 from cghdesk.engine.calling.base import Caller, Change, Decision, Segmented
 from cghdesk.engine.calling.joining import join
 from cghdesk.engine.calling.significance import GAIN, LOSS, SURE_Z, Yardstick, critical_z, yardstick_of
-from cghdesk.engine.robust import anchor, dlrs, level_of
+from cghdesk.engine.robust import anchor, level_of
 from cghdesk.engine.segmentation.merging import merge
 from cghdesk.model.calls import Zone
-from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.probes import Integers, Mask
 from cghdesk.model.results import Sensitivity
 from cghdesk.model.settings import setting
 
 _MERGE_Z = 3.5
 _ROUNDS, _SETTLED = 5, 0.002  # the share of probes that may still change sides in the last round
-_OWN_NOISE_PROBES = 50  # from here, X and Y can show that they are noisier than the autosomes
 _BROAD_PROBES = 10  # a mosaic needs this many probes as well as its size
 _POSSIBLE_Z = 3.0
 _LOW_MARGIN = 1.0  # in z
 # Uncorrected GC waves can lift a GC-rich stretch, or one of these chromosomes, by this many of their SDs over 2 Mb.
 _GC_RICH, _GC_REACH, _ISOCHORE = ("chr16", "chr17", "chr19", "chr22"), 2.5, 2_000_000
+_HEIGHT_LEFT = 0.9  # a low mosaic lifts the baseline and the dye curve a little, and so loses some of its height
 _PAIR_HEIGHT = 0.75  # of one copy's: two probes are too few to show a change in only some cells
 _MISMATCH_FLOOR = 0.4  # of X's shift: against the other sex, its probes respond too unevenly to show less
 
@@ -83,16 +82,16 @@ class CghSsCaller(Caller):
 
     def _round(self, sample: Segmented, yardstick: Yardstick, normal: Mask | None, autosomes: bool) -> list[Change]:
         """The changes on the chromosomes that the noise is measured on, or on the others."""
-        found, measured, wavy = [], anchor(sample.positions), None
+        found, anchored, wavy = [], anchor(sample.positions), None
         for zone, rows, breaks in sample.assessed():
-            if measured[rows.start] != autosomes:
+            if anchored[rows.start] != autosomes:
                 continue
             own = yardstick
             if zone.chrom in sample.uncorrected and sample.gc_corrected:
                 wavy = wavy or yardstick_of(sample, sample.calm_before_gc, normal, self.false_calls)
                 own = wavy.capped(self.largest_wave)
-            if not is_autosome(zone.chrom) and rows.stop - rows.start >= _OWN_NOISE_PROBES:
-                own = own.scaled(max(dlrs(sample.values[rows]) / sample.sd, 1))
+            if (factor := sample.noisier[zone]) > 1:
+                own = own.scaled(factor)
             found += self._zone(sample, zone, merge(sample.sums, breaks, own.variance, own.shared, _MERGE_Z), own)
         return found
 
@@ -101,7 +100,8 @@ class CghSsCaller(Caller):
         whole = first in sample.positions.offsets and last in sample.positions.offsets
         broad = last - first >= _BROAD_PROBES and (whole or size >= self.broad_size_mb * 1e6)
         short = self.t2 if level > 0 else -self.t3
-        floor = min(self.broad_level, short) if broad else short
+        # Of one copy, the same share of cells gives twice the level. X and Y are also dimmer, and less well normalized.
+        floor = min(self.broad_level * (2 if zone.normal_copies == 1 else 1), short) if broad else short
         return max(floor, _MISMATCH_FLOOR * min(abs(zone.expected_log2), 1))
 
     def stands_out(self, sample: Segmented, zone: Zone, yardstick: Yardstick, run: Change, base: float) -> bool:
@@ -155,7 +155,7 @@ class CghSsCaller(Caller):
             return changes
         values = sample.calm[first:last][rest]
         level = float(values.mean())
-        floor = max(min(self.broad_level, self.t2, -self.t3), _MISMATCH_FLOOR * min(abs(zone.expected_log2), 1))
+        floor = self.floor(sample, zone, on_chromosome.start, on_chromosome.stop, level)
         if abs(level) < 0.75 * floor or not self.large_enough(sample.positions, first, last):
             return changes
         level = level_of(values)
@@ -176,7 +176,7 @@ class CghSsCaller(Caller):
             yardstick.shortest(normal, level, floor, least) for level, floor in ((LOSS, self.t3), (GAIN, self.t2))
         )
         sd = yardstick.noise.at(float(np.median(np.diff(positions.offsets))))
-        level = max(min(self.broad_level, self.t2), self._whole_z(sample) * sd) + SURE_Z * sd
+        level = (max(min(self.broad_level, self.t2), self._whole_z(sample) * sd) + SURE_Z * sd) / _HEIGHT_LEFT
         # One chromosome alone is its own baseline, so a change of the whole of it cannot show.
         visible = level < GAIN and self.mosaic_below > 0 and len(positions.chromosomes) > 2
         return Sensitivity(loss, gain, spacing, 2 * (2**level - 1) if visible else None)

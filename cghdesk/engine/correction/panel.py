@@ -11,6 +11,7 @@ from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.model.chromosomes import is_autosome, order
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Floats, Integers, Positions
+from cghdesk.model.progress import Progress, silent
 
 LEAST_MEMBERS = 5
 MOST_MEMBERS = 32  # the quietest; more would add size, and next to no precision
@@ -67,10 +68,11 @@ def _normal_level(levels: Floats) -> float:
     return float(np.median(levels[np.abs(levels - nearest) < _ALIKE]))
 
 
-def _hide_changes(positions: Positions, values: Floats) -> None:
+def _hide_changes(positions: Positions, values: Floats, progress: Progress) -> None:
     """Finds where the members disagree, and blanks those that are not at the normal level there."""
     size = -(-len(positions) // _BLOCKS)
     for chrom, rows in positions.by_chromosome():
+        progress(rows.start / len(positions), "Building the reference panel")
         own = values[:, rows]
         blocks = block_breaks(np.array([0, own.shape[1]]), size)
         points = block_means(own, blocks)
@@ -87,7 +89,7 @@ def _hide_changes(positions: Positions, values: Floats) -> None:
         own[np.repeat(hidden, np.diff(blocks), axis=1)] = np.nan
 
 
-def build_panel(members: Sequence[Member], genome: str, method: str) -> Panel:
+def build_panel(members: Sequence[Member], genome: str, method: str, progress: Progress = silent) -> Panel:
     """The same members give the same panel in any order."""
     distinct = {member.digest: member for member in sorted(members, key=lambda member: member.name, reverse=True)}
     chosen = sorted(distinct.values(), key=lambda member: (member.dlrs, member.digest))[:MOST_MEMBERS]
@@ -96,6 +98,6 @@ def build_panel(members: Sequence[Member], genome: str, method: str) -> Panel:
     for row, member in zip(values, chosen, strict=True):
         row[np.searchsorted(keys, member.keys)] = np.clip(member.values, -8, 8)
     positions = _positions(keys)
-    _hide_changes(positions, values)
+    _hide_changes(positions, values, progress)
     names, digests = tuple(member.name for member in chosen), tuple(member.digest for member in chosen)
     return Panel(names, digests, genome, method, positions, values.astype(np.float16))

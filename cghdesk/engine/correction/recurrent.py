@@ -17,6 +17,7 @@ from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import Flag
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Floats, Positions
+from cghdesk.model.progress import Progress
 from cghdesk.model.settings import setting
 
 _WIDTHS = (0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)  # probes: the spline's widths that cross-validation chooses from
@@ -93,7 +94,9 @@ def _shared_steps(positions: Positions, common: Floats) -> list[str]:
 class NoRecurrent:
     title: ClassVar[str] = "None"
 
-    def correct(self, positions: Positions, values: Floats, panel: Panel | None, digest: str) -> Step:
+    def correct(
+        self, positions: Positions, values: Floats, panel: Panel | None, digest: str, progress: Progress
+    ) -> Step:
         return Step(values)
 
 
@@ -115,7 +118,9 @@ class Spline:
     def profiles(self, panel: Panel) -> Floats:
         return panel.values
 
-    def correct(self, positions: Positions, values: Floats, panel: Panel | None, digest: str) -> Step:
+    def correct(
+        self, positions: Positions, values: Floats, panel: Panel | None, digest: str, progress: Progress
+    ) -> Step:
         if panel is None:
             detail = (
                 f"A common profile needs {LEAST_MEMBERS} arrays of one design or a reference panel: "
@@ -133,6 +138,7 @@ class Spline:
         trim = self.trim / 100
         width, common, mean = self.width or _best_width(others, trim), np.zeros(len(values)), np.zeros(len(values))
         for chrom, on in positions.by_chromosome():
+            progress(on.start / len(values), "Correcting recurrent artefacts")
             members = others[:, on] if is_autosome(chrom) else _of_like_sex(others[:, on], _median(values[on]), chrom)
             mean[on] = _trimmed_mean(members, trim)
             common[on] = spline(mean[on], width)

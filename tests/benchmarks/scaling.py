@@ -1,0 +1,66 @@
+"""How every method's time and memory grow, on simulated arrays: `python -m tests.benchmarks.scaling [SECTION...]`."""
+
+import time
+import tracemalloc
+from functools import cache
+
+import numpy as np
+
+from cghdesk.engine.correction.panel import LEAST_MEMBERS, build_panel
+from cghdesk.engine.methods import SECTIONS
+from cghdesk.engine.pipeline import Pipeline
+from cghdesk.engine.settings import Settings
+from cghdesk.engine.warming import warm
+from cghdesk.genome.catalogue import find_genome
+from tests.benchmarks.planting import typical_array
+from tests.benchmarks.tables import run_sections
+
+SIZES = (100_000, 1_000_000, 4_000_000)
+CHOICES = {
+    "spatial": ("median", "lowess"),
+    **{name: tuple(section.methods) for name, section in SECTIONS.items() if isinstance(section.methods, dict)},
+}
+_array = cache(typical_array)
+
+
+@cache
+def _panel(probes):
+    settings, genome = Settings.of({}), find_genome("hg38")
+    arrays = (typical_array(probes, seed) for seed in range(1, LEAST_MEMBERS + 1))
+    members = [Pipeline(array, genome).member(str(i), settings) for i, array in enumerate(arrays)]
+    return build_panel(members, genome.name, settings.upstream)
+
+
+def _run(probes, stored):
+    """CPU seconds, the longest of them without a chance to cancel, and the peak of numpy's memory in bytes."""
+    array, genome, settings = _array(probes), find_genome("hg38"), Settings.of(stored)
+    panel = _panel(probes) if stored.get("recurrent.method", "none") != "none" else None
+    tracemalloc.start()
+    Pipeline(array, genome).run(settings, panel)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    times = [time.process_time()]
+    Pipeline(array, genome).run(settings, panel, lambda *_: times.append(time.process_time()))
+    times.append(time.process_time())
+    return times[-1] - times[0], float(np.diff(times).max()), peak
+
+
+def _section(name):
+    def rows():
+        """the whole analysis with one method changed, at 100k, 1M and 4M probes"""
+        warm(everything=True)
+        yield "Method", "CPU µs a probe", "Bytes a probe", "Longest wait for Cancel, s"
+        for method in CHOICES[name]:
+            runs = {probes: _run(probes, {f"{name}.method": method}) for probes in SIZES}
+            yield (
+                method,
+                ", ".join(f"{1e6 * run[0] / probes:.1f}" for probes, run in runs.items()),
+                ", ".join(f"{run[2] / probes:.0f}" for probes, run in runs.items()),
+                ", ".join(f"{run[1]:.1f}" for run in runs.values()),
+            )
+
+    return rows
+
+
+if __name__ == "__main__":
+    run_sections({name: _section(name) for name in CHOICES}, __doc__)

@@ -1,0 +1,97 @@
+"""The default methods on real arrays."""
+
+import numpy as np
+import pytest
+
+from cghdesk.model.flags import AMBIGUOUS_BASELINE
+from tests import arrays
+from tests.arrays import analyse, autosomal, coriell, glioblastoma, leukaemia, pack, score_coriell, wavy_chr15
+from tests.benchmarks import planting
+from tests.benchmarks.planting import share_found
+
+
+def on(result, chroms):
+    return np.concatenate([result.final[result.positions.on(f"chr{number}")] for number in chroms])
+
+
+def test_coriell_regions_are_found_each_as_one_call():
+    summaries = {line: analyse(probes).summary for line, probes in coriell().items()}
+    found, other = score_coriell({line: summary.calls for line, summary in summaries.items()})
+    assert len(found) == 21
+    assert other == []
+    assert not any(call.mosaic_fraction for _, _, call in found)
+    # The 22nd region is a single clone.
+    assert ("chr12", 142_000_000) in [(c.chrom, c.start) for c in summaries["GM01535"].candidates]
+
+
+def test_hyperdiploid_leukaemia_is_centred_on_its_diploid_chromosomes():
+    result, gained = analyse(leukaemia(1), preset="tumour"), (4, 6, 10, 14, 17, 18, 21)
+    diploid = np.median(on(result, set(range(1, 23)) - set(gained)))
+    assert abs(diploid) < 0.04
+    assert np.median(on(result, gained[:-1])) - diploid > 0.37
+    calls = autosomal(result.summary.calls)
+    assert [(c.chrom, c.type, c.whole_chromosome) for c in calls] == [(f"chr{n}", "gain", True) for n in gained]
+    assert not result.summary.has_flag(AMBIGUOUS_BASELINE)
+
+
+@pytest.mark.parametrize("upstream", [{}, {"normalization__variant": "c"}, {"normalization__window": 21}])
+@pytest.mark.parametrize("build", [None, "hg18"])
+def test_a_near_tie_takes_the_lower_level_and_is_flagged(upstream, build):
+    result = analyse(leukaemia(2), build and pack(build), preset="tumour", **upstream)
+    assert result.summary.has_flag(AMBIGUOUS_BASELINE)
+    assert abs(np.median(on(result, (2, 3, 7, 13)))) < 0.04
+    assert all(call.is_gain for call in result.summary.calls)
+
+
+@pytest.mark.parametrize(
+    "choice", [{"baseline__level": "largest"}, {"baseline__level": "region", "baseline__region": "chr8:1-140,000,000"}]
+)
+def test_the_other_baseline_can_be_chosen(choice):
+    result = analyse(leukaemia(2), preset="tumour", **choice)
+    assert abs(np.median(on(result, (4, 8, 9, 12)))) < 0.05
+    assert not result.summary.has_flag(AMBIGUOUS_BASELINE)
+
+
+def test_waves_are_not_called_but_changes_among_them_are():
+    assert len(analyse(wavy_chr15(), pack("hg18")).summary.calls) <= 2
+    assert len(analyse(wavy_chr15()).summary.calls) <= 2
+    assert share_found(planting.wavy_trials(6)) >= 0.88
+
+
+def test_mosaic_trisomies_are_found_in_coriell_noise():
+    assert share_found(planting.coriell_mosaics(0.3, every=8)) >= 0.85
+
+
+def test_narrow_amplifications_stay_apart():
+    calls = analyse(glioblastoma("GBM29"), preset="tumour").summary.calls
+    assert [call.start // 10**6 for call in calls if call.type == "amplification"] == [45, 47, 54]
+
+
+def test_a_shallow_step_is_found():
+    result = analyse(glioblastoma("GBM31"), preset="tumour")
+    [call] = result.summary.calls
+    assert call.type == "loss"
+    assert call.probes / result.summary.probes == pytest.approx(2 / 3, abs=0.03)
+
+
+def test_a_shattered_chromosome_does_not_pass_for_waves():
+    _, breast = arrays.tumour_tables()
+    assert len(analyse(breast[1], preset="tumour").summary.calls) >= 10
+    assert analyse(breast[3], preset="tumour").summary.calls == ()
+
+
+def test_agilent_arrays():
+    normal = analyse(arrays.agilent("PyCGH/test_agilent.txt.gz"), pack("hg18")).summary
+    assert normal.calls == ()
+    assert normal.dlrs == pytest.approx(0.1416, abs=0.02)  # the scanner's own
+    tumour = analyse(arrays.agilent("rCGH/Agilent4x180K.txt.bz2"), pack("hg19"), preset="tumour").summary
+    assert {(c.chrom, c.type) for c in tumour.calls if c.probes > 150} >= {("chr10", "loss"), ("chr8", "gain")}
+    assert tumour.dlrs == pytest.approx(0.2149, abs=0.02)
+    for name in ("sample1", "sample2"):
+        assert analyse(arrays.agilent(f"cghMCR/{name}.agi.gz")).summary.probes > 4500
+
+
+@pytest.mark.parametrize("line", ["GM00143", "GM05296"])
+def test_changes_of_the_stated_smallest_size_are_found(line):
+    _, trials = planting.at_stated_sizes(coriell()[line], None, 15, planting.labelled(line))
+    assert share_found(trials) >= 0.85

@@ -1,0 +1,102 @@
+"""Common profiles and reference panels, on simulated single cells."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cghdesk.engine.correction.panel import build_panel
+from cghdesk.engine.correction.recurrent import spline
+from cghdesk.engine.pipeline import Pipeline
+from cghdesk.engine.settings import VARIANT, Settings, variants
+from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole
+from cghdesk.model.errors import AnalysisError
+from tests.arrays import analyse, analyse_batch, design, ratios_of
+from tests.benchmarks.papers.channel_clone import SHARED, cells, single_cells
+
+PROBES = 40_000
+PRESET = {"preset": "single-cell"}
+
+
+def members(arrays, genome):
+    return [Pipeline(probes, genome).member(f"cell {i}", Settings.of(PRESET)) for i, probes in enumerate(arrays)]
+
+
+@pytest.fixture(scope="module")
+def panel(hg38):
+    return build_panel(members(cells(((),) * 6, PROBES), hg38), "hg38", Settings.of(PRESET).upstream)
+
+
+def has_only(result, change):
+    return [call.reciprocal_overlap(change) > 0.7 for call in result.summary.calls] == [True]
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+@pytest.mark.parametrize("form", [lambda probes: probes, ratios_of], ids=["channels", "ratios"])
+def test_a_change_that_half_the_siblings_share_is_called_in_those_alone(copies, form, hg38):
+    change = replace(SHARED, copies=copies)
+    results = analyse_batch(list(map(form, cells(((change,), ()) * 4, PROBES))), hg38, PRESET)
+    assert all(has_only(result, change) for result in results[::2])
+    assert [result.summary.calls for result in results[1::2]] == [()] * 4
+
+
+def test_a_change_that_all_share_is_flagged():
+    results = single_cells(((replace(SHARED, copies=1),),) * 5, PROBES)
+    assert all(result.summary.has_flag("shared change") for result in results)
+
+
+def test_sex_chromosomes_survive_a_batch_of_nearly_one_sex(hg38):
+    cases = [("male", [])] * 4 + [("female", []), ("female", [whole(hg38, "chrX", 1)])]
+    arrays = [
+        simulate(design(PROBES), hg38, own, replace(SINGLE_CELL, sex=sex), i) for i, (sex, own) in enumerate(cases)
+    ]
+    summaries = [result.summary for result in analyse_batch(arrays, hg38, PRESET)]
+    assert [summary.pairing.sample for summary in summaries] == [sex for sex, _ in cases]
+    assert [[(c.chrom, c.copy_number) for c in s.calls] for s in summaries] == [[]] * 5 + [[("chrX", 1)]]
+
+
+def test_one_cell_is_analysed_against_a_panel(panel, hg38):
+    change = Planted("chr3", 20_000_000, 45_000_000, 3)
+    result = analyse(cells(((change,),), PROBES, 50)[0], hg38, panel, **PRESET)
+    assert has_only(result, change)
+    assert result.summary.calls[0].mosaic_fraction is None
+    assert (result.summary.panel, len(result.summary.panel_members)) == (panel.digest, 6)
+    assert result.summary.noise.at(50) < 0.75 * analyse(cells(((),), PROBES, 50)[0], hg38, **PRESET).summary.noise.at(
+        50
+    )
+
+
+def test_a_panel_does_not_depend_on_the_order_of_its_members(panel, hg38):
+    assert build_panel(members(cells(((),) * 6, PROBES), hg38)[::-1], "hg38", panel.method).digest == panel.digest
+
+
+def test_a_member_is_left_out_of_its_own_profile(panel, hg38):
+    arrays = cells(((),) * 6, PROBES)
+    own = panel.member_digests.index(arrays[0].digest)
+    values = panel.values.copy()
+    values[own] = 5
+    finals = [analyse(arrays[0], hg38, one, **PRESET).final for one in (panel, replace(panel, values=values))]
+    assert np.array_equal(*finals)
+
+
+def test_a_panel_of_another_design_is_refused(panel, hg38):
+    with pytest.raises(AnalysisError, match="another design"):
+        analyse(cells(((),), 15_000)[0], hg38, panel, **PRESET)
+
+
+def test_skipped_steps_are_flagged(hg38):
+    probes = cells(((),), PROBES, 50)[0]
+    assert analyse(probes, hg38, **PRESET).summary.has_flag("no recurrent correction")
+    assert analyse(probes, None, gc__method="probe").summary.has_flag("no GC correction") is False
+    assert analyse(replace(probes, design=replace(probes.design, probe_gc=None))).summary.has_flag("no GC correction")
+
+
+@pytest.mark.parametrize("variant", variants())
+def test_each_of_the_papers_variants_finds_a_monosomy(variant, hg38):
+    results = single_cells(((whole(hg38, "chr4", 1),), (), (), (), ()), 15_000, {VARIANT: variant})
+    assert any(call.chrom == "chr4" and call.type == "loss" and call.probes > 500 for call in results[0].summary.calls)
+
+
+def test_the_spline_minimizes_its_penalized_error():
+    values, second = np.random.default_rng(0).normal(size=30), np.diff(np.eye(30), 2, axis=0)
+    assert spline(values, 2) == pytest.approx(np.linalg.solve(np.eye(30) + 2**4 * second.T @ second, values))
