@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from cghdesk.project.store import Project
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Each test has a home of its own, but they share the compiled kernels.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(tempfile.gettempdir()) / "cghdesk-test-kernels"))
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -18,3 +21,10 @@ def user_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("CGHDESK_HOME", str(home))
     return home
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = Project.create(tmp_path / "lab.cghdesk")
+    yield project
+    project.close()

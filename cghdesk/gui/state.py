@@ -106,11 +106,11 @@ class State(QObject):
     def pan(self, bases: float) -> None:
         self.set_range(Region(self.range.chrom, self.range.start + round(bases), self.range.end + round(bases)))
 
-    def around(self, region: Region) -> Region:
+    def around(self, region: Region, probes: int = 15) -> Region:
         """A region with enough of its surroundings to judge it."""
         margin = max(int(region.size * _MARGIN), _LEAST_MARGIN)
         if self.plotted and (spacing := self.plotted.axis.total // len(self.plotted.x)):
-            margin = max(margin, 15 * spacing)
+            margin = max(margin, probes * spacing)
         return Region(region.chrom, region.start - margin, region.end + margin)
 
     def select(self, findings: Sequence[Finding], zoom: bool = False) -> None:

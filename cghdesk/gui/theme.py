@@ -38,12 +38,12 @@ class Theme:
 
 LIGHT = Theme(
     window="#f2f4f7", paper="#ffffff", stripe="#f3f5f8", line="#cfd5dd", text="#1c2430", faint="#5f6b7a",
-    probe="#66717f", gain="#1565d8", loss="#d7301f", highlight="#e69500", accent="#0f766e",
+    probe="#7c8795", gain="#1565d8", loss="#d7301f", highlight="#e69500", accent="#0f766e",
     passed="#1b7f4b", review="#a15c00", fail="#b3124a",
 )  # fmt: skip
 DARK = Theme(
     window="#22272e", paper="#161a20", stripe="#1d222a", line="#3d4551", text="#e3e8ef", faint="#9aa6b5",
-    probe="#93a0b1", gain="#58a6ff", loss="#ff7059", highlight="#ffc247", accent="#38c4b4",
+    probe="#77838f", gain="#58a6ff", loss="#ff7059", highlight="#ffc247", accent="#38c4b4",
     passed="#54c98b", review="#f0b03f", fail="#ff7aa5",
 )  # fmt: skip
 

@@ -135,7 +135,7 @@ class Window(QMainWindow):
             dock.show()
         self.views.reset_sizes()
         em = self.fontMetrics().height()
-        self.resizeDocks(self.docks[:2], [14 * em, 18 * em], Qt.Orientation.Horizontal)
+        self.resizeDocks(self.docks[:2], [14 * em, 19 * em], Qt.Orientation.Horizontal)
         self.resizeDocks(self.docks[2:], [self.height() // 4], Qt.Orientation.Vertical)
 
     def _make_room(self) -> None:

@@ -56,4 +56,4 @@ def _sample(
     settings = {"preset": preset, "sample.reference_sex": how.reference_sex}
     if preset != "single-cell":
         settings["sample.sex"] = how.sex
-    return Imported(f"{name} (simulated)", simulate(design, genome, planted, how, seed), settings, GENOME)
+    return Imported(name, simulate(design, genome, planted, how, seed), settings, GENOME)

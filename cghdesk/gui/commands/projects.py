@@ -146,7 +146,9 @@ class Projects:
             if all(event.text.startswith(("Imported", "Analysed")) for event in project.history()):
                 project.mark_reproducible()
 
-        self._switch(lambda: drafts.new_draft("Demo"), lambda: self._desk.batch("Simulating the demo", simulate))
+        self._switch(
+            lambda: drafts.new_draft("Simulated demo"), lambda: self._desk.batch("Simulating the demo", simulate)
+        )
 
     def take(self, paths: Sequence[Path]) -> None:
         """Whatever was dropped on the window or named on the command line."""

@@ -89,7 +89,7 @@ class MethodPanel(QWidget):
         return QSize(270, 400)
 
     def _build(self) -> None:
-        opened = self._desk.preferences.get("open sections", ["calling"])
+        opened = self._desk.preferences.get("open sections", list[str]())
         for name, section in workflow.methods.SECTIONS.items():
             if name in ("import", "sample"):
                 continue

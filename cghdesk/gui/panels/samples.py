@@ -28,7 +28,9 @@ def badge(sample: Sample, theme: Theme) -> tuple[str, str]:
         return "!", theme.fail
     if calls := sum(finding.reported for finding in sample.findings):
         return str(calls) if calls < 100 else "99+", theme.text
-    return ("✓", theme.passed) if outcome(bare_case(sample)) == "No change found" else ("?", theme.review)
+    words = outcome(bare_case(sample)).split("; ")
+    plain = words[0] == "No change found" and all("within Y" in part for part in words[1:])
+    return ("✓", theme.passed) if plain else ("?", theme.review)
 
 
 def brief(sample: Sample) -> str:

@@ -47,6 +47,9 @@ class _Model(QAbstractTableModel):
         if orientation == Qt.Orientation.Horizontal and section < len(self.titles):
             if role == Qt.ItemDataRole.DisplayRole:
                 return self.titles[section]
+            if role == Qt.ItemDataRole.TextAlignmentRole:
+                first = self.rows[0][section] if self.rows else Cell()
+                return CENTRE if first.centred or isinstance(first.value, int | float) else LEFT
             if role == Qt.ItemDataRole.ToolTipRole and self.tips:
                 return tooltip(self.tips[section])
         return None
@@ -55,7 +58,7 @@ class _Model(QAbstractTableModel):
         cell = self.rows[self.order[index.row()]][index.column()]
         match role:
             case Qt.ItemDataRole.DisplayRole:
-                return " ".join(cell.text[:400].split())
+                return " ".join(cell.text[:400].split()) + "  " * isinstance(cell.value, int | float)
             case Qt.ItemDataRole.ToolTipRole:
                 return tooltip(cell.tip or (cell.text if len(cell.text) > 20 else ""))
             case Qt.ItemDataRole.ForegroundRole if cell.colour:
@@ -108,7 +111,7 @@ class Table(QTableView):
         measure = self.fontMetrics().horizontalAdvance
         for column, title in enumerate(titles):
             longest = max((row[column] for row in rows[:200]), key=lambda cell: len(cell.text), default=Cell())
-            needed = measure(longest.text[:80]) * (1.15 if longest.bold else 1.02) + 14
+            needed = measure(longest.text[:80]) * (1.15 if longest.bold else 1.02) + 18
             self.setColumnWidth(column, int(min(max(needed, measure(title) + 14), _WIDEST)))
 
     def _sorted(self) -> list[int]:

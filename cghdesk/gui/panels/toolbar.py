@@ -97,5 +97,5 @@ class ToolBar(QToolBar):
         exact = parse_locus(text) is not None and region.size > 1
         self.place.setModified(False)
         self.place.clearFocus()  # so that the keys for calls work at once
-        state.set_range(region if exact else state.around(region))
+        state.set_range(region if exact else state.around(region, probes=4))
         self._follow()

@@ -116,7 +116,7 @@ class Plot(pg.PlotWidget):
         return Frame(self.box.width(), self.box.height(), x0, x1, y0, y1, self.shared.theme)
 
     def set_view(self, x: tuple[float, float] | None = None, y: tuple[float, float] | None = None) -> None:
-        self.box.setRange(xRange=x, yRange=y, padding=0)
+        self.box.setRange(xRange=x and tuple(map(float, x)), yRange=y and tuple(map(float, y)), padding=0)
         self.marks.update()
 
     def set_message(self, message: str) -> None:

@@ -47,9 +47,10 @@ class Profile:
         """A log2 range that holds the noise and the calls, and changes little from sample to sample."""
         levels = [f.call.log2 for f in self.findings if f.reported and (region is None or f.call.overlap(region))]
         usual = max(1.5, round(3.2 * self.result.summary.dlrs * 2) / 2)
-        return max(min([-usual, *(level - 0.6 for level in levels)]), -6), min(
-            max([usual, *(level + 0.6 for level in levels)]), 8
-        )
+        # Along the whole genome, one deep loss must not flatten everything else. It shows on the edge.
+        furthest = 8 if region else usual + 0.5
+        low, high = min([-usual, *(level - 0.6 for level in levels)]), max([usual, *(level + 0.6 for level in levels)])
+        return max(low, -furthest), min(high, furthest)
 
     def draw(self, painter: QPainter, frame: Frame, hidden: Collection[str] = ()) -> None:
         theme, rows = frame.theme, visible(frame, self.plotted.x)
@@ -61,6 +62,9 @@ class Profile:
             self._draw_average(painter, frame, rows)
         if "segments" not in hidden:
             self._draw_segments(painter, frame, rows)
+        for zone in self.result.summary.zones:
+            if not zone.assessed:
+                self._draw_unknown(painter, frame, zone, "not assessed")
         for region in regions_without_data(self.result.summary):
             self._draw_unknown(painter, frame, region, "no data")
 
@@ -69,7 +73,7 @@ class Profile:
 
     def _draw_unknown(self, painter: QPainter, frame: Frame, region: Region, why: str) -> None:
         if band := self.band(frame, region, 2):
-            painter.fillRect(band, tint(frame.theme.paper, 0.55))
+            painter.fillRect(band, tint(frame.theme.paper, 0.7))
             painter.fillRect(band, QBrush(tint(frame.theme.faint, 0.45), Qt.BrushStyle.BDiagPattern))
             if fits(painter, why, band.width() - 4):
                 write(painter, QRectF(band.left(), frame.height - 24, band.width(), 20), why, frame.theme.text)
@@ -79,9 +83,7 @@ class Profile:
         painter.setPen(pen(theme.text, opacity=0.3))
         frame.level(painter, frame.rect, 0)
         for zone in summary.zones:
-            if not zone.assessed:
-                self._draw_unknown(painter, frame, zone, "not assessed")
-            elif band := self.band(frame, zone, 0):
+            if zone.assessed and (band := self.band(frame, zone, 0)):
                 if abs(zone.expected_log2) > 0.05:
                     painter.setPen(pen(theme.accent, 1.5))
                     frame.level(painter, band, zone.expected_log2)
@@ -117,7 +119,7 @@ class Profile:
                 first, last = middles - window // 2, middles + window // 2 + 1
                 x, mean = self.plotted.x[middles], (self._sums[last] - self._sums[first]) / (last - first)
                 mean[np.diff(x, append=x[-1]) > 8 * np.median(np.diff(x))] = np.nan  # a gap, as at the centromere
-                frame.curve(painter, x, mean, pen(frame.theme.paper, 1, opacity=0.95))
+                frame.curve(painter, x, mean, pen(frame.theme.text, 1, opacity=0.55))
 
     def _draw_segments(self, painter: QPainter, frame: Frame, rows: slice) -> None:
         breaks, x = self.result.breaks, self.plotted.x

@@ -16,14 +16,14 @@ from cghdesk.model.probes import Floats
 from cghdesk.model.results import STAGES
 
 _CELLS = 80
-_CONTOURS = (0.04, 0.15, 0.35, 0.6, 0.85)  # shares of a population's own peak, so that a small one shows too
+_CONTOURS = (0.1, 0.4, 0.75)  # shares of a population's own peak, so that a small one shows too
 
 
 @dataclass(frozen=True, eq=False)
 class _Population:
     level: float
     share: float
-    side: int  # below, at or above the baseline
+    side: int  # steps from the baseline population
     a: Floats | None
     m: Floats
 
@@ -54,16 +54,14 @@ class ContourView(IntensityPlot):
         baseline = int(np.argmin([abs(population.level) for population in found]))
         for number, population in enumerate(found):
             a, m = None if self.a is None else evenly(self.a)[label == number], evenly(self.m)[label == number]
-            self.populations.append(
-                _Population(population.level, population.share, int(np.sign(number - baseline)), a, m)
-            )
-        spans = np.array([padded(each.m, 3, 1.6) for each in self.populations if len(each.m)] or [(-1, 1)])
-        self.set_view((0, 1.25) if self.a is None else padded(self.a, 0.3, 0.5), (spans.min(), spans.max()))
-        self.bottom.setLabel("density" if self.a is None else "A, log10 intensity")
+            self.populations.append(_Population(population.level, population.share, number - baseline, a, m))
+        spans = np.array([padded(each.m, 3, 1.4) for each in self.populations if len(each.m)] or [(-1, 1)])
+        self.set_view((0, 1.25) if self.a is None else padded(self.usual(self.a), 0.3, 0.5), (spans.min(), spans.max()))
+        self.bottom.setStyle(showValues=self.a is not None)
 
     def _colour(self, population: _Population) -> str:
         theme = self.shared.theme
-        return {-1: theme.loss, 0: theme.probe, 1: theme.gain}[population.side]
+        return {-2: theme.review, -1: theme.loss, 0: theme.faint, 1: theme.gain}.get(population.side, theme.accent)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         for population in sorted(self.populations, key=lambda each: -each.share):
@@ -82,6 +80,8 @@ class ContourView(IntensityPlot):
                     self._colour(population),
                     RIGHT,
                 )
+        measure = "density" if self.a is None else "A, log10 intensity"
+        write(painter, QRectF(0, frame.height - 15, frame.width - 2, 13), measure, frame.theme.faint, RIGHT)
         caption(painter, frame, f"Populations, {STAGES[self.shared.stage].lower().replace('gc', 'GC')}")
 
     def _draw_density(self, painter: QPainter, frame: Frame, population: _Population) -> None:
@@ -106,7 +106,7 @@ class ContourView(IntensityPlot):
         shade = np.where(line, np.uint8(len(_CONTOURS) + 1), level)
         image = QImage(shade.data, width, height, width, QImage.Format.Format_Indexed8)
         ink = QColor(self._colour(population)).rgb() & 0xFFFFFF
-        image.setColorTable([ink | opacity << 24 for opacity in (0, 22, 44, 70, 100, 135, 215)])
+        image.setColorTable([ink | opacity << 24 for opacity in (0, 26, 60, 110, 220)])
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(frame.rect, image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
 
@@ -118,8 +118,8 @@ class ContourView(IntensityPlot):
 
     def hovered(self, point: QPointF) -> str:
         population = self.populations[self._population_at(point)]
-        name = {-1: "Population below the baseline", 0: "Baseline population", 1: "Population above the baseline"}
-        return f"{name[population.side]}\n{population.share:.0%} of autosomal probes, at {population.level:+.2f}"
+        side = {-1: "Below the baseline", 0: "Baseline", 1: "Above the baseline"}[int(np.sign(population.side))]
+        return f"{side}\n{population.share:.0%} of autosomal probes, at {population.level:+.2f}"
 
     def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         if self.shared.tool == "baseline":

@@ -32,6 +32,11 @@ class IntensityPlot(Plot):
         self.left.setLabel("M")
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
+    def usual(self, values: Floats) -> Floats:
+        """Those of the autosomes, for the Y probes of a female are far out."""
+        autosomal = self.shared.plotted.result.positions.autosomal if self.shared.plotted else np.zeros(0, bool)
+        return values[autosomal] if autosomal.any() else values
+
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
         if self._brush:
             painter.setPen(pen(frame.theme.highlight))

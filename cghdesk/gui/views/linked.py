@@ -10,7 +10,7 @@ from cghdesk.gui.views.contour import ContourView
 from cghdesk.gui.views.genome import GenomeView
 from cghdesk.gui.views.ma import MaView
 
-_SHARES = ((29, 71), (69, 31), (46, 54))
+_SHARES = ((29, 71), (69, 31), (50, 50))
 
 
 def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:

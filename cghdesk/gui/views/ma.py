@@ -35,7 +35,7 @@ class MaView(IntensityPlot):
                 nothing_to_show(self.shared.shown) or "No MA plot: the file has ratios, but no intensities."
             )
             return
-        self.set_view(padded(self.a, 0.3, 0.5), padded(self.m, 1, 3))
+        self.set_view(padded(self.usual(self.a), 0.3, 0.5), padded(self.usual(self.m), 0.1, 3.2))
         self.set_message("")
 
         def show(curves: dict[str, Floats]) -> None:
@@ -62,7 +62,7 @@ class MaView(IntensityPlot):
         for name, curve in self.curves.items():
             step = max(curve.shape[1] // 40, 1)
             frame.curve(painter, curve[0, ::step], curve[1, ::step], pen(styles[name][0], 1.6, styles[name][1]))
-        caption(painter, frame, "MA plot, raw")
+        caption(painter, frame, "MA plot: raw M against A")
         legend(painter, frame, [(name, *styles[name]) for name in self.curves])
         super().draw_marks(painter, frame)
 

@@ -1,0 +1,27 @@
+import logging
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.driver import Driver
+from tests.projects import array, take
+
+
+@pytest.fixture
+def user(qtbot, caplog, monkeypatch):
+    """An empty window. Any unexpected error, in a slot, a paint or a worker, fails the test."""
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    monkeypatch.setattr("cghdesk.gui.desk.warm_kernels", lambda progress: None)  # this process compiles its own
+    driver = Driver()
+    yield driver
+    driver.close()
+    assert not [record.exc_text or record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+def reviewer(user, project):
+    """A window on two samples: a gain on 7 with a loss on 22, and a normal."""
+    take(project, {"case": array(), "normal": array([], 1)})
+    user.open(project)
+    return user

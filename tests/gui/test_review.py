@@ -1,0 +1,198 @@
+"""Editing, classifying, signing and reporting a case."""
+
+import re
+
+import numpy as np
+import pypdfium2
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDesktopServices, QGuiApplication, QTextDocument
+from PySide6.QtWidgets import QLabel, QWidget
+
+from cghdesk.genome.install import install_pack
+from cghdesk.gui.dialogs.manual import contents
+from cghdesk.locations import resource
+from tests.arrays import noise_profile, with_values
+from tests.projects import AWKWARD, LOSS, array, take
+from tests.shared import shared
+
+CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def saved_report(user, path):
+    assert user.do("report").sheets.pictures[0] is not None
+    user.ok()
+    user.choose_path(path)
+    pdf = pypdfium2.PdfDocument(path)
+    return pdf, " ".join(" ".join(page.get_textpage().get_text_range().split()) for page in pdf)
+
+
+def test_calls_are_edited_with_the_mouse_and_keys(reviewer):
+    zoom, original = reviewer.views.chromosome.zoom, reviewer.findings
+    reviewer.key(Qt.Key.Key_N)
+    reviewer.drag(zoom, (original[0].call.end, 0), (80e6, 0))
+    assert reviewer.findings[0].call.end == pytest.approx(80e6, abs=6e5)
+    reviewer.key(Qt.Key.Key_S)
+    reviewer.click(zoom, 70e6)
+    assert len(reviewer.reported) == 3
+    reviewer.click(zoom, 65e6)
+    reviewer.click(zoom, 75e6, modifiers=CTRL)
+    reviewer.key(Qt.Key.Key_M)
+    assert len(reviewer.reported) == 2
+    reviewer.key(Qt.Key.Key_A)
+    reviewer.drag(zoom, (84e6, 0), (89e6, 0))
+    assert [finding.origin for finding in reviewer.findings] == ["edited", "added", "computed"]
+    reviewer.key(Qt.Key.Key_R)
+    assert reviewer.findings[1].state == "rejected"
+    reviewer.key(Qt.Key.Key_Y)
+    assert reviewer.findings[1].reported
+    for _ in range(6):
+        reviewer.key(Qt.Key.Key_Z, CTRL)
+    assert reviewer.findings == original
+    reviewer.key(Qt.Key.Key_Y, CTRL)
+    assert reviewer.findings[0].origin == "edited"
+
+
+def test_a_refused_entry_keeps_the_dialog_and_what_was_typed(reviewer):
+    reviewer.key(Qt.Key.Key_P)
+    dialog = reviewer.key(Qt.Key.Key_E)
+    dialog.comment.setPlainText("A long thought")
+    dialog.copies.setValue(5)
+    assert "do not fit" in reviewer.ok().problem.text()
+    dialog.copies.setValue(1)
+    dialog.position.setText("chr22:19,500,000-23,000,000")
+    reviewer.pick(dialog.inheritance, "dn")
+    assert reviewer.ok() is None
+    assert reviewer.findings[1].assessment.comment == "A long thought"
+    assert reviewer.findings[1].call.start >= 19_500_000
+    reviewer.do("copy iscn")
+    assert QGuiApplication.clipboard().text().endswith("x1dn")
+
+
+def test_the_table_sorts_and_filters(reviewer):
+    tab = reviewer.window.tabs.calls
+    tab.table.horizontalHeader().setSortIndicator(3, Qt.SortOrder.AscendingOrder)
+    assert tab.table.model().index(0, 1).data().startswith("22q")
+    tab.filter.setText("tbx1")
+    assert [finding.call.chrom for finding in tab.listed] == ["chr22"]
+    tab.kind.setCurrentText("Gains")
+    assert tab.empty.text() == "Nothing matches the filter."
+
+
+def test_the_worksheet_is_provisional_until_confirmed_and_needs_dosage_data(reviewer):
+    reviewer.key(Qt.Key.Key_P)
+    dialog = reviewer.key(Qt.Key.Key_W)
+    assert "No class is proposed" in dialog.total.text()
+    dialog.reject()
+    install_pack(shared("genomes/hg19"))
+    reviewer.desk.reload()
+    reviewer.settle()
+    dialog = reviewer.do("classify")
+    assert dialog.total.text().endswith("pathogenic (provisional)")
+    total = float(re.search(r"-?\d\.\d\d", dialog.total.text())[0])
+    dialog.rows["5H"][0].click()
+    reviewer.press(dialog.confirmed)
+    assert dialog.total.text().endswith(f"{total + 0.3:.2f}: pathogenic")
+    reviewer.ok()
+    assert reviewer.findings[1].assessment.classification == "pathogenic"
+
+
+def test_a_link_opens_the_selected_call(reviewer, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))
+    reviewer.key(Qt.Key.Key_P)
+    reviewer.do("UCSC")
+    assert "db=hg19" in opened[0]
+    assert str(reviewer.findings[1].call.end) in opened[0]
+
+
+def test_sign_off_locks_the_window_and_the_history_tells_who(reviewer):
+    reviewer.do("analyst").name.setText("second reader")
+    reviewer.ok()
+    reviewer.key(Qt.Key.Key_N)
+    reviewer.do("sign off")
+    reviewer.ok()
+    assert not any(reviewer.desk.actions[name].isEnabled() for name in ("reject", "edit call", "details", "sign off"))
+    assert not reviewer.window.method.findChild(QWidget, "preset").isEnabled()
+    dialog = reviewer.do("reopen")
+    assert "needs a reason" in reviewer.ok().problem.text()
+    dialog.reason.setPlainText("new evidence")
+    reviewer.ok()
+    newest = reviewer.tab(reviewer.window.tabs.history).table.cells.rows[0]
+    assert [cell.text for cell in newest[1:]] == ["second reader", "case", "Reopened: new evidence"]
+
+
+def test_stricter_qc_limits_fail_a_normal_sample_everywhere(reviewer, tmp_path):
+    reviewer.choose(1)
+    assert reviewer.views.banner.outcome.text().startswith("No change found")
+    dialog = reviewer.do("qc limits")
+    dialog.findChild(QWidget, "qc.dlrs_fail").setValue(0.1)
+    reviewer.ok()
+    assert reviewer.views.banner.outcome.text() == "Failed QC"
+    assert reviewer.tab(reviewer.window.tabs.qc).verdict.text() == "QC: fail"
+    _, text = saved_report(reviewer, tmp_path / "failed.pdf")
+    assert "Failed QC" in text
+    assert "No change" not in text
+    assert "arr (" not in text
+
+
+def test_the_report_holds_the_case_and_users_text_stays_text(user, project, tmp_path):
+    take(project, {AWKWARD: array()})
+    user.open(project)
+    user.key(Qt.Key.Key_P)
+    user.key(Qt.Key.Key_E).comment.setPlainText("<img src=x> fits\n" + "long " * 3000 + "end")
+    user.ok()
+    user.do("details").identifier.setText("<i>A-17</i>")
+    user.ok()
+    user.do("sign off")
+    labels = [label for label in user.window.findChildren(QLabel) if "<b>" in label.text()]
+    assert len(labels) >= 2
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
+    user.ok()
+    tip = QTextDocument()
+    tip.setHtml(user.window.samples.view.model().index(0).data(Qt.ItemDataRole.ToolTipRole))
+    assert tip.toPlainText().startswith(AWKWARD)
+    pdf, text = saved_report(user, tmp_path / "report.pdf")
+    call = user.findings[1].call
+    for wanted in (
+        AWKWARD, "<i>A-17</i>", "<img src=x> fits", "long end", f"({call.start + 1:,}_{call.end:,})x1", "TBX1",
+        "DLRS", "popLowess", "research use", "no balanced change", "Signed off by", "simulated", "numpy",
+    ):  # fmt: skip
+        assert wanted in text
+    assert "DRAFT" not in text
+    assert LOSS.overlap(call)
+    red, _, blue = np.moveaxis(pdf[0].render(rev_byteorder=True).to_numpy()[..., :3].astype(int), 2, 0)
+    assert (blue > red + 80).sum() > 100
+    assert (red > blue + 80).sum() > 50
+
+
+def test_the_report_says_when_the_sex_chromosomes_were_not_assessed(user, project, tmp_path):
+    profile = noise_profile()
+    take(project, {"a": with_values(profile, profile.log2)}, {}, "")
+    user.open(project)
+    _, text = saved_report(user, tmp_path / "report.pdf")
+    assert "The sex chromosomes were not assessed." in text
+    assert "DRAFT" in text
+
+
+def test_an_export_asks_before_it_replaces_and_names_what_goes_wrong(reviewer, tmp_path):
+    folder = tmp_path / "out"
+    (folder / "normal.vcf").mkdir(parents=True)
+    dialog = reviewer.do("export")
+    reviewer.pick(dialog.samples, "all")
+    reviewer.pick(dialog.format, "vcf")
+    reviewer.ok()
+    reviewer.choose_path(folder)
+    assert "normal.vcf" in reviewer.answer("Replace")
+    assert "normal.vcf cannot be written" in reviewer.answer("OK")
+    assert (folder / "case.vcf").read_text().startswith("##fileformat=VCFv4.4")
+
+
+def test_every_page_of_the_manual_opens_and_its_links_lead_somewhere(user):
+    manual = user.do("manual")
+    assert {*contents(), "README.md"} == {path.name for path in resource("manual").glob("*.md")}
+    for row, name in enumerate(contents()):
+        manual.titles.setCurrentRow(row)
+        source = resource("manual", name).read_text("utf-8")
+        assert manual.page.toPlainText().startswith(source.splitlines()[0].lstrip("# "))
+        assert all(resource("manual", link).is_file() for link in re.findall(r"]\((?!http)([^)#]+)", source))

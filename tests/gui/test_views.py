@@ -1,0 +1,222 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
+
+from cghdesk.gui.panels.diagnostics import TOPICS
+from cghdesk.model.regions import Region
+from tests.arrays import noise_profile, ratios_of, with_values
+from tests.gui.driver import inked, pixels, pump
+from tests.projects import LOSS, array, cell, take
+from tests.shared import shared
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+def go_to(user, text):
+    user.do("go to")
+    QTest.keyClicks(user.window.toolbar.place, text)
+    QTest.keyClick(user.window.toolbar.place, Qt.Key.Key_Return)
+    user.settle()
+    return user.state.range
+
+
+def test_the_views_agree_from_the_first_paint(reviewer):
+    chromosome, region = reviewer.views.chromosome, reviewer.state.range
+    assert region.chrom in ("chr7", "chr22")
+    for plot in (chromosome.zoom, chromosome.tracks, chromosome.ideogram):
+        assert (plot.frame.x0, plot.frame.x1) == (region.start, region.end)
+        assert plot.box.sceneBoundingRect().left() == chromosome.zoom.box.sceneBoundingRect().left()
+    for plot in (reviewer.views.genome, chromosome.ideogram, reviewer.views.ma):
+        assert inked(plot, "amber") > 20
+
+
+def test_a_click_on_a_chromosome_or_a_call_zooms_every_view(reviewer):
+    axis, table = reviewer.state.plotted.axis, reviewer.window.tabs.calls.table
+    reviewer.click(reviewer.views.genome, axis.offsets["chr3"] + 1e8)
+    assert reviewer.state.range == axis.whole("chr3")
+    reviewer.click(reviewer.views.genome, axis.offsets["chr22"] + 21e6)
+    assert reviewer.state.range.contains(LOSS)
+    assert reviewer.state.range.size < 20e6
+    assert table.chosen() == [1]
+    assert inked(reviewer.views.chromosome.zoom, "red") > 100
+    QTest.mouseClick(
+        table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(table.model().index(0, 0)).center()
+    )
+    assert reviewer.state.range.chrom == "chr7"
+
+
+def test_go_to_and_the_keyboard(reviewer):
+    assert go_to(reviewer, "egfr").contains(Region("chr7", 55_100_000, 55_200_000))
+    assert go_to(reviewer, "chr2:1,000,001-2,000,000") == Region("chr2", 1_000_000, 2_000_000)
+    assert go_to(reviewer, "22q11.21").chrom == "chr22"
+    assert go_to(reviewer, "nowhere").chrom == "chr22"
+    assert "'nowhere' was not found" in reviewer.window.statusBar().currentMessage()
+    reviewer.views.genome.setFocus()
+    reviewer.key(Qt.Key.Key_N)
+    assert reviewer.state.selection == reviewer.findings[:1]
+    reviewer.key(Qt.Key.Key_P)
+    assert reviewer.state.selection == reviewer.findings[1:]
+    region = reviewer.state.range
+    reviewer.key(Qt.Key.Key_Down, CTRL)
+    assert (reviewer.views.banner.name.text(), reviewer.state.range) == ("normal", region)
+
+
+def test_a_wheel_step_zooms_about_the_pointer_and_draws_once(reviewer, monkeypatch):
+    zoom, drawn = reviewer.views.chromosome.zoom, []
+    monkeypatch.setattr(zoom, "draw", lambda painter, frame: drawn.append(frame))
+    place, size = reviewer.point(zoom, 20e6), reviewer.state.range.size
+    for _ in range(5):
+        reviewer.wheel(zoom.viewport(), place, 1)
+        pump()
+        pump()
+    assert len(drawn) == 5
+    assert reviewer.state.range.size == pytest.approx(size * 0.8**5, rel=0.01)
+    assert abs(reviewer.point(zoom, 20e6).x() - place.x()) <= 2
+
+
+def test_brushing_the_contour_plot_marks_those_probes_along_the_genome(reviewer):
+    contour, before = reviewer.views.contour, inked(reviewer.views.genome, "amber")
+    frame, final = contour.frame, reviewer.state.plotted.result.final
+    reviewer.drag(contour, (frame.x0 + 0.02, 0.25), (frame.x1 - 0.02, frame.y1 - 0.02))
+    assert final[reviewer.state.highlight].min() == pytest.approx(0.25, abs=0.03)
+    assert inked(reviewer.views.genome, "amber") > before + 300
+    reviewer.key(Qt.Key.Key_Escape)
+    assert inked(reviewer.views.genome, "amber") == before
+
+
+def test_hovering_names_the_probe(reviewer):
+    zoom, plotted = reviewer.views.chromosome.zoom, reviewer.state.plotted
+    reviewer.state.set_range(LOSS.region)
+    row = plotted.result.positions.within(LOSS).start + 3
+    tip = zoom.hovered(
+        QPointF(zoom.frame.x(plotted.result.positions.start[row]), zoom.frame.y(plotted.result.final[row]))
+    )
+    assert tip.splitlines()[0] == plotted.design.name[plotted.result.spot[row]].decode()
+
+
+def test_the_stage_switch_changes_the_probes_that_are_drawn(reviewer):
+    final = pixels(reviewer.views.genome)
+    reviewer.pick(reviewer.window.toolbar.stage, "raw")
+    assert (pixels(reviewer.views.genome) != final).any(axis=2).mean() > 0.1
+
+
+def test_single_outliers_show_among_many_probes(user, project):
+    profile, rows = noise_profile(probes=9000, sd=0.05), np.arange(4000, 198_000, 9000)
+    values = profile.log2.copy()
+    values[rows] = np.resize([1.0, -1.0, -20.0], len(rows))
+    take(project, {"a": with_values(profile, values)}, {}, "")
+    user.open(project)
+    genome = user.views.genome
+    picture = pixels(genome).sum(axis=2)
+    for row in rows:
+        spot = user.point(genome, user.state.plotted.x[row], max(values[row], genome.frame.y0 + 0.08))
+        assert picture[spot.y() - 2 : spot.y() + 3, spot.x() - 2 : spot.x() + 3].min() < 640
+
+
+def test_a_view_with_nothing_to_show_says_why_and_no_data_is_drawn(user, project):
+    probes = ratios_of(array([]))
+    values = probes.log2.copy()
+    values[probes.design.within(Region("chr1", 20_000_000, 90_000_000))] = np.nan
+    take(project, {"ratios": replace(probes, log2=values)})
+    user.open(project)
+    assert "no intensities" in user.views.ma.message
+    assert inked(user.views.contour) > 100
+    assert "1 region with no data" in user.views.banner.outcome.text()
+    zoom = user.views.chromosome.zoom
+    gap, whole = (pixels(zoom)[10:25, user.point(zoom, x).x() : user.point(zoom, x + 3e7).x()] for x in (4e7, 1.8e8))
+    assert gap.std() > 5 > whole.std()
+
+
+def test_the_tracks_show_a_packs_tables_and_the_labs_own_file(reviewer, tmp_path):
+    tracks = reviewer.views.chromosome.tracks
+    reviewer.state.set_range(Region("chr22", 18_500_000, 22_000_000))
+    assert "Tools, Genomes" in tracks.rows[1].note
+    manager = reviewer.do("genomes")
+    reviewer.press(manager.buttons["Install a Pack…"])
+    reviewer.choose_path(shared("genomes/hg19"))
+    assert "embedded and installed" in manager.about.text()
+    reviewer.press(manager.buttons["Close"])
+    (tmp_path / "artefacts.bed").write_text("chr22\t19000000\t19500000\tknown wave\n")
+    reviewer.do("add track")
+    reviewer.choose_path(tmp_path / "artefacts.bed")
+    reviewer.choose(1)
+    names = {row.title: [feature.name or feature.about for feature in row.features] for row in tracks.rows}
+    assert "TBX1" in names["Genes"]
+    assert any("22q11.2" in name for name in names["ClinGen"])
+    assert names["Common"]
+    assert (names["Others"], names["artefacts"]) == (["case: loss"], ["known wave"])
+    go_to(reviewer, "chr22:19,700,000-19,800,000")
+    assert len(next(feature for feature in tracks.rows[0].features if feature.name == "TBX1").exons) > 5
+
+
+def test_selected_samples_are_stacked_on_one_range(reviewer):
+    reviewer.choose(1, CTRL)
+    reviewer.do("stack")
+    reviewer.state.set_range(reviewer.state.around(LOSS))
+    (other,) = reviewer.views.chromosome.stacked
+    assert (other.sample.case.name, other.frame.x0) == ("normal", reviewer.state.range.start)
+    assert inked(other) > 100
+    reviewer.do("unstack")
+    assert not other.isVisible()
+
+
+def test_every_diagnostic_and_cohort_view_holds_pixels(user, project):
+    settings = {"preset": "single-cell", "spatial.method": "median", "sample.reference_sex": "female"}
+    lost = replace(LOSS, start=0, end=52_000_000)
+    take(
+        project,
+        {f"e{n}": cell([lost] * (n == 0), n) for n in range(5)} | {"blank": array(probes=20_000, noise=3)},
+        settings,
+    )
+    user.open(project)
+    tab = user.tab(user.window.tabs.diagnostics)
+    for row, topic in enumerate(TOPICS):
+        tab.topics.setCurrentRow(row)
+        user.settle()
+        assert all(not plot.message and inked(plot) > 200 for plot in tab.plots if plot.isVisible()), topic
+    assert user.state.shown.sample.settings["segmentation.method"] == "cbs"
+    cohort = user.tab(user.window.tabs.cohort)
+    assert inked(cohort.heat_map, "red") > 50
+    assert inked(cohort.frequency, "red") > 20
+    cohort.mode.setCurrentIndex(1)
+    user.settle()
+    assert [row[1].text for row in cohort.grid.cells.rows] == ["aneuploid", *["euploid"] * 4, "no result"]
+    user.tab(user.window.tabs.calls)
+    assert user.views.ma.isVisible()
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg"])
+def test_a_view_is_saved_as_a_picture(reviewer, tmp_path, suffix):
+    path, view = tmp_path / f"view.{suffix}", reviewer.views.chromosome
+    reviewer.desk.picture_requested.emit(view.zoom)
+    reviewer.choose_path(path)
+    if suffix == "svg":
+        assert QSvgRenderer(str(path)).viewBox().height() == pytest.approx(view.height(), abs=2)
+        assert f">{reviewer.state.range.chrom}<" in path.read_text("utf-8")
+    else:
+        picture = QImage(str(path))
+        assert picture.size() == view.size() * 2
+        assert len(np.unique(np.array(picture.constBits()).view(np.uint32))) > 100
+
+
+def test_scrolling_the_method_panel_changes_no_setting(reviewer):
+    before = reviewer.state.shown.sample
+    box = reviewer.window.method.findChild(QWidget, "normalization.method")
+    reviewer.wheel(box, box.rect().center(), -1)
+    reviewer.settle()
+    assert box.currentData() == before.settings["normalization.method"]
+
+
+def test_the_dark_theme_reaches_the_plots_and_the_window_fits_a_small_screen(reviewer):
+    reviewer.window.set_theme("dark")
+    reviewer.settle()
+    assert np.median(pixels(reviewer.window)) < 60
+    assert np.median(pixels(reviewer.views.ma)[:, :20]) < 60
+    assert reviewer.window.minimumSizeHint().width() <= 1280
+    assert reviewer.window.minimumSizeHint().height() <= 640
