@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.robust import weighted_median
+from cghdesk.engine.robust import mad_sd, weighted_median
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
@@ -61,7 +61,7 @@ def _x_level(
     if sign < 0 or len(par) < _PAR_PROBES:
         return level
     shift = float(np.median(par))
-    moved = abs(shift) > max(_PAR_SHIFT, 4 * par.std() / np.sqrt(len(par)))
+    moved = abs(shift) > max(_PAR_SHIFT, 4 * mad_sd(par) / np.sqrt(len(par)))
     return level - shift if moved and _COMPRESSION[0] <= level - shift <= _COMPRESSION[1] else level
 
 

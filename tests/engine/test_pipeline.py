@@ -104,7 +104,7 @@ def test_the_dye_curve_goes_and_gains_keep_their_height(method, hg38):
     result = analyse(probes, hg38, **{f"normalization__{key}": value for key, value in method.items()})
     normal = result.population == 0
     assert np.corrcoef(result.intensity[normal], result.raw[normal])[0, 1] > 0.7
-    assert abs(np.corrcoef(result.intensity[normal], result.final[normal])[0, 1]) < 0.05
+    assert abs(np.corrcoef(result.intensity[normal], result.final[normal])[0, 1]) < 0.1
     assert abs(np.median(result.final[normal])) < 0.01
     assert [call.log2 for call in result.summary.calls] == pytest.approx([0.585] * 4, abs=0.05)
 

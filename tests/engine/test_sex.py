@@ -25,10 +25,15 @@ SEXES = ("female", "male")
 
 
 @cache
-def array(karyotype, reference, compression=1.0, more=()):
+def array(karyotype, reference, compression=1.0, more=(), bend=0.25):
     sex, changes = KARYOTYPES[karyotype]
     planted = [*(whole(find_genome("hg38"), *change) for change in changes), *more]
-    return simulated(planted, 1, 15_000, sex=sex, reference_sex=reference, compression=compression, dye_curve=0.1)
+    return simulated(planted, 1, 15_000, sex=sex, reference_sex=reference, compression=compression, dye_curve=bend)
+
+
+def ratios(karyotype, reference, compression=1.0):
+    """Tables of ratios come already normalized."""
+    return ratios_of(array(karyotype, reference, compression, bend=0))
 
 
 def stated(karyotype, reference):
@@ -57,7 +62,10 @@ def test_the_table_of_pairings(karyotype, reference, compression, build):
     assert counts(told) == expected
     assert len(told.calls) == len(expected)
     assert told.verdict == "pass"
-    assert counts(analyse(ratios_of(probes), genome, **stated(karyotype, reference)).summary) == expected
+    assert (
+        counts(analyse(ratios(karyotype, reference, compression), genome, **stated(karyotype, reference)).summary)
+        == expected
+    )
     inferred = analyse(probes, genome).summary
     assert (inferred.pairing.sample, inferred.pairing.reference) == (sex, reference)
     assert (inferred.calls, inferred.zones) == (told.calls, told.zones)
@@ -66,7 +74,7 @@ def test_the_table_of_pairings(karyotype, reference, compression, build):
 @pytest.mark.parametrize("karyotype", KARYOTYPES)
 @pytest.mark.parametrize("reference", SEXES)
 def test_ratios_alone_give_the_right_sexes_or_none(karyotype, reference, hg38):
-    summary = analyse(ratios_of(array(karyotype, reference)), hg38).summary
+    summary = analyse(ratios(karyotype, reference), hg38).summary
     sex, expected = KARYOTYPES[karyotype]
     assert summary.pairing.sample in (sex, "unsure")
     assert summary.pairing.reference in (reference, "unsure")
@@ -84,14 +92,14 @@ def without_y(probes, keep=0):
 
 @pytest.mark.parametrize("keep", [0, 2])
 def test_without_y_a_male_cannot_be_told_from_monosomy_x(keep, hg38):
-    probes = without_y(ratios_of(array("XY", "female")), keep)
+    probes = without_y(ratios("XY", "female"), keep)
     open_ = analyse(probes, hg38).summary
     assert (open_.calls, open_.pairing.sample, open_.has_flag(SEX_NOT_ASSESSED)) == ((), "unsure", True)
     assert analyse(probes, hg38, **stated("XY", "female")).summary.calls == ()
 
 
 def test_five_probes_on_y_are_enough(hg38):
-    pairing = analyse(without_y(ratios_of(array("XY", "female")), 5), hg38).summary.pairing
+    pairing = analyse(without_y(ratios("XY", "female"), 5), hg38).summary.pairing
     assert (pairing.sample, pairing.reference) == ("male", "female")
 
 

@@ -6,13 +6,23 @@ import numpy as np
 
 from cghdesk.engine.baseline import contenders
 from cghdesk.engine.filtering import Profile
+from cghdesk.engine.normalization.curve import fit_curve
 from cghdesk.engine.normalization.simple import Lowess
 from cghdesk.engine.populations import MERGE_DISTANCE, WINDOW, Populations, find_populations
+from cghdesk.engine.robust import anchor, thinned
 from cghdesk.engine.step import Step
 from cghdesk.model.probes import Floats, Mask, Positions
 from cghdesk.model.settings import setting
 
 _LEAST_FOR_CURVE = 200  # probes; a curve through fewer adds more noise than it removes
+_ROUGH_PROBES = 2000
+
+
+def straightened(profile: Profile) -> Floats:
+    """The ratios less a rough curve. On bent ratios, the quiet probes are those whose noise hides the bend."""
+    assert profile.intensity is not None
+    rows = thinned(np.flatnonzero(anchor(profile.positions)), _ROUGH_PROBES)
+    return profile.log2 - np.interp(profile.intensity, *fit_curve(profile.intensity[rows], profile.log2[rows], 0.5, 1))
 
 
 @dataclass(frozen=True)
@@ -35,7 +45,7 @@ class PopLowess(Lowess):
     def normalize(self, profile: Profile) -> Step:
         if profile.intensity is None:
             return self.centred_only(profile)
-        values, found = profile.log2, self.populations(profile.positions, profile.log2)
+        values, found = profile.log2, self.populations(profile.positions, straightened(profile))
         largest = contenders(found)[0]
         members = [self._members(found, k) for k in range(len(found.levels))]
         if self.variant == "c":

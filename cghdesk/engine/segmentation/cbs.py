@@ -119,7 +119,8 @@ def _cut(values: Floats, sd: float, alpha: float, width: int) -> np.ndarray:
                 squares += (values[first + i] - mean) ** 2
             # The t statistic passes the critical value exactly when the arc explains this much of the squares.
             freedom, total = n - 2 + _PRIOR_PROBES, squares + _PRIOR_PROBES * sd * sd
-            critical = _critical_value(n, width, alpha) ** 2
+            z = _critical_value(n, width, alpha)
+            critical = (z + (z**3 + z) / (4 * freedom)) ** 2  # Student's t, to first order
             i, j, explained = _best_arc(sums, n, width, critical * total / (freedom + critical), lows, highs)
             variance, inner = (total - explained) / freedom, i > 0 and j < n
             if i > 0 and (not inner or _is_step(sums, 0, i, j, variance)):

@@ -11,7 +11,7 @@ from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.settings import setting
 
 _GONE = 1e-8  # a step whose prior variance falls under this, in units of the probe noise, is dropped
-_SETTLED, _MOST_ROUNDS = 1e-6, 2000
+_SETTLED, _MOST_ROUNDS = 1e-10, 2000
 
 
 @kernel

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from cghdesk.engine.filtering import Filter, screen
+from cghdesk.engine.filtering import Filter, combine, screen
+from cghdesk.engine.normalization.poplowess import straightened
 from cghdesk.engine.populations import find_populations
 from cghdesk.engine.spatial import Spatial
 from cghdesk.model.probes import Channel, Design, Probes, Source
@@ -45,7 +46,8 @@ def drift():
 def population_sds(probes):
     """For each population, its level, its share, and the SD of its quiet probes after each method."""
     results = [analyse(probes, preset="tumour", normalization__method=method) for method in METHODS]
-    found = find_populations(results[0].positions, results[0].raw.astype(float))
+    profile = combine(screen(probes, ImportSettings(), Filter()))
+    found = find_populations(profile.positions, straightened(profile))
     for number, share in enumerate(found.shares):
         inside = (found.label == number) & found.quiet
         yield (

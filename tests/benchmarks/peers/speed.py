@@ -17,6 +17,7 @@ from cghdesk.genome.catalogue import find_genome
 from tests.arrays import analyse
 from tests.benchmarks.peers import dnacopy
 from tests.benchmarks.planting import typical_array
+from tests.benchmarks.reading import write_agilent
 
 
 def _least_cpu(work, repeats=3):
@@ -67,8 +68,6 @@ def _timed(work):
 
 def whole():
     """eight Agilent files of 180k probes to calls, start-up and saving included, with the kernels compiled"""
-    from tests.benchmarks.reading import write_agilent
-
     warm()
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"array{seed}.txt") for seed in range(8)]
