@@ -8,7 +8,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.robust import anchor, block_breaks, means_between, probe_sd, tamed, weighted_median, windowed_sd
+from cghdesk.engine.robust import (
+    anchor,
+    block_breaks,
+    means_between,
+    probe_sd,
+    tamed,
+    thinned,
+    weighted_median,
+    windowed_sd,
+)
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 
@@ -47,14 +56,14 @@ def _three_clusters(levels: Floats, weights: Integers) -> list[float]:
     return [middle - _REACH + (int(cut) - 0.5) * _STEP if cut else -np.inf for cut in cuts]
 
 
-def _segments(positions: Positions, values: Floats, quiet: Mask) -> tuple[Integers, Floats]:
+def _segments(positions: Positions, values: Floats, quiet: Mask, sd: float) -> tuple[Integers, Floats]:
     """Breaks over all the probes, and levels, from the quiet probes of each chromosome."""
     kept = np.flatnonzero(quiet)
     offsets = np.searchsorted(kept, positions.offsets)
     size = -(-len(kept) // _MOST_POINTS)
     blocks = block_breaks(offsets, size)
     points, edges = means_between(values[kept], blocks), np.searchsorted(blocks, offsets)
-    sd = probe_sd(positions, values) / np.sqrt(size)
+    sd /= np.sqrt(size)
     inner = np.concatenate([first + Cbs().breaks(points[first:last], sd) for first, last in pairwise(edges)])
     levels = means_between(values[kept], blocks[np.union1d(inner, edges)])
     return np.union1d(kept[blocks[inner]], positions.offsets), levels
@@ -65,10 +74,11 @@ def find_populations(
 ) -> Populations:
     used = anchor(positions)
     local_sd = np.concatenate([windowed_sd(values[rows], window) for _, rows in positions.by_chromosome()])
-    quiet = local_sd <= np.median(local_sd[used])
+    quiet = local_sd <= np.median(thinned(local_sd[used], _MOST_POINTS))
     # A chromosome without a quiet probe still needs a level.
     sampled = quiet | np.repeat(~np.logical_or.reduceat(quiet, positions.offsets[:-1]), np.diff(positions.offsets))
-    breaks, levels = _segments(positions, tamed(positions, values, probe_sd(positions, values)), sampled)
+    sd = probe_sd(positions, values)
+    breaks, levels = _segments(positions, tamed(positions, values, sd), sampled, sd)
     sizes = np.diff(breaks)
     counted = used[breaks[:-1]]
     cluster = np.searchsorted(_three_clusters(levels[counted], sizes[counted]), levels)

@@ -60,6 +60,13 @@ def test_a_faint_gc_rich_chromosome_is_in_doubt_while_waves_are_uncorrected():
     assert [[call.chrom for call in calls] for calls in (summary.calls, summary.possible)] == [["chr8"], ["chr19"]]
 
 
+def test_a_slow_wave_is_no_mosaic_but_a_step_of_its_height_is():
+    probes = noise_profile(probes=2500)
+    wave = np.sin(np.arange(len(probes.log2)) * 2 * np.pi / 2000)
+    assert runs(with_values(probes, probes.log2 + 0.12 * wave)) == []
+    assert len(runs(with_values(probes, probes.log2 + 0.2 * (wave > 0.6)))) >= 27
+
+
 def test_changes_inside_a_trisomy():
     trisomy = ("chr8", 0, 500, 0.58)
     assert runs(quiet(trisomy, ("chr8", 200, 8, -1.58))) == [("chr8", 0, 500, "gain"), ("chr8", 200, 8, "loss")]

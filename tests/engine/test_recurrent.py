@@ -93,7 +93,7 @@ def test_skipped_steps_are_flagged(hg38):
 
 @pytest.mark.parametrize("variant", variants())
 def test_each_of_the_papers_variants_finds_a_monosomy(variant, hg38):
-    results = single_cells(((whole(hg38, "chr4", 1),), (), (), (), ()), 15_000, {VARIANT: variant})
+    results = single_cells(((whole(hg38, "chr4", 1),), (), (), (), ()), PROBES, {VARIANT: variant})
     assert any(call.chrom == "chr4" and call.type == "loss" and call.probes > 500 for call in results[0].summary.calls)
 
 

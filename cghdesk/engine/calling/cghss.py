@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from cghdesk.engine.calling.base import Caller, Change, Decision, Segmented
+from cghdesk.engine.calling.doubts import in_doubt
 from cghdesk.engine.calling.joining import join
 from cghdesk.engine.calling.significance import GAIN, LOSS, SURE_Z, Yardstick, critical_z, yardstick_of
 from cghdesk.engine.robust import anchor, level_of
@@ -24,9 +25,6 @@ _MERGE_Z = 3.5
 _ROUNDS, _SETTLED = 5, 0.002  # the share of probes that may still change sides in the last round
 _BROAD_PROBES = 10  # a mosaic needs this many probes as well as its size
 _POSSIBLE_Z = 3.0
-_LOW_MARGIN = 1.0  # in z
-# Uncorrected GC waves can lift a GC-rich stretch, or one of these chromosomes, by this many of their SDs over 2 Mb.
-_GC_RICH, _GC_REACH, _ISOCHORE = ("chr16", "chr17", "chr19", "chr22"), 2.5, 2_000_000
 _HEIGHT_LEFT = 0.9  # a low mosaic lifts the baseline and the dye curve a little, and so loses some of its height
 _PAIR_HEIGHT = 0.75  # of one copy's: two probes are too few to show a change in only some cells
 _MISMATCH_FLOOR = 0.4  # of X's shift: against the other sex, its probes respond too unevenly to show less
@@ -126,21 +124,11 @@ class CghSsCaller(Caller):
         runs = [Change(a, b, level) for (a, b), level in zip(pairwise(breaks.tolist()), levels.tolist(), strict=True)]
         changes = join(runs, sample, yardstick, partial(self.stands_out, sample, zone, yardstick), self)
         return [
-            replace(change, possible=True) if self._doubtful(sample, zone, yardstick, change) else change
+            replace(change, possible=True)
+            if self.t3 < change.level < self.t2 and in_doubt(sample, zone, yardstick, change)
+            else change
             for change in self._with_whole(sample, zone, changes, yardstick, runs)
         ]
-
-    def _doubtful(self, sample: Segmented, zone: Zone, yardstick: Yardstick, change: Change) -> bool:
-        """A change under T2 or T3 rests on the noise of long stretches alone, which few stretches measure."""
-        if not self.t3 < change.level < self.t2:
-            return False
-        whole = slice(change.first, change.last) == sample.positions.within(zone)
-        if not whole and yardstick.z(change.level, change.probes) < yardstick.needed(change.probes) + _LOW_MARGIN:
-            return True
-        if zone.chrom not in sample.uncorrected or (whole and zone.chrom not in _GC_RICH):
-            return False
-        wave = yardstick.wave[int(np.clip(_ISOCHORE / max(sample.spacing, 1), 2, sample.longest))]
-        return bool(change.level**2 < _GC_REACH**2 * wave)
 
     def _with_whole(
         self, sample: Segmented, zone: Zone, changes: list[Change], yardstick: Yardstick, runs: list[Change]

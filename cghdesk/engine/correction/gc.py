@@ -20,7 +20,7 @@ from cghdesk.model.settings import setting
 
 WINDOWS = (10_000, 50_000, 100_000, 250_000, 500_000, 1_000_000)
 PROBE = 0  # the window that stands for the probe's own sequence
-_LEAST_PROBES, _MOST_PROBES = 150, 40_000  # for a fit
+_LEAST_PROBES, _MOST_PROBES = 150, 20_000  # for a fit
 _CLEAR_STEP = 0.3  # log2 between a stretch and its chromosome: more than a wave leaves after a first fit
 _HUBER, _RIDGE = 1.345, 1e-3
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import solveh_banded
 
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, block_means, join, place_keys
-from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs, means_between, tamed
+from cghdesk.engine.robust import LEAST_SD, anchor, block_breaks, dlrs, means_between, tamed
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.step import Step
 from cghdesk.model.chromosomes import Y, is_autosome
@@ -22,6 +22,7 @@ from cghdesk.model.settings import setting
 
 _WIDTHS = (0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)  # probes: the spline's widths that cross-validation chooses from
 _VALIDATION_PROBES = 20_000
+_STRONGEST = 2.0  # times the common profile
 _SAME_SEX = 0.3  # log2 between two samples' X or Y
 _SHARED_LOSS, _SHARED_GAIN, _SHARED_SIZE = -0.7, 0.45, 9_000_000  # a step of nearly one copy, too long for an artefact
 
@@ -74,6 +75,13 @@ def _of_like_sex(others: Floats, own_level: float, chrom: str) -> Floats:
     return np.full_like(shape, np.nan) if chrom == Y else np.where(np.abs(shape) < 3, shape, np.nan)
 
 
+def _strength(positions: Positions, values: Floats, common: Floats) -> float:
+    """How strongly the sample shows the common profile, measured within chromosomes so that no trisomy counts."""
+    used, sizes = anchor(positions), np.diff(positions.offsets)
+    shape = (common - np.repeat(means_between(common, positions.offsets), sizes))[used]
+    return float(np.clip(shape @ np.clip(values[used], -4, 4) / (shape @ shape + 1e-9), 0, _STRONGEST))
+
+
 def _shared_steps(positions: Positions, common: Floats) -> list[str]:
     found = []
     for chrom, rows in positions.by_chromosome():
@@ -115,6 +123,10 @@ class Spline:
         0.0, "Spline width", "How far the profile is smoothed. 0 chooses by cross-validation.", "probes", (0, 500)
     )
 
+    scale: bool = setting(
+        True, "Fit its strength", "Scale the profile to each sample, for some cells amplify more unevenly than others."
+    )
+
     def profiles(self, panel: Panel) -> Floats:
         return panel.values
 
@@ -142,6 +154,8 @@ class Spline:
             members = others[:, on] if is_autosome(chrom) else _of_like_sex(others[:, on], _median(values[on]), chrom)
             mean[on] = _trimmed_mean(members, trim)
             common[on] = spline(mean[on], width)
+        if self.scale:
+            common *= _strength(positions, values, common)
         flags = []
         if steps := _shared_steps(positions, mean):
             detail = (

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import median_filter, uniform_filter1d
 
 from cghdesk.engine.segmentation.base import Segmenter
 from cghdesk.engine.segmentation.least_squares import MOST_CANDIDATES, best_cuts
@@ -38,6 +37,8 @@ class CghPlotter(Segmenter):
     )
 
     def breaks(self, values: Floats, sd: float) -> Integers:
+        from scipy.ndimage import median_filter, uniform_filter1d  # here, so that other methods start without it
+
         smooth = median_filter if self.filter == "median" else uniform_filter1d
         filtered = smooth(values, min(self.filter_window, len(values)), mode="mirror")
         cluster = _three_means(filtered)
