@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from cghdesk import workflow
 from cghdesk.gui.dialogs.messages import tell, tell_fault
+from cghdesk.gui.plotting.layer import Turns
 from cghdesk.gui.preferences import Preferences
 from cghdesk.gui.shown import Shown, load_shown
 from cghdesk.gui.state import State
@@ -44,6 +45,7 @@ class Desk(QObject):
         self.has_methods = False
         self.pending: dict[int, Stored] = {}
         """Settings that are waiting for their run."""
+        self.turns = Turns(self)
         self._collector = Collector(self)
         self._tools: tuple[Project, Analyser, Reviewer] | None = None
         self._refresh = QTimer(self, singleShot=True, interval=120)
@@ -54,7 +56,7 @@ class Desk(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(lane.jobs for lane in self.lanes) or self._refresh.isActive()
+        return any(lane.jobs for lane in self.lanes) or self._refresh.isActive() or self.turns.isActive()
 
     @property
     def analyst(self) -> str:
@@ -190,6 +192,15 @@ class Desk(QObject):
     def settings_of(self, key: int) -> Stored:
         return self.pending.get(key) or self.state.samples[key].settings
 
+    def prepare(self) -> None:
+        """Computes the shown sample's stages ahead of a change to its settings."""
+        project, shown = self.state.project, self.state.shown
+        if project and shown and shown.plotted and self.state.editable and not self.busy:
+            # Whatever goes wrong here will be reported by the real run.
+            self.extras.submit(
+                Job(lambda progress: self.tools(project)[0].prepare(shown.sample, progress), failed=lambda _: None)
+            )
+
     def change_settings(self, changes: Stored) -> None:
         """Runs the shown sample again with some settings changed."""
         project, key = self.state.project, self.state.current
@@ -230,6 +241,7 @@ class Desk(QObject):
     def close(self) -> None:
         """Batches stop at their next cancel point, and keep what they finished. The analyst's changes are completed."""
         self._refresh.stop()
+        self.turns.waiting.clear()
         for lane in (self.batches, self.views, self.extras):
             lane.cancel(untitled_too=True)
         for lane in self.lanes:

@@ -43,12 +43,31 @@ class GenomeAxis:
 
 
 @dataclass(frozen=True, eq=False)
+class Prepared:
+    """One stage's ratios."""
+
+    clouds: dict[int, tuple[Floats, Floats]]  # x and y, for each kind
+    sums: Floats  # running, from 0
+    levels: Floats  # of the segments
+
+
+@dataclass(frozen=True, eq=False)
 class Plotted:
     result: Result
     design: Design
     axis: GenomeAxis
     x: Floats  # each probe's middle along the axis, never falling
     kind: Integers  # NORMAL, GAIN or LOSS, by the reported calls
+    _prepared: dict[str, Prepared] = field(default_factory=dict)
+
+    def prepared(self, stage: str) -> Prepared:
+        if stage not in self._prepared:
+            values, breaks = self.result.stage(stage), self.result.breaks
+            clouds = {kind: (self.x[mask := self.kind == kind], values[mask]) for kind in (NORMAL, GAIN, LOSS)}
+            sums = np.concatenate([[0], np.cumsum(values, dtype=float)])
+            levels = self.result.levels if stage == "final" else np.diff(sums[breaks]) / np.diff(breaks)
+            self._prepared[stage] = Prepared(clouds, sums, levels)
+        return self._prepared[stage]
 
     def probe_text(self, row: int, stage: str) -> str:
         positions = self.result.positions
@@ -89,4 +108,5 @@ def load_shown(project: Project, key: int, cohort: Cohort | None = None) -> Show
             kind[positions.within(finding.call)] = GAIN if finding.call.is_gain else LOSS
     tracks = {name: track for name in TRACK_COLUMNS if genome and name != "gc" and (track := genome.track(name))}
     plotted = Plotted(result, design, axis, np.maximum.accumulate(x), kind)
+    plotted.prepared("final")
     return Shown(sample, case, cohort, genome, plotted, tracks, tracks_on(project, sample.genome))

@@ -70,13 +70,18 @@ def pen(colour: str, width: float = 1, dashed: bool = False, opacity: float = 1)
     return QPen(tint(colour, opacity), width, style, Qt.PenCapStyle.FlatCap)
 
 
-def icon(name: str, colour: str) -> QIcon:
-    drawing = resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
-    picture = QPixmap(72, 72)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        QSvgRenderer(QByteArray(drawing)).render(painter)
-    return QIcon(picture)
+def icon(name: str, theme: Theme) -> QIcon:
+    drawing, made = resource("icons", f"{name}.svg").read_bytes(), QIcon()
+    for mode, colour in (
+        (QIcon.Mode.Normal, theme.text),
+        (QIcon.Mode.Disabled, mixed(theme.text, theme.window, 0.35).name()),
+    ):
+        picture = QPixmap(72, 72)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            QSvgRenderer(QByteArray(drawing.replace(b"currentColor", colour.encode()))).render(painter)
+        made.addPixmap(picture, mode)
+    return made
 
 
 def apply_theme(theme: Theme) -> None:
@@ -98,3 +103,6 @@ def apply_theme(theme: Theme) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, mixed(theme.text, theme.window, 0.42))
     QApplication.setPalette(palette)
+    # Fusion outlines a check box by darkening the window, which cannot be seen in the dark.
+    palette.setColor(role.Base, mixed(theme.faint, theme.paper, 0.45 if theme is DARK else 0))
+    QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]

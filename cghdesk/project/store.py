@@ -17,6 +17,7 @@ from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Design, Probes
 from cghdesk.model.results import Result
 from cghdesk.project import columns
+from cghdesk.project.blobs import has_blob, read_blob, write_blob
 from cghdesk.project.database import DAMAGE, Database
 from cghdesk.project.records import from_json, to_json
 from cghdesk.project.samples import Event, LabTrack, Sample
@@ -68,6 +69,8 @@ class Project:
 
     def close(self) -> None:
         self._database.close()
+        self.design.cache_clear()
+        self.panel.cache_clear()
 
     def save_as(self, path: Path) -> None:
         """Go on in a copy. The old file stays as it is."""
@@ -88,14 +91,6 @@ class Project:
         except DAMAGE as error:
             raise ProjectError(f"{self.path.name} is damaged: {what} cannot be read.") from error
 
-    @staticmethod
-    def _blob(db: sqlite3.Connection, table: str, key: int | str) -> bytes:
-        row = db.execute(f"SELECT data FROM {table} WHERE id = ?", (key,)).fetchone()
-        if row is None:
-            raise ProjectError("The project no longer holds these data.")
-        data: bytes = row[0]
-        return data
-
     def _log(self, db: sqlite3.Connection, sample: Sample | None, text: str) -> None:
         about = (sample.id, sample.name) if sample else (0, "")
         db.execute("INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?)", (now(), self.user, *about, text))
@@ -113,17 +108,17 @@ class Project:
 
     def _design(self, digest: str) -> Design:
         with self._database.reading() as db, self._decoding("an array design"):
-            return columns.unpack_design(self._blob(db, "designs", digest))
+            return columns.unpack_design(read_blob(db, "designs", digest))
 
     def _panel(self, digest: str) -> Panel:
         with self._database.reading() as db, self._decoding("a reference panel"):
-            return columns.unpack_panel(self._blob(db, "panels", digest))
+            return columns.unpack_panel(read_blob(db, "panels", digest))
 
     def probes(self, key: int) -> Probes:
         sample = self.sample(key)
         design = self.design(sample.design)
         with self._database.reading() as db, self._decoding(f"the probes of {sample.name}"):
-            return columns.unpack_probes(self._blob(db, "probes", key), design, sample.source)
+            return columns.unpack_probes(read_blob(db, "probes", key), design, sample.source)
 
     def result(self, key: int) -> tuple[Sample, Result | None]:
         """A sample and its result as they stood at one moment."""
@@ -135,7 +130,7 @@ class Project:
                     self.samples = self.samples | {key: sample}
                 if sample.summary is None:
                     return sample, None
-                data = self._blob(db, "results", key)
+                data = read_blob(db, "results", key)
             return sample, columns.unpack_result(data, self.design(sample.design), sample.summary)
 
     def add(self, sample: Sample, probes: Probes | None, event: str) -> Sample:
@@ -146,11 +141,9 @@ class Project:
                 sample = replace(sample, id=key)
                 if probes:
                     sample = replace(sample, design=probes.design.digest, digest=probes.digest)
-                    db.execute("INSERT INTO probes VALUES (?, ?)", (key, data))
-                    if not db.execute("SELECT 1 FROM designs WHERE id = ?", (sample.design,)).fetchone():
-                        db.execute(
-                            "INSERT INTO designs VALUES (?, ?)", (sample.design, columns.pack_design(probes.design))
-                        )
+                    write_blob(db, "probes", data, key)
+                    if not has_blob(db, "designs", sample.design):
+                        write_blob(db, "designs", columns.pack_design(probes.design), sample.design)
                 self._write(db, sample, event)
             self.samples = self.samples | {key: sample}
         return sample
@@ -183,9 +176,9 @@ class Project:
         def store(db: sqlite3.Connection) -> None:
             db.execute("DELETE FROM results WHERE id = ?", (sample.id,))
             if result:
-                db.execute("INSERT INTO results VALUES (?, ?)", (sample.id, columns.pack_result(result)))
-            if panel and not db.execute("SELECT 1 FROM panels WHERE id = ?", (panel.digest,)).fetchone():
-                db.execute("INSERT INTO panels VALUES (?, '', ?)", (panel.digest, columns.pack_panel(panel)))
+                write_blob(db, "results", columns.pack_result(result), sample.id)
+            if panel and not has_blob(db, "panels", panel.digest):
+                write_blob(db, "panels", columns.pack_panel(panel), panel.digest, "")
             _drop_unused(db, list((self.samples | {sample.id: sample}).values()))
 
         return self._change(sample, event, store)
@@ -208,7 +201,7 @@ class Project:
         """A named panel stays in the project. A batch's own goes when no sample uses it."""
         with self.lock:
             with self._database.writing() as db:
-                db.execute("REPLACE INTO panels VALUES (?, ?, ?)", (panel.digest, name, columns.pack_panel(panel)))
+                write_blob(db, "panels", columns.pack_panel(panel), panel.digest, name)
                 self._log(db, None, f"Added the reference panel {name}, of {len(panel.members)} arrays")
             self.panels = self.panels | {panel.digest: name}
 

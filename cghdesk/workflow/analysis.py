@@ -67,6 +67,10 @@ class Analyser:
         with self._pipeline(sample) as pipeline:
             return pipeline.run(Settings.of(settings), self._project.panel(digest) if digest else None, progress)
 
+    def prepare(self, sample: Sample, progress: Progress = silent) -> None:
+        if sample.id not in self._pipelines:
+            self.trial(sample, sample.settings, progress)
+
     def run(
         self,
         requests: Iterable[Request],

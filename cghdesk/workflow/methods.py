@@ -30,7 +30,7 @@ def in_words(stored: Stored) -> list[tuple[str, str]]:
     for name, section in SECTIONS.items():
         fields = {key: field for key, field in section_fields(name, stored).items() if key in stored}
         parts = [
-            ("" if key.endswith(".method") else f"{field.label} ") + value_text(field, stored[key])
+            ("" if key.endswith(".method") else f"{field.label}: ") + value_text(field, stored[key])
             for key, field in fields.items()
             if stored[key] != ""
         ]

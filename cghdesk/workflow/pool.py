@@ -10,6 +10,7 @@ Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 USUAL_JOBS = min(os.cpu_count() or 1, 4)  # each holds an array in memory, and more gain little
+BACKGROUND_JOBS = max(USUAL_JOBS - 1, 1)  # leaves a core to the window
 
 
 def ordered_map(work: Callable[[Item], Output], items: Iterable[Item], jobs: int) -> Iterator[Output]:

@@ -30,13 +30,14 @@ def pump():
 
 
 class Driver:
-    def __init__(self, size=(1366, 740)):
+    def __init__(self, size=(1366, 740), loaded=True):
         QApplication.setStyle("Fusion")
         self.window = Window()
         self.desk, self.state, self.views = self.window.desk, self.window.desk.state, self.window.views
         self.window.resize(*size)
         self.window.show()
-        self.desk.load_methods()
+        if loaded:
+            self.desk.load_methods()
         self.settle()
 
     def settle(self):

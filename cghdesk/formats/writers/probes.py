@@ -10,7 +10,7 @@ from cghdesk.model.flags import DYE_ASSUMED
 from cghdesk.model.probes import Design
 from cghdesk.model.results import Result
 
-CHUNK = 50_000  # rows formatted at a time, which bounds the memory
+CHUNK = 4000  # rows formatted at a time; no other thread runs meanwhile
 _ORDINARY = re.compile(rb"(?:\w[\w.:|/+-]*)?")  # a name that needs no guarding
 
 

@@ -9,6 +9,7 @@ from cghdesk.gui.dialogs.messages import choose_file, choose_target, confirm
 from cghdesk.gui.text import counted
 from cghdesk.model.progress import Progress
 from cghdesk.project.store import Project
+from cghdesk.workflow.pool import BACKGROUND_JOBS
 
 MOST_STACKED = 4
 
@@ -28,7 +29,7 @@ class Analysis:
         def run(project: Project, progress: Progress) -> None:
             samples = [project.samples[key] for key in wanted if key in project.samples]
             requests = [(each.id, method and workflow.methods.method_of(method, each.settings)) for each in samples]
-            desk.tools(project)[0].run(requests, progress, lambda _: desk.touched.emit(), new_batch=new_batch)
+            desk.tools(project)[0].run(requests, progress, lambda _: desk.touched.emit(), BACKGROUND_JOBS, new_batch)
 
         passed = f" {len(keys) - len(wanted)} passed over: signed off, or not read." if len(wanted) < len(keys) else ""
         desk.batch("Analysing", run, lambda _: desk.said.emit(f"Analysed {counted(len(wanted), 'sample')}.{passed}"))

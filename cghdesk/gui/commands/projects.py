@@ -20,6 +20,7 @@ from cghdesk.model.progress import Progress
 from cghdesk.project import drafts
 from cghdesk.project.database import SUFFIX
 from cghdesk.project.store import Project
+from cghdesk.workflow.pool import BACKGROUND_JOBS
 
 if TYPE_CHECKING:
     from cghdesk.workflow.importing import ImportItem, Refused
@@ -128,7 +129,7 @@ class Projects:
         def saved(_: object) -> None:
             self._desk.preferences.remember(path.resolve())
             self._desk.state.project_changed.emit()
-            self._desk.reload()
+            self._desk.pending_changed.emit()  # a read-only project's copy can be changed
             self._desk.said.emit(f"Saved as {path.name}. Every change is saved as it is made.")
 
         self._desk.said.emit(f"Saving as {path.name}…")
@@ -141,7 +142,7 @@ class Projects:
 
             report(0, "Simulating the demo's arrays")
             workflow.intake.Intake(project, lambda _: self._desk.touched.emit()).take(
-                workflow.demo.demo_samples(), report
+                workflow.demo.demo_samples(), report, BACKGROUND_JOBS
             )
             if all(event.text.startswith(("Imported", "Analysed")) for event in project.history()):
                 project.mark_reproducible()
@@ -194,7 +195,7 @@ class Projects:
 
         def run(project: Project, progress: Progress) -> "Intake":
             intake = workflow.intake.Intake(project, lambda _: desk.touched.emit())
-            intake.run(items, progress)
+            intake.run(items, progress, BACKGROUND_JOBS)
             return intake
 
         def finished(intake: "Intake") -> None:

@@ -152,11 +152,11 @@ class ImportDialog(Form):
         self.combine.setEnabled(
             len(chosen) == 2 and not any(a.problem or a.item.swapped or a.item.reference for a in chosen)
         )
-        tables = [arrival.preview.table for arrival in chosen if arrival.preview and arrival.preview.table]
-        table = min(tables, key=lambda each: each.certain, default=None)
+        tables = [(each.preview.table, each.item.path.name) for each in chosen if each.preview and each.preview.table]
+        table, name = min(tables, key=lambda pair: pair[0].certain) if tables else (None, "")
         self.pane.setVisible(table is not None)
         if table:
-            self.pane.show_table(table)
+            self.pane.show_table(table, name)
         problems = list(filter(None, [table.problem if table else "", *(arrival.problem for arrival in chosen)]))
         self.say("\n".join([*problems, *(each.message for each in self._refused if everything)][:2]))
 

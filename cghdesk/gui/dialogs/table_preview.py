@@ -34,7 +34,8 @@ class TablePreviewPane(QWidget):
         )
         column, bar = QVBoxLayout(self), QHBoxLayout()
         column.setContentsMargins(0, 4, 0, 0)
-        bar.addWidget(label("Check what each column holds", bold=True), 1)
+        self.title = label(bold=True)
+        bar.addWidget(self.title, 1)
         self.units: dict[str, QWidget] = {}
         for name in ("value_scale", "position_unit"):
             field = fields_of(ImportSettings)[name]
@@ -50,7 +51,8 @@ class TablePreviewPane(QWidget):
     def header(self) -> tuple[str, ...]:
         return self._preview.header if self._preview else ()
 
-    def show_table(self, preview: "TablePreview") -> None:
+    def show_table(self, preview: "TablePreview", name: str) -> None:
+        self.title.setText(f"Check the columns of {name[:50]}")
         old, self._preview = self._preview, preview
         if old is None or (old.header, old.rows) != (preview.header, preview.rows):
             header, rows = preview.header[:_COLUMNS], preview.rows[:_ROWS]

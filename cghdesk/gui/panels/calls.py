@@ -86,7 +86,7 @@ def _row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cell]:
         Cell(call.confidence, (call.z,), tip=f"{call.z:.1f} times the noise at this length"),
         Cell(assessment.classification),
         _number(annotation.seen, "d"),
-        _number(annotation.population_frequency, ".1%"),
+        Cell("<1%", 0) if annotation.population_frequency == 0 else _number(annotation.population_frequency, ".1%"),
         Cell("; ".join([*annotation.syndromes, *annotation.dosage_genes])),
         Cell(f"{len(genes):,}: {', '.join(genes)}" if genes else "", (len(genes),)),
         Cell(annotation.iscn),

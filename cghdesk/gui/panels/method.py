@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from cghdesk import workflow
@@ -81,12 +82,21 @@ class MethodPanel(QWidget):
         column.addWidget(self._note)
         column.addWidget(scroll)
         column.addLayout(footer)
-        for signal in (desk.state.shown_changed, desk.pending_changed, desk.methods_loaded):
+        for signal in (desk.state.shown_changed, desk.state.look_changed, desk.pending_changed):
             signal.connect(self._show)
+        desk.methods_loaded.connect(self._prebuild)
         self._show()
 
     def sizeHint(self) -> QSize:
         return QSize(270, 400)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._desk.prepare()
+
+    def _prebuild(self) -> None:
+        """Now, so that it does not add to the wait for the first sample."""
+        self._fill(workflow.methods.resolve({}), dyed=True)
+        self._show()
 
     def _build(self) -> None:
         opened = self._desk.preferences.get("open sections", list[str]())
@@ -100,7 +110,6 @@ class MethodPanel(QWidget):
             fold.setObjectName(name)
             fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             fold.setIconSize(QSize(8, 8))
-            fold.setStyleSheet("QToolButton { border: none; padding: 3px 0 }")
             fold.toggled.connect(self._folded)
             row, left, head, rest = QHBoxLayout(), QHBoxLayout(), _Form(self, labelled=False), _Form(self)
             left.addWidget(fold)
@@ -165,6 +174,10 @@ class MethodPanel(QWidget):
             others = {key: field for key, field in fields.items() if key not in heads}
             arrow = Qt.ArrowType.DownArrow if fold.isChecked() and others else Qt.ArrowType.RightArrow
             fold.setArrowType(arrow)
+            if fold.styleSheet() != (
+                look := f"QToolButton {{ border: none; padding: 3px 0; color: {state.theme.text} }}"
+            ):
+                fold.setStyleSheet(look)
             head.fill(heads, settings, state.editable)
             rest.fill(others if fold.isChecked() else {}, settings, state.editable)
 

@@ -29,7 +29,7 @@ class QcTab(LazyTab):
         left.setSpacing(2)
         left.addLayout(bar)
         left.addWidget(self.table)
-        row.addLayout(left, 6)
+        row.addLayout(left, 7)
         row.addWidget(self.notes, 5)
 
     def fill(self) -> None:
@@ -52,7 +52,7 @@ class QcTab(LazyTab):
                         Cell(number_text(metric.value), metric.value),
                         Cell(metric.verdict if metric.limits else "", colour=theme.verdict(metric.verdict), bold=True),
                         Cell() if theirs is None else Cell(number_text(theirs), theirs),
-                        Cell(metric.limits, colour=theme.faint),
+                        Cell(metric.limits.replace("above ", "> ").replace("below ", "< "), colour=theme.faint),
                     ])  # fmt: skip
                 if summary.hurst is not None:
                     about = Cell("0.5 is independent noise", colour=theme.faint)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QStyle, QStyledItemDe
 from cghdesk.gui.desk import Desk
 from cghdesk.gui.panels.table import ROOT, Index
 from cghdesk.gui.plotting.frame import LEFT, write
-from cghdesk.gui.plotting.plot import small_font
+from cghdesk.gui.plotting.layer import small_font
 from cghdesk.gui.text import counted, tooltip
 from cghdesk.gui.theme import Theme, pen, tint
 from cghdesk.model.flags import SEX_CONFLICT
@@ -17,7 +17,7 @@ from cghdesk.model.outcome import outcome
 from cghdesk.project.samples import Sample
 from cghdesk.workflow.cases import bare_case
 
-_SEX = {"female": "female", "male": "male", "unsure": "sex unsure"}
+_SEX = {"female": "female", "male": "male", "unsure": "sex ?"}
 
 
 def badge(sample: Sample, theme: Theme) -> tuple[str, str]:

@@ -48,7 +48,7 @@ class _Model(QAbstractTableModel):
             if role == Qt.ItemDataRole.DisplayRole:
                 return self.titles[section]
             if role == Qt.ItemDataRole.TextAlignmentRole:
-                first = self.rows[0][section] if self.rows else Cell()
+                first = next((row[section] for row in self.rows[:50] if row[section].text), Cell(centred=True))
                 return CENTRE if first.centred or isinstance(first.value, int | float) else LEFT
             if role == Qt.ItemDataRole.ToolTipRole and self.tips:
                 return tooltip(self.tips[section])
@@ -111,7 +111,9 @@ class Table(QTableView):
         measure = self.fontMetrics().horizontalAdvance
         for column, title in enumerate(titles):
             longest = max((row[column] for row in rows[:200]), key=lambda cell: len(cell.text), default=Cell())
-            needed = measure(longest.text[:80]) * (1.15 if longest.bold else 1.02) + 18
+            needed = measure(longest.text[:80]) * (1.15 if longest.bold else 1.02) + (
+                23 if isinstance(longest.value, int | float) else 16
+            )
             self.setColumnWidth(column, int(min(max(needed, measure(title) + 14), _WIDEST)))
 
     def _sorted(self) -> list[int]:

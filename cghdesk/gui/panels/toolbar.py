@@ -61,7 +61,7 @@ class ToolBar(QToolBar):
 
     def _restyle(self) -> None:
         for name in self._buttons:
-            self._desk.actions[name].setIcon(icon(name.replace(" ", "-"), self._desk.state.theme.text))
+            self._desk.actions[name].setIcon(icon(name.replace(" ", "-"), self._desk.state.theme))
             self._desk.actions[name].setIconVisibleInMenu(False)
 
     def _look(self) -> None:

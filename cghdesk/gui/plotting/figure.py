@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QSizePolicy
 
 from cghdesk.gui.desk import Desk
 from cghdesk.gui.plotting.chromosomes import draw_chromosome_names, draw_stripes
@@ -37,6 +38,7 @@ class FigurePlot(Plot):
         self.figure: Figure | None = None
         self._axis: GenomeAxis | None = None
         super().__init__(desk, "Diagnostic plot")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # equal shares of the grid
 
     def show_figure(self, figure: "Figure", axis: GenomeAxis | None) -> None:
         """A figure with no x label runs along the genome."""

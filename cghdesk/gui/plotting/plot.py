@@ -1,80 +1,26 @@
 """The plot that every view is built on: pyqtgraph's axes and view box, our own drawing, and plain mouse hooks."""
 
-import sys
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
-
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QContextMenuEvent, QFont, QImage, QMouseEvent, QPainter, QWheelEvent
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QMenu, QToolTip
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QMenu, QToolTip
 
 from cghdesk.gui.desk import Desk
+from cghdesk.gui.plotting.axis import Axis
 from cghdesk.gui.plotting.frame import CENTRE, Frame
+from cghdesk.gui.plotting.layer import Draw, Layer, small_font
 from cghdesk.gui.text import tooltip
 from cghdesk.gui.theme import tint
 
-Draw = Callable[[QPainter, Frame], None]
 GUTTER = 50  # the left axis; equal in plots that lie above each other, so that their positions line up
 _DRAG = 4  # pixels
-
-
-def small_font() -> QFont:
-    font = QApplication.font()
-    font.setPointSizeF(max(font.pointSizeF() * 0.86, 7))
-    return font
-
-
-class Layer(QGraphicsItem):
-    """Draws in the view box's pixels. A kept layer is drawn again only when its frame changes or it is told to."""
-
-    def __init__(self, plot: "Plot", draw: Draw, kept: bool) -> None:
-        super().__init__(plot.box)
-        self._plot, self._draw, self._kept = plot, draw, kept
-        self._picture: tuple[Frame, QImage] | None = None
-        self._failed = False
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 20_000, 20_000)  # the view box clips it
-
-    def redraw(self) -> None:
-        self._picture, self._failed = None, False
-        self.update()
-
-    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
-        # An exception that leaves paint() kills the process without a word.
-        try:
-            frame = replace(self._plot.frame, scale=max(painter.deviceTransform().m11(), 1))
-            if self._failed or min(frame.width, frame.height) < 2:
-                return
-            if widget is None or not self._kept:  # with no widget it is being exported
-                painter.setFont(small_font())
-                self._draw(painter, frame)
-                return
-            if self._picture is None or self._picture[0] != frame:
-                self._picture = (frame, self._drawn(frame))
-            painter.drawImage(QPointF(), self._picture[1])
-        except Exception as error:
-            self._failed = True
-            QTimer.singleShot(0, lambda error=error: sys.excepthook(type(error), error, error.__traceback__))
-
-    def _drawn(self, frame: Frame) -> QImage:
-        size = (int(side * frame.scale) + 1 for side in (frame.width, frame.height))
-        picture = QImage(next(size), next(size), QImage.Format.Format_ARGB32_Premultiplied)
-        picture.setDevicePixelRatio(frame.scale)
-        picture.fill(0)
-        with QPainter(picture) as painter:
-            painter.setFont(small_font())
-            self._draw(painter, frame)
-        return picture
 
 
 class Plot(pg.PlotWidget):
     """Subclasses fill in the hooks. Points are in the pixels of `frame`."""
 
-    def __init__(self, desk: Desk, name: str, gutter: int = GUTTER, **options: Any) -> None:
-        super().__init__(enableMenu=False, **options)
+    def __init__(self, desk: Desk, name: str, gutter: int = GUTTER, bottom: type[Axis] = Axis) -> None:
+        super().__init__(enableMenu=False, axisItems={"left": Axis("left"), "bottom": bottom("bottom")})
         self.desk, self.shared, self.message = desk, desk.state, ""
         self.setAccessibleName(name)
         self.box = self.plotItem.vb
@@ -88,16 +34,19 @@ class Plot(pg.PlotWidget):
         self.left.setWidth(gutter)
         for axis in (self.left, self.bottom):
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(tickFont=small_font(), tickLength=3, tickTextOffset=2, maxTickLevel=1, tickAlpha=255)
+            axis.setStyle(tickFont=small_font(), tickLength=3, tickTextOffset=2, tickAlpha=255)
             axis.label.setFont(small_font())
         self.setAcceptDrops(False)  # files fall through to the window
         self.setMinimumSize(120, 60)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._press: QPointF | None = None
         self._dragging = False
-        self.data_layer, self.marks = Layer(self, self._draw, True), Layer(self, self._draw_marks, False)
+        self.data_layer, self.marks = self.add_layer(self._draw, True), self.add_layer(self._draw_marks)
         self.shared.look_changed.connect(self._restyle)
         self._restyle()
+
+    def add_layer(self, draw: Draw, kept: bool = False) -> Layer:
+        return Layer(self.box, lambda: self.frame, draw, self.desk.turns if kept else None)
 
     def _update_matrix(self) -> None:
         self.box.updateMatrix()

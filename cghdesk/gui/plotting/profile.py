@@ -1,7 +1,6 @@
 """A sample along the genome: probes, segments, calls, thresholds, and where nothing is known."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,7 +11,6 @@ from cghdesk.gui.plotting.frame import Frame, fits, write
 from cghdesk.gui.shown import GAIN, LOSS, NORMAL, Plotted
 from cghdesk.gui.theme import pen, tint
 from cghdesk.model.outcome import regions_without_data
-from cghdesk.model.probes import Floats
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
 
@@ -28,20 +26,8 @@ class Profile:
     def __init__(self, plotted: Plotted, findings: Sequence[Finding], stage: str = "final") -> None:
         self.plotted, self.findings, self.stage = plotted, findings, stage
         self.result, self.axis, self.values = plotted.result, plotted.axis, plotted.result.stage(stage)
-
-    @cached_property
-    def _clouds(self) -> dict[int, tuple[Floats, Floats]]:
-        masks = {kind: self.plotted.kind == kind for kind in (NORMAL, GAIN, LOSS)}
-        return {kind: (self.plotted.x[mask], self.values[mask]) for kind, mask in masks.items()}
-
-    @cached_property
-    def _sums(self) -> Floats:
-        return np.concatenate([[0], np.cumsum(self.values, dtype=float)])
-
-    @cached_property
-    def levels(self) -> Floats:
-        breaks = self.result.breaks
-        return self.result.levels if self.stage == "final" else np.diff(self._sums[breaks]) / np.diff(breaks)
+        prepared = plotted.prepared(stage)
+        self._clouds, self._sums, self.levels = prepared.clouds, prepared.sums, prepared.levels
 
     def fitted_height(self, region: Region | None = None) -> tuple[float, float]:
         """A log2 range that holds the noise and the calls, and changes little from sample to sample."""
@@ -112,14 +98,15 @@ class Profile:
         window = int(max((self.result.summary.dlrs / _AVERAGE_SD) ** 2, 8, 2.5 * count / frame.width))
         if count < 4 * window:
             return
-        for _, on in self.result.positions.by_chromosome():
-            middles = np.arange(on.start + window // 2, on.stop - window // 2, max(window // 2, 1))
-            middles = middles[(middles > rows.start - window) & (middles < rows.stop + window)]
-            if len(middles) > 1:
-                first, last = middles - window // 2, middles + window // 2 + 1
-                x, mean = self.plotted.x[middles], (self._sums[last] - self._sums[first]) / (last - first)
-                mean[np.diff(x, append=x[-1]) > 8 * np.median(np.diff(x))] = np.nan  # a gap, as at the centromere
-                frame.curve(painter, x, mean, pen(frame.theme.text, 1, opacity=0.55))
+        half, offsets = window // 2, self.result.positions.offsets
+        # On a fixed grid, so that the line does not shiver while the view is panned.
+        middles = np.arange(max(rows.start // half - 1, 1) * half, min(rows.stop + half, len(self.values) - half), half)
+        first, last = middles - half, middles + half
+        x, mean = self.plotted.x[middles], (self._sums[last + 1] - self._sums[first]) / (2 * half + 1)
+        mean[np.diff(x, append=x[-1]) > 8 * np.median(np.diff(x))] = np.nan  # a gap, as at the centromere
+        mean[offsets.searchsorted(first, "right") != offsets.searchsorted(last, "right")] = np.nan
+        mean[self.plotted.kind[first] != self.plotted.kind[last]] = np.nan  # it would blur a call's edge
+        frame.curve(painter, x, mean, pen(frame.theme.text, 1, opacity=0.55))
 
     def _draw_segments(self, painter: QPainter, frame: Frame, rows: slice) -> None:
         breaks, x = self.result.breaks, self.plotted.x

@@ -1,9 +1,11 @@
 """What a sample's report says."""
 
+import re
+
 from cghdesk import workflow
 from cghdesk.gui.plotting.profile import Profile
 from cghdesk.gui.report.figures import genome_plot, overview, zoom
-from cghdesk.gui.report.pages import Block, Document, Text, facts, heading, row, table
+from cghdesk.gui.report.pages import TEXT_WIDTH, Block, Document, Text, facts, heading, row, table
 from cghdesk.gui.shown import Shown
 from cghdesk.gui.text import counted
 from cghdesk.gui.theme import LIGHT
@@ -63,12 +65,22 @@ def _identifiers(shown: Shown) -> list[Block]:
     return [*row([Text(title, 12, True, LIGHT.accent)]), *row([Text(case.name, 20, True)]), Block(6), *facts(pairs)]
 
 
+def _wrapped(iscn: str) -> str:
+    """Lines break between items, never inside a position."""
+    lines = [""]
+    for item in re.split(r"(?<=,)(?=\(|[\dXY]+[pq])", iscn):
+        if lines[-1] and len(Text(lines[-1] + item, 12).lines(TEXT_WIDTH - 12)) > 1:
+            lines.append("")
+        lines[-1] += item
+    return "\n".join(lines)
+
+
 def _result(shown: Shown) -> list[Block]:
     case = shown.case
     failed = case.summary is None or case.summary.verdict == "fail"
     blocks = [*heading("Result"), *row([Text(outcome(case), 13, True, LIGHT.fail if failed else LIGHT.text)]), Block(3)]
     if case.iscn:
-        blocks += [*row([Text(case.iscn, 12)], ground=LIGHT.window), Block(5)]
+        blocks += [*row([Text(_wrapped(case.iscn), 12)], ground=LIGHT.window), Block(5)]
     blocks += row([Text(case.message, colour=LIGHT.fail)])
     if len(case.reported) <= 5:
         for finding, annotation in case.reported:

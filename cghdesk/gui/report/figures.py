@@ -1,9 +1,9 @@
 """The report's figures, drawn as the window draws them, in the light colours."""
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from cghdesk.gui.plotting.axis import megabases, round_ticks
 from cghdesk.gui.plotting.chromosomes import draw_chromosome_names, draw_stripes
 from cghdesk.gui.plotting.frame import RIGHT, Frame, legend, write
 from cghdesk.gui.plotting.ideogram import draw_bands, draw_ideogram
@@ -21,14 +21,9 @@ _SCALE = 2.5  # 240 dpi
 _TALLEST = 190  # chromosome in the overview
 
 
-def _ticks(low: float, high: float, most: int) -> list[float]:
-    step = min(size for size in np.outer(10.0 ** np.arange(-1, 9), [1, 2, 5]).flat if size * most >= high - low)
-    return [float(number * step) for number in np.arange(np.ceil(low / step), np.floor(high / step) + 1)]
-
-
 def _plot(painter: QPainter, profile: Profile, frame: Frame, striped: bool = False) -> None:
     painter.setFont(font(8))
-    for level in _ticks(frame.y0, frame.y1, 7):
+    for level in round_ticks(frame.y0, frame.y1, 7)[1]:
         write(painter, QRectF(-26, frame.y(level) - 6, 22, 12), f"{level:z.3g}", LIGHT.faint, RIGHT)
     painter.save()
     painter.rotate(-90)
@@ -48,6 +43,7 @@ def genome_plot(profile: Profile) -> Block:
         frame = Frame(_WIDTH, 135, 0, profile.axis.total, *profile.fitted_height(), LIGHT, _SCALE)
         painter.translate(_GUTTER, 5)
         _plot(painter, profile, frame, striped=True)
+        painter.setFont(font(7))
         draw_chromosome_names(painter, frame, profile.axis, QRectF(0, frame.height + 1, frame.width, 12))
 
     return Block(158, draw)
@@ -101,9 +97,10 @@ def zoom(shown: Shown, profile: Profile, call: Region) -> Block:
         painter.drawRect(QRectF(0, 0, _WIDTH, 12))
         painter.translate(0, 15)
         _plot(painter, profile, frame.shifted(axis.offsets[call.chrom]))
-        for place in _ticks(region.start, region.end, 9):
+        step, places = round_ticks(region.start, region.end, 9)
+        for place in places:
             painter.fillRect(QRectF(frame.x(place), frame.height, 0.7, 3), tint(LIGHT.faint))
-            write(painter, QRectF(frame.x(place) - 40, frame.height + 2, 80, 12), f"{place / 1e6:.9g} Mb", LIGHT.faint)
+            write(painter, QRectF(frame.x(place) - 40, frame.height + 2, 80, 12), megabases(place, step), LIGHT.faint)
         top = frame.height + 15
         for row in rows:
             write(painter, QRectF(-_GUTTER, top, _GUTTER - 4, LANE), row.title, LIGHT.faint, RIGHT)

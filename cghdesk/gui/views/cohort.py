@@ -9,7 +9,8 @@ from cghdesk.gui.desk import Desk
 from cghdesk.gui.plotting.chromosomes import draw_chromosome_names, draw_stripes
 from cghdesk.gui.plotting.figure import ratio_picture
 from cghdesk.gui.plotting.frame import Frame, caption, write
-from cghdesk.gui.plotting.plot import Plot, small_font
+from cghdesk.gui.plotting.layer import small_font
+from cghdesk.gui.plotting.plot import Plot
 from cghdesk.gui.shown import GenomeAxis
 from cghdesk.gui.text import counted
 from cghdesk.gui.theme import pen, tint

@@ -16,6 +16,7 @@ from cghdesk.model.probes import Floats
 from cghdesk.model.results import STAGES
 
 _CELLS = 80
+_LEAST_SHARE = 0.005  # less is one call, not a population
 _CONTOURS = (0.1, 0.4, 0.75)  # shares of a population's own peak, so that a small one shows too
 
 
@@ -53,7 +54,8 @@ class ContourView(IntensityPlot):
         found, label = plotted.result.summary.populations, evenly(plotted.result.population)
         baseline = int(np.argmin([abs(population.level) for population in found]))
         for number, population in enumerate(found):
-            a, m = None if self.a is None else evenly(self.a)[label == number], evenly(self.m)[label == number]
+            members = (label == number) & (population.share >= _LEAST_SHARE)
+            a, m = None if self.a is None else evenly(self.a)[members], evenly(self.m)[members]
             self.populations.append(_Population(population.level, population.share, number - baseline, a, m))
         spans = np.array([padded(each.m, 3, 1.4) for each in self.populations if len(each.m)] or [(-1, 1)])
         self.set_view((0, 1.25) if self.a is None else padded(self.usual(self.a), 0.3, 0.5), (spans.min(), spans.max()))

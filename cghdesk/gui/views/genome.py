@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QMenu
 from cghdesk.gui.desk import Desk
 from cghdesk.gui.plotting.chromosomes import draw_chromosome_names, draw_stripes
 from cghdesk.gui.plotting.frame import Frame, caption
-from cghdesk.gui.plotting.plot import Layer
 from cghdesk.gui.shown import Shown
 from cghdesk.gui.theme import pen, tint
 from cghdesk.gui.views.profile_plot import ProfilePlot
@@ -23,7 +22,7 @@ class GenomeView(ProfilePlot):
         self.bottom.setStyle(showValues=False, tickLength=0)
         self.bottom.setTicks([])
         self.bottom.setHeight(17)
-        self._names = Layer(self, self._draw_names, False)
+        self._names = self.add_layer(self._draw_names)
         self._names.setParentItem(self.bottom)
         self._grip = 0.0
         self.shared.shown_changed.connect(lambda: self.show_sample(self.shared.shown))

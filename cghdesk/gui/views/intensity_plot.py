@@ -10,7 +10,7 @@ from cghdesk.gui.plotting.plot import Plot
 from cghdesk.gui.theme import pen, tint
 from cghdesk.model.probes import Floats
 
-MOST_PROBES = 100_000  # are plenty for a range or a density
+MOST_PROBES = 40_000  # are plenty for a range or a density
 
 
 def evenly(values: np.ndarray) -> np.ndarray:
@@ -35,7 +35,7 @@ class IntensityPlot(Plot):
     def usual(self, values: Floats) -> Floats:
         """Those of the autosomes, for the Y probes of a female are far out."""
         autosomal = self.shared.plotted.result.positions.autosomal if self.shared.plotted else np.zeros(0, bool)
-        return values[autosomal] if autosomal.any() else values
+        return evenly(values)[evenly(autosomal)] if evenly(autosomal).any() else values
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
         if self._brush:

@@ -7,7 +7,6 @@ from cghdesk import workflow
 from cghdesk.gui.desk import Desk
 from cghdesk.gui.plotting.cloud import draw_unsorted, nearest
 from cghdesk.gui.plotting.frame import Frame, caption, legend
-from cghdesk.gui.plotting.plot import Layer
 from cghdesk.gui.theme import pen
 from cghdesk.gui.views.intensity_plot import IntensityPlot, padded
 from cghdesk.gui.views.profile_plot import nothing_to_show
@@ -19,7 +18,7 @@ class MaView(IntensityPlot):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "MA plot")
         self.curves: dict[str, Floats] = {}
-        self._chosen = Layer(self, self._draw_chosen, True)
+        self._chosen = self.add_layer(self._draw_chosen, kept=True)
         self._chosen.stackBefore(self.marks)
         self.shared.shown_changed.connect(self._show)
         for signal in (self.shared.range_changed, self.shared.highlight_changed, self.shared.look_changed):

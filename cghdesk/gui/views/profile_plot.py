@@ -1,12 +1,11 @@
 """What the genome and chromosome views have in common: a sample's profile, its marks, tips and menu."""
 
-from typing import Any
-
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
 from cghdesk.gui.desk import Desk
+from cghdesk.gui.plotting.axis import Axis
 from cghdesk.gui.plotting.cloud import draw_sorted
 from cghdesk.gui.plotting.frame import Frame
 from cghdesk.gui.plotting.plot import Plot
@@ -30,11 +29,11 @@ def nothing_to_show(shown: Shown | None) -> str:
 
 
 class ProfilePlot(Plot):
-    def __init__(self, desk: Desk, name: str, **options: Any) -> None:
+    def __init__(self, desk: Desk, name: str, bottom: type[Axis] = Axis) -> None:
         self.sample: Shown | None = None
         self.profile: Profile | None = None
         self._brushed: tuple[Floats, Floats] | None = None
-        super().__init__(desk, name, **options)
+        super().__init__(desk, name, bottom=bottom)
         self.left.setLabel("log2 ratio")
         self.shared.look_changed.connect(self._show_again)
         self.shared.highlight_changed.connect(self._brush)

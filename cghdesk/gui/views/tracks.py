@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QMenu
 
 from cghdesk.gui.desk import Desk
 from cghdesk.gui.plotting.frame import Frame
-from cghdesk.gui.plotting.plot import GUTTER, Plot, small_font
+from cghdesk.gui.plotting.layer import small_font
+from cghdesk.gui.plotting.plot import GUTTER, Plot
 from cghdesk.gui.plotting.tracks import (
     LANE,
     Feature,

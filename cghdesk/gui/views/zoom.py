@@ -1,15 +1,12 @@
 """The probes of the zoomed range, where calls are selected, drawn, resized and split."""
 
-from typing import Any
-
-import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
 from cghdesk import workflow
 from cghdesk.gui.desk import Desk
+from cghdesk.gui.plotting.axis import MegabaseAxis
 from cghdesk.gui.plotting.frame import Frame, caption
 from cghdesk.gui.shown import Shown
 from cghdesk.gui.theme import pen, tint
@@ -22,17 +19,11 @@ from cghdesk.model.review import Finding
 _GRIP = 6  # pixels either side of a call's edge
 
 
-class MegabaseAxis(pg.AxisItem):
-    def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
-        decimals = max(0, int(np.ceil(-np.log10(spacing / 1e6) - 1e-9)))
-        return [f"{value / 1e6:.{decimals}f} Mb" for value in values]
-
-
 class RangePlot(ProfilePlot):
     """Follows the shared range, and pans and zooms it. On its own it shows a stacked sample."""
 
     def __init__(self, desk: Desk, name: str) -> None:
-        super().__init__(desk, name, axisItems={"bottom": MegabaseAxis("bottom")})
+        super().__init__(desk, name, bottom=MegabaseAxis)
         self._grip = 0.0
         self.shared.range_changed.connect(self._follow)
 
