@@ -97,16 +97,15 @@ def _analyze(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
     from cghdesk.workflow.batch import Batch
     from cghdesk.workflow.cases import bare_case
 
-    if find_genome(options.genome) is None and (
-        os.sep in options.genome or Path(options.genome or os.devnull).is_dir()
-    ):
+    is_folder = os.sep in options.genome or (options.genome and Path(options.genome).is_dir())
+    if is_folder and find_genome(options.genome) is None:
         parser.error(f"--genome: {options.genome} is not a genome pack, for it has no chromosomes.tsv.gz")
     batch = Batch(options.files, options.out, settings, options.genome, options.probe_map, options.probes, options.jobs)
     samples, notices = batch.run(_progress_bar)
     for sample in samples:
         case = bare_case(sample)
-        flags = f" ({'; '.join(flag.label for flag in case.flags)})" if case.flags else ""
-        _say(f"{sample.name}: {outcome(case)}{flags}. {sample.message}".strip())
+        flags = [flag.label for flag in case.flags if flag.label not in outcome(case).lower()]
+        _say(f"{sample.name}: {'; '.join([outcome(case), *flags])}. {sample.message}".strip())
     for notice in notices:
         _say(notice)
     return 0 if samples and all(sample.status == "analysed" for sample in samples) else FAILED

@@ -143,6 +143,21 @@ def test_a_second_run_never_destroys_an_analysts_work(table, tmp_path):
         assert project.samples[1].edits
 
 
+def test_an_input_is_never_written_over(table, tmp_path):
+    sheet = tmp_path / "samples.tsv"
+    sheet.write_text("file\tname\nrun.tsv\tfamily\n")
+    assert run("analyze", sheet, "--out", tmp_path) == 2
+    assert run("analyze", tmp_path, "--out", tmp_path) == 2
+    assert sheet.read_text().startswith("file")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_no_text_is_analysed(tmp_path):
+    table = write_table(tmp_path / "M\udcfcller.tsv", {"case": array()})
+    assert run("analyze", table, tmp_path / "J\udcfcrgen.txt", "--out", tmp_path / "out") == 1
+    assert [row["status"] for row in rows(tmp_path / "out" / "samples.tsv")] == ["analysed", "failed"]
+
+
 def test_export_writes_the_edited_calls_inside_its_folder(tmp_path):
     table = write_table(tmp_path / "run.tsv", {AWKWARD: array(), "b": array(seed=1)})
     assert run("analyze", table, "--out", tmp_path / "run", "--genome", "hg19") == 0

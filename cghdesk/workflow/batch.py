@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cghdesk import workflow
 from cghdesk.formats.writers import write_calls, write_candidates, write_samples, write_segments
-from cghdesk.model.errors import ProjectError
+from cghdesk.model.errors import ProjectError, SettingsError
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.settings import Stored
 from cghdesk.project.database import SUFFIX, replacing_project
@@ -38,6 +38,7 @@ class Batch:
     def run(self, progress: Progress = silent) -> tuple[list[Sample], list[str]]:
         """The samples, and anything else that the user should be told."""
         items = workflow.importing.plan_import(self.files, self.settings, self.genome, self.probe_map)
+        self._spare_the_input([item.path for item in items if isinstance(item, workflow.importing.ImportItem)])
         make_folder(self.out)
         target = self.out / f"analysis{SUFFIX}"
         with replacing_project(target) as temporary:
@@ -50,6 +51,16 @@ class Batch:
                 kept = target.rename(free_path(self.out, "analysis-earlier"))
                 intake.notices.append(f"{target.name} had been worked on, so it was kept as {kept.name}.")
         return list(project.samples.values()), intake.notices
+
+    def _spare_the_input(self, planned: Sequence[Path]) -> None:
+        """A sample sheet may well be called samples.tsv."""
+        outputs = {(self.out / name).resolve() for name in _TABLES}
+        outputs |= {path.resolve() for path in self.out.glob("probes/*.tsv") if self.probes}
+        folders = [path.resolve() for path in self.files if path.is_dir()]
+        inside = [path for path in outputs if path.exists() and any(map(path.is_relative_to, folders))]
+        for path in (*self.files, *planned, *inside, *filter(None, [self.probe_map])):
+            if path.resolve() in outputs:
+                raise SettingsError(f"{path.name} is both read and written. Choose another folder for --out.")
 
     def _write(self, project: Project, progress: Progress) -> None:
         keys = list(project.samples)

@@ -20,23 +20,35 @@ from cghdesk.workflow.qc_limits import with_own_limits
 Changed = Callable[[Sample], None]
 
 
+def _storable(arrival: Imported | Refused) -> Imported | Refused:
+    """A file's name may hold bytes that are no text, and that no table or database takes."""
+
+    def text(name: str) -> str:
+        return name.encode(errors="replace").decode()
+
+    if isinstance(arrival, Refused):
+        return Refused(text(arrival.name), text(arrival.message))
+    source = replace(arrival.probes.source, file=text(arrival.probes.source.file))
+    return replace(arrival, name=text(arrival.name), probes=replace(arrival.probes, source=source))
+
+
 class Intake:
     def __init__(self, project: Project, changed: Changed = lambda sample: None) -> None:
         self._project, self._changed = project, changed
         self.added: list[int] = []
         self.notices: list[str] = []
+        self._finished = 0
+
+    def _note(self, sample: Sample) -> None:
+        self._finished += sample.status != "not analysed"
+        self._changed(sample)
 
     def run(self, items: Sequence[ImportItem | Refused], progress: Progress = silent, jobs: int = USUAL_JOBS) -> None:
         read = 0
 
         def report(done: float, step: str) -> None:
-            analysed = sum(
-                self._project.samples[key].status != "not analysed"
-                for key in self.added
-                if key in self._project.samples
-            )
             expected = len(self.added) + len(items) - read
-            progress((read / len(items) + analysed / max(expected, 1)) / 2, step)
+            progress((read / len(items) + self._finished / max(expected, 1)) / 2, step)
 
         def loaded(item: ImportItem | Refused) -> list[Imported | Refused]:
             nonlocal read
@@ -46,7 +58,7 @@ class Intake:
                 raise
             except Exception as error:
                 logging.getLogger(__name__).exception("Import failed")
-                name = getattr(item, "path", item).name
+                name = item.path.name if isinstance(item, ImportItem) else item.name
                 return [Refused(name, f"{name} could not be read, through a fault in cghdesk: {error!r}.")]
             finally:
                 read += 1
@@ -58,13 +70,13 @@ class Intake:
 
         def requests() -> Iterator[tuple[int, None]]:
             for arrival in arrivals:
-                if sample := self._add(arrival):
+                if sample := self._add(_storable(arrival)):
                     self.added.append(sample.id)
-                    self._changed(sample)
+                    self._note(sample)
                     if sample.design:
                         yield sample.id, None
 
-        workflow.analysis.Analyser(self._project).run(requests(), progress, self._changed, jobs)
+        workflow.analysis.Analyser(self._project).run(requests(), progress, self._note, jobs)
 
     def _add(self, arrival: Imported | Refused) -> Sample | None:
         if isinstance(arrival, Refused):

@@ -34,7 +34,6 @@ class Form(QDialog):
         self.problem.hide()
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.ok.setDefault(True)
         self.buttons.accepted.connect(self._submit)
         self.buttons.rejected.connect(self.reject)
         self.column = QVBoxLayout(self)
@@ -44,6 +43,7 @@ class Form(QDialog):
         self.column.addLayout(self.fields)
         self.column.addWidget(self.problem)
         self.column.addWidget(self.buttons)
+        self.ok.setDefault(True)
 
     def row(self, name: str, widget: Widget) -> Widget:
         widget.setAccessibleName(name)

@@ -3,7 +3,15 @@
 import re
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument, QTextTable, QTextTableFormat
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QTextCursor,
+    QTextDocument,
+    QTextTable,
+    QTextTableCellFormat,
+    QTextTableFormat,
+)
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QTextBrowser, QVBoxLayout, QWidget
 
 from cghdesk.locations import resource
@@ -56,11 +64,22 @@ class ManualDialog(QDialog):
         self.page.setMarkdown(resource("manual", self._names[row]).read_text("utf-8"))
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
-                look = QTextTableFormat(table.format())
-                look.setCellPadding(4)
-                look.setBottomMargin(10)
-                look.setBorderBrush(self.palette().mid())
-                table.setFormat(look)
+                self._rule(table)
+
+    def _rule(self, table: QTextTable) -> None:
+        """A line under each row, and none elsewhere."""
+        frame, cell = QTextTableFormat(table.format()), QTextTableCellFormat()
+        frame.setBorder(0)
+        frame.setCellSpacing(0)
+        frame.setBottomMargin(10)
+        table.setFormat(frame)
+        cell.setPadding(4)
+        cell.setBottomBorder(1)
+        cell.setBottomBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
+        cell.setBottomBorderBrush(self.palette().mid())
+        for row in range(table.rows()):
+            for column in range(table.columns()):
+                table.cellAt(row, column).setFormat(cell)
 
     def _follow(self, link: QUrl) -> None:
         if link.path() in self._names:

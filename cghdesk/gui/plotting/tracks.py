@@ -18,6 +18,7 @@ TRACKS = {"genes": "Genes", "clingen": "ClinGen", "common": "Common", "others": 
 Crowd = tuple[np.ndarray, np.ndarray, str, int]  # starts, ends, colour and half
 LANE = 13  # pixels
 _MOST_FEATURES = 200  # beyond this they cannot be told apart, so only their cover is drawn
+_MOST_WITH_EXONS = 25
 _SCORES = {0: "no evidence", 1: "little evidence", 2: "some evidence", ESTABLISHED: "established",
            RECESSIVE: "recessive", BENIGN: "unlikely"}  # fmt: skip
 
@@ -30,7 +31,7 @@ class Feature:
     about: str = ""
     half: int = 0  # 1 for a gain, in the upper half of its lane, and -1 for a loss
     opacity: float = 0.85
-    exons: Sequence[Region] = ()
+    exons: Sequence[Region] | None = None  # those in sight; None draws it solid
 
 
 @dataclass(frozen=True)
@@ -54,14 +55,16 @@ def gene_row(shown: Shown, region: Region, theme: Theme, lanes: int = 2) -> Row:
     if len(rows) > _MOST_FEATURES:
         return Row("Genes", lanes, crowd=[(genes["start"][rows], genes["end"][rows], theme.faint, 0)])
     parts: dict[str, list[Region]] = {}
-    if exons and len(rows) <= 25:
+    if (detailed := exons is not None and len(rows) <= _MOST_WITH_EXONS) and exons:
         for row in exons.overlapping(region):
             parts.setdefault(exons["symbol"][row], []).append(exons.region(row))
     features = []
     for row in rows:
         symbol, name = genes["symbol"][row], genes["name"][row] if "name" in genes else ""
         about = f"{name}\n{genes['strand'][row]} strand".strip()
-        features.append(Feature(genes.region(row), symbol, theme.faint, about, exons=parts.get(symbol, ())))
+        features.append(
+            Feature(genes.region(row), symbol, theme.faint, about, exons=parts.get(symbol, ()) if detailed else None)
+        )
     return Row("Genes", lanes, features)
 
 
@@ -158,8 +161,10 @@ def draw_row(painter: QPainter, frame: Frame, row: Row, top: float) -> None:
             continue
         y, height = _lane_part(top, feature.half)
         colour, box = tint(feature.colour, feature.opacity), QRectF(band.left(), y, band.width(), height)
-        painter.fillRect(QRectF(box.left(), box.center().y() - 0.5, box.width(), 1) if feature.exons else box, colour)
-        for exon in feature.exons:
+        painter.fillRect(
+            QRectF(box.left(), box.center().y() - 0.5, box.width(), 1) if feature.exons is not None else box, colour
+        )
+        for exon in feature.exons or ():
             if part := frame.band(exon.start, exon.end):
                 painter.fillRect(QRectF(part.left(), y, part.width(), height), colour)
     # The largest are named first, under their box or, in a row of one lane, on it.
@@ -171,7 +176,7 @@ def draw_row(painter: QPainter, frame: Frame, row: Row, top: float) -> None:
         if row.lanes == 1 and (fits(painter, feature.name[:12], band.width())):
             place = QRectF(band.left() + 2, top, min(width, band.width() - 4), LANE)
             if not any(map(place.intersects, named)):
-                painter.fillRect(place.adjusted(0, 1, 0, -1), tint(frame.theme.paper, 0.85))
+                painter.fillRect(place.adjusted(0, 1, 0, -1), tint(frame.theme.paper, 0.65))
                 named.append(place)
                 write(painter, place, feature.name, frame.theme.text)
         for lane in range(1, row.lanes):

@@ -24,7 +24,7 @@ _CONTOURS = (0.1, 0.4, 0.75)  # shares of a population's own peak, so that a sma
 class _Population:
     level: float
     share: float
-    side: int  # steps from the baseline population
+    side: int  # below, at or above the baseline
     a: Floats | None
     m: Floats
 
@@ -56,14 +56,20 @@ class ContourView(IntensityPlot):
         for number, population in enumerate(found):
             members = (label == number) & (population.share >= _LEAST_SHARE)
             a, m = None if self.a is None else evenly(self.a)[members], evenly(self.m)[members]
-            self.populations.append(_Population(population.level, population.share, number - baseline, a, m))
+            self.populations.append(
+                _Population(population.level, population.share, int(np.sign(number - baseline)), a, m)
+            )
         spans = np.array([padded(each.m, 3, 1.4) for each in self.populations if len(each.m)] or [(-1, 1)])
         self.set_view((0, 1.25) if self.a is None else padded(self.usual(self.a), 0.3, 0.5), (spans.min(), spans.max()))
         self.bottom.setStyle(showValues=self.a is not None)
 
     def _colour(self, population: _Population) -> str:
         theme = self.shared.theme
-        return {-2: theme.review, -1: theme.loss, 0: theme.faint, 1: theme.gain}.get(population.side, theme.accent)
+        if not population.side:
+            return theme.faint
+        largest = max((each for each in self.populations if each.side == population.side), key=lambda each: each.share)
+        colours = (theme.gain, theme.accent) if population.side > 0 else (theme.loss, theme.review)
+        return colours[population is not largest]
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         for population in sorted(self.populations, key=lambda each: -each.share):
@@ -120,7 +126,7 @@ class ContourView(IntensityPlot):
 
     def hovered(self, point: QPointF) -> str:
         population = self.populations[self._population_at(point)]
-        side = {-1: "Below the baseline", 0: "Baseline", 1: "Above the baseline"}[int(np.sign(population.side))]
+        side = {-1: "Below the baseline", 0: "Baseline", 1: "Above the baseline"}[population.side]
         return f"{side}\n{population.share:.0%} of autosomal probes, at {population.level:+.2f}"
 
     def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:

@@ -34,7 +34,7 @@ class MaView(IntensityPlot):
                 nothing_to_show(self.shared.shown) or "No MA plot: the file has ratios, but no intensities."
             )
             return
-        self.set_view(padded(self.usual(self.a), 0.3, 0.5), padded(self.usual(self.m), 0.1, 3.2))
+        self.set_view(padded(self.usual(self.a), 0.3, 0.5), padded(self.usual(self.m), 0.5, 3.2))
         self.set_message("")
 
         def show(curves: dict[str, Floats]) -> None:
