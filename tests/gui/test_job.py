@@ -62,7 +62,7 @@ def test_from_a_real_file_to_the_exported_calls(user, tmp_path):
         user.choose_path(tmp_path / f"calls.{format}")
     assert [(row["chrom"], row["type"]) for row in rows(tmp_path / "calls.tsv")] == after
     sheet = (
-        CalamineWorkbook.from_path(tmp_path / "calls.xlsx", load_merged_cells=False).get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_path(tmp_path / "calls.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
     )
     assert [(row[1], row[4]) for row in sheet[1:]] == after
 

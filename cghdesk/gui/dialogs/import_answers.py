@@ -43,7 +43,7 @@ class Arrival:
 
     def recall(self, preferences: Preferences) -> "Arrival":
         """A sample sheet's answers go before remembered ones."""
-        kept: dict[str, Any] = preferences.get(self._key, {})
+        kept: dict[str, Any] = preferences.get(self._key, {}) if self.preview else {}
         given = {key: str(value) for key, value in self.item.settings.items() if value != "auto"}
         usual = {"preset": next(iter(PRESETS)), "sample.sex": "auto", "sample.reference_sex": "auto"}
         self.answers = (
