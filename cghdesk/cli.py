@@ -169,9 +169,15 @@ def _settings(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
 
 
 def _warm(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
-    from cghdesk.engine.warming import warm
-
     parser.description = "Compile the numeric kernels now. The window does this by itself on its first start."
-    parser.add_argument("--all", action="store_true", help="for every method, not only the default ones")
-    warm(parser.parse_args(arguments).all)
+    parser.add_argument("--only", choices=["methods", "readers"])
+    only = parser.parse_args(arguments).only
+    if only != "readers":
+        from cghdesk.engine import warming
+
+        warming.warm()
+    if only != "methods":
+        from cghdesk.formats.readers import block
+
+        block.warm()
     return 0

@@ -10,10 +10,11 @@ import numpy as np
 
 from cghdesk.engine.filtering import LOG2_OF_10, Spots
 from cghdesk.engine.robust import anchor
+from cghdesk.engine.zones import sex_linked
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.flags import SEX_CONFLICT, SEX_NOT_ASSESSED, Flag, Verdict
-from cghdesk.model.probes import Floats, Mask, Positions
+from cghdesk.model.probes import Floats, Positions
 from cghdesk.model.results import Pairing, Sex
 from cghdesk.model.settings import setting
 
@@ -73,20 +74,11 @@ class Evidence:
         return bool(np.sign(sample.y - reference.y) == np.sign(self.y) * (abs(self.y) > _Y_SHIFT))
 
     def __str__(self) -> str:
-        parts = [f"{name} ratio {value:+.2f}" for name, value in (("X", self.x), ("Y", self.y)) if value is not None]
+        parts = [f"{name} ratio {value:+z.2f}" for name, value in (("X", self.x), ("Y", self.y)) if value is not None]
         for channel, seen in zip(("test", "reference"), self.has_y, strict=True):
             if seen is not None:
                 parts.append(f"Y {'bright' if seen else 'dark'} in the {channel}")
         return ", ".join(parts) or "no probes on X or Y"
-
-
-def sex_linked(positions: Positions, chrom: str, genome: Genome | None) -> Mask:
-    """The rows on X or Y, outside the pseudo-autosomal regions."""
-    mask = np.zeros(len(positions), bool)
-    mask[positions.on(chrom)] = True
-    for region in genome.pseudoautosomal(chrom) if genome else []:
-        mask[positions.within(region)] = False
-    return mask
 
 
 def gather(spots: Spots, positions: Positions, final: Floats, raw_baseline: float, genome: Genome | None) -> Evidence:

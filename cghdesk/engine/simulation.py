@@ -130,7 +130,5 @@ def simulate(
         signal = 2 ** (_LOG2_SIGNAL + log2) + random.normal(0, _BACKGROUND_NOISE, count)
         channels.append(Channel(signal.astype(np.float32), _BACKGROUND, _BACKGROUND_NOISE))
     flag = Flag(SIMULATED, "These data are simulated. They come from no person.")
-    source = Source(
-        "simulated", format="Simulated", design=f"{round(count, -3):,} probes", build=genome.name, flags=(flag,)
-    )
+    source = Source("simulated", format="Simulated", design=f"SIM{count / 1000:.0f}K", build=genome.name, flags=(flag,))
     return Probes(design, source, (channels[0], channels[1]), flagged=random.random(count) < 0.001)

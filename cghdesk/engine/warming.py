@@ -3,13 +3,11 @@
 import numpy as np
 
 from cghdesk.engine.methods import SEGMENTERS
-from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.segmentation.merging import strongest
 
 
-def warm(everything: bool = False) -> None:
-    """The kernels of the default methods, or of all."""
+def warm() -> None:
     values = np.repeat([0.0, 1.0], 20) + np.sin(np.arange(40)) / 10
-    for segmenter in SEGMENTERS.values() if everything else [Cbs]:
+    for segmenter in SEGMENTERS.values():
         segmenter().breaks(values, 0.1)
     strongest(values, np.array([10, 20]), 0.1, 3, 2)

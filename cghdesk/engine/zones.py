@@ -8,7 +8,7 @@ from cghdesk.engine.robust import mad_sd, weighted_median
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
-from cghdesk.model.probes import Floats, Integers, Positions
+from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Pairing
 
@@ -27,6 +27,15 @@ def _pseudoautosomal(positions: Positions, chrom: str, genome: Genome | None) ->
     return ends + ([Region(chrom, last - _ENDS[1], last)] if last > (_HUMAN_X if chrom == X else _HUMAN_Y) else [])
 
 
+def sex_linked(positions: Positions, chrom: str, genome: Genome | None) -> Mask:
+    """The rows on X or Y, outside the pseudo-autosomal regions."""
+    mask = np.zeros(len(positions), bool)
+    mask[positions.on(chrom)] = True
+    for region in _pseudoautosomal(positions, chrom, genome) if mask.any() else ():
+        mask[positions.within(region)] = False
+    return mask
+
+
 def fixed_edges(positions: Positions, genome: Genome | None) -> Integers:
     """The rows where every segment ends: chromosome ends and pseudo-autosomal edges."""
     regions = [
@@ -39,10 +48,7 @@ def fixed_edges(positions: Positions, genome: Genome | None) -> Integers:
 def _x_level(
     positions: Positions, values: Floats, breaks: Integers, levels: Floats, pairing: Pairing, genome: Genome | None
 ) -> float:
-    linked = np.zeros(len(positions), bool)
-    linked[positions.on(X)] = True
-    for region in _pseudoautosomal(positions, X, genome) if linked.any() else ():
-        linked[positions.within(region)] = False
+    linked = sex_linked(positions, X, genome)
     segments = np.flatnonzero(linked[breaks[:-1]])
     if (pairing.assessed and pairing.sample == pairing.reference) or not len(segments):
         return 0.0
@@ -65,6 +71,14 @@ def _x_level(
     return level - shift if moved and _COMPRESSION[0] <= level - shift <= _COMPRESSION[1] else level
 
 
+def _follows_y(own: Floats, on_y: Floats) -> bool:
+    """Some designs give Y's own probes a pseudo-autosomal position. Against the other sex, they go with Y."""
+    if not len(on_y):
+        return False
+    level, y_level = float(np.median(own)), float(np.median(on_y))
+    return abs(y_level) > _PAR_SHIFT and abs(level - y_level) < abs(level)
+
+
 def expected_zones(
     positions: Positions, values: Floats, breaks: Integers, levels: Floats, pairing: Pairing, genome: Genome | None
 ) -> tuple[Zone, ...]:
@@ -73,7 +87,7 @@ def expected_zones(
     x_copies = {"female": 2, "male": 1}[pairing.sample] if pairing.assessed else None
     both_male = pairing.sample == pairing.reference == "male"
     exact_par = bool(genome and genome.has("par"))
-    zones = []
+    on_y, zones = values[sex_linked(positions, Y, genome)], []
     for first, last in pairwise(fixed_edges(positions, genome).tolist()):
         span = positions.span(slice(first, last))
         # Zones must not share probes, though long clones overlap.
@@ -83,7 +97,8 @@ def expected_zones(
             zones.append(Zone(*place))
             continue
         in_par = any(par.start <= span.start < par.end for par in _pseudoautosomal(positions, span.chrom, genome))
-        if in_par and exact_par:
+        of_y = span.chrom == Y and not both_male and _follows_y(values[first:last], on_y)
+        if in_par and exact_par and not of_y:
             zones.append(Zone(*place))
         elif span.chrom == X:
             # Somewhere in an end of a mismatched X the normal level changes, and without a build none knows where.

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
-from cghdesk.gui.actions import SHOWN, SITES
+from cghdesk.gui.actions.binding import SHOWN
+from cghdesk.gui.actions.calls import SITES
 from cghdesk.gui.commands.editing import Editing
 from cghdesk.gui.panels.welcome import earlier_projects
 from cghdesk.gui.text import menu_text
@@ -22,7 +23,7 @@ _MENUS = {
     ),
     "&Edit": (
         "undo", "redo", "", "draw call", "type call", "edit call", "classify", "accept", "reject", "merge", "split",
-        "revert", "", "copy iscn", *SITES,
+        "revert", "", "copy iscn", "copy typeset", "copy extended", "", *SITES,
     ),
     "&Sample": (
         "details", "sign off", "reopen", "", "next sample", "previous sample", "stack", "unstack", "", "remove",

@@ -7,7 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QDialog, QDockWidget, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
 
 from cghdesk import __version__
-from cghdesk.gui.actions import Actions
+from cghdesk.gui.actions.binding import Actions
 from cghdesk.gui.commands.projects import Projects
 from cghdesk.gui.desk import Desk
 from cghdesk.gui.dialogs.manual import ManualDialog

@@ -30,13 +30,7 @@ class _Item:
         return "(" not in self.place
 
 
-def call_iscn(
-    finding: Finding,
-    genome: Genome | None,
-    summary: Summary | None = None,
-    extended: bool = False,
-    typeset: bool = False,
-) -> str:
+def call_iscn(finding: Finding, genome: Genome | None, summary: Summary | None = None, extended: bool = False) -> str:
     """One finding, whatever its state. With the summary, a male's pseudo-autosomal change is placed on X or Y.
 
     The extended form adds the flanking normal probes.
@@ -44,18 +38,16 @@ def call_iscn(
     if genome is None or not genome.has("cytobands"):
         return ""
     item = _extended(finding, genome) if extended else _item(finding, genome, summary)
-    return _written([item], genome, typeset)
+    return _written([item], genome)
 
 
-def sample_iscn(
-    summary: Summary | None, findings: Sequence[Finding], genome: Genome | None, typeset: bool = False
-) -> str:
+def sample_iscn(summary: Summary | None, findings: Sequence[Finding], genome: Genome | None) -> str:
     """The reported findings, or else the normal string. Empty where nothing was called and normal cannot be said."""
     if summary is None or genome is None or not genome.has("cytobands"):
         return ""
     reported = [finding for finding in findings if finding.reported]
     if not reported:
-        return _typeset(_normal(summary, genome), typeset)
+        return _normal(summary, genome)
     sex_calls = [finding.call for finding in reported if not is_autosome(finding.call.chrom)]
     aneuploid = [call for call in sex_calls if call.whole_chromosome]
     items = [_item(found, genome, summary) for found in reported if not _follows_from(found.call, aneuploid, genome)]
@@ -65,16 +57,14 @@ def sample_iscn(
         changed = {call.chrom for call in sex_calls if not _pseudoautosomal(call, genome)}
         items += [_Item(Region(chrom, 0, 0), short(chrom), "x1") for chrom in (X, Y) if chrom not in changed]
     items.sort(key=lambda item: (is_autosome(item.region.chrom), order(item.region.chrom), item.region.start))
-    return _written(items, genome, typeset)
+    return _written(items, genome)
 
 
 def _normal(summary: Summary, genome: Genome) -> str:
     assessed = assessed_chromosomes(summary)
     autosomes = _runs([order(chrom)[0] for chrom in genome.lengths if chrom in assessed and short(chrom).isdigit()])
-    if not may_be_normal(summary) or not autosomes:
+    if not (may_be_normal(summary) and autosomes and sex_chromosomes_assessed(summary)):
         return ""
-    if not sex_chromosomes_assessed(summary):
-        return f"arr ({autosomes})x2"
     return f"arr (X,{autosomes})x2" if summary.pairing.sample == "female" else f"arr (X,Y)x1,({autosomes})x2"
 
 
@@ -84,17 +74,19 @@ def _runs(numbers: list[int]) -> str:
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def _written(items: list[_Item], genome: Genome, typeset: bool) -> str:
+def _written(items: list[_Item], genome: Genome) -> str:
     parts = []
     for (abbreviated, state), group in groupby(items, lambda item: (item.abbreviated, item.state)):
         places = [item.place for item in group]
         parts += [f"({','.join(places)}){state}"] if abbreviated else [place + state for place in places]
     build = "" if all(item.abbreviated for item in items) else f"[{genome.assembly}]"
-    return f"arr{build} {_typeset(','.join(parts), typeset)}"
+    return f"arr{build} {','.join(parts)}"
 
 
-def _typeset(text: str, typeset: bool) -> str:
-    return text.replace("x", "×").replace("-", "–") if typeset else text
+def typeset(iscn: str) -> str:
+    """With the signs that the book prints."""
+    head, space, items = iscn.partition(" ")
+    return head + space + items.replace("x", "×").replace("-", "–")
 
 
 def _item(finding: Finding, genome: Genome, summary: Summary | None) -> _Item:

@@ -48,7 +48,7 @@ def _run(probes, stored):
 def _section(name):
     def rows():
         """the whole analysis with one method changed, at 100k, 1M and 4M probes"""
-        warm(everything=True)
+        warm()
         yield "Method", "CPU µs a probe", "Bytes a probe", "Longest wait for Cancel, s"
         for method in CHOICES[name]:
             runs = {probes: _run(probes, {f"{name}.method": method}) for probes in SIZES}

@@ -85,5 +85,5 @@ def test_smoothing_averages_a_window_within_one_chromosome():
 
 
 def test_warming_compiles_every_kernel_for_the_types_in_use():
-    warm(everything=True)
+    warm()
     assert len(gada._learn.signatures) == 1

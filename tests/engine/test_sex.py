@@ -1,17 +1,18 @@
 """Every pairing of sexes, on simulated arrays."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache
 
 import numpy as np
 import pytest
 
-from cghdesk.engine.simulation import Planted, whole
+from cghdesk.engine.simulation import SINGLE_CELL, Planted, whole
+from cghdesk.engine.zones import sex_linked
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.flags import SEX_CONFLICT, SEX_NOT_ASSESSED
 from cghdesk.model.regions import Region
-from tests.arrays import analyse, ratios_of, simulated, with_values
+from tests.arrays import analyse, probes_of, ratios_of, simulated, with_values
 
 KARYOTYPES = {  # the sex, and what is changed
     "XX": ("female", []),
@@ -146,3 +147,25 @@ def test_a_tumour_has_one_sex_which_may_be_unsure(hg38):
     assert told.pairing == replace(unsure.pairing, sample="male")
     assert counts(told) == [(Y, 0)]
     assert not told.has_flag(SEX_CONFLICT)
+
+
+@pytest.mark.parametrize("karyotype", ["XX", "XY", "X", "XXY"])
+@pytest.mark.parametrize("reference", SEXES)
+def test_a_single_cells_x_is_counted_against_either_reference(karyotype, reference, hg38):
+    sex, changes = KARYOTYPES[karyotype]
+    how = asdict(SINGLE_CELL) | {"sex": sex, "reference_sex": reference, "artefacts": 0}
+    probes = simulated([whole(hg38, *change) for change in changes], **how)
+    summary = analyse(probes, hg38, preset="single-cell", sample__reference_sex=reference).summary
+    assert (summary.pairing.sample, counts(summary), len(summary.calls)) == (sex, changes, len(changes))
+
+
+@pytest.mark.parametrize(("sex", "reference", "x", "y"), [("male", "female", -1, 3), ("female", "male", 1, -3)])
+def test_probes_of_y_with_pseudoautosomal_positions_give_no_call(sex, reference, x, y, hg38):
+    starts = {chrom: np.arange(20_000, length, 150_000) for chrom, length in hg38.lengths.items()}
+    chroms = np.repeat(list(starts), [len(on) for on in starts.values()])
+    probes = probes_of(chroms, np.concatenate(list(starts.values())), np.zeros(len(chroms)))
+    values = np.random.default_rng(0).normal(0, 0.15, len(chroms))
+    values[sex_linked(probes.design, X, hg38)] += x
+    values[probes.design.on(Y)] += y
+    summary = analyse(with_values(probes, values), hg38, sample__sex=sex, sample__reference_sex=reference).summary
+    assert (summary.calls, summary.candidates) == ((), ())

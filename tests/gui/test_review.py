@@ -67,6 +67,10 @@ def test_a_refused_entry_keeps_the_dialog_and_what_was_typed(reviewer):
     assert reviewer.findings[1].call.start >= 19_500_000
     reviewer.do("copy iscn")
     assert QGuiApplication.clipboard().text().endswith("x1dn")
+    reviewer.do("copy typeset")
+    assert QGuiApplication.clipboard().text().endswith("×1dn")
+    reviewer.do("copy extended")
+    assert QGuiApplication.clipboard().text().endswith("x2)dn")
 
 
 def test_the_table_sorts_and_filters(reviewer):

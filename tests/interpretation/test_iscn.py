@@ -2,7 +2,7 @@ import pytest
 
 from cghdesk.engine.simulation import whole
 from cghdesk.genome.catalogue import find_genome
-from cghdesk.interpretation.iscn import call_iscn, sample_iscn
+from cghdesk.interpretation.iscn import call_iscn, sample_iscn, typeset
 from cghdesk.model.outcome import outcome
 from tests.arrays import analyse, pack, simulated, wavy_chr15
 from tests.model.cases import (
@@ -63,16 +63,16 @@ def test_worked_strings(written):
         ("female", "male", "arr (X,1-22)x2"),
         ("male", "male", "arr (X,Y)x1,(1-22)x2"),
         ("male", "female", "arr (X,Y)x1,(1-22)x2"),
-        ("unsure", "female", "arr (1-22)x2"),
-        ("female", "unsure", "arr (1-22)x2"),
+        ("unsure", "female", ""),
+        ("female", "unsure", ""),
     ],
 )
-def test_a_normal_string_names_only_what_was_counted(sex, reference, written):
+def test_a_normal_string_needs_x_and_y_counted(sex, reference, written):
     assert case(sex=sex, reference=reference).iscn == written
 
 
 def test_without_probes_on_y_a_male_is_not_told_from_45_x():
-    assert case(sex="male", without=["chrY"]).iscn == "arr (1-22)x2"
+    assert case(sex="male", without=["chrY"]).iscn == ""
 
 
 @pytest.mark.parametrize("doubt", NEVER_NORMAL)
@@ -101,7 +101,7 @@ def test_the_extended_form_has_the_flanking_probes_and_no_commas():
 
 
 def test_the_typeset_form():
-    assert sample_iscn(summary("male"), [], HG19, typeset=True) == "arr (X,Y)×1,(1–22)×2"
+    assert typeset(sample_iscn(summary("male"), [], HG19)) == "arr (X,Y)×1,(1–22)×2"
 
 
 def test_a_pseudoautosomal_change_in_a_male_may_be_on_x_or_y():

@@ -93,11 +93,10 @@ def with_y_counted(calls: list[Call], ruler: Ruler, design: Design, pairing: Pai
 
 def candidates(sample: Segmented, called: Mask, design: Design, spot: Integers) -> tuple[Candidate, ...]:
     """The most extreme probes outside the calls."""
-    size = np.where(called, 0, np.abs(sample.deviation))
-    for zone in sample.zones:
-        if not zone.assessed:
-            size[sample.positions.within(zone)] = 0
-    rows = np.flatnonzero(size > max(_CANDIDATE_SDS * sample.sd, _CANDIDATE_LEVEL))
+    size, least = np.where(called, 0, np.abs(sample.deviation)), np.full(len(called), np.inf)
+    for zone, on, _ in sample.assessed():
+        least[on] = max(_CANDIDATE_SDS * sample.sd * max(sample.noisier[zone], 1), _CANDIDATE_LEVEL)
+    rows = np.flatnonzero(size > least)
     positions = sample.positions
     return tuple(
         Candidate(

@@ -32,7 +32,7 @@ _MISMATCH_FLOOR = 0.4  # of X's shift: against the other sex, its probes respond
 
 @dataclass(frozen=True)
 class CghSsCaller(Caller):
-    title = "CGHss, noise at every scale"
+    title = "CGHss"
 
     t2: float = setting(0.3, "Gain threshold (T2)", "The least height of a short gain.", "log2", (0.01, 3))
     t3: float = setting(-0.35, "Loss threshold (T3)", "The least depth of a short loss.", "log2", (-3, -0.01))

@@ -34,7 +34,7 @@ def _decision(rules: Caller, sample: Segmented, loss: float, gain: float) -> Dec
 
 @dataclass(frozen=True)
 class Fixed(Caller):
-    title = "Fixed thresholds"
+    title = "Fixed"
 
     t2: float = setting(0.25, "Gain threshold (T2)", "Segments above this are gains.", "log2", (0.01, 3))
     t3: float = setting(-0.25, "Loss threshold (T3)", "Segments below this are losses.", "log2", (-3, -0.01))
@@ -47,7 +47,7 @@ class Fixed(Caller):
 class Published(Fixed):
     """CGHss step 5 (Hu et al. 2007): T2 = -T3 = signal / p-SNR, repeated until it settles."""
 
-    title = "CGHss, as published"
+    title = "As published"
 
     iterate: bool = setting(
         True, "Iterate by p-SNR", "Start from T2 and T3, then move them to signal / p-SNR until that settles."
@@ -75,7 +75,7 @@ class Published(Fixed):
 class Adaptive(Caller):
     """Staaf et al. 2007: thresholds scale with the sample's own windowed SD."""
 
-    title = "Sample-adaptive thresholds"
+    title = "Adaptive"
 
     factor: float = setting(2.0, "Factor", "The thresholds are this many times the median windowed SD.", "×", (0.5, 10))
     window_share: float = setting(1.0, "Window", "As a share of each chromosome's probes.", "%", (0.1, 50))

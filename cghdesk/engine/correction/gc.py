@@ -117,7 +117,7 @@ def _huber(terms: Floats, values: Floats, group: Integers) -> Floats:
 class RobustGc(GcCorrection):
     """All windows at once. Slopes come from within chromosomes, so that a GC-rich trisomy keeps its height."""
 
-    title = "Robust, all windows"
+    title = "Robust"
 
     def windows(self, correlations: dict[int, float]) -> list[int]:
         return list(correlations)
@@ -149,7 +149,7 @@ class RobustGc(GcCorrection):
 class WeightedGc(GcCorrection):
     """As published: the best window, with nearly all the weight on GC-rich probes."""
 
-    title = "Weighted, as published"
+    title = "Weighted"
 
     rich: float = setting(50.0, "GC-rich from", "Probes above this GC content get the large weight.", "%", (30, 70))
     rich_weight: float = setting(1000.0, "Large weight", "The weight of GC-rich probes.", "", (0.001, 1e6))
@@ -166,7 +166,7 @@ class WeightedGc(GcCorrection):
 
 @dataclass(frozen=True)
 class ProbeGc(WeightedGc):
-    title = "Probe sequence"
+    title = "Probe GC"
     lacking = "Neither the file nor a probe map gives the probes' own GC content"
 
     def windows(self, correlations: dict[int, float]) -> list[int]:

@@ -182,7 +182,7 @@ def _residuals(panel: Panel) -> Floats:
 class Residual(Spline):
     """The paper's CGACBS: what CBS takes for a segment stays, be it a change or an artefact."""
 
-    title = "Common profile of CBS residuals"
+    title = "CBS residuals"
 
     def profiles(self, panel: Panel) -> Floats:
         return _residuals(panel)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.kernels import kernel
 from cghdesk.engine.segmentation.base import Segmenter
+from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.settings import setting
 

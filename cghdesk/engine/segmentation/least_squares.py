@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.kernels import kernel
 from cghdesk.engine.segmentation.merging import partial_sums, strongest
+from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers
 
 MOST_CANDIDATES = 600

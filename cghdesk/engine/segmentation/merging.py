@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from cghdesk.engine.kernels import kernel
+from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers
 
 

@@ -62,3 +62,12 @@ class Block:
         fractions = np.empty(len(bounds[0]), np.float32)
         scanner.gc_fraction(self._text, *bounds, fractions)
         return fractions
+
+
+def warm() -> None:
+    """Compiles the scanner ahead of its first use."""
+    block = Block(b"chr1:1-2", 0)
+    block.split("\t", [0])
+    block.texts(block.bounds[0])
+    block.numbers(block.locus(block.bounds[0])[1])
+    block.gc_fractions(block.bounds[0])

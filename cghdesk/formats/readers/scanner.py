@@ -4,18 +4,15 @@ pandas takes several times as long over a full-width Feature Extraction file, an
 a row that has too many or too few cells. A cell is given by the offsets of its first byte and of the byte after it.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from cghdesk.formats.readers.numbers import Style
-from cghdesk.locations import user_folder
+from cghdesk.kernels import kernel
 
 Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FEED, _RETURN, _TAB, _SPACE, _QUOTE, _PLUS, _MINUS, _POINT, _COMMA, _ZERO, _NINE, _E, _CAPITAL_E = b'\n\r\t "+-.,09eE'
 _A, _C, _G, _T = b"acgt"
@@ -25,15 +22,8 @@ _EMPTY, _WHOLE, _DECIMAL, _UNSURE, _ROUNDED, _OTHER = map(
 )
 _POWERS = 10.0 ** np.arange(300)
 
-# The install folder may be read-only.
-numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(user_folder("kernels"))
 
-
-def _compiled(function: Function) -> Function:
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
-
-
-@_compiled
+@kernel
 def split(text: Array, feeds: Array, separator: int, columns: Array, marks: Array, bounds: Array, sizes: Array) -> None:
     """For the line after each line feed: the bounds of its cells in `columns`, and in `sizes` the count of its
     cells, with and without the empty ones at its end. `marks` is room for one line's separators."""
@@ -74,7 +64,7 @@ def split(text: Array, feeds: Array, separator: int, columns: Array, marks: Arra
             bounds[slot, 0, line], bounds[slot, 1, line] = start, end
 
 
-@_compiled
+@kernel
 def parse(text: Array, starts: Array, ends: Array, values: Array, styles: Array) -> None:
     """Numbers with a decimal point or comma, and the Style of each. Anything else is NaN."""
     for row in range(len(starts)):
@@ -114,7 +104,7 @@ def parse(text: Array, starts: Array, ends: Array, values: Array, styles: Array)
             values[row], styles[row] = 0.0 - value if negative else value, style
 
 
-@_compiled
+@kernel
 def copy(text: Array, starts: Array, ends: Array, rows: Array) -> None:
     """Each cell into a row of bytes, cut to whole characters where it does not fit."""
     for row in range(len(starts)):
@@ -126,7 +116,7 @@ def copy(text: Array, starts: Array, ends: Array, rows: Array) -> None:
             rows[row, i] = text[start + i]
 
 
-@_compiled
+@kernel
 def find(text: Array, starts: Array, ends: Array, byte: int, found: Array) -> None:
     """Where each cell first holds a byte, or else its end."""
     for row in range(len(starts)):
@@ -136,7 +126,7 @@ def find(text: Array, starts: Array, ends: Array, byte: int, found: Array) -> No
         found[row] = i
 
 
-@_compiled
+@kernel
 def gc_fraction(text: Array, starts: Array, ends: Array, fractions: Array) -> None:
     for row in range(len(starts)):
         strong = weak = 0

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from cghdesk import workflow
 from cghdesk.gui.desk import Desk
 from cghdesk.gui.dialogs.messages import choose_file
+from cghdesk.interpretation.iscn import call_iscn, typeset
 from cghdesk.interpretation.links import links
 from cghdesk.workflow.lab_tracks import add_track
 
@@ -54,10 +55,17 @@ class Editing:
     def visit(self, site: str) -> None:
         QDesktopServices.openUrl(QUrl(self.address(site)))
 
-    def copy_iscn(self) -> None:
-        if self._state.shown:
-            QGuiApplication.clipboard().setText(self._state.shown.case.iscn)
-            self._desk.said.emit("The ISCN string is on the clipboard.")
+    def iscn(self, form: str) -> str:
+        shown, selection = self._state.shown, self._state.selection
+        if shown is None:
+            return ""
+        if form == "extended":
+            return call_iscn(selection[0], shown.genome, extended=True) if len(selection) == 1 else ""
+        return typeset(shown.case.iscn) if form == "typeset" else shown.case.iscn
+
+    def copy_iscn(self, form: str) -> None:
+        QGuiApplication.clipboard().setText(self.iscn(form))
+        self._desk.said.emit("The ISCN string is on the clipboard.")
 
     def add_track(self) -> None:
         sample = self._state.samples[self._state.current]

@@ -43,7 +43,7 @@ class Banner(QWidget):
         self.name, self.outcome, self.iscn, self.status = Line(True, 1.15), Line(True), Line(), Line()
         self.iscn.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.iscn.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.iscn.addAction(desk.actions["copy iscn"])
+        self.iscn.addActions([desk.actions["copy iscn"], desk.actions["copy typeset"]])
         self._column, heading = QVBoxLayout(self), QHBoxLayout()
         self._column.setContentsMargins(6, 3, 6, 3)
         self._column.setSpacing(2)

@@ -1,0 +1,102 @@
+"""Actions on the selected calls."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from cghdesk.gui.actions.command import Command, shown_in
+from cghdesk.gui.commands.editing import Editing
+from cghdesk.gui.desk import Desk
+from cghdesk.gui.dialogs.acmg import AcmgDialog
+from cghdesk.gui.dialogs.call import AddCallDialog, CallDialog
+from cghdesk.gui.dialogs.messages import show
+
+SITES = ("UCSC", "DECIPHER", "ClinGen")
+
+
+def commands(desk: Desk) -> Iterator[Command]:
+    state, editing = desk.state, Editing(desk)
+
+    def can_edit() -> bool:
+        return state.editable and state.plotted is not None
+
+    def one() -> bool:
+        return can_edit() and len(state.selection) == 1
+
+    def some(*states: str) -> Callable[[], bool]:
+        return lambda: can_edit() and any(finding.state in states for finding in state.selection)
+
+    def constitutional() -> bool:
+        return len(state.selection) == 1 and shown_in(desk).sample.settings.get("preset") != "tumour"
+
+    yield Command("undo", "&Undo", partial(editing.undo, False), lambda: can_edit() and desk.can_undo(False), "Ctrl+Z")
+    yield Command(
+        "redo", "&Redo", partial(editing.undo, True), lambda: can_edit() and desk.can_undo(True), "Ctrl+Shift+Z; Ctrl+Y"
+    )
+    yield Command(
+        "draw call",
+        "&Draw a Call",
+        partial(state.set_tool, "add"),
+        can_edit,
+        "A",
+        "Add",
+        "Then drag across the probes. Shift and drag does the same",
+    )
+    yield Command(
+        "type call", "Add a Call by &Position…", lambda: show(AddCallDialog(desk, shown_in(desk))), can_edit, "Shift+A"
+    )
+    yield Command(
+        "edit call",
+        "&Edit Call…",
+        lambda: show(CallDialog(desk, shown_in(desk), state.selection[0])),
+        one,
+        "E",
+        "Edit",
+        "Edges, type, class, inheritance and comment",
+    )
+    yield Command(
+        "classify",
+        "ACMG &Worksheet…",
+        lambda: show(AcmgDialog(desk, shown_in(desk), state.selection[0])),
+        constitutional,
+        "W",
+        "ACMG",
+    )
+    yield Command(
+        "accept",
+        "&Accept",
+        editing.accept,
+        some("rejected", "possible", "lapsed"),
+        "Y",
+        tip="Report a possible or a rejected call",
+    )
+    yield Command(
+        "reject",
+        "Re&ject",
+        editing.reject,
+        some("called", "possible", "lapsed"),
+        "R; Del",
+        tip="It stays in the table, but is not reported",
+    )
+    yield Command(
+        "merge",
+        "&Merge",
+        editing.merge,
+        lambda: can_edit() and len(state.selection) > 1,
+        "M",
+        tip="Ctrl-click to select several calls",
+    )
+    yield Command("split", "&Split", editing.split, one, "S", tip="Then click where to split")
+    yield Command(
+        "revert", "Remove &Its Edits", editing.revert, lambda: can_edit() and any(f.edit for f in state.selection)
+    )
+    for name, text, form, keys in (
+        ("copy iscn", "&Copy ISCN", "plain", "Ctrl+Shift+C"),
+        ("copy typeset", "Copy ISCN with × and –", "typeset", ""),
+        ("copy extended", "Copy This Call's E&xtended ISCN", "extended", ""),
+    ):
+        yield Command(name, text, partial(editing.copy_iscn, form), partial(editing.iscn, form), keys)
+    yield Command(
+        "add track", "Add a &BED Track…", editing.add_track, lambda: state.writable and state.plotted and state.current
+    )
+    for site in SITES:
+        yield Command(site, f"Open in {site}", partial(editing.visit, site), partial(editing.address, site))

@@ -1,0 +1,103 @@
+"""Actions on the selected samples."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from cghdesk.gui.actions.command import Command, shown_in
+from cghdesk.gui.commands.analysis import Analysis
+from cghdesk.gui.desk import Desk
+from cghdesk.gui.dialogs.messages import show
+from cghdesk.gui.dialogs.qc_limits import QcLimitsDialog
+from cghdesk.gui.dialogs.sample import DetailsDialog, ReopenDialog, SignOffDialog
+
+
+def commands(desk: Desk) -> Iterator[Command]:
+    state, analysis = desk.state, Analysis(desk)
+
+    def chosen(least: int = 1) -> Callable[[], bool]:
+        return lambda: state.writable and len(state.chosen) >= least
+
+    def has_method(others: Callable[[], int]) -> Callable[[], object]:
+        return lambda: state.writable and state.shown and state.shown.sample.design and others() > 1
+
+    def limits() -> None:
+        show(QcLimitsDialog(desk, shown_in(desk).sample.settings["preset"]))
+
+    def signed() -> bool:
+        return state.writable and state.shown is not None and state.shown.sample.signed is not None
+
+    yield Command(
+        "run",
+        "&Run",
+        analysis.run_waiting,
+        chosen(),
+        "F5",
+        tip="Analyse the samples that are waiting, or else the selected ones",
+    )
+    yield Command(
+        "run batch",
+        "Run Selected as a New &Batch",
+        analysis.run_as_batch,
+        chosen(2),
+        tip="Makes their common profile anew",
+    )
+    yield Command(
+        "apply selected",
+        "Apply Method to &Selected",
+        partial(analysis.apply_method, False),
+        has_method(lambda: len(state.chosen)),
+        short="Selected",
+        tip="Ctrl-click samples in the list to select them",
+    )
+    yield Command(
+        "apply all",
+        "Apply Method to &All…",
+        partial(analysis.apply_method, True),
+        has_method(lambda: len(state.samples)),
+        short="All",
+    )
+    yield Command(
+        "baseline",
+        "Pick the Base&line",
+        partial(state.set_tool, "baseline"),
+        lambda: state.editable and state.plotted,
+        "B",
+    )
+    yield Command(
+        "build panel",
+        "Build a Reference &Panel from Selected…",
+        analysis.build_panel,
+        lambda: desk.has_methods and chosen(2)(),
+    )
+    yield Command(
+        "load panel", "Add a Reference Panel…", analysis.load_panel, lambda: desk.has_methods and state.writable
+    )
+    yield Command(
+        "qc limits",
+        "&QC Limits of This Preset…",
+        limits,
+        lambda: desk.has_methods and state.shown and state.shown.sample.design,
+        short="Edit Limits…",
+    )
+    yield Command(
+        "details", "&Details…", lambda: show(DetailsDialog(desk, shown_in(desk).sample)), lambda: state.editable, "F2"
+    )
+    yield Command(
+        "sign off",
+        "&Sign Off…",
+        lambda: show(SignOffDialog(desk, shown_in(desk))),
+        lambda: state.editable and state.plotted and not desk.pending,
+        "Ctrl+L",
+        tip="Lock this sample's result",
+    )
+    yield Command("reopen", "Re&open…", lambda: show(ReopenDialog(desk, shown_in(desk).sample)), signed)
+    yield Command(
+        "stack",
+        "S&tack Selected Samples",
+        analysis.stack,
+        lambda: len(state.chosen) > 1,
+        "T",
+        tip="Show them above each other in the chromosome view",
+    )
+    yield Command("unstack", "&Unstack", lambda: desk.set_stack([]), lambda: state.stack, "Shift+T")
+    yield Command("remove", "&Remove…", analysis.remove, chosen())
