@@ -209,7 +209,7 @@ class Project:
         with self.lock:
             with self._database.writing() as db:
                 key = db.execute("INSERT INTO tracks VALUES (NULL, ?)", (to_json(track),)).lastrowid or 0
-                self._log(db, None, f"Added the track {track.name}, of {len(track.regions):,} regions")
+                self._log(db, None, f"Added the track {track.name}; regions: {len(track.regions):,}")
             self.tracks = self.tracks | {key: track}
 
     def remove_track(self, key: int) -> None:
