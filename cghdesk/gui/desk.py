@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from cghdesk.workflow.analysis import Analyser
     from cghdesk.workflow.review import Reviewer, Step
 
+_LOADING, _DRAWING = 0.5, 0.15  # seconds for which a batch gives way to a sample that is being shown
+
 
 class Desk(QObject):
     """Four lanes, so that looking never waits for a change, and neither waits for a batch."""
@@ -130,6 +132,8 @@ class Desk(QObject):
 
         def show(shown: Shown) -> None:
             if state.project is project and state.current == key:
+                self.batches.give_way(_DRAWING)
+                self.turns.begin()
                 state.show(shown)
 
         def failed(error: Exception) -> None:
@@ -137,6 +141,7 @@ class Desk(QObject):
                 state.show(None)  # never one sample's plots under another's name
                 self.report(error)
 
+        self.batches.give_way(_LOADING)
         self.views.submit(Job(lambda _: load_shown(project, key, cohort), show, topic="sample", failed=failed))
 
     def set_stack(self, keys: Sequence[int]) -> None:

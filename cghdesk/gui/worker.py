@@ -39,7 +39,7 @@ class Lane(QThread):
         self.jobs: list[Job] = []
         self._queue: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._ended.connect(self._finish, Qt.ConnectionType.QueuedConnection)
-        self._open = True
+        self._open, self._resume = True, 0.0
         self.start()
 
     def submit(self, job: Job) -> None:
@@ -56,6 +56,10 @@ class Lane(QThread):
         for job in self.jobs:
             if job.title or untitled_too:
                 job.stop.set()
+
+    def give_way(self, seconds: float) -> None:
+        """Holds the running job at its next cancel point, for the window is several times slower beside it."""
+        self._resume = time.monotonic() + seconds
 
     def close(self) -> None:
         """Jobs that were not cancelled still run, but nobody is called back."""
@@ -81,6 +85,8 @@ class Lane(QThread):
 
         def progress(done: float, step: str) -> None:
             nonlocal reported
+            while time.monotonic() < self._resume and not job.stop.wait(0.01):
+                pass
             if job.stop.is_set():
                 raise Cancelled
             if job.title and time.monotonic() - reported > _REPORT_EVERY:

@@ -54,8 +54,12 @@ class Positions(Columns):
         for i, chrom in enumerate(self.chromosomes):
             yield chrom, slice(int(self.offsets[i]), int(self.offsets[i + 1]))
 
+    @cached_property
+    def _rows(self) -> dict[str, slice]:
+        return dict(self.by_chromosome())
+
     def on(self, chrom: str) -> slice:
-        return dict(self.by_chromosome()).get(chrom, slice(0, 0))
+        return self._rows.get(chrom, slice(0, 0))
 
     def within(self, region: Region) -> slice:
         """The rows that start inside a region."""

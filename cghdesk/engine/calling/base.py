@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -31,6 +31,7 @@ class Segmented:
     zones: tuple[Zone, ...]
     before_gc: Floats
     uncorrected: frozenset[str]  # chromosomes that kept their GC waves
+    remembered: dict[object, Any] = field(default_factory=dict)  # what a caller may use again
 
     @cached_property
     def expected(self) -> Floats:

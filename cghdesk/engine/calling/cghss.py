@@ -58,7 +58,7 @@ class CghSsCaller(Caller):
     def decide(self, sample: Segmented) -> Decision:
         normal: Mask | None = None
         for _ in range(_ROUNDS):
-            measured = yardstick_of(sample, sample.calm, normal, self.false_calls)
+            measured = yardstick_of(sample, normal, self.false_calls)
             yardstick = measured.capped(self.largest_wave)
             found = self._round(sample, yardstick, normal, autosomes=True)
             before = normal
@@ -86,7 +86,7 @@ class CghSsCaller(Caller):
                 continue
             own = yardstick
             if zone.chrom in sample.uncorrected and sample.gc_corrected:
-                wavy = wavy or yardstick_of(sample, sample.calm_before_gc, normal, self.false_calls)
+                wavy = wavy or yardstick_of(sample, normal, self.false_calls, before_gc=True)
                 own = wavy.capped(self.largest_wave)
             if (factor := sample.noisier[zone]) > 1:
                 own = own.scaled(factor)

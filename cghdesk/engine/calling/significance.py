@@ -17,6 +17,7 @@ _PLACEMENTS = 4  # runs that overlap are not independent, but each block of n pr
 _TAIL_PROBES = 40  # up to here, a mean still inherits its probes' heavy tails
 _OVERWHELMING_SDS = 6.0
 _TRIALS = 60
+_REMEMBERED = 4  # yardsticks: those of one usual decision
 _FLANK = 2  # on each side, in lengths of the run
 _LEAST_OWN = 0.4  # of a run's variance: the flanks are never trusted to explain more than the rest
 _LEAST_Z = 3.5  # from zero, for a run that is judged against its flanks
@@ -142,8 +143,19 @@ class Yardstick:
         return None
 
 
-def yardstick_of(sample: Segmented, calm: Floats, normal: Mask | None, alpha: float) -> Yardstick:
+def yardstick_of(sample: Segmented, normal: Mask | None, alpha: float, before_gc: bool = False) -> Yardstick:
     """From the normal probes, or from all probes about their segments while it is not known which those are."""
+    # A changed threshold seldom changes which probes are normal.
+    known, key = sample.remembered, (normal is not None and np.packbits(normal).tobytes(), alpha, before_gc)
+    known[key] = known.pop(key, None) or _measured(sample, normal, alpha, before_gc)
+    if len(known) > _REMEMBERED:
+        del known[next(iter(known))]
+    yardstick: Yardstick = known[key]
+    return yardstick
+
+
+def _measured(sample: Segmented, normal: Mask | None, alpha: float, before_gc: bool) -> Yardstick:
+    calm = sample.calm_before_gc if before_gc else sample.calm
     residuals: Floats
     if normal is not None and sample.enough(normal):
         residuals = sample.deviation[normal]

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem
 from cghdesk.gui.plotting.frame import Frame
 
 Draw = Callable[[QPainter, Frame], None]
-_BUDGET = 0.025  # seconds of drawing, after which the window sees to the mouse and keys first
+_BUDGET = 0.03  # seconds of work, after which the window sees to the mouse and keys first
 
 
 def small_font() -> QFont:
@@ -31,11 +31,15 @@ class Turns(QTimer):
         self._began = 0.0
         self.timeout.connect(self._next)
 
-    def allows(self, layer: "Layer") -> bool:
+    def begin(self) -> None:
+        """Other work in this turn may start the clock early, and so count against the drawing."""
         if not self.isActive():
             self._began = time.perf_counter()
             self.start()
-        elif time.perf_counter() - self._began > _BUDGET:
+
+    def allows(self, layer: "Layer") -> bool:
+        self.begin()
+        if time.perf_counter() - self._began > _BUDGET:
             self.waiting.append(layer)
             return False
         return True
