@@ -1,7 +1,7 @@
 """Small simulated samples, as files and as projects."""
 
 import csv
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,11 @@ def array(changes=(LOSS, GAIN), seed=0, probes=12_000, **how):
 
 def cell(changes=(), seed=0):
     return array(changes, seed, 20_000, **asdict(SINGLE_CELL))
+
+
+def dyed(probes):
+    """As a scanner gives it: the channels are known only by their dye."""
+    return replace(probes, source=replace(probes.source, usual_test_dye="cy5"))
 
 
 def take(project, arrays, settings=FEMALE, genome="hg19"):

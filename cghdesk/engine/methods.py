@@ -61,7 +61,9 @@ SECTIONS = {
     "normalization": Section("Normalization", NORMALIZATIONS, "Removes the dyes' bias, which varies with intensity."),
     "baseline": Section("Baseline", baseline.Baseline),
     "gc": Section("GC correction", GC_CORRECTIONS, "Removes the waves that follow the genome's GC content."),
-    "recurrent": Section("Recurrent artefacts", RECURRENT_CORRECTIONS, "Removes what every array of a batch shows."),
+    "recurrent": Section(
+        "Artefacts", RECURRENT_CORRECTIONS, "Removes the recurrent artefacts that every array of a batch shows."
+    ),
     "smoothing": Section("Smoothing", smoothing.Smoothing),
     "segmentation": Section("Segmentation", SEGMENTERS, "Cuts each chromosome into stretches of one level."),
     "calling": Section("Calling", CALLERS, "Decides which segments are gains and losses."),

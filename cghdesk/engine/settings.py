@@ -11,7 +11,7 @@ from cghdesk.engine.calling.base import Caller
 from cghdesk.engine.correction.gc import GcCorrection, NoGc
 from cghdesk.engine.correction.recurrent import NoRecurrent, Spline
 from cghdesk.engine.filtering import Filter
-from cghdesk.engine.methods import SECTIONS
+from cghdesk.engine.methods import GC_CORRECTIONS, NORMALIZATIONS, SECTIONS
 from cghdesk.engine.normalization.base import Normalization
 from cghdesk.engine.qc import Qc
 from cghdesk.engine.segmentation.base import Segmenter
@@ -144,5 +144,6 @@ class Settings:
 
     @property
     def upstream(self) -> str:
-        """The steps that a sample and its reference panel should have in common."""
-        return f"{self.normalization.title}; GC: {self.gc.title}"
+        """The steps that a sample and its reference panel should have in common. Panels store it."""
+        names = {kind: name for name, kind in (*NORMALIZATIONS.items(), *GC_CORRECTIONS.items())}
+        return f"normalization {names[type(self.normalization)]}, GC {names[type(self.gc)]}"

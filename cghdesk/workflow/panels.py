@@ -41,14 +41,17 @@ def batch_panels(project: Project, wanted: Wanted, members: Members, new_batch: 
     found: dict[int, Panel] = {}
     loose: list[tuple[Sample, Stored]] = []
     rebuilt: dict[tuple[str, str], Panel | None] = {}
+    latest = {sample.id: sample.settings for sample in project.samples.values()} | {s.id: new for s, new in wanted}
     for sample, settings in wanted:
         if sample.summary and sample.summary.panel and needs_batch(sample.settings) and not new_batch:
             panel: Panel | None = project.panel(sample.summary.panel)
-            key = (sample.summary.panel, Settings.of(settings).upstream)
-            if panel and panel.method != key[1]:
+            new = Settings.of(settings)
+            key = (sample.summary.panel, new.upstream)
+            # A corrected dye turns the ratios over, and with them the profile.
+            if panel and (panel.method != new.upstream or new.orientation != Settings.of(sample.settings).orientation):
                 if key not in rebuilt:
                     batch = [other for other in project.samples.values() if other.digest in panel.member_digests]
-                    rebuilt[key] = _built([(other, method_of(settings, other.settings)) for other in batch], members)
+                    rebuilt[key] = _built([(other, method_of(settings, latest[other.id])) for other in batch], members)
                 panel = rebuilt[key] or panel
             if panel:
                 found[sample.id] = panel

@@ -18,7 +18,7 @@ from cghdesk.model.progress import silent
 from cghdesk.project.drafts import drafts
 from cghdesk.project.store import Project
 from tests.gui.driver import inked, pump
-from tests.projects import array, rows, take, write_table
+from tests.projects import array, dyed, rows, take, write_table
 from tests.shared import shared
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -150,7 +150,7 @@ def test_a_sample_sheet_imports_a_run_and_a_bad_file_shows_as_failed(user, tmp_p
 
 
 def test_a_method_goes_to_the_selected_samples_or_to_all(user, project):
-    take(project, {name: array(seed=seed) for seed, name in enumerate("abc")})
+    take(project, {name: dyed(array(seed=seed)) for seed, name in enumerate("abc")})
     user.open(project)
     user.set("segmentation.method", "haarseg")
     user.choose(1, CTRL)
@@ -163,6 +163,10 @@ def test_a_method_goes_to_the_selected_samples_or_to_all(user, project):
     user.do("apply all")
     user.answer("Apply")
     assert user.state.samples[3].settings["segmentation.method"] == "haarseg"
+    user.set("import.test_dye", "cy3")
+    user.do("apply labelling")
+    user.answer("Apply")
+    assert [sample.settings["import.test_dye"] for sample in user.state.samples.values()] == ["cy3", "cy3", "auto"]
 
 
 @pytest.fixture

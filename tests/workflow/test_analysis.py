@@ -15,7 +15,7 @@ from cghdesk.workflow.importing import Imported
 from cghdesk.workflow.intake import Intake
 from cghdesk.workflow.methods import changed, manual_page, method_of
 from cghdesk.workflow.qc_limits import save_limits
-from tests.projects import FEMALE, array, cell, reported, take
+from tests.projects import FEMALE, array, cell, dyed, reported, take
 
 CELLS = FEMALE | {"preset": "single-cell"}
 LARGE = Planted("chr5", 60_000_000, 120_000_000, 1)
@@ -83,6 +83,17 @@ def test_one_cells_new_method_rebuilds_its_profile_and_leaves_the_others(project
     assert summary.panel not in ("", other.summary.panel)
     assert not summary.has_flag("panel differs")
     assert project.samples[second] is other
+
+
+def test_a_corrected_dye_turns_the_batchs_profile_over_too(project):
+    keys = take(project, {name: dyed(probes) for name, probes in batch().items()}, CELLS | {"import.test_dye": "cy3"})
+    requests = [(key, project.samples[key].settings | {"import.test_dye": "cy5"}) for key in keys]
+    Analyser(project).run(requests[:1])
+    assert project.samples[keys[0]].summary.has_flag("opposite profile")
+    Analyser(project).run([(keys[0], project.samples[keys[1]].settings)])
+    Analyser(project).run(requests)
+    assert [reported(project, key) for key in keys] == [[("chr5", "loss")], *[[]] * 5]
+    assert not any(project.samples[key].summary.has_flag("opposite profile") for key in keys)
 
 
 def test_cells_of_another_design_stay_out_of_the_batch(project):

@@ -22,7 +22,8 @@ from cghdesk.model.settings import setting
 
 _WIDTHS = (0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)  # probes: the spline's widths that cross-validation chooses from
 _VALIDATION_PROBES = 20_000
-_STRONGEST = 2.0  # times the common profile
+_STRONGEST, _OPPOSITE = 2.0, -0.4  # times the common profile
+_CLEAR_PROFILE = 0.05  # SD, log2: a fainter one may be matched either way up by chance
 _SAME_SEX = 0.3  # log2 between two samples' X or Y
 _SHARED_LOSS, _SHARED_GAIN, _SHARED_SIZE = -0.7, 0.45, 9_000_000  # a step of nearly one copy, too long for an artefact
 
@@ -79,7 +80,7 @@ def _strength(positions: Positions, values: Floats, common: Floats) -> float:
     """How strongly the sample shows the common profile, measured within chromosomes so that no trisomy counts."""
     used, sizes = anchor(positions), np.diff(positions.offsets)
     shape = (common - np.repeat(means_between(common, positions.offsets), sizes))[used]
-    return float(np.clip(shape @ np.clip(values[used], -4, 4) / (shape @ shape + 1e-9), 0, _STRONGEST))
+    return float(shape @ np.clip(values[used], -4, 4) / (shape @ shape + 1e-9))
 
 
 def _shared_steps(positions: Positions, common: Floats) -> list[str]:
@@ -154,9 +155,15 @@ class Spline:
             members = others[:, on] if is_autosome(chrom) else _of_like_sex(others[:, on], _median(values[on]), chrom)
             mean[on] = _trimmed_mean(members, trim)
             common[on] = spline(mean[on], width)
+        strength, flags = _strength(positions, values, common), []
+        if strength < _OPPOSITE and common.std() > _CLEAR_PROFILE:
+            detail = (
+                "The sample shows the common profile upside down, so it or the other arrays may have the wrong dye. "
+                "Check the dyes, and run the samples as a new batch."
+            )
+            flags.append(Flag("opposite profile", detail, "review"))
         if self.scale:
-            common *= _strength(positions, values, common)
-        flags = []
+            common *= np.clip(strength, 0, _STRONGEST)
         if steps := _shared_steps(positions, mean):
             detail = (
                 f"The subtracted profile has a step of about one copy at {', '.join(steps[:5])}. "

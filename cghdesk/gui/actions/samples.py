@@ -57,6 +57,12 @@ def commands(desk: Desk) -> Iterator[Command]:
         short="All",
     )
     yield Command(
+        "apply labelling",
+        "Apply &Dye and Reference Sex to Selected…",
+        analysis.apply_labelling,
+        has_method(lambda: len(state.chosen)),
+    )
+    yield Command(
         "baseline",
         "Pick the Base&line",
         partial(state.set_tool, "baseline"),

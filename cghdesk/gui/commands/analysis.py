@@ -1,6 +1,6 @@
 """Running samples, passing a method on, reference panels, and removing samples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cghdesk import workflow
@@ -8,6 +8,7 @@ from cghdesk.gui.desk import Desk
 from cghdesk.gui.dialogs.messages import choose_file, choose_target, confirm
 from cghdesk.gui.text import counted
 from cghdesk.model.progress import Progress
+from cghdesk.model.settings import Stored
 from cghdesk.project.store import Project
 from cghdesk.workflow.pool import BACKGROUND_JOBS
 
@@ -22,13 +23,12 @@ class Analysis:
         samples = self._state.samples
         return [key for key in keys if key in samples and samples[key].design and not samples[key].signed]
 
-    def _run(self, keys: Sequence[int], source: int | None = None, new_batch: bool = False) -> None:
+    def _run(self, keys: Sequence[int], change: Callable[[Stored], Stored] = dict, new_batch: bool = False) -> None:
         desk, wanted = self._desk, self._open_samples(keys)
-        method = desk.settings_of(source) if source else None
 
         def run(project: Project, progress: Progress) -> None:
             samples = [project.samples[key] for key in wanted if key in project.samples]
-            requests = [(each.id, method and workflow.methods.method_of(method, each.settings)) for each in samples]
+            requests = [(each.id, change(each.settings)) for each in samples]
             desk.tools(project)[0].run(requests, progress, lambda _: desk.touched.emit(), BACKGROUND_JOBS, new_batch)
 
         passed = f" {len(keys) - len(wanted)} passed over: signed off, or not read." if len(wanted) < len(keys) else ""
@@ -48,17 +48,33 @@ class Analysis:
     def apply_method(self, to_all: bool) -> None:
         state = self._state
         keys, source = list(state.samples if to_all else state.chosen), state.samples[state.current]
-        preset = self._desk.settings_of(source.id)["preset"]
+        method = self._desk.settings_of(source.id)
+        preset = method["preset"]
         unlike = sum(
             state.samples[key].settings["preset"] != preset for key in self._open_samples(keys) if key != source.id
         )
         question = f"Give the method of {source.name} to {counted(len(self._open_samples(keys)), 'sample')}?"
         question += "\nEach keeps its own sexes, dye, baseline and edits."
         question += f"\n\n{counted(unlike, 'sample')} will change to the {preset} preset." if unlike else ""
+
+        def run() -> None:
+            self._run(keys, lambda own: workflow.methods.method_of(method, own))
+
         if to_all or unlike:
-            confirm(self._desk.window, question, "Apply", lambda: self._run(keys, source.id))
+            confirm(self._desk.window, question, "Apply", run)
         else:
-            self._run(keys, source.id)
+            run()
+
+    def apply_labelling(self) -> None:
+        """For a run that was imported with a wrong answer."""
+        state, keys = self._state, list(self._state.chosen)
+        settings = self._desk.settings_of(state.current)
+        facts = {key: settings[key] for key in ("import.test_dye", "sample.reference_sex")}
+        question = (
+            f"Give the test dye and the reference's sex of {state.samples[state.current].name} "
+            f"to {counted(len(self._open_samples(keys)), 'sample')}?\nWhere the dye changes, every gain becomes a loss."
+        )
+        confirm(self._desk.window, question, "Apply", lambda: self._run(keys, lambda own: {**own, **facts}))
 
     def build_panel(self) -> None:
         desk, keys = self._desk, list(self._state.chosen)
@@ -88,7 +104,7 @@ class Analysis:
         choose_file(self._desk.window, "Add a Reference Panel", f"Reference panels (*{workflow.panels.SUFFIX})", load)
 
     def _panel_added(self, text: str) -> None:
-        self._desk.said.emit(f"{text} Choose it under Recurrent artefacts in the method panel.")
+        self._desk.said.emit(f"{text} Choose it under Artefacts in the method panel.")
         self._desk.pending_changed.emit()
 
     def stack(self) -> None:
