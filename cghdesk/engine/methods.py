@@ -61,9 +61,7 @@ SECTIONS = {
     "normalization": Section("Normalization", NORMALIZATIONS, "Removes the dyes' bias, which varies with intensity."),
     "baseline": Section("Baseline", baseline.Baseline),
     "gc": Section("GC correction", GC_CORRECTIONS, "Removes the waves that follow the genome's GC content."),
-    "recurrent": Section(
-        "Artefacts", RECURRENT_CORRECTIONS, "Removes the recurrent artefacts that every array of a batch shows."
-    ),
+    "recurrent": Section("Artefacts", RECURRENT_CORRECTIONS, "Removes what recurs on every array of a batch."),
     "smoothing": Section("Smoothing", smoothing.Smoothing),
     "segmentation": Section("Segmentation", SEGMENTERS, "Cuts each chromosome into stretches of one level."),
     "calling": Section("Calling", CALLERS, "Decides which segments are gains and losses."),

@@ -29,7 +29,8 @@ _MENUS = {
         "details", "sign off", "reopen", "", "next sample", "previous sample", "stack", "unstack", "", "remove",
     ),
     "&Analysis": (
-        "run", "run batch", "", "apply selected", "apply all", "apply labelling", "baseline", "qc limits", "", "build panel", "load panel",
+        "run", "run batch", "", "apply selected", "apply all", "apply labelling", "baseline", "qc limits",
+        "", "build panel", "load panel",
     ),
     "&View": (
         "go to", "next call", "previous call", "next chromosome", "previous chromosome", "",

@@ -200,3 +200,9 @@ def test_every_page_of_the_manual_opens_and_its_links_lead_somewhere(user):
         source = resource("manual", name).read_text("utf-8")
         assert manual.page.toPlainText().startswith(source.splitlines()[0].lstrip("# "))
         assert all(resource("manual", link).is_file() for link in re.findall(r"]\((?!http)([^)#]+)", source))
+
+
+@pytest.mark.parametrize(("action", "field"), [("details", "name"), ("sign off", "analyst"), ("analyst", "name")])
+def test_a_dialog_opens_ready_for_typing(reviewer, action, field):
+    dialog = reviewer.do(action)
+    assert dialog.focusWidget() is getattr(dialog, field)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
@@ -48,6 +49,8 @@ class Form(QDialog):
     def row(self, name: str, widget: Widget) -> Widget:
         widget.setAccessibleName(name)
         self.fields.addRow(name, widget)
+        if self.focusWidget() is None and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            widget.setFocus()
         return widget
 
     def say(self, problem: str) -> None:
