@@ -22,6 +22,7 @@ _SEXES = {"auto": "Infer", "female": "Female", "male": "Male"}
 _LEAST_PROBES = 3
 _X_SHIFT = 0.3  # log2: half of the smallest step that X can make, before compression
 _Y_SHIFT = 0.35
+_Y_KEPT = 0.9
 _Y_NOISE = 1.0  # with no Y in either channel, its ratio is background over background, and may land this far out
 _Y_DOUBLED = 1.4  # a second Y gives at most 1, so a ratio beyond this has no Y on one side
 _DARK = -2.0  # log2 of Y's brightness over the autosomes': a single copy gives about -1
@@ -98,7 +99,11 @@ def gather(spots: Spots, positions: Positions, final: Floats, raw_baseline: floa
             y_signal = np.median(signal[y_spots]) - usual
             x_signal = np.median(signal[x_spots]) - usual if x_spots.any() else 0
             has_y[i] = False if y_signal < _DARK else True if y_signal - x_signal > _BELOW_X else None
-    return Evidence(x, float(np.median(spots.log2[y_spots])) - raw_baseline, (has_y[0], has_y[1]))
+    # Where the filter has left most of Y, its final ratios are better: they are free of the dye curve.
+    on_y = sex_linked(positions, Y, genome)
+    mostly_kept = spots.usable[y_spots].mean() > _Y_KEPT and on_y.any()
+    y = np.median(final[on_y]) if mostly_kept else np.median(spots.log2[y_spots]) - raw_baseline
+    return Evidence(x, float(y), (has_y[0], has_y[1]))
 
 
 def _fitting(evidence: Evidence, y_may_be_lost: bool) -> list[tuple[Karyotype, Karyotype]]:

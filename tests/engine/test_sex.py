@@ -1,5 +1,6 @@
 """Every pairing of sexes, on simulated arrays."""
 
+import re
 from dataclasses import asdict, replace
 from functools import cache
 
@@ -169,3 +170,9 @@ def test_probes_of_y_with_pseudoautosomal_positions_give_no_call(sex, reference,
     values[probes.design.on(Y)] += y
     summary = analyse(with_values(probes, values), hg38, sample__sex=sex, sample__reference_sex=reference).summary
     assert (summary.calls, summary.candidates) == ((), ())
+
+
+def test_a_dye_curve_does_not_move_a_dim_y(hg38):
+    summary = analyse(array("XY", "male", bend=0.6), hg38).summary
+    assert (summary.pairing.sample, summary.calls) == ("male", ())
+    assert abs(float(re.search(r"Y ratio (\S+),", summary.pairing.evidence)[1])) < 0.1

@@ -34,9 +34,6 @@ class Analysis:
         passed = f" {len(keys) - len(wanted)} passed over: signed off, or not read." if len(wanted) < len(keys) else ""
         desk.batch("Analysing", run, lambda _: desk.said.emit(f"Analysed {counted(len(wanted), 'sample')}.{passed}"))
 
-    def run_selected(self) -> None:
-        self._run(self._state.chosen)
-
     def run_waiting(self) -> None:
         """The samples that a cancelled import left, or else the selected ones."""
         waiting = [key for key, sample in self._state.samples.items() if sample.status == "not analysed"]

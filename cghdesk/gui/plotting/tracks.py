@@ -14,7 +14,6 @@ from cghdesk.gui.theme import Theme, tint
 from cghdesk.interpretation.annotation import BENIGN, ESTABLISHED, RECESSIVE
 from cghdesk.model.regions import Region
 
-TRACKS = {"genes": "Genes", "clingen": "ClinGen", "common": "Common", "others": "Others"}
 Crowd = tuple[np.ndarray, np.ndarray, str, int]  # starts, ends, colour and half
 LANE = 13  # pixels
 _MOST_FEATURES = 200  # beyond this they cannot be told apart, so only their cover is drawn
