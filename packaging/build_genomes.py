@@ -64,8 +64,8 @@ def build_pack(folder: Path, build: str) -> None:
     par.insert(0, "chrom", ["chrX", "chrX", "chrY", "chrY"])
     tables = {
         "chromosomes": lengths[lengths.chrom.isin(CHROMOSOMES)][["chrom", "length"]],
-        "cytobands": bands[bands.chrom.isin(CHROMOSOMES)],
-        "par": par.assign(name=["PAR1", "PAR2"] * 2),
+        "cytobands": bands[bands.chrom.isin(CHROMOSOMES)].assign(source="UCSC, through bioframe"),
+        "par": par.assign(name=["PAR1", "PAR2"] * 2, source="Genome Reference Consortium"),
         "gc": gc_table(folder, build),
         "genes": genes,
         "exons": exons,
