@@ -9,7 +9,7 @@ from cghdesk.gui.plotting.frame import Frame
 from cghdesk.gui.plotting.ideogram import draw_ideogram
 from cghdesk.gui.plotting.plot import Plot
 from cghdesk.gui.theme import pen, tint
-from cghdesk.gui.views.genome import WHEEL
+from cghdesk.gui.views.panning import WHEEL
 from cghdesk.gui.views.tracks import TracksView
 from cghdesk.gui.views.zoom import RangePlot, ZoomPlot
 from cghdesk.model.regions import Region

@@ -9,10 +9,10 @@ from cghdesk.gui.plotting.chromosomes import draw_chromosome_names, draw_stripes
 from cghdesk.gui.plotting.frame import Frame, caption
 from cghdesk.gui.shown import Shown
 from cghdesk.gui.theme import pen, tint
+from cghdesk.gui.views.panning import WHEEL
 from cghdesk.gui.views.profile_plot import ProfilePlot
 from cghdesk.model.results import STAGES
 
-WHEEL = 0.8  # the share of the range that one notch leaves
 _NARROWEST = 2_000_000
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 from cghdesk.gui.desk import Desk
 from cghdesk.gui.plotting.frame import Frame
 from cghdesk.gui.plotting.layer import small_font
-from cghdesk.gui.plotting.plot import GUTTER, Plot
+from cghdesk.gui.plotting.plot import GUTTER
 from cghdesk.gui.plotting.tracks import (
     LANE,
     Feature,
@@ -19,19 +19,18 @@ from cghdesk.gui.plotting.tracks import (
     lab_row,
     others_row,
 )
-from cghdesk.gui.views.genome import WHEEL
+from cghdesk.gui.views.panning import PanningPlot
 
 _ROWS = {"genes": gene_row, "clingen": clingen_row, "common": common_row, "others": others_row}
 _NAMED = 8  # features in one tip
 
 
-class TracksView(Plot):
+class TracksView(PanningPlot):
     def __init__(self, desk: Desk) -> None:
         self.rows: list[Row] = []
         super().__init__(desk, "Tracks")
         self.plotItem.hideAxis("bottom")
         self.left.setStyle(tickLength=0, hideOverlappingLabels=False)
-        self._grip = 0.0
         self.shared.range_changed.connect(self._follow)
         self.shared.look_changed.connect(self._follow)
         self._follow()
@@ -83,15 +82,6 @@ class TracksView(Plot):
             self.shared.set_range(self.shared.around(under[0].region))
         elif "Genomes" in self._row_at(point).note:
             self.desk.actions["genomes"].trigger()
-
-    def drag_started(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        self._grip = self.frame.data(point)[0]
-
-    def dragged(self, start: QPointF, point: QPointF, finished: bool) -> None:
-        self.shared.pan(self._grip - self.frame.data(point)[0])
-
-    def scrolled(self, point: QPointF, notches: float) -> None:
-        self.shared.zoom(WHEEL**notches, self.frame.data(point)[0])
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         menu.addActions([self.desk.actions[name] for name in (*(f"show {name}" for name in _ROWS), "add track")])

@@ -10,7 +10,7 @@ from cghdesk.gui.plotting.axis import MegabaseAxis
 from cghdesk.gui.plotting.frame import Frame, caption
 from cghdesk.gui.shown import Shown
 from cghdesk.gui.theme import pen, tint
-from cghdesk.gui.views.genome import WHEEL
+from cghdesk.gui.views.panning import PanningPlot
 from cghdesk.gui.views.profile_plot import ProfilePlot
 from cghdesk.model.outcome import outcome
 from cghdesk.model.regions import Region
@@ -19,12 +19,11 @@ from cghdesk.model.review import Finding
 _GRIP = 6  # pixels either side of a call's edge
 
 
-class RangePlot(ProfilePlot):
+class RangePlot(PanningPlot, ProfilePlot):
     """Follows the shared range, and pans and zooms it. On its own it shows a stacked sample."""
 
     def __init__(self, desk: Desk, name: str) -> None:
         super().__init__(desk, name, bottom=MegabaseAxis)
-        self._grip = 0.0
         self.shared.range_changed.connect(self._follow)
 
     def show_sample(self, shown: Shown | None) -> None:
@@ -51,15 +50,6 @@ class RangePlot(ProfilePlot):
                 6,
                 frame.theme.text,
             )
-
-    def drag_started(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        self._grip = self.frame.data(point)[0]
-
-    def dragged(self, start: QPointF, point: QPointF, finished: bool) -> None:
-        self.shared.pan(self._grip - self.frame.data(point)[0])
-
-    def scrolled(self, point: QPointF, notches: float) -> None:
-        self.shared.zoom(WHEEL**notches, self.frame.data(point)[0])
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         menu.addAction(self.desk.actions["unstack"])
