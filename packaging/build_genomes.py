@@ -11,6 +11,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 TARGET = Path(__file__).parent.parent / "resources" / "genomes"
@@ -23,6 +24,7 @@ PAR = {
 }
 # The source counts N as not GC. No fully sequenced 100 kb of the human genome is this poor in GC.
 LOWEST_GC = 0.31
+GC_BIN = 100_000
 
 
 def from_wheel(folder: Path, package: str, member: str, **options: object) -> pd.DataFrame:
@@ -40,6 +42,18 @@ def gc_table(folder: Path, build: str) -> pd.DataFrame:
     empty = bins.gc == 0
     partial = (bins.gc < LOWEST_GC) | empty.shift(1, fill_value=False) | empty.shift(-1, fill_value=False)
     return bins.assign(gc=bins.gc.mask(partial).round(4))[["chrom", "start", "end", "gc"]]
+
+
+def lifted_gc(folder: Path, chrom: str, length: int) -> pd.DataFrame:
+    """hg19's source lacks X and Y. They take hg38's GC, moved as far as the nearest genes have moved."""
+    old, new = (gene_tables(folder, build)[0] for build in ("hg19", "hg38"))
+    genes = old[old.chrom == chrom].merge(new, on=["chrom", "symbol"], suffixes=("", "_new")).sort_values("start")
+    # The median passes over genes that were placed anew.
+    shift = (genes.start_new - genes.start).rolling(5, center=True, min_periods=1).median()
+    source = gc_table(folder, "hg38")
+    source, start = source[source.chrom == chrom], np.arange(0, length, GC_BIN)
+    gc = np.interp(start + np.interp(start, genes.start, shift), source.start, source.gc)
+    return pd.DataFrame({"chrom": chrom, "start": start, "end": np.minimum(start + GC_BIN, length), "gc": gc.round(4)})
 
 
 def gene_tables(folder: Path, build: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -62,11 +76,13 @@ def build_pack(folder: Path, build: str) -> None:
     genes, exons = gene_tables(folder, build)
     par = pd.DataFrame(PAR[build], columns=["start", "end"])
     par.insert(0, "chrom", ["chrX", "chrX", "chrY", "chrY"])
+    gc, sizes = gc_table(folder, build), dict(zip(lengths.chrom, lengths.length, strict=True))
+    lifted = [lifted_gc(folder, chrom, sizes[chrom]) for chrom in CHROMOSOMES if chrom not in set(gc.chrom)]
     tables = {
         "chromosomes": lengths[lengths.chrom.isin(CHROMOSOMES)][["chrom", "length"]],
         "cytobands": bands[bands.chrom.isin(CHROMOSOMES)].assign(source="UCSC, through bioframe"),
         "par": par.assign(name=["PAR1", "PAR2"] * 2, source="Genome Reference Consortium"),
-        "gc": gc_table(folder, build),
+        "gc": pd.concat([gc, *lifted]),
         "genes": genes,
         "exons": exons,
     }

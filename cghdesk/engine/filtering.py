@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from cghdesk.engine.robust import LEAST_PROBES
+from cghdesk.genome.build import Genome
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.probes import Channel, Design, Floats, Integers, Mask, Positions, Probes
 from cghdesk.model.regions import Region
@@ -56,6 +57,7 @@ class Profile:
     spot: Integers
     log2: Floats
     intensity: Floats | None
+    genome: Genome | None = None
 
 
 def _floored(channel: Channel) -> Floats:
@@ -104,7 +106,7 @@ def screen(probes: Probes, orientation: ImportSettings, rules: Filter) -> Spots:
     return Spots(probes.design, log2, intensity, channels, dye, usable, dropped)
 
 
-def combine(spots: Spots) -> Profile:
+def combine(spots: Spots, genome: Genome | None = None) -> Profile:
     """One row for each probe: the median of its usable replicates."""
     rows = np.flatnonzero(spots.usable)
     probe = spots.design.probe[rows]
@@ -117,7 +119,7 @@ def combine(spots: Spots) -> Profile:
         values[repeated] = values[repeated][np.lexsort((values[repeated], probe[repeated]))]
         return (values[first + (count - 1) // 2] + values[first + count // 2]) / 2
 
-    profile = Profile(spots.design.take(rows[first]), rows[first], median(spots.log2), None)
+    profile = Profile(spots.design.take(rows[first]), rows[first], median(spots.log2), None, genome)
     return profile if spots.intensity is None else replace(profile, intensity=median(spots.intensity))
 
 

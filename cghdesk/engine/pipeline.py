@@ -17,7 +17,7 @@ from cghdesk.engine.correction.panel import Member, place_keys
 from cghdesk.engine.noise import hurst
 from cghdesk.engine.normalization.poplowess import PopLowess
 from cghdesk.engine.populations import Populations, find_populations
-from cghdesk.engine.robust import LEAST_SD, anchor, dlrs, means_between
+from cghdesk.engine.robust import LEAST_SD, anchor, dlrs, level_of, means_between
 from cghdesk.engine.settings import Settings
 from cghdesk.engine.step import Step
 from cghdesk.engine.zones import expected_zones, fixed_edges
@@ -70,12 +70,12 @@ class Pipeline:
         even, surface = self._stage(
             "spatial", (spots, s.spatial), lambda: s.spatial.correct(spots, portion(progress, 0, 0.15))
         )
-        profile = self._stage("profile", even, lambda: filtering.combine(even))
+        profile = self._stage("profile", even, lambda: filtering.combine(even, self.genome))
         progress(0.15, "Normalizing")
         normal = self._stage("normal", (profile, s.normalization), lambda: s.normalization.normalize(profile))
         progress(0.6, "Correcting GC waves")
         design = self.probes.design
-        gc = self._stage("gc", (normal, s.gc), lambda: s.gc.correct(design, profile, normal.values, self.genome))
+        gc = self._stage("gc", (normal, s.gc), lambda: s.gc.correct(design, profile, normal.values))
         return spots, profile, [surface, normal, gc]
 
     def _centred(self, s: Settings, profile: filtering.Profile, step: Step) -> _Centred:
@@ -85,7 +85,7 @@ class Pipeline:
             if s.baseline.level == "auto" and not s.normalization.centres_population:
                 return _Centred(step.values, found, 0, None, ())
             baseline, flags = s.baseline.probes(profile, found)
-            offset = float(np.median(step.values[baseline]))
+            offset = level_of(step.values[baseline])
             return _Centred(step.values - offset, found, offset, baseline, flags)
 
         return self._stage("centred", (step, s.baseline), centre)
@@ -105,7 +105,7 @@ class Pipeline:
         recurrent = self._stage(
             "recurrent",
             (gc, s.recurrent, panel and panel.digest),
-            lambda: s.recurrent.correct(positions, gc.values, panel, digest, portion(progress, 0.55, 0.62)),
+            lambda: s.recurrent.correct(profile, gc.values, panel, digest, portion(progress, 0.55, 0.62)),
         )
         progress(0.62, "Choosing the baseline")
         centred = self._centred(s, profile, recurrent)
@@ -122,7 +122,7 @@ class Pipeline:
             raw = profile.log2 if s.spatial.method == "none" else filtering.combine(spots).log2
             baseline = centred.baseline
             earlier = [
-                step.values - (0 if baseline is None else np.median(step.values[baseline])) for step in (normal, gc)
+                step.values - (0 if baseline is None else level_of(step.values[baseline])) for step in (normal, gc)
             ]
             raw_zero = float(np.median((raw - final)[anchor(positions)]))
             return [raw, *earlier], sex.gather(spots, positions, final, raw_zero, self.genome)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.robust import mad_sd, weighted_median
+from cghdesk.engine.robust import anchor, block_breaks, dlrs, level_of, mad_sd, means_between, weighted_median
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
@@ -14,6 +14,7 @@ from cghdesk.model.results import Pairing
 
 # Arrays show a part of the true ratio. Within these bounds, a mismatched X sets its own normal level.
 _COMPRESSION, _USUAL_COMPRESSION = (0.5, 1.12), 0.9
+_MOST_SCATTER = 0.18
 _PAR_SHIFT, _PAR_PROBES = 0.2, 5
 # Without a build, the pseudo-autosomal regions are known only to lie in these ends of a human X or Y.
 _ENDS, _HUMAN_X, _HUMAN_Y = (2_800_000, 400_000), 150_000_000, 55_000_000
@@ -56,19 +57,25 @@ def _x_level(
     if not pairing.assessed:
         return weighted_median(levels, sizes)
     sign = 1 if pairing.sample == "female" else -1
-    plausible = (sign * levels >= _COMPRESSION[0]) & (sign * levels <= _COMPRESSION[1])
+    usual = values[anchor(positions)]
+    # Whole chromosomes scatter too, in an amplified sample above all.
+    scatter = min(2 * mad_sd(means_between(values, positions.offsets)), _MOST_SCATTER)
+    lowest, highest = _COMPRESSION[0], _COMPRESSION[1] + scatter
+    plausible = (sign * levels >= lowest) & (sign * levels <= highest)
     if sizes[plausible].sum() < sizes.sum() / 4:
         # Above the bounds lies XXX against XY, which shows its own compression.
         extra = weighted_median(levels, sizes) / np.log2(3) if sign > 0 else 0
-        return float(min(extra, 1)) if extra * np.log2(3) > _COMPRESSION[1] else sign * _USUAL_COMPRESSION
+        return float(min(extra, 1)) if extra * np.log2(3) > highest else sign * _USUAL_COMPRESSION
     level = weighted_median(levels[plausible], sizes[plausible])
     # In a female only X carries the pseudo-autosomal regions: if they moved too, the shift is dosage, not compression.
     par = values[positions.on(X)][~linked[positions.on(X)]]
     if sign < 0 or len(par) < _PAR_PROBES:
         return level
-    shift = float(np.median(par))
-    moved = abs(shift) > max(_PAR_SHIFT, 4 * mad_sd(par) / np.sqrt(len(par)))
-    return level - shift if moved and _COMPRESSION[0] <= level - shift <= _COMPRESSION[1] else level
+    # Waves move so few probes together, so their error is read from stretches as long on the autosomes.
+    stretches = means_between(usual, block_breaks(np.array([0, len(usual)]), min(len(par), len(usual) // 20 + 1)))
+    shift = level_of(par)
+    moved = abs(shift) > max(_PAR_SHIFT, 3 * dlrs(stretches))
+    return level - shift if moved and lowest <= level - shift <= highest else level
 
 
 def _follows_y(own: Floats, on_y: Floats) -> bool:

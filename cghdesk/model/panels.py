@@ -14,6 +14,7 @@ class Panel(Columns):
     method: str  # the normalization and GC correction that the members went through
     positions: Positions
     values: Floats  # members × positions; NaN where missing, or where the member has a change of its own
+    doubts: tuple[str, ...] = ()  # loci where the members form two groups, and either could be the normal one
 
     @cached_property
     def digest(self) -> str:

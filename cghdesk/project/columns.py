@@ -72,10 +72,10 @@ def pack_panel(panel: Panel) -> bytes:
 
 def unpack_panel(data: bytes) -> Panel:
     columns = _unpack(data)
-    members, digests, chromosomes = (
-        tuple(columns[key].tolist()) for key in ("members", "member_digests", "chromosomes")
+    members, digests, chromosomes, doubts = (
+        tuple(columns[key].tolist()) for key in ("members", "member_digests", "chromosomes", "doubts")
     )
     positions = Positions(chromosomes, columns["offsets"], columns["start"], columns["end"])
     if columns["values"].shape != (len(members), len(positions)):
         raise ValueError("its columns differ in length")
-    return Panel(members, digests, str(columns["genome"]), str(columns["method"]), positions, columns["values"])
+    return Panel(members, digests, str(columns["genome"]), str(columns["method"]), positions, columns["values"], doubts)

@@ -55,6 +55,57 @@ def test_sex_chromosomes_survive_a_batch_of_nearly_one_sex(hg38):
     assert [[(c.chrom, c.copy_number) for c in s.calls] for s in summaries] == [[]] * 5 + [[("chrX", 1)]]
 
 
+def with_added(probes, log2):
+    test, reference = probes.channels
+    return replace(probes, channels=(replace(test, signal=test.signal * 2**log2), reference))
+
+
+def bump(height, around=SHARED, width=15e6):
+    """A smooth artefact."""
+    on, values = design(PROBES).on(around.chrom), np.zeros(len(design(PROBES)), np.float32)
+    values[on] = height * np.exp(-(((design(PROBES).start[on] - (around.start + around.end) / 2) / width) ** 2) / 2)
+    return values
+
+
+def test_one_cells_gain_that_cancels_an_artefact_is_not_taken_for_normal(hg38):
+    arrays = [with_added(probes, bump(-0.6)) for probes in cells(((SHARED,), *((),) * 6), PROBES)]
+    carrier, *others = analyse_batch(arrays, hg38, PRESET)
+    assert has_only(carrier, SHARED)
+    assert [result.summary.calls for result in others] == [()] * 6
+
+
+def siblings_in(artefact, genome):
+    arrays = [with_added(probes, bump(artefact, width=25e6)) for probes in cells(((SHARED,), ()) * 4, PROBES)]
+    return analyse_batch(arrays, genome, PRESET)
+
+
+def test_siblings_are_told_apart_by_their_edges_where_both_are_as_far_from_zero(hg38):
+    results = siblings_in(-0.35, hg38)
+    assert all(has_only(result, SHARED) for result in results[::2])
+    assert [result.summary.calls for result in results[1::2]] == [()] * 4
+
+
+def test_siblings_in_an_artefact_as_deep_as_their_gain_are_flagged(hg38):
+    assert all(result.summary.has_flag("split batch") for result in siblings_in(-0.45, hg38))
+    assert not any(result.summary.has_flag("split batch") for result in siblings_in(0, hg38))
+
+
+def test_skewed_noise_does_not_move_the_baseline(hg38):
+    random, count = np.random.default_rng(0), len(design(PROBES))
+    arrays = [with_added(p, -random.gamma(1, 0.7, count)) for p in cells(((SHARED,), *((),) * 5), PROBES)]
+    result = analyse_batch(arrays, hg38, PRESET)[0]
+    assert abs(result.final[result.positions.on("chr2")].mean()) < 0.06
+    assert has_only(result, SHARED)
+
+
+def test_the_pseudoautosomal_level_is_not_taken_for_an_artefact(hg38):
+    how = replace(SINGLE_CELL, reference_sex="male", noise=0.3, artefacts=0.05)
+    results = analyse_batch([simulate(design(PROBES), hg38, (), how, seed) for seed in range(6)], hg38, PRESET)
+    par = hg38.pseudoautosomal("chrX")[0]
+    assert abs(np.mean([result.final[result.positions.within(par)].mean() for result in results])) < 0.2
+    assert [result.summary.calls for result in results] == [()] * 6
+
+
 def test_one_cell_is_analysed_against_a_panel(panel, hg38):
     change = Planted("chr3", 20_000_000, 45_000_000, 3)
     result = analyse(cells(((change,),), PROBES, 50)[0], hg38, panel, **PRESET)

@@ -25,6 +25,7 @@ _MERGE_Z = 3.5
 _ROUNDS, _SETTLED = 5, 0.002  # the share of probes that may still change sides in the last round
 _BROAD_PROBES = 10  # a mosaic needs this many probes as well as its size
 _POSSIBLE_Z = 3.0
+_GROWN = 0.75  # of the least height
 _HEIGHT_LEFT = 0.9  # a low mosaic lifts the baseline and the dye curve a little, and so loses some of its height
 _PAIR_HEIGHT = 0.75  # of one copy's: two probes are too few to show a change in only some cells
 _MISMATCH_FLOOR = 0.4  # of X's shift: against the other sex, its probes respond too unevenly to show less
@@ -123,6 +124,8 @@ class CghSsCaller(Caller):
         levels = np.diff(sample.sums[breaks]) / np.diff(breaks)
         runs = [Change(a, b, level) for (a, b), level in zip(pairwise(breaks.tolist()), levels.tolist(), strict=True)]
         changes = join(runs, sample, yardstick, partial(self.stands_out, sample, zone, yardstick), self)
+        # A piece that only just passed may have grown into something far too low.
+        changes = [c for c in changes if abs(c.level) >= _GROWN * self.floor(sample, zone, c.first, c.last, c.level)]
         return [
             replace(change, possible=True)
             if self.t3 < change.level < self.t2 and in_doubt(sample, zone, yardstick, change)

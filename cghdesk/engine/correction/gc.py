@@ -60,8 +60,8 @@ class GcCorrection(ABC):
     def fit(self, gc: Floats, values: Floats, rows: Integers, chromosome: Integers) -> Floats:
         """The bias at every probe, fitted on `rows`. `gc` has a row for each window."""
 
-    def correct(self, design: Design, profile: Profile, values: Floats, genome: Genome | None) -> Step:
-        positions = profile.positions
+    def correct(self, design: Design, profile: Profile, values: Floats) -> Step:
+        positions, genome = profile.positions, profile.genome
         known = {size: gc[profile.spot] for size, gc in gc_by_window(design, genome).items()}
         used = anchor(positions)
         correlations = {}
@@ -177,5 +177,5 @@ class ProbeGc(WeightedGc):
 class NoGc:
     title: ClassVar[str] = "None"
 
-    def correct(self, design: Design, profile: Profile, values: Floats, genome: Genome | None) -> Step:
+    def correct(self, design: Design, profile: Profile, values: Floats) -> Step:
         return Step(values, skipped=frozenset(profile.positions.chromosomes))

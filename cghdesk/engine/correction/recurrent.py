@@ -1,5 +1,6 @@
 """Recurrent artefact correction (Cheng et al. 2011, step 3): subtracts the smoothed profile that other arrays share."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -8,11 +9,14 @@ from typing import ClassVar
 import numpy as np
 from scipy.linalg import solveh_banded
 
-from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, block_means, join, place_keys
-from cghdesk.engine.robust import LEAST_SD, anchor, block_breaks, dlrs, means_between, tamed
+from cghdesk.engine.correction.carriers import LARGE_CHANGE, block_means
+from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, join, place_keys
+from cghdesk.engine.filtering import Profile
+from cghdesk.engine.robust import LEAST_SD, anchor, block_breaks, dlrs, level_of, means_between, tamed
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.step import Step
-from cghdesk.model.chromosomes import Y, is_autosome
+from cghdesk.engine.zones import sex_linked
+from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import Flag
 from cghdesk.model.panels import Panel
@@ -23,9 +27,10 @@ from cghdesk.model.settings import setting
 _WIDTHS = (0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)  # probes: the spline's widths that cross-validation chooses from
 _VALIDATION_PROBES = 20_000
 _STRONGEST, _OPPOSITE = 2.0, -0.4  # times the common profile
-_CLEAR_PROFILE = 0.05  # SD, log2: a fainter one may be matched either way up by chance
+_CLEAR = 0.05  # SD, log2: a fainter profile may be matched either way up by chance
 _SAME_SEX = 0.3  # log2 between two samples' X or Y
-_SHARED_LOSS, _SHARED_GAIN, _SHARED_SIZE = -0.7, 0.45, 9_000_000  # a step of nearly one copy, too long for an artefact
+_ENOUGH_ALIKE = 4  # with fewer, X's shape is better known from both sexes
+_SHARED_LOSS, _SHARED_GAIN = -0.7, 0.45  # a step of nearly one copy
 
 
 def spline(values: Floats, width: float) -> Floats:
@@ -60,20 +65,30 @@ def _best_width(others: Floats, trim: float) -> float:
     return _WIDTHS[int(np.argmin(errors))]
 
 
-def _median(values: Floats) -> float:
+def _level(values: Floats) -> float:
     known = values[np.isfinite(values)]
-    return float(np.median(known)) if len(known) else np.nan
+    return level_of(known) if len(known) else np.nan
 
 
-def _of_like_sex(others: Floats, own_level: float, chrom: str) -> Floats:
-    """The shape of X or Y, without its level, from the members that share this sample's level where there are some."""
-    levels = np.array([_median(member) for member in others])
-    alike = np.abs(levels - own_level) < _SAME_SEX
-    if alike.sum() >= 2:
-        return (others - levels[:, None])[alike]
-    # The other sex differs in shape too, at the pseudo-autosomal regions and all along Y.
-    shape = others - levels[:, None]
-    return np.full_like(shape, np.nan) if chrom == Y else np.where(np.abs(shape) < 3, shape, np.nan)
+def _level_artefact(levels: Floats) -> float:
+    """How far a whole X or Y is off. Members of the reference's sex should read 0, and the others at most 1."""
+    matched, mismatched = (levels[np.abs(np.abs(levels) - step) < _SAME_SEX] for step in (0, 1))
+    if len(matched) >= 2:
+        return float(np.median(matched))
+    level = float(np.median(mismatched)) if len(mismatched) >= 2 else 0
+    return level - float(np.clip(level, -1, 1))
+
+
+def _without_dose(others: Floats, own: Floats, chrom: str) -> Floats:
+    """The members' X or Y less their copies, from those that share this sample's level where there are enough."""
+    levels = np.array([_level(member) for member in others])
+    shapes = others - levels[:, None] + _level_artefact(levels)
+    alike = np.abs(levels - _level(own)) < _SAME_SEX
+    if alike.sum() >= (2 if chrom == Y else _ENOUGH_ALIKE):
+        shapes[~alike] = np.nan
+    elif chrom == Y:  # without a Y there is only background
+        shapes[:] = np.nan
+    return shapes
 
 
 def _strength(positions: Positions, values: Floats, common: Floats) -> float:
@@ -90,22 +105,37 @@ def _shared_steps(positions: Positions, common: Floats) -> list[str]:
         points = block_means(common[rows], blocks)
         for a, b in pairwise([0, *Cbs(alpha=1e-3).breaks(points, max(dlrs(points), LEAST_SD)), len(points)]):
             span = positions.span(slice(rows.start + blocks[a], rows.start + blocks[b]))
-            if (
-                is_autosome(chrom)
-                and span.size >= _SHARED_SIZE
-                and not _SHARED_LOSS < points[a:b].mean() < _SHARED_GAIN
-            ):
+            if chrom != Y and span.size >= LARGE_CHANGE and not _SHARED_LOSS < points[a:b].mean() < _SHARED_GAIN:
                 found.append(span.locus)
     return found
+
+
+def _warnings(panel: Panel, steps: list[str], opposite: bool) -> Iterator[Flag]:
+    if opposite:
+        detail = (
+            "The sample shows the common profile upside down, so it or the other arrays may have the wrong dye. "
+            "Check the dyes, and run the samples as a new batch."
+        )
+        yield Flag("opposite profile", detail, "review")
+    if steps:
+        detail = (
+            f"The subtracted profile has a step of about one copy at {', '.join(steps[:5])}. "
+            "If nearly all the arrays share a real change there, it has been erased: see the GC-corrected stage."
+        )
+        yield Flag("shared change", detail, "review")
+    if panel.doubts:
+        detail = (
+            f"The arrays form two groups at {', '.join(panel.doubts[:5])}, and either could be the normal one. "
+            "A gain in one group is a loss in the other: see the GC-corrected stage."
+        )
+        yield Flag("split batch", detail, "review")
 
 
 @dataclass(frozen=True)
 class NoRecurrent:
     title: ClassVar[str] = "None"
 
-    def correct(
-        self, positions: Positions, values: Floats, panel: Panel | None, digest: str, progress: Progress
-    ) -> Step:
+    def correct(self, profile: Profile, values: Floats, panel: Panel | None, digest: str, progress: Progress) -> Step:
         return Step(values)
 
 
@@ -131,15 +161,14 @@ class Spline:
     def profiles(self, panel: Panel) -> Floats:
         return panel.values
 
-    def correct(
-        self, positions: Positions, values: Floats, panel: Panel | None, digest: str, progress: Progress
-    ) -> Step:
+    def correct(self, profile: Profile, values: Floats, panel: Panel | None, digest: str, progress: Progress) -> Step:
         if panel is None:
             detail = (
                 f"A common profile needs {LEAST_MEMBERS} arrays of one design or a reference panel: "
                 "recurrent artefacts were not corrected, and may be among the calls."
             )
             return Step(values, (Flag("no recurrent correction", detail, "review"),))
+        positions = profile.positions
         rows, matched = join(place_keys(positions), place_keys(panel.positions))
         if matched.mean() < SAME_DESIGN:
             raise AnalysisError(
@@ -149,28 +178,18 @@ class Spline:
         others = self.profiles(panel)[[member != digest for member in panel.member_digests]][:, rows].astype(np.float32)
         others[:, ~matched] = np.nan
         trim = self.trim / 100
+        for chrom in (X, Y):
+            linked = sex_linked(positions, chrom, profile.genome)
+            others[:, linked] = _without_dose(others[:, linked], values[linked], chrom)
         width, common, mean = self.width or _best_width(others, trim), np.zeros(len(values)), np.zeros(len(values))
-        for chrom, on in positions.by_chromosome():
+        for _, on in positions.by_chromosome():
             progress(on.start / len(values), "Correcting recurrent artefacts")
-            members = others[:, on] if is_autosome(chrom) else _of_like_sex(others[:, on], _median(values[on]), chrom)
-            mean[on] = _trimmed_mean(members, trim)
+            mean[on] = _trimmed_mean(others[:, on], trim)
             common[on] = spline(mean[on], width)
-        strength, flags = _strength(positions, values, common), []
-        if strength < _OPPOSITE and common.std() > _CLEAR_PROFILE:
-            detail = (
-                "The sample shows the common profile upside down, so it or the other arrays may have the wrong dye. "
-                "Check the dyes, and run the samples as a new batch."
-            )
-            flags.append(Flag("opposite profile", detail, "review"))
-        if self.scale:
-            common *= np.clip(strength, 0, _STRONGEST)
-        if steps := _shared_steps(positions, mean):
-            detail = (
-                f"The subtracted profile has a step of about one copy at {', '.join(steps[:5])}. "
-                "If nearly all the arrays share a real change there, it has been erased: see the GC-corrected stage."
-            )
-            flags.append(Flag("shared change", detail, "review"))
-        return Step(values - common, tuple(flags), {"spline_width": np.array([width])})
+        strength = _strength(positions, values, common)
+        flags = tuple(_warnings(panel, _shared_steps(positions, mean), strength < _OPPOSITE and common.std() > _CLEAR))
+        common *= np.clip(strength, 0, _STRONGEST) if self.scale else 1
+        return Step(values - common, flags, {"spline_width": np.array([width])})
 
 
 @lru_cache(maxsize=1)

@@ -10,15 +10,15 @@ from cghdesk.engine.robust import LEAST_SD, anchor
 from cghdesk.engine.step import Step
 from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
-from cghdesk.model.probes import Floats, Positions
+from cghdesk.model.probes import Floats
 from cghdesk.model.settings import setting
 
 
-def _dose(positions: Positions, reference: Floats) -> Floats:
+def _dose(profile: Profile, reference: Floats) -> Floats:
     """The level of the reference's X and Y. That comes from its copies, not its spread, and so is never scaled."""
-    dose, anchored = np.zeros(len(reference)), anchor(positions)
+    dose, anchored = np.zeros(len(reference)), anchor(profile.positions)
     for chrom in (X, Y):
-        rows = sex_linked(positions, chrom, None) & ~anchored
+        rows = sex_linked(profile.positions, chrom, profile.genome) & ~anchored
         if rows.any():
             dose[rows] = np.median(reference[rows])
     return dose
@@ -41,6 +41,6 @@ class ChannelStandardization(Normalization):
         test, reference = (profile.intensity * LOG2_OF_10 + sign * profile.log2 / 2 for sign in (1, -1))
         (test_centre, test_sd), (centre, sd) = self._centre_and_sd(test[used]), self._centre_and_sd(reference[used])
         # Only the test channel carries the change, so its SD brings the difference back to log2 units.
-        dose = _dose(profile.positions, reference - centre)
+        dose = _dose(profile, reference - centre)
         values = (test - test_centre) - (reference - centre - dose) * test_sd / sd - dose
         return Step(values, diagnostics={"standardization": np.array([[test_centre, test_sd], [centre, sd]])})
