@@ -41,7 +41,7 @@ class Baseline:
     )
 
     def probes(self, profile: Profile, found: Populations) -> tuple[Mask, tuple[Flag, ...]]:
-        """The probes whose mean becomes zero. Calls are means too, and amplified DNA has skewed noise."""
+        """The probes whose level becomes zero."""
         if self.level == "region":
             region = parse_locus(self.region)
             mask = np.zeros(len(profile.positions), bool)

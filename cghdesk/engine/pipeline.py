@@ -17,7 +17,7 @@ from cghdesk.engine.correction.panel import Member, place_keys
 from cghdesk.engine.noise import hurst
 from cghdesk.engine.normalization.poplowess import PopLowess
 from cghdesk.engine.populations import Populations, find_populations
-from cghdesk.engine.robust import LEAST_SD, anchor, dlrs, level_of, means_between
+from cghdesk.engine.robust import LEAST_SD, anchor, centre_of, dlrs, means_between
 from cghdesk.engine.settings import Settings
 from cghdesk.engine.step import Step
 from cghdesk.engine.zones import expected_zones, fixed_edges
@@ -85,7 +85,7 @@ class Pipeline:
             if s.baseline.level == "auto" and not s.normalization.centres_population:
                 return _Centred(step.values, found, 0, None, ())
             baseline, flags = s.baseline.probes(profile, found)
-            offset = level_of(step.values[baseline])
+            offset = centre_of(step.values[baseline])
             return _Centred(step.values - offset, found, offset, baseline, flags)
 
         return self._stage("centred", (step, s.baseline), centre)
@@ -122,7 +122,7 @@ class Pipeline:
             raw = profile.log2 if s.spatial.method == "none" else filtering.combine(spots).log2
             baseline = centred.baseline
             earlier = [
-                step.values - (0 if baseline is None else level_of(step.values[baseline])) for step in (normal, gc)
+                step.values - (0 if baseline is None else centre_of(step.values[baseline])) for step in (normal, gc)
             ]
             raw_zero = float(np.median((raw - final)[anchor(positions)]))
             return [raw, *earlier], sex.gather(spots, positions, final, raw_zero, self.genome)

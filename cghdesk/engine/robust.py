@@ -8,6 +8,7 @@ from cghdesk.model.probes import Floats, Integers, Mask, Positions
 
 LEAST_PROBES = 20  # fewer give no usable estimate of level or noise
 LEAST_SD = 0.005  # keeps a profile without noise from dividing by zero
+_CENTRE_WINDOW = 16
 _SD_PER_MAD = 1.4826
 _CLIPPED_VARIANCE = 0.9776  # of a unit Gaussian clipped at 2.5
 
@@ -50,6 +51,13 @@ def level_of(values: Floats) -> float:
     """The mean, after clipping at four robust SDs from the median."""
     middle, reach = np.median(values), 4 * mad_sd(values)
     return float(np.clip(values, middle - reach, middle + reach).mean())
+
+
+def centre_of(values: Floats) -> float:
+    """The median of running means. Skewed noise moves a plain median, and short changes would move a mean."""
+    window = max(min(_CENTRE_WINDOW, len(values) // 20), 1)
+    sums = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
+    return float(np.median(sums[window:] - sums[:-window])) / window
 
 
 def tamed(positions: Positions, values: Floats, sd: float) -> Floats:

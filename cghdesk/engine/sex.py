@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from cghdesk.engine.filtering import LOG2_OF_10, Spots
-from cghdesk.engine.robust import anchor, level_of
+from cghdesk.engine.robust import anchor, centre_of
 from cghdesk.engine.zones import sex_linked
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import X, Y
@@ -87,7 +87,7 @@ def gather(spots: Spots, positions: Positions, final: Floats, raw_baseline: floa
     if not positions.autosomal[anchor(positions)].all():
         return Evidence(None, None, (None, None))
     on_x, present = sex_linked(positions, X, genome), np.isfinite(spots.log2)
-    x = level_of(final[on_x]) if on_x.sum() >= _LEAST_PROBES else None
+    x = centre_of(final[on_x]) if on_x.sum() >= _LEAST_PROBES else None
     x_spots, y_spots = (sex_linked(spots.design, chrom, genome) & present for chrom in (X, Y))
     if y_spots.sum() < _LEAST_PROBES:
         return Evidence(x, None, (None, None))
@@ -102,7 +102,7 @@ def gather(spots: Spots, positions: Positions, final: Floats, raw_baseline: floa
     # Where the filter has left most of Y, its final ratios are better: they are free of the dye curve.
     on_y = sex_linked(positions, Y, genome)
     mostly_kept = spots.usable[y_spots].mean() > _Y_KEPT and on_y.any()
-    y = level_of(final[on_y]) if mostly_kept else np.median(spots.log2[y_spots]) - raw_baseline
+    y = centre_of(final[on_y]) if mostly_kept else np.median(spots.log2[y_spots]) - raw_baseline
     return Evidence(x, float(y), (has_y[0], has_y[1]))
 
 

@@ -63,7 +63,9 @@ def test_mosaic_trisomies_are_found_in_coriell_noise():
 
 
 def test_narrow_amplifications_stay_apart():
-    calls = analyse(glioblastoma("GBM29"), preset="tumour").summary.calls
+    result = analyse(glioblastoma("GBM29"), preset="tumour")
+    calls = result.summary.calls
+    assert abs(np.median(result.final[:50])) < 0.15  # the amplicons do not lift the baseline
     assert [call.start // 10**6 for call in calls if call.type == "amplification"] == [45, 47, 54]
 
 

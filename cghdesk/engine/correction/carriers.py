@@ -97,8 +97,9 @@ def _disputed(points: Floats, noises: Sequence[Noise]) -> list[tuple[int, int]]:
             suspect = abs(apart[first:last].mean()) > max(_SPLIT / 2, _SUSPECT_Z * noise.at(last - first))
             if suspect and (region := _split(points, first, last, noises)):
                 a, b = region
-                if not any(min(b, d) - max(a, c) > _SAME_REGION * max(b - a, d - c) for c, d in found):
-                    found.append(region)
+                same = [(c, d) for c, d in found if min(b, d) - max(a, c) > _SAME_REGION * max(b - a, d - c)]
+                found = [other for other in found if other not in same]
+                found.append((min(c for c, _ in (region, *same)), max(d for _, d in (region, *same))))
     return found
 
 

@@ -12,7 +12,7 @@ from scipy.linalg import solveh_banded
 from cghdesk.engine.correction.carriers import LARGE_CHANGE, block_means
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, join, place_keys
 from cghdesk.engine.filtering import Profile
-from cghdesk.engine.robust import LEAST_SD, anchor, block_breaks, dlrs, level_of, means_between, tamed
+from cghdesk.engine.robust import LEAST_SD, anchor, block_breaks, centre_of, dlrs, means_between, tamed
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.step import Step
 from cghdesk.engine.zones import sex_linked
@@ -67,7 +67,7 @@ def _best_width(others: Floats, trim: float) -> float:
 
 def _level(values: Floats) -> float:
     known = values[np.isfinite(values)]
-    return level_of(known) if len(known) else np.nan
+    return centre_of(known) if len(known) else np.nan
 
 
 def _level_artefact(levels: Floats) -> float:

@@ -13,6 +13,7 @@ SECTIONS = {
     "gc": channel_clone.gc,
     "single-cell": channel_clone.single_cell,
     "siblings": channel_clone.siblings,
+    "rough-cells": channel_clone.rough_cells,
 }
 
 run_sections(SECTIONS, papers.__doc__)

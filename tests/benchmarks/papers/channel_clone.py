@@ -1,5 +1,6 @@
 """Cheng et al. 2011: GC correction, and single cells. No real single-cell array is at hand, so those are simulated."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -105,6 +106,19 @@ def single_cell():
         heights = gain_heights(results, SEVEN_CELLS)
         yield name, paper, *figures, f"{min(heights):.2f} to {max(heights):.2f}"
     yield "Raw ratio SD", "0.85 to 1.44", float(np.mean([result.raw.std() for result in results])), "", "", "", ""
+
+
+def rough_cells():
+    """the same seven cells on 60k probes, with more noise, waves and artefacts, five times over"""
+    genome, how = find_genome("hg38"), replace(SINGLE_CELL, noise=1.0, wave=0.15, artefacts=0.35)
+    yield "Batch", "TPR", "FPR", "False calls", "Changes missed, of 10"
+    for batch in range(5):
+        arrays = [simulate(design(60_000), genome, own, how, 10 * batch + i) for i, own in enumerate(SEVEN_CELLS)]
+        results = analyse_batch(arrays, genome, {"preset": "single-cell"})
+        pairs = [(result.summary.calls, own) for result, own in zip(results, SEVEN_CELLS, strict=True)]
+        false = sum(not any(map(call.overlap, own)) for calls, own in pairs for call in calls)
+        missed = sum(not any(map(change.overlap, calls)) for calls, own in pairs for change in own)
+        yield batch + 1, *rates(results, SEVEN_CELLS), false, missed
 
 
 def siblings():
