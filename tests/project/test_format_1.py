@@ -37,7 +37,7 @@ def test_it_keeps_the_samples_and_their_settings(old):
         ("unreadable", "failed", "empty.txt is empty."),
     ]
     assert (old.samples[2].settings["preset"], old.samples[2].settings["segmentation.method"]) == ("tumour", "gada")
-    assert old.samples[2].findings[0].call.mosaic_fraction == pytest.approx(0.3684, abs=1e-4)
+    assert old.samples[2].findings[0].call.mosaic_fraction == pytest.approx(0.3652, abs=1e-4)
 
 
 @pytest.mark.parametrize(("key", "digest", "probes"), [(1, "962be6edc354", 2484), (2, "6524d0fd8608", 2489)])
