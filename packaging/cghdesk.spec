@@ -31,7 +31,7 @@ found = Analysis(
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "cghdesk/_resources"), *versions],
     hiddenimports=collect_submodules("cghdesk"),
-    excludes=["tkinter", "pytest", "hypothesis", "mypy", "matplotlib", "IPython"],
+    excludes=["tkinter", "pytest", "hypothesis", "mypy", "matplotlib", "IPython", "pyarrow"],
     # numba keeps compiled kernels only for modules whose source it can find.
     module_collection_mode={"cghdesk": "py"},
 )

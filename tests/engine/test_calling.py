@@ -136,3 +136,21 @@ def test_threshold_callers(caller, threshold):
     summary = analyse(quiet(("chr2", 100, 200, 0.58), ("chr3", 0, 30, -1)), calling__method=caller).summary
     assert [(call.chrom, call.probes) for call in summary.calls if call.probes > 10] == [("chr2", 200), ("chr3", 30)]
     assert summary.thresholds == pytest.approx((-threshold, threshold), rel=0.1)
+
+
+@pytest.mark.parametrize(("probes", "level"), [(4, -0.6), (8, -1.3)], ids=["stray probes", "a deletion"])
+def test_a_mosaic_goes_on_past_an_interruption_near_its_edge(probes, level):
+    profile = planted(noise_profile(probes=1500, sd=0.12), "chr3", 600, 900, 0.24)
+    summary = analyse(planted(profile, "chr3", 680, probes, level)).summary
+    gains = [call for call in summary.calls if call.is_gain]
+    assert gains[0].start == pytest.approx(60e6, abs=1e6)
+    assert sum(call.probes for call in gains) > 880
+    assert summary.possible == ()
+
+
+def test_a_mosaic_that_stray_probes_cut_into_short_parts_is_one_call():
+    profile = planted(noise_profile(probes=1500, sd=0.08), "chr3", 600, 220, 0.24)
+    profile = planted(planted(profile, "chr3", 670, 2, -0.6), "chr3", 745, 2, 0.55)
+    assert runs(profile, calling__pairs=False) == [
+        ("chr3", pytest.approx(600, abs=3), pytest.approx(220, abs=5), "gain")
+    ]

@@ -128,7 +128,7 @@ class CghSsCaller(Caller):
         changes = [c for c in changes if abs(c.level) >= _GROWN * self.floor(sample, zone, c.first, c.last, c.level)]
         return [
             replace(change, possible=True)
-            if self.t3 < change.level < self.t2 and in_doubt(sample, zone, yardstick, change)
+            if self.t3 < change.level < self.t2 and in_doubt(sample, zone, yardstick, change, changes)
             else change
             for change in self._with_whole(sample, zone, changes, yardstick, runs)
         ]

@@ -13,7 +13,7 @@ _EDGE_PRECISION = 8  # an edge is measured on enough probes to give it to one pa
 _BLURRED, _BLURRED_Z = 0.6, 3.0  # the share of its level that a wave gains at an edge, and how surely it is short
 
 
-def _blurred(sample: Segmented, rows: slice, yardstick: Yardstick, change: Change) -> bool:
+def _blurred(sample: Segmented, rows: slice, yardstick: Yardstick, change: Change, others: list[Change]) -> bool:
     """A change begins at a breakpoint, where a wave swells slowly."""
     wanted = int(2 * yardstick.white * (_EDGE_PRECISION / change.level) ** 2) + 1
     sums, verdicts = sample.sums, []
@@ -21,18 +21,19 @@ def _blurred(sample: Segmented, rows: slice, yardstick: Yardstick, change: Chang
         (change.first, change.first - rows.start, 1),
         (change.last, rows.stop - change.last, -1),
     ):
-        if width := min(wanted, change.probes // 4, room):
+        beside_another = any(edge in (other.first, other.last) for other in others if other is not change)
+        if not beside_another and (width := min(wanted, change.probes // 4, room)):
             step = inward * (sums[edge + width] - 2 * sums[edge] + sums[edge - width]) / width
             surely_short = yardstick.step_z(change.level - step, width, width) > _BLURRED_Z
             verdicts.append(surely_short and step / change.level < _BLURRED)
     return bool(verdicts) and all(verdicts)
 
 
-def in_doubt(sample: Segmented, zone: Zone, yardstick: Yardstick, change: Change) -> bool:
+def in_doubt(sample: Segmented, zone: Zone, yardstick: Yardstick, change: Change, others: list[Change]) -> bool:
     rows = sample.positions.within(zone)
     whole = slice(change.first, change.last) == rows
     narrowly = yardstick.z(change.level, change.probes) < yardstick.needed(change.probes) + _MARGIN
-    if not whole and (narrowly or _blurred(sample, rows, yardstick, change)):
+    if not whole and (narrowly or _blurred(sample, rows, yardstick, change, others)):
         return True
     if zone.chrom not in sample.uncorrected or (whole and zone.chrom not in _GC_RICH):
         return False

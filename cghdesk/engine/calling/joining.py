@@ -9,6 +9,7 @@ from cghdesk.engine.calling.significance import Yardstick
 _OTHER_STATE = 0.2  # log2: two levels closer than this are one copy-number state
 _FULL_GAIN, _FULL_LOSS = (0.4, 0.8), (-1.5, -0.6)  # where one copy, gained or lost in every cell, can read
 _NEGLIGIBLE = 100  # a normal-looking gap this many times shorter than the change is a common variant inside it
+_INTERRUPTIONS = 8  # the most short runs that a chain is followed across
 _STEP_MARGIN = 1.0  # in z: the noise is measured on normal probes, and changed ones scatter more
 _POLYMORPHISM = 2_000_000  # a whole-chromosome change is still whole around a variant shorter than this
 
@@ -36,6 +37,38 @@ def _same_state(a: Change, b: Change, yardstick: Yardstick, rules: Caller) -> bo
     if high - low < _OTHER_STATE or any(bottom <= low and high <= top for bottom, top in states):
         return True
     return yardstick.step_z(high - low, a.probes, b.probes) < yardstick.needed(min(a.probes, b.probes)) + _STEP_MARGIN
+
+
+def _chains(runs: list[Change]) -> list[list[Change]]:
+    """Runs of one level, with only far shorter ones between them."""
+    chains: list[list[Change]] = []
+    for run in runs:
+        for chain in reversed(chains[-_INTERRUPTIONS:]):
+            last = chain[-1]
+            alike = abs(run.level - last.level) < min(abs(last.level) / 3, _OTHER_STATE)
+            if alike and (run.first - last.last) * 4 <= min(run.probes, last.probes):
+                chain.append(run)
+                break
+        else:
+            chains.append([run])
+    return chains
+
+
+def _called(
+    runs: list[Change], sample: Segmented, yardstick: Yardstick, stands_out: StandsOut, rules: Caller
+) -> set[Change]:
+    """A variant or a few stray probes can cut a mosaic into parts that are each too short to be called alone."""
+    called = {run for run in runs if stands_out(run, 0)}
+    for chain in _chains(runs):
+        if len(chain) > 1 and (called.intersection(chain) or stands_out(_averaged(chain), 0)):
+            called |= {
+                run
+                for run in chain
+                if yardstick.z(run.level, run.probes) >= yardstick.needed(run.probes)
+                and rules.large_enough(sample.positions, run.first, run.last)
+                and run.probes >= rules.min_probes
+            }
+    return called
 
 
 def _grown(pieces: list[Piece], yardstick: Yardstick, stands_out: StandsOut, rules: Caller) -> list[Piece]:
@@ -91,7 +124,8 @@ def join(
     runs: list[Change], sample: Segmented, yardstick: Yardstick, stands_out: StandsOut, rules: Caller
 ) -> list[Change]:
     """The changes among the runs of one zone."""
-    pieces = _grown([(run, stands_out(run, 0)) for run in runs], yardstick, stands_out, rules)
+    found = _called(runs, sample, yardstick, stands_out, rules)
+    pieces = _grown([(run, run in found) for run in runs], yardstick, stands_out, rules)
     pieces = _grown(_pooled(pieces), yardstick, stands_out, rules)
     return _whole_around_variants([run for run, called in pieces if called], runs, sample, yardstick, rules)
 
