@@ -34,6 +34,11 @@ def test_hyperdiploid_leukaemia_is_centred_on_its_diploid_chromosomes():
     assert not result.summary.has_flag(AMBIGUOUS_BASELINE)
 
 
+def test_a_trisomy_is_whole_across_its_centromere():
+    calls = analyse(leukaemia(3), preset="tumour").summary.calls
+    assert [call.whole_chromosome for call in calls if call.chrom == "chr10"] == [True]
+
+
 @pytest.mark.parametrize("upstream", [{}, {"normalization__variant": "c"}, {"normalization__window": 21}])
 @pytest.mark.parametrize("build", [None, "hg18"])
 def test_a_near_tie_takes_the_lower_level_and_is_flagged(upstream, build):

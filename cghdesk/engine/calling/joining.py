@@ -139,8 +139,8 @@ def _whole_around_variants(
     longest = max(changes, key=lambda change: change.probes)
     alike = [change for change in changes if _same_state(change, longest, yardstick, rules)]
     gaps = zip([first, *(change.last for change in alike)], [*(change.first for change in alike), last], strict=True)
-    if sum(change.probes for change in alike) < 0.95 * (last - first) or any(
-        a < b and positions.end[b - 1] - positions.start[a] > _POLYMORPHISM for a, b in gaps
-    ):
+    # A few probes on both sides of a centromere span megabases that they do not measure.
+    sizes = [min(positions.end[b - 1] - positions.start[a], (b - a) * sample.spacing) for a, b in gaps if a < b]
+    if sum(change.probes for change in alike) < 0.95 * (last - first) or max(sizes, default=0) > _POLYMORPHISM:
         return changes
     return [Change(first, last, _united(alike).level), *(change for change in changes if change not in alike)]
