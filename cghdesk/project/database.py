@@ -42,13 +42,14 @@ DAMAGE = (ValueError, TypeError, KeyError, IndexError, EOFError, NotImplementedE
 
 @contextmanager
 def _explained(path: Path, failed: str) -> Iterator[None]:
+    name = path.name.removeprefix(".").removesuffix(".new")  # as the user knows it
     try:
         yield
     except sqlite3.Error as error:
         cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"the file is damaged ({error})")
-        raise ProjectError(f"{path.name} cannot be {failed}: {cause}.") from error
+        raise ProjectError(f"{name} cannot be {failed}: {cause}.") from error
     except OSError as error:
-        raise ProjectError(f"{path.name} cannot be {failed}: {error.strerror or error}.") from error
+        raise ProjectError(f"{name} cannot be {failed}: {error.strerror or error}.") from error
 
 
 def _beside(path: Path, purpose: str) -> Path:
