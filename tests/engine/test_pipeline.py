@@ -1,8 +1,10 @@
 """Settings, the cache of stages, progress, normalization and QC."""
 
+import shutil
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from cghdesk.engine.methods import SECTIONS
@@ -10,6 +12,7 @@ from cghdesk.engine.noise import hurst
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import VARIANT, Settings, changed, method_of, resolve, section_fields
 from cghdesk.engine.simulation import Planted, whole
+from cghdesk.genome.build import Genome
 from cghdesk.model.errors import AnalysisError, Cancelled, SettingsError
 from cghdesk.model.probes import Channel
 from tests.arrays import analyse, noise_profile, simulated
@@ -151,3 +154,15 @@ def test_hurst_of_noise_with_a_known_spectrum(method, expected):
     white = np.fft.rfft(np.random.default_rng(0).normal(size=2**15))
     values = np.fft.irfft(white * np.maximum(np.arange(len(white)), 1) ** (0.5 - expected))
     assert hurst(values, method) == pytest.approx(expected, abs=0.04)
+
+
+def test_a_chromosome_without_gc_keeps_its_waves_uncalled_and_qc_says_so(hg38, tmp_path):
+    folder = shutil.copytree(hg38.folder, tmp_path / "pack")
+    gc = pd.read_csv(folder / "gc.tsv.gz", sep="\t")
+    gc[gc.chrom != "chr1"].to_csv(folder / "gc.tsv.gz", sep="\t", index=False)
+    result = analyse(simulated([DELETION], gc_wave=0.2), Genome(folder))
+    [flag] = [flag for flag in result.summary.flags if flag.label == "GC partly corrected"]
+    assert "chromosome 1:" in flag.detail
+    on = result.positions.on("chr1")
+    assert result.gc_corrected[on].std() == pytest.approx(result.normalized[on].std())
+    assert [(call.chrom, call.type) for call in result.summary.calls] == [("chr2", "loss")]
