@@ -7,8 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.robust import LEAST_PROBES, LEAST_SD, spread, thinned, weighted_median
-from cghdesk.engine.segmentation.merging import partial_sums
+from cghdesk.engine.robust import LEAST_PROBES, LEAST_SD, partial_sums, spread, thinned, weighted_median
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.results import Noise
 

@@ -24,6 +24,10 @@ def thinned(values: Floats | Integers, most: int) -> np.ndarray:
     return values[:: -(-len(values) // most) or 1]
 
 
+def partial_sums(values: Floats) -> Floats:
+    return np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
+
+
 def mad_sd(values: Floats) -> float:
     return _SD_PER_MAD * float(np.median(np.abs(values - np.median(values))))
 
@@ -56,7 +60,7 @@ def level_of(values: Floats) -> float:
 def centre_of(values: Floats) -> float:
     """The median of running means. Skewed noise moves a plain median, and short changes would move a mean."""
     window = max(min(_CENTRE_WINDOW, len(values) // 20), 1)
-    sums = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
+    sums = partial_sums(values)
     return float(np.median(sums[window:] - sums[:-window])) / window
 
 
@@ -76,7 +80,7 @@ def windowed_sd(values: Floats, window: int) -> Floats:
     window = min(window, len(values))
     if window < 2:
         return np.zeros(len(values))
-    sums, squares = (np.concatenate([[0], np.cumsum(terms)]) for terms in (values, values**2))
+    sums, squares = partial_sums(values), partial_sums(values**2)
     variance = (squares[window:] - squares[:-window] - (sums[window:] - sums[:-window]) ** 2 / window) / (window - 1)
     return np.pad(np.sqrt(np.maximum(variance, 0)), (window // 2, (window - 1) // 2), mode="edge")
 

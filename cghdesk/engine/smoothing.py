@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cghdesk.engine.robust import partial_sums
 from cghdesk.model.probes import Floats, Positions
 from cghdesk.model.settings import setting
 
@@ -11,7 +12,7 @@ from cghdesk.model.settings import setting
 def moving_average(positions: Positions, values: Floats, window: float) -> Floats:
     smooth = np.empty(len(values))
     for _, rows in positions.by_chromosome():
-        start, sums = positions.start[rows], np.concatenate([[0], np.cumsum(values[rows], dtype=np.float64)])
+        start, sums = positions.start[rows], partial_sums(values[rows])
         low, high = np.searchsorted(start, start - window / 2), np.searchsorted(start, start + window / 2, "right")
         smooth[rows] = (sums[high] - sums[low]) / (high - low)
     return smooth

@@ -14,7 +14,7 @@ from cghdesk.model.results import Pairing
 
 # Arrays show a part of the true ratio. Within these bounds, a mismatched X sets its own normal level.
 _COMPRESSION, _USUAL_COMPRESSION = (0.5, 1.12), 0.9
-_MOST_SCATTER = 0.18
+_MOST_SCATTER = 0.18  # by which noise may raise the upper bound: further up, XXX against XY is likelier
 _PAR_SHIFT, _PAR_PROBES = 0.2, 5
 # Without a build, the pseudo-autosomal regions are known only to lie in these ends of a human X or Y.
 _ENDS, _HUMAN_X, _HUMAN_Y = (2_800_000, 400_000), 150_000_000, 55_000_000
@@ -57,7 +57,6 @@ def _x_level(
     if not pairing.assessed:
         return weighted_median(levels, sizes)
     sign = 1 if pairing.sample == "female" else -1
-    usual = values[anchor(positions)]
     # Whole chromosomes scatter too, in an amplified sample above all.
     scatter = min(2 * mad_sd(means_between(values, positions.offsets)), _MOST_SCATTER)
     lowest, highest = _COMPRESSION[0], _COMPRESSION[1] + scatter
@@ -72,6 +71,7 @@ def _x_level(
     if sign < 0 or len(par) < _PAR_PROBES:
         return level
     # Waves move so few probes together, so their error is read from stretches as long on the autosomes.
+    usual = values[anchor(positions)]
     stretches = means_between(usual, block_breaks(np.array([0, len(usual)]), min(len(par), len(usual) // 20 + 1)))
     shift = level_of(par)
     moved = abs(shift) > max(_PAR_SHIFT, 3 * dlrs(stretches))

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from cghdesk.engine.methods import SEGMENTERS
+from cghdesk.engine.robust import partial_sums
 from cghdesk.engine.segmentation import gada
 from cghdesk.engine.segmentation.cbs import Cbs, _best_arc
 from cghdesk.engine.segmentation.cghss import CghSs
 from cghdesk.engine.segmentation.least_squares import best_cuts
-from cghdesk.engine.segmentation.merging import partial_sums
 from cghdesk.engine.smoothing import moving_average
 from cghdesk.engine.warming import warm
 from tests.arrays import probes_of

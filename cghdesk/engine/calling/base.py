@@ -9,8 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from cghdesk.engine.noise import noise_despite_changes, noise_of_normal
-from cghdesk.engine.robust import anchor, dlrs, probe_sd, tamed
-from cghdesk.engine.segmentation.merging import partial_sums
+from cghdesk.engine.robust import anchor, dlrs, partial_sums, probe_sd, tamed
 from cghdesk.model.calls import Zone
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.results import Noise, Sensitivity

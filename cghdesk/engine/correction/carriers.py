@@ -10,9 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from cghdesk.engine.noise import noise_of_normal
-from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs, means_between, spread
+from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs, means_between, partial_sums, spread
 from cghdesk.engine.segmentation.cbs import Cbs
-from cghdesk.engine.segmentation.merging import partial_sums
 from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Floats, Integers, Positions
@@ -26,7 +25,7 @@ _ALIKE = 0.2
 _SUSPECT_Z, _CARRIER_Z = 2.5, 3.0
 _COMPANY = 6.0  # log odds that a level which all members share is the normal one, against one that next to none has
 _SURE = 2.0  # log odds
-_SAME_REGION = 0.7
+_SAME_REGION = 0.7  # reciprocal overlap
 _EDGE_WIDTHS = (4, 8, 16, 32, 64)  # blocks on each side of an edge
 _LEAST_ARTEFACT = 0.05  # SD
 

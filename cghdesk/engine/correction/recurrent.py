@@ -101,11 +101,13 @@ def _strength(positions: Positions, values: Floats, common: Floats) -> float:
 def _shared_steps(positions: Positions, common: Floats) -> list[str]:
     found = []
     for chrom, rows in positions.by_chromosome():
+        if chrom == Y:
+            continue
         blocks = block_breaks(np.array([0, rows.stop - rows.start]), -(-len(positions) // 3000))
         points = block_means(common[rows], blocks)
         for a, b in pairwise([0, *Cbs(alpha=1e-3).breaks(points, max(dlrs(points), LEAST_SD)), len(points)]):
             span = positions.span(slice(rows.start + blocks[a], rows.start + blocks[b]))
-            if chrom != Y and span.size >= LARGE_CHANGE and not _SHARED_LOSS < points[a:b].mean() < _SHARED_GAIN:
+            if span.size >= LARGE_CHANGE and not _SHARED_LOSS < points[a:b].mean() < _SHARED_GAIN:
                 found.append(span.locus)
     return found
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cghdesk.engine.robust import partial_sums
 from cghdesk.engine.segmentation.base import Segmenter
-from cghdesk.engine.segmentation.merging import partial_sums, strongest
+from cghdesk.engine.segmentation.merging import strongest
 from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.settings import setting

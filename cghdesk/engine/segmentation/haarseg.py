@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
+from cghdesk.engine.robust import partial_sums
 from cghdesk.engine.segmentation.base import Segmenter
-from cghdesk.engine.segmentation.merging import partial_sums
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.settings import setting
 

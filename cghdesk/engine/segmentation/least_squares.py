@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.segmentation.merging import partial_sums, strongest
+from cghdesk.engine.robust import partial_sums
+from cghdesk.engine.segmentation.merging import strongest
 from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers
 

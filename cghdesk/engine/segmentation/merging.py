@@ -4,6 +4,7 @@ import heapq
 
 import numpy as np
 
+from cghdesk.engine.robust import partial_sums
 from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers
 
@@ -39,10 +40,6 @@ def _survivors(
                 score[j] = _step_z(sums, breaks[before[j]], breaks[j], breaks[after[j]], variance, shared)
                 heapq.heappush(heap, (score[j], j))
     return alive
-
-
-def partial_sums(values: Floats) -> Floats:
-    return np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
 
 
 def merge(sums: Floats, breaks: Integers, variance: Floats, shared: Floats, least_z: float) -> Integers:

@@ -29,9 +29,6 @@ class Cell:
     centred: bool = False
 
 
-_Role = Qt.ItemDataRole  # looking it up on Qt, for every role of every cell, is most of a table's painting time
-
-
 class _Model(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
@@ -48,29 +45,29 @@ class _Model(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Horizontal and section < len(self.titles):
-            if role == _Role.DisplayRole:
+            if role == Qt.ItemDataRole.DisplayRole:
                 return self.titles[section]
-            if role == _Role.TextAlignmentRole:
+            if role == Qt.ItemDataRole.TextAlignmentRole:
                 first = next((row[section] for row in self.rows[:50] if row[section].text), Cell(centred=True))
                 return CENTRE if first.centred or isinstance(first.value, int | float) else LEFT
-            if role == _Role.ToolTipRole and self.tips:
+            if role == Qt.ItemDataRole.ToolTipRole and self.tips:
                 return tooltip(self.tips[section])
         return None
 
     def data(self, index: Index, role: int = 0) -> Any:
         cell = self.rows[self.order[index.row()]][index.column()]
         match role:
-            case _Role.DisplayRole:
+            case Qt.ItemDataRole.DisplayRole:
                 return " ".join(cell.text[:400].split()) + "  " * isinstance(cell.value, int | float)
-            case _Role.ToolTipRole:
+            case Qt.ItemDataRole.ToolTipRole:
                 return tooltip(cell.tip or (cell.text if len(cell.text) > 20 else ""))
-            case _Role.ForegroundRole if cell.colour:
+            case Qt.ItemDataRole.ForegroundRole if cell.colour:
                 return QColor(cell.colour)
-            case _Role.BackgroundRole:
+            case Qt.ItemDataRole.BackgroundRole:
                 return cell.ground
-            case _Role.TextAlignmentRole:
+            case Qt.ItemDataRole.TextAlignmentRole:
                 return CENTRE if cell.centred else RIGHT if isinstance(cell.value, int | float) else LEFT
-            case _Role.FontRole if cell.bold or cell.struck:
+            case Qt.ItemDataRole.FontRole if cell.bold or cell.struck:
                 font = QFont()
                 font.setBold(cell.bold)
                 font.setStrikeOut(cell.struck)
