@@ -1,3 +1,5 @@
 """Point-and-click array-CGH analysis for cytogeneticists."""
 
-__version__ = "0.1.0"
+from cghdesk.version import __version__
+
+__all__ = ["__version__"]

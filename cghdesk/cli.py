@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from cghdesk import __version__, workflow
+from cghdesk import workflow
 from cghdesk.model.errors import CghError, InputError, SettingsError
 from cghdesk.model.settings import PRESETS, Value
+from cghdesk.version import __version__
 from cghdesk.workflow.pool import USUAL_JOBS
 
 FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
@@ -119,7 +120,7 @@ def _chosen(parser: argparse.ArgumentParser, names: dict[str, int], wanted: list
 
 def _export(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
     from cghdesk.formats.writers import EXPORTS
-    from cghdesk.project.store import Project
+    from cghdesk.storage.store import Project
     from cghdesk.workflow.exporting import export, export_probes, make_folder, paths_in
 
     parser.description = "Write a project's calls, as edited. Nothing is analysed again."
@@ -144,7 +145,7 @@ def _export(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
 
 
 def _panel(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
-    from cghdesk.project.store import Project
+    from cghdesk.storage.store import Project
 
     parser.description = "Build a reference panel, to use with --set recurrent.panel=FILE."
     parser.add_argument("project", type=Path, metavar="PROJECT")
@@ -177,7 +178,7 @@ def _warm(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
 
         warming.warm()
     if only != "methods":
-        from cghdesk.formats.readers import block
+        from cghdesk.formats.text import block
 
         block.warm()
     return 0

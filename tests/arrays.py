@@ -13,7 +13,7 @@ from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.chromosomes import canonical, is_autosome, order
 from cghdesk.model.probes import Channel, Design, Probes, Source
 from cghdesk.model.regions import Region
-from cghdesk.workflow.importing import ImportItem, load
+from cghdesk.workflow.importing.loading import ImportItem, load
 from tests.shared import shared
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cghdesk.engine.simulation import SINGLE_CELL, Planted
-from cghdesk.workflow.importing import Imported
+from cghdesk.workflow.importing.loading import Imported
 from cghdesk.workflow.intake import Intake
 from tests.arrays import simulated
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from cghdesk.cli import main
-from cghdesk.project.store import Project
+from cghdesk.storage.store import Project
 from cghdesk.workflow import review
 from tests.projects import AWKWARD, array, cell, rows, write_table
 from tests.shared import shared

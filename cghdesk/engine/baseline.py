@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.filtering import Profile
+from cghdesk.engine.platforms.two_colour.filtering import Profile
 from cghdesk.engine.populations import Populations
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.errors import AnalysisError

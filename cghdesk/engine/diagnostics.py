@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from cghdesk.engine.filtering import LOG2_OF_10
 from cghdesk.engine.noise import fluctuation, log_slope, variance_spacing
-from cghdesk.engine.normalization.curve import fit_curve
+from cghdesk.engine.platforms.two_colour.filtering import LOG2_OF_10
+from cghdesk.engine.platforms.two_colour.normalization.curve import fit_curve
 from cghdesk.engine.robust import LEAST_SD, anchor, mad_sd, probe_sd, thinned
 from cghdesk.engine.segmentation.cghss import CghSs
 from cghdesk.model.probes import Floats

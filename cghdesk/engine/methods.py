@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from cghdesk.engine import baseline, filtering, qc, sex, smoothing, spatial
+from cghdesk.engine import baseline, qc, sex, smoothing
 from cghdesk.engine.calling import cghss as cghss_calling
 from cghdesk.engine.calling import thresholds
 from cghdesk.engine.correction import gc, recurrent
-from cghdesk.engine.normalization import cghnormaliter, channel, poplowess, simple
+from cghdesk.engine.platforms.two_colour import filtering, spatial
+from cghdesk.engine.platforms.two_colour.normalization import cghnormaliter, channel, poplowess, simple
 from cghdesk.engine.segmentation import cbs, cghplotter, cghseg, cghss, gada, haarseg
 from cghdesk.model.settings import ImportSettings
 

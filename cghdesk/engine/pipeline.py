@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cghdesk import __version__
-from cghdesk.engine import filtering, sex
+from cghdesk.engine import sex
 from cghdesk.engine.calling import assembly
 from cghdesk.engine.calling.base import Segmented
 from cghdesk.engine.calling.measuring import Ruler
 from cghdesk.engine.correction.panel import Member, place_keys
 from cghdesk.engine.noise import hurst
-from cghdesk.engine.normalization.poplowess import PopLowess
+from cghdesk.engine.platforms.two_colour import filtering
+from cghdesk.engine.platforms.two_colour.normalization.poplowess import PopLowess
 from cghdesk.engine.populations import Populations, find_populations
 from cghdesk.engine.robust import LEAST_SD, anchor, centre_of, dlrs, means_between
 from cghdesk.engine.settings import Settings
@@ -28,6 +28,7 @@ from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Floats, Mask, Probes
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.results import Population, Result, Summary
+from cghdesk.version import __version__
 
 Output = TypeVar("Output")
 _FEWEST_AUTOSOMES = 19  # in a whole genome of unknown build: the mouse's

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.filtering import Spots
+from cghdesk.engine.platforms.two_colour.filtering import Spots
 from cghdesk.model.flags import Verdict
 from cghdesk.model.probes import Source
 from cghdesk.model.results import Metric, Noise

@@ -10,14 +10,14 @@ from cghdesk.engine.baseline import Baseline
 from cghdesk.engine.calling.base import Caller
 from cghdesk.engine.correction.gc import GcCorrection, NoGc
 from cghdesk.engine.correction.recurrent import NoRecurrent, Spline
-from cghdesk.engine.filtering import Filter
 from cghdesk.engine.methods import GC_CORRECTIONS, NORMALIZATIONS, SECTIONS
-from cghdesk.engine.normalization.base import Normalization
+from cghdesk.engine.platforms.two_colour.filtering import Filter
+from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
+from cghdesk.engine.platforms.two_colour.spatial import Spatial
 from cghdesk.engine.qc import Qc
 from cghdesk.engine.segmentation.base import Segmenter
 from cghdesk.engine.sex import Sexes
 from cghdesk.engine.smoothing import Smoothing
-from cghdesk.engine.spatial import Spatial
 from cghdesk.locations import resource
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.regions import parse_locus

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from cghdesk.engine.filtering import LOG2_OF_10, Spots
+from cghdesk.engine.platforms.two_colour.filtering import LOG2_OF_10, Spots
 from cghdesk.engine.robust import anchor, centre_of
 from cghdesk.engine.zones import sex_linked
 from cghdesk.genome.build import Genome

@@ -13,10 +13,10 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from cghdesk import __version__
-from cghdesk.gui.dialogs.messages import LOG
+from cghdesk.gui.widgets.messages import LOG
 from cghdesk.gui.window import Window
 from cghdesk.locations import user_folder
+from cghdesk.version import __version__
 
 _LARGEST_LOG = 2_000_000
 # A busy worker hands over this often, so the window never waits long for Python.
@@ -38,7 +38,7 @@ def start_log() -> None:
 def catch_errors(window: Window) -> None:
     def caught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, Exception):
-            QTimer.singleShot(0, window, lambda: window.desk.report(error))  # never from inside a paint
+            QTimer.singleShot(0, window, lambda: window.controller.report(error))  # never from inside a paint
 
     sys.excepthook = caught
 
@@ -74,7 +74,7 @@ def run(paths: Sequence[Path], demo: bool) -> int:
     window.show()
 
     def begin() -> None:
-        window.desk.load_methods()
+        window.controller.load_methods()
         if demo:
             window.projects.demo()
         else:

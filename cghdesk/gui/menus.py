@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMenu
 from cghdesk.gui.actions.binding import SHOWN
 from cghdesk.gui.actions.calls import SITES
 from cghdesk.gui.commands.editing import Editing
-from cghdesk.gui.panels.welcome import earlier_projects
-from cghdesk.gui.text import menu_text
+from cghdesk.gui.projects.welcome import earlier_projects
 from cghdesk.gui.theme import THEMES
+from cghdesk.gui.widgets.text import menu_text
 
 if TYPE_CHECKING:
     from cghdesk.gui.window import Window
@@ -44,7 +44,7 @@ _MENUS = {
 
 def build_menus(window: "Window") -> None:
     """An entry is an action's name, a submenu after ">", or empty for a line."""
-    desk, submenus = window.desk, {}
+    controller, submenus = window.controller, {}
     for title, names in _MENUS.items():
         menu = QMenu(title, window)
         window.menuBar().addMenu(menu)
@@ -53,35 +53,37 @@ def build_menus(window: "Window") -> None:
                 submenus[name[1:].replace("&", "")] = submenu = QMenu(name[1:], menu)
                 menu.addMenu(submenu)
             elif name:
-                menu.addAction(desk.actions[name])
+                menu.addAction(controller.actions[name])
             else:
                 menu.addSeparator()
-    submenus["Show"].addActions([desk.actions[f"show {name}"] for name in SHOWN])
+    submenus["Show"].addActions([controller.actions[f"show {name}"] for name in SHOWN])
     submenus["Panels"].addActions([dock.toggleViewAction() for dock in window.docks])
     themes = QActionGroup(window)
     for name, text in THEMES.items():
         action = themes.addAction(submenus["Theme"].addAction(text, partial(window.set_theme, name)))
         action.setCheckable(True)
-        action.setChecked(name == desk.preferences.get("theme", "system"))
+        action.setChecked(name == controller.preferences.get("theme", "system"))
     views = window.views
     for plot in (views.genome, views.chromosome.zoom, views.ma, views.contour):
-        submenus["Save Picture Of"].addAction(f"{plot.accessibleName()}…", partial(desk.picture_requested.emit, plot))
+        submenus["Save Picture Of"].addAction(
+            f"{plot.accessibleName()}…", partial(controller.picture_requested.emit, plot)
+        )
 
     def fill_recent() -> None:
-        entries = {path: menu_text(path.stem) for path in earlier_projects(desk)}
+        entries = {path: menu_text(path.stem) for path in earlier_projects(controller)}
         _refill(
             submenus["Open Recent"], [(text, partial(window.projects.open, path)) for path, text in entries.items()]
         )
 
     def fill_tracks() -> None:
-        tracks = desk.state.project.tracks if desk.state.project and desk.state.writable else {}
+        tracks = controller.state.project.tracks if controller.state.project and controller.state.writable else {}
         names = {
             key: menu_text(f"{track.name} ({track.genome or 'no build'}, {track.added[:10]})")
             for key, track in tracks.items()
         }
         _refill(
             submenus["Remove a Track"],
-            [(text, partial(Editing(desk).remove_track, key)) for key, text in names.items()],
+            [(text, partial(Editing(controller).remove_track, key)) for key, text in names.items()],
         )
 
     submenus["Open Recent"].aboutToShow.connect(fill_recent)

@@ -5,13 +5,13 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from cghdesk.gui.shown import Plotted, Shown
+from cghdesk.gui.sample_view import Plotted, SampleView
 from cghdesk.gui.theme import LIGHT
 from cghdesk.model.probes import Mask
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
-from cghdesk.project.samples import Sample
-from cghdesk.project.store import Project
+from cghdesk.storage.samples import Sample
+from cghdesk.storage.store import Project
 
 Tool = Literal["", "add", "split", "baseline"]
 NARROWEST = 200  # bp
@@ -35,8 +35,8 @@ class State(QObject):
         self.project: Project | None = None
         self.current = 0  # the sample that is shown, or is being loaded
         self.chosen: list[int] = []
-        self.shown: Shown | None = None
-        self.stack: list[Shown] = []
+        self.shown: SampleView | None = None
+        self.stack: list[SampleView] = []
         self.range = Region("chr1", 0, 1)
         self.selection: tuple[Finding, ...] = ()
         self.highlight: Mask | None = None
@@ -64,7 +64,7 @@ class State(QObject):
         shown = self.shown
         return self.writable and shown is not None and shown.sample.id == self.current and not shown.sample.signed
 
-    def show(self, shown: Shown | None) -> None:
+    def show(self, shown: SampleView | None) -> None:
         old, selected = self.shown, self.selection
         same_sample = bool(old and shown and old.sample.id == shown.sample.id)
         self.shown, self.selection, self.highlight = shown, (), None

@@ -6,24 +6,24 @@ from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QDialog, QDockWidget, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
 
-from cghdesk import __version__
 from cghdesk.gui.actions.binding import Actions
+from cghdesk.gui.analysis.method_panel import MethodPanel
 from cghdesk.gui.commands.projects import Projects
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.dialogs.manual import ManualDialog
-from cghdesk.gui.dialogs.messages import tell
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.help.manual import ManualDialog
 from cghdesk.gui.menus import build_menus
-from cghdesk.gui.panels.method import MethodPanel
-from cghdesk.gui.panels.progress import ProgressStrip
-from cghdesk.gui.panels.samples import SampleList
-from cghdesk.gui.panels.tabs import Tabs
-from cghdesk.gui.panels.toolbar import ToolBar
-from cghdesk.gui.panels.welcome import Welcome
+from cghdesk.gui.projects.welcome import Welcome
+from cghdesk.gui.samples.sample_list import SampleList
+from cghdesk.gui.tabs import Tabs
 from cghdesk.gui.theme import apply_theme, chosen_theme
+from cghdesk.gui.toolbar import ToolBar
 from cghdesk.gui.views.linked import LinkedViews
+from cghdesk.gui.widgets.messages import tell
+from cghdesk.gui.widgets.progress import ProgressStrip
 from cghdesk.interpretation.quality import SCOPE
 from cghdesk.locations import resource
-from cghdesk.project.drafts import is_draft
+from cghdesk.storage.drafts import is_draft
+from cghdesk.version import __version__
 
 _HINTS = {
     "add": "Drag across the probes of the new call in the chromosome view. Esc cancels.",
@@ -38,14 +38,14 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(resource("icons", "cghdesk.svg"))))
-        self.desk = desk = Desk(self)
-        desk.state.theme = chosen_theme(desk.preferences.get("theme", "system"))
-        apply_theme(desk.state.theme)
-        self.projects = Projects(desk)
+        self.controller = controller = Controller(self)
+        controller.state.theme = chosen_theme(controller.preferences.get("theme", "system"))
+        apply_theme(controller.state.theme)
+        self.projects = Projects(controller)
         self._actions = Actions(self)
-        self.views, self.welcome = LinkedViews(desk), Welcome(desk, self.projects.open)
-        self.samples, self.method, self.tabs = SampleList(desk), MethodPanel(desk), Tabs(desk)
-        self.toolbar, self.progress = ToolBar(desk), ProgressStrip(desk)
+        self.views, self.welcome = LinkedViews(controller), Welcome(controller, self.projects.open)
+        self.samples, self.method, self.tabs = SampleList(controller), MethodPanel(controller), Tabs(controller)
+        self.toolbar, self.progress = ToolBar(controller), ProgressStrip(controller)
         self._manual: ManualDialog | None = None
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -56,18 +56,20 @@ class Window(QMainWindow):
         self.statusBar().setMinimumHeight(24)
         self.docks = self._docks()
         build_menus(self)
-        self._layout = desk.preferences.get("layout", list[str]())
+        self._layout = controller.preferences.get("layout", list[str]())
         self._tabs_height = 0
         room = QGuiApplication.primaryScreen().availableSize()
         self.resize(min(room.width(), 1680), min(room.height() - 30, 1020))
-        self.restoreGeometry(QByteArray.fromBase64(desk.preferences.get("geometry", "").encode()))
-        desk.said.connect(lambda text: self.statusBar().showMessage(text, 12_000))
-        desk.state.tool_changed.connect(lambda: self.statusBar().showMessage(_HINTS.get(desk.state.tool, "")))
-        desk.state.project_changed.connect(self._show_project)
+        self.restoreGeometry(QByteArray.fromBase64(controller.preferences.get("geometry", "").encode()))
+        controller.status_message.connect(lambda text: self.statusBar().showMessage(text, 12_000))
+        controller.state.tool_changed.connect(
+            lambda: self.statusBar().showMessage(_HINTS.get(controller.state.tool, ""))
+        )
+        controller.state.project_changed.connect(self._show_project)
         self.tabs.currentChanged.connect(self._make_room)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self._show_project()
-        desk.state.look_changed.emit()
+        controller.state.look_changed.emit()
 
     def _docks(self) -> list[QDockWidget]:
         area, docks = Qt.DockWidgetArea, []
@@ -89,7 +91,7 @@ class Window(QMainWindow):
         return docks
 
     def _show_project(self) -> None:
-        project, working = self.desk.state.project, self._pages.currentWidget() is self.views
+        project, working = self.controller.state.project, self._pages.currentWidget() is self.views
         name = "" if project is None else project.path.stem
         marks = (
             " (read-only)"
@@ -115,7 +117,7 @@ class Window(QMainWindow):
             self.layout().activate()  # type: ignore[union-attr]
             states = [self.saveState(), *(splitter.saveState() for splitter in self.views.splitters)]
             self._layout = [bytes(state.toBase64().data()).decode() for state in states]
-            self.desk.preferences.set("layout", self._layout)
+            self.controller.preferences.set("layout", self._layout)
 
     def _restore_layout(self) -> None:
         states = [QByteArray.fromBase64(text.encode()) for text in self._layout]
@@ -126,7 +128,7 @@ class Window(QMainWindow):
             self.reset_layout()
 
     def reset_layout(self) -> None:
-        if self.desk.state.project is None:
+        if self.controller.state.project is None:
             self._layout = []
             return
         self.tabs.setCurrentIndex(0)
@@ -158,13 +160,13 @@ class Window(QMainWindow):
         self.resizeDocks([dock], [height], Qt.Orientation.Vertical)
 
     def set_theme(self, name: str) -> None:
-        self.desk.preferences.set("theme", name)
+        self.controller.preferences.set("theme", name)
         self._restyle()
 
     def _restyle(self) -> None:
-        self.desk.state.theme = chosen_theme(self.desk.preferences.get("theme", "system"))
-        apply_theme(self.desk.state.theme)
-        self.desk.state.look_changed.emit()
+        self.controller.state.theme = chosen_theme(self.controller.preferences.get("theme", "system"))
+        apply_theme(self.controller.state.theme)
+        self.controller.state.look_changed.emit()
 
     def show_manual(self) -> None:
         self._manual = self._manual or ManualDialog(self)
@@ -188,9 +190,9 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():
             self._keep_layout()
-            self.desk.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+            self.controller.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.hide()
-        self.desk.close()
+        self.controller.close()
         self.projects.close_all()

@@ -76,7 +76,7 @@ def worksheet(call: Call, genome: Genome | None, assessment: Assessment) -> Work
     return Worksheet(lines, total, "" if missing else class_of(total), not assessment.confirmed, tuple(notes))
 
 
-def standing(sheet: Worksheet) -> str:
+def score_text(sheet: Worksheet) -> str:
     total = f"ACMG/ClinGen total {points_text(sheet.total)}"
     if not sheet.classification:
         return f"{total}. No class is proposed."

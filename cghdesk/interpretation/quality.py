@@ -14,7 +14,7 @@ def number_text(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.1f}" if abs(value) >= 3 else f"{value:.3f}"
 
 
-def reach(summary: Summary) -> str:
+def detection_limit_text(summary: Summary) -> str:
     """What this sample can show at its measured noise."""
     found = summary.sensitivity
     if found is None:

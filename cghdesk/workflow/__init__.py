@@ -10,9 +10,10 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cghdesk.workflow import analysis, demo, diagnostics, importing, intake, methods, panels, review
+    from cghdesk.workflow import analysis, demo, diagnostics, intake, methods, panels, review
+    from cghdesk.workflow.importing import loading
 
-__all__ = ["analysis", "demo", "diagnostics", "importing", "intake", "methods", "panels", "review"]
+__all__ = ["analysis", "demo", "diagnostics", "intake", "loading", "methods", "panels", "review"]
 _loading = threading.RLock()  # numba and scipy import in circles, which two threads at once can break
 
 
@@ -20,4 +21,4 @@ def __getattr__(name: str) -> ModuleType:
     if name not in __all__:
         raise AttributeError(name)
     with _loading:
-        return importlib.import_module(f"{__name__}.{name}")
+        return importlib.import_module(f"{__name__}.importing.{name}" if name == "loading" else f"{__name__}.{name}")

@@ -14,8 +14,8 @@ from cghdesk.model.panels import Panel
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.results import Result
 from cghdesk.model.settings import Stored, Value
-from cghdesk.project.samples import Sample
-from cghdesk.project.store import Project
+from cghdesk.storage.samples import Sample
+from cghdesk.storage.store import Project
 from cghdesk.workflow import panels
 from cghdesk.workflow.cases import genome_of
 from cghdesk.workflow.methods import differences

@@ -10,10 +10,10 @@ from cghdesk.formats.writers import write_calls, write_candidates, write_samples
 from cghdesk.model.errors import ProjectError, SettingsError
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.settings import Stored
-from cghdesk.project.database import SUFFIX, replacing_project
-from cghdesk.project.drafts import free_path
-from cghdesk.project.samples import Sample
-from cghdesk.project.store import Project
+from cghdesk.storage.database import SUFFIX, replacing_project
+from cghdesk.storage.drafts import free_path
+from cghdesk.storage.samples import Sample
+from cghdesk.storage.store import Project
 from cghdesk.workflow.exporting import export_probes, exported, make_folder, paths_in
 from cghdesk.workflow.pool import USUAL_JOBS
 
@@ -37,8 +37,8 @@ class Batch:
 
     def run(self, progress: Progress = silent) -> tuple[list[Sample], list[str]]:
         """The samples, and anything else that the user should be told."""
-        items = workflow.importing.plan_import(self.files, self.settings, self.genome, self.probe_map)
-        self._spare_the_input([item.path for item in items if isinstance(item, workflow.importing.ImportItem)])
+        items = workflow.loading.plan_import(self.files, self.settings, self.genome, self.probe_map)
+        self._spare_the_input([item.path for item in items if isinstance(item, workflow.loading.ImportItem)])
         make_folder(self.out)
         target = self.out / f"analysis{SUFFIX}"
         with replacing_project(target) as temporary:

@@ -10,7 +10,7 @@ from cghdesk.interpretation.cohort import CallIndex
 from cghdesk.interpretation.iscn import call_iscn, sample_iscn
 from cghdesk.model.calls import Call
 from cghdesk.model.cases import Annotation, Case
-from cghdesk.project.samples import Sample
+from cghdesk.storage.samples import Sample
 
 
 def genome_of(sample: Sample) -> Genome | None:

@@ -7,7 +7,7 @@ from cghdesk.engine.simulation import SINGLE_CELL, Hybridization, Planted, simul
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.probes import Design
-from cghdesk.workflow.importing import Imported
+from cghdesk.workflow.importing.loading import Imported
 
 GENOME = "hg19"
 SAMPLES = 11

@@ -9,8 +9,8 @@ from cghdesk.formats.writers.files import safe_name
 from cghdesk.model.errors import ExportError
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.results import Result
-from cghdesk.project.samples import Sample
-from cghdesk.project.store import Project
+from cghdesk.storage.samples import Sample
+from cghdesk.storage.store import Project
 from cghdesk.workflow.cases import Cohort, genome_of
 
 

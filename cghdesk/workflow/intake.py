@@ -11,9 +11,9 @@ from cghdesk.model.errors import Cancelled, SettingsError
 from cghdesk.model.flags import Flag
 from cghdesk.model.probes import Source
 from cghdesk.model.progress import Progress, silent
-from cghdesk.project.samples import Sample
-from cghdesk.project.store import Project
-from cghdesk.workflow.importing import Imported, ImportItem, Refused, load
+from cghdesk.storage.samples import Sample
+from cghdesk.storage.store import Project
+from cghdesk.workflow.importing.loading import Imported, ImportItem, Refused, load
 from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
 from cghdesk.workflow.qc_limits import with_own_limits
 

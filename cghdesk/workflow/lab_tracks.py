@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cghdesk.genome.bed import read_bed
+from cghdesk.formats.annotation.bed import read_bed
 from cghdesk.genome.tables import Track
-from cghdesk.project.samples import LabTrack, Sample
-from cghdesk.project.store import Project, now
+from cghdesk.storage.samples import LabTrack, Sample
+from cghdesk.storage.store import Project, now
 from cghdesk.workflow.cases import genome_of
 
 _COLUMNS = {"chrom": object, "start": np.int64, "end": np.int64, "name": object}

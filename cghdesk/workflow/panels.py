@@ -15,15 +15,15 @@ from cghdesk.engine.correction.panel import (
     place_keys,
 )
 from cghdesk.engine.settings import Settings, method_of
-from cghdesk.formats.writers.files import replacing
+from cghdesk.formats.writers.files import atomic_write
 from cghdesk.model.errors import AnalysisError, InputError
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Integers
 from cghdesk.model.settings import Stored
-from cghdesk.project.columns import pack_panel, unpack_panel
-from cghdesk.project.database import DAMAGE
-from cghdesk.project.samples import Sample
-from cghdesk.project.store import Project
+from cghdesk.storage.columns import pack_panel, unpack_panel
+from cghdesk.storage.database import DAMAGE
+from cghdesk.storage.samples import Sample
+from cghdesk.storage.store import Project
 
 SETTING = "recurrent.panel"
 SUFFIX = ".cghpanel"
@@ -109,7 +109,7 @@ def build(project: Project, keys: Sequence[int], members: Members) -> Panel:
 
 
 def save(panel: Panel, path: Path) -> None:
-    with replacing(path) as temporary:
+    with atomic_write(path) as temporary:
         temporary.write_bytes(pack_panel(panel))
 
 

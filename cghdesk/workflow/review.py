@@ -13,10 +13,10 @@ from cghdesk.model.errors import ProjectError
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
 from cghdesk.model.review import Assessment, Finding
-from cghdesk.project.edits import Edits, drawn, edit_of, findings_of, shared_assessment, without
-from cghdesk.project.samples import Sample
-from cghdesk.project.store import Project
+from cghdesk.storage.samples import Sample
+from cghdesk.storage.store import Project
 from cghdesk.workflow.cases import genome_of
+from cghdesk.workflow.edits import Edits, drawn, edit_of, findings_of, shared_assessment, without
 
 Measure = Callable[[Region, bool | None], Call]
 Step = Callable[[Sample, Measure], tuple[Edits, str]]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.flags import DYE_ASSUMED
 from cghdesk.model.review import SignOff
-from cghdesk.project.samples import Details, Sample, Signed
-from cghdesk.project.store import Project, now
+from cghdesk.storage.samples import Details, Sample, Signed
+from cghdesk.storage.store import Project, now
 from cghdesk.workflow.cases import Cohort
 
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from cghdesk.model.errors import Cancelled
 from cghdesk.model.probes import Probes
-from cghdesk.workflow.importing import ImportItem, load
+from cghdesk.workflow.importing.loading import ImportItem, load
 
 COLUMNS = [
     "FeatureNum",

@@ -70,7 +70,7 @@ def tumour(probes, seed=0):
 
 def project_of(folder, count, probes):
     """Four arrays are analysed, and stored again and again."""
-    from cghdesk.project.store import Project
+    from cghdesk.storage.store import Project
     from tests.projects import take
 
     project = Project.create(folder / f"{count}.cghdesk")
@@ -89,15 +89,15 @@ def frames(step, count=40):
     """Seconds for a step and its painting, in the median."""
     from PySide6.QtWidgets import QApplication
 
-    from cghdesk.gui.plotting.layer import Turns
+    from cghdesk.gui.painting.layer import PaintBudget
 
-    all_turns = [turns for top in QApplication.topLevelWidgets() for turns in top.findChildren(Turns)]
+    all_paint_budget = [turns for top in QApplication.topLevelWidgets() for turns in top.findChildren(PaintBudget)]
 
     def frame(number):
         step(number)
         QApplication.processEvents()
         QApplication.processEvents()
-        while any(turns.isActive() for turns in all_turns):
+        while any(turns.isActive() for turns in all_paint_budget):
             QApplication.processEvents()
 
     return median(timed(lambda number=number: frame(number)) for number in range(count))
@@ -140,7 +140,7 @@ def longest_stall(user, work):
 
     def tick():
         ticks.append(time.perf_counter())
-        if not user.desk.busy and len(ticks) > 20:
+        if not user.controller.busy and len(ticks) > 20:
             loop.quit()
 
     timer.timeout.connect(tick)
@@ -168,8 +168,8 @@ def stalls(folder):
     sys.setswitchinterval(SWITCH_INTERVAL)
     window.application = QApplication([])
     user = Driver(SIZE, loaded=False)
-    desk, projects, exporting = user.desk, user.window.projects, Exporting(user.desk)
-    line("Longest stall, loading the methods", f"{longest_stall(user, desk.load_methods):.0f} ms")
+    controller, projects, exporting = user.controller, user.window.projects, Exporting(user.controller)
+    line("Longest stall, loading the methods", f"{longest_stall(user, controller.load_methods):.0f} ms")
     for name, files in (
         ("8 arrays of 180k", sorted(folder.glob("[0-7].txt"))),
         ("one array of 1M", [folder / "8.txt"]),
@@ -178,7 +178,7 @@ def stalls(folder):
         line(f"Longest stall, importing and analysing {name}", f"{longest_stall(user, user.dialog.ok.click):.0f} ms")
     keys = list(user.state.samples)
     jobs = {
-        "analysing 1M probes again": lambda: desk.change_settings({"normalization.span": 0.4}),
+        "analysing 1M probes again": lambda: controller.change_settings({"normalization.span": 0.4}),
         "Save As": lambda: projects.save_as(folder / "saved.cghdesk"),
         "exporting XLSX": lambda: exporting.write(keys, "xlsx", [folder / "calls.xlsx"]),
         "exporting 1M probes": lambda: exporting.write(keys[-1:], "probes", [folder / "probes.tsv"]),
@@ -188,12 +188,12 @@ def stalls(folder):
         line(f"Longest stall, {name}", f"{longest_stall(user, job):.0f} ms")
     waits = []
     for tenth in range(1, 20, 2):
-        desk.change_settings({"filter.background_multiple": tenth / 100})
+        controller.change_settings({"filter.background_multiple": tenth / 100})
         end = time.perf_counter() + tenth / 10
         while time.perf_counter() < end:
             pump()
-        desk.cancel()
-        waits.append(timed(lambda: [pump() for _ in iter(lambda: bool(desk.changes.jobs), False)]))
+        controller.cancel()
+        waits.append(timed(lambda: [pump() for _ in iter(lambda: bool(controller.changes.jobs), False)]))
         user.settle()
     line("Cancel during an analysis of 1M probes, longest of 10", f"{max(waits):.2f} s")
     user.close()
@@ -208,7 +208,7 @@ def until_shown(user, work):
     while user.state.shown is before or user.state.shown is None:
         pump()
     pump()
-    while user.desk.turns.isActive():
+    while user.controller.paint_budget.isActive():
         pump()
     seconds = time.perf_counter() - start
     user.settle()
@@ -218,12 +218,13 @@ def until_shown(user, work):
 def respond(folder):
     user = window()
     user.drop(project_of(folder, 4, 180_000))
-    switches = [until_shown(user, lambda n=n: user.desk.choose(1 + n % 4)) for n in range(1, 13)]
+    switches = [until_shown(user, lambda n=n: user.controller.choose(1 + n % 4)) for n in range(1, 13)]
     line("Switching between samples of 180k", f"{1000 * median(switches):.0f} ms, longest {1000 * max(switches):.0f}")
-    user.desk.prepare()  # as when the pointer enters the method panel
+    user.controller.prepare()  # as when the pointer enters the method panel
     user.settle()
     changes = [
-        until_shown(user, lambda n=n: user.desk.change_settings({"calling.t2": 0.31 + n / 100})) for n in range(10)
+        until_shown(user, lambda n=n: user.controller.change_settings({"calling.t2": 0.31 + n / 100}))
+        for n in range(10)
     ]
     line("A changed calling threshold on 180k", f"{1000 * median(changes):.0f} ms, longest {1000 * max(changes):.0f}")
     user.close()
@@ -240,14 +241,14 @@ def work_on(path):
     user, name = window(), f"{path.stem} arrays of 180k"
     line(f"Opening {name}, to the first plots", f"{until_shown(user, lambda: user.window.projects.open(path)):.2f} s")
     for key in list(user.state.samples)[1:96]:
-        until_shown(user, lambda key=key: user.desk.choose(key))
+        until_shown(user, lambda key=key: user.controller.choose(key))
     cohort, bar = user.window.tabs.cohort, user.window.samples.view.verticalScrollBar()
     line("  its Cohort tab, shown in", f"{timed(lambda: user.tab(cohort)):.2f} s")
     line("  scrolling the heat map", f"{1 / frames(cohort.heat_map.scroll_bar.setValue):.0f} frames/s")
     line("  scrolling the sample list", f"{1 / frames(bar.setValue):.0f} frames/s")
     line("  its embryo grid, shown in", f"{timed(lambda: (cohort.mode.setCurrentIndex(1), user.settle())):.2f} s")
     user.tab(user.window.tabs.calls)
-    user.desk.choose(1, range(1, 97))
+    user.controller.choose(1, range(1, 97))
     user.settle()
     line("  analysing 96 again", f"{timed(lambda: user.do('run')):.0f} s")
     pump()

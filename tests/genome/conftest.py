@@ -1,6 +1,6 @@
 import pytest
 
-from cghdesk.genome.install import install_files
+from cghdesk.workflow.genomes.install import install_files
 from tests.genome.packs import SIZES, save
 
 

@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from cghdesk.genome import bed
-from cghdesk.genome.bed import read_bed
+from cghdesk.formats.annotation import bed
+from cghdesk.formats.annotation.bed import read_bed
 from cghdesk.model.errors import InputError
 from tests.genome.packs import save
 from tests.model.cases import HG19

@@ -7,11 +7,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from cghdesk.genome import download as downloading
 from cghdesk.genome.catalogue import find_genome
-from cghdesk.genome.download import Providers, download
-from cghdesk.genome.manager import origins_of
 from cghdesk.model.errors import Cancelled, InputError
+from cghdesk.workflow.genomes import download as downloading
+from cghdesk.workflow.genomes.download import Providers, download
+from cghdesk.workflow.genomes.manager import origins_of
 from tests.genome.packs import BANDS, GENES, SIZES, clingen, dgv, snapshot, two_bit
 
 GENE_TABLE = "/ucsc/toy/database/ncbiRefSeq.txt.gz"

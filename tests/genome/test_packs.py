@@ -2,9 +2,9 @@ import pytest
 
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import find_genome
-from cghdesk.genome.install import install_pack
-from cghdesk.genome.manager import changing, list_genomes, remove_genome
 from cghdesk.model.errors import Cancelled, InputError
+from cghdesk.workflow.genomes.install import install_pack
+from cghdesk.workflow.genomes.manager import changing, list_genomes, remove_genome
 from tests.genome.packs import snapshot, write_pack
 from tests.shared import shared
 

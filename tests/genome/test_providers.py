@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from cghdesk.genome.catalogue import find_genome
-from cghdesk.genome.manager import origins_of
 from cghdesk.interpretation.annotation import annotate
 from cghdesk.model.errors import InputError
+from cghdesk.workflow.genomes.manager import origins_of
 from tests.arrays import pack
 from tests.genome.packs import BANDS, GENES, SIZES, clingen, dgv, fasta, snapshot, transcript, tsv, two_bit
 from tests.model.cases import DIGEORGE, call

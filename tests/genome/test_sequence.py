@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cghdesk.genome import sequence
+from cghdesk.formats.annotation import sequence
 from cghdesk.model.errors import Cancelled, InputError
 from tests.genome.packs import fasta, snapshot, two_bit
 

@@ -12,7 +12,7 @@ from tests.projects import array, take
 def user(qtbot, caplog, monkeypatch):
     """An empty window. Any unexpected error, in a slot, a paint or a worker, fails the test."""
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    monkeypatch.setattr("cghdesk.gui.desk.warm_kernels", lambda progress: None)  # this process compiles its own
+    monkeypatch.setattr("cghdesk.gui.controller.warm_kernels", lambda progress: None)  # this process compiles its own
     driver = Driver()
     yield driver
     driver.close()

@@ -33,18 +33,22 @@ class Driver:
     def __init__(self, size=(1366, 740), loaded=True):
         QApplication.setStyle("Fusion")
         self.window = Window()
-        self.desk, self.state, self.views = self.window.desk, self.window.desk.state, self.window.views
+        self.controller, self.state, self.views = (
+            self.window.controller,
+            self.window.controller.state,
+            self.window.views,
+        )
         self.window.resize(*size)
         self.window.show()
         if loaded:
-            self.desk.load_methods()
+            self.controller.load_methods()
         self.settle()
 
     def settle(self):
         deadline, quiet = time.monotonic() + 240, 0
         while quiet < 3:
             pump()
-            quiet = 0 if self.desk.busy else quiet + 1
+            quiet = 0 if self.controller.busy else quiet + 1
             assert time.monotonic() < deadline, "the window stays busy"
 
     def close(self):
@@ -68,8 +72,8 @@ class Driver:
         return [(finding.call.chrom, finding.call.type) for finding in self.findings if finding.reported]
 
     def do(self, name):
-        assert self.desk.actions[name].isEnabled(), f"'{name}' is disabled"
-        self.desk.actions[name].trigger()
+        assert self.controller.actions[name].isEnabled(), f"'{name}' is disabled"
+        self.controller.actions[name].trigger()
         self.settle()
         return self.dialog
 

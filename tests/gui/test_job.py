@@ -13,10 +13,10 @@ from python_calamine import CalamineWorkbook
 
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.gui.app import catch_errors
-from cghdesk.gui.warming import warm_kernels
+from cghdesk.gui.runtime.warming import warm_kernels
 from cghdesk.model.progress import silent
-from cghdesk.project.drafts import drafts
-from cghdesk.project.store import Project
+from cghdesk.storage.drafts import drafts
+from cghdesk.storage.store import Project
 from tests.gui.driver import inked, pump
 from tests.projects import array, dyed, rows, take, write_table
 from tests.shared import shared
@@ -54,7 +54,7 @@ def test_from_a_real_file_to_the_exported_calls(user, tmp_path):
     user.do("open")
     user.choose_path(tmp_path / "leukaemia.cghdesk")
     assert user.reported == after
-    assert user.desk.preferences.recent() == [tmp_path / "leukaemia.cghdesk"]
+    assert user.controller.preferences.recent() == [tmp_path / "leukaemia.cghdesk"]
 
     for format in ("tsv", "xlsx"):
         user.pick(user.do("export").format, format)
@@ -205,14 +205,14 @@ RUN = Pipeline.run
 def test_closing_during_a_run_keeps_the_unnamed_project(user, tmp_path, endless):
     start_import(user, tmp_path, endless)
     user.window.close()
-    assert not any(lane.isRunning() for lane in user.desk.lanes)
+    assert not any(lane.isRunning() for lane in user.controller.lanes)
     with closing(Project.open(drafts()[0])) as kept:
         assert not kept.read_only
         assert [sample.name for sample in kept.samples.values()] == ["a"]
 
 
 def test_a_change_made_just_before_closing_is_kept(reviewer, project):
-    reviewer.desk.change_settings({"calling.min_size_kb": 10_000})
+    reviewer.controller.change_settings({"calling.min_size_kb": 10_000})
     reviewer.window.close()
     with closing(Project.open(project.path)) as kept:
         assert len(kept.samples[1].findings) == 1
@@ -224,7 +224,7 @@ def test_a_project_that_is_open_elsewhere_can_be_read_but_not_changed(user, proj
     assert "open in another window" in user.answer("OK")
     user.key(Qt.Key.Key_N)
     assert user.state.selection
-    assert not any(user.desk.actions[name].isEnabled() for name in ("reject", "run", "sign off", "remove"))
+    assert not any(user.controller.actions[name].isEnabled() for name in ("reject", "run", "sign off", "remove"))
     assert "read-only" in user.window.windowTitle()
 
 

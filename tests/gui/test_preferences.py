@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-from cghdesk.gui.preferences import Preferences
+from cghdesk.workflow.preferences import Preferences
 
 
 def set_in_another_run(key, value):
-    program = f"from cghdesk.gui.preferences import Preferences; Preferences().set({key!a}, {value!a})"
+    program = f"from cghdesk.workflow.preferences import Preferences; Preferences().set({key!a}, {value!a})"
     subprocess.run([sys.executable, "-c", program], check=True)
 
 

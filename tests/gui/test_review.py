@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QTextDocument
 from PySide6.QtWidgets import QLabel, QWidget
 
-from cghdesk.genome.install import install_pack
-from cghdesk.gui.dialogs.manual import contents
+from cghdesk.gui.help.manual import contents
 from cghdesk.locations import resource
+from cghdesk.workflow.genomes.install import install_pack
 from tests.arrays import noise_profile, with_values
 from tests.projects import AWKWARD, LOSS, array, take
 from tests.shared import shared
@@ -89,7 +89,7 @@ def test_the_worksheet_is_provisional_until_confirmed_and_needs_dosage_data(revi
     assert "No class is proposed" in dialog.total.text()
     dialog.reject()
     install_pack(shared("genomes/hg19"))
-    reviewer.desk.reload()
+    reviewer.controller.reload()
     reviewer.settle()
     dialog = reviewer.do("classify")
     assert dialog.total.text().endswith("pathogenic (provisional)")
@@ -116,7 +116,9 @@ def test_sign_off_locks_the_window_and_the_history_tells_who(reviewer):
     reviewer.key(Qt.Key.Key_N)
     reviewer.do("sign off")
     reviewer.ok()
-    assert not any(reviewer.desk.actions[name].isEnabled() for name in ("reject", "edit call", "details", "sign off"))
+    assert not any(
+        reviewer.controller.actions[name].isEnabled() for name in ("reject", "edit call", "details", "sign off")
+    )
     assert not reviewer.window.method.findChild(QWidget, "preset").isEnabled()
     dialog = reviewer.do("reopen")
     assert "needs a reason" in reviewer.ok().problem.text()

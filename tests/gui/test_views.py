@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from cghdesk.gui.panels.diagnostics import TOPICS
+from cghdesk.gui.analysis.diagnostics_tab import TOPICS
 from cghdesk.model.regions import Region
 from tests.arrays import noise_profile, ratios_of, with_values
 from tests.gui.driver import inked, pixels, pump
@@ -194,7 +194,7 @@ def test_every_diagnostic_and_cohort_view_holds_pixels(user, project):
 @pytest.mark.parametrize("suffix", ["png", "svg"])
 def test_a_view_is_saved_as_a_picture(reviewer, tmp_path, suffix):
     path, view = tmp_path / f"view.{suffix}", reviewer.views.chromosome
-    reviewer.desk.picture_requested.emit(view.zoom)
+    reviewer.controller.picture_requested.emit(view.zoom)
     reviewer.choose_path(path)
     if suffix == "svg":
         assert QSvgRenderer(str(path)).viewBox().height() == pytest.approx(view.height(), abs=2)

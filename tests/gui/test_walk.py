@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cghdesk.gui.plotting.plot import Plot
-from cghdesk.workflow.importing import Refused
+from cghdesk.gui.painting.plot import Plot
+from cghdesk.workflow.importing.loading import Refused
 from cghdesk.workflow.intake import Intake
 from tests.arrays import noise_profile, ratios_of
 from tests.gui.driver import LEFT, PLAIN, pump
@@ -50,10 +50,10 @@ class Walker:
             self.answer(dialog)
         elif chance.random() < 0.45:
             name = chance.choice(
-                [name for name, action in user.desk.actions.items() if action.isEnabled() and name not in SPARED]
+                [name for name, action in user.controller.actions.items() if action.isEnabled() and name not in SPARED]
             )
             self.done.add(name)
-            user.desk.actions[name if chance.random() < 0.8 else "next call"].trigger()
+            user.controller.actions[name if chance.random() < 0.8 else "next call"].trigger()
         else:
             self.poke(user.window)
 
@@ -127,7 +127,9 @@ class Walker:
 @pytest.mark.parametrize("seed", range(3))
 def test_a_random_walk_raises_nothing(user, project, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
-    monkeypatch.setattr("cghdesk.gui.dialogs.genomes.download", lambda *_: None)  # no test may reach a provider
+    monkeypatch.setattr(
+        "cghdesk.gui.laboratory.genomes_dialog.download", lambda *_: None
+    )  # no test may reach a provider
     take(project, {AWKWARD: array(probes=5000), "ratios": ratios_of(array(seed=1, probes=5000))})
     take(project, {"one chromosome": noise_profile(1, 200), "too few": noise_profile(1, 2)}, {}, "")
     Intake(project).take([Refused("unread", "unread.txt: it is empty.")])

@@ -7,11 +7,11 @@ from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.simulation import Planted
 from cghdesk.locations import resource
 from cghdesk.model.errors import AnalysisError, Cancelled
-from cghdesk.project.store import Project
+from cghdesk.storage.store import Project
 from cghdesk.workflow import panels
 from cghdesk.workflow.analysis import Analyser
 from cghdesk.workflow.demo import SAMPLES, demo_samples
-from cghdesk.workflow.importing import Imported
+from cghdesk.workflow.importing.loading import Imported
 from cghdesk.workflow.intake import Intake
 from cghdesk.workflow.methods import changed, manual_page, method_of
 from cghdesk.workflow.qc_limits import save_limits

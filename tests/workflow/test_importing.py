@@ -14,7 +14,7 @@ from cghdesk.engine.simulation import Hybridization, simulate
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.errors import Cancelled
 from cghdesk.model.probes import Channel
-from cghdesk.workflow.importing import ImportItem, Refused, dye_swap, load, pair_channels, peek, plan_import
+from cghdesk.workflow.importing.loading import ImportItem, Refused, dye_swap, load, pair_channels, peek, plan_import
 from tests import arrays
 from tests.benchmarks.reading import write_agilent
 from tests.formats.readers.samples import (
@@ -42,7 +42,7 @@ def run(tmp_path):
 
 
 def test_importing_loads_no_heavy_library():
-    script = "import sys, cghdesk.workflow.importing; sys.exit(bool({'numba', 'pandas', 'scipy'} & set(sys.modules)))"
+    script = "import sys, cghdesk.workflow.importing.loading; sys.exit(bool({'numba', 'pandas', 'scipy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 

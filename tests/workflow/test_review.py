@@ -6,7 +6,7 @@ from cghdesk.engine.simulation import Planted
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Assessment
-from cghdesk.project.samples import Details
+from cghdesk.storage.samples import Details
 from cghdesk.workflow import review, signing
 from cghdesk.workflow.analysis import Analyser
 from cghdesk.workflow.cases import Cohort

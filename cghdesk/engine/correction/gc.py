@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from cghdesk.engine.filtering import Profile
+from cghdesk.engine.platforms.two_colour.filtering import Profile
 from cghdesk.engine.robust import anchor, block_breaks, dlrs, mad_sd, means_between, thinned
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.step import Step

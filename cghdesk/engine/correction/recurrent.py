@@ -11,7 +11,7 @@ from scipy.linalg import solveh_banded
 
 from cghdesk.engine.correction.carriers import LARGE_CHANGE, block_means
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, join, place_keys
-from cghdesk.engine.filtering import Profile
+from cghdesk.engine.platforms.two_colour.filtering import Profile
 from cghdesk.engine.robust import LEAST_SD, anchor, block_breaks, centre_of, dlrs, means_between, tamed
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.step import Step

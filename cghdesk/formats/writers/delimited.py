@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cghdesk.formats.writers.exported import Exported
-from cghdesk.formats.writers.files import replacing, restoring
+from cghdesk.formats.writers.files import atomic_write, restoring
 from cghdesk.formats.writers.tables import Row, call_rows, candidate_rows, sample_rows
 from cghdesk.formats.writers.text import cell
 
@@ -41,6 +41,6 @@ def export_csv(path: Path, samples: Sequence[Exported]) -> None:
 
 
 def _write(path: Path, rows: Iterable[Row], separator: str = "\t", encoding: str = "utf-8") -> None:
-    with replacing(path) as temporary, temporary.open("w", encoding=encoding, newline="") as file:
+    with atomic_write(path) as temporary, temporary.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, delimiter=separator, lineterminator="\n")
         writer.writerows([cell(value) if isinstance(value, str) else value for value in row] for row in rows)

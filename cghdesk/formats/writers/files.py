@@ -39,7 +39,7 @@ def safe_name(name: str, taken: set[str]) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """Yields an empty file beside `path`, with its suffix, which takes its place only when the block ends well."""
     with _spare(path) as temporary:
         # Made here so that a bad folder is reported even for a writer that fails in silence, as Qt's do.
@@ -80,5 +80,5 @@ def _spare(path: Path) -> Iterator[Path]:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+    with atomic_write(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         file.writelines(f"{line}\n" for line in lines)

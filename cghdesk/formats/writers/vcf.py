@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from cghdesk import __version__
 from cghdesk.formats.writers.exported import Exported, genome_order, only
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.formats.writers.tables import rounded
@@ -17,6 +16,7 @@ from cghdesk.model.chromosomes import order
 from cghdesk.model.outcome import outcome
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
+from cghdesk.version import __version__
 
 _FILTERS = {
     "FailedQC": "The sample failed QC",

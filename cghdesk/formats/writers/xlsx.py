@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cghdesk.formats.writers.exported import Exported
-from cghdesk.formats.writers.files import replacing
+from cghdesk.formats.writers.files import atomic_write
 from cghdesk.formats.writers.tables import Row, call_rows, sample_rows
 from cghdesk.formats.writers.text import one_line
 from cghdesk.model.errors import ExportError
@@ -28,7 +28,7 @@ def write_xlsx(path: Path, samples: Sequence[Exported]) -> None:
         bold = workbook.add_format({"bold": True})
         _fill(workbook.add_worksheet("Calls"), call_rows(samples), bold)
         _fill(workbook.add_worksheet("Samples"), sample_rows(samples), bold)
-    with replacing(path) as temporary:
+    with atomic_write(path) as temporary:
         temporary.write_bytes(content.getvalue())
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from cghdesk.gui.actions import calls, files, samples, views
 from cghdesk.gui.actions.command import Command
-from cghdesk.gui.plotting.profile import LINES
+from cghdesk.gui.painting.profile import LINES
 
 if TYPE_CHECKING:
     from cghdesk.gui.window import Window
@@ -22,31 +22,31 @@ SHOWN = LINES | {
 
 class Actions:
     def __init__(self, window: "Window") -> None:
-        self._desk = desk = window.desk
+        self._controller = controller = window.controller
         self._commands = [
             *files.commands(window),
-            *samples.commands(desk),
-            *calls.commands(desk),
+            *samples.commands(controller),
+            *calls.commands(controller),
             *views.commands(window),
         ]
         for command in self._commands:
-            desk.actions[command.name] = action = QAction(command.text, window)
+            controller.actions[command.name] = action = QAction(command.text, window)
             action.setShortcuts(QKeySequence.listFromString(command.keys))
             action.setIconText(command.short or action.iconText().rstrip("…"))
             key = f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})" if command.keys else ""
             action.setToolTip((command.tip or command.text.replace("&", "").rstrip("…")) + key)
             action.triggered.connect(partial(self._run, command))
             window.addAction(action)
-        desk.state.hidden = set(desk.preferences.get("hidden", list[str]()))
+        controller.state.hidden = set(controller.preferences.get("hidden", list[str]()))
         for name, text in SHOWN.items():
-            desk.actions[f"show {name}"] = action = QAction(
-                text, window, checkable=True, checked=name not in desk.state.hidden
+            controller.actions[f"show {name}"] = action = QAction(
+                text, window, checkable=True, checked=name not in controller.state.hidden
             )
             action.toggled.connect(partial(self._toggle, name))
-        state = desk.state
+        state = controller.state
         for signal in (
             state.project_changed, state.samples_changed, state.choice_changed, state.stack_changed,
-            state.selection_changed, desk.methods_loaded, desk.pending_changed,
+            state.selection_changed, controller.methods_loaded, controller.pending_changed,
         ):  # fmt: skip
             signal.connect(lambda: self.update())
         self.update()
@@ -56,11 +56,11 @@ class Actions:
             command.run()
 
     def _toggle(self, name: str, on: bool) -> None:
-        state = self._desk.state
+        state = self._controller.state
         state.hidden = state.hidden - {name} if on else state.hidden | {name}
-        self._desk.preferences.set("hidden", sorted(state.hidden))
+        self._controller.preferences.set("hidden", sorted(state.hidden))
         state.look_changed.emit()
 
     def update(self) -> None:
         for command in self._commands:
-            self._desk.actions[command.name].setEnabled(bool(command.when()))
+            self._controller.actions[command.name].setEnabled(bool(command.when()))

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from cghdesk.gui.actions.command import Command, shown_in
+from cghdesk.gui.calls.dialogs import AddCallDialog, CallDialog
+from cghdesk.gui.calls.worksheet_dialog import AcmgDialog
 from cghdesk.gui.commands.editing import Editing
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.dialogs.acmg import AcmgDialog
-from cghdesk.gui.dialogs.call import AddCallDialog, CallDialog
-from cghdesk.gui.dialogs.messages import show
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.widgets.messages import show
 
 SITES = ("UCSC", "DECIPHER", "ClinGen")
 
 
-def commands(desk: Desk) -> Iterator[Command]:
-    state, editing = desk.state, Editing(desk)
+def commands(controller: Controller) -> Iterator[Command]:
+    state, editing = controller.state, Editing(controller)
 
     def can_edit() -> bool:
         return state.editable and state.plotted is not None
@@ -26,11 +26,17 @@ def commands(desk: Desk) -> Iterator[Command]:
         return lambda: can_edit() and any(finding.state in states for finding in state.selection)
 
     def constitutional() -> bool:
-        return len(state.selection) == 1 and shown_in(desk).sample.settings.get("preset") != "tumour"
+        return len(state.selection) == 1 and shown_in(controller).sample.settings.get("preset") != "tumour"
 
-    yield Command("undo", "&Undo", partial(editing.undo, False), lambda: can_edit() and desk.can_undo(False), "Ctrl+Z")
     yield Command(
-        "redo", "&Redo", partial(editing.undo, True), lambda: can_edit() and desk.can_undo(True), "Ctrl+Shift+Z; Ctrl+Y"
+        "undo", "&Undo", partial(editing.undo, False), lambda: can_edit() and controller.can_undo(False), "Ctrl+Z"
+    )
+    yield Command(
+        "redo",
+        "&Redo",
+        partial(editing.undo, True),
+        lambda: can_edit() and controller.can_undo(True),
+        "Ctrl+Shift+Z; Ctrl+Y",
     )
     yield Command(
         "draw call",
@@ -42,12 +48,16 @@ def commands(desk: Desk) -> Iterator[Command]:
         "Then drag across the probes. Shift and drag does the same",
     )
     yield Command(
-        "type call", "Add a Call by &Position…", lambda: show(AddCallDialog(desk, shown_in(desk))), can_edit, "Shift+A"
+        "type call",
+        "Add a Call by &Position…",
+        lambda: show(AddCallDialog(controller, shown_in(controller))),
+        can_edit,
+        "Shift+A",
     )
     yield Command(
         "edit call",
         "&Edit Call…",
-        lambda: show(CallDialog(desk, shown_in(desk), state.selection[0])),
+        lambda: show(CallDialog(controller, shown_in(controller), state.selection[0])),
         one,
         "E",
         "Edit",
@@ -56,7 +66,7 @@ def commands(desk: Desk) -> Iterator[Command]:
     yield Command(
         "classify",
         "ACMG &Worksheet…",
-        lambda: show(AcmgDialog(desk, shown_in(desk), state.selection[0])),
+        lambda: show(AcmgDialog(controller, shown_in(controller), state.selection[0])),
         constitutional,
         "W",
         "ACMG",

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.shown import Shown
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.sample_view import SampleView
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,6 @@ class Command:
     tip: str = ""
 
 
-def shown_in(desk: Desk) -> Shown:
-    assert desk.state.shown is not None
-    return desk.state.shown
+def shown_in(controller: Controller) -> SampleView:
+    assert controller.state.shown is not None
+    return controller.state.shown

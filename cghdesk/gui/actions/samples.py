@@ -5,14 +5,14 @@ from functools import partial
 
 from cghdesk.gui.actions.command import Command, shown_in
 from cghdesk.gui.commands.analysis import Analysis
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.dialogs.messages import show
-from cghdesk.gui.dialogs.qc_limits import QcLimitsDialog
-from cghdesk.gui.dialogs.sample import DetailsDialog, ReopenDialog, SignOffDialog
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.laboratory.qc_limits_dialog import QcLimitsDialog
+from cghdesk.gui.samples.dialogs import DetailsDialog, ReopenDialog, SignOffDialog
+from cghdesk.gui.widgets.messages import show
 
 
-def commands(desk: Desk) -> Iterator[Command]:
-    state, analysis = desk.state, Analysis(desk)
+def commands(controller: Controller) -> Iterator[Command]:
+    state, analysis = controller.state, Analysis(controller)
 
     def chosen(least: int = 1) -> Callable[[], bool]:
         return lambda: state.writable and len(state.chosen) >= least
@@ -21,7 +21,7 @@ def commands(desk: Desk) -> Iterator[Command]:
         return lambda: state.writable and state.shown and state.shown.sample.design and others() > 1
 
     def limits() -> None:
-        show(QcLimitsDialog(desk, shown_in(desk).sample.settings["preset"]))
+        show(QcLimitsDialog(controller, shown_in(controller).sample.settings["preset"]))
 
     def signed() -> bool:
         return state.writable and state.shown is not None and state.shown.sample.signed is not None
@@ -73,30 +73,34 @@ def commands(desk: Desk) -> Iterator[Command]:
         "build panel",
         "Build a Reference &Panel from Selected…",
         analysis.build_panel,
-        lambda: desk.has_methods and chosen(2)(),
+        lambda: controller.has_methods and chosen(2)(),
     )
     yield Command(
-        "load panel", "Add a Reference Panel…", analysis.load_panel, lambda: desk.has_methods and state.writable
+        "load panel", "Add a Reference Panel…", analysis.load_panel, lambda: controller.has_methods and state.writable
     )
     yield Command(
         "qc limits",
         "&QC Limits of This Preset…",
         limits,
-        lambda: desk.has_methods and state.shown and state.shown.sample.design,
+        lambda: controller.has_methods and state.shown and state.shown.sample.design,
         short="Edit Limits…",
     )
     yield Command(
-        "details", "&Details…", lambda: show(DetailsDialog(desk, shown_in(desk).sample)), lambda: state.editable, "F2"
+        "details",
+        "&Details…",
+        lambda: show(DetailsDialog(controller, shown_in(controller).sample)),
+        lambda: state.editable,
+        "F2",
     )
     yield Command(
         "sign off",
         "&Sign Off…",
-        lambda: show(SignOffDialog(desk, shown_in(desk))),
-        lambda: state.editable and state.plotted and not desk.pending,
+        lambda: show(SignOffDialog(controller, shown_in(controller))),
+        lambda: state.editable and state.plotted and not controller.pending,
         "Ctrl+L",
         tip="Lock this sample's result",
     )
-    yield Command("reopen", "Re&open…", lambda: show(ReopenDialog(desk, shown_in(desk).sample)), signed)
+    yield Command("reopen", "Re&open…", lambda: show(ReopenDialog(controller, shown_in(controller).sample)), signed)
     yield Command(
         "stack",
         "S&tack Selected Samples",
@@ -105,5 +109,5 @@ def commands(desk: Desk) -> Iterator[Command]:
         "T",
         tip="Show them above each other in the chromosome view",
     )
-    yield Command("unstack", "&Unstack", lambda: desk.set_stack([]), lambda: state.stack, "Shift+T")
+    yield Command("unstack", "&Unstack", lambda: controller.set_stack([]), lambda: state.stack, "Shift+T")
     yield Command("remove", "&Remove…", analysis.remove, chosen())

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def commands(window: "Window") -> Iterator[Command]:
-    state = window.desk.state
+    state = window.controller.state
 
     def plotted() -> bool:
         return state.plotted is not None

@@ -4,35 +4,41 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cghdesk import workflow
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.dialogs.messages import choose_file, choose_target, confirm
-from cghdesk.gui.text import counted
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.widgets.messages import choose_file, choose_target, confirm
+from cghdesk.gui.widgets.text import counted
 from cghdesk.model.progress import Progress
 from cghdesk.model.settings import Stored
-from cghdesk.project.store import Project
+from cghdesk.storage.store import Project
 from cghdesk.workflow.pool import BACKGROUND_JOBS
 
 MOST_STACKED = 4
 
 
 class Analysis:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._state = desk, desk.state
+    def __init__(self, controller: Controller) -> None:
+        self._controller, self._state = controller, controller.state
 
     def _open_samples(self, keys: Sequence[int]) -> list[int]:
         samples = self._state.samples
         return [key for key in keys if key in samples and samples[key].design and not samples[key].signed]
 
     def _run(self, keys: Sequence[int], change: Callable[[Stored], Stored] = dict, new_batch: bool = False) -> None:
-        desk, wanted = self._desk, self._open_samples(keys)
+        controller, wanted = self._controller, self._open_samples(keys)
 
         def run(project: Project, progress: Progress) -> None:
             samples = [project.samples[key] for key in wanted if key in project.samples]
             requests = [(each.id, change(each.settings)) for each in samples]
-            desk.tools(project)[0].run(requests, progress, lambda _: desk.touched.emit(), BACKGROUND_JOBS, new_batch)
+            controller.tools(project)[0].run(
+                requests, progress, lambda _: controller.project_changed.emit(), BACKGROUND_JOBS, new_batch
+            )
 
         passed = f" {len(keys) - len(wanted)} passed over: signed off, or not read." if len(wanted) < len(keys) else ""
-        desk.batch("Analysing", run, lambda _: desk.said.emit(f"Analysed {counted(len(wanted), 'sample')}.{passed}"))
+        controller.batch(
+            "Analysing",
+            run,
+            lambda _: controller.status_message.emit(f"Analysed {counted(len(wanted), 'sample')}.{passed}"),
+        )
 
     def run_waiting(self) -> None:
         """The samples that a cancelled import left, or else the selected ones."""
@@ -45,7 +51,7 @@ class Analysis:
     def apply_method(self, to_all: bool) -> None:
         state = self._state
         keys, source = list(state.samples if to_all else state.chosen), state.samples[state.current]
-        method = self._desk.settings_of(source.id)
+        method = self._controller.settings_of(source.id)
         preset = method["preset"]
         unlike = sum(
             state.samples[key].settings["preset"] != preset for key in self._open_samples(keys) if key != source.id
@@ -58,57 +64,59 @@ class Analysis:
             self._run(keys, lambda own: workflow.methods.method_of(method, own))
 
         if to_all or unlike:
-            confirm(self._desk.window, question, "Apply", run)
+            confirm(self._controller.window, question, "Apply", run)
         else:
             run()
 
     def apply_labelling(self) -> None:
         """For a run that was imported with a wrong answer."""
         state, keys = self._state, list(self._state.chosen)
-        settings = self._desk.settings_of(state.current)
+        settings = self._controller.settings_of(state.current)
         facts = {key: settings[key] for key in ("import.test_dye", "sample.reference_sex")}
         question = (
             f"Give the test dye and the reference's sex of {state.samples[state.current].name} "
             f"to {counted(len(self._open_samples(keys)), 'sample')}?\nWhere the dye changes, every gain becomes a loss."
         )
-        confirm(self._desk.window, question, "Apply", lambda: self._run(keys, lambda own: {**own, **facts}))
+        confirm(self._controller.window, question, "Apply", lambda: self._run(keys, lambda own: {**own, **facts}))
 
     def build_panel(self) -> None:
-        desk, keys = self._desk, list(self._state.chosen)
+        controller, keys = self._controller, list(self._state.chosen)
 
         def build(path: Path) -> None:
             def work(project: Project, progress: Progress) -> int:
-                panel = workflow.panels.build(project, keys, desk.tools(project)[0].members(progress))
+                panel = workflow.panels.build(project, keys, controller.tools(project)[0].members(progress))
                 workflow.panels.save(panel, path)
                 project.add_panel(panel, path.stem)
                 return len(panel.members)
 
-            desk.batch(
+            controller.batch(
                 "Building the panel", work, lambda size: self._panel_added(f"Saved {path.name}, of {size} arrays.")
             )
 
         choose_target(
-            desk.window, "Save the Reference Panel", "panel", {workflow.panels.SUFFIX: "Reference panels"}, build
+            controller.window, "Save the Reference Panel", "panel", {workflow.panels.SUFFIX: "Reference panels"}, build
         )
 
     def load_panel(self) -> None:
         def load(path: Path) -> None:
-            self._desk.change(
+            self._controller.change(
                 lambda project: project.add_panel(workflow.panels.read(path), path.stem),
                 lambda _: self._panel_added(f"Added {path.name}."),
             )
 
-        choose_file(self._desk.window, "Add a Reference Panel", f"Reference panels (*{workflow.panels.SUFFIX})", load)
+        choose_file(
+            self._controller.window, "Add a Reference Panel", f"Reference panels (*{workflow.panels.SUFFIX})", load
+        )
 
     def _panel_added(self, text: str) -> None:
-        self._desk.said.emit(f"{text} Choose it under Artefacts in the method panel.")
-        self._desk.pending_changed.emit()
+        self._controller.status_message.emit(f"{text} Choose it under Artefacts in the method panel.")
+        self._controller.pending_changed.emit()
 
     def stack(self) -> None:
         chosen = self._state.chosen
-        self._desk.set_stack(chosen[:MOST_STACKED])
+        self._controller.set_stack(chosen[:MOST_STACKED])
         if len(chosen) > MOST_STACKED:
-            self._desk.said.emit(f"The first {MOST_STACKED} are stacked.")
+            self._controller.status_message.emit(f"The first {MOST_STACKED} are stacked.")
 
     def remove(self) -> None:
         keys = list(self._state.chosen)
@@ -116,4 +124,9 @@ class Analysis:
         question = (
             f"Remove {counted(len(keys), 'sample')} from the project, with all edits? This cannot be undone.\n{names}"
         )
-        confirm(self._desk.window, question, "Remove", lambda: self._desk.change(lambda project: project.remove(keys)))
+        confirm(
+            self._controller.window,
+            question,
+            "Remove",
+            lambda: self._controller.change(lambda project: project.remove(keys)),
+        )

@@ -6,41 +6,43 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from cghdesk import workflow
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.dialogs.messages import choose_file
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.widgets.messages import choose_file
 from cghdesk.interpretation.iscn import call_iscn, typeset
 from cghdesk.interpretation.links import links
 from cghdesk.workflow.lab_tracks import add_track
 
 
 class Editing:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._state = desk, desk.state
+    def __init__(self, controller: Controller) -> None:
+        self._controller, self._state = controller, controller.state
 
     def undo(self, redo: bool) -> None:
         key = self._state.current
-        self._desk.change(lambda project: getattr(self._desk.tools(project)[1], "redo" if redo else "undo")(key))
+        self._controller.change(
+            lambda project: getattr(self._controller.tools(project)[1], "redo" if redo else "undo")(key)
+        )
 
     def accept(self) -> None:
         """Restores rejected calls, and makes a possible or a lapsed one the analyst's own."""
         selection = self._state.selection
         if rejected := [finding for finding in selection if finding.state == "rejected"]:
-            self._desk.edit(lambda: workflow.review.reject(rejected, False))
+            self._controller.edit(lambda: workflow.review.reject(rejected, False))
         else:
             doubtful = next(finding for finding in selection if not finding.reported)
-            self._desk.edit(lambda: workflow.review.resize(doubtful, doubtful.call.region))
+            self._controller.edit(lambda: workflow.review.resize(doubtful, doubtful.call.region))
 
     def reject(self) -> None:
         selection = [finding for finding in self._state.selection if finding.state != "rejected"]
-        self._desk.edit(lambda: workflow.review.reject(selection))
+        self._controller.edit(lambda: workflow.review.reject(selection))
 
     def merge(self) -> None:
         selection = self._state.selection
-        self._desk.edit(lambda: workflow.review.merge(selection))
+        self._controller.edit(lambda: workflow.review.merge(selection))
 
     def revert(self) -> None:
         selection = self._state.selection
-        self._desk.edit(lambda: workflow.review.revert(selection))
+        self._controller.edit(lambda: workflow.review.revert(selection))
 
     def split(self) -> None:
         self._state.select(self._state.selection, zoom=not self._state.range.overlap(self._state.selection[0].call))
@@ -65,15 +67,17 @@ class Editing:
 
     def copy_iscn(self, form: str) -> None:
         QGuiApplication.clipboard().setText(self.iscn(form))
-        self._desk.said.emit("The ISCN string is on the clipboard.")
+        self._controller.status_message.emit("The ISCN string is on the clipboard.")
 
     def add_track(self) -> None:
         sample = self._state.samples[self._state.current]
 
         def add(path: Path) -> None:
-            self._desk.change(lambda project: add_track(project, path, sample), lambda _: self._desk.reload())
+            self._controller.change(
+                lambda project: add_track(project, path, sample), lambda _: self._controller.reload()
+            )
 
-        choose_file(self._desk.window, f"Add a BED File on {sample.genome or 'this build'}", "All files (*)", add)
+        choose_file(self._controller.window, f"Add a BED File on {sample.genome or 'this build'}", "All files (*)", add)
 
     def remove_track(self, key: int) -> None:
-        self._desk.change(lambda project: project.remove_track(key), lambda _: self._desk.reload())
+        self._controller.change(lambda project: project.remove_track(key), lambda _: self._controller.reload())

@@ -8,20 +8,20 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from cghdesk.formats.writers.delimited import samples_beside
-from cghdesk.formats.writers.files import replacing, safe_name
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.dialogs.export import FORMATS, WITH_SAMPLES
-from cghdesk.gui.dialogs.messages import choose_folder, choose_target, show, unless_replacing
-from cghdesk.gui.dialogs.report import ReportDialog
-from cghdesk.gui.plotting.plot import Plot
-from cghdesk.gui.report.content import report_of
-from cghdesk.gui.report.pages import Document, family
-from cghdesk.gui.shown import load_shown
-from cghdesk.gui.text import counted
-from cghdesk.gui.worker import Job
+from cghdesk.formats.writers.files import atomic_write, safe_name
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.plot import Plot
+from cghdesk.gui.reporting.content import report_of
+from cghdesk.gui.reporting.export_dialog import FORMATS, WITH_SAMPLES
+from cghdesk.gui.reporting.pages import Document, family
+from cghdesk.gui.reporting.preview_dialog import ReportDialog
+from cghdesk.gui.runtime.jobs import Job
+from cghdesk.gui.sample_view import load_sample_view
+from cghdesk.gui.widgets.messages import choose_folder, choose_target, show, unless_replacing
+from cghdesk.gui.widgets.text import counted
 from cghdesk.model.errors import ExportError
 from cghdesk.model.progress import Progress, portion
-from cghdesk.project.store import Project
+from cghdesk.storage.store import Project
 from cghdesk.workflow.exporting import export, export_probes, paths_in
 
 _PICTURE_SCALE = 2
@@ -56,11 +56,11 @@ def drawn(plots: Sequence[Plot], suffix: str) -> bytes | QImage:
 
 
 class Exporting:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._state = desk, desk.state
+    def __init__(self, controller: Controller) -> None:
+        self._controller, self._state = controller, controller.state
 
     def choose_place(self, keys: list[int], format: str) -> None:
-        window, names = self._desk.window, [self._state.samples[key].name for key in keys]
+        window, names = self._controller.window, [self._state.samples[key].name for key in keys]
         title, suffix, per_sample = FORMATS[format]
 
         def into_folder(folder: Path) -> None:
@@ -89,7 +89,7 @@ class Exporting:
             if format == "pdf":
                 cohort = None
                 for number, (key, path) in enumerate(zip(keys, paths, strict=True)):
-                    shown = load_shown(project, key, cohort)
+                    shown = load_sample_view(project, key, cohort)
                     cohort = shown.cohort
                     report_of(shown).save(path, portion(progress, number / len(keys), (number + 1) / len(keys)))
             elif format == "probes":
@@ -100,30 +100,32 @@ class Exporting:
                 export(project, keys, format, paths, progress)
 
         wrote = paths[0].name if len(paths) == 1 else f"{counted(len(paths), 'file')} into {paths[0].parent.name}"
-        self._desk.batch("Exporting", work, lambda _: self._desk.said.emit(f"Wrote {wrote}."))
+        self._controller.batch("Exporting", work, lambda _: self._controller.status_message.emit(f"Wrote {wrote}."))
 
     def report(self) -> None:
-        desk, shown = self._desk, self._state.shown
+        controller, shown = self._controller, self._state.shown
         if shown is None:
             return
 
         def preview(document: Document) -> None:
             def save(path: Path) -> None:
-                desk.batch(
+                controller.batch(
                     "Writing the report",
                     lambda _, progress: document.save(path, progress),
-                    lambda _: desk.said.emit(f"Wrote {path.name}."),
+                    lambda _: controller.status_message.emit(f"Wrote {path.name}."),
                 )
 
             name = safe_name(shown.case.name, set()) + ".pdf"
             show(
                 ReportDialog(
-                    desk, document, lambda: choose_target(desk.window, "Save the Report", name, {".pdf": "PDF"}, save)
+                    controller,
+                    document,
+                    lambda: choose_target(controller.window, "Save the Report", name, {".pdf": "PDF"}, save),
                 )
             )
 
         family()
-        desk.views.submit(Job(lambda _: report_of(shown), preview, "Making the report", "report"))
+        controller.views.submit(Job(lambda _: report_of(shown), preview, "Making the report", "report"))
 
     def picture(self, plot: Plot) -> None:
         """The chromosome view's parts, and the cohort's, are saved together."""
@@ -138,7 +140,7 @@ class Exporting:
         name = safe_name(f"{self._state.shown.case.name if self._state.shown else ''} {title}".replace(".", "_"), set())
         kinds = {".png": "PNG picture", ".svg": "SVG drawing"}
         choose_target(
-            self._desk.window,
+            self._controller.window,
             "Save Picture",
             name,
             kinds,
@@ -149,10 +151,12 @@ class Exporting:
         content = drawn(plots, path.suffix.lower())
 
         def write(_: Progress) -> None:
-            with replacing(path) as temporary:
+            with atomic_write(path) as temporary:
                 if isinstance(content, bytes):
                     temporary.write_bytes(content)
                 elif not content.save(str(temporary)):
                     raise ExportError(f"{path.name} cannot be written. Is the disk full?")
 
-        self._desk.changes.submit(Job(write, lambda _: self._desk.said.emit(f"Wrote {path.name}.")))
+        self._controller.changes.submit(
+            Job(write, lambda _: self._controller.status_message.emit(f"Wrote {path.name}."))
+        )

@@ -8,33 +8,33 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMessageBox
 
 from cghdesk import workflow
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.dialogs.import_answers import Arrival
-from cghdesk.gui.dialogs.importing import ImportDialog
-from cghdesk.gui.dialogs.messages import choose_file, choose_files, choose_folder, choose_target, confirm, show, tell
-from cghdesk.gui.preferences import Preferences
-from cghdesk.gui.text import counted
-from cghdesk.gui.worker import Job
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.importing.dialog import ImportDialog
+from cghdesk.gui.runtime.jobs import Job
+from cghdesk.gui.widgets.messages import choose_file, choose_files, choose_folder, choose_target, confirm, show, tell
+from cghdesk.gui.widgets.text import counted
 from cghdesk.model.errors import CghError, InputError, ProjectError
 from cghdesk.model.progress import Progress
-from cghdesk.project import drafts
-from cghdesk.project.database import SUFFIX
-from cghdesk.project.store import Project
+from cghdesk.storage import drafts
+from cghdesk.storage.database import SUFFIX
+from cghdesk.storage.store import Project
+from cghdesk.workflow.importing.answers import Arrival
 from cghdesk.workflow.pool import BACKGROUND_JOBS
+from cghdesk.workflow.preferences import Preferences
 
 if TYPE_CHECKING:
-    from cghdesk.workflow.importing import ImportItem, Refused
+    from cghdesk.workflow.importing.loading import ImportItem, Refused
     from cghdesk.workflow.intake import Intake
 
 
 class Projects:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
         self._held: list[Project] = []  # open, whether or not the window shows them yet
 
     def _switch(self, make: Callable[[], Project | None], then: Callable[[], object] | None = None) -> None:
         """The old project stays until the new one has opened."""
-        desk = self._desk
+        controller = self._controller
 
         def opened(_: Progress) -> Project | None:
             if project := make():
@@ -42,8 +42,8 @@ class Projects:
             return project
 
         def use(project: Project | None) -> None:
-            old = desk.state.project
-            desk.use(project)
+            old = controller.state.project
+            controller.use(project)
             if project:
                 self._note(project)
             if old:
@@ -52,14 +52,17 @@ class Projects:
                 then()
 
         def go() -> None:
-            for job in desk.batches.jobs:
+            for job in controller.batches.jobs:
                 if job.project:
                     job.stop.set()
-            desk.changes.submit(Job(opened, use))
+            controller.changes.submit(Job(opened, use))
 
-        if any(job.project for job in desk.batches.jobs):
+        if any(job.project for job in controller.batches.jobs):
             confirm(
-                desk.window, "Work on this project is still running. Stop it? What is finished is kept.", "Stop", go
+                controller.window,
+                "Work on this project is still running. Stop it? What is finished is kept.",
+                "Stop",
+                go,
             )
         else:
             go()
@@ -68,8 +71,8 @@ class Projects:
         """Closes it once every lane has finished what it had begun."""
         waiting = [
             lane
-            for lane in self._desk.lanes
-            if lane.jobs and (lane is not self._desk.batches or any(job.project for job in lane.jobs))
+            for lane in self._controller.lanes
+            if lane.jobs and (lane is not self._controller.batches or any(job.project for job in lane.jobs))
         ]
 
         def close(_: Progress) -> None:
@@ -80,16 +83,16 @@ class Projects:
             if waiting:
                 waiting.pop().submit(Job(lambda _: None, ended=passed))
             else:
-                self._desk.changes.submit(Job(close, ended=self._desk.state.project_changed.emit))
+                self._controller.changes.submit(Job(close, ended=self._controller.state.project_changed.emit))
 
         passed()
 
     def _note(self, project: Project) -> None:
         if not drafts.is_draft(project.path):
-            self._desk.preferences.remember(project.path)
+            self._controller.preferences.remember(project.path)
         if project.read_only:
             text = f"{project.path.name} is read-only: {project.read_only}.\nTo change it, save a copy with Save As."
-            tell(self._desk.window, text, QMessageBox.Icon.Information)
+            tell(self._controller.window, text, QMessageBox.Icon.Information)
 
     def close_all(self) -> None:
         """When the lanes have stopped."""
@@ -101,24 +104,24 @@ class Projects:
         self._switch(lambda: None)
 
     def open(self, path: Path) -> None:
-        project = self._desk.state.project
+        project = self._controller.state.project
         if project is None or project.read_only or path.resolve() != project.path:
             self._switch(lambda: Project.open(path))
 
     def choose_project(self) -> None:
-        choose_file(self._desk.window, "Open Project", f"cghdesk projects (*{SUFFIX})", self.open)
+        choose_file(self._controller.window, "Open Project", f"cghdesk projects (*{SUFFIX})", self.open)
 
     def save(self) -> None:
-        project = self._desk.state.project
+        project = self._controller.state.project
         if project and (drafts.is_draft(project.path) or project.read_only):
             self.choose_name()
         else:
-            self._desk.said.emit("Every change is saved as it is made.")
+            self._controller.status_message.emit("Every change is saved as it is made.")
 
     def choose_name(self) -> None:
-        if project := self._desk.state.project:
+        if project := self._controller.state.project:
             choose_target(
-                self._desk.window,
+                self._controller.window,
                 "Save Project As",
                 project.path.stem.replace(".", ""),
                 {SUFFIX: "cghdesk projects"},
@@ -127,13 +130,13 @@ class Projects:
 
     def save_as(self, path: Path) -> None:
         def saved(_: object) -> None:
-            self._desk.preferences.remember(path.resolve())
-            self._desk.state.project_changed.emit()
-            self._desk.pending_changed.emit()  # a read-only project's copy can be changed
-            self._desk.said.emit(f"Saved as {path.name}. Every change is saved as it is made.")
+            self._controller.preferences.remember(path.resolve())
+            self._controller.state.project_changed.emit()
+            self._controller.pending_changed.emit()  # a read-only project's copy can be changed
+            self._controller.status_message.emit(f"Saved as {path.name}. Every change is saved as it is made.")
 
-        self._desk.said.emit(f"Saving as {path.name}…")
-        self._desk.change(lambda project: drafts.save_as(project, path), saved)
+        self._controller.status_message.emit(f"Saving as {path.name}…")
+        self._controller.change(lambda project: drafts.save_as(project, path), saved)
 
     def demo(self) -> None:
         def simulate(project: Project, progress: Progress) -> None:
@@ -141,40 +144,42 @@ class Projects:
                 progress(len(project.samples) / (workflow.demo.SAMPLES + 3), step)
 
             report(0, "Simulating the demo's arrays")
-            workflow.intake.Intake(project, lambda _: self._desk.touched.emit()).take(
+            workflow.intake.Intake(project, lambda _: self._controller.project_changed.emit()).take(
                 workflow.demo.demo_samples(), report, BACKGROUND_JOBS
             )
             if all(event.text.startswith(("Imported", "Analysed")) for event in project.history()):
                 project.mark_reproducible()
 
         self._switch(
-            lambda: drafts.new_draft("Simulated demo"), lambda: self._desk.batch("Simulating the demo", simulate)
+            lambda: drafts.new_draft("Simulated demo"), lambda: self._controller.batch("Simulating the demo", simulate)
         )
 
     def take(self, paths: Sequence[Path]) -> None:
         """Whatever was dropped on the window or named on the command line."""
         if projects := [path for path in paths if path.suffix.lower() == SUFFIX]:
             if len(paths) > 1:
-                self._desk.report(InputError("Open one project, or import array files, but not both at once."))
+                self._controller.report(InputError("Open one project, or import array files, but not both at once."))
             else:
                 self.open(projects[0])
         elif paths:
             self._ask(paths)
 
     def choose_arrays(self) -> None:
-        choose_files(self._desk.window, "Import Arrays", self.take)
+        choose_files(self._controller.window, "Import Arrays", self.take)
 
     def choose_run(self) -> None:
-        choose_folder(self._desk.window, "Import a Folder", lambda folder: self.take([folder]))
+        choose_folder(self._controller.window, "Import a Folder", lambda folder: self.take([folder]))
 
     def _ask(self, paths: Sequence[Path]) -> None:
-        desk = self._desk
-        if (project := desk.state.project) and project.read_only:
-            desk.report(ProjectError(f"Nothing can be imported: {project.read_only}. Save a copy with Save As first."))
+        controller = self._controller
+        if (project := controller.state.project) and project.read_only:
+            controller.report(
+                ProjectError(f"Nothing can be imported: {project.read_only}. Save a copy with Save As first.")
+            )
             return
 
         def look(progress: Progress) -> "tuple[list[Arrival], list[Refused]]":
-            importing, arrivals, preferences = workflow.importing, [], Preferences()
+            importing, arrivals, preferences = workflow.loading, [], Preferences()
             planned = importing.plan_import(paths)
             for number, item in enumerate(planned):
                 progress(number / len(planned), "Looking at the files")
@@ -186,31 +191,35 @@ class Projects:
                 raise InputError("\n".join(messages) or "There is no file to import.")
             return arrivals, refused
 
-        desk.extras.submit(
-            Job(look, lambda found: show(ImportDialog(desk, found[0], found[1], self._import)), "Looking at the files")
+        controller.extras.submit(
+            Job(
+                look,
+                lambda found: show(ImportDialog(controller, found[0], found[1], self._import)),
+                "Looking at the files",
+            )
         )
 
     def _import(self, items: "list[ImportItem | Refused]") -> None:
-        desk = self._desk
+        controller = self._controller
 
         def run(project: Project, progress: Progress) -> "Intake":
-            intake = workflow.intake.Intake(project, lambda _: desk.touched.emit())
+            intake = workflow.intake.Intake(project, lambda _: controller.project_changed.emit())
             intake.run(items, progress, BACKGROUND_JOBS)
             return intake
 
         def finished(intake: "Intake") -> None:
-            added = [desk.state.samples[key] for key in intake.added if key in desk.state.samples]
+            added = [controller.state.samples[key] for key in intake.added if key in controller.state.samples]
             failed = [sample.message for sample in added if sample.status == "failed"]
-            desk.said.emit(
+            controller.status_message.emit(
                 f"Imported {counted(len(added), 'sample')}" + (f", of which {len(failed)} failed." if failed else ".")
             )
-            if added and desk.state.current == before:
-                desk.choose(added[0].id)
+            if added and controller.state.current == before:
+                controller.choose(added[0].id)
             if failed or intake.notices:
-                tell(desk.window, "\n".join([*failed, *intake.notices]))
+                tell(controller.window, "\n".join([*failed, *intake.notices]))
 
-        before = desk.state.current
-        if desk.state.project:
-            desk.batch("Importing", run, finished)
+        before = controller.state.current
+        if controller.state.project:
+            controller.batch("Importing", run, finished)
         else:
-            self._switch(drafts.new_draft, lambda: desk.batch("Importing", run, finished))
+            self._switch(drafts.new_draft, lambda: controller.batch("Importing", run, finished))

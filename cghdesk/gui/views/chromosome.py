@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.plotting.frame import Frame
-from cghdesk.gui.plotting.ideogram import draw_ideogram
-from cghdesk.gui.plotting.plot import Plot
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.ideogram import draw_ideogram
+from cghdesk.gui.painting.plot import Plot
 from cghdesk.gui.theme import pen, tint
 from cghdesk.gui.views.panning import WHEEL
 from cghdesk.gui.views.tracks import TracksView
@@ -16,8 +16,8 @@ from cghdesk.model.regions import Region
 
 
 class Ideogram(Plot):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Ideogram")
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Ideogram")
         self.plotItem.hideAxis("bottom")
         self.setFixedHeight(30)
         self._whole = Region("", 0, 1)
@@ -88,28 +88,28 @@ class Ideogram(Plot):
 
 
 class ChromosomeView(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(accessibleName="Chromosome view")
-        self._desk = desk
-        self.ideogram, self.zoom, self.tracks = Ideogram(desk), ZoomPlot(desk), TracksView(desk)
+        self._controller = controller
+        self.ideogram, self.zoom, self.tracks = Ideogram(controller), ZoomPlot(controller), TracksView(controller)
         self.stacked: list[RangePlot] = []
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
         for widget in (self.ideogram, self.zoom, self.tracks):
             self._column.addWidget(widget, widget is self.zoom)
-        desk.state.stack_changed.connect(self._restack)
-        desk.state.shown_changed.connect(self._restack)
+        controller.state.stack_changed.connect(self._restack)
+        controller.state.shown_changed.connect(self._restack)
 
     def _restack(self) -> None:
-        own = self._desk.state.shown
+        own = self._controller.state.shown
         others = [
             shown
-            for shown in self._desk.state.stack
+            for shown in self._controller.state.stack
             if own and own.plotted and shown.sample.id != own.sample.id and shown.sample.genome == own.sample.genome
         ]
         while len(self.stacked) < len(others):
-            self.stacked.append(RangePlot(self._desk, "Stacked sample"))
+            self.stacked.append(RangePlot(self._controller, "Stacked sample"))
             self._column.insertWidget(1 + len(self.stacked), self.stacked[-1], 1)
         for number, plot in enumerate(self.stacked):
             plot.show_sample(others[number] if number < len(others) else None)

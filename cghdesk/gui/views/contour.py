@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QMenu
 
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.plotting.frame import RIGHT, Frame, caption, write
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.frame import RIGHT, Frame, caption, write
 from cghdesk.gui.theme import pen
 from cghdesk.gui.views.intensity_plot import IntensityPlot, evenly, padded
 from cghdesk.gui.views.profile_plot import nothing_to_show
@@ -36,9 +36,9 @@ def _blur(pixels: int, probes: int) -> Floats:
 
 
 class ContourView(IntensityPlot):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         self.populations: list[_Population] = []
-        super().__init__(desk, "Contour plot")
+        super().__init__(controller, "Contour plot")
         self.shared.shown_changed.connect(self._show)
         self.shared.look_changed.connect(self._show)
         self._show()
@@ -131,11 +131,11 @@ class ContourView(IntensityPlot):
 
     def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         if self.shared.tool == "baseline":
-            self.desk.take_baseline(self._population_at(point))
+            self.controller.take_baseline(self._population_at(point))
         else:
             super().clicked(point, modifiers)
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         population = self._population_at(point)
-        action = menu.addAction("Take This Population as Baseline", lambda: self.desk.take_baseline(population))
+        action = menu.addAction("Take This Population as Baseline", lambda: self.controller.take_baseline(population))
         action.setEnabled(self.shared.editable)

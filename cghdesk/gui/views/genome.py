@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.plotting.chromosomes import draw_chromosome_names, draw_stripes
-from cghdesk.gui.plotting.frame import Frame, caption
-from cghdesk.gui.shown import Shown
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.chromosomes import draw_chromosome_names, draw_stripes
+from cghdesk.gui.painting.frame import Frame, caption
+from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.theme import pen, tint
 from cghdesk.gui.views.panning import WHEEL
 from cghdesk.gui.views.profile_plot import ProfilePlot
@@ -17,8 +17,8 @@ _NARROWEST = 2_000_000
 
 
 class GenomeView(ProfilePlot):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Genome view")
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Genome view")
         self.bottom.setStyle(showValues=False, tickLength=0)
         self.bottom.setTicks([])
         self.bottom.setHeight(17)
@@ -29,7 +29,7 @@ class GenomeView(ProfilePlot):
         self.shared.range_changed.connect(self._redraw_marks)
         self.show_sample(None)
 
-    def show_sample(self, shown: Shown | None) -> None:
+    def show_sample(self, shown: SampleView | None) -> None:
         before = self.profile.axis.lengths if self.profile else None
         super().show_sample(shown)
         if self.profile:

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.plotting.frame import Frame
-from cghdesk.gui.plotting.plot import Plot
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.plot import Plot
 from cghdesk.gui.theme import pen, tint
 from cghdesk.model.probes import Floats
 
@@ -24,11 +24,11 @@ def padded(values: Floats, tail: float, least: float) -> tuple[float, float]:
 
 
 class IntensityPlot(Plot):
-    def __init__(self, desk: Desk, name: str) -> None:
+    def __init__(self, controller: Controller, name: str) -> None:
         self.a: Floats | None = None
         self.m: Floats | None = None
         self._brush: QRectF | None = None
-        super().__init__(desk, name, gutter=40)
+        super().__init__(controller, name, gutter=40)
         self.left.setLabel("M")
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
@@ -59,4 +59,4 @@ class IntensityPlot(Plot):
                 a = np.clip(self.a, frame.x0, frame.x1)
                 inside &= (a >= left) & (a <= right)
             self.shared.set_highlight(inside)
-            self.desk.said.emit(f"{int(inside.sum()):,} probes marked. Press Esc to clear them.")
+            self.controller.status_message.emit(f"{int(inside.sum()):,} probes marked. Press Esc to clear them.")

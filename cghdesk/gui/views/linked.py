@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.panels.banner import Banner
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.samples.banner import Banner
 from cghdesk.gui.views.chromosome import ChromosomeView
 from cghdesk.gui.views.contour import ContourView
 from cghdesk.gui.views.genome import GenomeView
@@ -21,10 +21,14 @@ def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
 
 
 class LinkedViews(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.banner, self.genome, self.chromosome = Banner(desk), GenomeView(desk), ChromosomeView(desk)
-        self.ma, self.contour = MaView(desk), ContourView(desk)
+        self.banner, self.genome, self.chromosome = (
+            Banner(controller),
+            GenomeView(controller),
+            ChromosomeView(controller),
+        )
+        self.ma, self.contour = MaView(controller), ContourView(controller)
         side = _split(Qt.Orientation.Vertical, self.ma, self.contour)
         self.zoomed = _split(Qt.Orientation.Horizontal, self.chromosome, side)
         whole = _split(Qt.Orientation.Vertical, self.genome, self.zoomed)

@@ -4,19 +4,19 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from cghdesk import workflow
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.plotting.cloud import draw_unsorted, nearest
-from cghdesk.gui.plotting.frame import Frame, caption, legend
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.cloud import draw_unsorted, nearest
+from cghdesk.gui.painting.frame import Frame, caption, legend
+from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.theme import pen
 from cghdesk.gui.views.intensity_plot import IntensityPlot, padded
 from cghdesk.gui.views.profile_plot import nothing_to_show
-from cghdesk.gui.worker import Job
 from cghdesk.model.probes import Floats
 
 
 class MaView(IntensityPlot):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "MA plot")
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "MA plot")
         self.curves: dict[str, Floats] = {}
         self._chosen = self.add_layer(self._draw_chosen, kept=True)
         self._chosen.stackBefore(self.marks)
@@ -42,7 +42,9 @@ class MaView(IntensityPlot):
                 self.curves = curves
                 self.marks.redraw()
 
-        self.desk.extras.submit(Job(lambda _: workflow.diagnostics.ma_curves(plotted.result), show, topic="curves"))
+        self.controller.extras.submit(
+            Job(lambda _: workflow.diagnostics.ma_curves(plotted.result), show, topic="curves")
+        )
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         if self.a is not None and self.m is not None:

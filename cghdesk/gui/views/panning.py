@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, Qt
 
-from cghdesk.gui.plotting.plot import Plot
+from cghdesk.gui.painting.plot import Plot
 
 WHEEL = 0.8  # the share of the range that one notch leaves
 

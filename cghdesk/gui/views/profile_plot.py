@@ -4,19 +4,19 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.plotting.axis import Axis
-from cghdesk.gui.plotting.cloud import draw_sorted
-from cghdesk.gui.plotting.frame import Frame
-from cghdesk.gui.plotting.plot import Plot
-from cghdesk.gui.plotting.profile import Profile
-from cghdesk.gui.shown import Shown
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.axis import Axis
+from cghdesk.gui.painting.cloud import draw_sorted
+from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.plot import Plot
+from cghdesk.gui.painting.profile import Profile
+from cghdesk.gui.sample_view import SampleView
 from cghdesk.model.outcome import describe
 from cghdesk.model.probes import Floats
 from cghdesk.model.regions import Region
 
 
-def nothing_to_show(shown: Shown | None) -> str:
+def nothing_to_show(shown: SampleView | None) -> str:
     if shown is None:
         return "No sample is shown."
     return (
@@ -29,11 +29,11 @@ def nothing_to_show(shown: Shown | None) -> str:
 
 
 class ProfilePlot(Plot):
-    def __init__(self, desk: Desk, name: str, bottom: type[Axis] = Axis) -> None:
-        self.sample: Shown | None = None
+    def __init__(self, controller: Controller, name: str, bottom: type[Axis] = Axis) -> None:
+        self.sample: SampleView | None = None
         self.profile: Profile | None = None
         self._brushed: tuple[Floats, Floats] | None = None
-        super().__init__(desk, name, bottom=bottom)
+        super().__init__(controller, name, bottom=bottom)
         self.left.setLabel("log2 ratio")
         self.shared.look_changed.connect(self._show_again)
         self.shared.highlight_changed.connect(self._brush)
@@ -45,7 +45,7 @@ class ProfilePlot(Plot):
     def _show_again(self) -> None:
         self.show_sample(self.sample)
 
-    def show_sample(self, shown: Shown | None) -> None:
+    def show_sample(self, shown: SampleView | None) -> None:
         self.sample = shown
         self.profile = (
             Profile(shown.plotted, shown.sample.findings, self.shared.stage) if shown and shown.plotted else None
@@ -88,14 +88,14 @@ class ProfilePlot(Plot):
     def pick_baseline(self, x: float) -> None:
         self.shared.set_tool("")
         if self.profile and (segment := self.profile.segment_at(x)):
-            self.desk.change_settings({"baseline.level": "region", "baseline.region": segment.locus})
+            self.controller.change_settings({"baseline.level": "region", "baseline.region": segment.locus})
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         frame = self.along(self.frame)
         if self.profile and (finding := self.profile.finding_at(frame, point)):
             if finding not in self.shared.selection:
                 self.shared.select([finding])
-            menu.addActions(self.desk.call_actions())
+            menu.addActions(self.controller.call_actions())
             menu.addSeparator()
         baseline = menu.addAction("Take This Segment as Baseline", lambda: self.pick_baseline(frame.data(point)[0]))
         baseline.setEnabled(self.shared.editable)

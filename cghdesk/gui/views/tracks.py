@@ -4,11 +4,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QMenu
 
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.plotting.frame import Frame
-from cghdesk.gui.plotting.layer import small_font
-from cghdesk.gui.plotting.plot import GUTTER
-from cghdesk.gui.plotting.tracks import (
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.layer import small_font
+from cghdesk.gui.painting.plot import GUTTER
+from cghdesk.gui.painting.tracks import (
     LANE,
     Feature,
     Row,
@@ -26,9 +26,9 @@ _NAMED = 8  # features in one tip
 
 
 class TracksView(PanningPlot):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         self.rows: list[Row] = []
-        super().__init__(desk, "Tracks")
+        super().__init__(controller, "Tracks")
         self.plotItem.hideAxis("bottom")
         self.left.setStyle(tickLength=0, hideOverlappingLabels=False)
         self.shared.range_changed.connect(self._follow)
@@ -81,7 +81,7 @@ class TracksView(PanningPlot):
         if under := self._features_at(point):
             self.shared.set_range(self.shared.around(under[0].region))
         elif "Genomes" in self._row_at(point).note:
-            self.desk.actions["genomes"].trigger()
+            self.controller.actions["genomes"].trigger()
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        menu.addActions([self.desk.actions[name] for name in (*(f"show {name}" for name in _ROWS), "add track")])
+        menu.addActions([self.controller.actions[name] for name in (*(f"show {name}" for name in _ROWS), "add track")])

@@ -5,10 +5,10 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
 from cghdesk import workflow
-from cghdesk.gui.desk import Desk
-from cghdesk.gui.plotting.axis import MegabaseAxis
-from cghdesk.gui.plotting.frame import Frame, caption
-from cghdesk.gui.shown import Shown
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.axis import MegabaseAxis
+from cghdesk.gui.painting.frame import Frame, caption
+from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.theme import pen, tint
 from cghdesk.gui.views.panning import PanningPlot
 from cghdesk.gui.views.profile_plot import ProfilePlot
@@ -22,11 +22,11 @@ _GRIP = 6  # pixels either side of a call's edge
 class RangePlot(PanningPlot, ProfilePlot):
     """Follows the shared range, and pans and zooms it. On its own it shows a stacked sample."""
 
-    def __init__(self, desk: Desk, name: str) -> None:
-        super().__init__(desk, name, bottom=MegabaseAxis)
+    def __init__(self, controller: Controller, name: str) -> None:
+        super().__init__(controller, name, bottom=MegabaseAxis)
         self.shared.range_changed.connect(self._follow)
 
-    def show_sample(self, shown: Shown | None) -> None:
+    def show_sample(self, shown: SampleView | None) -> None:
         super().show_sample(shown)
         self._follow()
 
@@ -52,12 +52,12 @@ class RangePlot(PanningPlot, ProfilePlot):
             )
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        menu.addAction(self.desk.actions["unstack"])
+        menu.addAction(self.controller.actions["unstack"])
 
 
 class ZoomPlot(RangePlot):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Chromosome view")
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Chromosome view")
         self._anchor: float | None = None  # the end of a drawn region that stays put
         self._resized: Finding | None = None
         self._drawn: Region | None = None
@@ -114,7 +114,7 @@ class ZoomPlot(RangePlot):
             target, position = state.selection[0], round(self.frame.data(point)[0])
             state.set_tool("")
             if target.call.chrom == state.range.chrom:
-                self.desk.edit(lambda: workflow.review.split(target, position))
+                self.controller.edit(lambda: workflow.review.split(target, position))
         elif finding and modifiers & Qt.KeyboardModifier.ControlModifier:
             others = [other for other in state.selection if other != finding]
             state.select(others if finding in state.selection else [*others, finding])
@@ -126,7 +126,7 @@ class ZoomPlot(RangePlot):
         if finding:
             self.shared.select([finding], zoom=True)
         else:
-            self.desk.actions["whole chromosome"].trigger()
+            self.controller.actions["whole chromosome"].trigger()
 
     def drag_started(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         super().drag_started(point, modifiers)
@@ -144,8 +144,10 @@ class ZoomPlot(RangePlot):
         self.marks.redraw()
         if finished:
             self.shared.set_tool("")
-            self.desk.edit(lambda: workflow.review.resize(resized, region) if resized else workflow.review.add(region))
+            self.controller.edit(
+                lambda: workflow.review.resize(resized, region) if resized else workflow.review.add(region)
+            )
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         ProfilePlot.fill_menu(self, menu, point)
-        menu.addActions([self.desk.actions[name] for name in ("draw call", "whole chromosome")])
+        menu.addActions([self.controller.actions[name] for name in ("draw call", "whole chromosome")])

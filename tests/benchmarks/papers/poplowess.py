@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from cghdesk.engine.filtering import Filter, combine, screen
-from cghdesk.engine.normalization.poplowess import straightened
+from cghdesk.engine.platforms.two_colour.filtering import Filter, combine, screen
+from cghdesk.engine.platforms.two_colour.normalization.poplowess import straightened
+from cghdesk.engine.platforms.two_colour.spatial import Spatial
 from cghdesk.engine.populations import find_populations
-from cghdesk.engine.spatial import Spatial
 from cghdesk.model.probes import Channel, Design, Probes, Source
 from cghdesk.model.settings import ImportSettings
 from tests.arrays import agilent, analyse, leukaemia, table

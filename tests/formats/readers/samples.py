@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from cghdesk.workflow.importing import Imported, ImportItem, Refused, load, plan_import
+from cghdesk.workflow.importing.loading import Imported, ImportItem, Refused, load, plan_import
 
 COUNT = 60
 _random = np.random.default_rng(4)

@@ -11,11 +11,12 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cghdesk.formats.readers import limits, text
-from cghdesk.formats.readers.block import Block
-from cghdesk.formats.readers.numbers import number
+from cghdesk.formats.text import file as text
+from cghdesk.formats.text import limits
+from cghdesk.formats.text.block import Block
+from cghdesk.formats.text.numbers import number
 from cghdesk.model.errors import InputError
-from cghdesk.workflow.importing import ImportItem, Refused, load, peek, plan_import
+from cghdesk.workflow.importing.loading import ImportItem, Refused, load, peek, plan_import
 from tests.formats.readers.samples import agilent, files, imported, refusal, write
 from tests.formats.readers.test_saved_again import separated, table, workbook
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from cghdesk.formats.readers.reading import Options
-from cghdesk.formats.readers.registry import open_reader
+from cghdesk.formats.arrays.registry import open_reader
+from cghdesk.formats.tables.reading import Options
 from cghdesk.model.progress import silent
-from cghdesk.workflow.importing import ImportItem, load, pair_channels, peek, plan_import
+from cghdesk.workflow.importing.loading import ImportItem, load, pair_channels, peek, plan_import
 from tests.formats.readers import samples
 from tests.formats.readers.samples import LOG2, POSITIONS, PROBES, agilent, files, imported, labels, refusal, write
 from tests.shared import shared

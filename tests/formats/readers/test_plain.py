@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from cghdesk.workflow.importing import ImportItem, Refused, TableLayout, load, peek
+from cghdesk.workflow.importing.loading import ImportItem, Refused, TableLayout, load, peek
 from tests.formats.readers.samples import LOG2, POSITIONS, PROBES, imported, labels, outcomes, refusal, text, write
 from tests.formats.readers.test_saved_again import shuffled, table, with_column
 

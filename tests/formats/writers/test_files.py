@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cghdesk.formats.writers import EXPORTS, Exported
-from cghdesk.formats.writers.files import replacing, safe_name
+from cghdesk.formats.writers.files import atomic_write, safe_name
 from cghdesk.model.errors import Cancelled, ExportError
 from tests.formats.writers.reading import export, exported
 from tests.genome.packs import snapshot
@@ -83,7 +83,7 @@ def test_a_place_that_cannot_hold_the_file(tmp_path, format):
 
 @pytest.mark.parametrize(("code", "cause"), [(errno.ENOSPC, "the disk is full"), (errno.EROFS, "read-only")])
 def test_the_cause_is_named(tmp_path, code, cause):
-    with pytest.raises(ExportError, match=cause), replacing(tmp_path / "out.tsv"):
+    with pytest.raises(ExportError, match=cause), atomic_write(tmp_path / "out.tsv"):
         raise OSError(code, os.strerror(code))
 
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
+from cghdesk.formats.annotation.bed import read_bed
 from cghdesk.formats.writers import write_segments
-from cghdesk.genome.bed import read_bed
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.calls import Zone
 from cghdesk.model.errors import ExportError

@@ -1,1 +1,0 @@
-"""Normalization: removes the dyes' bias from the ratios."""

@@ -1,0 +1,1 @@
+"""From a platform's measurements to a profile that the rest of the engine shares."""

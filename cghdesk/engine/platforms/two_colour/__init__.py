@@ -1,0 +1,1 @@
+"""Two-colour arrays: the spot filter, the slide surface, normalization, and their QC."""

@@ -1,0 +1,1 @@
+"""Removes the dyes' bias, one module for each method."""

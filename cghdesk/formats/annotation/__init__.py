@@ -1,0 +1,1 @@
+"""Readers of annotation: BED, UCSC, ClinGen, DGV and sequence."""

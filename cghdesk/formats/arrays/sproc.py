@@ -1,0 +1,35 @@
+"""UCSF SPROC: one log2 ratio for each clone. `Position` is only a rank, and a line of statistics ends the file."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cghdesk.formats.tables.positions import placed
+from cghdesk.formats.tables.reading import Options, Reader, Reading, Sample
+from cghdesk.formats.tables.scales import to_log2
+from cghdesk.formats.text.table import INCOMPLETE, Table
+from cghdesk.model.flags import Flag
+from cghdesk.model.progress import Progress
+
+
+class Sproc(Reader):
+    format = "UCSF SPROC"
+    titles = ("Log2Rat", "Clone", "Bad_P")
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.has_positions = table.find("KB_POSITION") is not None
+
+    def read(self, options: Options, progress: Progress) -> Reading:
+        table = self.table
+        ratio, name, bad = map(table.need, self.titles)
+        chromosome, position = table.find("Chromosome"), table.find("KB_POSITION")
+        cells = table.read(progress, [ratio, bad, position], [name, chromosome], trailer=b"SprocInfo")
+        ended = Flag(INCOMPLETE, f"The file ends after {len(cells):,} clones, without its SprocInfo line.", "review")
+        return Reading(
+            replace(self.source, flags=() if cells.has_trailer else (ended,)),
+            cells.text(name),
+            None if position is None else placed(cells.text(chromosome), cells.numbers(position), unit="kb"),
+            (Sample(log2=to_log2(cells.numbers(ratio), "log2", "Log2Rat")),),
+            flagged=np.nan_to_num(cells.numbers(bad)) != 0,
+        )

@@ -1,0 +1,1 @@
+"""Joins what the readers give into samples on a sorted design."""

@@ -1,0 +1,1 @@
+"""Tables of probes: their columns' roles, positions and scales."""

@@ -1,0 +1,1 @@
+"""The one text stack: unpacking, decoding, cells, numbers and workbooks."""

@@ -1,0 +1,1 @@
+"""Running samples: the method panel, reference panels and diagnostics."""

@@ -1,0 +1,1 @@
+"""Calls: their table, editing, and the ACMG worksheet."""

@@ -1,0 +1,1 @@
+"""The samples of one build side by side."""

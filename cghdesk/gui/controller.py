@@ -1,0 +1,254 @@
+"""What every part of the window works through: the state, the workers, and the steps that change a sample."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from cghdesk import workflow
+from cghdesk.gui.runtime.jobs import Collector, Job, JobQueue
+from cghdesk.gui.runtime.paint_budget import PaintBudget
+from cghdesk.gui.runtime.warming import warm_kernels
+from cghdesk.gui.sample_view import SampleView, load_sample_view
+from cghdesk.gui.state import State
+from cghdesk.gui.widgets.messages import tell, tell_fault
+from cghdesk.model.errors import CghError
+from cghdesk.model.progress import Progress
+from cghdesk.model.settings import Stored
+from cghdesk.storage.store import Project, login_name
+from cghdesk.workflow.preferences import Preferences
+from cghdesk.workflow.qc_limits import with_own_limits
+
+if TYPE_CHECKING:
+    from cghdesk.workflow.analysis import Analyser
+    from cghdesk.workflow.review import Reviewer, Step
+
+_LOADING, _DRAWING = 0.5, 0.15  # seconds for which a batch gives way to a sample that is being shown
+
+
+class Controller(QObject):
+    """Four lanes, so that looking never waits for a change, and neither waits for a batch."""
+
+    status_message = Signal(str)
+    methods_loaded = Signal()
+    pending_changed = Signal()
+    picture_requested = Signal(object)
+    project_changed = Signal()
+    """Any thread emits this after it has changed the project."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.window, self.state, self.preferences = window, State(self), Preferences()
+        self.actions: dict[str, QAction] = {}
+        self.batches, self.changes, self.views, self.extras = self.lanes = [JobQueue(self) for _ in range(4)]
+        self.has_methods = False
+        self.pending: dict[int, Stored] = {}
+        """Settings that are waiting for their run."""
+        self.paint_budget = PaintBudget(self)
+        self._collector = Collector(self)
+        self._tools: tuple[Project, Analyser, Reviewer] | None = None
+        self._refresh = QTimer(self, singleShot=True, interval=120)
+        self._refresh.timeout.connect(self.refresh)
+        self.project_changed.connect(self._refresh_soon)
+        for lane in self.lanes:
+            lane.failed.connect(self.report)
+
+    @property
+    def busy(self) -> bool:
+        return any(lane.jobs for lane in self.lanes) or self._refresh.isActive() or self.paint_budget.isActive()
+
+    @property
+    def analyst(self) -> str:
+        return self.preferences.get("analyst", "") or login_name()
+
+    def call_actions(self) -> list[QAction]:
+        """What can be done with the selected calls, for a context menu."""
+        names = ("edit call", "classify", "accept", "reject", "merge", "split", "revert", "UCSC", "DECIPHER", "ClinGen")
+        return [self.actions[name] for name in names if self.actions[name].isEnabled()]
+
+    def report(self, error: Exception) -> None:
+        if isinstance(error, CghError):
+            tell(self.window, str(error))
+        else:
+            logging.getLogger("cghdesk").error("Unexpected error", exc_info=error)
+            tell_fault(self.window, error)
+
+    def load_methods(self) -> None:
+        def load(progress: Progress) -> None:
+            for name in workflow.__all__:
+                progress(0, "")
+                getattr(workflow, name)
+
+        def loaded(_: None) -> None:
+            self.has_methods = True
+            self.methods_loaded.emit()
+
+        self.extras.submit(Job(load, loaded))
+        # Analyses queue behind this, so no thread ever compiles.
+        self.batches.submit(Job(warm_kernels, title="Preparing the methods"))
+
+    def tools(self, project: Project) -> "tuple[Analyser, Reviewer]":
+        with project.lock:
+            if self._tools is None or self._tools[0] is not project:
+                self._tools = (project, workflow.analysis.Analyser(project), workflow.review.Reviewer(project))
+            return self._tools[1:]
+
+    def can_undo(self, redo: bool) -> bool:
+        if self._tools is None or self._tools[0] is not self.state.project:
+            return False
+        return bool((self._tools[2].undone if redo else self._tools[2].done).get(self.state.current))
+
+    def use(self, project: Project | None) -> None:
+        state = self.state
+        state.project, state.current, state.chosen, state.stack, self._tools = project, 0, [], [], None
+        self.pending.clear()
+        if project:
+            project.user = self.analyst
+        state.show(None)
+        state.project_changed.emit()
+        state.stack_changed.emit()
+        self.refresh()
+
+    def choose(self, current: int, chosen: Sequence[int] = ()) -> None:
+        state = self.state
+        moved, state.current, state.chosen = (
+            current != state.current,
+            current,
+            list(chosen) or [current] * bool(current),
+        )
+        state.choice_changed.emit()
+        if moved:
+            self.reload()
+
+    def reload(self) -> None:
+        state = self.state
+        project, key, cohort = state.project, state.current, state.shown.cohort if state.shown else None
+        if project is None or key not in project.samples:
+            state.show(None)
+            return
+
+        def show(shown: SampleView) -> None:
+            if state.project is project and state.current == key:
+                self.batches.give_way(_DRAWING)
+                self.paint_budget.begin()
+                state.show(shown)
+
+        def failed(error: Exception) -> None:
+            if state.project is project and state.current == key and key in project.samples:
+                state.show(None)  # never one sample's plots under another's name
+                self.report(error)
+
+        self.batches.give_way(_LOADING)
+        self.views.submit(Job(lambda _: load_sample_view(project, key, cohort), show, topic="sample", failed=failed))
+
+    def set_stack(self, keys: Sequence[int]) -> None:
+        project = self.state.project
+
+        def load(progress: Progress) -> list[SampleView]:
+            return [load_sample_view(project, key) for key in keys if key in project.samples] if project else []
+
+        def show(stack: list[SampleView]) -> None:
+            self.state.stack = stack if self.state.project is project else []
+            self.state.stack_changed.emit()
+
+        self.views.submit(Job(load, show, topic="stack"))
+
+    def _refresh_soon(self) -> None:
+        if not self._refresh.isActive():
+            self._refresh.start()
+
+    def refresh(self) -> None:
+        """Brings the window up to date with the project."""
+        state, samples = self.state, self.state.samples
+        state.samples_changed.emit()
+        if state.current not in samples:
+            self.choose(next(iter(samples), 0))
+        elif state.shown is None or state.shown.sample is not samples[state.current]:
+            self.reload()
+        if any(shown.sample is not samples.get(shown.sample.id) for shown in state.stack):
+            self.set_stack([shown.sample.id for shown in state.stack])
+
+    def change(self, work: Callable[[Project], object], done: Callable[[Any], object] | None = None) -> None:
+        """A short change to the project. It is carried out even if the window closes first."""
+        if project := self.state.project:
+            self.changes.submit(Job(lambda _: work(project), done, ended=self.refresh))
+
+    def batch(
+        self, title: str, work: Callable[[Project, Progress], object], done: Callable[[Any], object] | None = None
+    ) -> None:
+        def ended() -> None:
+            self.refresh()
+            if self.state.shown and not self.state.shown.cohort.is_of(
+                self.state.samples, self.state.shown.sample.genome
+            ):
+                self.reload()  # how often each call has been seen
+
+        if project := self.state.project:
+            self.batches.submit(Job(lambda progress: work(project, progress), done, title, ended=ended, project=True))
+
+    def edit(self, step: "Callable[[], Step]") -> None:
+        """The step is made on the worker, which may have to load the methods first."""
+        key = self.state.current
+        self.change(lambda project: self.tools(project)[1].apply(key, step()))
+
+    def settings_of(self, key: int) -> Stored:
+        return self.pending.get(key) or self.state.samples[key].settings
+
+    def prepare(self) -> None:
+        """Computes the shown sample's stages ahead of a change to its settings."""
+        project, shown = self.state.project, self.state.shown
+        if project and shown and shown.plotted and self.state.editable and not self.busy:
+            # Whatever goes wrong here will be reported by the real run.
+            self.extras.submit(
+                Job(lambda progress: self.tools(project)[0].prepare(shown.sample, progress), failed=lambda _: None)
+            )
+
+    def change_settings(self, changes: Stored) -> None:
+        """Runs the shown sample again with some settings changed."""
+        project, key = self.state.project, self.state.current
+        if project is None or not self.state.editable or not self.has_methods:
+            return
+        try:
+            settings = workflow.methods.changed(
+                self.settings_of(key), with_own_limits(changes) if "preset" in changes else changes
+            )
+        except CghError as error:
+            self.report(error)
+            self.pending_changed.emit()
+            return
+
+        def run(progress: Progress) -> None:
+            self.tools(project)[0].run([(key, settings)], progress)
+
+        def ended() -> None:
+            if self.pending.get(key) is settings:
+                del self.pending[key]
+            self.refresh()
+            self.pending_changed.emit()
+
+        self.pending[key] = settings
+        self.pending_changed.emit()
+        self.changes.submit(Job(run, title="Analysing", topic=f"settings {key}", ended=ended))
+
+    def take_baseline(self, population: int) -> None:
+        self.state.set_tool("")
+        if plotted := self.state.plotted:
+            last = len(plotted.result.summary.populations) - 1
+            self.change_settings({"baseline.level": {last: "highest", 0: "lowest"}.get(population, "middle")})
+
+    def cancel(self) -> None:
+        for lane in self.lanes:
+            lane.cancel()
+
+    def close(self) -> None:
+        """Batches stop at their next cancel point, and keep what they finished. The analyst's changes are completed."""
+        self._refresh.stop()
+        self.paint_budget.waiting.clear()
+        for lane in (self.batches, self.views, self.extras):
+            lane.cancel(untitled_too=True)
+        for lane in self.lanes:
+            lane.close()
+        self._collector.close()

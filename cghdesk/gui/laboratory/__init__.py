@@ -1,0 +1,1 @@
+"""What a laboratory sets up once: genomes, QC limits and its own tracks."""

@@ -1,0 +1,1 @@
+"""Draws probes, segments and tracks, for the views and the report alike."""

@@ -1,1 +1,0 @@
-"""The sample list, the method panel and the tabs."""

@@ -1,1 +1,0 @@
-"""Drawing that the views and the report share."""

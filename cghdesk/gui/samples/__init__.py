@@ -1,0 +1,1 @@
+"""Samples: the list, the banner, QC, history, details and sign-off."""

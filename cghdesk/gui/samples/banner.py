@@ -1,0 +1,107 @@
+"""The lines above the plots: which sample this is, what was found, and what must not be overlooked."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.samples.sample_list import badge
+from cghdesk.gui.theme import mixed
+from cghdesk.gui.widgets.text import label, tooltip
+from cghdesk.model.flags import AMBIGUOUS_BASELINE, DYE_ASSUMED, SIMULATED, VERDICTS, Flag
+from cghdesk.model.outcome import outcome
+
+_MOST_ALERTS = 2  # the QC tab lists them all
+
+
+class Line(QLabel):
+    """One line that shortens to fit, with the whole text as its tip."""
+
+    def __init__(self, bold: bool = False, size: float = 1) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setFont(label(bold=bold, size=size).font())
+        self.setMinimumWidth(40)
+
+    def say(self, text: str, colour: str) -> None:
+        self.setText(" ".join(text.split()))
+        self.setToolTip(tooltip(text))
+        palette = self.palette()
+        palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
+        self.setPalette(palette)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class Banner(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.name, self.outcome, self.iscn, self.status = Line(True, 1.15), Line(True), Line(), Line()
+        self.iscn.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.iscn.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.iscn.addActions([controller.actions["copy iscn"], controller.actions["copy typeset"]])
+        self._column, heading = QVBoxLayout(self), QHBoxLayout()
+        self._column.setContentsMargins(6, 3, 6, 3)
+        self._column.setSpacing(2)
+        heading.setSpacing(12)
+        heading.addWidget(self.name)
+        heading.addWidget(self.outcome)
+        heading.addStretch()
+        heading.addWidget(self.status)
+        self._column.addLayout(heading)
+        self._column.addWidget(self.iscn)
+        self.alerts: list[QFrame] = []
+        controller.state.shown_changed.connect(self._show)
+        controller.state.look_changed.connect(self._show)
+
+    def _show(self) -> None:
+        state, theme = self._controller.state, self._controller.state.theme
+        for alert in self.alerts:
+            alert.hide()
+            alert.deleteLater()
+        self.alerts = []
+        if state.shown is None:
+            for line in (self.name, self.outcome, self.iscn, self.status):
+                line.say("", theme.text)
+            return
+        sample, case = state.shown.sample, state.shown.case
+        self.name.say(case.name, theme.text)
+        self.outcome.say(outcome(case), badge(sample, theme)[1])
+        self.iscn.say(case.iscn or ("No ISCN string" if case.summary else ""), theme.text if case.iscn else theme.faint)
+        facts = [sample.genome or "no build"] * bool(sample.design) + ["simulated"] * any(
+            f.label == SIMULATED for f in case.flags
+        )
+        if case.sign_off:
+            facts.insert(0, f"Signed off by {case.sign_off.analyst}, {case.sign_off.time[:10]}")
+        self.status.say(" · ".join(facts), theme.accent if case.sign_off else theme.faint)
+        flags = [flag for flag in case.flags if flag.verdict != "pass" or flag.label == DYE_ASSUMED]
+        if case.summary and (poor := [metric for metric in case.summary.metrics if metric.verdict == "fail"]):
+            flags.append(Flag("failed QC", "; ".join(f"{m.label} {m.value:.3g} ({m.limits})" for m in poor), "fail"))
+        if case.message:
+            flags = [Flag("failed", case.message, "fail")]
+        for flag in sorted(flags, key=lambda flag: -VERDICTS.index(flag.verdict))[:_MOST_ALERTS]:
+            self.alerts.append(self._alert(flag))
+            self._column.addWidget(self.alerts[-1])
+
+    def _alert(self, flag: Flag) -> QFrame:
+        state, frame = (self._controller.state, QFrame())
+        frame.setAutoFillBackground(True)
+        colour, palette = state.theme.fail if flag.verdict == "fail" else state.theme.highlight, frame.palette()
+        palette.setColor(QPalette.ColorRole.Window, mixed(colour, state.theme.paper, 0.2))
+        frame.setPalette(palette)
+        row = QHBoxLayout(frame)
+        row.setContentsMargins(6, 2, 3, 2)
+        row.addWidget(label(flag.title, bold=True))
+        row.addWidget(label(flag.detail[:600], wrap=True), 1)
+        if flag.label == AMBIGUOUS_BASELINE and state.plotted and state.editable:
+            found = state.plotted.result.summary.populations
+            taken = int(np.argmin([abs(population.level) for population in found]))
+            other = max((k for k in range(len(found)) if k != taken), key=lambda k: found[k].share, default=taken)
+            button = QPushButton("Use the Other Level")
+            button.clicked.connect(lambda: self._controller.take_baseline(other))
+            row.addWidget(button)
+        return frame

@@ -1,1 +1,0 @@
-"""The project file: its samples, the analyst's edits, and the audit trail."""

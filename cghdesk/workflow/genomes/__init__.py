@@ -1,0 +1,1 @@
+"""Installing, downloading and removing genomes."""
