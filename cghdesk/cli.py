@@ -10,7 +10,9 @@ from pathlib import Path
 
 from cghdesk import workflow
 from cghdesk.model.errors import CghError, InputError, SettingsError
-from cghdesk.model.settings import PRESETS, Value
+from cghdesk.model.presets import DEFAULT_PRESET, PRESETS
+from cghdesk.model.samples import Status
+from cghdesk.model.settings import Value
 from cghdesk.version import __version__
 from cghdesk.workflow.pool import USUAL_JOBS
 
@@ -74,7 +76,7 @@ def _analyze(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
     parser.description = "Analyse arrays and write their calls. Exits 0, or 1 when a sample could not be analysed."
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="array files, folders or sample sheets")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
-    parser.add_argument("--preset", choices=PRESETS, default=next(iter(PRESETS)), help="default: %(default)s")
+    parser.add_argument("--preset", choices=PRESETS, default=DEFAULT_PRESET, help="default: %(default)s")
     parser.add_argument("--genome", default="", metavar="NAME|FOLDER", help="default: the build that the file names")
     parser.add_argument("--set", action="append", default=[], metavar="SECTION.KEY=VALUE", help="see: cghdesk settings")
     parser.add_argument("--probe-map", type=Path, metavar="FILE", help="positions by probe name")
@@ -94,9 +96,7 @@ def _analyze(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
     workflow.methods.resolve(settings)
 
     from cghdesk.genome.catalogue import find_genome
-    from cghdesk.model.outcome import outcome
     from cghdesk.workflow.batch import Batch
-    from cghdesk.workflow.cases import bare_case
 
     is_folder = os.sep in options.genome or (options.genome and Path(options.genome).is_dir())
     if is_folder and find_genome(options.genome) is None:
@@ -104,12 +104,11 @@ def _analyze(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
     batch = Batch(options.files, options.out, settings, options.genome, options.probe_map, options.probes, options.jobs)
     samples, notices = batch.run(_progress_bar)
     for sample in samples:
-        case = bare_case(sample)
-        flags = [flag.label for flag in case.flags if flag.label not in outcome(case).lower()]
-        _say(f"{sample.name}: {'; '.join([outcome(case), *flags])}. {sample.message}".strip())
+        flags = [flag.label for flag in sample.flags if flag.label not in sample.outcome.lower()]
+        _say(f"{sample.name}: {'; '.join([sample.outcome, *flags])}. {sample.message}".strip())
     for notice in notices:
         _say(notice)
-    return 0 if samples and all(sample.status == "analysed" for sample in samples) else FAILED
+    return 0 if samples and all(sample.status is Status.ANALYSED for sample in samples) else FAILED
 
 
 def _chosen(parser: argparse.ArgumentParser, names: dict[str, int], wanted: list[str]) -> list[int]:

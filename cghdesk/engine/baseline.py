@@ -8,8 +8,9 @@ from cghdesk.engine.platforms.two_colour.filtering import Profile
 from cghdesk.engine.populations import Populations
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.errors import AnalysisError
-from cghdesk.model.flags import AMBIGUOUS_BASELINE, Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Mask
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import parse_locus
 from cghdesk.model.settings import setting
 
@@ -70,4 +71,4 @@ class Baseline:
             f"Two levels could each be the normal one: they hold {shares} of the probes. "
             "The lower was taken; if the higher is, gains here are normal and normal chromosomes are lost."
         )
-        return found.core(tied[0]), (Flag(AMBIGUOUS_BASELINE, detail, "review"),)
+        return found.core(tied[0]), (Flag(FlagKind.AMBIGUOUS_BASELINE, detail, QcStatus.REVIEW),)

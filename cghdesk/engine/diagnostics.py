@@ -112,11 +112,11 @@ def gc(result: Result) -> list[Figure]:
 
 def common_profile(result: Result, x: Floats) -> list[Figure]:
     """`x` is each probe's place along the genome."""
-    members = result.summary.panel_members
+    members = result.summary.panel_size
     if not members:
         return [Figure("Common profile", note="No common profile was subtracted from this sample.")]
     profile = result.gc_corrected - result.final
-    title = f"Subtracted common profile, from {len(members)} arrays (the sample itself left out)"
+    title = f"Subtracted common profile, from {members} arrays (the sample itself left out)"
     return [Figure(title, "", "log2 ratio", (Series("", x, profile - np.median(profile), "points"),))]
 
 

@@ -23,10 +23,12 @@ from cghdesk.engine.step import Step
 from cghdesk.engine.zones import expected_zones, fixed_edges
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import is_autosome
-from cghdesk.model.flags import DYE_ASSUMED, PARTIAL_GENOME, Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.panels import Panel
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import Floats, Mask, Probes
 from cghdesk.model.progress import Progress, portion, silent
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Population, Result, Summary
 from cghdesk.version import __version__
 
@@ -130,8 +132,8 @@ class Pipeline:
 
         (raw, normalized, gc_corrected), evidence = self._stage("columns", centred, columns)
         progress(0.85, "Calling")
-        tumour = s.preset == "tumour"
-        pairing, sex_flags = sex.settle(evidence, s.sample, tumour, "review" if tumour else "fail")
+        tumour = s.kind is SampleKind.TUMOUR
+        pairing, sex_flags = sex.settle(evidence, s.sample, tumour, QcStatus.REVIEW if tumour else QcStatus.FAIL)
 
         def zoned() -> Segmented:
             zones = expected_zones(positions, final, breaks, levels, pairing, self.genome)
@@ -170,7 +172,7 @@ class Pipeline:
             flags=(*flags, *(flag for step in (*steps, recurrent) for flag in step.flags)),
             sensitivity=decision.sensitivity,
             panel=panel.digest if panel else "",
-            panel_members=panel.members if panel else (),
+            panel_size=len(panel.members) if panel else 0,
             versions=_versions(),
         )
         raw, normalized, gc_corrected, final = (
@@ -189,21 +191,23 @@ class Pipeline:
         flags = list(self.probes.source.flags)
         if spots.test_dye and s.orientation.test_dye == "auto":
             detail = f"{spots.test_dye.title()} was taken as the test. If that is wrong, every gain is a loss."
-            flags.append(Flag(DYE_ASSUMED, detail))
+            flags.append(Flag(FlagKind.DYE_ASSUMED, detail))
         if self.genome is None:
             build = self.probes.source.build
             cause = f"The build {build} is not installed" if build else "The genome build is not known"
-            flags.append(Flag("no genome", f"{cause}, so there are no bands, genes, GC correction or ISCN."))
+            flags.append(Flag(FlagKind.NO_GENOME, f"{cause}, so there are no bands, genes, GC correction or ISCN."))
         autosomes = sum(map(is_autosome, profile.positions.chromosomes))
         if autosomes < (self.genome.autosomes if self.genome else _FEWEST_AUTOSOMES):
             detail = f"Only {autosomes} of the autosomes have probes. Nothing is known of the others."
-            flags.append(Flag(PARTIAL_GENOME, detail))
+            flags.append(Flag(FlagKind.PARTIAL_GENOME, detail))
         if noise < LEAST_SD:
             detail = (
                 "The ratios have next to no noise, which no array gives. Are they segment means, or one channel twice?"
             )
-            flags.append(Flag("no noise", detail, "review"))
-        if panel and panel.method != s.upstream:
-            detail = f"The panel was built with {panel.method}, and this sample with {s.upstream}. Build it anew."
-            flags.append(Flag("panel differs", detail, "review"))
+            flags.append(Flag(FlagKind.NO_NOISE, detail, QcStatus.REVIEW))
+        if panel and (differing := panel.differing_settings(s.upstream)):
+            theirs = ", ".join(f"{key} {panel.upstream[key]}" for key in differing)
+            ours = ", ".join(f"{key} {s.upstream[key]}" for key in differing)
+            detail = f"The panel was built with {theirs}, and this sample with {ours}. Build it anew."
+            flags.append(Flag(FlagKind.PANEL_DIFFERS, detail, QcStatus.REVIEW))
         return flags

@@ -6,25 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from cghdesk.engine.platforms.two_colour.filtering import Spots
-from cghdesk.model.flags import Verdict
-from cghdesk.model.probes import Source
-from cghdesk.model.results import Metric, Noise
+from cghdesk.model.probes import Source, Vendor
+from cghdesk.model.qc import Metric, QcLimit
+from cghdesk.model.results import Noise
 from cghdesk.model.settings import setting
 
 _WAVE_PROBES = 100
 _REVIEW, _FAIL = "Beyond this, the sample needs review.", "Beyond this, the sample fails QC."
 _AGILENT = " Applies to Agilent files."
-
-
-def _judged(
-    name: str, label: str, value: float, limits: tuple[float, float] | None, low_is_bad: bool = False
-) -> Metric:
-    if limits is None:
-        return Metric(name, label, value, "pass", "")
-    sign, word = (-1, "below") if low_is_bad else (1, "above")
-    review, fail = limits
-    verdict: Verdict = "fail" if sign * value > sign * fail else "review" if sign * value > sign * review else "pass"
-    return Metric(name, label, value, verdict, f"review {word} {review:g}, fail {word} {fail:g}")
 
 
 @dataclass(frozen=True)
@@ -46,34 +35,37 @@ class Qc:
         choices={"variance": "Variance-spacing", "dfa": "Detrended fluctuation"},
     )  # fmt: skip
 
+    def limit(self, name: str, low_is_bad: bool = False) -> QcLimit:
+        review = getattr(self, f"{name}_review")
+        fail = getattr(self, f"{name}_fail")
+        return QcLimit(name=name, review=review, fail=fail, low_is_bad=low_is_bad)
+
     def of_noise(self, dlrs: float, noise: Noise) -> tuple[Metric, ...]:
         waviness = float(np.sqrt(max(noise.at(_WAVE_PROBES) ** 2 - dlrs**2 / _WAVE_PROBES, 0)))
         return (
-            _judged("dlrs", "DLRS", dlrs, (self.dlrs_review, self.dlrs_fail)),
-            _judged("waviness", "Waviness", waviness, (self.waviness_review, self.waviness_fail)),
+            Metric("dlrs", "DLRS", dlrs, self.limit("dlrs")),
+            Metric("waviness", "Waviness", waviness, self.limit("waviness")),
         )
 
     def of_spots(self, spots: Spots, source: Source) -> tuple[Metric, ...]:
         # Y is left out of the share, for a female reference has none.
-        counted = spots.design.autosomal if spots.design.autosomal.any() else slice(None)
-        dropped = 100 * float(1 - spots.usable[counted].mean())
+        counted_spots = spots.design.autosomal if spots.design.autosomal.any() else slice(None)
+        dropped = 100 * float(1 - spots.usable[counted_spots].mean())
         return (
-            _judged("dropped", "Spots dropped, %", dropped, (self.dropped_review, self.dropped_fail)),
+            Metric("dropped", "Spots dropped, %", dropped, self.limit("dropped")),
             *self._of_channels(spots, source),
         )
 
     def _of_channels(self, spots: Spots, source: Source) -> Iterator[Metric]:
         dyes = {"cy5": ("cy5", "cy3"), "cy3": ("cy3", "cy5")}.get(spots.test_dye, ("test", "reference"))
         # Other scanners measure the background's noise in other ways, which these limits do not fit.
-        agilent = bool(source.scanner_metrics)
+        agilent = source.vendor is Vendor.AGILENT
         for channel, role, dye in zip(spots.channels or (), ("test", "reference"), dyes, strict=False):
             signal = float(np.nanmedian(channel.signal))
-            limits = (self.signal_review, self.signal_fail) if channel.noise else None
-            yield _judged(f"signal_{dye}", f"Signal, {role}", signal, limits, low_is_bad=True)
+            limit = self.limit("signal", low_is_bad=True) if channel.noise else None
+            yield Metric(f"signal_{dye}", f"Signal, {role}", signal, limit)
             if channel.noise:
-                limits = (self.signal_to_noise_review, self.signal_to_noise_fail) if agilent else None
-                yield _judged(
-                    f"signal_to_noise_{dye}", f"Signal-to-noise, {role}", signal / channel.noise, limits, True
-                )
-                limits = (self.background_review, self.background_fail) if agilent else None
-                yield _judged(f"background_noise_{dye}", f"Background noise, {role}", channel.noise, limits)
+                limit = self.limit("signal_to_noise", low_is_bad=True) if agilent else None
+                yield Metric(f"signal_to_noise_{dye}", f"Signal-to-noise, {role}", signal / channel.noise, limit)
+                limit = self.limit("background") if agilent else None
+                yield Metric(f"background_noise_{dye}", f"Background noise, {role}", channel.noise, limit)

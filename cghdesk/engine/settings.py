@@ -10,7 +10,7 @@ from cghdesk.engine.baseline import Baseline
 from cghdesk.engine.calling.base import Caller
 from cghdesk.engine.correction.gc import GcCorrection, NoGc
 from cghdesk.engine.correction.recurrent import NoRecurrent, Spline
-from cghdesk.engine.methods import GC_CORRECTIONS, NORMALIZATIONS, SECTIONS
+from cghdesk.engine.methods import SECTIONS
 from cghdesk.engine.platforms.two_colour.filtering import Filter
 from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
 from cghdesk.engine.platforms.two_colour.spatial import Spatial
@@ -20,8 +20,9 @@ from cghdesk.engine.sex import Sexes
 from cghdesk.engine.smoothing import Smoothing
 from cghdesk.locations import resource
 from cghdesk.model.errors import SettingsError
+from cghdesk.model.presets import DEFAULT_PRESET, PRESET_TITLES, PRESETS, SampleKind
 from cghdesk.model.regions import parse_locus
-from cghdesk.model.settings import PRESETS, Field, ImportSettings, Stored, Value, fields_of
+from cghdesk.model.settings import Field, ImportSettings, Stored, Value, fields_of
 
 VARIANT = "channel_clone.variant"
 """Not a setting of its own: it names one of the paper's combinations of methods."""
@@ -75,7 +76,7 @@ def _unknown(key: str, known: dict[str, Value]) -> SettingsError:
 def resolve(given: Stored) -> dict[str, Value]:
     """Every setting, checked: those given, then the preset's, then the defaults."""
     given = dict(given)
-    preset = str(Field("", "", "", choices=PRESETS).parse("The preset", given.pop("preset", next(iter(PRESETS)))))
+    preset = str(Field("", "", "", choices=PRESET_TITLES).parse("The preset", given.pop("preset", DEFAULT_PRESET)))
     if VARIANT in given:
         name = Field("", "", "", choices=dict.fromkeys(map(str.lower, variants()), "")).parse(
             VARIANT, given.pop(VARIANT)
@@ -143,7 +144,18 @@ class Settings:
         return cls(str(stored["preset"]), sections.pop("import"), **sections)
 
     @property
-    def upstream(self) -> str:
-        """The steps that a sample and its reference panel should have in common. Panels store it."""
-        names = {kind: name for name, kind in (*NORMALIZATIONS.items(), *GC_CORRECTIONS.items())}
-        return f"normalization {names[type(self.normalization)]}, GC {names[type(self.gc)]}"
+    def kind(self) -> SampleKind:
+        return PRESETS[self.preset].kind
+
+    @property
+    def upstream(self) -> dict[str, Value]:
+        """Every setting that a sample and its reference panel must share: those of the steps before the correction."""
+        steps = {"filter": self.filter, "spatial": self.spatial, "normalization": self.normalization, "gc": self.gc}
+        upstream: dict[str, Value] = {}
+        for section, step in steps.items():
+            methods = SECTIONS[section].methods
+            if not isinstance(methods, type):
+                names = {method: name for name, method in methods.items()}
+                upstream[f"{section}.method"] = names[type(step)]
+            upstream |= {f"{section}.{name}": getattr(step, name) for name in fields_of(step)}
+        return upstream

@@ -13,8 +13,9 @@ from cghdesk.engine.robust import anchor, centre_of
 from cghdesk.engine.zones import sex_linked
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import X, Y
-from cghdesk.model.flags import SEX_CONFLICT, SEX_NOT_ASSESSED, Flag, Verdict
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Floats, Positions
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Pairing, Sex
 from cghdesk.model.settings import setting
 
@@ -114,7 +115,7 @@ def _fitting(evidence: Evidence, y_may_be_lost: bool) -> list[tuple[Karyotype, K
     return pairs
 
 
-def settle(evidence: Evidence, stated: Sexes, tumour: bool, conflict: Verdict) -> tuple[Pairing, tuple[Flag, ...]]:
+def settle(evidence: Evidence, stated: Sexes, tumour: bool, conflict: QcStatus) -> tuple[Pairing, tuple[Flag, ...]]:
     # Tumours often lose Y, and so do some of the blood cells of many older men.
     some_y = evidence.has_y[0] is not False and evidence.y is not None and evidence.y > -_Y_DOUBLED
     pairs, flags = _fitting(evidence, tumour or (stated.sex == "male" and some_y)), []
@@ -126,7 +127,7 @@ def settle(evidence: Evidence, stated: Sexes, tumour: bool, conflict: Verdict) -
                 f"The {who} is stated as {sex}, but the array reads as {_in_words(pairs)} ({evidence}). "
                 "Rule out a sample swap or the wrong dye before going on."
             )
-            flags.append(Flag(SEX_CONFLICT, detail, conflict))
+            flags.append(Flag(FlagKind.SEX_CONFLICT, detail, conflict))
 
     def sex_of(side: int, sex: str) -> Sex:
         found = {pair[side].sex for pair in pairs}
@@ -136,12 +137,14 @@ def settle(evidence: Evidence, stated: Sexes, tumour: bool, conflict: Verdict) -
 
     pairing = Pairing(sex_of(0, stated.sex), sex_of(1, stated.reference_sex), str(evidence))
     if evidence.x is None:
-        flags.append(Flag(SEX_NOT_ASSESSED, "There are too few probes on X, or on the autosomes to compare it with."))
+        flags.append(
+            Flag(FlagKind.SEX_NOT_ASSESSED, "There are too few probes on X, or on the autosomes to compare it with.")
+        )
     elif not pairing.assessed:
         detail = f"The array ({evidence}) fits {_in_words(pairs)}. State the sexes to have X and Y counted."
         # Worth a look when no normal pairing explains the array.
         abnormal = not any(sample in (_FEMALE, _MALE) for sample, _ in pairs)
-        flags.append(Flag(SEX_NOT_ASSESSED, detail, "review" if abnormal else "pass"))
+        flags.append(Flag(FlagKind.SEX_NOT_ASSESSED, detail, QcStatus.REVIEW if abnormal else QcStatus.PASS))
     return pairing, tuple(flags)
 
 

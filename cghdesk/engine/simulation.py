@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import X, Y
-from cghdesk.model.flags import SIMULATED, Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Channel, Design, Floats, Probes, Source
 from cghdesk.model.regions import Region
 
@@ -129,6 +129,6 @@ def simulate(
     for log2 in (how.test_spread * affinity + bias + noise + test_dose, affinity + reference_dose):
         signal = 2 ** (_LOG2_SIGNAL + log2) + random.normal(0, _BACKGROUND_NOISE, count)
         channels.append(Channel(signal.astype(np.float32), _BACKGROUND, _BACKGROUND_NOISE))
-    flag = Flag(SIMULATED, "These data are simulated. They come from no person.")
+    flag = Flag(FlagKind.SIMULATED, "These data are simulated. They come from no person.")
     source = Source("simulated", format="Simulated", design=f"SIM{count / 1000:.0f}K", build=genome.name, flags=(flag,))
     return Probes(design, source, (channels[0], channels[1]), flagged=random.random(count) < 0.001)

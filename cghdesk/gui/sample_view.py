@@ -11,7 +11,7 @@ from cghdesk.model.cases import Case
 from cghdesk.model.probes import Design, Floats, Integers
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
-from cghdesk.storage.samples import Sample
+from cghdesk.model.samples import Sample
 from cghdesk.storage.store import Project
 from cghdesk.workflow.cases import Cohort, genome_of
 from cghdesk.workflow.lab_tracks import tracks_on

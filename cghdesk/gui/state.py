@@ -10,7 +10,7 @@ from cghdesk.gui.theme import LIGHT
 from cghdesk.model.probes import Mask
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
-from cghdesk.storage.samples import Sample
+from cghdesk.model.samples import Sample
 from cghdesk.storage.store import Project
 
 Tool = Literal["", "add", "split", "baseline"]

@@ -28,5 +28,5 @@ class Tabs(QTabWidget):
 
     def _retitle(self) -> None:
         case = self._state.shown.case if self._state.shown else None
-        self.setTabText(0, f"Calls ({len(case.reported):,})" if case and case.summary else "Calls")
-        self.setTabText(1, f"QC: {case.summary.verdict}" if case and case.summary else "QC")
+        self.setTabText(0, f"Calls ({len(case.reported):,})" if case and case.sample.summary else "Calls")
+        self.setTabText(1, f"QC: {case.sample.summary.qc}" if case and case.sample.summary else "QC")

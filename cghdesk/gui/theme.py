@@ -8,6 +8,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from cghdesk.locations import resource
+from cghdesk.model.calls import Direction
+from cghdesk.model.qc import QcStatus
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
@@ -29,11 +31,11 @@ class Theme:
     review: str
     fail: str
 
-    def verdict(self, verdict: str) -> str:
-        return {"pass": self.passed, "review": self.review, "fail": self.fail}[verdict]
+    def qc(self, status: QcStatus) -> str:
+        return {QcStatus.PASS: self.passed, QcStatus.REVIEW: self.review, QcStatus.FAIL: self.fail}[status]
 
-    def direction(self, is_gain: bool) -> str:
-        return self.gain if is_gain else self.loss
+    def direction(self, direction: Direction) -> str:
+        return {Direction.GAIN: self.gain, Direction.LOSS: self.loss}[direction]
 
 
 LIGHT = Theme(

@@ -3,10 +3,10 @@
 from cghdesk.genome.build import Genome
 from cghdesk.genome.tables import Track
 from cghdesk.model.calls import Call
-from cghdesk.model.cases import Annotation
 from cghdesk.model.chromosomes import short
 from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
+from cghdesk.model.review import Annotation
 
 # ClinGen grades the evidence from 0 to 3. Its 30 and 40 are codes, so scores are only ever compared for equality.
 ESTABLISHED, RECESSIVE, BENIGN = 3, 30, 40

@@ -12,17 +12,13 @@ from typing import Literal
 import numpy as np
 
 from cghdesk.model.calls import Call
-from cghdesk.model.cases import Case
 from cghdesk.model.chromosomes import Y, order, short
-from cghdesk.model.outcome import (
-    assessed_chromosomes,
-    may_be_normal,
-    missing_autosomes,
-    outcome,
-    sex_chromosomes_assessed,
-)
+from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
 from cghdesk.model.probes import Floats, Integers
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import Region
+from cghdesk.model.samples import Sample, Status
+from cghdesk.model.verdict import Verdict
 
 Cohort = Sequence[Sequence[Call] | None]
 SAME_CHANGE = 0.5  # the reciprocal overlap at which two calls are usually taken for one variant
@@ -160,7 +156,7 @@ ChromosomeState = Literal[
     "not assessed",
     "no result",
 ]
-Ploidy = Literal["euploid", "aneuploid", "segmental", "no result"]
+Ploidy = Literal["euploid", "aneuploid", "segmental", "review", "no result"]
 
 
 @dataclass(frozen=True)
@@ -171,16 +167,16 @@ class Embryo:
     note: str  # the outcome in words, which says why there is no result
 
 
-def embryo_grid(cases: Sequence[Case], chromosomes: Sequence[str]) -> list[Embryo]:
-    return [_embryo(case, chromosomes) for case in cases]
+def embryo_grid(samples: Sequence[Sample], chromosomes: Sequence[str]) -> list[Embryo]:
+    return [_embryo(sample, chromosomes) for sample in samples]
 
 
-def _embryo(case: Case, chromosomes: Sequence[str]) -> Embryo:
-    summary = case.summary
-    if case.status != "analysed" or summary is None or summary.verdict == "fail":
-        return Embryo(case.name, "no result", dict.fromkeys(chromosomes, "no result"), outcome(case))
+def _embryo(sample: Sample, chromosomes: Sequence[str]) -> Embryo:
+    summary = sample.summary
+    if sample.status is not Status.ANALYSED or summary is None or summary.qc is QcStatus.FAIL:
+        return Embryo(sample.name, "no result", dict.fromkeys(chromosomes, "no result"), sample.outcome)
     calls = defaultdict(list)
-    for finding in case.findings:
+    for finding in sample.findings:
         if finding.reported:
             calls[finding.call.chrom].append(finding.call)
     assessed, sex_assessed = assessed_chromosomes(summary), sex_chromosomes_assessed(summary)
@@ -190,8 +186,7 @@ def _embryo(case: Case, chromosomes: Sequence[str]) -> Embryo:
         chrom: _state(calls[chrom]) if chrom in calls else "normal" if chrom in assessed else "not assessed"
         for chrom in chromosomes
     }
-    complete = may_be_normal(summary) and sex_assessed and not missing_autosomes(summary)
-    result: Ploidy = "euploid" if complete else "no result"
+    result: Ploidy = "euploid" if sample.verdict is Verdict.NORMAL else "review"
     if calls:
         result = "aneuploid" if any(call.whole_chromosome for on in calls.values() for call in on) else "segmental"
     mosaics = [
@@ -200,7 +195,7 @@ def _embryo(case: Case, chromosomes: Sequence[str]) -> Embryo:
         for call in on
         if call.mosaic_fraction is not None
     ]
-    return Embryo(case.name, result, states, "; ".join([outcome(case), *mosaics]))
+    return Embryo(sample.name, result, states, "; ".join([sample.outcome, *mosaics]))
 
 
 def _state(calls: list[Call]) -> ChromosomeState:

@@ -6,13 +6,14 @@ from itertools import groupby
 
 from cghdesk.genome.build import Genome
 from cghdesk.interpretation.annotation import bands_of
-from cghdesk.model.calls import Call
+from cghdesk.model.calls import Call, CallType
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
-from cghdesk.model.flags import SEX_CONFLICT
-from cghdesk.model.outcome import assessed_chromosomes, may_be_normal, sex_chromosomes_assessed
+from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
 from cghdesk.model.review import Finding
+from cghdesk.model.verdict import Verdict, decide_verdict
 
 WHOLE_ARM = 0.9  # an arm is abbreviated only when abnormal probes span this much of its euchromatin
 WHOLE_PAR = 0.5  # a call that may reach over this much of a pseudo-autosomal region stands for all of it
@@ -47,12 +48,12 @@ def sample_iscn(summary: Summary | None, findings: Sequence[Finding], genome: Ge
         return ""
     reported = [finding for finding in findings if finding.reported]
     if not reported:
-        return _normal(summary, genome)
+        return _normal(summary, genome) if decide_verdict(summary, findings) is Verdict.NORMAL else ""
     sex_calls = [finding.call for finding in reported if not is_autosome(finding.call.chrom)]
     aneuploid = [call for call in sex_calls if call.whole_chromosome]
     items = [_item(found, genome, summary) for found in reported if not _follows_from(found.call, aneuploid, genome)]
     # Without its partner, the (X)x2 of 47,XXY would read as a normal female.
-    counted = sex_chromosomes_assessed(summary) and not summary.has_flag(SEX_CONFLICT)
+    counted = sex_chromosomes_assessed(summary) and not summary.has_flag(FlagKind.SEX_CONFLICT)
     if aneuploid and summary.pairing.sample == "male" and counted:
         changed = {call.chrom for call in sex_calls if not _pseudoautosomal(call, genome)}
         items += [_Item(Region(chrom, 0, 0), short(chrom), "x1") for chrom in (X, Y) if chrom not in changed]
@@ -63,8 +64,6 @@ def sample_iscn(summary: Summary | None, findings: Sequence[Finding], genome: Ge
 def _normal(summary: Summary, genome: Genome) -> str:
     assessed = assessed_chromosomes(summary)
     autosomes = _runs([order(chrom)[0] for chrom in genome.lengths if chrom in assessed and short(chrom).isdigit()])
-    if not (may_be_normal(summary) and autosomes and sex_chromosomes_assessed(summary)):
-        return ""
     return f"arr (X,{autosomes})x2" if summary.pairing.sample == "female" else f"arr (X,Y)x1,({autosomes})x2"
 
 
@@ -91,7 +90,7 @@ def typeset(iscn: str) -> str:
 
 def _item(finding: Finding, genome: Genome, summary: Summary | None) -> _Item:
     call = finding.call
-    state = _copies(call) + _suffix(finding, after_word=call.type == "amplification")
+    state = _copies(call) + _suffix(finding, after_word=call.type is CallType.AMPLIFICATION)
     if call.whole_chromosome:
         return _Item(Region(call.chrom, 0, call.end), short(call.chrom), state)
     if arm := _whole_arm(call, genome):
@@ -119,11 +118,11 @@ def _place(region: Region, genome: Genome) -> str:
 
 
 def _copies(call: Call) -> str:
-    if call.type == "amplification":
+    if call.type is CallType.AMPLIFICATION:
         return "amp"
     copies = call.copy_number
     if copies is None:
-        return "x0" if call.type == "homozygous_loss" else "x?"
+        return "x0" if call.type is CallType.HOMOZYGOUS_LOSS else "x?"
     if copies == call.normal_copies:  # a change too weak to round away from normal must not read as normal
         return f"x{copies}~{copies + 1}" if call.is_gain else f"x{max(copies - 1, 0)}~{copies}"
     return f"x{copies}"
@@ -135,7 +134,7 @@ def _suffix(finding: Finding, after_word: bool) -> str:
     if call.mosaic_fraction is not None:
         proportion = f"[{min(max(round(call.mosaic_fraction, 2), 0.01), 0.99):g}]"
     else:
-        proportion = "[?]" if call.type == "amplification" else ""
+        proportion = "[?]" if call.type is CallType.AMPLIFICATION else ""
     return (" " if inheritance and after_word else "") + inheritance + proportion
 
 

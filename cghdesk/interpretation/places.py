@@ -5,7 +5,7 @@ import re
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import build_name
 from cghdesk.model.chromosomes import canonical
-from cghdesk.model.outcome import HUMAN_AUTOSOMES
+from cghdesk.model.coverage import HUMAN_AUTOSOMES
 from cghdesk.model.regions import Region, parse_locus
 
 UNBOUNDED = 2**31  # stands for a chromosome's end when there is no genome; longer than any real one

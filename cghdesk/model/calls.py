@@ -1,15 +1,44 @@
-"""Segments, and the copy-number changes called from them."""
+"""The copy-number changes that are called from a profile, and the zones in which they are judged."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal
 
 from cghdesk.model.regions import Region
 
-CallType = Literal["loss", "homozygous_loss", "gain", "amplification"]
-CALL_TYPES: tuple[CallType, ...] = ("loss", "homozygous_loss", "gain", "amplification")
+
+class Direction(StrEnum):
+    """Which way a change departs from the normal number of copies."""
+
+    GAIN = "gain"
+    LOSS = "loss"
 
 
-@dataclass(frozen=True)
+class CallType(StrEnum):
+    LOSS = "loss"
+    HOMOZYGOUS_LOSS = "homozygous_loss"
+    GAIN = "gain"
+    AMPLIFICATION = "amplification"
+
+    @property
+    def direction(self) -> Direction:
+        return _DIRECTIONS[self]
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+
+_DIRECTIONS = {
+    CallType.LOSS: Direction.LOSS,
+    CallType.HOMOZYGOUS_LOSS: Direction.LOSS,
+    CallType.GAIN: Direction.GAIN,
+    CallType.AMPLIFICATION: Direction.GAIN,
+}
+_SINGLE_COPY_TYPES = {Direction.GAIN: CallType.GAIN, Direction.LOSS: CallType.LOSS}
+
+
+@dataclass(frozen=True, kw_only=True)
 class Call(Region):
     """A change. Its region spans the abnormal probes."""
 
@@ -27,9 +56,40 @@ class Call(Region):
     outer_end: int
     whole_chromosome: bool
 
+    @classmethod
+    def without_probes(cls, region: Region, direction: Direction) -> "Call":
+        """Stands for an edited call in a region where no probe is usable any more."""
+        return cls(
+            region.chrom,
+            region.start,
+            region.end,
+            type=_SINGLE_COPY_TYPES[direction],
+            probes=0,
+            log2=0.0,
+            expected_log2=0.0,
+            p_snr=None,
+            z=0.0,
+            confidence="low",
+            copy_number=None,
+            normal_copies=None,
+            mosaic_fraction=None,
+            outer_start=region.start,
+            outer_end=region.end,
+            whole_chromosome=False,
+        )
+
+    @property
+    def direction(self) -> Direction:
+        return self.type.direction
+
+    @property
+    def measured_direction(self) -> Direction:
+        """The side of the normal level on which the probes lie. An edited call's type may say otherwise."""
+        return Direction.GAIN if self.log2 > self.expected_log2 else Direction.LOSS
+
     @property
     def is_gain(self) -> bool:
-        return self.type in ("gain", "amplification")
+        return self.direction is Direction.GAIN
 
     @property
     def outer(self) -> Region:

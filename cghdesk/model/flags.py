@@ -1,26 +1,96 @@
 """Things that the analyst must know about a sample."""
 
 from dataclasses import dataclass
-from typing import Literal
+from enum import StrEnum, auto
 
-Verdict = Literal["pass", "review", "fail"]
-VERDICTS: tuple[Verdict, ...] = ("pass", "review", "fail")
+from cghdesk.model.qc import QcStatus
+
+
+class FlagKind(StrEnum):
+    """Rules and stored projects know a flag by its kind, so its words are free to change."""
+
+    # The file
+    SIMULATED = auto()
+    INCOMPLETE_FILE = auto()
+    EXTRA_FEATURES = auto()
+    SHORT_ROWS = auto()
+    COLUMNS_IGNORED = auto()
+    DIRECTION_ASSUMED = auto()
+    POSITION_UNIT = auto()
+    UNKNOWN_CHROMOSOME = auto()
+    PARTIAL_PROBE_MAP = auto()
+
+    # The project
+    DUPLICATE = auto()
+    REPEATED_BARCODE = auto()
+
+    # The analysis
+    DYE_ASSUMED = auto()
+    NO_GENOME = auto()
+    PARTIAL_GENOME = auto()
+    NO_NOISE = auto()
+    RATIOS_ONLY = auto()
+    NO_SPATIAL_CORRECTION = auto()
+    NO_GC_CORRECTION = auto()
+    GC_PARTLY_CORRECTED = auto()
+    NO_RECURRENT_CORRECTION = auto()
+    PANEL_DIFFERS = auto()
+    OPPOSITE_PROFILE = auto()
+    SHARED_CHANGE = auto()
+    SPLIT_BATCH = auto()
+    AMBIGUOUS_BASELINE = auto()
+
+    # X and Y
+    SEX_CONFLICT = auto()
+    SEX_NOT_ASSESSED = auto()
+    Y_NOT_COUNTED = auto()
+    Y_INFERRED = auto()
+
+
+_LABELS = {
+    FlagKind.SIMULATED: "simulated",
+    FlagKind.INCOMPLETE_FILE: "incomplete file",
+    FlagKind.EXTRA_FEATURES: "extra features",
+    FlagKind.SHORT_ROWS: "short rows",
+    FlagKind.COLUMNS_IGNORED: "columns ignored",
+    FlagKind.DIRECTION_ASSUMED: "direction assumed",
+    FlagKind.POSITION_UNIT: "position unit",
+    FlagKind.UNKNOWN_CHROMOSOME: "unknown chromosome",
+    FlagKind.PARTIAL_PROBE_MAP: "partial probe map",
+    FlagKind.DUPLICATE: "duplicate",
+    FlagKind.REPEATED_BARCODE: "repeated barcode",
+    FlagKind.DYE_ASSUMED: "dye assumed",
+    FlagKind.NO_GENOME: "no genome",
+    FlagKind.PARTIAL_GENOME: "partial genome",
+    FlagKind.NO_NOISE: "no noise",
+    FlagKind.RATIOS_ONLY: "ratios only",
+    FlagKind.NO_SPATIAL_CORRECTION: "no spatial correction",
+    FlagKind.NO_GC_CORRECTION: "no GC correction",
+    FlagKind.GC_PARTLY_CORRECTED: "GC partly corrected",
+    FlagKind.NO_RECURRENT_CORRECTION: "no recurrent correction",
+    FlagKind.PANEL_DIFFERS: "panel differs",
+    FlagKind.OPPOSITE_PROFILE: "opposite profile",
+    FlagKind.SHARED_CHANGE: "shared change",
+    FlagKind.SPLIT_BATCH: "split batch",
+    FlagKind.AMBIGUOUS_BASELINE: "ambiguous baseline",
+    FlagKind.SEX_CONFLICT: "sex conflict",
+    FlagKind.SEX_NOT_ASSESSED: "sex chromosomes not assessed",
+    FlagKind.Y_NOT_COUNTED: "Y not counted",
+    FlagKind.Y_INFERRED: "Y inferred",
+}
 
 
 @dataclass(frozen=True)
 class Flag:
-    label: str  # two or three fixed words, for the `flags` column
-    detail: str  # one or two sentences: what was seen, and what to do
-    verdict: Verdict = "pass"  # the best QC verdict that the sample can still have
+    kind: FlagKind
+    detail: str  # what was seen, and what to do. It goes into the report, so it never names another sample.
+    qc: QcStatus = QcStatus.PASS  # the best status that the sample can still have
+
+    @property
+    def label(self) -> str:
+        """Two or three words, for the `flags` column."""
+        return _LABELS[self.kind]
 
     @property
     def title(self) -> str:
         return self.label[:1].upper() + self.label[1:]
-
-
-DYE_ASSUMED = "dye assumed"
-AMBIGUOUS_BASELINE = "ambiguous baseline"
-SEX_CONFLICT = "sex conflict"
-SEX_NOT_ASSESSED = "sex chromosomes not assessed"
-PARTIAL_GENOME = "partial genome"
-SIMULATED = "simulated"

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
+from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any, Literal
 
@@ -105,7 +106,9 @@ class Design(Positions):
 
     @cached_property
     def digest(self) -> str:
-        return digest_of(*(getattr(self, column.name) for column in fields(self)))
+        """Projects and panels store it, so it covers these columns alone, whatever others are added."""
+        places = (self.chromosomes, self.offsets, self.start, self.end)
+        return digest_of(*places, self.name, self.row, self.column, self.block, self.probe_gc)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,18 +118,26 @@ class Channel(Columns):
     noise: float | None = None  # SD of the background: of negative controls, where the array has them
 
 
+class Vendor(StrEnum):
+    """The scanners for which QC has limits of their own."""
+
+    AGILENT = auto()
+
+
 @dataclass(frozen=True)
 class Source:
     """Where a sample came from. It holds no folder, operator or computer name, for it goes into exports."""
 
     file: str
     checksum: str = ""  # SHA-256 of the file
+    input_checksums: tuple[str, ...] = ()  # of every file that the import read, so that none is written over
     format: str = ""
     design: str = ""  # the vendor's design number or name
     barcode: str = ""  # slide and subarray
     build: str = ""  # the build of the positions, as a genome's name: hg19
     usual_test_dye: Literal["cy5", "cy3"] | None = None  # None unless the channels are known only by their dye
-    scanner_metrics: dict[str, float] = field(default_factory=dict)  # by the names of engine.qc's metrics
+    vendor: Vendor | None = None  # of the one scan that the metrics below describe
+    scanner_metrics: dict[str, float] = field(default_factory=dict)  # by the names of our own metrics
     scanner_verdict: str = ""
     dropped: dict[str, int] = field(default_factory=dict)  # spots that the design leaves out, by reason
     flags: tuple[Flag, ...] = ()

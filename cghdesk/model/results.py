@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cghdesk.model.calls import Call, Candidate, Zone
-from cghdesk.model.flags import VERDICTS, Flag, Verdict
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Columns, Floats, Integers, Positions
+from cghdesk.model.qc import Metric, QcStatus, worst
 from cghdesk.model.regions import Region
 
 Sex = Literal["female", "male", "unsure"]
@@ -39,15 +40,6 @@ class Noise:
 
 
 @dataclass(frozen=True)
-class Metric:
-    name: str
-    label: str
-    value: float
-    verdict: Verdict
-    limits: str  # in words
-
-
-@dataclass(frozen=True)
 class Sensitivity:
     """What a sample can show at its own noise. None means: not at any size."""
 
@@ -65,7 +57,7 @@ class Population:
     share: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Summary:
     probes: int
     dropped: dict[str, int]  # spots, by reason
@@ -86,16 +78,15 @@ class Summary:
     flags: tuple[Flag, ...]
     sensitivity: Sensitivity | None
     panel: str = ""  # digest of the reference panel that was subtracted
-    panel_members: tuple[str, ...] = ()
+    panel_size: int = 0  # its number of arrays
     versions: dict[str, str] = field(default_factory=dict)
 
     @property
-    def verdict(self) -> Verdict:
-        found = [flag.verdict for flag in self.flags] + [metric.verdict for metric in self.metrics]
-        return max(found, key=VERDICTS.index, default="pass")
+    def qc(self) -> QcStatus:
+        return worst([*(flag.qc for flag in self.flags), *(metric.qc for metric in self.metrics)])
 
-    def has_flag(self, label: str) -> bool:
-        return any(flag.label == label for flag in self.flags)
+    def has_flag(self, kind: FlagKind) -> bool:
+        return any(flag.kind is kind for flag in self.flags)
 
 
 @dataclass(frozen=True, eq=False)

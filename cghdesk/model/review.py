@@ -1,13 +1,14 @@
 """What the analyst adds to a result. It is kept by genomic position, so it outlives a re-run."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from enum import StrEnum
 
-from cghdesk.model.calls import Call, CallType
+from cghdesk.model.calls import Call, CallType, Direction
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.regions import Region
 
 CLASSES = ("pathogenic", "likely pathogenic", "uncertain", "likely benign", "benign")
-TIERS = ("tier 1", "tier 2", "tier 3", "tier 4")  # for tumours
+TIERS = ("tier 1", "tier 2", "tier 3", "tier 4")
 INHERITANCE = {
     "dn": "de novo",
     "mat": "maternal",
@@ -21,6 +22,15 @@ INHERITANCE = {
 }
 
 
+def is_scored_by_acmg(kind: SampleKind | None) -> bool:
+    """The ACMG/ClinGen standard is for constitutional changes. A tumour's calls are put in tiers."""
+    return kind is not SampleKind.TUMOUR
+
+
+def classes_for(kind: SampleKind | None) -> tuple[str, ...]:
+    return CLASSES if is_scored_by_acmg(kind) else TIERS
+
+
 @dataclass(frozen=True)
 class Assessment:
     classification: str = ""  # one of CLASSES or TIERS
@@ -30,11 +40,11 @@ class Assessment:
     confirmed: bool = False  # the analyst has been through the worksheet
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Edit(Region):
-    """The analyst's word on the gain or loss in a region."""
+    """The analyst's word on the change in a region."""
 
-    is_gain: bool
+    direction: Direction
     drawn: bool = False  # the analyst set the edges, so it stands whatever is computed
     replaces: tuple[Region, ...] = ()  # the computed calls that it was drawn from
     rejected: bool = False
@@ -43,33 +53,61 @@ class Edit(Region):
     assessment: Assessment = field(default_factory=Assessment)
 
 
+class FindingState(StrEnum):
+    CALLED = "called"
+    POSSIBLE = "possible"  # it falls short of a call
+    REJECTED = "rejected"
+    LAPSED = "lapsed"  # an edited call that the last run no longer makes
+
+
+class Origin(StrEnum):
+    """Whose call it is."""
+
+    COMPUTED = "computed"
+    EDITED = "edited"
+    ADDED = "added"
+
+
 @dataclass(frozen=True)
 class Finding:
-    """A call after the edits. `lapsed` is an edited call that the last run no longer makes."""
+    """A call after the edits."""
 
     call: Call
-    state: Literal["called", "possible", "rejected", "lapsed"] = "called"
+    state: FindingState = FindingState.CALLED
     edit: Edit | None = None
 
     @property
     def reported(self) -> bool:
-        return self.state == "called"
+        return self.state is FindingState.CALLED
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it waits for the analyst to accept or reject it."""
+        return self.state in (FindingState.POSSIBLE, FindingState.LAPSED)
 
     @property
     def assessment(self) -> Assessment:
         return self.edit.assessment if self.edit else Assessment()
 
     @property
-    def origin(self) -> str:
-        """Whose call it is."""
+    def origin(self) -> Origin:
         edit = self.edit
-        if edit and edit.drawn and not edit.replaces:
-            return "added"
-        return "edited" if edit and (edit.drawn or edit.type or edit.copy_number is not None) else "computed"
+        if edit is None:
+            return Origin.COMPUTED
+        if edit.drawn:
+            return Origin.EDITED if edit.replaces else Origin.ADDED
+        is_overruled = edit.type is not None or edit.copy_number is not None
+        return Origin.EDITED if is_overruled else Origin.COMPUTED
 
 
 @dataclass(frozen=True)
-class SignOff:
-    analyst: str
-    time: str  # ISO 8601, with the offset from UTC
-    note: str = ""
+class Annotation:
+    """What the genome and the project know about a call. Without a genome, only `seen` is filled."""
+
+    bands: str = ""  # 22q11.21, 1q21.1q21.2
+    genes: tuple[str, ...] = ()
+    dosage_genes: tuple[str, ...] = ()  # established as sensitive to this direction of change
+    syndromes: tuple[str, ...] = ()
+    population_frequency: float | None = None  # None without a table of common CNVs
+    seen: int = 0  # other samples of the project with the same change
+    iscn: str = ""

@@ -12,7 +12,6 @@ Value = bool | int | float | str
 Stored = Mapping[str, Value]
 """A sample's settings as `SECTION.KEY` and value, with the preset's name under `preset`."""
 
-PRESETS = {"constitutional": "Constitutional", "tumour": "Tumour", "single-cell": "Single cell"}
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 

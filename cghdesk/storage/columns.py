@@ -1,6 +1,7 @@
 """Columns of probe data as NumPy archives, which carry checksums and never hold a pickle."""
 
 import io
+import json
 from dataclasses import fields
 from typing import Any
 
@@ -67,7 +68,9 @@ def unpack_result(data: bytes, design: Design, summary: Summary) -> Result:
 
 
 def pack_panel(panel: Panel) -> bytes:
-    return _pack(_columns_of(panel, "positions") | _columns_of(panel.positions))
+    return _pack(
+        _columns_of(panel, "positions") | _columns_of(panel.positions) | {"upstream": json.dumps(panel.upstream)}
+    )
 
 
 def unpack_panel(data: bytes) -> Panel:
@@ -78,4 +81,12 @@ def unpack_panel(data: bytes) -> Panel:
     positions = Positions(chromosomes, columns["offsets"], columns["start"], columns["end"])
     if columns["values"].shape != (len(members), len(positions)):
         raise ValueError("its columns differ in length")
-    return Panel(members, digests, str(columns["genome"]), str(columns["method"]), positions, columns["values"], doubts)
+    return Panel(
+        members=members,
+        member_digests=digests,
+        genome=str(columns["genome"]),
+        upstream=json.loads(str(columns["upstream"])),
+        positions=positions,
+        values=columns["values"],
+        doubts=doubts,
+    )

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 from collections.abc import Callable
+from enum import Enum
 from functools import cache
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
@@ -50,6 +51,8 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     if origin is dict:
         item = _reader(parts[1])
         return lambda value: {key: item(part) for key, part in _checked(value, dict).items()}
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return kind
     if origin is Literal:
         return lambda value: parts[parts.index(value)]
     allowed = {float: (float, int), Any: (bool, int, float, str)}.get(kind, kind)

@@ -7,24 +7,21 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
 from cghdesk.model.errors import ProjectError
+from cghdesk.model.history import Event, EventKind, now
+from cghdesk.model.lab_tracks import LabTrack
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Design, Probes
 from cghdesk.model.results import Result
+from cghdesk.model.samples import Sample
 from cghdesk.storage import columns
 from cghdesk.storage.blobs import has_blob, read_blob, write_blob
 from cghdesk.storage.database import DAMAGE, Database
 from cghdesk.storage.records import from_json, to_json
-from cghdesk.storage.samples import Event, LabTrack, Sample
-
-
-def now() -> str:
-    return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
 def login_name() -> str:
@@ -225,7 +222,10 @@ class Project:
             query = (
                 "SELECT time, user, sample, name, text FROM history WHERE coalesce(?, sample) = sample ORDER BY id DESC"
             )
-            return [Event(*row) for row in db.execute(query, (sample,))]
+            return [
+                Event(time=row[0], user=row[1], sample=row[2], name=row[3], kind=EventKind.ANALYSED, text=row[4])
+                for row in db.execute(query, (sample,))
+            ]
 
     def mark_reproducible(self) -> None:
         """Notes that all so far was made by a command that can be run again."""

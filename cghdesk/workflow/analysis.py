@@ -13,8 +13,8 @@ from cghdesk.model.errors import AnalysisError, Cancelled, InputError, ProjectEr
 from cghdesk.model.panels import Panel
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.results import Result
+from cghdesk.model.samples import Sample, Status
 from cghdesk.model.settings import Stored, Value
-from cghdesk.storage.samples import Sample
 from cghdesk.storage.store import Project
 from cghdesk.workflow import panels
 from cghdesk.workflow.cases import genome_of
@@ -166,11 +166,14 @@ class Analyser:
             change, result = differences(sample.settings, run.settings), run.result
             sample = replace(sample, settings=run.settings, message=run.failure)
             if result:
-                sample = reviewed(replace(sample, status="analysed", summary=result.summary), result)
+                sample = reviewed(replace(sample, status=Status.ANALYSED, summary=result.summary), result)
                 outcome = (
                     f"Analysed with cghdesk {result.summary.versions['cghdesk']}; calls: {len(result.summary.calls)}"
                 )
             else:
-                sample, outcome = replace(sample, status="failed", summary=None, findings=()), f"Failed: {run.failure}"
+                sample, outcome = (
+                    replace(sample, status=Status.FAILED, summary=None, findings=()),
+                    f"Failed: {run.failure}",
+                )
             event = f"Changed {change}. {outcome}" if change else outcome
             return self._project.store_result(sample, result, run.panel if result else None, event)

@@ -9,10 +9,10 @@ from cghdesk import workflow
 from cghdesk.formats.writers import write_calls, write_candidates, write_samples, write_segments
 from cghdesk.model.errors import ProjectError, SettingsError
 from cghdesk.model.progress import Progress, portion, silent
+from cghdesk.model.samples import Sample
 from cghdesk.model.settings import Stored
 from cghdesk.storage.database import SUFFIX, replacing_project
 from cghdesk.storage.drafts import free_path
-from cghdesk.storage.samples import Sample
 from cghdesk.storage.store import Project
 from cghdesk.workflow.exporting import export_probes, exported, make_folder, paths_in
 from cghdesk.workflow.pool import USUAL_JOBS
@@ -69,7 +69,7 @@ class Batch:
             write(self.out / name, samples)
         if self.probes:
             make_folder(self.out / "probes")
-            paths = paths_in(self.out / "probes", [sample.case.name for sample in samples], ".tsv")
+            paths = paths_in(self.out / "probes", [sample.case.sample.name for sample in samples], ".tsv")
             export_probes(project, keys, paths, progress)
 
 

@@ -9,8 +9,9 @@ from cghdesk.interpretation.annotation import annotate
 from cghdesk.interpretation.cohort import CallIndex
 from cghdesk.interpretation.iscn import call_iscn, sample_iscn
 from cghdesk.model.calls import Call
-from cghdesk.model.cases import Annotation, Case
-from cghdesk.storage.samples import Sample
+from cghdesk.model.cases import Case
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.samples import Sample
 
 
 def genome_of(sample: Sample) -> Genome | None:
@@ -19,24 +20,9 @@ def genome_of(sample: Sample) -> Genome | None:
     return pack if pack and pack.name == sample.genome else find_genome(sample.genome)
 
 
-def bare_case(sample: Sample) -> Case:
-    """Without annotation, and so without reading any genome."""
-    return Case(
-        sample.name,
-        sample.status,
-        sample.source,
-        sample.settings,
-        sample.message,
-        sample.summary,
-        sample.findings,
-        (Annotation(),) * len(sample.findings),
-        sign_off=sample.signed.sign_off if sample.signed else None,
-    )
-
-
 def reported_calls(sample: Sample) -> list[Call] | None:
     """None for a sample whose calls must not be counted: it has no result, or it failed QC."""
-    if sample.summary is None or sample.summary.verdict == "fail":
+    if sample.summary is None or sample.summary.qc is QcStatus.FAIL:
         return None
     return [finding.call for finding in sample.findings if finding.reported]
 
@@ -56,7 +42,7 @@ class Cohort:
 
     def case(self, sample: Sample) -> Case:
         if sample.signed:
-            return replace(bare_case(sample), annotations=sample.signed.annotations, iscn=sample.signed.iscn)
+            return Case(sample, sample.signed.annotations, sample.signed.iscn)
         genome = genome_of(sample) if sample.summary and sample.summary.genome else None
         annotations = tuple(
             replace(
@@ -67,4 +53,4 @@ class Cohort:
             for finding in sample.findings
         )
         iscn = sample_iscn(sample.summary, sample.findings, genome)
-        return replace(bare_case(sample), annotations=annotations, iscn=iscn)
+        return Case(sample, annotations, iscn)

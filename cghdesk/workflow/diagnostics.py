@@ -8,7 +8,7 @@ from cghdesk.model.probes import Floats
 from cghdesk.model.progress import Progress
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
-from cghdesk.storage.samples import Sample
+from cghdesk.model.samples import Sample
 from cghdesk.workflow.analysis import Analyser
 
 __all__ = ["Figure", "Series", "compared", "figures", "ma_curves"]

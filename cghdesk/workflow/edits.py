@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from cghdesk.model.calls import Call
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import order
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
-from cghdesk.model.review import Assessment, Edit, Finding
+from cghdesk.model.review import Assessment, Edit, Finding, FindingState
 
 Edits = tuple[Edit, ...]
 Measure = Callable[[Region, bool], Call]
@@ -18,17 +18,19 @@ SAME_CALL = 0.5  # the reciprocal overlap at which a call of a later run is the 
 
 
 def findings_of(summary: Summary, edits: Edits, measure: Measure) -> tuple[Finding, ...]:
-    computed = [Finding(call) for call in summary.calls] + [Finding(call, "possible") for call in summary.possible]
+    computed = [Finding(call) for call in summary.calls] + [
+        Finding(call, FindingState.POSSIBLE) for call in summary.possible
+    ]
     edited = []
     for edit in sorted(edits, key=lambda edit: not edit.drawn):
         if edit.drawn:
-            call = measure(edit, edit.is_gain)
+            call = measure(edit, (edit.direction is Direction.GAIN))
             # A new baseline or dye can turn the probes the other way. Such a call must not be reported.
-            holds = call.probes > 0 and (call.log2 > call.expected_log2) == edit.is_gain
+            holds = call.probes > 0 and (call.log2 > call.expected_log2) == (edit.direction is Direction.GAIN)
             if holds:
                 computed = [finding for finding in computed if not _covered(finding.call, edit, call)]
-            finding = Finding(call, "called" if holds else "lapsed")
-        elif same := [finding for finding in computed if _same(finding.call, edit, edit.is_gain)]:
+            finding = Finding(call, FindingState.CALLED if holds else FindingState.LAPSED)
+        elif same := [finding for finding in computed if _same(finding.call, edit, (edit.direction is Direction.GAIN))]:
             finding = max(same, key=lambda finding: finding.call.reciprocal_overlap(edit))
             computed.remove(finding)
             if finding.call.region != edit.region:
@@ -36,8 +38,10 @@ def findings_of(summary: Summary, edits: Edits, measure: Measure) -> tuple[Findi
         elif edit.rejected:
             continue
         else:
-            finding = Finding(measure(edit, edit.is_gain), "lapsed")
-        edited.append(Finding(_overruled(finding.call, edit), "rejected" if edit.rejected else finding.state, edit))
+            finding = Finding(measure(edit, (edit.direction is Direction.GAIN)), FindingState.LAPSED)
+        edited.append(
+            Finding(_overruled(finding.call, edit), FindingState.REJECTED if edit.rejected else finding.state, edit)
+        )
     return tuple(sorted(computed + edited, key=lambda f: (order(f.call.chrom), f.call.start, -f.call.end)))
 
 
@@ -48,7 +52,7 @@ def _same(call: Call, region: Region, is_gain: bool) -> bool:
 def _covered(call: Call, edit: Edit, drawn: Call) -> bool:
     """Whether a drawn call stands in the place of a computed one."""
     inside = not edit.rejected and edit.contains(call) and call.type == drawn.type
-    return inside or any(_same(call, region, edit.is_gain) for region in edit.replaces)
+    return inside or any(_same(call, region, (edit.direction is Direction.GAIN)) for region in edit.replaces)
 
 
 def _overruled(call: Call, edit: Edit) -> Call:
@@ -58,7 +62,7 @@ def _overruled(call: Call, edit: Edit) -> Call:
     elif kind != call.type and not call.is_gain:
         copies = 0 if kind == "homozygous_loss" else call.normal_copies and call.normal_copies - 1
     if not edit.type and edit.copy_number is not None and not call.is_gain:
-        kind = "homozygous_loss" if copies == 0 and call.normal_copies == 2 else "loss"
+        kind = CallType.HOMOZYGOUS_LOSS if copies == 0 and call.normal_copies == 2 else CallType.LOSS
     # The fraction was estimated for the computed number of copies.
     fraction = call.mosaic_fraction if copies == call.copy_number else None
     return replace(call, type=kind, copy_number=copies, mosaic_fraction=fraction)
@@ -67,14 +71,16 @@ def _overruled(call: Call, edit: Edit) -> Call:
 def edit_of(finding: Finding) -> Edit:
     """The finding's edit, or one that changes nothing, at the place where the call now lies."""
     call = finding.call
-    if finding.edit and (finding.edit.drawn or finding.state == "lapsed"):
+    if finding.edit and (finding.edit.drawn or finding.state is FindingState.LAPSED):
         return finding.edit
-    return replace(finding.edit or Edit("", 0, 0, call.is_gain), chrom=call.chrom, start=call.start, end=call.end)
+    return replace(
+        finding.edit or Edit("", 0, 0, direction=call.direction), chrom=call.chrom, start=call.start, end=call.end
+    )
 
 
 def without(edits: Edits, *findings: Finding) -> Edits:
     def key(edit: Edit) -> object:
-        return edit.region, edit.is_gain, edit.drawn, edit.rejected
+        return edit.region, (edit.direction is Direction.GAIN), edit.drawn, edit.rejected
 
     gone = {key(finding.edit) for finding in findings if finding.edit}
     return tuple(edit for edit in edits if key(edit) not in gone)
@@ -102,7 +108,10 @@ def drawn(
         for source in sources
         for region in (source.edit.replaces if source.edit and source.edit.drawn else (source.call.region,))
     )
-    new = (Edit(c.chrom, c.start, c.end, c.is_gain, True, replaces, assessment=assessment) for c in calls)
+    new = (
+        Edit(c.chrom, c.start, c.end, direction=c.direction, drawn=True, replaces=replaces, assessment=assessment)
+        for c in calls
+    )
     return (*without(edits, *sources), *new)
 
 

@@ -9,7 +9,7 @@ from cghdesk.formats.writers.files import safe_name
 from cghdesk.model.errors import ExportError
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.results import Result
-from cghdesk.storage.samples import Sample
+from cghdesk.model.samples import Sample
 from cghdesk.storage.store import Project
 from cghdesk.workflow.cases import Cohort, genome_of
 

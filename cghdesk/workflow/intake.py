@@ -8,10 +8,11 @@ from itertools import chain, count
 from cghdesk import workflow
 from cghdesk.genome.catalogue import find_genome, pack_folders
 from cghdesk.model.errors import Cancelled, SettingsError
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Source
 from cghdesk.model.progress import Progress, silent
-from cghdesk.storage.samples import Sample
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.samples import Sample, Status
 from cghdesk.storage.store import Project
 from cghdesk.workflow.importing.loading import Imported, ImportItem, Refused, load
 from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
@@ -40,7 +41,7 @@ class Intake:
         self._finished = 0
 
     def _note(self, sample: Sample) -> None:
-        self._finished += sample.status != "not analysed"
+        self._finished += sample.status is not Status.NOT_ANALYSED
         self._changed(sample)
 
     def run(self, items: Sequence[ImportItem | Refused], progress: Progress = silent, jobs: int = USUAL_JOBS) -> None:
@@ -81,7 +82,11 @@ class Intake:
     def _add(self, arrival: Imported | Refused) -> Sample | None:
         if isinstance(arrival, Refused):
             failed = Sample(
-                self._free(arrival.name), Source(arrival.name), {}, status="failed", message=arrival.message
+                name=self._free(arrival.name),
+                source=Source(arrival.name),
+                settings={},
+                status=Status.FAILED,
+                message=arrival.message,
             )
             return self._project.add(failed, None, f"Import failed: {arrival.message}")
         probes, genome = arrival.probes, find_genome(arrival.genome)
@@ -98,15 +103,19 @@ class Intake:
         flag = None
         if twins and twins[0].name != arrival.name:
             flag = Flag(
-                "duplicate", f"It has the very same measurements as {twins[0].name}. Was a file copied?", "review"
+                FlagKind.DUPLICATE,
+                f"It has the very same measurements as {twins[0].name}. Was a file copied?",
+                QcStatus.REVIEW,
             )
         elif same := [other for other in others if source.barcode and other.source.barcode == source.barcode]:
-            flag = Flag("repeated barcode", f"It has the slide barcode and subarray of {same[0].name}.")
+            flag = Flag(FlagKind.REPEATED_BARCODE, f"It has the slide barcode and subarray of {same[0].name}.")
         if flag:
             source = replace(source, flags=(*source.flags, flag))
             self.notices.append(f"{arrival.name}: {flag.detail}")
         folder = str(genome.folder) if genome and genome.folder not in pack_folders().values() else ""
-        sample = Sample(self._free(arrival.name), source, settings, genome=build, genome_folder=folder)
+        sample = Sample(
+            name=self._free(arrival.name), source=source, settings=settings, genome=build, genome_folder=folder
+        )
         checksum = f", SHA-256 {source.checksum}" if source.checksum else ""
         return self._project.add(sample, probes, f"Imported from {source.file}{checksum}")
 

@@ -7,8 +7,10 @@ import numpy as np
 
 from cghdesk.formats.annotation.bed import read_bed
 from cghdesk.genome.tables import Track
-from cghdesk.storage.samples import LabTrack, Sample
-from cghdesk.storage.store import Project, now
+from cghdesk.model.history import now
+from cghdesk.model.lab_tracks import LabTrack
+from cghdesk.model.samples import Sample
+from cghdesk.storage.store import Project
 from cghdesk.workflow.cases import genome_of
 
 _COLUMNS = {"chrom": object, "start": np.int64, "end": np.int64, "name": object}

@@ -2,7 +2,8 @@
 
 from cghdesk.engine.methods import SECTIONS
 from cghdesk.engine.settings import VARIANT, changed, is_about_sample, method_of, resolve, section_fields, variants
-from cghdesk.model.settings import PRESETS, Field, Stored, Value
+from cghdesk.model.presets import PRESET_TITLES, PRESETS
+from cghdesk.model.settings import Field, Stored, Value
 
 __all__ = ["SECTIONS", "VARIANT", "changed", "is_about_sample", "method_of", "resolve", "section_fields", "variants"]
 
@@ -26,7 +27,7 @@ def differences(old: Stored, new: Stored) -> str:
 
 def in_words(stored: Stored) -> list[tuple[str, str]]:
     """Each section's title and settings, for the report."""
-    rows = [("Preset", PRESETS[str(stored["preset"])])]
+    rows = [("Preset", PRESET_TITLES[str(stored["preset"])])]
     for name, section in SECTIONS.items():
         fields = {key: field for key, field in section_fields(name, stored).items() if key in stored}
         parts = [

@@ -19,10 +19,10 @@ from cghdesk.formats.writers.files import atomic_write
 from cghdesk.model.errors import AnalysisError, InputError
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Integers
+from cghdesk.model.samples import Sample
 from cghdesk.model.settings import Stored
 from cghdesk.storage.columns import pack_panel, unpack_panel
 from cghdesk.storage.database import DAMAGE
-from cghdesk.storage.samples import Sample
 from cghdesk.storage.store import Project
 
 SETTING = "recurrent.panel"
@@ -46,9 +46,11 @@ def batch_panels(project: Project, wanted: Wanted, members: Members, new_batch: 
         if sample.summary and sample.summary.panel and needs_batch(sample.settings) and not new_batch:
             panel: Panel | None = project.panel(sample.summary.panel)
             new = Settings.of(settings)
-            key = (sample.summary.panel, new.upstream)
+            key = (sample.summary.panel, repr(new.upstream))
             # A corrected dye turns the ratios over, and with them the profile.
-            if panel and (panel.method != new.upstream or new.orientation != Settings.of(sample.settings).orientation):
+            if panel and (
+                panel.differing_settings(new.upstream) or new.orientation != Settings.of(sample.settings).orientation
+            ):
                 if key not in rebuilt:
                     batch = [other for other in project.samples.values() if other.digest in panel.member_digests]
                     rebuilt[key] = _built([(other, method_of(settings, latest[other.id])) for other in batch], members)
@@ -68,7 +70,7 @@ def _groups(project: Project, wanted: Wanted) -> list[Wanted]:
     """Arrays of one design, build and treatment. Files of one design may each lack some of its probes."""
     alike = defaultdict(list)
     for sample, settings in wanted:
-        alike[sample.genome, Settings.of(settings).upstream, sample.design].append((sample, settings))
+        alike[sample.genome, repr(Settings.of(settings).upstream), sample.design].append((sample, settings))
     groups: list[tuple[tuple[str, str], Integers, list[tuple[Sample, Stored]]]] = []
     for (genome, upstream, design), samples in sorted(alike.items(), key=lambda item: (-len(item[1]), item[0])):
         keys = place_keys(project.design(design))

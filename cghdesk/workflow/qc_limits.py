@@ -5,7 +5,8 @@ import json
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.locations import user_folder
 from cghdesk.model.errors import SettingsError
-from cghdesk.model.settings import PRESETS, Stored, Value
+from cghdesk.model.presets import DEFAULT_PRESET, PRESETS
+from cghdesk.model.settings import Stored, Value
 from cghdesk.workflow.exporting import make_folder
 
 
@@ -26,4 +27,4 @@ def save_limits(preset: str, limits: Stored) -> None:
 
 
 def with_own_limits(given: Stored) -> dict[str, Value]:
-    return own_limits(str(given.get("preset", next(iter(PRESETS)))).lower()) | dict(given)
+    return own_limits(str(given.get("preset", DEFAULT_PRESET)).lower()) | dict(given)

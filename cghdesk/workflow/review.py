@@ -8,12 +8,12 @@ import numpy as np
 
 from cghdesk.engine.calling.measuring import Ruler
 from cghdesk.engine.settings import Settings
-from cghdesk.model.calls import Call, CallType
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
 from cghdesk.model.review import Assessment, Finding
-from cghdesk.storage.samples import Sample
+from cghdesk.model.samples import Sample
 from cghdesk.storage.store import Project
 from cghdesk.workflow.cases import genome_of
 from cghdesk.workflow.edits import Edits, drawn, edit_of, findings_of, shared_assessment, without
@@ -36,8 +36,7 @@ def _measure(sample: Sample, result: Result, others: Sequence[Region]) -> Measur
         inside = np.flatnonzero(result.positions.end[rows] <= region.end)
         if len(inside):
             return ruler.measure(slice(rows.start, rows.start + int(inside[-1]) + 1), gain)
-        place = (region.chrom, region.start, region.end)
-        return Call(*place, "gain" if gain else "loss", 0, 0, 0, None, 0, "low", None, None, None, *place[1:], False)
+        return Call.without_probes(region, Direction.GAIN if gain else Direction.LOSS)
 
     return measure
 
@@ -49,7 +48,7 @@ def reviewed(sample: Sample, result: Result) -> Sample:
 
 
 def _named(call: Call) -> str:
-    return f"the {call.type.replace('_', ' ')} at {call.locus}"
+    return f"the {call.type.label} at {call.locus}"
 
 
 def _measured(measure: Measure, region: Region, gain: bool | None) -> Call:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from cghdesk.model.errors import ProjectError
-from cghdesk.model.flags import DYE_ASSUMED
-from cghdesk.model.review import SignOff
-from cghdesk.storage.samples import Details, Sample, Signed
-from cghdesk.storage.store import Project, now
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.history import now
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.samples import Details, Sample, SignOff
+from cghdesk.storage.store import Project
 from cghdesk.workflow.cases import Cohort
 
 
@@ -24,7 +25,7 @@ def obstacle(sample: Sample) -> str:
     """Why the sample cannot be signed off; empty when it can."""
     if sample.summary is None:
         return "It has no result."
-    if sample.summary.has_flag(DYE_ASSUMED):
+    if sample.summary.has_flag(FlagKind.DYE_ASSUMED):
         return "The test dye was assumed. State it in the method panel first."
     return ""
 
@@ -33,8 +34,8 @@ def concerns(sample: Sample) -> list[str]:
     """What the analyst must answer in a note before signing."""
     if sample.summary is None:
         return []
-    found = [f"{metric.label}: {metric.verdict}" for metric in sample.summary.metrics if metric.verdict != "pass"]
-    found += [flag.title for flag in sample.summary.flags if flag.verdict != "pass"]
+    found = [f"{metric.label}: {metric.qc}" for metric in sample.summary.metrics if metric.qc is not QcStatus.PASS]
+    found += [flag.title for flag in sample.summary.flags if flag.qc is not QcStatus.PASS]
     open_states = {"possible": "Possible mosaic", "lapsed": "Edited call no longer made"}
     return found + [f"{open_states[f.state]} at {f.call.locus}" for f in sample.findings if f.state in open_states]
 
@@ -53,7 +54,15 @@ def sign_off(project: Project, seen: Sample, analyst: str, note: str = "") -> No
         if cause:
             raise ProjectError(f"{sample.name} cannot be signed off. {cause}")
         case = Cohort(project.samples, sample.genome).case(sample)
-        signed = Signed(SignOff(analyst, now(), note), case.annotations, case.iscn)
+        signed = SignOff(
+            analyst=analyst,
+            time=now(),
+            note=note,
+            verdict=sample.verdict,
+            outcome=sample.outcome,
+            iscn=case.iscn,
+            annotations=case.annotations,
+        )
         project.update(
             replace(sample, signed=signed), ". ".join(filter(None, [f"Signed off by {analyst}", case.iscn, note]))
         )

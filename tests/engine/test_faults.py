@@ -10,9 +10,10 @@ import pytest
 from cghdesk.engine.methods import CALLERS, GC_CORRECTIONS, NORMALIZATIONS, SEGMENTERS
 from cghdesk.engine.simulation import Planted
 from cghdesk.model.errors import AnalysisError
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.presets import PRESETS
 from cghdesk.model.probes import Channel
 from cghdesk.model.regions import Region
-from cghdesk.model.settings import PRESETS
 from tests.arrays import analyse, noise_profile, planted, probes_of, simulated, with_values
 
 
@@ -74,7 +75,7 @@ def test_a_dark_channel_fails_with_the_cause(dark, cause):
 
 def test_a_flat_profile_finishes_and_is_flagged():
     summary = analyse(with_values(noise_profile(), np.zeros(11_000))).summary
-    assert (summary.calls, summary.has_flag("no noise")) == ((), True)
+    assert (summary.calls, summary.has_flag(FlagKind.NO_NOISE)) == ((), True)
 
 
 def test_regions_without_usable_probes_are_no_data():

@@ -74,4 +74,4 @@ def test_single_cells():
     assert fpr <= 0.006
     assert channel_clone.gain_heights(results, changes) == pytest.approx([0.585] * 6, abs=0.15)
     assert np.mean([result.raw.std() for result in results]) == pytest.approx(1.2, abs=0.1)
-    assert {result.summary.verdict for result in results} == {"pass"}
+    assert {result.summary.qc for result in results} == {"pass"}

@@ -14,6 +14,7 @@ from cghdesk.engine.settings import VARIANT, Settings, changed, method_of, resol
 from cghdesk.engine.simulation import Planted, whole
 from cghdesk.genome.build import Genome
 from cghdesk.model.errors import AnalysisError, Cancelled, SettingsError
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.probes import Channel
 from tests.arrays import analyse, noise_profile, simulated
 
@@ -138,14 +139,14 @@ def test_the_test_dye_decides_the_sign(hg38):
     probes = sample()
     probes = replace(probes, source=replace(probes.source, usual_test_dye="cy5"))
     assumed, told = analyse(probes, hg38).summary, analyse(probes, hg38, import__test_dye="cy3").summary
-    assert (assumed.calls[0].type, assumed.has_flag("dye assumed")) == ("loss", True)
-    assert (told.calls[0].type, told.has_flag("dye assumed")) == ("gain", False)
+    assert (assumed.calls[0].type, assumed.has_flag(FlagKind.DYE_ASSUMED)) == ("loss", True)
+    assert (told.calls[0].type, told.has_flag(FlagKind.DYE_ASSUMED)) == ("gain", False)
 
 
 @pytest.mark.parametrize(("noise", "verdict"), [(0.15, "pass"), (0.35, "review"), (0.5, "fail")])
 def test_dlrs_is_the_probe_noise_and_decides_qc(noise, verdict):
     summary = analyse(noise_profile(sd=noise)).summary
-    assert (summary.dlrs, summary.verdict) == (pytest.approx(noise, rel=0.04), verdict)
+    assert (summary.dlrs, summary.qc) == (pytest.approx(noise, rel=0.04), verdict)
 
 
 @pytest.mark.parametrize("method", ["variance", "dfa"])

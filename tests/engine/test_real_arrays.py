@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cghdesk.model.flags import AMBIGUOUS_BASELINE
+from cghdesk.model.flags import FlagKind
 from tests import arrays
 from tests.arrays import analyse, autosomal, coriell, glioblastoma, leukaemia, pack, score_coriell, wavy_chr15
 from tests.benchmarks import planting
@@ -31,7 +31,7 @@ def test_hyperdiploid_leukaemia_is_centred_on_its_diploid_chromosomes():
     assert np.median(on(result, gained[:-1])) - diploid > 0.37
     calls = autosomal(result.summary.calls)
     assert [(c.chrom, c.type, c.whole_chromosome) for c in calls] == [(f"chr{n}", "gain", True) for n in gained]
-    assert not result.summary.has_flag(AMBIGUOUS_BASELINE)
+    assert not result.summary.has_flag(FlagKind.AMBIGUOUS_BASELINE)
 
 
 def test_a_trisomy_is_whole_across_its_centromere():
@@ -43,7 +43,7 @@ def test_a_trisomy_is_whole_across_its_centromere():
 @pytest.mark.parametrize("build", [None, "hg18"])
 def test_a_near_tie_takes_the_lower_level_and_is_flagged(upstream, build):
     result = analyse(leukaemia(2), build and pack(build), preset="tumour", **upstream)
-    assert result.summary.has_flag(AMBIGUOUS_BASELINE)
+    assert result.summary.has_flag(FlagKind.AMBIGUOUS_BASELINE)
     assert abs(np.median(on(result, (2, 3, 7, 13)))) < 0.04
     assert all(call.is_gain for call in result.summary.calls)
 
@@ -54,7 +54,7 @@ def test_a_near_tie_takes_the_lower_level_and_is_flagged(upstream, build):
 def test_the_other_baseline_can_be_chosen(choice):
     result = analyse(leukaemia(2), preset="tumour", **choice)
     assert abs(np.median(on(result, (4, 8, 9, 12)))) < 0.05
-    assert not result.summary.has_flag(AMBIGUOUS_BASELINE)
+    assert not result.summary.has_flag(FlagKind.AMBIGUOUS_BASELINE)
 
 
 def test_waves_are_not_called_but_changes_among_them_are():

@@ -11,6 +11,7 @@ from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import VARIANT, Settings, variants
 from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole
 from cghdesk.model.errors import AnalysisError
+from cghdesk.model.flags import FlagKind
 from tests.arrays import analyse, analyse_batch, design, ratios_of
 from tests.benchmarks.papers.channel_clone import SHARED, cells, single_cells
 
@@ -42,7 +43,7 @@ def test_a_change_that_half_the_siblings_share_is_called_in_those_alone(copies, 
 
 def test_a_change_that_all_share_is_flagged():
     results = single_cells(((replace(SHARED, copies=1),),) * 5, PROBES)
-    assert all(result.summary.has_flag("shared change") for result in results)
+    assert all(result.summary.has_flag(FlagKind.SHARED_CHANGE) for result in results)
 
 
 def test_sex_chromosomes_survive_a_batch_of_nearly_one_sex(hg38):
@@ -86,8 +87,8 @@ def test_siblings_are_told_apart_by_their_edges_where_both_are_as_far_from_zero(
 
 
 def test_siblings_in_an_artefact_as_deep_as_their_gain_are_flagged(hg38):
-    assert all(result.summary.has_flag("split batch") for result in siblings_in(-0.45, hg38))
-    assert not any(result.summary.has_flag("split batch") for result in siblings_in(0, hg38))
+    assert all(result.summary.has_flag(FlagKind.SPLIT_BATCH) for result in siblings_in(-0.45, hg38))
+    assert not any(result.summary.has_flag(FlagKind.SPLIT_BATCH) for result in siblings_in(0, hg38))
 
 
 def test_skewed_noise_does_not_move_the_baseline(hg38):
@@ -111,14 +112,14 @@ def test_one_cell_is_analysed_against_a_panel(panel, hg38):
     result = analyse(cells(((change,),), PROBES, 50)[0], hg38, panel, **PRESET)
     assert has_only(result, change)
     assert result.summary.calls[0].mosaic_fraction is None
-    assert (result.summary.panel, len(result.summary.panel_members)) == (panel.digest, 6)
+    assert (result.summary.panel, result.summary.panel_size) == (panel.digest, 6)
     assert result.summary.noise.at(50) < 0.75 * analyse(cells(((),), PROBES, 50)[0], hg38, **PRESET).summary.noise.at(
         50
     )
 
 
 def test_a_panel_does_not_depend_on_the_order_of_its_members(panel, hg38):
-    assert build_panel(members(cells(((),) * 6, PROBES), hg38)[::-1], "hg38", panel.method).digest == panel.digest
+    assert build_panel(members(cells(((),) * 6, PROBES), hg38)[::-1], "hg38", panel.upstream).digest == panel.digest
 
 
 def test_a_member_is_left_out_of_its_own_profile(panel, hg38):
@@ -137,9 +138,11 @@ def test_a_panel_of_another_design_is_refused(panel, hg38):
 
 def test_skipped_steps_are_flagged(hg38):
     probes = cells(((),), PROBES, 50)[0]
-    assert analyse(probes, hg38, **PRESET).summary.has_flag("no recurrent correction")
-    assert analyse(probes, None, gc__method="probe").summary.has_flag("no GC correction") is False
-    assert analyse(replace(probes, design=replace(probes.design, probe_gc=None))).summary.has_flag("no GC correction")
+    assert analyse(probes, hg38, **PRESET).summary.has_flag(FlagKind.NO_RECURRENT_CORRECTION)
+    assert analyse(probes, None, gc__method="probe").summary.has_flag(FlagKind.NO_GC_CORRECTION) is False
+    assert analyse(replace(probes, design=replace(probes.design, probe_gc=None))).summary.has_flag(
+        FlagKind.NO_GC_CORRECTION
+    )
 
 
 @pytest.mark.parametrize("variant", variants())

@@ -11,7 +11,8 @@ from cghdesk.engine.simulation import SINGLE_CELL, Planted, whole
 from cghdesk.engine.zones import sex_linked
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.chromosomes import X, Y
-from cghdesk.model.flags import SEX_CONFLICT, SEX_NOT_ASSESSED
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import Region
 from tests.arrays import analyse, probes_of, ratios_of, simulated, with_values
 
@@ -59,11 +60,11 @@ def test_the_table_of_pairings(karyotype, reference, compression, build):
     told = analyse(probes, genome, **stated(karyotype, reference)).summary
     if (karyotype, reference, build) == ("XYY", "female", ""):
         # Only the pseudo-autosomal regions show this, and no build says where they end.
-        assert told.has_flag("Y not counted")
+        assert told.has_flag(FlagKind.Y_NOT_COUNTED)
         expected = []
     assert counts(told) == expected
     assert len(told.calls) == len(expected)
-    assert told.verdict == "pass"
+    assert told.qc is QcStatus.PASS
     inferred = analyse(probes, genome).summary
     assert (inferred.pairing.sample, inferred.pairing.reference) == (sex, reference)
     assert (inferred.calls, inferred.zones) == (told.calls, told.zones)
@@ -80,7 +81,7 @@ def test_ratios_alone_give_the_right_sexes_or_none(karyotype, reference, hg38):
     sex, expected = KARYOTYPES[karyotype]
     assert summary.pairing.sample in (sex, "unsure")
     assert summary.pairing.reference in (reference, "unsure")
-    assert summary.has_flag(SEX_NOT_ASSESSED) != summary.pairing.assessed
+    assert summary.has_flag(FlagKind.SEX_NOT_ASSESSED) != summary.pairing.assessed
     assert counts(summary) == (expected if summary.pairing.assessed else [])
     assert summary.pairing.assessed or sex == reference
     assert expected or summary.calls == ()
@@ -96,7 +97,7 @@ def without_y(probes, keep=0):
 def test_without_y_a_male_cannot_be_told_from_monosomy_x(keep, hg38):
     probes = without_y(ratios("XY", "female"), keep)
     open_ = analyse(probes, hg38).summary
-    assert (open_.calls, open_.pairing.sample, open_.has_flag(SEX_NOT_ASSESSED)) == ((), "unsure", True)
+    assert (open_.calls, open_.pairing.sample, open_.has_flag(FlagKind.SEX_NOT_ASSESSED)) == ((), "unsure", True)
     assert analyse(probes, hg38, **stated("XY", "female")).summary.calls == ()
 
 
@@ -124,14 +125,14 @@ def test_a_male_has_two_pseudoautosomal_copies(hg38):
 @pytest.mark.parametrize(("karyotype", "said"), [("XX", "male"), ("XY", "female"), ("X", "male")])
 def test_a_wrong_sex_fails_the_sample(karyotype, said, hg38):
     summary = analyse(array(karyotype, "male"), hg38, sample__sex=said).summary
-    assert (summary.has_flag(SEX_CONFLICT), summary.verdict) == (True, "fail")
+    assert (summary.has_flag(FlagKind.SEX_CONFLICT), summary.qc) == (True, "fail")
 
 
 def test_a_man_with_y_lost_in_some_cells_is_no_conflict(hg38):
     summary = analyse(array("XY", "male", more=(whole(hg38, Y, 0, 0.4),)), hg38, sample__sex="male").summary
     assert counts(summary) == [(Y, 0)]
     assert summary.calls[0].mosaic_fraction == pytest.approx(0.4, abs=0.07)
-    assert summary.verdict == "pass"
+    assert summary.qc is QcStatus.PASS
 
 
 def test_a_mosaic_monosomy_x_is_called(hg38):
@@ -147,7 +148,7 @@ def test_a_tumour_has_one_sex_which_may_be_unsure(hg38):
     told = analyse(lost, hg38, preset="tumour", sample__sex="male").summary
     assert told.pairing == replace(unsure.pairing, sample="male")
     assert counts(told) == [(Y, 0)]
-    assert not told.has_flag(SEX_CONFLICT)
+    assert not told.has_flag(FlagKind.SEX_CONFLICT)
 
 
 @pytest.mark.parametrize("karyotype", ["XX", "XY", "X", "XXY"])

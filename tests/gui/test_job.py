@@ -14,6 +14,7 @@ from python_calamine import CalamineWorkbook
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.gui.app import catch_errors
 from cghdesk.gui.runtime.warming import warm_kernels
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.progress import silent
 from cghdesk.storage.drafts import drafts
 from cghdesk.storage.store import Project
@@ -83,7 +84,9 @@ def test_the_other_baseline_is_one_click_away(user, project):
     assert ("chr4", "gain") in user.reported
     user.key(Qt.Key.Key_B)
     user.click(
-        user.views.contour, user.views.contour.frame.x0 + 0.3, user.state.shown.case.summary.populations[-1].level
+        user.views.contour,
+        user.views.contour.frame.x0 + 0.3,
+        user.state.shown.case.sample.summary.populations[-1].level,
     )
     assert user.state.shown.sample.settings["baseline.level"] == "highest"
 
@@ -99,7 +102,7 @@ def test_the_dye_is_asked_once_and_remembered_for_the_design(user):
     user.ok()
     assert "already in the project" in user.answer("OK")
     summaries = [sample.summary for sample in user.state.samples.values()]
-    assert [(summary.test_dye, summary.has_flag("dye assumed")) for summary in summaries] == [("cy3", False)] * 2
+    assert [(summary.test_dye, summary.has_flag(FlagKind.DYE_ASSUMED)) for summary in summaries] == [("cy3", False)] * 2
 
 
 def test_two_arrays_are_combined_as_a_dye_swap(user):

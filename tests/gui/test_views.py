@@ -160,7 +160,7 @@ def test_selected_samples_are_stacked_on_one_range(reviewer):
     reviewer.do("stack")
     reviewer.state.set_range(reviewer.state.around(LOSS))
     (other,) = reviewer.views.chromosome.stacked
-    assert (other.sample.case.name, other.frame.x0) == ("normal", reviewer.state.range.start)
+    assert (other.sample.case.sample.name, other.frame.x0) == ("normal", reviewer.state.range.start)
     assert inked(other) > 100
     reviewer.do("unstack")
     assert not other.isVisible()

@@ -1,8 +1,8 @@
 import pytest
 
 from cghdesk.interpretation.annotation import annotate, bands_of
-from cghdesk.model.cases import Annotation
 from cghdesk.model.regions import Region
+from cghdesk.model.review import Annotation
 from tests.arrays import pack
 from tests.model.cases import DIGEORGE, HG19, call
 

@@ -61,7 +61,7 @@ def test_the_heat_map_keeps_small_calls_and_tells_no_result_from_normal():
 
 
 def embryo(sample):
-    return embryo_grid([sample], list(HG19.lengths))[0]
+    return embryo_grid([sample.sample], list(HG19.lengths))[0]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def embryo(sample):
         (case(finding(call("chr21", 3), "rejected"), sex="male", reference="male"), "euploid", {}),
         (case(call("chr21", 3), call(DIGEORGE)), "aneuploid", {"chr21": "gain", "chr22": "segmental loss"}),
         (case(call("chr4:1-900"), call("chr4:2001-3000", 3)), "segmental", {"chr4": "segmental gain and loss"}),
-        (case(sex="unsure"), "no result", {"chrX": "not assessed", "chrY": "not assessed"}),
+        (case(sex="unsure"), "review", {"chrX": "not assessed", "chrY": "not assessed"}),
         (without_result("failed"), "no result", dict.fromkeys(HG19.lengths, "no result")),
     ],
 )
@@ -83,7 +83,9 @@ def test_the_embryo_grid(sample, result, unusual):
 
 @pytest.mark.parametrize("doubt", NEVER_NORMAL)
 def test_a_doubtful_embryo_is_never_euploid(doubt):
-    assert embryo(case(**NEVER_NORMAL[doubt])).result == "no result"
+    assert embryo(case(**NEVER_NORMAL[doubt])).result == (
+        "no result" if doubt in ("failed QC", "sex conflict") else "review"
+    )
 
 
 def test_a_mosaic_embryo_is_noted():

@@ -3,7 +3,6 @@ import pytest
 from cghdesk.engine.simulation import whole
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.interpretation.iscn import call_iscn, sample_iscn, typeset
-from cghdesk.model.outcome import outcome
 from tests.arrays import analyse, pack, simulated, wavy_chr15
 from tests.model.cases import (
     DIGEORGE,
@@ -139,10 +138,10 @@ def test_the_sex_table_from_simulated_arrays(karyotype, reference):
     assert case_of(stated, genome=genome).iscn == written
 
     inferred = case_of(analyse(probes, genome).summary, genome=genome)
-    if inferred.summary.pairing.assessed:
+    if inferred.sample.summary.pairing.assessed:
         assert inferred.iscn == written
     else:
-        assert "sex chromosomes not assessed" in outcome(inferred)
+        assert "sex chromosomes not assessed" in inferred.sample.outcome
         assert not inferred.iscn.startswith("arr (X")
 
 
@@ -151,7 +150,7 @@ def test_a_swapped_sample_is_not_normal():
     probes = simulated(sex="male", probes=15_000)
     sample = case_of(analyse(probes, genome, sample__sex="female", sample__reference_sex="female").summary)
     assert "1-22" not in sample.iscn
-    assert outcome(sample).startswith("Failed QC; sex conflict")
+    assert sample.sample.outcome.startswith("Failed QC; sex conflict")
 
 
 def test_one_real_normal_chromosome_is_not_a_normal_genome():

@@ -1,6 +1,6 @@
 import pytest
 
-from cghdesk.model.outcome import describe, outcome
+from cghdesk.model.outcome import describe
 from cghdesk.model.regions import Region
 from tests.model.cases import DIGEORGE, NEVER_NORMAL, NOISY, call, case, finding, without_result
 
@@ -16,24 +16,24 @@ GAP = Region("chr5", 1_000_000, 9_000_000)
         (case(sex="male", without=["chrY"]), "No change found on the autosomes; sex chromosomes not assessed"),
         (case(sex="unsure"), "No change found on the autosomes; sex chromosomes not assessed"),
         (case(without=["chr21"]), "No call; chromosome 21 not assessed"),
-        (case(no_data=(GAP,)), "No change found; 1 region with no data"),
+        (case(no_data=(GAP,)), "No call; 1 region with no data"),
         (case(no_data=(Region("chrY", 0, 9_000_000),)), "No change found"),
         (case(call(DIGEORGE), call("chr21", 3)), "2 changes"),
         (case(finding(call(DIGEORGE), "rejected")), "No change found"),
-        (case(finding(call("chr8", 3), "possible")), "No change found; 1 possible mosaic for review"),
-        (case(finding(call(DIGEORGE), "lapsed")), "No change found; 1 edited call no longer made"),
+        (case(finding(call("chr8", 3), "possible")), "No call; 1 possible mosaic for review"),
+        (case(finding(call(DIGEORGE), "lapsed")), "No call; 1 edited call no longer made"),
         (case(call(DIGEORGE), metrics=NOISY), "Failed QC; 1 change, unreliable"),
         (without_result("failed"), "Failed"),
         (without_result("not analysed"), "Not analysed"),
     ],
 )
 def test_the_outcome_in_words(sample, words):
-    assert outcome(sample) == words
+    assert sample.sample.outcome == words
 
 
 @pytest.mark.parametrize("doubt", NEVER_NORMAL)
 def test_a_doubtful_sample_is_never_put_as_normal(doubt):
-    assert "no change" not in outcome(case(**NEVER_NORMAL[doubt])).lower()
+    assert "no change" not in case(**NEVER_NORMAL[doubt]).sample.outcome.lower()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 
 from cghdesk.cli import main
 from cghdesk.model.review import Assessment
-from cghdesk.storage.samples import Details
+from cghdesk.model.samples import Details
 from cghdesk.storage.store import Project
 from cghdesk.workflow import signing
 from cghdesk.workflow.analysis import Analyser
@@ -69,7 +69,7 @@ def test_its_samples_run_again_with_their_edits_and_panel(old):
     signing.reopen(old, 1, "To run it again")
     Analyser(old).run([(key, None) for key in (1, 2, 3)])
     assert [reported(old, key) for key in (1, 2, 3)] == before
-    assert (list(old.panels.values()), len(old.samples[3].summary.panel_members)) == (["controls"], 5)
+    assert (list(old.panels.values()), old.samples[3].summary.panel_size) == (["controls"], 5)
 
 
 def test_it_exports(path, tmp_path):

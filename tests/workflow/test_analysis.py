@@ -7,6 +7,7 @@ from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.simulation import Planted
 from cghdesk.locations import resource
 from cghdesk.model.errors import AnalysisError, Cancelled
+from cghdesk.model.flags import FlagKind
 from cghdesk.storage.store import Project
 from cghdesk.workflow import panels
 from cghdesk.workflow.analysis import Analyser
@@ -67,12 +68,12 @@ def test_later_cells_never_change_an_earlier_one(project):
     first = take(project, batch(), CELLS)
     before = project.samples[first[0]].summary
     assert reported(project, first[0]) == [("chr5", "loss")]
-    assert len(before.panel_members) == 6
+    assert before.panel_size == 6
     later = take(project, batch(5, 10), CELLS)
     Analyser(project).run([(key, None) for key in (*first, *later)])
     assert project.samples[first[0]].summary == before
     Analyser(project).run([(key, None) for key in (*first, *later)], new_batch=True)
-    assert len(project.samples[first[0]].summary.panel_members) == 11
+    assert project.samples[first[0]].summary.panel_size == 11
 
 
 def test_one_cells_new_method_rebuilds_its_profile_and_leaves_the_others(project):
@@ -81,7 +82,7 @@ def test_one_cells_new_method_rebuilds_its_profile_and_leaves_the_others(project
     Analyser(project).run([(first, changed(project.samples[first].settings, {"gc.method": "none"}))])
     summary = project.samples[first].summary
     assert summary.panel not in ("", other.summary.panel)
-    assert not summary.has_flag("panel differs")
+    assert not summary.has_flag(FlagKind.PANEL_DIFFERS)
     assert project.samples[second] is other
 
 
@@ -89,17 +90,17 @@ def test_a_corrected_dye_turns_the_batchs_profile_over_too(project):
     keys = take(project, {name: dyed(probes) for name, probes in batch().items()}, CELLS | {"import.test_dye": "cy3"})
     requests = [(key, project.samples[key].settings | {"import.test_dye": "cy5"}) for key in keys]
     Analyser(project).run(requests[:1])
-    assert project.samples[keys[0]].summary.has_flag("opposite profile")
+    assert project.samples[keys[0]].summary.has_flag(FlagKind.OPPOSITE_PROFILE)
     Analyser(project).run([(keys[0], project.samples[keys[1]].settings)])
     Analyser(project).run(requests)
     assert [reported(project, key) for key in keys] == [[("chr5", "loss")], *[[]] * 5]
-    assert not any(project.samples[key].summary.has_flag("opposite profile") for key in keys)
+    assert not any(project.samples[key].summary.has_flag(FlagKind.OPPOSITE_PROFILE) for key in keys)
 
 
 def test_cells_of_another_design_stay_out_of_the_batch(project):
     *alike, odd = take(project, batch(5) | {"odd": array(probes=9000)}, CELLS)
-    assert "odd" not in project.samples[alike[0]].summary.panel_members
-    assert project.samples[odd].summary.has_flag("no recurrent correction")
+    assert "odd" not in project.panel(project.samples[alike[0]].summary.panel).members
+    assert project.samples[odd].summary.has_flag(FlagKind.NO_RECURRENT_CORRECTION)
 
 
 def test_a_saved_panel_serves_one_cell_in_another_project(project, tmp_path):
@@ -133,7 +134,7 @@ def test_a_file_imported_twice_is_noticed(project):
 def test_a_laboratorys_qc_limits_hold_for_their_preset_alone(project):
     save_limits("constitutional", {"qc.dlrs_review": 0.05, "qc.dlrs_fail": 0.1})
     keys = take(project, {"a": array()}) + take(project, {"b": array(seed=1)}, {"preset": "tumour"})
-    assert [project.samples[key].summary.verdict for key in keys] == ["fail", "pass"]
+    assert [project.samples[key].summary.qc for key in keys] == ["fail", "pass"]
 
 
 def test_the_demo_shows_what_was_planted_and_nothing_else(project):
@@ -147,7 +148,7 @@ def test_the_demo_shows_what_was_planted_and_nothing_else(project):
         "+15 -22", "+8", "+1 +4 +6 -9 +10 -12 +14 +17 +18 +21", "",
         "", "-4 +10", "+21", "", "+4 -10", "-16 +22", "-4 +10",
     ]  # fmt: skip
-    assert all(sample.summary.has_flag("simulated") for sample in project.samples.values())
+    assert all(sample.summary.has_flag(FlagKind.SIMULATED) for sample in project.samples.values())
 
 
 def test_the_manual_lists_todays_settings():

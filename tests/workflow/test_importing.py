@@ -42,7 +42,8 @@ def run(tmp_path):
 
 
 def test_importing_loads_no_heavy_library():
-    script = "import sys, cghdesk.workflow.importing.loading; sys.exit(bool({'numba', 'pandas', 'scipy'} & set(sys.modules)))"
+    script = "import sys, cghdesk.workflow.importing.loading\n"
+    script += "sys.exit(bool({'numba', 'pandas', 'scipy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 

@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 
 from cghdesk.engine.simulation import Planted
+from cghdesk.model.calls import CallType
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Assessment
-from cghdesk.storage.samples import Details
+from cghdesk.model.samples import Details
 from cghdesk.workflow import review, signing
 from cghdesk.workflow.analysis import Analyser
 from cghdesk.workflow.cases import Cohort
@@ -108,7 +109,7 @@ def test_an_added_call_takes_its_direction_from_the_probes(project):
 
 
 def test_overruling_the_copies_reaches_the_iscn(bench):
-    bench.apply(review.assess(bench.findings[1], Assessment(), "homozygous_loss"))
+    bench.apply(review.assess(bench.findings[1], Assessment(), CallType.HOMOZYGOUS_LOSS))
     bench.apply(review.assess(bench.findings[0], Assessment(), None, 4))
     assert [annotation.iscn[-2:] for annotation in bench.case.annotations] == ["x4", "x0"]
 
@@ -183,4 +184,4 @@ def test_sign_off_needs_the_dye_and_a_note_on_a_failed_qc(project):
     with pytest.raises(ProjectError, match="DLRS: fail"):
         signing.sign_off(project, bench.sample, "analyst")
     signing.sign_off(project, bench.sample, "analyst", "to be repeated")
-    assert bench.case.sign_off.note == "to be repeated"
+    assert bench.case.sample.signed.note == "to be repeated"

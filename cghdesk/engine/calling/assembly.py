@@ -6,9 +6,9 @@ import numpy as np
 
 from cghdesk.engine.calling.base import Change, Segmented
 from cghdesk.engine.calling.measuring import Ruler
-from cghdesk.model.calls import Call, Candidate, Zone
+from cghdesk.model.calls import Call, CallType, Candidate, Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Integers, Mask
 from cghdesk.model.results import Pairing
 
@@ -76,7 +76,7 @@ def with_y_counted(calls: list[Call], ruler: Ruler, design: Design, pairing: Pai
     telling = [zone for zone, on in zip(pars, rows, strict=True) if on.stop - on.start >= _TELLING_PROBES]
     if not telling:
         detail = "Against a female reference and without pseudo-autosomal probes, a second Y would not show."
-        return calls, [Flag("Y not counted", detail)]
+        return calls, [Flag(FlagKind.Y_NOT_COUNTED, detail)]
     gains = [call for call in calls if call.is_gain and any(call.reciprocal_overlap(zone) > 0.8 for zone in pars)]
     raised = all(np.median(ruler.values[ruler.positions.within(zone)]) > 0.2 for zone in telling)
     if not (gains and raised and gains[0].overlap(pars[0]) and ruler.genome and Y in ruler.genome.lengths):
@@ -84,11 +84,11 @@ def with_y_counted(calls: list[Call], ruler: Ruler, design: Design, pairing: Pai
     on_y, length = design.on(Y), ruler.genome.lengths[Y]
     span = design.span(on_y) if on_y.stop > on_y.start else Zone(Y, 0, length)
     extra = replace(
-        gains[0], chrom=Y, start=span.start, end=span.end, outer_start=0, outer_end=length, type="gain",
+        gains[0], chrom=Y, start=span.start, end=span.end, outer_start=0, outer_end=length, type=CallType.GAIN,
         copy_number=2, normal_copies=1, whole_chromosome=True,
     )  # fmt: skip
     detail = "The gain of Y is read from a gain of the pseudo-autosomal regions, whose probes and level it shows."
-    return [*(call for call in calls if call not in gains), extra], [Flag("Y inferred", detail)]
+    return [*(call for call in calls if call not in gains), extra], [Flag(FlagKind.Y_INFERRED, detail)]
 
 
 def candidates(sample: Segmented, called: Mask, design: Design, spot: Integers) -> tuple[Candidate, ...]:

@@ -55,11 +55,11 @@ class Ruler:
         normal = zone.normal_copies
         copies = round((normal or 0) * 2 ** min(deviation, 12))
         if gain:
-            kind: CallType = "amplification" if deviation >= self.rules.amplification else "gain"
+            kind = CallType.AMPLIFICATION if deviation >= self.rules.amplification else CallType.GAIN
             return kind, None if normal is None else max(copies, normal + 1)
         if deviation <= self.rules.homozygous_loss and normal == 2:
-            return "homozygous_loss", 0
-        return "loss", None if normal is None else max(normal - 1, 0)
+            return CallType.HOMOZYGOUS_LOSS, 0
+        return CallType.LOSS, None if normal is None else max(normal - 1, 0)
 
     def _mosaic_fraction(self, normal: int | None, copies: int | None, deviation: float, sd: float) -> float | None:
         if not normal or copies is None or abs(copies - normal) != 1:
@@ -87,7 +87,7 @@ class Ruler:
         broad = whole or (probes >= _MOSAIC_PROBES and span.size >= _MOSAIC_SIZE)
         z = abs(deviation) / sd
         return Call(
-            span.chrom, span.start, span.end, kind, probes, log2, zone.expected_log2,
+            span.chrom, span.start, span.end, type=kind, probes=probes, log2=log2, expected_log2=zone.expected_log2,
             p_snr=p_snr(values - zone.expected_log2, self._background(zone, main).astype(np.float64)),
             z=z,
             confidence="high" if z >= _HIGH_Z and probes > 2 else "medium" if z >= _MEDIUM_Z else "low",

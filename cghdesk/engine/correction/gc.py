@@ -14,7 +14,7 @@ from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.step import Step
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import short
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Floats, Integers
 from cghdesk.model.settings import setting
 
@@ -73,7 +73,7 @@ class GcCorrection(ABC):
         if not (windows := self.windows(correlations) if correlations else []):
             cause = self.lacking if genome or known else "No genome is known, and so no GC content"
             cause = "There are too few probes to fit" if used.sum() < _LEAST_PROBES else cause
-            flag = Flag("no GC correction", f"{cause}: GC waves were not corrected.")
+            flag = Flag(FlagKind.NO_GC_CORRECTION, f"{cause}: GC waves were not corrected.")
             return Step(values, (flag,), skipped=frozenset(positions.chromosomes))
         gc = np.array([known[size] for size in windows])
         if PROBE in windows:  # a probe of unknown sequence is taken as ordinary
@@ -92,7 +92,7 @@ class GcCorrection(ABC):
             "gc_windows": np.array([best, *windows]),
             "gc_points": np.array([gc[windows.index(best), shown], values[shown], bias[shown]], np.float32),
         }
-        flags = (Flag("GC partly corrected", detail),) if skipped else ()
+        flags = (Flag(FlagKind.GC_PARTLY_CORRECTED, detail),) if skipped else ()
         return Step(values - bias, flags, diagnostics, frozenset(skipped))
 
 

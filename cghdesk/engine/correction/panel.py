@@ -10,6 +10,7 @@ from cghdesk.model.chromosomes import order
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Floats, Integers, Positions
 from cghdesk.model.progress import Progress, silent
+from cghdesk.model.settings import Stored
 
 LEAST_MEMBERS = 5
 MOST_MEMBERS = 32  # the quietest; more would add size, and next to no precision
@@ -44,7 +45,7 @@ def _positions(keys: Integers) -> Positions:
     return Positions(names, np.append(offsets, len(keys)), start, start + 1)
 
 
-def build_panel(members: Sequence[Member], genome: str, method: str, progress: Progress = silent) -> Panel:
+def build_panel(members: Sequence[Member], genome: str, upstream: Stored, progress: Progress = silent) -> Panel:
     """The same members give the same panel in any order."""
     distinct = {member.digest: member for member in sorted(members, key=lambda member: member.name, reverse=True)}
     chosen = sorted(distinct.values(), key=lambda member: (member.dlrs, member.digest))[:MOST_MEMBERS]
@@ -55,4 +56,12 @@ def build_panel(members: Sequence[Member], genome: str, method: str, progress: P
     positions = _positions(keys)
     doubts = hide_changes(positions, values, progress)
     names, digests = tuple(member.name for member in chosen), tuple(member.digest for member in chosen)
-    return Panel(names, digests, genome, method, positions, values.astype(np.float16), doubts)
+    return Panel(
+        members=names,
+        member_digests=digests,
+        genome=genome,
+        upstream=dict(upstream),
+        positions=positions,
+        values=values.astype(np.float16),
+        doubts=doubts,
+    )

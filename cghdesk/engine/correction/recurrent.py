@@ -18,10 +18,11 @@ from cghdesk.engine.step import Step
 from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import AnalysisError
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Floats, Positions
 from cghdesk.model.progress import Progress
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.settings import setting
 
 _WIDTHS = (0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)  # probes: the spline's widths that cross-validation chooses from
@@ -118,19 +119,19 @@ def _warnings(panel: Panel, steps: list[str], opposite: bool) -> Iterator[Flag]:
             "The sample shows the common profile upside down, so it or the other arrays may have the wrong dye. "
             "Check the dyes, and run the samples as a new batch."
         )
-        yield Flag("opposite profile", detail, "review")
+        yield Flag(FlagKind.OPPOSITE_PROFILE, detail, QcStatus.REVIEW)
     if steps:
         detail = (
             f"The subtracted profile has a step of about one copy at {', '.join(steps[:5])}. "
             "If nearly all the arrays share a real change there, it has been erased: see the GC-corrected stage."
         )
-        yield Flag("shared change", detail, "review")
+        yield Flag(FlagKind.SHARED_CHANGE, detail, QcStatus.REVIEW)
     if panel.doubts:
         detail = (
             f"The arrays form two groups at {', '.join(panel.doubts[:5])}, and either could be the normal one. "
             "A gain in one group is a loss in the other: see the GC-corrected stage."
         )
-        yield Flag("split batch", detail, "review")
+        yield Flag(FlagKind.SPLIT_BATCH, detail, QcStatus.REVIEW)
 
 
 @dataclass(frozen=True)
@@ -169,7 +170,7 @@ class Spline:
                 f"A common profile needs {LEAST_MEMBERS} arrays of one design or a reference panel: "
                 "recurrent artefacts were not corrected, and may be among the calls."
             )
-            return Step(values, (Flag("no recurrent correction", detail, "review"),))
+            return Step(values, (Flag(FlagKind.NO_RECURRENT_CORRECTION, detail, QcStatus.REVIEW),))
         positions = profile.positions
         rows, matched = join(place_keys(positions), place_keys(panel.positions))
         if matched.mean() < SAME_DESIGN:

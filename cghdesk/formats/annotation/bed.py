@@ -10,8 +10,8 @@ from cghdesk.formats.annotation.sources import check_build, opened
 from cghdesk.genome.build import Genome
 from cghdesk.genome.tables import Track
 from cghdesk.model.chromosomes import canonical
+from cghdesk.model.coverage import HUMAN_AUTOSOMES
 from cghdesk.model.errors import InputError
-from cghdesk.model.outcome import HUMAN_AUTOSOMES
 from cghdesk.model.regions import Region
 
 LARGEST_FILE = 100_000_000  # unpacked; about two million regions

@@ -12,11 +12,12 @@ from cghdesk.formats.tables.reading import CONTROL, Options, Reader, Reading, Sa
 from cghdesk.formats.tables.scales import to_log2
 from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.numbers import number
-from cghdesk.formats.text.table import INCOMPLETE, Cells, Table, key
+from cghdesk.formats.text.table import Cells, Table, key
 from cghdesk.model.errors import InputError
-from cghdesk.model.flags import Flag
-from cghdesk.model.probes import Channel, Mask
+from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.probes import Channel, Mask, Vendor
 from cghdesk.model.progress import Progress
+from cghdesk.model.qc import QcStatus
 
 _COLOURS = {"r": "cy5", "g": "cy3"}
 # Best first: a signal, and the background that is still to be taken from it.
@@ -78,6 +79,7 @@ class Agilent(Reader):
             barcode=self._header.get("featureextractorbarcode", ""),
             build=build_in(self._header.get("gridgenomicbuild", "")),
             usual_test_dye="cy5",
+            vendor=Vendor.AGILENT,
             scanner_metrics={name: value for name, value in metrics.items() if value},
             scanner_verdict=_VERDICTS.get(verdict.lower(), verdict),
         )
@@ -141,5 +143,13 @@ class Agilent(Reader):
         total = round(self._statistic("TotalNumFeatures") or count)
         counts = f"The file holds {count:,} features, but its header counts {total:,}."
         if count < total:
-            return (Flag(INCOMPLETE, f"{counts} Changes on the missing probes cannot be seen.", "review"),)
-        return (Flag("extra features", f"{counts} Were two files joined?", "review"),) if count > total else ()
+            return (
+                Flag(
+                    FlagKind.INCOMPLETE_FILE, f"{counts} Changes on the missing probes cannot be seen.", QcStatus.REVIEW
+                ),
+            )
+        return (
+            (Flag(FlagKind.EXTRA_FEATURES, f"{counts} Were two files joined?", QcStatus.REVIEW),)
+            if count > total
+            else ()
+        )

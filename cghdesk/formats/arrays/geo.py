@@ -11,10 +11,11 @@ from cghdesk.formats.tables.positions import LOCUS, placed
 from cghdesk.formats.tables.reading import CONTROL, Options, Reader, Reading, Sample, build_in
 from cghdesk.formats.tables.scales import scale_in, to_log2
 from cghdesk.formats.text.file import TextFile
-from cghdesk.formats.text.table import INCOMPLETE, Cells, Table, key
+from cghdesk.formats.text.table import Cells, Table, key
 from cghdesk.model.errors import InputError
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.progress import Progress
+from cghdesk.model.qc import QcStatus
 
 _FAMILY = "GEO"
 _PLATFORM = re.compile(r"GPL\d+", re.IGNORECASE)
@@ -55,7 +56,7 @@ class GeoValues(Reader):
             self.source,
             design=platform[0].upper() if platform else "",
             usual_test_dye=("cy5" if red else "cy3") if by_dye else None,
-            flags=() if by_dye or forward != backward else (Flag("direction assumed", unsure),),
+            flags=() if by_dye or forward != backward else (Flag(FlagKind.DIRECTION_ASSUMED, unsure),),
         )
 
     def _says(self, top: str, bottom: str) -> bool:
@@ -78,7 +79,13 @@ class GeoValues(Reader):
             raise InputError("An ID_REF stands in it twice. Does it hold several samples? Give each a file of its own.")
         flags = cells.flags
         if closing and not cells.has_trailer:
-            flags = (Flag(INCOMPLETE, f"The file ends after {len(cells):,} rows, without {closing}.", "review"),)
+            flags = (
+                Flag(
+                    FlagKind.INCOMPLETE_FILE,
+                    f"The file ends after {len(cells):,} rows, without {closing}.",
+                    QcStatus.REVIEW,
+                ),
+            )
         samples = tuple(self._sample(cells, column, scale, value is None) for column in columns)
         source = replace(self.source, flags=(*self.source.flags, *flags))
         return Reading(source, cells.text(name), None, samples, feature=cells.text(name))

@@ -7,9 +7,10 @@ import numpy as np
 from cghdesk.formats.tables.positions import placed
 from cghdesk.formats.tables.reading import Options, Reader, Reading, Sample
 from cghdesk.formats.tables.scales import to_log2
-from cghdesk.formats.text.table import INCOMPLETE, Table
-from cghdesk.model.flags import Flag
+from cghdesk.formats.text.table import Table
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.progress import Progress
+from cghdesk.model.qc import QcStatus
 
 
 class Sproc(Reader):
@@ -25,7 +26,11 @@ class Sproc(Reader):
         ratio, name, bad = map(table.need, self.titles)
         chromosome, position = table.find("Chromosome"), table.find("KB_POSITION")
         cells = table.read(progress, [ratio, bad, position], [name, chromosome], trailer=b"SprocInfo")
-        ended = Flag(INCOMPLETE, f"The file ends after {len(cells):,} clones, without its SprocInfo line.", "review")
+        ended = Flag(
+            FlagKind.INCOMPLETE_FILE,
+            f"The file ends after {len(cells):,} clones, without its SprocInfo line.",
+            QcStatus.REVIEW,
+        )
         return Reading(
             replace(self.source, flags=() if cells.has_trailer else (ended,)),
             cells.text(name),

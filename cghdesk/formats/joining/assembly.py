@@ -14,8 +14,9 @@ from cghdesk.formats.text.numbers import Texts, is_missing
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import canonical, order
 from cghdesk.model.errors import InputError
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Floats, Integers, Mask, Probes
+from cghdesk.model.qc import QcStatus
 
 NO_POSITIONS = "It gives no positions. Import it together with its clone, design or platform table, or a probe map."
 _HUMAN_AUTOSOMES = 22
@@ -75,7 +76,7 @@ def _unknown_chromosomes(places: Places, unknown: Mask, positioned: Mask) -> tup
     seen = f"{count:,} rows have a position but no known chromosome ({repr(example) if example else 'an empty cell'})"
     if count > _MOST_UNKNOWN * positioned.sum():
         raise InputError(f"{seen}. Write chromosomes as 1 or chr1, X and Y, in every row.")
-    return (Flag("unknown chromosome", f"{seen}, and were left out.", "review"),)
+    return (Flag(FlagKind.UNKNOWN_CHROMOSOME, f"{seen}, and were left out.", QcStatus.REVIEW),)
 
 
 def _sorted(reading: Reading, places: Places, codes: Integers, rows: Integers) -> Integers:

@@ -65,6 +65,7 @@ def _both(first: Source, second: Source) -> Source:
         checksum=hashlib.sha256((first.checksum + second.checksum).encode()).hexdigest(),
         barcode=" + ".join(dict.fromkeys(filter(None, (first.barcode, second.barcode)))),
         build=first.build or second.build,
+        vendor=None,
         scanner_metrics={},  # they describe one scan
         scanner_verdict=" + ".join(dict.fromkeys(filter(None, (first.scanner_verdict, second.scanner_verdict)))),
         flags=tuple(dict.fromkeys((*first.flags, *second.flags))),

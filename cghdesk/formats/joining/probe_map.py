@@ -11,8 +11,9 @@ from cghdesk.formats.tables.reading import Places, Reading
 from cghdesk.formats.text.numbers import Texts
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import InputError
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Integers, Mask
+from cghdesk.model.qc import QcStatus
 
 _LEAST_FOUND = 0.5  # of the probes; a table that knows fewer is of another design
 _USUALLY_FOUND = 0.9  # a move to a newer build loses a few per cent
@@ -91,5 +92,5 @@ def joined(reading: Reading, table: Reading, move: bool) -> Reading:
     ).with_flags(*table.source.flags)
     if share < _USUALLY_FOUND:
         detail = f"{table.source.file} knows only {share:.0%} of the probes. The others were left out."
-        return reading.with_flags(Flag("partial probe map", detail, "review"))
+        return reading.with_flags(Flag(FlagKind.PARTIAL_PROBE_MAP, detail, QcStatus.REVIEW))
     return reading

@@ -17,7 +17,7 @@ from cghdesk.formats.text.numbers import Texts, number
 from cghdesk.formats.text.table import Cells, Column, Table
 from cghdesk.model.chromosomes import canonical
 from cghdesk.model.errors import InputError
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Floats, Integers, Mask
 from cghdesk.model.progress import Progress
 
@@ -182,10 +182,10 @@ class PlainTable(Reader):
         flags = []
         if self._passed_over and self.has_values:
             titles = ", ".join(self._passed_over[:10])
-            flags.append(Flag("columns ignored", f"These columns were not taken for samples: {titles}."))
+            flags.append(Flag(FlagKind.COLUMNS_IGNORED, f"These columns were not taken for samples: {titles}."))
         if len(short := cells.lines[cells.short & needed]) and self.has_values:
             detail = f"{len(short):,} rows, from line {short[0]} on, end early. Their last cells were taken as missing."
-            flags.append(Flag("short rows", detail))
+            flags.append(Flag(FlagKind.SHORT_ROWS, detail))
         return flags
 
 

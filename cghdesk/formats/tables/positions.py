@@ -10,12 +10,12 @@ from cghdesk.formats.text.numbers import Style, Texts
 from cghdesk.formats.text.table import Cells, Column
 from cghdesk.genome.build import Genome
 from cghdesk.model.errors import InputError
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Floats, Positions
+from cghdesk.model.qc import QcStatus
 
 UNITS = {"bp": 1, "kb": 1_000, "mb": 1_000_000}
 LOCUS = re.compile(r"\w+:\s*\d[\d,]*(-\d[\d,]*)?")
-POSITION_UNIT = "position unit"
 LONGEST_CHROMOSOME = 400_000_000  # well past any of human or mouse
 _FARTHEST = 2**32  # no chromosome of any genome that is analysed here is longer
 _SET_UNIT = "Set the position unit (import.position_unit)"
@@ -59,7 +59,7 @@ def unstated_unit(chromosome: Texts, start: Floats) -> tuple[str, tuple[Flag, ..
     if not fractions.any() or start[known].max() > LONGEST_CHROMOSOME / UNITS["kb"]:
         return "bp", ()
     if start[known].max() < LONGEST_CHROMOSOME / UNITS["mb"] and (chromosome[known] != chromosome[known][0]).any():
-        return "mb", (Flag(POSITION_UNIT, "The positions are fractions below 400, so they were read as Mb."),)
+        return "mb", (Flag(FlagKind.POSITION_UNIT, "The positions are fractions below 400, so they were read as Mb."),)
     if not (fractions % 0.5).any():  # midpoints
         return "bp", ()
     example = start[known][np.argmax(fractions > 0)]
@@ -83,7 +83,7 @@ def checked(design: Positions, genome: Genome | None, certainty: str) -> tuple[F
         if np.mean([0.8 < share < 1.2 for share in covered]) > 0.75:
             raise InputError(f"{seen}: as bp they cover next to nothing of {genome.name}. {_SET_UNIT}.")
     detail = f"{seen}. They were read as bp. If that is wrong, import the file again with its position unit."
-    return (Flag(POSITION_UNIT, detail, "review" if genome else "pass"),)
+    return (Flag(FlagKind.POSITION_UNIT, detail, QcStatus.REVIEW if genome else QcStatus.PASS),)
 
 
 def _refuse_beyond(design: Positions, genome: Genome, reach: dict[str, int]) -> None:

@@ -13,11 +13,11 @@ from cghdesk.formats.text import limits
 from cghdesk.formats.text.file import Line, TextFile
 from cghdesk.formats.text.numbers import NumberColumn, Texts
 from cghdesk.model.errors import InputError
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Floats, Integers, Mask
 from cghdesk.model.progress import Progress
+from cghdesk.model.qc import QcStatus
 
-INCOMPLETE = "incomplete file"
 Column = int | None
 """A column's index. None stands for one that the file lacks, and is passed over."""
 
@@ -149,7 +149,13 @@ class Table:
             kept = (block.lines > self._skipped) & (block.filled > 0) & ~comment
             if not data.endswith(b"\n") and kept[-1] and short[-1]:
                 kept[-1] = False
-                cut = (Flag(INCOMPLETE, f"The file ends in the middle of line {lines:,}. Copy it again.", "review"),)
+                cut = (
+                    Flag(
+                        FlagKind.INCOMPLETE_FILE,
+                        f"The file ends in the middle of line {lines:,}. Copy it again.",
+                        QcStatus.REVIEW,
+                    ),
+                )
             block.keep(kept)
             if (rows := rows + len(block.lines)) > limits.MOST_PROBES:
                 raise _too_many()

@@ -6,14 +6,14 @@ from pathlib import Path
 from cghdesk.formats.writers.exported import Exported, genome_order, only
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.formats.writers.text import phrase, word
-from cghdesk.model.calls import Call
+from cghdesk.model.calls import Call, CallType
 from cghdesk.model.regions import Region
 
 BLUE, RED, GREY = "0,114,178", "213,62,42", "150,150,150"
 
 
 def track_line(sample: Exported, options: str) -> str:
-    name = word(sample.case.name)
+    name = word(sample.case.sample.name)
     build = f" db={word(sample.build)}" if sample.build else ""
     return f'track {options} name="{name}" description="{name}: {phrase(sample.headline)}"{build}'
 
@@ -24,11 +24,11 @@ def write_bed(path: Path, samples: Sequence[Exported]) -> None:
     rows += [(found.call, _label(found.call), BLUE if found.call.is_gain else RED) for found, _ in sample.case.reported]
     lines = [track_line(sample, "itemRgb=On")]
     for region, label, colour in sorted(rows, key=lambda row: genome_order(row[0])):
-        span, name = f"{region.start}\t{region.end}", word(f"{sample.case.name}_{label}")
+        span, name = f"{region.start}\t{region.end}", word(f"{sample.case.sample.name}_{label}")
         lines.append(f"{region.chrom}\t{span}\t{name}\t0\t.\t{span}\t{colour}")
     write_lines(path, lines)
 
 
 def _label(call: Call) -> str:
-    copies = "" if call.copy_number is None or call.type == "amplification" else f"_x{call.copy_number}"
+    copies = "" if call.copy_number is None or call.type is CallType.AMPLIFICATION else f"_x{call.copy_number}"
     return call.type + copies + ("" if call.mosaic_fraction is None else "_mosaic")

@@ -9,10 +9,12 @@ import numpy as np
 from cghdesk.genome.build import Genome
 from cghdesk.model.cases import Case
 from cghdesk.model.chromosomes import Y, order
+from cghdesk.model.coverage import assessed_chromosomes, regions_without_data
 from cghdesk.model.errors import ExportError
-from cghdesk.model.outcome import assessed_chromosomes, outcome, regions_without_data
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
+from cghdesk.model.samples import Status
 
 
 @dataclass(frozen=True)
@@ -26,30 +28,30 @@ class Exported:
         """The build of the coordinates; empty when unknown."""
         if self.genome:
             return self.genome.name
-        return (self.case.summary.genome if self.case.summary else "") or self.case.source.build
+        return (self.case.sample.summary.genome if self.case.sample.summary else "") or self.case.sample.source.build
 
     @property
     def qc(self) -> str:
-        return self.case.summary.verdict if self.case.summary else ""
+        return self.case.sample.summary.qc if self.case.sample.summary else ""
 
     @property
     def flags(self) -> str:
-        return "; ".join(flag.label for flag in self.case.flags)
+        return "; ".join(flag.label for flag in self.case.sample.flags)
 
     @property
     def headline(self) -> str:
         """The outcome and the flags, for formats that have room for one line."""
-        return outcome(self.case) + (f" ({self.flags})" if self.flags else "")
+        return self.case.sample.outcome + (f" ({self.flags})" if self.flags else "")
 
     def unassessed(self) -> list[tuple[Region, str]]:
         """Where a lack of calls does not mean normal, and why: no data, not assessed, failed QC, or the status."""
-        summary = self.case.summary
+        summary = self.case.sample.summary
         lengths = self.genome.lengths if self.genome else {}
         if summary is None:
-            return [(Region(chrom, 0, length), self.case.status) for chrom, length in lengths.items()]
+            return [(Region(chrom, 0, length), self.case.sample.status) for chrom, length in lengths.items()]
         lengths = {zone.chrom: zone.end for zone in sorted(summary.zones, key=lambda zone: zone.end)} | lengths
         whole = [Region(chrom, 0, length) for chrom, length in lengths.items()]
-        if summary.verdict == "fail":
+        if summary.qc is QcStatus.FAIL:
             return [(region, "failed QC") for region in whole]
         judged, measured = assessed_chromosomes(summary), {zone.chrom for zone in summary.zones}
         skipped = {region.chrom for region in whole} - judged
@@ -63,7 +65,7 @@ class Exported:
 
     def segments(self) -> Iterator[tuple[Region, int, float]]:
         """Each segment with its probe count and mean. One that bridges a region with no data is cut there."""
-        result = self.result() if self.case.status == "analysed" else None
+        result = self.result() if self.case.sample.status is Status.ANALYSED else None
         if result is None:
             return
         positions = result.positions

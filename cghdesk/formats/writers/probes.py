@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.formats.writers.text import bare_cell
-from cghdesk.model.flags import DYE_ASSUMED
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.probes import Design
 from cghdesk.model.results import Result
 
@@ -20,7 +20,7 @@ def write_probes(path: Path, result: Result, design: Design) -> None:
 
 def _chunks(result: Result, design: Design) -> Iterator[str]:
     yield "chrom\tposition\tlog2\traw\tnormalized\tgc_corrected\tend\tprobe\tnote"
-    note = DYE_ASSUMED if result.summary.has_flag(DYE_ASSUMED) else ""  # the sign of every value rests on it
+    note = "dye assumed" if result.summary.has_flag(FlagKind.DYE_ASSUMED) else ""  # the sign of every value rests on it
     positions = result.positions
     stages = (result.final, result.raw, result.normalized, result.gc_corrected)
     for chrom, rows in positions.by_chromosome():

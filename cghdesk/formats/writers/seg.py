@@ -16,7 +16,7 @@ def write_segments(path: Path, samples: Sequence[Exported]) -> None:
 
 def export_seg(path: Path, samples: Sequence[Exported]) -> None:
     """SEG has no place for a build, QC or flags, so the samples table goes beside it."""
-    builds = sorted({sample.build for sample in samples if sample.case.summary and sample.build})
+    builds = sorted({sample.build for sample in samples if sample.case.sample.summary and sample.build})
     if len(builds) > 1:
         raise ExportError(f"A SEG file cannot mix {' and '.join(builds)}. Export the samples of each build apart.")
     with restoring(samples_beside(path)):
@@ -27,6 +27,6 @@ def export_seg(path: Path, samples: Sequence[Exported]) -> None:
 def _lines(samples: Sequence[Exported]) -> Iterator[str]:
     yield "ID\tchrom\tloc.start\tloc.end\tnum.mark\tseg.mean"
     for sample in samples:
-        name = bare_cell(sample.case.name)
+        name = bare_cell(sample.case.sample.name)
         for region, probes, mean in sample.segments():
             yield f"{name}\t{region.chrom}\t{region.start + 1}\t{region.end}\t{probes}\t{mean:z.4f}"

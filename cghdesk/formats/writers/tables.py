@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from cghdesk.formats.writers.exported import Exported
 from cghdesk.model.calls import Call
-from cghdesk.model.outcome import outcome, regions_without_data
+from cghdesk.model.coverage import regions_without_data
+from cghdesk.model.review import FindingState
 
 Row = Sequence[str | int | float | None]
 DECIMALS = 4
@@ -34,7 +35,7 @@ def call_rows(samples: Sequence[Exported]) -> Iterator[Row]:
         for finding, annotation in sample.case.reported:
             call, assessment = finding.call, finding.assessment
             yield (
-                *(sample.case.name, call.chrom, call.start + 1, call.end, call.type, call.probes),
+                *(sample.case.sample.name, call.chrom, call.start + 1, call.end, call.type, call.probes),
                 *(rounded(call.log2), rounded(call.p_snr, 2), call.size, annotation.bands),
                 *(call.outer_start + 1, call.outer_end, call.copy_number, rounded(call.mosaic_fraction, 2)),
                 *(call.confidence, ", ".join(annotation.genes), annotation.iscn, rounded(call.expected_log2)),
@@ -47,41 +48,41 @@ def call_rows(samples: Sequence[Exported]) -> Iterator[Row]:
 def sample_rows(samples: Sequence[Exported]) -> Iterator[Row]:
     yield SAMPLE_COLUMNS
     for sample in samples:
-        case, summary = sample.case, sample.case.summary
+        case, summary = sample.case, sample.case.sample.summary
         row: dict[str, str | int | float | None] = {
-            "sample": case.name,
-            "status": case.status,
+            "sample": case.sample.name,
+            "status": case.sample.status,
             "flags": sample.flags,
             "iscn": case.iscn,
-            "message": " ".join(filter(None, [case.message, *(flag.detail for flag in case.flags)])),
-            "outcome": outcome(case),
+            "message": " ".join(filter(None, [case.sample.message, *(flag.detail for flag in case.sample.flags)])),
+            "outcome": case.sample.outcome,
             "genome": sample.build,
-            "file": case.source.file,
+            "file": case.sample.source.file,
         }
         if summary:
-            possible = [finding.call for finding in case.findings if finding.state == "possible"]
+            possible = [finding.call for finding in case.sample.findings if finding.state is FindingState.POSSIBLE]
             row |= {
                 "probes": summary.probes,
                 "dlrs": rounded(summary.dlrs),
                 "hurst": rounded(summary.hurst),
                 "sex": summary.pairing.sample,
-                "qc": summary.verdict,
+                "qc": summary.qc,
                 "calls": len(case.reported),
                 "possible_mosaics": "; ".join(map(_possible, possible)),
                 "no_data": "; ".join(region.locus for region in regions_without_data(summary)),
                 "reference_sex": summary.pairing.reference,
                 "test_dye": summary.test_dye,
             }
-        if case.sign_off:
-            row |= {"signed_off_by": case.sign_off.analyst, "signed_off_at": case.sign_off.time}
+        if case.sample.signed:
+            row |= {"signed_off_by": case.sample.signed.analyst, "signed_off_at": case.sample.signed.time}
         yield [row.get(column) for column in SAMPLE_COLUMNS]
 
 
 def candidate_rows(samples: Sequence[Exported]) -> Iterator[Row]:
     yield CANDIDATE_COLUMNS
     for sample in samples:
-        name, qc, flags = sample.case.name, sample.qc, sample.flags
-        for found in sample.case.summary.candidates if sample.case.summary else ():
+        name, qc, flags = sample.case.sample.name, sample.qc, sample.flags
+        for found in sample.case.sample.summary.candidates if sample.case.sample.summary else ():
             yield name, found.chrom, found.start + 1, found.end, found.probe, rounded(found.log2), qc, flags
 
 

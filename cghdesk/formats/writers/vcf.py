@@ -11,11 +11,10 @@ from cghdesk.formats.writers.exported import Exported, genome_order, only
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.formats.writers.tables import rounded
 from cghdesk.formats.writers.text import bare_cell, phrase
-from cghdesk.model.cases import Annotation
 from cghdesk.model.chromosomes import order
-from cghdesk.model.outcome import outcome
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import Region
-from cghdesk.model.review import Finding
+from cghdesk.model.review import Annotation, Finding
 from cghdesk.version import __version__
 
 _FILTERS = {
@@ -50,7 +49,7 @@ _FORMAT = (
 
 def write_vcf(path: Path, samples: Sequence[Exported]) -> None:
     sample = only(samples, "VCF")
-    verdict = "FailedQC" if sample.qc == "fail" else "PASS"
+    verdict = "FailedQC" if sample.qc is QcStatus.FAIL else "PASS"
     records: list[tuple[Region, str]] = [(region, _no_result(region, why)) for region, why in sample.unassessed()]
     records += [(found.call, _record(found, annotation, verdict)) for found, annotation in sample.case.reported]
     records.sort(key=lambda record: genome_order(record[0]))
@@ -63,12 +62,12 @@ def _header(sample: Exported, chromosomes: set[str]) -> Iterator[str]:
     yield f"##source=cghdesk {__version__}"
     facts = {
         "reference": sample.genome.assembly if sample.genome else sample.build,
-        "cghdeskStatus": case.status,
-        "cghdeskOutcome": outcome(case),
+        "cghdeskStatus": case.sample.status,
+        "cghdeskOutcome": case.sample.outcome,
         "cghdeskQC": sample.qc,
         "cghdeskFlags": sample.flags,
         "cghdeskISCN": case.iscn,
-        "cghdeskMessage": case.message,
+        "cghdeskMessage": case.sample.message,
     }
     yield from (f"##{key}={phrase(value)}" for key, value in facts.items() if value)
     for chrom in sorted(chromosomes | set(lengths), key=order):
@@ -78,7 +77,7 @@ def _header(sample: Exported, chromosomes: set[str]) -> Iterator[str]:
     for kind, fields in (("INFO", _INFO), ("FORMAT", _FORMAT)):
         for name, number, datatype, text in fields:
             yield f'##{kind}=<ID={name},Number={number},Type={datatype},Description="{text}">'
-    yield f"#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t{bare_cell(case.name).strip() or 'sample'}"
+    yield f"#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t{bare_cell(case.sample.name).strip() or 'sample'}"
 
 
 def _padding_base(region: Region) -> int:

@@ -9,6 +9,7 @@ from cghdesk.gui.calls.worksheet_dialog import AcmgDialog
 from cghdesk.gui.commands.editing import Editing
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.messages import show
+from cghdesk.model.presets import SampleKind
 
 SITES = ("UCSC", "DECIPHER", "ClinGen")
 
@@ -26,7 +27,7 @@ def commands(controller: Controller) -> Iterator[Command]:
         return lambda: can_edit() and any(finding.state in states for finding in state.selection)
 
     def constitutional() -> bool:
-        return len(state.selection) == 1 and shown_in(controller).sample.settings.get("preset") != "tumour"
+        return len(state.selection) == 1 and shown_in(controller).sample.kind is not SampleKind.TUMOUR
 
     yield Command(
         "undo", "&Undo", partial(editing.undo, False), lambda: can_edit() and controller.can_undo(False), "Ctrl+Z"

@@ -38,7 +38,7 @@ def commands(window: "Window") -> Iterator[Command]:
             f"{name} call",
             f"{word} Call",
             partial(step_call, by),
-            lambda: state.shown and state.shown.case.findings,
+            lambda: state.shown and state.shown.sample.findings,
             call,
         )
         yield Command(f"{name} sample", f"{word} Sample", partial(step_sample, by), lambda: state.samples, sample)

@@ -12,9 +12,12 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.fields import editor, field_tip, show_value
 from cghdesk.gui.widgets.text import label
 from cghdesk.model.errors import SettingsError
-from cghdesk.model.settings import PRESETS, Field, Stored, Value
+from cghdesk.model.presets import PRESET_TITLES
+from cghdesk.model.settings import Field, Stored, Value
 
-_PRESET = Field("", "Preset", "The kind of sample. It sets every method, threshold and QC limit.", choices=PRESETS)
+_PRESET = Field(
+    "", "Preset", "The kind of sample. It sets every method, threshold and QC limit.", choices=PRESET_TITLES
+)
 _FACTS = ("sample.sex", "sample.reference_sex", "import.test_dye", "import.invert")
 _HEADS = ("method", "level")  # a section's main choice, which shows while it is folded
 

@@ -10,9 +10,10 @@ from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.gui.widgets.form import Form, text_box
 from cghdesk.interpretation.places import find_place
-from cghdesk.model.calls import CALL_TYPES
+from cghdesk.model.calls import CallType
 from cghdesk.model.errors import InputError
 from cghdesk.model.outcome import describe
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.regions import Region
 from cghdesk.model.review import CLASSES, INHERITANCE, TIERS, Finding
 
@@ -42,14 +43,12 @@ class AddCallDialog(Form):
 
 class CallDialog(Form):
     def __init__(self, controller: Controller, shown: SampleView, finding: Finding) -> None:
-        annotation = shown.case.annotations[shown.case.findings.index(finding)]
+        annotation = shown.case.annotations[shown.sample.findings.index(finding)]
         super().__init__(controller, "Edit the Call", "Save", describe(finding, annotation))
         self._shown, self._finding = shown, finding
         call, edit, assessment = finding.call, finding.edit, finding.assessment
-        kinds = {
-            kind: kind.replace("_", " ").capitalize() for kind in CALL_TYPES if ("loss" not in kind) == call.is_gain
-        }
-        scale = TIERS if shown.sample.settings.get("preset") == "tumour" else CLASSES
+        kinds = {kind.value: kind.label.capitalize() for kind in CallType if kind.direction is call.direction}
+        scale = TIERS if shown.sample.kind is SampleKind.TUMOUR else CLASSES
         classes = {name: name.capitalize() for name in (*scale, assessment.classification) if name}
         self.position = self.row("Position", QLineEdit(call.locus))
         self.kind = self.row("Type", choice_box({"": "From the probes"} | kinds))
@@ -59,7 +58,7 @@ class CallDialog(Form):
         origins = {code: f"{meaning.capitalize()} ({code})" for code, meaning in INHERITANCE.items()}
         self.inheritance = self.row("Inheritance", choice_box({"": "Not known"} | origins))
         self.comment = self.row("Comment", text_box(assessment.comment, 4))
-        show_value(self.kind, (edit and edit.type) or "")
+        show_value(self.kind, str((edit and edit.type) or ""))
         self.copies.setValue(-1 if edit is None or edit.copy_number is None else edit.copy_number)
         show_value(self.classification, assessment.classification)
         show_value(self.inheritance, assessment.inheritance)
@@ -76,7 +75,10 @@ class CallDialog(Form):
             inheritance=self.inheritance.currentData(),
             comment=self.comment.toPlainText().strip(),
         )
-        kind, copies = self.kind.currentData() or None, None if self.copies.value() < 0 else self.copies.value()
+        kind, copies = (
+            CallType(self.kind.currentData()) if self.kind.currentData() else None,
+            None if self.copies.value() < 0 else self.copies.value(),
+        )
         self.change(
             lambda project: self.controller.tools(project)[1].apply(
                 key, workflow.review.assess(finding, assessment, kind, copies, region)

@@ -18,11 +18,9 @@ from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import label
 from cghdesk.model.calls import Candidate
-from cghdesk.model.cases import Annotation
 from cghdesk.model.chromosomes import order
-from cghdesk.model.outcome import outcome
 from cghdesk.model.regions import Region, size_text
-from cghdesk.model.review import INHERITANCE, Finding
+from cghdesk.model.review import INHERITANCE, Annotation, Finding, FindingState, Origin
 
 COLUMNS = {
     "Type": "A call that is rejected, only possible or no longer made is not reported.",
@@ -60,12 +58,12 @@ def _number(value: float | None, form: str) -> Cell:
 
 def _row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cell]:
     call, assessment, genes = finding.call, finding.assessment, annotation.genes
-    kind = (_STATES[finding.state] + call.type.replace("_", " ")).capitalize()
+    kind = (_STATES[finding.state] + call.type.label).capitalize()
     colour = (
-        theme.direction(call.is_gain)
+        theme.direction(call.direction)
         if finding.reported
         else theme.faint
-        if finding.state == "rejected"
+        if finding.state is FindingState.REJECTED
         else theme.review
     )
     return [
@@ -73,7 +71,7 @@ def _row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cell]:
             f"{'▲' if call.is_gain else '▼'} {kind}",
             colour=colour,
             bold=finding.reported,
-            struck=finding.state == "rejected",
+            struck=finding.state is FindingState.REJECTED,
         ),
         _place(call, annotation.bands) if annotation.bands else Cell(),
         _place(call),
@@ -92,7 +90,7 @@ def _row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cell]:
         Cell(annotation.iscn),
         _place(call.outer),
         Cell(INHERITANCE.get(assessment.inheritance, "")),
-        Cell(finding.origin if finding.origin != "computed" else ""),
+        Cell(finding.origin if finding.origin is not Origin.COMPUTED else ""),
         Cell(assessment.comment),
     ]
 
@@ -145,8 +143,8 @@ class CallsTab(QWidget):
             self.filter.text().casefold().split(),
         )
         self.listed, self._probes, rows, self._following = [], [], [], True
-        if shown and shown.case.summary and kind == "Single probes":
-            self._probes = list(shown.case.summary.candidates)
+        if shown and shown.sample.summary and kind == "Single probes":
+            self._probes = list(shown.sample.summary.candidates)
             rows = [
                 [
                     Cell(probe.probe),
@@ -158,7 +156,7 @@ class CallsTab(QWidget):
             ]
             self.table.fill(("Probe", "Position", "log2", ""), rows)
         elif shown:
-            for finding, annotation in zip(shown.case.findings, shown.case.annotations, strict=True):
+            for finding, annotation in zip(shown.sample.findings, shown.case.annotations, strict=True):
                 wanted = {
                     "Reported": finding.reported,
                     "Gains": finding.call.is_gain,
@@ -175,8 +173,8 @@ class CallsTab(QWidget):
         if self._probes:
             for column in range(4):
                 self.table.showColumn(column)
-        filtered = shown is not None and (bool(shown.case.findings) or kind == "Single probes")
-        self.empty.setText("Nothing matches the filter." if filtered else f"{outcome(shown.case)}." if shown else "")
+        filtered = shown is not None and (bool(shown.sample.findings) or kind == "Single probes")
+        self.empty.setText("Nothing matches the filter." if filtered else f"{shown.sample.outcome}." if shown else "")
         self._pages.setCurrentIndex(not rows)
         self._follow()
 

@@ -27,7 +27,7 @@ def applies(line: Line, evidence: dict[str, int]) -> bool:
 
 class AcmgDialog(Form):
     def __init__(self, controller: Controller, shown: SampleView, finding: Finding) -> None:
-        annotation = shown.case.annotations[shown.case.findings.index(finding)]
+        annotation = shown.case.annotations[shown.sample.findings.index(finding)]
         super().__init__(controller, "ACMG/ClinGen 2020 Worksheet", "Save", describe(finding, annotation))
         self._shown, self._finding, self._assessment = shown, finding, finding.assessment
         self.rows: dict[str, tuple[QCheckBox, QWidget]] = {}

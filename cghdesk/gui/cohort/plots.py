@@ -13,10 +13,10 @@ from cghdesk.gui.painting.layer import small_font
 from cghdesk.gui.painting.plot import Plot
 from cghdesk.gui.sample_view import GenomeAxis
 from cghdesk.gui.theme import pen, tint
-from cghdesk.gui.widgets.text import counted
 from cghdesk.interpretation.cohort import Frequency, heat_map
-from cghdesk.model.outcome import outcome, regions_without_data
-from cghdesk.workflow.cases import Cohort, bare_case
+from cghdesk.model.coverage import regions_without_data
+from cghdesk.model.words import counted
+from cghdesk.workflow.cases import Cohort
 
 _NAMES = 160  # pixels
 _ROW = (14, 24)
@@ -136,7 +136,7 @@ class HeatMap(CohortPlot):
             painter.setPen(pen(frame.theme.line))
             painter.drawLine(self._rect(row).bottomLeft(), self._rect(row).bottomRight())
             if self.cohort.calls[row] is None:
-                write(painter, self._rect(row), outcome(bare_case(self.cohort.samples[row])), frame.theme.text)
+                write(painter, self._rect(row), self.cohort.samples[row].outcome, frame.theme.text)
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
         if self.cohort and (row := self.cohort.places.get(self.shared.current, -1)) in self._rows:
@@ -153,7 +153,7 @@ class HeatMap(CohortPlot):
         x, reach = self.frame.data(point)[0], 3 * self.axis.total / self.frame.width
         calls = [call for call in self.cohort.calls[row] or () if call.chrom in self.axis.offsets]
         near = [call for call in calls if self.axis.span(call)[0] - reach <= x <= self.axis.span(call)[1] + reach]
-        return "\n".join([self.cohort.samples[row].name, *(f"{c.type.replace('_', ' ')} {c.locus}" for c in near[:8])])
+        return "\n".join([self.cohort.samples[row].name, *(f"{c.type.label} {c.locus}" for c in near[:8])])
 
     def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         if self.cohort and (row := self._row_at(point)) is not None:

@@ -15,8 +15,9 @@ from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import label
 from cghdesk.interpretation.cohort import Embryo, Frequency, embryo_grid, frequencies
 from cghdesk.model.chromosomes import order, short
-from cghdesk.storage.samples import Sample
-from cghdesk.workflow.cases import Cohort, bare_case
+from cghdesk.model.presets import SampleKind
+from cghdesk.model.samples import Sample
+from cghdesk.workflow.cases import Cohort
 
 _KEY = "+ − whole chromosome;  s+ s− segment;  ? not assessed"
 
@@ -32,7 +33,7 @@ def _grid_rows(samples: Sequence[Sample], embryos: Sequence[Embryo], theme: Them
         state: Cell(sign, ground=mixed(colour, theme.paper, share) if colour else None, tip=state, centred=True)
         for state, (sign, colour, share) in signs.items()
     }
-    colours = {"euploid": theme.passed, "no result": theme.fail}
+    colours = {"euploid": theme.passed, "review": theme.review, "no result": theme.fail}
     return [
         [
             Cell(embryo.name),
@@ -106,11 +107,9 @@ class CohortTab(LazyTab):
             if not as_grid or axis is None:
                 return cohort, axis, frequencies(cohort.calls), [], []
             # A file that could not be read has no build and no preset, but may well be an embryo's.
-            embryos = [
-                sample for sample in cohort.samples if sample.settings.get("preset") == "single-cell"
-            ] or cohort.samples
+            embryos = [sample for sample in cohort.samples if sample.kind is SampleKind.SINGLE_CELL] or cohort.samples
             embryos = embryos + [sample for sample in samples.values() if not sample.design and genome]
-            grid = embryo_grid([bare_case(sample) for sample in embryos], list(axis.lengths))
+            grid = embryo_grid(embryos, list(axis.lengths))
             return cohort, axis, {}, embryos, _grid_rows(embryos, grid, theme)
 
         def show(found: tuple[Cohort, GenomeAxis | None, dict[str, Frequency], list[Sample], list[list[Cell]]]) -> None:

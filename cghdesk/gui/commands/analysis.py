@@ -6,9 +6,10 @@ from pathlib import Path
 from cghdesk import workflow
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.messages import choose_file, choose_target, confirm
-from cghdesk.gui.widgets.text import counted
 from cghdesk.model.progress import Progress
+from cghdesk.model.samples import Status
 from cghdesk.model.settings import Stored
+from cghdesk.model.words import counted
 from cghdesk.storage.store import Project
 from cghdesk.workflow.pool import BACKGROUND_JOBS
 
@@ -42,7 +43,7 @@ class Analysis:
 
     def run_waiting(self) -> None:
         """The samples that a cancelled import left, or else the selected ones."""
-        waiting = [key for key, sample in self._state.samples.items() if sample.status == "not analysed"]
+        waiting = [key for key, sample in self._state.samples.items() if sample.status is Status.NOT_ANALYSED]
         self._run(waiting or self._state.chosen)
 
     def run_as_batch(self) -> None:

@@ -10,6 +10,7 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.messages import choose_file
 from cghdesk.interpretation.iscn import call_iscn, typeset
 from cghdesk.interpretation.links import links
+from cghdesk.model.review import FindingState
 from cghdesk.workflow.lab_tracks import add_track
 
 
@@ -26,14 +27,14 @@ class Editing:
     def accept(self) -> None:
         """Restores rejected calls, and makes a possible or a lapsed one the analyst's own."""
         selection = self._state.selection
-        if rejected := [finding for finding in selection if finding.state == "rejected"]:
+        if rejected := [finding for finding in selection if finding.state is FindingState.REJECTED]:
             self._controller.edit(lambda: workflow.review.reject(rejected, False))
         else:
             doubtful = next(finding for finding in selection if not finding.reported)
             self._controller.edit(lambda: workflow.review.resize(doubtful, doubtful.call.region))
 
     def reject(self) -> None:
-        selection = [finding for finding in self._state.selection if finding.state != "rejected"]
+        selection = [finding for finding in self._state.selection if finding.state is not FindingState.REJECTED]
         self._controller.edit(lambda: workflow.review.reject(selection))
 
     def merge(self) -> None:

@@ -18,9 +18,9 @@ from cghdesk.gui.reporting.preview_dialog import ReportDialog
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.sample_view import load_sample_view
 from cghdesk.gui.widgets.messages import choose_folder, choose_target, show, unless_replacing
-from cghdesk.gui.widgets.text import counted
 from cghdesk.model.errors import ExportError
 from cghdesk.model.progress import Progress, portion
+from cghdesk.model.words import counted
 from cghdesk.storage.store import Project
 from cghdesk.workflow.exporting import export, export_probes, paths_in
 
@@ -115,7 +115,7 @@ class Exporting:
                     lambda _: controller.status_message.emit(f"Wrote {path.name}."),
                 )
 
-            name = safe_name(shown.case.name, set()) + ".pdf"
+            name = safe_name(shown.sample.name, set()) + ".pdf"
             show(
                 ReportDialog(
                     controller,
@@ -137,7 +137,9 @@ class Exporting:
             else [plot]
         )
         title = parent.accessibleName() if parent and together else plot.accessibleName()
-        name = safe_name(f"{self._state.shown.case.name if self._state.shown else ''} {title}".replace(".", "_"), set())
+        name = safe_name(
+            f"{self._state.shown.sample.name if self._state.shown else ''} {title}".replace(".", "_"), set()
+        )
         kinds = {".png": "PNG picture", ".svg": "SVG drawing"}
         choose_target(
             self._controller.window,

@@ -12,9 +12,10 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.importing.dialog import ImportDialog
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.messages import choose_file, choose_files, choose_folder, choose_target, confirm, show, tell
-from cghdesk.gui.widgets.text import counted
 from cghdesk.model.errors import CghError, InputError, ProjectError
 from cghdesk.model.progress import Progress
+from cghdesk.model.samples import Status
+from cghdesk.model.words import counted
 from cghdesk.storage import drafts
 from cghdesk.storage.database import SUFFIX
 from cghdesk.storage.store import Project
@@ -209,7 +210,7 @@ class Projects:
 
         def finished(intake: "Intake") -> None:
             added = [controller.state.samples[key] for key in intake.added if key in controller.state.samples]
-            failed = [sample.message for sample in added if sample.status == "failed"]
+            failed = [sample.message for sample in added if sample.status is Status.FAILED]
             controller.status_message.emit(
                 f"Imported {counted(len(added), 'sample')}" + (f", of which {len(failed)} failed." if failed else ".")
             )

@@ -18,8 +18,9 @@ from cghdesk.gui.widgets.fields import choice_box
 from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.messages import choose_file
 from cghdesk.gui.widgets.table import Cell, Table
-from cghdesk.gui.widgets.text import counted, label
-from cghdesk.model.settings import PRESETS
+from cghdesk.gui.widgets.text import label
+from cghdesk.model.presets import PRESET_TITLES
+from cghdesk.model.words import counted
 from cghdesk.workflow.importing.answers import DYE, GENOME, NO_GENOME, SCALE, Arrival
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ _DYES = {"cy5": "Cy5", "cy3": "Cy3"}
 def _questions() -> dict[str, tuple[str, dict[str, str]]]:
     builds = {name: f"{name} ({ASSEMBLIES[name]})" if name in ASSEMBLIES else name for name in sorted(pack_folders())}
     return {
-        "preset": ("Kind of sample", PRESETS),
+        "preset": ("Kind of sample", PRESET_TITLES),
         DYE: ("Test dye", {"cy5": "Cy5 (red)", "cy3": "Cy3 (green)", "auto": "Not known"}),
         "sample.sex": ("Sample's sex", _SEXES),
         "sample.reference_sex": ("Reference's sex", _SEXES),

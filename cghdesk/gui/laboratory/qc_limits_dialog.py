@@ -10,16 +10,17 @@ from cghdesk.gui.widgets.fields import editor, show_value
 from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.text import label
 from cghdesk.model.errors import SettingsError
+from cghdesk.model.presets import PRESET_TITLES
 from cghdesk.model.progress import Progress
-from cghdesk.model.settings import PRESETS, Value
+from cghdesk.model.settings import Value
 from cghdesk.storage.store import Project
 from cghdesk.workflow.qc_limits import save_limits, with_own_limits
 
 
 class QcLimitsDialog(Form):
     def __init__(self, controller: Controller, preset: str) -> None:
-        about = f"Every sample that is given the {PRESETS[preset].lower()} preset from now on takes these limits."
-        super().__init__(controller, f"QC Limits: {PRESETS[preset]}", "Save", about)
+        about = f"Every sample that is given the {PRESET_TITLES[preset].lower()} preset from now on takes these limits."
+        super().__init__(controller, f"QC Limits: {PRESET_TITLES[preset]}", "Save", about)
         self._preset, self.limits = preset, dict[str, Value]()
         self._editors: dict[str, QWidget] = {}
         grid = QGridLayout()

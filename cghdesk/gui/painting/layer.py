@@ -22,7 +22,7 @@ def small_font() -> QFont:
 
 
 class Layer(QGraphicsItem):
-    """Draws in its parent's pixels. With `paint_budget`, it keeps its picture until the frame changes or it is redrawn."""
+    """Draws in its parent's pixels. With a paint budget, it keeps its picture until a redraw or a new frame."""
 
     def __init__(
         self, parent: QGraphicsItem, frame: Callable[[], Frame], draw: Draw, paint_budget: PaintBudget | None = None

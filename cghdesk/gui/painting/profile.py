@@ -10,9 +10,9 @@ from cghdesk.gui.painting.cloud import draw_sorted, nearest, visible
 from cghdesk.gui.painting.frame import Frame, fits, write
 from cghdesk.gui.sample_view import GAIN, LOSS, NORMAL, Plotted
 from cghdesk.gui.theme import pen, tint
-from cghdesk.model.outcome import regions_without_data
+from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.regions import Region
-from cghdesk.model.review import Finding
+from cghdesk.model.review import Finding, FindingState
 
 LINES = {"segments": "Segments", "average": "Moving average", "thresholds": "Thresholds"}
 _MOST_SEGMENTS = 1200
@@ -83,13 +83,15 @@ class Profile:
         for finding in self.findings:
             if band := self.band(frame, finding.call, 3):
                 colour = (
-                    frame.theme.faint if finding.state == "rejected" else frame.theme.direction(finding.call.is_gain)
+                    frame.theme.faint
+                    if finding.state is FindingState.REJECTED
+                    else frame.theme.direction(finding.call.direction)
                 )
                 bar = QRectF(band.left(), 0 if finding.call.is_gain else frame.height - _BAR, band.width(), _BAR)
                 painter.fillRect(bar, tint(colour, 1 if finding.reported else 0.4))
                 if finding.reported:
                     painter.fillRect(band, tint(colour, 0.11 if band.width() > 4 else 0.25))
-                elif finding.state != "rejected":
+                elif finding.state is not FindingState.REJECTED:
                     painter.setPen(pen(colour, dashed=True))
                     painter.drawRect(band.adjusted(0, -2, 0, 2))
 

@@ -126,8 +126,8 @@ def others_row(shown: SampleView, region: Region, theme: Theme) -> Row:
         Feature(
             call,
             "",
-            theme.direction(call.is_gain),
-            f"{cohort.samples[place].name}: {call.type.replace('_', ' ')}",
+            theme.direction(call.direction),
+            f"{cohort.samples[place].name}: {call.type.label}",
             1 if call.is_gain else -1,
             0.45,
         )

@@ -8,16 +8,18 @@ from cghdesk.gui.reporting.figures import genome_plot, overview, zoom
 from cghdesk.gui.reporting.pages import TEXT_WIDTH, Block, Document, Text, facts, heading, row, table
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.theme import LIGHT
-from cghdesk.gui.widgets.text import counted
 from cghdesk.interpretation.acmg import score_text, worksheet
 from cghdesk.interpretation.quality import SCOPE, detection_limit_text, number_text, platform, probes_used, sexes
-from cghdesk.model.cases import Annotation
-from cghdesk.model.flags import DYE_ASSUMED, SIMULATED
-from cghdesk.model.outcome import describe, outcome, regions_without_data, sex_chromosomes_assessed
+from cghdesk.model.coverage import regions_without_data, sex_chromosomes_assessed
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.history import now
+from cghdesk.model.outcome import describe
+from cghdesk.model.presets import SampleKind
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import size_text
 from cghdesk.model.results import Summary
-from cghdesk.model.review import Finding
-from cghdesk.storage.store import now
+from cghdesk.model.review import Annotation, Finding, FindingState, Origin
+from cghdesk.model.words import counted
 
 _NAMED_GENES = 80
 _SMALL = 9
@@ -25,20 +27,26 @@ _SMALL = 9
 
 def report_of(shown: SampleView) -> Document:
     case, blocks = shown.case, [*_identifiers(shown), *_result(shown)]
-    if shown.plotted and case.summary:
-        profile = Profile(shown.plotted, [finding for finding in case.findings if finding.state != "rejected"])
+    if shown.plotted and case.sample.summary:
+        profile = Profile(
+            shown.plotted, [finding for finding in case.sample.findings if finding.state is not FindingState.REJECTED]
+        )
         blocks += [*heading("Genome"), overview(shown, profile), genome_plot(profile), *_calls(shown)]
         for number, (finding, annotation) in enumerate(case.reported, 1):
             blocks += _call(shown, profile, number, finding, annotation)
-        blocks += [*_quality(shown, case.summary), *_method(shown, case.summary), *_limits(case.summary)]
-    signed = case.sign_off
+        blocks += [
+            *_quality(shown, case.sample.summary),
+            *_method(shown, case.sample.summary),
+            *_limits(case.sample.summary),
+        ]
+    signed = case.sample.signed
     signature = (
         [("Signed off by", signed.analyst), ("On", _time(signed.time)), ("Note", signed.note)]
         if signed
         else [("Draft", "Not signed off.")]
     )
     blocks += [*heading("Sign-off"), *facts([*signature, ("Report made", _time(now()))])]
-    return Document(case.name, ("" if signed else "DRAFT · ") + "For research use", blocks)
+    return Document(case.sample.name, ("" if signed else "DRAFT · ") + "For research use", blocks)
 
 
 def _time(stamp: str) -> str:
@@ -46,23 +54,28 @@ def _time(stamp: str) -> str:
 
 
 def _identifiers(shown: SampleView) -> list[Block]:
-    case, details, summary = shown.case, shown.sample.details, shown.case.summary
-    title = "Array-CGH report" + ("" if case.sign_off else ": draft, not signed off")
+    case, details, summary = shown.case, shown.sample.details, shown.sample.summary
+    title = "Array-CGH report" + ("" if case.sample.signed else ": draft, not signed off")
     build = f"{shown.genome.assembly} ({shown.genome.name})" if shown.genome else shown.sample.genome or "not known"
     spacing = f"; {summary.probes:,} probes" if summary else ""
     if summary and summary.sensitivity:
         spacing += f", a mean of {size_text(summary.sensitivity.probe_spacing)} apart"
-    stated = (case.settings.get("sample.sex"), case.settings.get("sample.reference_sex"))
+    stated = (case.sample.settings.get("sample.sex"), case.sample.settings.get("sample.reference_sex"))
     pairs = [
         ("Identifier", details.identifier),
         ("Specimen", details.specimen),
         ("Indication", details.indication),
         ("Sex", sexes(summary, stated) if summary else ""),
-        ("Array", platform(case.source) + spacing),
+        ("Array", platform(case.sample.source) + spacing),
         ("Genome build", build),
-        ("File", case.source.file),
+        ("File", case.sample.source.file),
     ]
-    return [*row([Text(title, 12, True, LIGHT.accent)]), *row([Text(case.name, 20, True)]), Block(6), *facts(pairs)]
+    return [
+        *row([Text(title, 12, True, LIGHT.accent)]),
+        *row([Text(case.sample.name, 20, True)]),
+        Block(6),
+        *facts(pairs),
+    ]
 
 
 def _wrapped(iscn: str) -> str:
@@ -77,20 +90,24 @@ def _wrapped(iscn: str) -> str:
 
 def _result(shown: SampleView) -> list[Block]:
     case = shown.case
-    failed = case.summary is None or case.summary.verdict == "fail"
-    blocks = [*heading("Result"), *row([Text(outcome(case), 13, True, LIGHT.fail if failed else LIGHT.text)]), Block(3)]
+    failed = case.sample.summary is None or case.sample.summary.qc is QcStatus.FAIL
+    blocks = [
+        *heading("Result"),
+        *row([Text(case.sample.outcome, 13, True, LIGHT.fail if failed else LIGHT.text)]),
+        Block(3),
+    ]
     if case.iscn:
         blocks += [*row([Text(_wrapped(case.iscn), 12)], ground=LIGHT.window), Block(5)]
-    blocks += row([Text(case.message, colour=LIGHT.fail)])
+    blocks += row([Text(case.sample.message, colour=LIGHT.fail)])
     if len(case.reported) <= 5:
         for finding, annotation in case.reported:
             blocks += [*row([Text(describe(finding, annotation))]), Block(3)]
-    for finding, annotation in zip(case.findings, case.annotations, strict=True):
-        if finding.state in ("possible", "lapsed"):
+    for finding, annotation in zip(case.sample.findings, case.annotations, strict=True):
+        if finding.is_open:
             blocks += row([Text(f"For review, not reported: {describe(finding, annotation)}", colour=LIGHT.review)])
-    for flag in case.flags:
-        if flag.verdict != "pass" or flag.label in (DYE_ASSUMED, SIMULATED):
-            colour = LIGHT.fail if flag.verdict == "fail" else LIGHT.review
+    for flag in case.sample.flags:
+        if flag.qc is not QcStatus.PASS or flag.kind in (FlagKind.DYE_ASSUMED, FlagKind.SIMULATED):
+            colour = LIGHT.fail if flag.qc is QcStatus.FAIL else LIGHT.review
             blocks += row([Text(f"{flag.title}: {flag.detail}", colour=colour)])
     if conclusion := shown.sample.details.conclusion:
         blocks += [*heading("Conclusion"), *row([Text(conclusion)])]
@@ -112,11 +129,11 @@ def _calls(shown: SampleView) -> list[Block]:
             copies,
             finding.assessment.classification,
         )
-        kind = Text(call.type.replace("_", " "), _SMALL, True, LIGHT.direction(call.is_gain))
+        kind = Text(call.type.label, _SMALL, True, LIGHT.direction(call.direction))
         rows.append([Text(str(number), _SMALL), kind, *(Text(text, _SMALL) for text in texts)])
     titles = ("", "Type", "Bands", "Position", "Size", "Probes", "log2", "Copies", "Class")
     blocks = [*heading("Calls"), *table(titles, (24, 80, 88, 166, 56, 48, 42, 66, 100), rows)] if rows else []
-    if rejected := sum(finding.state == "rejected" for finding in shown.case.findings):
+    if rejected := sum(finding.state is FindingState.REJECTED for finding in shown.sample.findings):
         blocks += row([Text(f"The analyst rejected {counted(rejected, 'computed call')}.", _SMALL, colour=LIGHT.faint)])
     return blocks
 
@@ -129,14 +146,14 @@ def _evidence(finding: Finding) -> str:
         + (f" where {call.expected_log2:+.2f} is normal" if abs(call.expected_log2) > 0.05 else ""),
         "" if call.p_snr is None else f"p-SNR {call.p_snr:.1f}",
         f"{call.confidence} confidence",
-        "" if finding.origin == "computed" else f"{finding.origin} by the analyst",
+        "" if finding.origin is Origin.COMPUTED else f"{finding.origin} by the analyst",
     )
     return ", ".join(filter(None, parts))
 
 
 def _call(shown: SampleView, profile: Profile, number: int, finding: Finding, annotation: Annotation) -> list[Block]:
     call, assessment, genes = finding.call, finding.assessment, annotation.genes
-    scored = (assessment.evidence or assessment.confirmed) and shown.sample.settings.get("preset") != "tumour"
+    scored = (assessment.evidence or assessment.confirmed) and shown.sample.kind is not SampleKind.TUMOUR
     frequency = annotation.population_frequency
     pairs = [
         ("ISCN", annotation.iscn),
@@ -154,11 +171,16 @@ def _call(shown: SampleView, profile: Profile, number: int, finding: Finding, an
 
 
 def _quality(shown: SampleView, summary: Summary) -> list[Block]:
-    source, rows = shown.case.source, []
+    source, rows = shown.sample.source, []
     for metric in summary.metrics:
         theirs = source.scanner_metrics.get(metric.name)
-        verdict = Text(metric.verdict if metric.limits else "", _SMALL, True, LIGHT.verdict(metric.verdict))
-        texts = (metric.label, number_text(metric.value), "" if theirs is None else number_text(theirs), metric.limits)
+        verdict = Text(metric.qc if metric.limit_text else "", _SMALL, True, LIGHT.qc(metric.qc))
+        texts = (
+            metric.label,
+            number_text(metric.value),
+            "" if theirs is None else number_text(theirs),
+            metric.limit_text,
+        )
         rows.append([*(Text(text, _SMALL) for text in texts), verdict])
     notes = [(flag.title, flag.detail) for flag in summary.flags]
     notes = [
@@ -169,18 +191,20 @@ def _quality(shown: SampleView, summary: Summary) -> list[Block]:
     ]
     titles = ("Metric", "Value", "Scanner" if source.scanner_metrics else "", "Limits", "Verdict")
     return [
-        *heading(f"Quality control: {summary.verdict}"),
+        *heading(f"Quality control: {summary.qc}"),
         *table(titles, (3, 1.2, 1.2, 4, 1), rows),
         *facts(notes, _SMALL),
     ]
 
 
 def _method(shown: SampleView, summary: Summary) -> list[Block]:
-    pairs = [pair for pair in workflow.methods.in_words(shown.case.settings) if pair[0] not in ("QC limits", "Sample")]
+    pairs = [
+        pair for pair in workflow.methods.in_words(shown.sample.settings) if pair[0] not in ("QC limits", "Sample")
+    ]
     pairs += [
-        ("Common profile", f"{len(summary.panel_members)} arrays, panel {summary.panel}" if summary.panel else ""),
+        ("Common profile", f"{summary.panel_size} arrays, panel {summary.panel}" if summary.panel else ""),
         ("Versions", ", ".join(f"{name} {version}" for name, version in summary.versions.items())),
-        ("File's SHA-256", shown.case.source.checksum),
+        ("File's SHA-256", shown.sample.source.checksum),
     ]
     return [*heading("Method"), *facts(pairs, _SMALL)]
 

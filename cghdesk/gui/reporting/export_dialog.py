@@ -6,7 +6,8 @@ from cghdesk.formats.writers import EXPORTS
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.gui.widgets.form import Form
-from cghdesk.gui.widgets.text import counted, label
+from cghdesk.gui.widgets.text import label
+from cghdesk.model.words import counted
 
 FORMATS = {name: (export.label, export.suffix, export.per_sample) for name, export in EXPORTS.items()} | {
     "probes": ("Probes, after each stage", ".tsv", True),

@@ -70,7 +70,7 @@ def overview(shown: SampleView, profile: Profile) -> Block:
                 if (call := finding.call).chrom == chrom:
                     height = max(call.size * scale, 3.5)
                     top = 16 + (call.start + call.end) / 2 * scale - height / 2
-                    colour = tint(LIGHT.direction(call.is_gain), 1 if call.mosaic_fraction is None else 0.5)
+                    colour = tint(LIGHT.direction(call.direction), 1 if call.mosaic_fraction is None else 0.5)
                     painter.fillRect(QRectF(middle + (6.5 if call.is_gain else -11), top, 4.5, height), colour)
         painter.translate(TEXT_WIDTH - 290, _TALLEST - 2)
         key = [("loss, left", LIGHT.loss, False), ("gain, right. Pale is mosaic.", LIGHT.gain, False)]

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QScrollArea, QVBoxLayou
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.reporting.pages import HEIGHT, WIDTH, Document
 from cghdesk.gui.runtime.jobs import Job
-from cghdesk.gui.widgets.text import counted, label
+from cghdesk.gui.widgets.text import label
+from cghdesk.model.words import counted
 
 _GAP, _KEPT_PAGES = 14, 6
 

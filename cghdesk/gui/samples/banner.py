@@ -9,8 +9,9 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.samples.sample_list import badge
 from cghdesk.gui.theme import mixed
 from cghdesk.gui.widgets.text import label, tooltip
-from cghdesk.model.flags import AMBIGUOUS_BASELINE, DYE_ASSUMED, SIMULATED, VERDICTS, Flag
-from cghdesk.model.outcome import outcome
+from cghdesk.interpretation.alerts import Alert, alerts_of
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.qc import QcStatus
 
 _MOST_ALERTS = 2  # the QC tab lists them all
 
@@ -69,35 +70,32 @@ class Banner(QWidget):
                 line.say("", theme.text)
             return
         sample, case = state.shown.sample, state.shown.case
-        self.name.say(case.name, theme.text)
-        self.outcome.say(outcome(case), badge(sample, theme)[1])
-        self.iscn.say(case.iscn or ("No ISCN string" if case.summary else ""), theme.text if case.iscn else theme.faint)
-        facts = [sample.genome or "no build"] * bool(sample.design) + ["simulated"] * any(
-            f.label == SIMULATED for f in case.flags
+        self.name.say(case.sample.name, theme.text)
+        self.outcome.say(case.sample.outcome, badge(sample, theme)[1])
+        self.iscn.say(
+            case.iscn or ("No ISCN string" if case.sample.summary else ""), theme.text if case.iscn else theme.faint
         )
-        if case.sign_off:
-            facts.insert(0, f"Signed off by {case.sign_off.analyst}, {case.sign_off.time[:10]}")
-        self.status.say(" · ".join(facts), theme.accent if case.sign_off else theme.faint)
-        flags = [flag for flag in case.flags if flag.verdict != "pass" or flag.label == DYE_ASSUMED]
-        if case.summary and (poor := [metric for metric in case.summary.metrics if metric.verdict == "fail"]):
-            flags.append(Flag("failed QC", "; ".join(f"{m.label} {m.value:.3g} ({m.limits})" for m in poor), "fail"))
-        if case.message:
-            flags = [Flag("failed", case.message, "fail")]
-        for flag in sorted(flags, key=lambda flag: -VERDICTS.index(flag.verdict))[:_MOST_ALERTS]:
-            self.alerts.append(self._alert(flag))
+        facts = [sample.genome or "no build"] * bool(sample.design) + ["simulated"] * any(
+            f.kind is FlagKind.SIMULATED for f in case.sample.flags
+        )
+        if case.sample.signed:
+            facts.insert(0, f"Signed off by {case.sample.signed.analyst}, {case.sample.signed.time[:10]}")
+        self.status.say(" · ".join(facts), theme.accent if case.sample.signed else theme.faint)
+        for each in sorted(alerts_of(sample), key=lambda alert: -alert.qc.severity)[:_MOST_ALERTS]:
+            self.alerts.append(self._alert(each))
             self._column.addWidget(self.alerts[-1])
 
-    def _alert(self, flag: Flag) -> QFrame:
+    def _alert(self, flag: Alert) -> QFrame:
         state, frame = (self._controller.state, QFrame())
         frame.setAutoFillBackground(True)
-        colour, palette = state.theme.fail if flag.verdict == "fail" else state.theme.highlight, frame.palette()
+        colour, palette = state.theme.fail if flag.qc is QcStatus.FAIL else state.theme.highlight, frame.palette()
         palette.setColor(QPalette.ColorRole.Window, mixed(colour, state.theme.paper, 0.2))
         frame.setPalette(palette)
         row = QHBoxLayout(frame)
         row.setContentsMargins(6, 2, 3, 2)
         row.addWidget(label(flag.title, bold=True))
         row.addWidget(label(flag.detail[:600], wrap=True), 1)
-        if flag.label == AMBIGUOUS_BASELINE and state.plotted and state.editable:
+        if flag.kind is FlagKind.AMBIGUOUS_BASELINE and state.plotted and state.editable:
             found = state.plotted.result.summary.populations
             taken = int(np.argmin([abs(population.level) for population in found]))
             other = max((k for k in range(len(found)) if k != taken), key=lambda k: found[k].share, default=taken)

@@ -6,8 +6,7 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.widgets.form import Form, text_box
 from cghdesk.gui.widgets.text import label
-from cghdesk.model.outcome import outcome
-from cghdesk.storage.samples import Details, Sample
+from cghdesk.model.samples import Details, Sample
 from cghdesk.storage.store import Project
 from cghdesk.workflow import signing
 
@@ -37,8 +36,8 @@ class SignOffDialog(Form):
     def __init__(self, controller: Controller, shown: SampleView) -> None:
         super().__init__(controller, "Sign Off", "Sign Off", "Signing locks the settings, the calls and the details.")
         self._sample, concerns = shown.sample, signing.concerns(shown.sample)
-        self.row("Sample", label(shown.case.name, bold=True, wrap=True))
-        self.row("Result", label(outcome(shown.case), wrap=True))
+        self.row("Sample", label(shown.sample.name, bold=True, wrap=True))
+        self.row("Result", label(shown.sample.outcome, wrap=True))
         self.row("ISCN", label(shown.case.iscn.replace("),", "), ")[:600] or "None", wrap=True))
         if concerns:
             self.row("Needs a note", label("\n".join(concerns[:12]), wrap=True))

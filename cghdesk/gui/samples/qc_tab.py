@@ -9,8 +9,7 @@ from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import label
 from cghdesk.interpretation.quality import detection_limit_text, number_text, platform, probes_used, sexes
-from cghdesk.model.flags import VERDICTS
-from cghdesk.model.outcome import outcome
+from cghdesk.model.qc import QcStatus
 
 
 class QcTab(LazyTab):
@@ -35,36 +34,36 @@ class QcTab(LazyTab):
     def fill(self) -> None:
         shown, theme = self.controller.state.shown, self.controller.state.theme
         rows, notes = [], []
-        self.verdict.setText(outcome(shown.case) if shown else "")
+        self.verdict.setText(shown.sample.outcome if shown else "")
         if shown:
-            case, source = shown.case, shown.case.source
-            for flag in sorted(case.flags, key=lambda flag: -VERDICTS.index(flag.verdict)):
-                colour = theme.text if flag.verdict == "pass" else theme.verdict(flag.verdict)
+            case, source = shown.case, shown.sample.source
+            for flag in sorted(case.sample.flags, key=lambda flag: -flag.qc.severity):
+                colour = theme.text if flag.qc is QcStatus.PASS else theme.qc(flag.qc)
                 notes.append((flag.title, flag.detail, colour))
-            facts = {"Failed": case.message}
-            if summary := case.summary:
+            facts = {"Failed": case.sample.message}
+            if summary := case.sample.summary:
                 scanner = f"      Scanner: {source.scanner_verdict}" if source.scanner_verdict else ""
-                self.verdict.setText(f"QC: {summary.verdict}{scanner}")
+                self.verdict.setText(f"QC: {summary.qc}{scanner}")
                 for metric in summary.metrics:
                     theirs = source.scanner_metrics.get(metric.name)
                     rows.append([
                         Cell(metric.label),
                         Cell(number_text(metric.value), metric.value),
-                        Cell(metric.verdict if metric.limits else "", colour=theme.verdict(metric.verdict), bold=True),
+                        Cell(metric.qc if metric.limit_text else "", colour=theme.qc(metric.qc), bold=True),
                         Cell() if theirs is None else Cell(number_text(theirs), theirs),
-                        Cell(metric.limits.replace("above ", "> ").replace("below ", "< "), colour=theme.faint),
+                        Cell(metric.limit_text.replace("above ", "> ").replace("below ", "< "), colour=theme.faint),
                     ])  # fmt: skip
                 if summary.hurst is not None:
                     about = Cell("0.5 is independent noise", colour=theme.faint)
                     rows.append(
                         [Cell("Hurst exponent"), Cell(f"{summary.hurst:.2f}", summary.hurst), Cell(), Cell(), about]
                     )
-                stated = (case.settings.get("sample.sex"), case.settings.get("sample.reference_sex"))
+                stated = (case.sample.settings.get("sample.sex"), case.sample.settings.get("sample.reference_sex"))
                 facts |= {
                     "Can show": detection_limit_text(summary),
                     "Sex": f"{sexes(summary, stated)} {summary.pairing.evidence}",
                     "Probes": probes_used(summary, source),
-                    "Common profile": ", ".join(summary.panel_members),
+                    "Common profile": f"{summary.panel_size} arrays" if summary.panel else "",
                 }
             facts["File"] = ", ".join(filter(None, [source.file, platform(source)]))
             notes += [(title, text, theme.text) for title, text in facts.items() if text]

@@ -11,11 +11,12 @@ from cghdesk.gui.painting.frame import LEFT, write
 from cghdesk.gui.painting.layer import small_font
 from cghdesk.gui.theme import Theme, pen, tint
 from cghdesk.gui.widgets.table import ROOT, Index
-from cghdesk.gui.widgets.text import counted, tooltip
-from cghdesk.model.flags import SEX_CONFLICT
-from cghdesk.model.outcome import outcome
-from cghdesk.storage.samples import Sample
-from cghdesk.workflow.cases import bare_case
+from cghdesk.gui.widgets.text import tooltip
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.samples import Sample, Status
+from cghdesk.model.verdict import Verdict
+from cghdesk.model.words import counted
 
 _SEX = {"female": "female", "male": "male", "unsure": "sex ?"}
 
@@ -23,14 +24,12 @@ _SEX = {"female": "female", "male": "male", "unsure": "sex ?"}
 def badge(sample: Sample, theme: Theme) -> tuple[str, str]:
     """A sign and its colour."""
     if sample.summary is None:
-        return ("×", theme.fail) if sample.status == "failed" else ("", theme.faint)
-    if sample.summary.verdict == "fail":
+        return ("×", theme.fail) if sample.status is Status.FAILED else ("", theme.faint)
+    if sample.summary.qc is QcStatus.FAIL:
         return "!", theme.fail
     if calls := sum(finding.reported for finding in sample.findings):
         return str(calls) if calls < 100 else "99+", theme.text
-    words = outcome(bare_case(sample)).split("; ")
-    plain = words[0] == "No change found" and all("within Y" in part for part in words[1:])
-    return ("✓", theme.passed) if plain else ("?", theme.review)
+    return ("✓", theme.passed) if sample.verdict is Verdict.NORMAL else ("?", theme.review)
 
 
 def brief(sample: Sample) -> str:
@@ -38,9 +37,9 @@ def brief(sample: Sample) -> str:
     if summary is None:
         return sample.status.capitalize()
     calls = sum(finding.reported for finding in sample.findings)
-    sex = "SEX CONFLICT" if summary.has_flag(SEX_CONFLICT) else _SEX[summary.pairing.sample]
+    sex = "SEX CONFLICT" if summary.has_flag(FlagKind.SEX_CONFLICT) else _SEX[summary.pairing.sample]
     parts = ["Signed"] * bool(sample.signed) + [
-        f"QC {summary.verdict}",
+        f"QC {summary.qc}",
         sex,
         counted(calls, "call") if calls else "no call",
     ]
@@ -58,7 +57,7 @@ class _Model(QAbstractListModel):
     def data(self, index: Index, role: int = 0) -> Any:
         sample = self.samples[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(f"{sample.name}\n{outcome(bare_case(sample))}\n{sample.message or sample.source.file}")
+            return tooltip(f"{sample.name}\n{sample.outcome}\n{sample.message or sample.source.file}")
         if role == Qt.ItemDataRole.AccessibleTextRole:
             return f"{sample.name}, {brief(sample)}"
         return sample.name if role == Qt.ItemDataRole.DisplayRole else None
@@ -93,13 +92,15 @@ class _Delegate(QStyledItemDelegate):
         painter.setFont(option.font)
         name = option.fontMetrics.elidedText(sample.name, Qt.TextElideMode.ElideMiddle, int(line.width()))
         write(painter, line, name, theme.text, LEFT)  # scanners' file names differ at their ends
-        verdict = sample.summary.verdict if sample.summary else "fail" if sample.status == "failed" else "pass"
+        verdict = (
+            sample.summary.qc if sample.summary else QcStatus.FAIL if sample.status is Status.FAILED else QcStatus.PASS
+        )
         painter.setFont(small_font())
         write(
             painter,
             line.translated(0, line.height()),
             brief(sample),
-            theme.faint if verdict == "pass" else theme.verdict(verdict),
+            theme.faint if verdict == "pass" else theme.qc(verdict),
             LEFT,
         )
         painter.restore()

@@ -43,7 +43,7 @@ class Ideogram(Plot):
                 call = finding.call
                 if call.chrom == self._whole.chrom and (band := frame.band(call.start, call.end, 3)):
                     painter.fillRect(
-                        QRectF(band.left(), 20, band.width(), 4), tint(frame.theme.direction(call.is_gain))
+                        QRectF(band.left(), 20, band.width(), 4), tint(frame.theme.direction(call.direction))
                     )
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:

@@ -82,7 +82,7 @@ class ProfilePlot(Plot):
         if (row := self.profile.probe_at(frame, point)) is not None:
             parts.append(self.profile.plotted.probe_text(row, self.profile.stage))
         if finding := self.profile.finding_at(frame, point):
-            parts.append(describe(finding, case.annotations[case.findings.index(finding)]))
+            parts.append(describe(finding, case.annotations[case.sample.findings.index(finding)]))
         return "\n".join(parts)
 
     def pick_baseline(self, x: float) -> None:

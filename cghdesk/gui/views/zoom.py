@@ -12,7 +12,6 @@ from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.theme import pen, tint
 from cghdesk.gui.views.panning import PanningPlot
 from cghdesk.gui.views.profile_plot import ProfilePlot
-from cghdesk.model.outcome import outcome
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
 
@@ -46,7 +45,7 @@ class RangePlot(PanningPlot, ProfilePlot):
             caption(
                 painter,
                 frame,
-                self.sample.case.name + ("" if own else f": {outcome(self.sample.case)}"),
+                self.sample.case.sample.name + ("" if own else f": {self.sample.case.sample.outcome}"),
                 6,
                 frame.theme.text,
             )
@@ -79,7 +78,7 @@ class ZoomPlot(RangePlot):
                 painter.drawEllipse(QPointF(frame.x((probe.start + probe.end) / 2), y), 4.5, 4.5)
         for finding in self.shared.selection:
             if finding.call.chrom == chrom and (band := frame.band(finding.call.start, finding.call.end)):
-                colour = theme.direction(finding.call.is_gain)
+                colour = theme.direction(finding.call.direction)
                 for x in (band.left(), band.right()):
                     painter.setPen(pen(colour, 1.2))
                     painter.drawLine(QPointF(x, 0), QPointF(x, frame.height))

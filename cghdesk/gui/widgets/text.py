@@ -26,7 +26,3 @@ def label(text: str = "", faint: bool = False, bold: bool = False, wrap: bool = 
     font.setPointSizeF(font.pointSizeF() * size)
     widget.setFont(font)
     return widget
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

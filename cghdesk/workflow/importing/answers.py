@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from cghdesk import workflow
 from cghdesk.model.errors import CghError
+from cghdesk.model.presets import DEFAULT_PRESET
 from cghdesk.model.probes import digest_of
-from cghdesk.model.settings import PRESETS
 from cghdesk.workflow.preferences import Preferences
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Arrival:
         """A sample sheet's answers go before remembered ones."""
         kept: dict[str, Any] = preferences.get(self._key, {}) if self.preview else {}
         given = {key: str(value) for key, value in self.item.settings.items() if value != "auto"}
-        usual = {"preset": next(iter(PRESETS)), "sample.sex": "auto", "sample.reference_sex": "auto"}
+        usual = {"preset": DEFAULT_PRESET, "sample.sex": "auto", "sample.reference_sex": "auto"}
         self.answers = (
             usual | kept.get("answers", {}) | given | ({GENOME: self.item.genome} if self.item.genome else {})
         )

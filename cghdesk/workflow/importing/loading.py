@@ -137,7 +137,7 @@ def _combined(item: ImportItem, progress: Progress) -> Reading:
     if item.swapped:
         return combining.dye_swapped(first, second)
     pair = combining.paired(first, dyes[0], second, dyes[1])
-    return replace(pair, source=replace(pair.source, usual_test_dye=None, scanner_metrics={}))
+    return replace(pair, source=replace(pair.source, usual_test_dye=None, vendor=None, scanner_metrics={}))
 
 
 def _tables(item: ImportItem) -> list[tuple[Path, bool]]:

@@ -35,7 +35,7 @@ def test_agilent_excerpts_are_analysed_and_flagged_as_incomplete(file, spots, dr
     source = sample.probes.source
     assert (len(sample.probes.design), source.dropped, sample.genome, source.design) == (spots, dropped, build, design)
     (flag,) = source.flags
-    assert (flag.label, flag.verdict) == ("incomplete file", "review")
+    assert (flag.label, flag.qc) == ("incomplete file", "review")
     assert all(count in flag.detail for count in counts)
     assert (sample.probes.design.end > sample.probes.design.start).all()
     summary = arrays.analyse(sample.probes, find_genome(sample.genome)).summary

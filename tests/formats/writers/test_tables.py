@@ -5,9 +5,19 @@ import pytest
 from cghdesk.formats.writers import EXPORTS, write_calls, write_candidates, write_probes, write_samples
 from cghdesk.formats.writers.delimited import samples_beside
 from cghdesk.formats.writers.xlsx import LONGEST_CELL
-from cghdesk.model.review import SignOff
 from tests.formats.writers.reading import all_said, export, exported, lines_of, rows_of
-from tests.model.cases import ASSUMED, DIGEORGE, DIGEORGE_FLANKS, NOISY, call, case, finding, without_result
+from tests.model.cases import (
+    ASSUMED,
+    DIGEORGE,
+    DIGEORGE_FLANKS,
+    NOISY,
+    call,
+    case,
+    changed,
+    finding,
+    signed_by,
+    without_result,
+)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +47,7 @@ def test_a_call_is_one_based_and_its_numbers_stay_numbers(tmp_path, format):
 
 
 def test_every_sample_has_a_row(tmp_path):
-    signed = replace(case(), sign_off=SignOff("AB", "2026-01-05T10:00:00+00:00"))
+    signed = signed_by(case(), "AB", "2026-01-05T10:00:00+00:00")
     samples = (signed, case(call(DIGEORGE), metrics=NOISY), without_result("failed"), without_result("not analysed"))
     path = export(tmp_path, "tsv", *samples)
     rows = rows_of(samples_beside(path))
@@ -72,8 +82,8 @@ def test_an_assumed_dye_is_in_every_export(tmp_path, format):
 
 
 def test_an_assumed_dye_is_on_every_call_candidate_and_probe(tmp_path, analysed, probes):
-    summary = replace(analysed.case.summary, flags=(ASSUMED,))
-    sample = exported(replace(analysed.case, summary=summary))
+    summary = replace(analysed.case.sample.summary, flags=(ASSUMED,))
+    sample = exported(changed(analysed.case, summary=summary))
     write_calls(tmp_path / "calls.tsv", [sample])
     write_candidates(tmp_path / "candidates.tsv", [sample])
     write_probes(tmp_path / "probes.tsv", replace(analysed.result(), summary=summary), probes.design)

@@ -11,7 +11,7 @@ import vcfpy
 from cghdesk.formats.writers import write_probes
 from cghdesk.formats.writers.delimited import samples_beside
 from tests.formats.writers.reading import export, exported, lines_of, rows_of
-from tests.model.cases import DIGEORGE, call, case, finding
+from tests.model.cases import DIGEORGE, call, case, changed, finding
 
 ORDINARY = ["Müller 12-3", "P-001", "007", "-5", "患者", "O'Neil, twin; A", "1E5", "log2 = -0.9", 'the "big" one']
 FORMULAS = ["=1+1", "+A1", "-A1+2", "@SUM(A1)", " =1+1", "\t=1+1", "\r=1+1", "a;=1+1", "a,=1+1", "{=1+1}"]
@@ -53,7 +53,7 @@ def test_each_sample_is_one_line(tmp_path, format):
 @pytest.mark.filterwarnings("ignore:Unknown VCF version")
 @pytest.mark.parametrize("name", [*AWKWARD, "=1+1", "two words"], ids=ascii)
 def test_a_name_breaks_no_browser_format(tmp_path, analysed, name):
-    sample = exported(replace(analysed.case, name=name, message=name), analysed.result())
+    sample = exported(changed(analysed.case, name=name, message=name), analysed.result())
     rows = lines_of(export(tmp_path, "seg", sample))
     assert {len(row) for row in rows} == {6}
     assert rows[1][0][0] not in '#="'

@@ -20,7 +20,7 @@ def test_seg_is_one_based_with_names_and_the_mean_last(tmp_path, analysed):
     assert header == ["ID", "chrom", "loc.start", "loc.end", "num.mark", "seg.mean"]
     assert rows[0][:3] == ["case1", "chr1", "1"]
     assert list(dict.fromkeys(row[1] for row in rows)) == list(HG19.lengths)
-    assert sum(int(row[4]) for row in rows) == analysed.case.summary.probes
+    assert sum(int(row[4]) for row in rows) == analysed.case.sample.summary.probes
     (loss,) = [row for row in rows if float(row[-1]) < -0.5]
     assert loss[1:5] == ["chr2", "5000001", "8900001", "40"]
 

@@ -8,7 +8,7 @@ from cghdesk.engine.platforms.two_colour.filtering import Spots
 from cghdesk.engine.platforms.two_colour.normalization.curve import fit_curve
 from cghdesk.engine.robust import LEAST_PROBES, anchor
 from cghdesk.engine.step import Step
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Floats, Integers, Mask
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.settings import setting
@@ -53,7 +53,9 @@ class Spatial:
         log2, flags = spots.log2, []
         if self.method != "none":
             if (blocks := self.blocks(spots.design)) is None:
-                flags.append(Flag("no spatial correction", "The file does not say where the spots lie on the slide."))
+                flags.append(
+                    Flag(FlagKind.NO_SPATIAL_CORRECTION, "The file does not say where the spots lie on the slide.")
+                )
             else:
                 log2 = self._levelled(spots, blocks, used, progress)
         pictures = {}

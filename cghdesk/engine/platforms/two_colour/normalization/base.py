@@ -9,7 +9,7 @@ import numpy as np
 from cghdesk.engine.platforms.two_colour.filtering import Profile
 from cghdesk.engine.robust import anchor
 from cghdesk.engine.step import Step
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 
 
 @dataclass(frozen=True)
@@ -25,4 +25,4 @@ class Normalization(ABC):
         """All that can be done with ratios alone."""
         values = profile.log2 - np.median(profile.log2[anchor(profile.positions)])
         detail = f"{self.title} needs both channels, and the file has ratios only. They were centred."
-        return Step(values, (Flag("ratios only", detail),) if flagged else ())
+        return Step(values, (Flag(FlagKind.RATIOS_ONLY, detail),) if flagged else ())

@@ -1,0 +1,46 @@
+"""What an analysis did and did not assess."""
+
+from cghdesk.model.calls import Zone
+from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
+from cghdesk.model.regions import Region
+from cghdesk.model.results import Summary
+
+HUMAN_AUTOSOMES = 22
+
+
+def assessed_chromosomes(summary: Summary) -> set[str]:
+    """The chromosomes whose number of copies was judged."""
+    # The largest zone speaks for X and Y: a pseudo-autosomal region alone cannot count them.
+    largest_zones = {zone.chrom: zone for zone in sorted(summary.zones, key=lambda zone: zone.size)}
+    return {chrom for chrom, zone in largest_zones.items() if _is_counted(zone, summary)}
+
+
+def _is_counted(zone: Zone, summary: Summary) -> bool:
+    if is_autosome(zone.chrom):
+        return zone.assessed
+    return zone.assessed and summary.pairing.assessed and zone.normal_copies is not None
+
+
+def y_only_seen(summary: Summary) -> bool:
+    """Against a female reference, a male's Y shows that it is there, but no change within it can be called."""
+    has_probes = any(region.chrom == Y for region in (*summary.zones, *summary.no_data))
+    return has_probes and summary.pairing.sample == "male" and summary.pairing.reference == "female"
+
+
+def sex_chromosomes_assessed(summary: Summary) -> bool:
+    assessed = assessed_chromosomes(summary)
+    # Without probes on Y, 45,X cannot be told from a male.
+    return X in assessed and (Y in assessed or summary.pairing.sample == "female" or y_only_seen(summary))
+
+
+def missing_autosomes(summary: Summary) -> list[str]:
+    """Autosomes that were not assessed. Without a human genome, only those below the highest number can be told."""
+    numbers = [order(chrom)[0] for chrom in assessed_chromosomes(summary) if short(chrom).isdigit()]
+    count = HUMAN_AUTOSOMES if summary.genome.startswith("hg") else max(numbers, default=0)
+    return [f"chr{number}" for number in range(1, count + 1) if number not in numbers]
+
+
+def regions_without_data(summary: Summary) -> list[Region]:
+    """With a female sample or reference, Y has no ratio to measure, and so does not count."""
+    y_is_expected = "female" not in (summary.pairing.sample, summary.pairing.reference)
+    return [region for region in summary.no_data if region.chrom != Y or y_is_expected]
