@@ -1,5 +1,17 @@
+"""The program's entry point."""
+
+import os
 import sys
 
-from cghdesk.cli import main
 
-sys.exit(main())
+def main() -> int:
+    # Samples run side by side. Threads inside each would only compete, and make sums depend on their number.
+    # It must be said before numpy is loaded.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from cghdesk import cli
+
+    return cli.main()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from cghdesk.storage.store import Project
+from cghdesk.workflow.workbench import Workbench
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -24,7 +24,6 @@ def user_home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def project(tmp_path):
-    project = Project.create(tmp_path / "lab.cghdesk")
-    yield project
-    project.close()
+def bench(tmp_path):
+    with Workbench.create(tmp_path / "lab.cghdesk") as bench:
+        yield bench

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from cghdesk.engine.simulation import SINGLE_CELL, Planted
-from cghdesk.workflow.importing.loading import Imported
-from cghdesk.workflow.intake import Intake
+from cghdesk.workflow.importing.items import Imported
 from tests.arrays import simulated
 
 LOSS = Planted("chr22", 18_900_000, 23_500_000, 1)
 GAIN = Planted("chr7", 60_000_000, 90_000_000, 3)
 FEMALE = {"sample.sex": "female", "sample.reference_sex": "female"}
+CELLS = FEMALE | {"preset": "single-cell"}
 AWKWARD = "=1+1 <b>Zoë</b> & ../x"
 
 
@@ -30,11 +30,18 @@ def dyed(probes):
     return replace(probes, source=replace(probes.source, usual_test_dye="cy5"))
 
 
-def take(project, arrays, settings=FEMALE, genome="hg19"):
+def take(bench, arrays, settings=FEMALE, genome="hg19"):
     """Imports and analyses arrays by name, and gives their keys."""
-    intake = Intake(project)
-    intake.take([Imported(name, probes, settings, genome) for name, probes in arrays.items()])
-    return intake.added
+    return bench.imports.take([Imported(name, probes, settings, genome) for name, probes in arrays.items()]).added
+
+
+def change(bench, keys, changes):
+    """Runs samples again with some settings changed."""
+    bench.analysis.run(bench.analysis.request_change(keys, changes))
+
+
+def rerun(bench, keys, new_batch=False):
+    bench.analysis.run(bench.analysis.request_rerun(keys, new_batch))
 
 
 def write_table(path, arrays):
@@ -52,5 +59,5 @@ def rows(path):
         return list(csv.DictReader(file, delimiter="\t"))
 
 
-def reported(project, key):
-    return [(f.call.chrom, f.call.type) for f in project.samples[key].findings if f.reported]
+def reported(bench, key):
+    return [(f.call.chrom, f.call.type) for f in bench.samples[key].findings if f.reported]

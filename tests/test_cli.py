@@ -1,13 +1,13 @@
 import shutil
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
 from cghdesk.cli import main
-from cghdesk.storage.store import Project
-from cghdesk.workflow import review
+from cghdesk.engine.pipeline import Pipeline
+from cghdesk.engine.simulation import Planted
+from cghdesk.workflow.workbench import Workbench
 from tests.projects import AWKWARD, array, cell, rows, write_table
 from tests.shared import shared
 
@@ -28,7 +28,7 @@ def test_analyze_writes_the_contracts_files(table, tmp_path):
     out = tmp_path / "new" / "out"
     assert run("analyze", table, "--out", out, "--genome", "hg19", "--probes") == 0
     assert sorted(str(path.relative_to(out).as_posix()) for path in out.rglob("*.*")) == [
-        "analysis.cghdesk", "calls.tsv", "candidates.tsv", "probes/case.tsv", "probes/normal.tsv",
+        "analysis.cghdesk", "calls.tsv", "candidates.tsv", "possible.tsv", "probes/case.tsv", "probes/normal.tsv",
         "samples.tsv", "segments.seg",
     ]  # fmt: skip
     gain, loss = rows(out / "calls.tsv")
@@ -51,6 +51,8 @@ def test_analyze_writes_the_contracts_files(table, tmp_path):
     assert list(case)[:10] == ["sample", "status", "probes", "dlrs", "hurst", "sex", "qc", "flags", "iscn", "message"]
     assert case["iscn"].startswith("arr[GRCh37] 7")
     assert (normal["status"], normal["qc"], normal["iscn"][:5]) == ("analysed", "pass", "arr (")
+    assert list(case)[-1] == "verdict"
+    assert (case["verdict"], normal["verdict"]) == ("abnormal", "normal")
 
 
 def test_any_order_and_thread_count_give_identical_calls(tmp_path):
@@ -135,12 +137,12 @@ def test_a_second_run_never_destroys_an_analysts_work(table, tmp_path):
     for _ in range(2):
         assert run("analyze", table, "--out", out) == 0
     assert len(list(out.glob("*.cghdesk"))) == 1
-    with closing(Project.open(out / "analysis.cghdesk")) as project:
-        review.Reviewer(project).apply(1, review.reject(project.samples[1].findings))
+    with Workbench.open(out / "analysis.cghdesk") as bench:
+        bench.review.reject(1, bench.samples[1].findings)
         assert run("analyze", table, "--out", out) == 1
     assert run("analyze", table, "--out", out) == 0
-    with closing(Project.open(out / "analysis-earlier.cghdesk")) as project:
-        assert project.samples[1].edits
+    with Workbench.open(out / "analysis-earlier.cghdesk") as bench:
+        assert bench.samples[1].edits
 
 
 def test_an_input_is_never_written_over(table, tmp_path):
@@ -163,8 +165,8 @@ def test_export_writes_the_edited_calls_inside_its_folder(tmp_path):
     assert run("analyze", table, "--out", tmp_path / "run", "--genome", "hg19") == 0
     path, out = tmp_path / "run" / "analysis.cghdesk", tmp_path / "deep" / "out"
     formats = [f"--format={name}" for name in ("tsv", "csv", "xlsx", "seg", "bed", "bedgraph", "vcf", "probes")]
-    with closing(Project.open(path)) as project:
-        review.Reviewer(project).apply(2, review.reject(project.samples[2].findings[:1]))
+    with Workbench.open(path) as bench:
+        bench.review.reject(2, bench.samples[2].findings[:1])
         assert run("export", path, "--out", out, *formats) == 0
     assert [(call["sample"], call["chrom"]) for call in rows(out / "calls.tsv")] == [
         (f"'{AWKWARD}", "chr7"), (f"'{AWKWARD}", "chr22"), ("b", "chr22"),
@@ -188,3 +190,40 @@ def test_a_panel_from_the_command_line(tmp_path):
 def test_analyze_needs_no_qt(table, tmp_path):
     code = "import sys; sys.modules['PySide6'] = None; from cghdesk.cli import main; sys.exit(main())"
     assert subprocess.run([sys.executable, "-c", code, "analyze", table, "--out", tmp_path]).returncode == 0
+
+
+def test_what_is_open_for_review_is_in_its_own_table_and_is_not_normal(tmp_path):
+    faint = array([Planted("chr12", 0, 133_851_895, 3, 0.1)], 4, 30_000)
+    assert (
+        run("analyze", write_table(tmp_path / "run.tsv", {"faint": faint}), "--out", tmp_path, "--genome", "hg19") == 0
+    )
+    (possible,) = rows(tmp_path / "possible.tsv")
+    (sample,) = rows(tmp_path / "samples.tsv")
+    assert list(possible) == [*(tmp_path / "calls.tsv").read_text().split(), "reason"]
+    assert (possible["chrom"], possible["type"], possible["reason"]) == ("chr12", "gain", "possible mosaic")
+    assert (sample["verdict"], sample["iscn"]) == ("review", "")
+    assert sample["outcome"] == "No call; 1 possible mosaic for review"
+
+
+def test_every_command_works_without_a_console(table, tmp_path, monkeypatch):
+    out = tmp_path / "out"
+    commands = {
+        ("analyze", table, "--out", out): 0,
+        ("export", out / "analysis.cghdesk", "--out", tmp_path / "lims"): 0,
+        ("panel", out / "analysis.cghdesk", "--out", tmp_path / "too few.cghpanel"): 1,
+        ("settings",): 0,
+        ("--version",): 0,
+        ("analyze",): 2,
+    }
+    for command, status in commands.items():
+        monkeypatch.setattr(sys, "stdout", None)
+        monkeypatch.setattr(sys, "stderr", None)
+        assert run(*command) == status
+    assert len(rows(tmp_path / "lims" / "calls.tsv")) == 2
+
+
+def test_a_fault_is_logged_and_not_printed(table, tmp_path, user_home, monkeypatch, capsys):
+    monkeypatch.setattr(Pipeline, "run", lambda *_: 1 / 0)
+    assert run("analyze", table, "--out", tmp_path / "out") == 1
+    assert "Traceback" not in capsys.readouterr().err
+    assert "ZeroDivisionError" in (user_home / "cghdesk.log").read_text()

@@ -10,7 +10,7 @@ class EventKind(StrEnum):
     IMPORT_FAILED = auto()
     ANALYSED = auto()
     ANALYSIS_FAILED = auto()
-    QC_JUDGED = auto()
+    SETTINGS_CHANGED = auto()
     CALLS_EDITED = auto()
     DETAILS_CHANGED = auto()
     SIGNED_OFF = auto()

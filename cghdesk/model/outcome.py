@@ -14,6 +14,11 @@ from cghdesk.model.verdict import Doubt, Verdict, decide_verdict, doubts_about
 from cghdesk.model.words import counted
 
 NAMED_GENES = 5  # a sentence names this many genes; the table has them all
+OPEN_REASONS = {
+    FindingState.POSSIBLE: "possible mosaic",
+    FindingState.LAPSED: "edited call no longer made",
+}
+"""Why a finding is open for review."""
 _STATE_REMARKS = {
     FindingState.REJECTED: "; rejected by the analyst",
     FindingState.LAPSED: "; not called by the last analysis",

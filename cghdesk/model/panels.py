@@ -7,6 +7,8 @@ from functools import cached_property
 from cghdesk.model.probes import Columns, Floats, Positions, digest_of
 from cghdesk.model.settings import Stored, Value
 
+PANEL_SETTING = "recurrent.panel"
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Panel(Columns):

@@ -8,17 +8,17 @@ from cghdesk.model.errors import ProjectError
 _PIECE = 1 << 20
 
 
-def _row(db: sqlite3.Connection, table: str, key: int | str) -> int | None:
+def _rowid(db: sqlite3.Connection, table: str, key: int | str) -> int | None:
     found = db.execute(f"SELECT rowid FROM {table} WHERE id = ?", (key,)).fetchone()
     return found[0] if found else None
 
 
 def has_blob(db: sqlite3.Connection, table: str, key: int | str) -> bool:
-    return _row(db, table, key) is not None
+    return _rowid(db, table, key) is not None
 
 
 def read_blob(db: sqlite3.Connection, table: str, key: int | str) -> bytes:
-    if (row := _row(db, table, key)) is None:
+    if (row := _rowid(db, table, key)) is None:
         raise ProjectError("The project no longer holds these data.")
     data = io.BytesIO()
     with db.blobopen(table, "data", row, readonly=True) as blob:

@@ -1,8 +1,10 @@
-"""Columns of probe data as NumPy archives, which carry checksums and never hold a pickle."""
+"""Columns of probe data as NumPy archives, which carry checksums and never hold a pickle.
+
+Every column is named here, so that the model's classes do not decide what is stored.
+"""
 
 import io
 import json
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -10,83 +12,131 @@ import numpy as np
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Channel, Design, Positions, Probes, Source
 from cghdesk.model.results import Result, Summary
+from cghdesk.storage.errors import NewerFormat
+from cghdesk.storage.migrations import CURRENT_FORMAT, migrations_from
 
+Archive = dict[str, Any]
+
+_POSITION_COLUMNS = ("chromosomes", "offsets", "start", "end")
+_DESIGN_COLUMNS = ("name", "row", "column", "block", "probe_gc")
+_RESULT_COLUMNS = ("spot", "raw", "normalized", "gc_corrected", "final", "intensity", "population", "breaks", "levels")
+_PANEL_COLUMNS = ("members", "member_digests", "genome", "values", "doubts")
 _DIAGNOSTIC = "diagnostic."
 
 
-def _pack(columns: dict[str, Any]) -> bytes:
+def _pack(columns: Archive) -> bytes:
+    """A column that is None is left out."""
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **{name: value for name, value in columns.items() if value is not None})
     return buffer.getvalue()
 
 
-def _unpack(data: bytes) -> dict[str, Any]:
+def _unpack(data: bytes) -> Archive:
     with np.load(io.BytesIO(data), allow_pickle=False) as archive:
         return dict(archive)
 
 
-def _columns_of(record: Any, *skipped: str) -> dict[str, Any]:
-    return {field.name: getattr(record, field.name) for field in fields(record) if field.name not in skipped}
+def _columns_of(record: object, names: tuple[str, ...]) -> Archive:
+    return {name: getattr(record, name) for name in names}
+
+
+def _texts(archive: Archive, name: str) -> tuple[str, ...]:
+    return tuple(archive[name].tolist())
+
+
+def _number(archive: Archive, name: str) -> float | None:
+    return float(archive[name]) if name in archive else None
 
 
 def pack_design(design: Design) -> bytes:
-    return _pack(_columns_of(design))
+    return _pack(_columns_of(design, _POSITION_COLUMNS + _DESIGN_COLUMNS))
 
 
 def unpack_design(data: bytes) -> Design:
-    columns = _unpack(data)
-    return Design(tuple(columns.pop("chromosomes").tolist()), **columns)
+    archive = _unpack(data)
+    return Design(
+        chromosomes=_texts(archive, "chromosomes"),
+        offsets=archive["offsets"],
+        start=archive["start"],
+        end=archive["end"],
+        name=archive["name"],
+        row=archive.get("row"),
+        column=archive.get("column"),
+        block=archive.get("block"),
+        probe_gc=archive.get("probe_gc"),
+    )
 
 
 def pack_probes(probes: Probes) -> bytes:
-    columns: dict[str, Any] = {"log2": probes.log2, "flagged": probes.flagged}
+    columns: Archive = {"log2": probes.log2, "flagged": probes.flagged}
     for number, channel in enumerate(probes.channels or (), 1):
-        columns |= {f"{name}{number}": value for name, value in _columns_of(channel).items()}
+        columns[f"signal{number}"] = channel.signal
+        columns[f"background{number}"] = channel.background
+        columns[f"noise{number}"] = channel.noise
     return _pack(columns)
 
 
+def _channel(archive: Archive, number: int) -> Channel:
+    return Channel(
+        signal=archive[f"signal{number}"],
+        background=_number(archive, f"background{number}"),
+        noise=_number(archive, f"noise{number}"),
+    )
+
+
 def unpack_probes(data: bytes, design: Design, source: Source) -> Probes:
-    columns = _unpack(data)
-
-    def channel(number: int) -> Channel:
-        levels = (columns.get(f"{name}{number}") for name in ("background", "noise"))
-        return Channel(columns[f"signal{number}"], *(None if level is None else float(level) for level in levels))
-
-    channels = (channel(1), channel(2)) if "signal1" in columns else None
-    return Probes(design, source, channels, columns.get("log2"), columns.get("flagged"))
+    archive = _unpack(data)
+    channels = (_channel(archive, 1), _channel(archive, 2)) if "signal1" in archive else None
+    return Probes(design, source, channels, log2=archive.get("log2"), flagged=archive.get("flagged"))
 
 
 def pack_result(result: Result) -> bytes:
     curves = {_DIAGNOSTIC + name: curve for name, curve in result.diagnostics.items()}
-    return _pack(_columns_of(result, "summary", "positions", "diagnostics") | curves)
+    return _pack(_columns_of(result, _RESULT_COLUMNS) | curves)
 
 
 def unpack_result(data: bytes, design: Design, summary: Summary) -> Result:
-    columns: dict[str, Any] = {"intensity": None} | _unpack(data)
-    curves = {name.removeprefix(_DIAGNOSTIC): columns.pop(name) for name in list(columns) if _DIAGNOSTIC in name}
-    return Result(summary, design.take(columns["spot"]), **columns, diagnostics=curves)
+    archive = _unpack(data)
+    curves = {name.removeprefix(_DIAGNOSTIC): curve for name, curve in archive.items() if name.startswith(_DIAGNOSTIC)}
+    return Result(
+        summary=summary,
+        positions=design.take(archive["spot"]),
+        spot=archive["spot"],
+        raw=archive["raw"],
+        normalized=archive["normalized"],
+        gc_corrected=archive["gc_corrected"],
+        final=archive["final"],
+        intensity=archive.get("intensity"),
+        population=archive["population"],
+        breaks=archive["breaks"],
+        levels=archive["levels"],
+        diagnostics=curves,
+    )
 
 
 def pack_panel(panel: Panel) -> bytes:
-    return _pack(
-        _columns_of(panel, "positions") | _columns_of(panel.positions) | {"upstream": json.dumps(panel.upstream)}
-    )
+    """A panel says its own format, for it is also a file of its own."""
+    columns = _columns_of(panel, _PANEL_COLUMNS) | _columns_of(panel.positions, _POSITION_COLUMNS)
+    return _pack(columns | {"format": CURRENT_FORMAT, "upstream": json.dumps(panel.upstream)})
 
 
 def unpack_panel(data: bytes) -> Panel:
-    columns = _unpack(data)
-    members, digests, chromosomes, doubts = (
-        tuple(columns[key].tolist()) for key in ("members", "member_digests", "chromosomes", "doubts")
-    )
-    positions = Positions(chromosomes, columns["offsets"], columns["start"], columns["end"])
-    if columns["values"].shape != (len(members), len(positions)):
+    archive = _unpack(data)
+    stored_format = int(archive.get("format", 1))  # format 1 did not say
+    if stored_format > CURRENT_FORMAT:
+        raise NewerFormat
+    for migration in migrations_from(stored_format):
+        archive = migration.panel(archive)
+    members = _texts(archive, "members")
+    positions = Positions(_texts(archive, "chromosomes"), archive["offsets"], archive["start"], archive["end"])
+    if archive["values"].shape != (len(members), len(positions)):
         raise ValueError("its columns differ in length")
     return Panel(
         members=members,
-        member_digests=digests,
-        genome=str(columns["genome"]),
-        upstream=json.loads(str(columns["upstream"])),
+        member_digests=_texts(archive, "member_digests"),
+        genome=str(archive["genome"]),
+        upstream=json.loads(str(archive["upstream"])),
         positions=positions,
-        values=columns["values"],
-        doubts=doubts,
+        values=archive["values"],
+        doubts=_texts(archive, "doubts"),
     )

@@ -1,164 +1,141 @@
-"""The SQLite file of a project: who may write to it, whether it is sound, and transactions with plain messages."""
+"""The SQLite file of a project: whether it is sound, and transactions on it."""
 
 import os
 import sqlite3
 import threading
-import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Self
-
-from filelock import FileLock, Timeout
+from typing import Any, Self
 
 from cghdesk.model.errors import ProjectError
+from cghdesk.storage.claims import Claim
+from cghdesk.storage.errors import errors_name_project
+from cghdesk.storage.migrations import CURRENT_FORMAT
+from cghdesk.storage.staging import move_into_place, staging_folder
+from cghdesk.storage.tables import APPLICATION_ID, PAGE_SIZE, table_statements
 
-SUFFIX = ".cghdesk"
-VERSION = 1
-_APPLICATION = 0x43474844  # "CGHD"
-_CHECKED_SIZE = 100_000_000  # a larger file would open slowly; its rows still have their checksums
-_SCHEMA = (
-    "CREATE TABLE samples (id INTEGER PRIMARY KEY AUTOINCREMENT, record TEXT NOT NULL, crc INTEGER NOT NULL)",
-    "CREATE TABLE designs (id TEXT PRIMARY KEY, data BLOB NOT NULL)",
-    "CREATE TABLE probes (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
-    "CREATE TABLE results (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
-    "CREATE TABLE panels (id TEXT PRIMARY KEY, name TEXT NOT NULL, data BLOB NOT NULL)",
-    "CREATE TABLE tracks (id INTEGER PRIMARY KEY AUTOINCREMENT, record TEXT NOT NULL)",
-    "CREATE TABLE history (id INTEGER PRIMARY KEY, time TEXT, user TEXT, sample INTEGER, name TEXT, text TEXT)",
-    "CREATE TABLE facts (key TEXT PRIMARY KEY, value)",
-)
-_CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full",
-    sqlite3.SQLITE_IOERR: "the disk is full, or cannot be reached",
-    sqlite3.SQLITE_READONLY: "the file or its folder is read-only, or has been moved",
-    sqlite3.SQLITE_CANTOPEN: "its folder is missing or read-only",
-    sqlite3.SQLITE_BUSY: "another program is using it",
-    sqlite3.SQLITE_CORRUPT: "the file is damaged",
-    sqlite3.SQLITE_NOTADB: "it is not a cghdesk project, or it is damaged",
-}
-DAMAGE = (ValueError, TypeError, KeyError, IndexError, EOFError, NotImplementedError, zipfile.BadZipFile)
-"""What decoding a damaged row raises."""
+_LARGEST_CHECKED = 100_000_000  # bytes. A larger file would open slowly; its rows still have their checksums.
+_OWNER_MAY_WRITE = 0o600
 
 
-@contextmanager
-def _explained(path: Path, failed: str) -> Iterator[None]:
-    name = path.name.removeprefix(".").removesuffix(".new")  # as the user knows it
-    try:
-        yield
-    except sqlite3.Error as error:
-        cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"the file is damaged ({error})")
-        raise ProjectError(f"{name} cannot be {failed}: {cause}.") from error
-    except OSError as error:
-        raise ProjectError(f"{name} cannot be {failed}: {error.strerror or error}.") from error
+def pragma(connection: sqlite3.Connection, name: str) -> Any:
+    return connection.execute(f"PRAGMA {name}").fetchone()[0]
 
 
-def _beside(path: Path, purpose: str) -> Path:
-    return path.with_name(f".{path.name}.{purpose}")
+def format_of(connection: sqlite3.Connection) -> int:
+    """Ask in each transaction: while one window reads an old file, its owner may upgrade it."""
+    return int(pragma(connection, "user_version"))
 
 
-class Claim:
-    """The right to write to a project. The system gives it up when the process dies."""
-
-    def __init__(self, path: Path) -> None:
-        self._lock = FileLock(_beside(path, "lock"), timeout=0, thread_local=False)
-        self.refusal = ""
-        try:
-            if not path.parent.is_dir():
-                self.refusal = "its folder does not exist"
-            elif path.exists() and not os.access(path, os.W_OK):
-                self.refusal = "the file is read-only"
-            else:
-                self._lock.acquire()
-        except Timeout:
-            self.refusal = "it is open in another window"
-        except OSError:
-            self.refusal = "its folder is read-only"
-
-    def release(self) -> None:
-        if self._lock.is_locked:
-            self._lock.release()
-            with suppress(OSError):
-                Path(self._lock.lock_file).unlink()
-
-
-@contextmanager
-def replacing_project(path: Path) -> Iterator[Path]:
-    """Yields a free path beside `path`, which takes its place only when the block ends well."""
-    claim, temporary = Claim(path), _beside(path, "new")
-    if claim.refusal:
-        raise ProjectError(f"{path.name} cannot be written: {claim.refusal}.")
-    try:
-        with _explained(path, "written"):
-            delete_project(temporary)
-            yield temporary
-            if Path(f"{path}-journal").exists() and path.exists():
-                # Played back now, or it would be played into the new file.
-                with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as old:
-                    old.execute("PRAGMA user_version")
-            Path(f"{path}-journal").unlink(missing_ok=True)
-            temporary.replace(path)
-    finally:
-        with suppress(OSError):
-            delete_project(temporary)
-        claim.release()
+def _journal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-journal")
 
 
 def delete_project(path: Path) -> None:
-    for file in (path, Path(f"{path}-journal")):
-        file.unlink(missing_ok=True)
+    path.unlink(missing_ok=True)
+    _journal_of(path).unlink(missing_ok=True)
+
+
+@contextmanager
+def claimed(path: Path, participle: str = "written") -> Iterator[None]:
+    """Nobody else can open the project for writing during the block."""
+    claim = Claim(path)
+    if claim.refusal:
+        raise ProjectError(f"{path.name} cannot be {participle}: {claim.refusal}.")
+    try:
+        with errors_name_project(path.name, participle):
+            yield
+    finally:
+        claim.release()
+
+
+def settle_journal(path: Path) -> None:
+    """Undoes what a crash left half done, so that the file can be moved or replaced without its journal."""
+    if path.exists() and _journal_of(path).exists():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as connection:
+            format_of(connection)
+    _journal_of(path).unlink(missing_ok=True)
+
+
+@contextmanager
+def _new_file(path: Path) -> Iterator[tuple[sqlite3.Connection, Path]]:
+    """An empty database and its file, which takes the place of `path` only when the block ends well."""
+    with claimed(path), staging_folder(path.parent) as staging:
+        staged = staging / path.name
+        staged.touch()  # SQLite itself would make it read-only for the group, whatever the umask allows
+        with closing(sqlite3.connect(staged, isolation_level=None)) as connection:
+            yield connection, staged
+        settle_journal(path)
+        move_into_place(staged, path)
 
 
 class Database:
     """May be used from any thread."""
 
     def __init__(self, path: Path, read_only: bool = False) -> None:
-        self.path = path = path.resolve()
-        if not path.is_file():
-            raise ProjectError(f"{path.name} cannot be opened: there is no such file.")
-        self._claim = None if read_only else Claim(path)
-        self.read_only = self._claim.refusal if self._claim else "it was opened for reading"
-        """Why nothing can be changed; empty when it can."""
+        self.path = path.resolve()
         self._lock = threading.RLock()
-        try:
-            with _explained(path, "opened"):
-                # Even a reader opens for writing where it may, so that it can undo a transaction that a crash left.
-                self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-                self._connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA secure_delete = FAST")
-                self._check()
-        except ProjectError:
-            self.close()
-            raise
+        self._claim: Claim | None = None
+        self.read_only = "it was opened for reading"
+        """Why nothing can be changed; empty when it can."""
+        with ExitStack() as on_failure, errors_name_project(self.path.name, "opened"):
+            if not self.path.is_file():
+                raise ProjectError(f"{self.path.name} cannot be opened: there is no such file.")
+            if not read_only:
+                self._claim = Claim(self.path)
+                self.read_only = self._claim.refusal
+                on_failure.callback(self._claim.release)
+            # Even a reader opens for writing where it may, so that it can undo a transaction that a crash left.
+            self._connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+            on_failure.callback(self._connection.close)
+            # Secure deletion overwrites what is deleted, so that no patient's earlier result lingers in free pages.
+            self._connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON")
+            if fault := self._fault():
+                raise ProjectError(f"{self.path.name} cannot be opened: {fault}.")
+            self._opened_file = self.path.stat()
+            on_failure.pop_all()
 
     @classmethod
     def create(cls, path: Path) -> Self:
-        with replacing_project(path) as temporary, closing(sqlite3.connect(temporary)) as connection:
-            connection.executescript(
-                f"PRAGMA page_size = 16384; BEGIN; PRAGMA application_id = {_APPLICATION};"
-                f"PRAGMA user_version = {VERSION}; {';'.join(_SCHEMA)}; COMMIT"
-            )
+        with _new_file(path.resolve()) as (connection, _):
+            connection.execute(f"PRAGMA page_size = {PAGE_SIZE}")
+            connection.execute("BEGIN")
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {CURRENT_FORMAT}")
+            for statement in table_statements(CURRENT_FORMAT).values():
+                connection.execute(statement)
+            connection.execute("COMMIT")
         return cls(path)
 
-    def _check(self) -> None:
-        def ask(pragma: str) -> object:
-            return self._connection.execute(f"PRAGMA {pragma}").fetchone()[0]
+    def _fault(self) -> str:
+        """Why the file is refused; empty when it is sound."""
+        with self._transaction("BEGIN", "opened") as connection:
+            if pragma(connection, "application_id") != APPLICATION_ID:
+                return "it is not a cghdesk project"
+            stored_format = format_of(connection)
+            if stored_format > CURRENT_FORMAT:
+                return f"it has format {stored_format}, from a newer cghdesk. Update cghdesk to open it"
+            # Only our own tables are allowed, so that no trigger or view of another's making ever runs.
+            rows = connection.execute("SELECT sql FROM sqlite_master WHERE name NOT LIKE 'sqlite!_%' ESCAPE '!'")
+            if {statement for (statement,) in rows} != set(table_statements(stored_format).values()):
+                return "another program has changed its tables"
+            size = self.path.stat().st_size
+            if size % PAGE_SIZE or (size < _LARGEST_CHECKED and pragma(connection, "quick_check(1)") != "ok"):
+                return "the file is damaged"
+            return ""
 
-        schema = self._connection.execute("SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite!_%' ESCAPE '!'")
-        statements, size = {sql for (sql,) in schema}, self.path.stat().st_size
-        cause = ""
-        if ask("application_id") != _APPLICATION:
-            cause = "it is not a cghdesk project"
-        elif ask("user_version") != VERSION:
-            cause = f"it has format {ask('user_version')}, from a newer cghdesk. Update cghdesk to open it"
-        elif statements != set(_SCHEMA):  # so no trigger or view of another's making ever runs
-            cause = "another program has changed its tables"
-        elif size % 16384 or (size < _CHECKED_SIZE and ask("quick_check(1)") != "ok"):
-            cause = "the file is damaged"
-        if cause:
-            raise ProjectError(f"{self.path.name} cannot be opened: {cause}.")
+    @property
+    def is_on_disk(self) -> bool:
+        """False once the file has been deleted, moved or replaced. Its data can then still be read, and copied."""
+        try:
+            return os.path.samestat(self.path.stat(), self._opened_file)
+        except OSError:
+            return False
 
     @contextmanager
-    def _transaction(self, begin: str, failed: str) -> Iterator[sqlite3.Connection]:
-        with self._lock, _explained(self.path, failed):
+    def _transaction(self, begin: str, participle: str) -> Iterator[sqlite3.Connection]:
+        with self._lock, errors_name_project(self.path.name, participle):
             self._connection.execute(begin)
             try:
                 yield self._connection
@@ -179,13 +156,31 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE", "changed") as connection:
             yield connection
 
+    def compact(self) -> None:
+        """Writes every page anew. Secure deletion alone misses the copies that SQLite leaves when it moves a row."""
+        with self._lock, errors_name_project(self.path.name, "compacted"):
+            self._connection.execute("VACUUM")
+
     def copy_to(self, path: Path) -> None:
-        with self._lock, replacing_project(path) as temporary, closing(sqlite3.connect(temporary)) as copy:
-            self._connection.backup(copy)
+        path = path.resolve()
+        with self._lock:
+            if path == self.path and self._claim:
+                self._claim.release()  # the copy takes this file's place, and needs its claim
+            with _new_file(path) as (copy, staged):
+                self._connection.backup(copy)
+                if pragma(copy, "freelist_count"):  # format 1 left deleted data in its free pages
+                    copy.execute("VACUUM")
+                self._keep_private(staged)
+
+    def _keep_private(self, copy: Path) -> None:
+        """The copy of a project that only its owner may read is as private."""
+        with suppress(OSError):
+            mode = (self.path.stat() if self.is_on_disk else self._opened_file).st_mode
+            if not mode & 0o044:
+                copy.chmod(_OWNER_MAY_WRITE)
 
     def close(self) -> None:
         with self._lock:
-            if hasattr(self, "_connection"):
-                self._connection.close()
+            self._connection.close()
             if self._claim:
                 self._claim.release()

@@ -1,7 +1,7 @@
 """Samples as they are shown, exported and reported: with their genome's annotation and the project's counts."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import find_genome
@@ -10,8 +10,11 @@ from cghdesk.interpretation.cohort import CallIndex
 from cghdesk.interpretation.iscn import call_iscn, sample_iscn
 from cghdesk.model.calls import Call
 from cghdesk.model.cases import Case
-from cghdesk.model.qc import QcStatus
+from cghdesk.model.probes import Design
+from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
+from cghdesk.model.verdict import Verdict
+from cghdesk.storage.project import Project
 
 
 def genome_of(sample: Sample) -> Genome | None:
@@ -20,9 +23,20 @@ def genome_of(sample: Sample) -> Genome | None:
     return pack if pack and pack.name == sample.genome else find_genome(sample.genome)
 
 
-def reported_calls(sample: Sample) -> list[Call] | None:
-    """None for a sample whose calls must not be counted: it has no result, or it failed QC."""
-    if sample.summary is None or sample.summary.qc is QcStatus.FAIL:
+def annotating_genome(sample: Sample) -> Genome | None:
+    """None for a result that was computed without a genome, even if one has since been installed."""
+    return genome_of(sample) if sample.summary and sample.summary.genome else None
+
+
+def chromosome_lengths(design: Design, genome: Genome | None) -> dict[str, int]:
+    """Of the chromosomes that have probes, each long enough for its last one."""
+    known = genome.lengths if genome else {}
+    return {chrom: max(known.get(chrom, 0), int(design.end[rows].max())) for chrom, rows in design.by_chromosome()}
+
+
+def _counted_calls(sample: Sample) -> list[Call] | None:
+    """None for a sample with no result, which must not count as one without calls."""
+    if sample.verdict is Verdict.NO_RESULT:
         return None
     return [finding.call for finding in sample.findings if finding.reported]
 
@@ -30,27 +44,73 @@ def reported_calls(sample: Sample) -> list[Call] | None:
 class Cohort:
     """A project's samples on one build, whose positions can be compared."""
 
-    def __init__(self, samples: Mapping[int, Sample], genome: str) -> None:
-        self._source = (samples, genome)
-        self.samples = [sample for sample in samples.values() if sample.genome == genome]
+    def __init__(self, project_samples: Mapping[int, Sample], genome: str) -> None:
+        self._project_samples = project_samples
+        self._genome = genome
+        self.samples = [sample for sample in project_samples.values() if sample.genome == genome]
         self.places = {sample.id: place for place, sample in enumerate(self.samples)}
-        self.calls = [reported_calls(sample) for sample in self.samples]
+        """Each sample's place in `samples` and `calls`, by its key."""
+        self.calls = [_counted_calls(sample) for sample in self.samples]
         self.index = CallIndex(self.calls)
 
-    def is_of(self, samples: Mapping[int, Sample], genome: str) -> bool:
-        return self._source[0] is samples and self._source[1] == genome
+    def is_of(self, project_samples: Mapping[int, Sample], genome: str) -> bool:
+        """Whether it is up to date."""
+        return self._project_samples is project_samples and self._genome == genome
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LoadedCase:
+    """A case with its probes, as they stood at one moment."""
+
+    case: Case
+    cohort: Cohort
+    genome: Genome | None
+    result: Result | None
+    design: Design | None  # None without a result
+
+
+class Cases:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._cohorts: dict[str, Cohort] = {}
+
+    def cohort(self, genome: str) -> Cohort:
+        samples = self._project.samples
+        cohort = self._cohorts.get(genome)
+        if cohort is None or not cohort.is_of(samples, genome):
+            cohort = self._cohorts[genome] = Cohort(samples, genome)
+        return cohort
 
     def case(self, sample: Sample) -> Case:
+        """A signed sample keeps the annotation that it was signed with."""
         if sample.signed:
             return Case(sample, sample.signed.annotations, sample.signed.iscn)
-        genome = genome_of(sample) if sample.summary and sample.summary.genome else None
+        genome = annotating_genome(sample)
+        cohort = self.cohort(sample.genome)
         annotations = tuple(
             replace(
                 annotate(finding.call, genome),
-                seen=self.index.seen(finding.call, self.places.get(sample.id)),
+                seen=cohort.index.seen(finding.call, cohort.places.get(sample.id)),
                 iscn=call_iscn(finding, genome, sample.summary),
             )
             for finding in sample.findings
         )
-        iscn = sample_iscn(sample.summary, sample.findings, genome)
-        return Case(sample, annotations, iscn)
+        return Case(sample, annotations, sample_iscn(sample.summary, sample.findings, genome))
+
+    def load(self, key: int) -> LoadedCase:
+        sample, result = self._project.result(key)
+        return LoadedCase(
+            case=self.case(sample),
+            cohort=self.cohort(sample.genome),
+            genome=annotating_genome(sample),
+            result=result,
+            design=self._project.design(sample.design) if result else None,
+        )
+
+    def same_array(self, sample: Sample) -> list[Sample]:
+        """The other samples with its measurements or its barcode. Flags cannot name them, for they go into reports."""
+        barcode = sample.source.barcode
+        others = [other for other in self._project.samples.values() if other.id != sample.id and other.has_probes]
+        return [
+            other for other in others if other.digest == sample.digest or (barcode and other.source.barcode == barcode)
+        ]

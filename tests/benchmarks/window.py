@@ -70,7 +70,7 @@ def tumour(probes, seed=0):
 
 def project_of(folder, count, probes):
     """Four arrays are analysed, and stored again and again."""
-    from cghdesk.storage.store import Project
+    from cghdesk.storage.project import Project
     from tests.projects import take
 
     project = Project.create(folder / f"{count}.cghdesk")

@@ -7,17 +7,17 @@ import threading
 from contextlib import closing
 
 import pytest
+from cghdesk.gui.runtime.warming import warm_kernels
+from cghdesk.storage.store import Project
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 from python_calamine import CalamineWorkbook
 
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.gui.app import catch_errors
-from cghdesk.gui.runtime.warming import warm_kernels
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.progress import silent
 from cghdesk.storage.drafts import drafts
-from cghdesk.storage.store import Project
 from tests.gui.driver import inked, pump
 from tests.projects import array, dyed, rows, take, write_table
 from tests.shared import shared

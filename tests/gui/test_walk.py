@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from cghdesk.workflow.intake import Intake
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QDesktopServices
 from PySide6.QtTest import QTest
@@ -22,7 +23,6 @@ from PySide6.QtWidgets import (
 
 from cghdesk.gui.painting.plot import Plot
 from cghdesk.workflow.importing.loading import Refused
-from cghdesk.workflow.intake import Intake
 from tests.arrays import noise_profile, ratios_of
 from tests.gui.driver import LEFT, PLAIN, pump
 from tests.projects import AWKWARD, array, take, write_table

@@ -3,9 +3,14 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
-from cghdesk.storage.store import Project
+from cghdesk.storage.project import Project
+from cghdesk.storage.staging import clear_abandoned, staging_folder
+from cghdesk.workflow.workbench import Workbench
+from tests.dying import at_move, at_statement, is_killed, needs_fork
+from tests.storage.test_format_1 import contents, copy_of
 
 
 def check(path, finished):
@@ -24,19 +29,84 @@ def check(path, finished):
 
 def test_a_killed_process_loses_no_finished_change(tmp_path):
     Project.create(tmp_path / "lab.cghdesk").close()
-    chance, finished = random.Random(0), []
-    journals = [tmp_path / "lab.cghdesk-journal", tmp_path / ".copy.cghdesk.new"]
+    copies = tmp_path / "copies"
+    copies.mkdir()
+    chance = random.Random(0)
+    finished = []
+
+    def is_writing():
+        return (tmp_path / "lab.cghdesk-journal").exists() or any(copies.glob(".cghdesk-*/files"))
+
     for attempt in range(8):
         command = [sys.executable, "-m", "tests.storage.busy", tmp_path]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[2]) as child:
             # Each of the four steps is the one that is cut: at a random moment, and then in the middle of a write.
             lines = [child.stdout.readline() for _ in range(4 + attempt % 4)]
             time.sleep(chance.uniform(0, 0.03) if attempt < 4 else 0)
-            while attempt >= 4 and child.poll() is None and not any(path.exists() for path in journals):
+            while attempt >= 4 and child.poll() is None and not is_writing():
                 pass
             child.kill()
             lines += child.stdout.readlines()
         finished += [(line.split()[0], int(line.split()[1])) for line in lines]
         check(tmp_path / "lab.cghdesk", finished)
-        check(tmp_path / "copy.cghdesk", [change for change in finished if change[0] == "saved"])
-        journals[1].unlink(missing_ok=True)
+        check(copies / "copy.cghdesk", [change for change in finished if change[0] == "saved"])
+        Workbench.clear_unfinished_files()
+
+
+@needs_fork
+def test_an_upgrade_that_is_killed_at_any_statement_loses_nothing(tmp_path):
+    path = copy_of("format-1.cghdesk", tmp_path)
+    with Workbench.open(path) as bench:
+        before = contents(bench)
+    original = path.read_bytes()
+
+    def reopen():
+        Workbench.open(path).signing.reopen(1, "A first change")
+
+    half_written = 0
+    for number in count():
+        if not is_killed(reopen, at_statement(number)):
+            break
+        half_written += path.read_bytes() != original
+        with Workbench.open(path) as bench:
+            assert contents(bench) == before
+    assert half_written > 10
+    with Workbench.open(path) as bench:
+        assert [event.kind for event in bench.history()[:2]] == ["reopened", "upgraded"]
+
+
+@needs_fork
+def test_a_removal_that_is_killed_is_whole_or_not_made(tmp_path):
+    outcomes = set()
+    for number in count():
+        path = copy_of("format-1-batch.cghdesk", tmp_path)
+        killed = is_killed(lambda path=path: Workbench.open(path).removal.remove([1]), at_statement(number))
+        with Workbench.open(path) as bench:
+            members = bench.panels.members(bench.samples[2])
+            outcomes.add((1 in bench.samples, "Embryo-1" in members, b"4711" in path.read_bytes()))
+        if not killed:
+            break
+    assert outcomes == {(True, True, True), (False, False, False)}
+
+
+@needs_fork
+def test_a_save_as_that_is_killed_leaves_no_hidden_copy_after_the_next_start(tmp_path):
+    path = copy_of("format-1.cghdesk", tmp_path)
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+
+    def copies():
+        return [file for file in elsewhere.rglob("*") if file.is_file() and b"SIM-1" in file.read_bytes()]
+
+    assert is_killed(lambda: Workbench.open(path).save_as(elsewhere / "copy.cghdesk"), at_move(0))
+    assert copies()
+    Workbench.open(path).close()
+    assert not copies()
+
+
+def test_files_that_are_still_being_written_are_not_cleared(tmp_path):
+    with staging_folder(tmp_path) as staging:
+        (staging / "half").touch()
+        clear_abandoned(tmp_path)
+        assert (staging / "half").exists()
+    assert not list(tmp_path.iterdir())

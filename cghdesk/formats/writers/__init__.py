@@ -6,39 +6,51 @@ from pathlib import Path
 
 from cghdesk.formats.writers.bed import write_bed
 from cghdesk.formats.writers.bedgraph import write_bedgraph
-from cghdesk.formats.writers.delimited import export_csv, export_tsv, write_calls, write_candidates, write_samples
+from cghdesk.formats.writers.delimited import write_calls, write_calls_csv, write_samples, write_samples_csv
 from cghdesk.formats.writers.exported import Exported
 from cghdesk.formats.writers.probes import write_probes
-from cghdesk.formats.writers.seg import export_seg, write_segments
+from cghdesk.formats.writers.seg import write_segments_of_one_build
 from cghdesk.formats.writers.vcf import write_vcf
 from cghdesk.formats.writers.xlsx import write_xlsx
 
-__all__ = [
-    "EXPORTS",
-    "Export",
-    "Exported",
-    "write_calls",
-    "write_candidates",
-    "write_probes",
-    "write_samples",
-    "write_segments",
-]
+__all__ = ["EXPORTS", "Export", "Exported", "Writer"]
+
+Writer = Callable[[Path, Sequence[Exported]], None]
+
+
+@dataclass(frozen=True)
+class SamplesTable:
+    """Goes beside a format that has no room for a sample's status. Without it, a failure would look like no calls."""
+
+    suffix: str
+    write: Writer
+
+    def path_beside(self, path: Path) -> Path:
+        return path.parent / f"{path.stem}.samples{self.suffix}"
 
 
 @dataclass(frozen=True)
 class Export:
     label: str
     suffix: str
-    per_sample: bool  # a file holds one sample
-    write: Callable[[Path, Sequence[Exported]], None]
+    write: Writer
+    per_sample: bool = False  # a file holds one sample
+    stem: str = "calls"  # of the file that holds them all
+    subfolder: str = ""  # for files that would otherwise take the names of other exports
+    samples_table: SamplesTable | None = None
 
 
+_SAMPLES_TSV = SamplesTable(".tsv", write_samples)
+_SAMPLES_CSV = SamplesTable(".csv", write_samples_csv)
 EXPORTS = {
-    "tsv": Export("Calls, tab-separated", ".tsv", False, export_tsv),
-    "csv": Export("Calls, comma-separated", ".csv", False, export_csv),
-    "xlsx": Export("Excel workbook", ".xlsx", False, write_xlsx),
-    "seg": Export("Segments for IGV (SEG)", ".seg", False, export_seg),
-    "bed": Export("Calls as BED", ".bed", True, write_bed),
-    "bedgraph": Export("Segments as bedGraph", ".bedgraph", True, write_bedgraph),
-    "vcf": Export("Calls as VCF 4.4", ".vcf", True, write_vcf),
+    "tsv": Export("Calls, tab-separated", ".tsv", write_calls, samples_table=_SAMPLES_TSV),
+    "csv": Export("Calls, comma-separated", ".csv", write_calls_csv, samples_table=_SAMPLES_CSV),
+    "xlsx": Export("Excel workbook", ".xlsx", write_xlsx),
+    "seg": Export(
+        "Segments for IGV (SEG)", ".seg", write_segments_of_one_build, stem="segments", samples_table=_SAMPLES_TSV
+    ),
+    "bed": Export("Calls as BED", ".bed", write_bed, per_sample=True),
+    "bedgraph": Export("Segments as bedGraph", ".bedgraph", write_bedgraph, per_sample=True),
+    "vcf": Export("Calls as VCF 4.4", ".vcf", write_vcf, per_sample=True),
+    "probes": Export("Probes, after each stage", ".tsv", write_probes, per_sample=True, subfolder="probes"),
 }

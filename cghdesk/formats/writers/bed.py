@@ -6,25 +6,26 @@ from pathlib import Path
 from cghdesk.formats.writers.exported import Exported, genome_order, only
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.formats.writers.text import phrase, word
-from cghdesk.model.calls import Call, CallType
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.regions import Region
 
 BLUE, RED, GREY = "0,114,178", "213,62,42", "150,150,150"
+_COLOURS = {Direction.GAIN: BLUE, Direction.LOSS: RED}
 
 
-def track_line(sample: Exported, options: str) -> str:
-    name = word(sample.case.sample.name)
-    build = f" db={word(sample.build)}" if sample.build else ""
-    return f'track {options} name="{name}" description="{name}: {phrase(sample.headline)}"{build}'
+def track_line(exported: Exported, options: str) -> str:
+    name = word(exported.sample.name)
+    build = f" db={word(exported.build)}" if exported.build else ""
+    return f'track {options} name="{name}" description="{name}: {phrase(exported.headline)}"{build}'
 
 
 def write_bed(path: Path, samples: Sequence[Exported]) -> None:
-    sample = only(samples, "BED")
-    rows: list[tuple[Region, str, str]] = [(region, why, GREY) for region, why in sample.unassessed()]
-    rows += [(found.call, _label(found.call), BLUE if found.call.is_gain else RED) for found, _ in sample.case.reported]
-    lines = [track_line(sample, "itemRgb=On")]
+    exported = only(samples, "BED")
+    rows: list[tuple[Region, str, str]] = [(region, why, GREY) for region, why in exported.unassessed()]
+    rows += [(found.call, _label(found.call), _COLOURS[found.call.direction]) for found, _ in exported.case.reported]
+    lines = [track_line(exported, "itemRgb=On")]
     for region, label, colour in sorted(rows, key=lambda row: genome_order(row[0])):
-        span, name = f"{region.start}\t{region.end}", word(f"{sample.case.sample.name}_{label}")
+        span, name = f"{region.start}\t{region.end}", word(f"{exported.sample.name}_{label}")
         lines.append(f"{region.chrom}\t{span}\t{name}\t0\t.\t{span}\t{colour}")
     write_lines(path, lines)
 

@@ -9,9 +9,9 @@ from cghdesk.formats.writers.files import write_lines
 
 
 def write_bedgraph(path: Path, samples: Sequence[Exported]) -> None:
-    sample = only(samples, "bedGraph")
-    lines = [track_line(sample, f"type=bedGraph color={BLUE} altColor={RED}")]
-    segments = list(sample.segments())
+    exported = only(samples, "bedGraph")
+    lines = [track_line(exported, f"type=bedGraph color={BLUE} altColor={RED}")]
+    segments = list(exported.segments())
     for number, (region, _, mean) in enumerate(segments, 1):
         # Long clones overlap their neighbours, which the format forbids.
         following = segments[number][0] if number < len(segments) else None

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cghdesk.formats.writers.exported import Exported
-from cghdesk.formats.writers.files import atomic_write, restoring
-from cghdesk.formats.writers.tables import Row, call_rows, candidate_rows, sample_rows
+from cghdesk.formats.writers.files import atomic_write
+from cghdesk.formats.writers.tables import Row, call_rows, candidate_rows, possible_rows, sample_rows
 from cghdesk.formats.writers.text import cell
+
+_EXCEL_UTF_8 = "utf-8-sig"  # Excel reads a CSV as UTF-8 only after a byte order mark
 
 
 def write_calls(path: Path, samples: Sequence[Exported]) -> None:
@@ -22,22 +24,16 @@ def write_candidates(path: Path, samples: Sequence[Exported]) -> None:
     _write(path, candidate_rows(samples))
 
 
-def samples_beside(path: Path, suffix: str = ".tsv") -> Path:
-    """Where an export's samples table goes. Without it, a failed sample would look like one with no calls."""
-    return path.parent / f"{path.stem}.samples{suffix}"
+def write_possible(path: Path, samples: Sequence[Exported]) -> None:
+    _write(path, possible_rows(samples))
 
 
-def export_tsv(path: Path, samples: Sequence[Exported]) -> None:
-    with restoring(samples_beside(path)):
-        write_samples(samples_beside(path), samples)
-        write_calls(path, samples)
+def write_calls_csv(path: Path, samples: Sequence[Exported]) -> None:
+    _write(path, call_rows(samples), ",", _EXCEL_UTF_8)
 
 
-def export_csv(path: Path, samples: Sequence[Exported]) -> None:
-    # Excel reads a CSV as UTF-8 only after a byte order mark.
-    with restoring(samples_beside(path, ".csv")):
-        _write(samples_beside(path, ".csv"), sample_rows(samples), ",", "utf-8-sig")
-        _write(path, call_rows(samples), ",", "utf-8-sig")
+def write_samples_csv(path: Path, samples: Sequence[Exported]) -> None:
+    _write(path, sample_rows(samples), ",", _EXCEL_UTF_8)
 
 
 def _write(path: Path, rows: Iterable[Row], separator: str = "\t", encoding: str = "utf-8") -> None:

@@ -5,55 +5,65 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cghdesk.genome.build import Genome
 from cghdesk.model.cases import Case
 from cghdesk.model.chromosomes import Y, order
 from cghdesk.model.coverage import assessed_chromosomes, regions_without_data
 from cghdesk.model.errors import ExportError
+from cghdesk.model.probes import Design
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
-from cghdesk.model.samples import Status
+from cghdesk.model.samples import Sample, Status
+from cghdesk.model.verdict import Verdict
 
 
 @dataclass(frozen=True)
 class Exported:
     case: Case
     genome: Genome | None
-    result: Callable[[], Result | None]  # called only by the formats that need probe data
+    # These two are called only by the formats that need probe data.
+    result: Callable[[], Result | None]
+    design: Callable[[], Design]
+
+    @property
+    def sample(self) -> Sample:
+        return self.case.sample
 
     @property
     def build(self) -> str:
         """The build of the coordinates; empty when unknown."""
         if self.genome:
             return self.genome.name
-        return (self.case.sample.summary.genome if self.case.sample.summary else "") or self.case.sample.source.build
+        return (self.sample.summary.genome if self.sample.summary else "") or self.sample.source.build
 
     @property
-    def qc(self) -> str:
-        return self.case.sample.summary.qc if self.case.sample.summary else ""
+    def qc(self) -> QcStatus | None:
+        return self.sample.summary.qc if self.sample.summary else None
 
     @property
     def flags(self) -> str:
-        return "; ".join(flag.label for flag in self.case.sample.flags)
+        return "; ".join(flag.label for flag in self.sample.flags)
 
     @property
     def headline(self) -> str:
         """The outcome and the flags, for formats that have room for one line."""
-        return self.case.sample.outcome + (f" ({self.flags})" if self.flags else "")
+        return self.sample.outcome + (f" ({self.flags})" if self.flags else "")
 
     def unassessed(self) -> list[tuple[Region, str]]:
         """Where a lack of calls does not mean normal, and why: no data, not assessed, failed QC, or the status."""
-        summary = self.case.sample.summary
+        summary = self.sample.summary
         lengths = self.genome.lengths if self.genome else {}
         if summary is None:
-            return [(Region(chrom, 0, length), self.case.sample.status) for chrom, length in lengths.items()]
+            return [(Region(chrom, 0, length), self.sample.status) for chrom, length in lengths.items()]
         lengths = {zone.chrom: zone.end for zone in sorted(summary.zones, key=lambda zone: zone.end)} | lengths
         whole = [Region(chrom, 0, length) for chrom, length in lengths.items()]
-        if summary.qc is QcStatus.FAIL:
+        if self.sample.verdict is Verdict.NO_RESULT:
             return [(region, "failed QC") for region in whole]
-        judged, measured = assessed_chromosomes(summary), {zone.chrom for zone in summary.zones}
+        judged = assessed_chromosomes(summary)
+        measured = {zone.chrom for zone in summary.zones}
         skipped = {region.chrom for region in whole} - judged
         found = [
             (region, "not assessed" if region.chrom in measured or region.chrom == Y else "no data")
@@ -63,9 +73,16 @@ class Exported:
         found += [(zone.region, "not assessed") for zone in summary.zones if zone.chrom in judged and not zone.assessed]
         return found + [(region, "no data") for region in regions_without_data(summary) if region.chrom not in skipped]
 
+    def probes(self) -> tuple[Result, NDArray[np.bytes_]]:
+        """The result, and the name of each of its probes."""
+        result = self.result()
+        if result is None:
+            raise ExportError(f"{self.sample.name} has no result, so it has no probes to export.")
+        return result, self.design().name[result.spot]
+
     def segments(self) -> Iterator[tuple[Region, int, float]]:
         """Each segment with its probe count and mean. One that bridges a region with no data is cut there."""
-        result = self.result() if self.case.sample.status is Status.ANALYSED else None
+        result = self.result() if self.sample.status is Status.ANALYSED else None
         if result is None:
             return
         positions = result.positions

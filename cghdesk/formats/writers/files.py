@@ -3,7 +3,6 @@
 import errno
 import re
 import secrets
-import shutil
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -39,44 +38,35 @@ def safe_name(name: str, taken: set[str]) -> str:
 
 
 @contextmanager
-def atomic_write(path: Path) -> Iterator[Path]:
-    """Yields an empty file beside `path`, with its suffix, which takes its place only when the block ends well."""
-    with _spare(path) as temporary:
-        # Made here so that a bad folder is reported even for a writer that fails in silence, as Qt's do.
-        temporary.touch(exist_ok=False)
-        yield temporary
-        temporary.replace(path)
-
-
-@contextmanager
-def restoring(path: Path) -> Iterator[None]:
-    """Puts `path` back as it was if the block fails, so that two files which belong together change together."""
-    with _spare(path) as copy:
-        if existed := path.is_file():
-            shutil.copy2(path, copy)
-        try:
-            yield
-        except BaseException:
-            with suppress(OSError):  # then it could not be changed either
-                if existed:
-                    copy.replace(path)
-                else:
-                    path.unlink()
-            raise
-
-
-@contextmanager
-def _spare(path: Path) -> Iterator[Path]:
-    """An unused name beside `path`, cleared afterwards. A failure in the block is one to write `path`."""
-    spare = path.parent / f".cghdesk-{secrets.token_hex(8)}{path.suffix}"
+def writing_errors(path: Path) -> Iterator[None]:
+    """A failure in the block is one to write `path`."""
     try:
-        yield spare
+        yield
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0) or error.strerror or str(error)
         raise ExportError(f"{path.name} cannot be written: {cause}.") from error
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[Path]:
+    """Yields an empty file beside `path`, with its suffix, which takes its place only when the block ends well."""
+    temporary = path.parent / f".cghdesk-{secrets.token_hex(8)}{path.suffix}"
+    try:
+        with writing_errors(path):
+            # Made here so that a bad folder is reported even for a writer that fails in silence, as Qt's do.
+            temporary.touch(exist_ok=False)
+            yield temporary
+            temporary.replace(path)
     finally:
         with suppress(OSError):
-            spare.unlink()
+            temporary.unlink()
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ExportError(f"The folder {folder.name} cannot be made: {error.strerror}.") from error
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

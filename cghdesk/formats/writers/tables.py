@@ -1,4 +1,7 @@
-"""The rows of the calls, samples and candidates tables, header first. Coordinates are 1-based and inclusive."""
+"""The rows of the tables of calls, possible calls, samples and candidates, header first.
+
+Coordinates are 1-based and inclusive. New columns follow the old ones, for programs read them by place.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,9 +9,11 @@ from collections.abc import Iterator, Sequence
 from cghdesk.formats.writers.exported import Exported
 from cghdesk.model.calls import Call
 from cghdesk.model.coverage import regions_without_data
-from cghdesk.model.review import FindingState
+from cghdesk.model.outcome import OPEN_REASONS
+from cghdesk.model.review import Annotation, Finding, FindingState
 
-Row = Sequence[str | int | float | None]
+Cell = str | int | float | None
+Row = Sequence[Cell]
 DECIMALS = 4
 
 CALL_COLUMNS = (
@@ -16,9 +21,11 @@ CALL_COLUMNS = (
     "copy_number", "mosaic_fraction", "confidence", "genes", "iscn", "expected_log2", "origin", "classification",
     "inheritance", "comment", "qc", "flags", "dosage_genes", "syndromes", "population_frequency", "seen", "genome",
 )  # fmt: skip
+POSSIBLE_COLUMNS = (*CALL_COLUMNS, "reason")
 SAMPLE_COLUMNS = (
     "sample", "status", "probes", "dlrs", "hurst", "sex", "qc", "flags", "iscn", "message", "outcome", "calls",
     "possible_mosaics", "no_data", "reference_sex", "test_dye", "genome", "file", "signed_off_by", "signed_off_at",
+    "verdict",
 )  # fmt: skip
 CANDIDATE_COLUMNS = ("sample", "chrom", "start", "end", "probe", "log2", "qc", "flags")
 
@@ -30,62 +37,104 @@ def rounded(value: float | None, decimals: int = DECIMALS) -> float | None:
 
 def call_rows(samples: Sequence[Exported]) -> Iterator[Row]:
     yield CALL_COLUMNS
-    for sample in samples:
-        qc, flags = sample.qc, sample.flags
-        for finding, annotation in sample.case.reported:
-            call, assessment = finding.call, finding.assessment
-            yield (
-                *(sample.case.sample.name, call.chrom, call.start + 1, call.end, call.type, call.probes),
-                *(rounded(call.log2), rounded(call.p_snr, 2), call.size, annotation.bands),
-                *(call.outer_start + 1, call.outer_end, call.copy_number, rounded(call.mosaic_fraction, 2)),
-                *(call.confidence, ", ".join(annotation.genes), annotation.iscn, rounded(call.expected_log2)),
-                *(finding.origin, assessment.classification, assessment.inheritance, assessment.comment, qc, flags),
-                *(", ".join(annotation.dosage_genes), "; ".join(annotation.syndromes)),
-                *(rounded(annotation.population_frequency), annotation.seen, sample.build),
-            )
+    for exported in samples:
+        for finding, annotation in exported.case.reported:
+            cells = _call_cells(exported, finding, annotation)
+            yield [cells[column] for column in CALL_COLUMNS]
+
+
+def possible_rows(samples: Sequence[Exported]) -> Iterator[Row]:
+    """What is open for review."""
+    yield POSSIBLE_COLUMNS
+    for exported in samples:
+        for finding, annotation in exported.case.open:
+            cells = _call_cells(exported, finding, annotation) | {"reason": OPEN_REASONS[finding.state]}
+            yield [cells[column] for column in POSSIBLE_COLUMNS]
+
+
+def _call_cells(exported: Exported, finding: Finding, annotation: Annotation) -> dict[str, Cell]:
+    call = finding.call
+    return {
+        "sample": exported.sample.name,
+        "chrom": call.chrom,
+        "start": call.start + 1,
+        "end": call.end,
+        "type": call.type,
+        "probes": call.probes,
+        "log2": rounded(call.log2),
+        "p_snr": rounded(call.p_snr, 2),
+        "size": call.size,
+        "bands": annotation.bands,
+        "outer_start": call.outer_start + 1,
+        "outer_end": call.outer_end,
+        "copy_number": call.copy_number,
+        "mosaic_fraction": rounded(call.mosaic_fraction, 2),
+        "confidence": call.confidence,
+        "genes": ", ".join(annotation.genes),
+        "iscn": annotation.iscn,
+        "expected_log2": rounded(call.expected_log2),
+        "origin": finding.origin,
+        "classification": finding.assessment.classification,
+        "inheritance": finding.assessment.inheritance,
+        "comment": finding.assessment.comment,
+        "qc": exported.qc,
+        "flags": exported.flags,
+        "dosage_genes": ", ".join(annotation.dosage_genes),
+        "syndromes": "; ".join(annotation.syndromes),
+        "population_frequency": rounded(annotation.population_frequency),
+        "seen": annotation.seen,
+        "genome": exported.build,
+    }
 
 
 def sample_rows(samples: Sequence[Exported]) -> Iterator[Row]:
     yield SAMPLE_COLUMNS
-    for sample in samples:
-        case, summary = sample.case, sample.case.sample.summary
-        row: dict[str, str | int | float | None] = {
-            "sample": case.sample.name,
-            "status": case.sample.status,
-            "flags": sample.flags,
-            "iscn": case.iscn,
-            "message": " ".join(filter(None, [case.sample.message, *(flag.detail for flag in case.sample.flags)])),
-            "outcome": case.sample.outcome,
-            "genome": sample.build,
-            "file": case.sample.source.file,
+    for exported in samples:
+        cells = _sample_cells(exported)
+        yield [cells.get(column) for column in SAMPLE_COLUMNS]
+
+
+def _sample_cells(exported: Exported) -> dict[str, Cell]:
+    sample = exported.sample
+    cells: dict[str, Cell] = {
+        "sample": sample.name,
+        "status": sample.status,
+        "flags": exported.flags,
+        "iscn": exported.case.iscn,
+        "message": " ".join(filter(None, [sample.message, *(flag.detail for flag in sample.flags)])),
+        "outcome": sample.outcome,
+        "genome": exported.build,
+        "file": sample.source.file,
+        "verdict": sample.verdict,
+    }
+    if summary := sample.summary:
+        possible = [finding.call for finding in sample.findings if finding.state is FindingState.POSSIBLE]
+        cells |= {
+            "probes": summary.probes,
+            "dlrs": rounded(summary.dlrs),
+            "hurst": rounded(summary.hurst),
+            "sex": summary.pairing.sample,
+            "qc": summary.qc,
+            "calls": len(exported.case.reported),
+            "possible_mosaics": "; ".join(map(_possible_text, possible)),
+            "no_data": "; ".join(region.locus for region in regions_without_data(summary)),
+            "reference_sex": summary.pairing.reference,
+            "test_dye": summary.test_dye,
         }
-        if summary:
-            possible = [finding.call for finding in case.sample.findings if finding.state is FindingState.POSSIBLE]
-            row |= {
-                "probes": summary.probes,
-                "dlrs": rounded(summary.dlrs),
-                "hurst": rounded(summary.hurst),
-                "sex": summary.pairing.sample,
-                "qc": summary.qc,
-                "calls": len(case.reported),
-                "possible_mosaics": "; ".join(map(_possible, possible)),
-                "no_data": "; ".join(region.locus for region in regions_without_data(summary)),
-                "reference_sex": summary.pairing.reference,
-                "test_dye": summary.test_dye,
-            }
-        if case.sample.signed:
-            row |= {"signed_off_by": case.sample.signed.analyst, "signed_off_at": case.sample.signed.time}
-        yield [row.get(column) for column in SAMPLE_COLUMNS]
+    if sample.signed:
+        cells |= {"signed_off_by": sample.signed.analyst, "signed_off_at": sample.signed.time}
+    return cells
+
+
+def _possible_text(call: Call) -> str:
+    share = "" if call.mosaic_fraction is None else f" in about {call.mosaic_fraction:.0%} of cells"
+    return f"{call.locus} {call.type}{share}"
 
 
 def candidate_rows(samples: Sequence[Exported]) -> Iterator[Row]:
     yield CANDIDATE_COLUMNS
-    for sample in samples:
-        name, qc, flags = sample.case.sample.name, sample.qc, sample.flags
-        for found in sample.case.sample.summary.candidates if sample.case.sample.summary else ():
-            yield name, found.chrom, found.start + 1, found.end, found.probe, rounded(found.log2), qc, flags
-
-
-def _possible(call: Call) -> str:
-    share = "" if call.mosaic_fraction is None else f" in about {call.mosaic_fraction:.0%} of cells"
-    return f"{call.locus} {call.type}{share}"
+    for exported in samples:
+        summary = exported.sample.summary
+        for candidate in summary.candidates if summary else ():
+            place = (candidate.chrom, candidate.start + 1, candidate.end)
+            yield exported.sample.name, *place, candidate.probe, rounded(candidate.log2), exported.qc, exported.flags

@@ -48,24 +48,25 @@ _FORMAT = (
 
 
 def write_vcf(path: Path, samples: Sequence[Exported]) -> None:
-    sample = only(samples, "VCF")
-    verdict = "FailedQC" if sample.qc is QcStatus.FAIL else "PASS"
-    records: list[tuple[Region, str]] = [(region, _no_result(region, why)) for region, why in sample.unassessed()]
-    records += [(found.call, _record(found, annotation, verdict)) for found, annotation in sample.case.reported]
+    exported = only(samples, "VCF")
+    vcf_filter = "FailedQC" if exported.qc is QcStatus.FAIL else "PASS"
+    records: list[tuple[Region, str]] = [(region, _no_result(region, why)) for region, why in exported.unassessed()]
+    records += [(found.call, _record(found, annotation, vcf_filter)) for found, annotation in exported.case.reported]
     records.sort(key=lambda record: genome_order(record[0]))
-    write_lines(path, [*_header(sample, {region.chrom for region, _ in records}), *(line for _, line in records)])
+    write_lines(path, [*_header(exported, {region.chrom for region, _ in records}), *(line for _, line in records)])
 
 
-def _header(sample: Exported, chromosomes: set[str]) -> Iterator[str]:
-    case, lengths = sample.case, sample.genome.lengths if sample.genome else {}
+def _header(exported: Exported, chromosomes: set[str]) -> Iterator[str]:
+    case = exported.case
+    lengths = exported.genome.lengths if exported.genome else {}
     yield "##fileformat=VCFv4.4"
     yield f"##source=cghdesk {__version__}"
     facts = {
-        "reference": sample.genome.assembly if sample.genome else sample.build,
+        "reference": exported.genome.assembly if exported.genome else exported.build,
         "cghdeskStatus": case.sample.status,
         "cghdeskOutcome": case.sample.outcome,
-        "cghdeskQC": sample.qc,
-        "cghdeskFlags": sample.flags,
+        "cghdeskQC": exported.qc,
+        "cghdeskFlags": exported.flags,
         "cghdeskISCN": case.iscn,
         "cghdeskMessage": case.sample.message,
     }
@@ -85,8 +86,9 @@ def _padding_base(region: Region) -> int:
     return max(region.start, 1)
 
 
-def _record(finding: Finding, annotation: Annotation, verdict: str) -> str:
-    call, position = finding.call, _padding_base(finding.call)
+def _record(finding: Finding, annotation: Annotation, vcf_filter: str) -> str:
+    call = finding.call
+    position = _padding_base(call)
     words = {
         "CHANGE": call.type,
         "BANDS": annotation.bands,
@@ -104,7 +106,7 @@ def _record(finding: Finding, annotation: Annotation, verdict: str) -> str:
         "." if value is None else str(value) for value in (*values, rounded(call.log2), rounded(call.expected_log2))
     )
     keys = ":".join(field[0] for field in _FORMAT)
-    return f"{call.chrom}\t{position}\t.\tN\t<CNV>\t.\t{verdict}\t{';'.join(info)}\t{keys}\t{genotype}"
+    return f"{call.chrom}\t{position}\t.\tN\t<CNV>\t.\t{vcf_filter}\t{';'.join(info)}\t{keys}\t{genotype}"
 
 
 def _no_result(region: Region, why: str) -> str:

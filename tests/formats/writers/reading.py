@@ -8,15 +8,21 @@ from cghdesk.formats.writers import EXPORTS, Exported
 from tests.model.cases import HG19
 
 
-def exported(case, result=None, genome=HG19):
-    return Exported(case, genome, lambda: result)
+def exported(case, result=None, genome=HG19, design=None):
+    return Exported(case, genome, lambda: result, lambda: design)
+
+
+CALL_FORMATS = [name for name in EXPORTS if name != "probes"]
 
 
 def export(folder, format, *samples):
     """The samples may be bare cases."""
     folder.mkdir(exist_ok=True)
     path = folder / f"out{EXPORTS[format].suffix}"
-    EXPORTS[format].write(path, [one if isinstance(one, Exported) else exported(one) for one in samples])
+    samples = [one if isinstance(one, Exported) else exported(one) for one in samples]
+    EXPORTS[format].write(path, samples)
+    if beside := EXPORTS[format].samples_table:
+        beside.write(beside.path_beside(path), samples)
     return path
 
 
@@ -41,3 +47,7 @@ def all_said(folder):
         str(rows_of(path) + rows_of(path, "Samples")) if path.suffix == ".xlsx" else path.read_text("utf-8")
         for path in sorted(folder.iterdir())
     )
+
+
+def samples_beside(path, suffix=".tsv"):
+    return path.with_name(f"{path.stem}.samples{suffix}")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from cghdesk.formats.writers import EXPORTS, Exported
 from cghdesk.formats.writers.files import atomic_write, safe_name
 from cghdesk.model.errors import Cancelled, ExportError
-from tests.formats.writers.reading import export, exported
+from tests.formats.writers.reading import CALL_FORMATS, export, exported
 from tests.genome.packs import snapshot
 from tests.model.cases import case, without_result
 
@@ -40,7 +40,7 @@ def test_any_names_give_distinct_files_inside_the_folder(names):
         assert len(file.encode()) < 255
 
 
-@pytest.mark.parametrize("format", EXPORTS)
+@pytest.mark.parametrize("format", CALL_FORMATS)
 def test_running_out_of_room_leaves_the_old_files_whole(tmp_path, analysed, format):
     resource = pytest.importorskip("resource")
     export(tmp_path, format, case())
@@ -55,7 +55,7 @@ def test_running_out_of_room_leaves_the_old_files_whole(tmp_path, analysed, form
     assert snapshot(tmp_path) == before
 
 
-@pytest.mark.parametrize("format", EXPORTS)
+@pytest.mark.parametrize("format", CALL_FORMATS)
 def test_a_target_open_elsewhere_leaves_the_old_files_whole(tmp_path, monkeypatch, format):
     held, move = export(tmp_path, format, case()), Path.replace
     before = snapshot(tmp_path)
@@ -71,7 +71,7 @@ def test_a_target_open_elsewhere_leaves_the_old_files_whole(tmp_path, monkeypatc
     assert snapshot(tmp_path) == before
 
 
-@pytest.mark.parametrize("format", EXPORTS)
+@pytest.mark.parametrize("format", CALL_FORMATS)
 def test_a_place_that_cannot_hold_the_file(tmp_path, format):
     (tmp_path / "taken").mkdir()
     (tmp_path / "file").touch()
@@ -91,8 +91,8 @@ def test_a_cancelled_export_changes_nothing(tmp_path):
     def cancel():
         raise Cancelled
 
-    export(tmp_path, "seg", without_result("failed"))
+    path = export(tmp_path, "seg", without_result("failed"))
     before = snapshot(tmp_path)
     with pytest.raises(Cancelled):
-        export(tmp_path, "seg", Exported(case(), None, cancel))
+        EXPORTS["seg"].write(path, [Exported(case(), None, cancel, cancel)])
     assert snapshot(tmp_path) == before

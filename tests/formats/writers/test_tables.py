@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from cghdesk.formats.writers import EXPORTS, write_calls, write_candidates, write_probes, write_samples
-from cghdesk.formats.writers.delimited import samples_beside
+from cghdesk.formats.writers.delimited import write_calls, write_candidates, write_samples
+from cghdesk.formats.writers.probes import write_probes
 from cghdesk.formats.writers.xlsx import LONGEST_CELL
-from tests.formats.writers.reading import all_said, export, exported, lines_of, rows_of
+from tests.formats.writers.reading import CALL_FORMATS, all_said, export, exported, lines_of, rows_of, samples_beside
 from tests.model.cases import (
     ASSUMED,
     DIGEORGE,
@@ -61,7 +61,7 @@ def test_every_sample_has_a_row(tmp_path):
     assert [row["qc"] for row in rows_of(path)] == ["fail"]
 
 
-@pytest.mark.parametrize("format", EXPORTS)
+@pytest.mark.parametrize("format", CALL_FORMATS)
 def test_failed_not_analysed_and_normal_never_look_alike(tmp_path, format):
     samples = {
         "No change found": case(),
@@ -75,7 +75,7 @@ def test_failed_not_analysed_and_normal_never_look_alike(tmp_path, format):
     assert [words for words, text in said.items() if "No change" in text or "arr (" in text] == ["No change found"]
 
 
-@pytest.mark.parametrize("format", EXPORTS)
+@pytest.mark.parametrize("format", CALL_FORMATS)
 def test_an_assumed_dye_is_in_every_export(tmp_path, format):
     assert "dye assumed" in all_said(export(tmp_path / "assumed", format, case(flags=(ASSUMED,))).parent)
     assert "dye assumed" not in all_said(export(tmp_path / "stated", format, case()).parent)
@@ -86,7 +86,10 @@ def test_an_assumed_dye_is_on_every_call_candidate_and_probe(tmp_path, analysed,
     sample = exported(changed(analysed.case, summary=summary))
     write_calls(tmp_path / "calls.tsv", [sample])
     write_candidates(tmp_path / "candidates.tsv", [sample])
-    write_probes(tmp_path / "probes.tsv", replace(analysed.result(), summary=summary), probes.design)
+    write_probes(
+        tmp_path / "probes.tsv",
+        [exported(analysed.case, replace(analysed.result(), summary=summary), design=probes.design)],
+    )
     for path in tmp_path.iterdir():
         assert {"dye assumed" in row for row in lines_of(path)[1:]} == {True}
 
@@ -97,7 +100,7 @@ def test_a_wild_probe_is_a_candidate(tmp_path, analysed):
 
 
 def test_probes_have_their_final_value_first(tmp_path, analysed, probes):
-    write_probes(tmp_path / "probes.tsv", analysed.result(), probes.design)
+    write_probes(tmp_path / "probes.tsv", [exported(analysed.case, analysed.result(), design=probes.design)])
     rows = rows_of(tmp_path / "probes.tsv")
     assert list(rows[0])[:6] == ["chrom", "position", "log2", "raw", "normalized", "gc_corrected"]
     assert (rows[0]["position"], rows[-1]["chrom"], len(rows)) == ("1", "chrY", 24 * 300 - 50)

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 import vcfpy
 
-from cghdesk.formats.writers import write_probes
-from cghdesk.formats.writers.delimited import samples_beside
-from tests.formats.writers.reading import export, exported, lines_of, rows_of
+from cghdesk.formats.writers.probes import write_probes
+from tests.formats.writers.reading import export, exported, lines_of, rows_of, samples_beside
 from tests.model.cases import DIGEORGE, call, case, changed, finding
 
 ORDINARY = ["Müller 12-3", "P-001", "007", "-5", "患者", "O'Neil, twin; A", "1E5", "log2 = -0.9", 'the "big" one']
@@ -67,5 +66,7 @@ def test_a_name_breaks_no_browser_format(tmp_path, analysed, name):
 
 def test_probe_names_stay_text(tmp_path, analysed, probes):
     names = np.resize(np.array([b"A_16_P1", b"=1+1", b'a\t"b', b"100%d", b"\xff"]), len(probes.design))
-    write_probes(tmp_path / "probes.tsv", analysed.result(), replace(probes.design, name=names))
+    write_probes(
+        tmp_path / "probes.tsv", [exported(analysed.case, analysed.result(), design=replace(probes.design, name=names))]
+    )
     assert [row["probe"] for row in rows_of(tmp_path / "probes.tsv")[:5]] == ["A_16_P1", "'=1+1", "a 'b", "100%d", "�"]

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from cghdesk.formats.annotation.bed import read_bed
-from cghdesk.formats.writers import write_segments
+from cghdesk.formats.writers.seg import write_segments
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.calls import Zone
 from cghdesk.model.errors import ExportError

@@ -1,0 +1,97 @@
+"""What a report says and shows, apart from how it is laid out.
+
+A report holds its final words and the genome's rows that its figures draw. With the sample's locked result, that is
+all that a page needs, so a signed report comes out the same on any computer.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from cghdesk.model.regions import Region
+
+TrackRows = dict[str, list[str | int | float]]
+"""Some rows of a genome's table, by column."""
+
+
+class Tone(StrEnum):
+    """What a text's colour says."""
+
+    PLAIN = auto()
+    FAINT = auto()
+    PASS = auto()
+    REVIEW = auto()
+    FAIL = auto()
+    GAIN = auto()
+    LOSS = auto()
+
+
+class Style(StrEnum):
+    BODY = auto()
+    OUTCOME = auto()
+    ISCN = auto()
+    FINDING = auto()  # one of a list, with space below it
+    SMALL = auto()
+
+
+@dataclass(frozen=True)
+class Title:
+    text: str
+    sample_name: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: Style = Style.BODY
+    tone: Tone = Tone.PLAIN
+
+
+@dataclass(frozen=True)
+class Facts:
+    rows: tuple[tuple[str, str], ...]  # a name and its text
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class TableCell:
+    text: str
+    tone: Tone = Tone.PLAIN
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class ReportTable:
+    titles: tuple[str, ...]
+    widths: tuple[float, ...]  # in proportion to each other
+    rows: tuple[tuple[TableCell, ...], ...]
+
+
+@dataclass(frozen=True)
+class GenomeFigures:
+    """The ideograms with the reported calls, and below them every probe along the genome."""
+
+
+@dataclass(frozen=True)
+class CallFigure:
+    """The probes of a call and its surroundings, under a sentence."""
+
+    caption: str
+    region: Region  # what is drawn
+    tracks: dict[str, TrackRows]  # of genes, exons, clingen_genes and clingen_regions, those that are drawn
+
+
+Part = Title | Heading | Paragraph | Facts | ReportTable | GenomeFigures | CallFigure
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    title: str
+    footer: str
+    parts: tuple[Part, ...]
+    chromosome_lengths: dict[str, int]  # empty without a result
+    cytobands: TrackRows | None

@@ -1,0 +1,35 @@
+"""Takes every trace of some samples out of a project's tables."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from sqlite3 import Connection
+
+from cghdesk.model.panels import Panel
+from cghdesk.model.samples import Sample
+from cghdesk.storage import columns, rows
+from cghdesk.storage.blobs import read_blob, write_blob
+
+
+def erase_samples(db: Connection, removed: Collection[Sample], kept: Collection[Sample]) -> None:
+    """Their lines of history keep who did what kind of thing and when, and lose their names and texts."""
+    for sample in removed:
+        for table in ("samples", "probes", "results"):
+            db.execute(f"DELETE FROM {table} WHERE id = ?", (sample.id,))
+        db.execute("DELETE FROM reports WHERE sample = ?", (sample.id,))
+        db.execute("UPDATE history SET name = '', text = '' WHERE sample = ?", (sample.id,))
+    rows.drop_unused(db, kept)
+    for key, name in rows.read_panel_names(db).items():
+        panel = columns.unpack_panel(read_blob(db, "panels", key))
+        reduced = panel_after_removal(panel, removed, kept)
+        if reduced.members != panel.members:
+            # It stays under its old key, by which the other samples, signed ones too, know it.
+            write_blob(db, "panels", columns.pack_panel(reduced), key, name)
+
+
+def panel_after_removal(panel: Panel, removed: Collection[Sample], kept: Collection[Sample]) -> Panel:
+    """Measurements that the project also holds as another sample stay in the panel, under that sample's name."""
+    removed_digests = {sample.digest for sample in removed}
+    twins = {sample.digest: sample.name for sample in kept if sample.digest in removed_digests}
+    reduced = panel.without(removed_digests - twins.keys())
+    members = zip(reduced.member_digests, reduced.members, strict=True)
+    return replace(reduced, members=tuple(twins.get(digest, name) for digest, name in members))

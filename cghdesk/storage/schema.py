@@ -1,0 +1,298 @@
+"""The JSON records of the current format, apart from the model, so that the model can change without them.
+
+Each record has the field names of the model class that it stores. A new field with a default needs no migration. Any
+other change, once a format is released, needs a new format number and a migration.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Direction = Literal["gain", "loss"]
+CallType = Literal["loss", "homozygous_loss", "gain", "amplification"]
+Sex = Literal["female", "male", "unsure"]
+Tone = Literal["plain", "faint", "pass", "review", "fail", "gain", "loss"]
+TrackRows = dict[str, list[str | int | float]]
+FlagKind = Literal[
+    "simulated",
+    "incomplete_file",
+    "extra_features",
+    "short_rows",
+    "columns_ignored",
+    "direction_assumed",
+    "position_unit",
+    "unknown_chromosome",
+    "partial_probe_map",
+    "duplicate",
+    "repeated_barcode",
+    "dye_assumed",
+    "no_genome",
+    "partial_genome",
+    "no_noise",
+    "ratios_only",
+    "no_spatial_correction",
+    "no_gc_correction",
+    "gc_partly_corrected",
+    "no_recurrent_correction",
+    "panel_differs",
+    "opposite_profile",
+    "shared_change",
+    "split_batch",
+    "ambiguous_baseline",
+    "sex_conflict",
+    "sex_not_assessed",
+    "y_not_counted",
+    "y_inferred",
+]
+
+
+class Record(Struct, forbid_unknown_fields=True):
+    """A field that is not known is refused, for storing the record again would lose it."""
+
+
+class Region(Record):
+    chrom: str
+    start: int
+    end: int
+
+
+class Flag(Record):
+    kind: FlagKind
+    detail: str
+    qc: Literal["pass", "review", "fail"]
+
+
+class Source(Record):
+    file: str
+    checksum: str
+    input_checksums: list[str]
+    format: str
+    design: str
+    barcode: str
+    build: str
+    usual_test_dye: Literal["cy5", "cy3"] | None
+    vendor: Literal["agilent"] | None
+    scanner_metrics: dict[str, float]
+    scanner_verdict: str
+    dropped: dict[str, int]
+    flags: list[Flag]
+
+
+class Call(Region):
+    type: CallType
+    probes: int
+    log2: float
+    expected_log2: float
+    p_snr: float | None
+    z: float
+    confidence: Literal["high", "medium", "low"]
+    copy_number: int | None
+    normal_copies: int | None
+    mosaic_fraction: float | None
+    outer_start: int
+    outer_end: int
+    whole_chromosome: bool
+
+
+class Candidate(Region):
+    probe: str
+    log2: float
+
+
+class Zone(Region):
+    expected_log2: float
+    normal_copies: int | None
+    assessed: bool
+
+
+class Pairing(Record):
+    sample: Sex
+    reference: Sex
+    evidence: str
+
+
+class Noise(Record):
+    scales: list[int]
+    sd: list[float]
+
+
+class Population(Record):
+    level: float
+    share: float
+
+
+class QcLimit(Record):
+    name: str
+    review: float
+    fail: float
+    low_is_bad: bool
+
+
+class Metric(Record):
+    name: str
+    label: str
+    value: float
+    limit: QcLimit | None
+
+
+class Sensitivity(Record):
+    loss_probes: int | None
+    gain_probes: int | None
+    probe_spacing: int
+    mosaic_fraction: float | None
+
+
+class Summary(Record):
+    probes: int
+    dropped: dict[str, int]
+    genome: str
+    test_dye: str
+    dlrs: float
+    hurst: float | None
+    noise: Noise
+    pairing: Pairing
+    zones: list[Zone]
+    populations: list[Population]
+    thresholds: tuple[float, float]
+    calls: list[Call]
+    possible: list[Call]
+    candidates: list[Candidate]
+    no_data: list[Region]
+    metrics: list[Metric]
+    flags: list[Flag]
+    sensitivity: Sensitivity | None
+    panel: str
+    panel_size: int
+    versions: dict[str, str]
+
+
+class Assessment(Record):
+    classification: str
+    comment: str
+    inheritance: str
+    evidence: dict[str, int]
+    confirmed: bool
+
+
+class Edit(Region):
+    direction: Direction
+    drawn: bool
+    replaces: list[Region]
+    rejected: bool
+    type: CallType | None
+    copy_number: int | None
+    assessment: Assessment
+
+
+class Finding(Record):
+    call: Call
+    state: Literal["called", "possible", "rejected", "lapsed"]
+    edit: Edit | None
+
+
+class Details(Record):
+    identifier: str
+    specimen: str
+    indication: str
+    conclusion: str
+
+
+class Annotation(Record):
+    bands: str
+    genes: list[str]
+    dosage_genes: list[str]
+    syndromes: list[str]
+    population_frequency: float | None
+    seen: int
+    iscn: str
+
+
+class SignOff(Record):
+    analyst: str
+    time: str
+    note: str
+    verdict: Literal["normal", "abnormal", "review", "no_result"] | None
+    outcome: str
+    iscn: str
+    annotations: list[Annotation]
+
+
+class Sample(Record):
+    id: int
+    uuid: str
+    revision: int
+    name: str
+    source: Source
+    settings: dict[str, bool | int | float | str]
+    genome: str
+    genome_folder: str
+    design: str
+    digest: str
+    status: Literal["analysed", "not analysed", "failed"]
+    message: str
+    summary: Summary | None
+    edits: list[Edit]
+    findings: list[Finding]
+    details: Details
+    signed: SignOff | None
+
+
+class LabTrack(Record):
+    name: str
+    genome: str
+    added: str
+    regions: list[tuple[str, int, int, str]]
+
+
+class ReportPart(Record, tag_field="part"):
+    """Its class is named in the field `part`."""
+
+
+class Title(ReportPart, tag="title"):
+    text: str
+    sample_name: str
+
+
+class Heading(ReportPart, tag="heading"):
+    text: str
+
+
+class Paragraph(ReportPart, tag="paragraph"):
+    text: str
+    style: Literal["body", "outcome", "iscn", "finding", "small"]
+    tone: Tone
+
+
+class Facts(ReportPart, tag="facts"):
+    rows: list[tuple[str, str]]
+    small: bool
+
+
+class TableCell(Record):
+    text: str
+    tone: Tone
+    bold: bool
+
+
+class ReportTable(ReportPart, tag="table"):
+    titles: list[str]
+    widths: list[float]
+    rows: list[list[TableCell]]
+
+
+class GenomeFigures(ReportPart, tag="genome_figures"):
+    pass
+
+
+class CallFigure(ReportPart, tag="call_figure"):
+    caption: str
+    region: Region
+    tracks: dict[str, TrackRows]
+
+
+class Report(Record):
+    title: str
+    footer: str
+    parts: list[Title | Heading | Paragraph | Facts | ReportTable | GenomeFigures | CallFigure]
+    chromosome_lengths: dict[str, int]
+    cytobands: TrackRows | None

@@ -1,0 +1,1 @@
+"""Running samples, their settings, and their reference panels."""

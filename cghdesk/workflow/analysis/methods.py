@@ -1,0 +1,55 @@
+"""The methods and their settings: for the method panel, `--set`, the history and the report."""
+
+from cghdesk.engine.methods import SECTIONS
+from cghdesk.engine.settings import VARIANT, changed, method_of, resolve, section_fields, variants
+from cghdesk.model.presets import PRESETS
+from cghdesk.model.settings import Field, Stored, Value
+
+__all__ = ["SECTIONS", "VARIANT", "changed", "method_of", "resolve", "section_fields", "variants"]
+
+_REPORTED_ELSEWHERE = ("sample", "qc")  # the report gives the sexes at its top, and each limit beside its metric
+
+
+def known_settings(stored: Stored) -> dict[str, Value]:
+    """Without any that another version has stored and this one lacks, for those must not block all work."""
+    known = {"preset", *(key for section in SECTIONS for key in section_fields(section, stored))}
+    return {key: value for key, value in stored.items() if key in known}
+
+
+def differences(old: Stored, new: Stored) -> str:
+    """For the history. What merely follows from a new preset is not listed."""
+    parts = []
+    if old.get("preset") != new.get("preset"):
+        parts.append(f"preset {new['preset']}")
+        old = changed(known_settings(old), {"preset": new["preset"]})
+    parts += [f"{key} {old[key]} → {value}" for key, value in new.items() if key in old and old[key] != value]
+    return "; ".join(parts)
+
+
+def method_in_words(stored: Stored) -> list[tuple[str, str]]:
+    """Each step's title and settings, for the report."""
+    steps = [name for name in SECTIONS if name not in _REPORTED_ELSEWHERE]
+    preset = PRESETS[str(stored["preset"])]
+    return [("Preset", preset.title), *((SECTIONS[name].title, _step_in_words(name, stored)) for name in steps)]
+
+
+def _step_in_words(section: str, stored: Stored) -> str:
+    method_key = f"{section}.method"
+    if stored.get(method_key) == "none":
+        return "None"
+    parts = []
+    for key, field in section_fields(section, stored).items():
+        if stored.get(key, "") != "":
+            value = _value_text(field, stored[key])
+            parts.append(value if key == method_key else f"{field.label}: {value}")
+    return "; ".join(parts)
+
+
+def _value_text(field: Field, value: Value) -> str:
+    if field.choices:
+        return field.choices[str(value)]
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        return value
+    return f"{value:g} {field.unit}".strip()

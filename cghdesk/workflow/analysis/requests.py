@@ -1,0 +1,263 @@
+"""Asking for samples to be analysed, and storing each result with the settings that gave it.
+
+A request is made at the moment of the analyst's click, and run later, perhaps beside others. Requests are numbered, and
+for each sample the latest one wins, whichever finishes first.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import TYPE_CHECKING
+
+from cghdesk.model.history import Action, EventKind
+from cghdesk.model.progress import Progress, silent
+from cghdesk.model.qc import is_qc_limit
+from cghdesk.model.samples import Sample, Status
+from cghdesk.model.settings import Stored
+from cghdesk.storage.project import Project
+from cghdesk.workflow import startup
+from cghdesk.workflow.laboratory.qc_limits import with_own_limits
+from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
+
+if TYPE_CHECKING:
+    from cghdesk.workflow.analysis.runner import Run, Runner
+
+OnStored = Callable[[Sample], object]
+_LABELLING = ("import.test_dye", "sample.reference_sex")
+
+
+def ignore_stored(sample: Sample) -> None:
+    """The callback for work that nobody watches."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Request:
+    number: int
+    settings: dict[int, Stored]  # by the key of each sample that is to be run
+    passed_over: int = 0  # samples that were asked for, but are signed or could not be read
+    new_batch: bool = False  # whether the samples make their common profile anew
+
+
+class Analysis:
+    """All but `run`, `run_new_samples` and `prepare` answer at once, when the methods have been loaded."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._numbers = count(1)
+        self._open_requests: list[Request] = []
+        self._last_stored: dict[int, int] = {}  # the number of the request that gave each sample's result
+        self._runner: Runner | None = None
+
+    @property
+    def runner(self) -> "Runner":
+        if self._runner is None:
+            self._runner = startup.runner.Runner(self._project)
+        return self._runner
+
+    def settings_of(self, key: int) -> Stored:
+        """Those that the sample will have once all that was asked for has run."""
+        for request in self._open_requests[::-1]:
+            if key in request.settings and self._is_newest(request.number, key):
+                return request.settings[key]
+        return self._project.sample(key).settings
+
+    def has_pending_change(self, key: int) -> bool:
+        return key in self._project.samples and self.settings_of(key) != self._project.samples[key].settings
+
+    def changeable(self, keys: Iterable[int]) -> list[int]:
+        """Those of the samples that can be run: they have probes, and are not signed."""
+        samples = self._project.samples
+        return [key for key in keys if key in samples and samples[key].has_probes and not samples[key].signed]
+
+    def waiting(self) -> list[int]:
+        """The samples that a cancelled import has left without an analysis."""
+        return [key for key, sample in self._project.samples.items() if sample.status is Status.NOT_ANALYSED]
+
+    def with_another_preset(self, source: int, keys: Iterable[int]) -> list[int]:
+        """The samples whose preset would change if they took the method of `source`."""
+        preset = self.settings_of(source)["preset"]
+        return [key for key in self.changeable(keys) if self.settings_of(key)["preset"] != preset]
+
+    # Each request must be given to `run` or to `withdraw`.
+
+    def request_rerun(self, keys: Sequence[int], new_batch: bool = False) -> Request:
+        """A sample keeps its batch's common profile, unless `new_batch` is set."""
+        return self._request(keys, lambda own: own, new_batch)
+
+    def request_change(self, keys: Sequence[int], changes: Stored) -> Request:
+        """A new preset or method brings its own defaults, and a preset the laboratory's QC limits."""
+        if "preset" in changes:
+            changes = with_own_limits(changes)
+        return self._request(keys, lambda own: startup.methods.changed(startup.methods.known_settings(own), changes))
+
+    def request_method(self, source: int, keys: Sequence[int]) -> Request:
+        """Passes on the preset and the methods. Each sample keeps its own sexes, dye and baseline."""
+        methods = startup.methods
+        method = methods.known_settings(self.settings_of(source))
+        return self._request(keys, lambda own: methods.method_of(method, methods.known_settings(own)))
+
+    def request_labelling(self, source: int, keys: Sequence[int]) -> Request:
+        """Passes on the test dye and the reference's sex, for a run that was imported with a wrong answer."""
+        settings = self.settings_of(source)
+        return self.request_change(keys, {key: settings[key] for key in _LABELLING})
+
+    def request_qc_limits(self, preset: str, limits: Stored) -> Request:
+        """Gives the limits to every unsigned sample of a preset that has others."""
+        keys = []
+        for key in self.changeable(self._project.samples):
+            settings = self.settings_of(key)
+            if settings["preset"] == preset and not limits.items() <= settings.items():
+                keys.append(key)
+        return self.request_change(keys, limits)
+
+    def _request(self, keys: Sequence[int], change: Callable[[Stored], Stored], new_batch: bool = False) -> Request:
+        settings = {key: change(self.settings_of(key)) for key in self.changeable(keys)}
+        request = Request(
+            number=next(self._numbers),
+            settings=settings,
+            passed_over=len(keys) - len(settings),
+            new_batch=new_batch,
+        )
+        self._open_requests.append(request)
+        return request
+
+    def withdraw(self, request: Request) -> None:
+        """For a request that will not be run. It does no harm after a run."""
+        with suppress(ValueError):
+            self._open_requests.remove(request)
+
+    def run(
+        self,
+        request: Request,
+        progress: Progress = silent,
+        on_stored: OnStored = ignore_stored,
+        jobs: int = USUAL_JOBS,
+    ) -> None:
+        try:
+            runs = []
+            for sample in filter(None, map(self._project.samples.get, self.changeable(request.settings))):
+                run = self.runner.plan(sample, request.settings[sample.id])
+                if not request.new_batch and (judged := self._judge_again(run, request.number)):
+                    on_stored(judged)
+                else:
+                    runs.append(run)
+            work = _Work(request.number, len(runs), progress, on_stored, jobs)
+            self._analyse((run for run in runs if not run.needs_batch), work)
+            self._analyse_together([run for run in runs if run.needs_batch], work, request.new_batch)
+        finally:
+            self.withdraw(request)
+
+    def run_new_samples(self, samples: Iterable[Sample], progress: Progress, on_stored: OnStored, jobs: int) -> None:
+        """Each is analysed as soon as it arrives, unless it needs the common profile of the others."""
+        work = _Work(0, 0, progress, on_stored, jobs)  # whatever the analyst asks for meanwhile is later
+        together: list[Run] = []
+
+        def can_run_alone(run: "Run") -> bool:
+            if run.needs_batch:
+                together.append(run)
+            return not run.needs_batch
+
+        arrivals = (self.runner.plan(sample, sample.settings) for sample in samples)
+        self._analyse(filter(can_run_alone, arrivals), work)
+        self._analyse_together(together, work, new_batch=False)
+
+    def prepare(self, sample: Sample, progress: Progress = silent) -> None:
+        """Computes a sample's stages ahead of a change to its settings, so that the change shows sooner."""
+        self.runner.prepare(sample, progress)
+
+    def _analyse_together(self, runs: Sequence["Run"], work: "_Work", new_batch: bool) -> None:
+        if runs:
+            batches = startup.batch_panels.BatchPanels(self._project, self.runner, work.progress, work.jobs)
+            self._analyse(batches.with_panels(runs, new_batch), work)
+
+    def _analyse(self, runs: Iterable["Run"], work: "_Work") -> None:
+        def compute(run: "Run") -> "Run":
+            return self.runner.compute(run, work.progress_of(run.sample))
+
+        for run in ordered_map(compute, runs, work.jobs):
+            work.finished += 1
+            if stored := self._store(run, work.number):
+                work.on_stored(stored)
+
+    def _is_newest(self, number: int, key: int) -> bool:
+        return number >= self._last_stored.get(key, 0)
+
+    def _sample_to_change(self, key: int, number: int) -> Sample | None:
+        """None when it has meanwhile been removed, signed, or changed by a later request."""
+        sample = self._project.samples.get(key)
+        return sample if sample and not sample.signed and self._is_newest(number, key) else None
+
+    def _store(self, run: "Run", number: int) -> Sample | None:
+        with self._project.lock:
+            old = self._sample_to_change(run.sample.id, number)
+            if old is None:
+                return None
+            sample = replace(old, settings=run.settings, message=run.failure)
+            if run.result:
+                sample = replace(sample, status=Status.ANALYSED, summary=run.result.summary)
+                sample = startup.measuring.with_findings(sample, run.result)
+            else:
+                sample = replace(sample, status=Status.FAILED, summary=None, findings=())
+            panel = run.panel if run.result and run.result.summary.panel else None
+            stored = self._project.store_result(sample, run.result, panel, _analysis_action(old, sample))
+            self._last_stored[stored.id] = number
+            return stored
+
+    def _judge_again(self, run: "Run", number: int) -> Sample | None:
+        """New QC limits judge the stored metrics, so no call can change. None if more than the limits is new."""
+        with self._project.lock:
+            old = self._sample_to_change(run.sample.id, number)
+            if (
+                old is None
+                or old.status is Status.NOT_ANALYSED
+                or not _changes_only_qc_limits(old.settings, run.settings)
+            ):
+                return None
+            sample = replace(old, settings=run.settings)
+            text = f"Changed {startup.methods.differences(old.settings, run.settings)}"
+            if old.summary:
+                metrics = tuple(metric.judged_by(run.settings) for metric in old.summary.metrics)
+                summary = replace(old.summary, metrics=metrics)
+                sample = replace(sample, summary=summary)
+                text += f". QC: {summary.qc}"
+            stored = self._project.update(sample, Action(EventKind.SETTINGS_CHANGED, text))
+            self._last_stored[stored.id] = number
+            return stored
+
+
+@dataclass
+class _Work:
+    """One request while it runs."""
+
+    number: int
+    total: int  # of samples; 0 when it is not known
+    progress: Progress
+    on_stored: OnStored
+    jobs: int
+    finished: int = 0
+
+    def progress_of(self, sample: Sample) -> Progress:
+        """Several samples are counted whole, for their steps interleave."""
+
+        def report(done: float, step: str) -> None:
+            share = done if self.total == 1 else self.finished / max(self.total, self.finished + 1)
+            self.progress(share, f"{sample.name}: {step}")
+
+        return report
+
+
+def _changes_only_qc_limits(old: Mapping[str, object], new: Mapping[str, object]) -> bool:
+    changed = [key for key in old.keys() | new.keys() if old.get(key) != new.get(key)]
+    return bool(changed) and all(map(is_qc_limit, changed))
+
+
+def _analysis_action(old: Sample, new: Sample) -> Action:
+    if new.summary:
+        version = new.summary.versions["cghdesk"]
+        action = Action(EventKind.ANALYSED, f"Analysed with cghdesk {version}; calls: {len(new.summary.calls)}")
+    else:
+        action = Action(EventKind.ANALYSIS_FAILED, f"Failed: {new.message}")
+    if changes := startup.methods.differences(old.settings, new.settings):
+        return Action(EventKind.SETTINGS_CHANGED, f"Changed {changes}. {action.text}")
+    return action

@@ -1,0 +1,206 @@
+"""Takes imported samples into a project and analyses them. A bad file costs no other sample."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
+
+from cghdesk.genome.catalogue import find_genome, pack_folders
+from cghdesk.model.errors import Cancelled, ProjectError, SettingsError
+from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.history import Action, EventKind
+from cghdesk.model.probes import Source
+from cghdesk.model.progress import Progress, silent
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.samples import Sample, Status
+from cghdesk.storage.project import Project
+from cghdesk.workflow import startup
+from cghdesk.workflow.analysis.requests import Analysis, OnStored, ignore_stored
+from cghdesk.workflow.importing.items import Imported, ImportItem, Refused
+from cghdesk.workflow.importing.loading import load
+from cghdesk.workflow.laboratory.qc_limits import with_own_limits
+from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
+
+_DUPLICATE = Flag(
+    FlagKind.DUPLICATE,
+    "Another sample of the project has the very same measurements. Was a file copied?",
+    QcStatus.REVIEW,
+)
+_REPEATED_BARCODE = Flag(
+    FlagKind.REPEATED_BARCODE, "Another sample of the project has the same slide barcode and subarray."
+)
+_DEMO_PANEL_SHARE = 3  # the embryos' common profile takes about as long as this many samples
+
+
+@dataclass
+class ImportOutcome:
+    added: list[int] = field(default_factory=list)  # the keys of the new samples, failed ones too
+    notices: list[str] = field(default_factory=list)  # anything else that the user should be told
+
+
+class Imports:
+    def __init__(self, project: Project, analysis: Analysis) -> None:
+        self._project = project
+        self._analysis = analysis
+
+    def require_writable(self) -> None:
+        """So that nobody answers the import's questions in vain. It answers at once."""
+        if reason := self._project.read_only:
+            raise ProjectError(f"Nothing can be imported: {reason}. Save a copy with Save As first.")
+
+    def import_files(
+        self,
+        items: Sequence[ImportItem | Refused],
+        progress: Progress = silent,
+        on_stored: OnStored = ignore_stored,
+        jobs: int = USUAL_JOBS,
+    ) -> ImportOutcome:
+        """Reads what `planning.plan_import` has planned."""
+        tally = _Tally(len(items), progress, on_stored)
+
+        def read(item: ImportItem | Refused) -> list[Imported | Refused]:
+            arrivals = _read(item, tally.report)
+            tally.note_file(len(arrivals))
+            return arrivals
+
+        arrivals = chain.from_iterable(ordered_map(read, items, jobs))
+        return self.take(arrivals, tally.report, tally.note_sample, jobs)
+
+    def import_demo(
+        self, progress: Progress = silent, on_stored: OnStored = ignore_stored, jobs: int = USUAL_JOBS
+    ) -> None:
+        """Simulated cases. Unless somebody works on them, they are not worth keeping."""
+
+        def report(_: float, step: str) -> None:
+            progress(len(self._project.samples) / (startup.demo.SAMPLES + _DEMO_PANEL_SHARE), step)
+
+        report(0, "Simulating the demo's arrays")
+        self.take(startup.demo.demo_samples(), report, on_stored, jobs)
+        with self._project.lock:
+            if all(event.kind in (EventKind.IMPORTED, EventKind.ANALYSED) for event in self._project.history()):
+                self._project.mark_reproducible()
+
+    def take(
+        self,
+        arrivals: Iterable[Imported | Refused],
+        progress: Progress = silent,
+        on_stored: OnStored = ignore_stored,
+        jobs: int = USUAL_JOBS,
+    ) -> ImportOutcome:
+        """Stores and analyses samples that have been read."""
+        outcome = ImportOutcome()
+
+        def add_each() -> Iterator[Sample]:
+            for arrival in arrivals:
+                if sample := self._add(_with_storable_text(arrival), outcome.notices):
+                    outcome.added.append(sample.id)
+                    on_stored(sample)
+                    yield sample
+
+        self._analysis.run_new_samples(
+            (sample for sample in add_each() if sample.has_probes), progress, on_stored, jobs
+        )
+        return outcome
+
+    def _add(self, arrival: Imported | Refused, notices: list[str]) -> Sample | None:
+        """None for a sample that the project already has."""
+        if isinstance(arrival, Refused):
+            return self._add_failed(arrival)
+        source = arrival.probes.source
+        try:
+            settings = startup.methods.resolve(with_own_limits(arrival.settings))
+        except SettingsError as error:
+            return self._add_failed(Refused(arrival.name, f"{source.file}: {error}"))
+        genome = find_genome(arrival.genome)
+        build = genome.name if genome else arrival.genome
+        others = list(self._project.samples.values())
+        twins = [other for other in others if other.digest == arrival.probes.digest]
+        if any(twin.name == arrival.name and twin.genome == build for twin in twins):
+            notices.append(f"{arrival.name} is already in the project, so it was not imported again.")
+            return None
+        same_barcode = [other for other in others if source.barcode and other.source.barcode == source.barcode]
+        # A notice may name the other sample. A flag may not, for it goes into the report.
+        if twins and twins[0].name != arrival.name:
+            source = replace(source, flags=(*source.flags, _DUPLICATE))
+            notices.append(f"{arrival.name}: It has the very same measurements as {twins[0].name}. Was a file copied?")
+        elif same_barcode:
+            source = replace(source, flags=(*source.flags, _REPEATED_BARCODE))
+            notices.append(f"{arrival.name}: It has the slide barcode and subarray of {same_barcode[0].name}.")
+        sample = Sample(
+            name=self._free_name(arrival.name),
+            source=source,
+            settings=settings,
+            genome=build,
+            genome_folder=str(genome.folder) if genome and genome.folder not in pack_folders().values() else "",
+        )
+        checksum = f", SHA-256 {source.checksum}" if source.checksum else ""
+        action = Action(EventKind.IMPORTED, f"Imported from {source.file}{checksum}")
+        return self._project.add(sample, arrival.probes, action)
+
+    def _add_failed(self, refused: Refused) -> Sample:
+        sample = Sample(
+            name=self._free_name(refused.name),
+            source=Source(refused.name),
+            settings={},
+            status=Status.FAILED,
+            message=refused.message,
+        )
+        return self._project.add(sample, None, Action(EventKind.IMPORT_FAILED, f"Import failed: {refused.message}"))
+
+    def _free_name(self, name: str) -> str:
+        """Exports know a sample only by its name."""
+        taken = {sample.name for sample in self._project.samples.values()}
+        candidates = chain([name], (f"{name} ({number})" for number in count(2)))
+        return next(candidate for candidate in candidates if candidate not in taken)
+
+
+class _Tally:
+    """An import's progress: half for reading the files, and half for analysing their samples."""
+
+    def __init__(self, files: int, progress: Progress, on_stored: OnStored) -> None:
+        self._files = files
+        self._progress = progress
+        self._on_stored = on_stored
+        self._files_read = 0
+        self._samples_read = 0
+        self._samples_finished = 0
+
+    def note_file(self, samples: int) -> None:
+        self._files_read += 1
+        self._samples_read += samples
+
+    def note_sample(self, sample: Sample) -> None:
+        if sample.status is not Status.NOT_ANALYSED:
+            self._samples_finished += 1
+        self._on_stored(sample)
+
+    def report(self, _: float, step: str) -> None:
+        expected_samples = self._samples_read + self._files - self._files_read  # one in each unread file
+        share_read = self._files_read / self._files
+        share_finished = self._samples_finished / max(expected_samples, 1)
+        self._progress((share_read + share_finished) / 2, step)
+
+
+def _read(item: ImportItem | Refused, progress: Progress) -> list[Imported | Refused]:
+    if isinstance(item, Refused):
+        return [item]
+    try:
+        return load(item, progress)
+    except Cancelled:
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).exception("Import failed")
+        name = item.path.name
+        return [Refused(name, f"{name} could not be read, through a fault in cghdesk: {error!r}.")]
+
+
+def _with_storable_text(arrival: Imported | Refused) -> Imported | Refused:
+    """A file's name may hold bytes that are no text, and that no table or database takes."""
+
+    def storable(text: str) -> str:
+        return text.encode(errors="replace").decode()
+
+    if isinstance(arrival, Refused):
+        return replace(arrival, name=storable(arrival.name), message=storable(arrival.message))
+    source = replace(arrival.probes.source, file=storable(arrival.probes.source.file))
+    return replace(arrival, name=storable(arrival.name), probes=replace(arrival.probes, source=source))

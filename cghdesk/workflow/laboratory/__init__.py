@@ -1,0 +1,1 @@
+"""What a laboratory sets up for itself: QC limits and tracks."""

@@ -1,0 +1,140 @@
+"""Writes a project's samples in the export formats."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from cghdesk.formats.writers import EXPORTS, Export, Exported
+from cghdesk.formats.writers.files import make_folder, safe_name, writing_errors
+from cghdesk.model.errors import ExportError, ProjectError
+from cghdesk.model.progress import Progress, portion, silent
+from cghdesk.model.results import Result
+from cghdesk.model.samples import Sample
+from cghdesk.storage.project import Project
+from cghdesk.workflow.cases import Cases, genome_of
+from cghdesk.workflow.reporting import targets
+from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, run_folder_of
+
+__all__ = ["EXPORTS", "Export", "Exports"]
+
+
+class Exports:
+    """No export replaces an input, a project, or the tables of another run. Each writes all its files or none."""
+
+    def __init__(self, project: Project, cases: Cases) -> None:
+        self._project = project
+        self._cases = cases
+
+    def file_name(self, stem: str, suffix: str) -> str:
+        """A name to offer, which is valid everywhere and is not that of an input. It answers at once."""
+        inputs = {sample.source.file.casefold() for sample in self._project.samples.values()}
+        stem = safe_name(stem, set())
+        return f"{stem}-export{suffix}" if f"{stem}{suffix}".casefold() in inputs else f"{stem}{suffix}"
+
+    def paths_in(self, folder: Path, keys: Sequence[int], suffix: str) -> list[Path]:
+        """A file for each sample, by its name. It answers at once."""
+        return targets.sample_paths(folder, [self._project.sample(key).name for key in keys], suffix)
+
+    def exported(self, keys: Sequence[int], progress: Progress = silent) -> list[Exported]:
+        """The samples as the writers take them. Their probes are read only when a writer asks."""
+        samples = [self._project.sample(key) for key in keys]
+        exported = []
+        for number, sample in enumerate(samples):
+            progress(number / len(samples) / 2, f"Annotating {sample.name}")
+            done_when_read = (1 + number / len(samples)) / 2
+            exported.append(
+                Exported(
+                    case=self._cases.case(sample),
+                    genome=genome_of(sample),
+                    result=partial(self._result, sample, partial(progress, done_when_read)),
+                    design=partial(self._project.design, sample.design),
+                )
+            )
+        return exported
+
+    def _result(self, sample: Sample, announce: Callable[[str], None]) -> Result | None:
+        announce(f"Writing {sample.name}")
+        stored, result = self._project.result(sample.id)
+        if stored.summary != sample.summary:
+            raise ExportError(f"{sample.name} was analysed again during the export. Export it again.")
+        return result
+
+    def write(self, keys: Sequence[int], format: str, paths: Sequence[Path], progress: Progress = silent) -> None:
+        """Takes one path for each sample where a file of the format holds one sample, and else one path."""
+        export = EXPORTS[format]
+        files = with_samples_table(export, paths)
+        self.check_targets(files)
+        samples = self.exported(keys, progress)
+        with targets.staged_files(files) as staged:
+            if export.per_sample:
+                for sample, path in zip(samples, staged, strict=True):
+                    export.write(path, [sample])
+            else:
+                export.write(staged[0], samples)
+                if export.samples_table:
+                    export.samples_table.write(staged[1], samples)
+
+    def write_folder(
+        self, keys: Sequence[int], formats: Sequence[str], folder: Path, progress: Progress = silent
+    ) -> None:
+        """Each format under its usual names. Nothing is written if any of them is refused."""
+        paths = {format: self._usual_paths(keys, EXPORTS[format], folder) for format in formats}
+        for format in paths:
+            self.check_targets(with_samples_table(EXPORTS[format], paths[format]))
+        for number, format in enumerate(paths):
+            make_folder(folder / EXPORTS[format].subfolder)
+            share = portion(progress, number / len(paths), (number + 1) / len(paths))
+            if format == "probes":
+                self._write_probes(keys, paths[format], share)
+            elif paths[format]:
+                self.write(keys, format, paths[format], share)
+
+    def _usual_paths(self, keys: Sequence[int], export: Export, folder: Path) -> list[Path]:
+        if export.per_sample:
+            return self.paths_in(folder / export.subfolder, keys, export.suffix)
+        return [folder / f"{export.stem}{export.suffix}"]
+
+    def _write_probes(self, keys: Sequence[int], paths: Sequence[Path], progress: Progress) -> None:
+        """A sample with no result gets no file, and keeps none from an earlier export."""
+        with_result = {key: path for key, path in zip(keys, paths, strict=True) if self._project.sample(key).summary}
+        if with_result:
+            self.write(list(with_result), "probes", list(with_result.values()), progress)
+        for path in set(paths) - set(with_result.values()):
+            with writing_errors(path):
+                path.unlink(missing_ok=True)
+
+    def write_files(self, paths: Sequence[Path], content_of: Callable[[int], bytes]) -> None:
+        """For what only the window can draw: reports and pictures. `content_of` takes a path's place in the list."""
+        self.check_targets(paths)
+        with targets.staged_files(paths) as staged:
+            for number, path in enumerate(staged):
+                with writing_errors(path):
+                    path.write_bytes(content_of(number))
+
+    def check_targets(self, paths: Sequence[Path]) -> None:
+        targets.refuse_inputs_and_projects(paths, self._project.samples.values())
+        run_folders = {folder: path for path in paths if (folder := run_folder_of(path))}
+        for folder, path in run_folders.items():
+            if self._is_another_run(folder / PROJECT_NAME):
+                raise ExportError(f"{path.name} there is the result of another run. Choose another folder.")
+
+    def refuse_inputs(self, paths: Sequence[Path]) -> None:
+        targets.refuse_inputs(paths, self._project.samples.values())
+
+    def _is_another_run(self, path: Path) -> bool:
+        """A copy of this project shares its samples' identities, and so counts as the same run."""
+        if path.resolve() == self._project.path:
+            return False
+        try:
+            with closing(Project.open(path, read_only=True)) as other:
+                theirs = {sample.uuid for sample in other.samples.values()}
+        except ProjectError:
+            return True
+        return theirs.isdisjoint(sample.uuid for sample in self._project.samples.values())
+
+
+def with_samples_table(export: Export, paths: Sequence[Path]) -> list[Path]:
+    """Every file that an export to these paths writes."""
+    beside = [export.samples_table.path_beside(paths[0])] if export.samples_table else []
+    return [*paths, *beside]

@@ -1,0 +1,94 @@
+"""Where output may go, and how it gets there: never over an input or a project, and all its files or none."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from cghdesk.formats.writers.files import safe_name, writing_errors
+from cghdesk.model.errors import ExportError
+from cghdesk.model.samples import Sample
+from cghdesk.storage.staging import keep_permissions, staging_folder
+from cghdesk.storage.tables import is_project_file
+
+
+def sample_paths(folder: Path, names: Sequence[str], suffix: str) -> list[Path]:
+    """A file for each sample."""
+    taken: set[str] = set()
+    return [folder / f"{safe_name(name, taken)}{suffix}" for name in names]
+
+
+def input_checksums(samples: Iterable[Sample]) -> set[str]:
+    """A project knows its inputs by their content, so also after they have been moved or renamed."""
+    return {checksum for sample in samples for checksum in sample.source.input_checksums}
+
+
+def is_input(path: Path, checksums: set[str]) -> bool:
+    if not (checksums and path.is_file() and path.stat().st_size):
+        return False
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() in checksums
+
+
+def refuse_inputs(paths: Iterable[Path], samples: Iterable[Sample]) -> None:
+    checksums = input_checksums(samples)
+    for path in paths:
+        with writing_errors(path):
+            if path.is_file() and not is_project_file(path) and is_input(path, checksums):
+                raise ExportError(
+                    f"{path.name} was imported, so it is not written over. Choose another name or folder."
+                )
+
+
+def refuse_inputs_and_projects(paths: Sequence[Path], samples: Iterable[Sample]) -> None:
+    refuse_inputs(paths, samples)
+    for path in paths:
+        with writing_errors(path):
+            if path.is_file() and is_project_file(path):
+                raise ExportError(f"{path.name} is a project, so it is not written over. Choose another name.")
+
+
+def refuse_folders(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with writing_errors(path):
+            if path.is_dir():
+                raise ExportError(f"{path.name} cannot be written: a folder has that name.")
+
+
+@contextmanager
+def staged_files(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """Yields a hidden stand-in for each path, all of one folder. They take their places when the block ends well."""
+    refuse_folders(paths)
+    with writing_errors(paths[0]), staging_folder(paths[0].parent) as staging:
+        staged = [staging / path.name for path in paths]
+        yield staged
+        for new, path in zip(staged, paths, strict=True):
+            keep_permissions(path, new)
+        with set_aside(paths if len(paths) > 1 else [], staging):  # a single file is replaced in one step
+            move_all(staged, paths)
+
+
+def move_all(staged: Sequence[Path], paths: Sequence[Path]) -> None:
+    for new, path in zip(staged, paths, strict=True):
+        with writing_errors(path):
+            new.replace(path)
+
+
+@contextmanager
+def set_aside(paths: Sequence[Path], staging: Path) -> Iterator[None]:
+    """Moves those of the files that exist into the staging folder, and puts them back if the block fails.
+
+    So a file that is open elsewhere is found before any has been replaced, and old and new never lie side by side.
+    """
+    moved = {}
+    try:
+        for number, path in enumerate(paths):
+            with writing_errors(path):
+                if path.is_file():
+                    moved[path] = path.replace(staging / f".earlier-{number}")
+        yield
+    except BaseException:
+        for path, earlier in moved.items():
+            with suppress(OSError):
+                earlier.replace(path)
+        raise

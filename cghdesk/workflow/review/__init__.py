@@ -1,0 +1,1 @@
+"""The analyst's work on a sample: edits, details, sign-off and removal."""

@@ -1,0 +1,44 @@
+"""Measures the analyst's calls from their probes, as the engine measures its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cghdesk.engine.calling.measuring import Ruler
+from cghdesk.engine.settings import Settings
+from cghdesk.model.calls import Call, Direction
+from cghdesk.model.regions import Region
+from cghdesk.model.results import Result
+from cghdesk.model.samples import Sample
+from cghdesk.workflow.analysis.methods import known_settings
+from cghdesk.workflow.cases import genome_of
+from cghdesk.workflow.review.edits import Measure, findings_of
+
+
+def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Measure:
+    """`abnormal` regions are left out of the background that a call is compared with."""
+    positions = result.positions
+    summary = result.summary
+    is_abnormal = np.zeros(len(positions), bool)
+    for region in abnormal:
+        is_abnormal[positions.within(region)] = True
+    rules = Settings.of(known_settings(sample.settings)).calling
+    ruler = Ruler(positions, result.final, summary.zones, is_abnormal, summary.noise, rules, genome_of(sample))
+
+    def measure(region: Region, direction: Direction | None) -> Call:
+        rows = positions.within(region)
+        # Probes may overlap. One that starts inside a call but ends beyond it is not the call's.
+        inside = np.flatnonzero(positions.end[rows] <= region.end)
+        if len(inside) == 0:
+            return Call.without_probes(region, direction or Direction.LOSS)
+        rows = slice(rows.start, rows.start + int(inside[-1]) + 1)
+        return ruler.measure(rows, None if direction is None else direction is Direction.GAIN)
+
+    return measure
+
+
+def with_findings(sample: Sample, result: Result) -> Sample:
+    """The sample with its edits applied to this result."""
+    abnormal = [*result.summary.calls, *(edit for edit in sample.edits if edit.drawn)]
+    return replace(sample, findings=findings_of(result.summary, sample.edits, measurer(sample, result, abnormal)))

@@ -1,0 +1,131 @@
+"""The analyst's steps on a sample's calls, with undo."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from cghdesk.interpretation.acmg import worksheet
+from cghdesk.model.calls import CallType
+from cghdesk.model.errors import ProjectError
+from cghdesk.model.history import Action, EventKind
+from cghdesk.model.regions import Region
+from cghdesk.model.review import Assessment, Finding, FindingState, classes_for, is_scored_by_acmg
+from cghdesk.storage.project import Project
+from cghdesk.workflow import startup
+from cghdesk.workflow.cases import annotating_genome
+from cghdesk.workflow.review.steps import CallEditor, Edited
+
+EditingStep = Callable[[CallEditor], Edited]
+
+
+class Reviewer:
+    """Undo reaches back to when the project was opened. The history keeps every step, undone or not."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        # For each sample: the edits that undoing or redoing a step brings back, with that step's words.
+        self._undo_stacks: dict[int, list[Edited]] = defaultdict(list)
+        self._redo_stacks: dict[int, list[Edited]] = defaultdict(list)
+
+    def add(self, key: int, region: Region) -> None:
+        """The call snaps to the probes inside the region, which also give its direction."""
+        self._apply(key, lambda editor: editor.add(region))
+
+    def resize(self, key: int, finding: Finding, region: Region) -> None:
+        self._apply(key, lambda editor: editor.resize(finding, region))
+
+    def merge(self, key: int, findings: Sequence[Finding]) -> None:
+        self._apply(key, lambda editor: editor.merge(findings))
+
+    def split(self, key: int, finding: Finding, position: int) -> None:
+        self._apply(key, lambda editor: editor.split(finding, position))
+
+    def reject(self, key: int, findings: Sequence[Finding]) -> None:
+        if standing := [finding for finding in findings if finding.state is not FindingState.REJECTED]:
+            self._apply(key, lambda editor: editor.reject(standing))
+
+    def accept(self, key: int, findings: Sequence[Finding]) -> None:
+        """Restores those that were rejected. If none was, the first open one becomes the analyst's own call."""
+        if rejected := [finding for finding in findings if finding.state is FindingState.REJECTED]:
+            self._apply(key, lambda editor: editor.restore(rejected))
+        elif first_open := next((finding for finding in findings if finding.is_open), None):
+            self.resize(key, first_open, first_open.call.region)
+
+    def revert(self, key: int, findings: Sequence[Finding]) -> None:
+        self._apply(key, lambda editor: editor.revert(findings))
+
+    def assess(
+        self,
+        key: int,
+        finding: Finding,
+        assessment: Assessment,
+        *,
+        call_type: CallType | None = None,
+        copy_number: int | None = None,
+        region: Region | None = None,
+    ) -> None:
+        """A type or a copy number overrules the computed one, and None leaves it to the probes. A region moves it."""
+        # A class from before a change of preset may stay.
+        allowed = ("", finding.assessment.classification, *classes_for(self._project.sample(key).kind))
+        if assessment.classification not in allowed:
+            raise ProjectError(f"'{assessment.classification}' is not a class for this kind of sample.")
+        self._apply(key, lambda editor: editor.assess(finding, assessment, call_type, copy_number, region))
+
+    def save_worksheet(self, key: int, finding: Finding, assessment: Assessment) -> None:
+        """Stores the ACMG evidence. A confirmed worksheet gives the call its class."""
+        sample = self._project.sample(key)
+        if not is_scored_by_acmg(sample.kind):
+            raise ProjectError("The ACMG/ClinGen worksheet is for constitutional changes, not for a tumour's.")
+        if assessment.confirmed:
+            proposed = worksheet(finding.call, annotating_genome(sample), assessment).classification
+            assessment = replace(assessment, classification=proposed or assessment.classification)
+        edit = finding.edit
+        self.assess(
+            key,
+            finding,
+            assessment,
+            call_type=edit.type if edit else None,
+            copy_number=edit.copy_number if edit else None,
+        )
+
+    def can_undo(self, key: int) -> bool:
+        return bool(self._undo_stacks.get(key))
+
+    def can_redo(self, key: int) -> bool:
+        return bool(self._redo_stacks.get(key))
+
+    def undo(self, key: int) -> None:
+        self._step_between(key, self._undo_stacks[key], self._redo_stacks[key], "Undid")
+
+    def redo(self, key: int) -> None:
+        self._step_between(key, self._redo_stacks[key], self._undo_stacks[key], "Redid")
+
+    def _step_between(self, key: int, source: list[Edited], target: list[Edited], verb: str) -> None:
+        with self._project.lock:
+            if not source:
+                return
+            wanted = source[-1]
+            edits_before = self._project.sample(key).edits
+            self._store(key, lambda editor: Edited(wanted.edits, f"{verb}: {wanted.text}"))
+            source.pop()
+            target.append(Edited(edits_before, wanted.text))
+
+    def _apply(self, key: int, step: EditingStep) -> None:
+        with self._project.lock:
+            edits_before = self._project.sample(key).edits
+            edited = self._store(key, step)
+            if edited.edits != edits_before:
+                self._undo_stacks[key].append(Edited(edits_before, edited.text))
+                self._redo_stacks[key].clear()
+
+    def _store(self, key: int, step: EditingStep) -> Edited:
+        self._project.unsigned_sample(key)
+        sample, result = self._project.result(key)
+        if result is None:
+            raise ProjectError(f"{sample.name} has no result to edit.")
+        measure = startup.measuring.measurer(sample, result, result.summary.calls)
+        edited = step(CallEditor(sample.edits, sample.findings, measure))
+        if edited.edits != sample.edits:
+            sample = startup.measuring.with_findings(replace(sample, edits=edited.edits), result)
+            self._project.update(sample, Action(EventKind.CALLS_EDITED, edited.text))
+        return edited

@@ -1,0 +1,101 @@
+"""A sample's name and details, its sign-off, and reopening."""
+
+from dataclasses import replace
+
+from cghdesk.model.errors import ProjectError
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.history import Action, EventKind, now
+from cghdesk.model.outcome import OPEN_REASONS
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.samples import Details, Sample, SignOff
+from cghdesk.storage.project import Project
+from cghdesk.workflow.analysis.requests import Analysis
+from cghdesk.workflow.cases import Cases
+from cghdesk.workflow.reporting.content import compose_report
+
+
+class Signing:
+    def __init__(self, project: Project, cases: Cases, analysis: Analysis) -> None:
+        self._project = project
+        self._cases = cases
+        self._analysis = analysis
+
+    def set_details(self, key: int, name: str, details: Details) -> None:
+        name = name.strip()
+        with self._project.lock:
+            sample = self._project.unsigned_sample(key)
+            if not name or any(other.name == name and other.id != key for other in self._project.samples.values()):
+                raise ProjectError("A sample needs a name that no other sample of the project has.")
+            before = {"name": sample.name} | vars(sample.details)
+            after = {"name": name} | vars(details)
+            changes = [f"{field} '{before[field]}' → '{new}'" for field, new in after.items() if new != before[field]]
+            if changes:
+                action = Action(EventKind.DETAILS_CHANGED, f"Changed {'; '.join(changes)}")
+                self._project.update(replace(sample, name=name, details=details), action)
+
+    def obstacle(self, sample: Sample) -> str:
+        """Why the sample cannot be signed off; empty when it can. It answers at once."""
+        if sample.summary is None:
+            return "It has no result."
+        if sample.summary.has_flag(FlagKind.DYE_ASSUMED):
+            return "The test dye was assumed. State it in the method panel first."
+        if self._analysis.has_pending_change(sample.id):
+            return "It is still being analysed with new settings."
+        return ""
+
+    def concerns(self, sample: Sample) -> list[str]:
+        """What the analyst must answer in a note before signing. It answers at once."""
+        summary = sample.summary
+        if summary is None:
+            return []
+        concerns = [f"{metric.label}: {metric.qc}" for metric in summary.metrics if metric.qc is not QcStatus.PASS]
+        concerns += [flag.title for flag in summary.flags if flag.qc is not QcStatus.PASS]
+        for finding in sample.findings:
+            if finding.is_open:
+                concerns.append(f"{OPEN_REASONS[finding.state].capitalize()} at {finding.call.locus}")
+        return concerns
+
+    def sign_off(self, seen: Sample, analyst: str, note: str = "") -> None:
+        """Signs the sample only as the analyst saw it, and stores its report as it then stands."""
+        analyst = analyst.strip()
+        note = note.strip()
+        with self._project.lock:
+            sample = self._project.unsigned_sample(seen.id)
+            if refusal := self._refusal(sample, seen, analyst, note):
+                raise ProjectError(f"{sample.name} cannot be signed off. {refusal}")
+            loaded = self._cases.load(sample.id)
+            case = loaded.case
+            sign_off = SignOff(
+                analyst=analyst,
+                time=now(),
+                note=note,
+                verdict=sample.verdict,
+                outcome=sample.outcome,
+                iscn=case.iscn,
+                annotations=case.annotations,
+            )
+            signed = replace(sample, signed=sign_off)
+            report = compose_report(replace(loaded, case=replace(case, sample=signed)))
+            text = ". ".join(filter(None, [f"Signed off by {analyst}", case.iscn, note]))
+            self._project.sign(signed, report, Action(EventKind.SIGNED_OFF, text))
+
+    def _refusal(self, sample: Sample, seen: Sample, analyst: str, note: str) -> str:
+        if sample.revision != seen.revision:
+            return "It has changed since it was shown."
+        if obstacle := self.obstacle(sample):
+            return obstacle
+        if not analyst:
+            return "The analyst's name is missing."
+        if (concerns := self.concerns(sample)) and not note:
+            return f"Write a note on: {'; '.join(concerns)}."
+        return ""
+
+    def reopen(self, key: int, reason: str) -> None:
+        """The report that was signed stays in the file."""
+        reason = reason.strip()
+        if not reason:
+            raise ProjectError("Reopening needs a reason.")
+        with self._project.lock:
+            sample = self._project.sample(key)
+            if sample.signed:
+                self._project.update(replace(sample, signed=None), Action(EventKind.REOPENED, f"Reopened: {reason}"))

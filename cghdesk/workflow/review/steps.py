@@ -1,0 +1,151 @@
+"""What each editing step does to a sample's edits, and which steps make no sense."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from cghdesk.model.calls import Call, CallType, Direction
+from cghdesk.model.errors import ProjectError
+from cghdesk.model.regions import Region
+from cghdesk.model.review import Assessment, Edit, Finding
+from cghdesk.workflow.review.edits import Edits, Measure, draw_calls, edit_of, shared_assessment, without_edits_of
+
+_OPPOSITE_SIDE = {Direction.GAIN: "below", Direction.LOSS: "above"}
+
+
+@dataclass(frozen=True)
+class Edited:
+    """A sample's edits after a step, and the step's line in the history."""
+
+    edits: Edits
+    text: str
+
+
+@dataclass(frozen=True)
+class CallEditor:
+    """A sample's calls before a step. Every call that a step makes is measured afresh from its probes."""
+
+    edits: Edits
+    findings: tuple[Finding, ...]
+    measure: Measure
+
+    def add(self, region: Region) -> Edited:
+        call = self._measure_or_refuse(region, None)
+        edits = draw_calls(self.edits, self.findings, calls=[call], instead_of=[], assessment=Assessment())
+        return Edited(edits, f"Added {_name(call)}")
+
+    def resize(self, finding: Finding, region: Region) -> Edited:
+        """Given its own region, a possible or a lapsed call is accepted."""
+        self._require_current([finding])
+        call = self._measure_or_refuse(region, finding.call.direction)
+        *other_edits, new = draw_calls(
+            self.edits, self.findings, calls=[call], instead_of=[finding], assessment=finding.assessment
+        )
+        old = edit_of(finding)
+        edits = (*other_edits, replace(new, type=old.type, copy_number=old.copy_number))
+        if call.region == finding.call.region:
+            return Edited(edits, f"Accepted {_name(finding.call)}")
+        return Edited(edits, f"Moved {_name(finding.call)} to {call.locus}")
+
+    def merge(self, findings: Sequence[Finding]) -> Edited:
+        self._require_current(findings)
+        calls = [finding.call for finding in findings]
+        if len(calls) < 2 or len({(call.chrom, call.direction) for call in calls}) > 1:
+            raise ProjectError("Choose two or more gains, or losses, on one chromosome.")
+        span = Region(calls[0].chrom, min(call.start for call in calls), max(call.end for call in calls))
+        merged = self._measure_or_refuse(span, calls[0].direction)
+        assessment = shared_assessment(findings)
+        edits = draw_calls(self.edits, self.findings, calls=[merged], instead_of=findings, assessment=assessment)
+        return Edited(edits, f"Merged {len(calls)} calls into {_name(merged)}")
+
+    def split(self, finding: Finding, position: int) -> Edited:
+        self._require_current([finding])
+        call = finding.call
+        if not call.start < position < call.end:
+            raise ProjectError(f"Position {position + 1:,} is not inside the call.")
+        right = self._measure_or_refuse(Region(call.chrom, position, call.end), call.direction)
+        left = self._measure_or_refuse(Region(call.chrom, call.start, right.start), call.direction)
+        assessment = shared_assessment([finding])
+        edits = draw_calls(self.edits, self.findings, calls=[left, right], instead_of=[finding], assessment=assessment)
+        return Edited(edits, f"Split {_name(call)} at {right.start + 1:,}")
+
+    def reject(self, findings: Sequence[Finding]) -> Edited:
+        return Edited(self._with_rejected(findings, True), f"Rejected {_names(findings)}")
+
+    def restore(self, findings: Sequence[Finding]) -> Edited:
+        return Edited(self._with_rejected(findings, False), f"Restored {_names(findings)}")
+
+    def revert(self, findings: Sequence[Finding]) -> Edited:
+        self._require_current(findings)
+        return Edited(without_edits_of(self.edits, findings), f"Removed the edits of {_names(findings)}")
+
+    def assess(
+        self,
+        finding: Finding,
+        assessment: Assessment,
+        call_type: CallType | None,
+        copy_number: int | None,
+        region: Region | None,
+    ) -> Edited:
+        self._require_current([finding])
+        _check_overruling(finding.call, call_type, copy_number)
+        old = edit_of(finding)
+        new = replace(old, assessment=assessment, type=call_type, copy_number=copy_number)
+        changes = _changes_text(old, new)
+        edits = (*without_edits_of(self.edits, [finding]), new)
+        if region is None:
+            return Edited(edits if changes else self.edits, f"Assessed {_name(finding.call)}. {changes}")
+        if not region.overlap(finding.call):
+            raise ProjectError("The new position must overlap the call. To call another place, add a call there.")
+        assessed = replace(finding, edit=new)
+        findings = tuple(assessed if other == finding else other for other in self.findings)
+        moved = CallEditor(edits, findings, self.measure).resize(assessed, region)
+        return Edited(moved.edits, f"{moved.text}. {changes}".strip())
+
+    def _with_rejected(self, findings: Sequence[Finding], rejected: bool) -> Edits:
+        self._require_current(findings)
+        new_edits = [replace(edit_of(finding), rejected=rejected) for finding in findings]
+        return (*without_edits_of(self.edits, findings), *new_edits)
+
+    def _require_current(self, findings: Sequence[Finding]) -> None:
+        if any(finding not in self.findings for finding in findings):
+            raise ProjectError("The call has changed in the meantime. Choose it again.")
+
+    def _measure_or_refuse(self, region: Region, direction: Direction | None) -> Call:
+        call = self.measure(region, direction)
+        if not call.probes:
+            raise ProjectError(f"There is no usable probe in {region.locus}.")
+        if direction is not None and call.measured_direction is not direction:
+            raise ProjectError(f"The probes in {region.locus} lie {_OPPOSITE_SIDE[direction]} the normal level.")
+        return call
+
+
+def _name(call: Call) -> str:
+    return f"the {call.type.label} at {call.locus}"
+
+
+def _names(findings: Sequence[Finding]) -> str:
+    return ", ".join(_name(finding.call) for finding in findings)
+
+
+def _check_overruling(call: Call, call_type: CallType | None, copy_number: int | None) -> None:
+    if call_type and call_type.direction is not call.direction:
+        raise ProjectError("A gain cannot become a loss, nor a loss a gain. Check the dye and the baseline.")
+    if copy_number is None or call.normal_copies is None:
+        return
+    fits_direction = {
+        Direction.GAIN: copy_number > call.normal_copies,
+        Direction.LOSS: copy_number < call.normal_copies,
+    }
+    if not fits_direction[call.direction] or (call_type is CallType.HOMOZYGOUS_LOSS and copy_number > 0):
+        raise ProjectError(f"{copy_number} copies do not fit a {(call_type or call.type).label} here.")
+
+
+def _changes_text(old: Edit, new: Edit) -> str:
+    """Each field that differs, with its new value."""
+
+    def fields(edit: Edit) -> dict[str, object]:
+        return vars(edit.assessment) | {"type": edit.type, "copy number": edit.copy_number}
+
+    before = fields(old)
+    changed = {name: value for name, value in fields(new).items() if value != before[name]}
+    return "; ".join(f"{name}: {'none' if value in (None, '') else value}" for name, value in changed.items())

@@ -1,0 +1,95 @@
+"""All that makes the program start quickly.
+
+The modules that need pandas, scipy or numba take seconds to load. Other modules name them through this one, as in
+`startup.methods.resolve(...)`, and so load them on first use. The window opens without them, loads them on a worker
+with `load_methods`, and never names them on its own thread before that has finished.
+"""
+
+import importlib
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack, suppress
+from enum import StrEnum
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from cghdesk.model.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from cghdesk.workflow.analysis import batch_panels, diagnostics, methods, runner, settings_page
+    from cghdesk.workflow.importing import demo
+    from cghdesk.workflow.review import measuring
+
+    __all__ = ["batch_panels", "demo", "diagnostics", "measuring", "methods", "runner", "settings_page"]
+
+_DEFERRED_MODULES = {
+    "methods": "cghdesk.workflow.analysis.methods",
+    "runner": "cghdesk.workflow.analysis.runner",
+    "batch_panels": "cghdesk.workflow.analysis.batch_panels",
+    "diagnostics": "cghdesk.workflow.analysis.diagnostics",
+    "settings_page": "cghdesk.workflow.analysis.settings_page",
+    "measuring": "cghdesk.workflow.review.measuring",
+    "demo": "cghdesk.workflow.importing.demo",
+}
+_importing = threading.RLock()  # numba and scipy import in circles, which two threads at once can break
+_POLL_SECONDS = 0.05
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name not in _DEFERRED_MODULES:
+        raise AttributeError(name)
+    with _importing:
+        return importlib.import_module(_DEFERRED_MODULES[name])
+
+
+def load_methods(progress: Progress = silent) -> None:
+    for name in _DEFERRED_MODULES:
+        progress(0, "")
+        __getattr__(name)
+
+
+class Kernels(StrEnum):
+    """The two groups of compiled loops, which can be compiled side by side."""
+
+    METHODS = "methods"
+    READERS = "readers"
+
+
+def compile_kernels(group: Kernels) -> None:
+    with _importing:
+        from cghdesk.engine import warming
+        from cghdesk.formats.text import block
+
+    if group is Kernels.METHODS:
+        warming.warm()
+    else:
+        block.warm()
+
+
+def compile_kernels_in_children(progress: Progress) -> None:
+    """Compiling on a thread would stall the window. If a child fails, its kernels are compiled on first use."""
+    if kernels_are_compiled():
+        return
+    is_frozen = getattr(sys, "frozen", False)
+    program = [sys.executable] if is_frozen else [sys.executable, "-P", "-m", "cghdesk"]
+    with suppress(OSError), ExitStack() as running:
+        children = []
+        for group in Kernels:
+            child = running.enter_context(subprocess.Popen([*program, "warm", "--only", group]))
+            running.callback(child.kill)
+            children.append(child)
+        while any(child.poll() is None for child in children):
+            progress(0, "Preparing the methods. This happens only once")
+            time.sleep(_POLL_SECONDS)
+        if not any(child.returncode for child in children):
+            record_compiled_kernels()
+
+
+def kernels_are_compiled() -> bool:
+    return False
+
+
+def record_compiled_kernels() -> None:
+    pass

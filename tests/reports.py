@@ -1,0 +1,16 @@
+"""Reports read as plain words."""
+
+from dataclasses import astuple
+
+
+def words_of(report):
+    """Every text of a report, in order."""
+
+    def texts(value):
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, tuple):
+            for part in value:
+                yield from texts(part)
+
+    return list(texts(astuple(report)))

@@ -1,0 +1,95 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from cghdesk.genome.catalogue import forget_loaded
+from cghdesk.model.errors import ProjectError
+from cghdesk.model.reports import CallFigure
+from cghdesk.model.review import Assessment
+from cghdesk.workflow.genomes.install import install_pack
+from cghdesk.workflow.workbench import Workbench
+from tests.projects import array, take
+from tests.reports import words_of
+from tests.shared import shared
+from tests.storage.test_format_1 import copy_of, upgrade
+
+
+def remove_installed_genomes(user_home):
+    shutil.rmtree(user_home / "genomes")
+    forget_loaded()
+
+
+def test_a_signed_report_is_the_same_whatever_changes_later(bench, user_home, monkeypatch):
+    install_pack(shared("genomes/hg19"))
+    signed, draft = take(bench, {"signed": array(), "draft": array(seed=1)})
+    for key in (signed, draft):
+        bench.review.save_worksheet(key, bench.samples[key].findings[1], Assessment(confirmed=True))
+    bench.signing.sign_off(bench.samples[signed], "analyst")
+    report = bench.reports.load(signed).report
+    score = next(text for text in words_of(report) if text.startswith("ACMG/ClinGen total"))
+    assert score.endswith(": pathogenic")
+    assert "TBX1" in [part for part in report.parts if isinstance(part, CallFigure)][1].tracks["genes"]["symbol"]
+
+    remove_installed_genomes(user_home)
+    take(bench, {"later": array(seed=2)})
+    monkeypatch.setattr("cghdesk.workflow.reporting.content.now", lambda: "2099-01-01T00:00:00+00:00")
+    monkeypatch.setattr("cghdesk.workflow.reporting.content.SCOPE", "Other words.")
+    with Workbench.open(bench.path) as elsewhere:
+        assert elsewhere.reports.load(signed).report == report
+        assert "No class is proposed" in " ".join(words_of(elsewhere.reports.load(draft).report))
+
+
+def test_a_report_is_stored_as_it_was_composed(bench):
+    (key,) = take(bench, {"a": array()})
+    draft = bench.reports.load(key).report
+    bench.signing.sign_off(bench.samples[key], "analyst")
+    signed = bench.reports.load(key).report
+    assert signed.parts[1:-1] == draft.parts[1:-1]
+    assert (signed.cytobands, signed.chromosome_lengths) == (draft.cytobands, draft.chromosome_lengths)
+    assert ("DRAFT" in draft.footer, "DRAFT" in signed.footer) == (True, False)
+
+
+def test_signing_again_stores_a_new_report(bench):
+    (key,) = take(bench, {"a": array()})
+    bench.signing.sign_off(bench.samples[key], "first")
+    first = bench.samples[key]
+    bench.signing.reopen(key, "One call is an artefact")
+    assert "DRAFT" in bench.reports.load(key).report.footer
+    bench.review.reject(key, bench.samples[key].findings[:1])
+    bench.signing.sign_off(bench.samples[key], "second")
+    assert {"1 change", "second"} <= set(words_of(bench.reports.load(key).report))
+    assert {"2 changes", "first"} <= set(words_of(bench.project.signed_report(first)))
+
+
+def test_a_damaged_signed_report_is_refused_and_never_made_anew(bench):
+    (key,) = take(bench, {"a": array()})
+    bench.signing.sign_off(bench.samples[key], "analyst")
+    with bench.project._writing() as db:
+        db.execute("UPDATE reports SET record = replace(record, '2 changes', 'No change found')")
+    with pytest.raises(ProjectError, match="damaged: the signed report"):
+        bench.reports.load(key)
+
+
+def test_a_report_signed_in_format_1_owes_nothing_to_installed_tables(tmp_path, monkeypatch):
+    with Workbench.open(copy_of("format-1.cghdesk", tmp_path)) as bench:
+        report = bench.reports.load(1).report
+        assert "confirmed; its total was not stored at sign-off. The analyst's own codes: 5A 0.45." in str(report)
+        install_pack(shared("genomes/hg19"))
+        assert bench.reports.load(1).report == report
+        upgrade(bench)
+        assert bench.reports.load(1).report == report
+        monkeypatch.setattr("cghdesk.workflow.reporting.content.SCOPE", "Other words.")
+        assert bench.reports.load(1).report == report
+
+
+def test_no_report_names_another_patient(bench):
+    probes = array()
+    probes = replace(probes, source=replace(probes.source, barcode="25_1_1"))
+    arrays = {"Original": probes, "Copy": probes, "Rescan": replace(probes, flagged=None)}
+    _, copy, rescan = take(bench, arrays)
+    for key, flag in ((copy, "Duplicate"), (rescan, "Repeated barcode")):
+        words = words_of(bench.reports.load(key).report)
+        assert flag in words
+        assert "Original" not in " ".join(words)
+        assert bench.cases.same_array(bench.samples[key])[0].name == "Original"
