@@ -9,12 +9,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from cghdesk import workflow
-from cghdesk.gui.runtime.jobs import Collector, Job, JobQueue
+from cghdesk.gui.runtime.jobs import GarbageCollector, Job, JobQueue
 from cghdesk.gui.runtime.paint_budget import PaintBudget
 from cghdesk.gui.runtime.warming import warm_kernels
 from cghdesk.gui.sample_view import SampleView, load_sample_view
-from cghdesk.gui.state import State
-from cghdesk.gui.widgets.messages import tell, tell_fault
+from cghdesk.gui.state import State, Tool
 from cghdesk.model.errors import CghError
 from cghdesk.model.progress import Progress
 from cghdesk.model.settings import Stored
@@ -33,6 +32,7 @@ class Controller(QObject):
     """Four lanes, so that looking never waits for a change, and neither waits for a batch."""
 
     status_message = Signal(str)
+    error_reported = Signal(object)
     methods_loaded = Signal()
     pending_changed = Signal()
     picture_requested = Signal(object)
@@ -48,7 +48,7 @@ class Controller(QObject):
         self.pending: dict[int, Stored] = {}
         """Settings that are waiting for their run."""
         self.paint_budget = PaintBudget(self)
-        self._collector = Collector(self)
+        self._collector = GarbageCollector(self)
         self._tools: tuple[Project, Analyser, Reviewer] | None = None
         self._refresh = QTimer(self, singleShot=True, interval=120)
         self._refresh.timeout.connect(self.refresh)
@@ -70,11 +70,9 @@ class Controller(QObject):
         return [self.actions[name] for name in names if self.actions[name].isEnabled()]
 
     def report(self, error: Exception) -> None:
-        if isinstance(error, CghError):
-            tell(self.window, str(error))
-        else:
+        if not isinstance(error, CghError):
             logging.getLogger("cghdesk").error("Unexpected error", exc_info=error)
-            tell_fault(self.window, error)
+        self.error_reported.emit(error)
 
     def load_methods(self) -> None:
         def load(progress: Progress) -> None:
@@ -86,9 +84,9 @@ class Controller(QObject):
             self.has_methods = True
             self.methods_loaded.emit()
 
-        self.extras.submit(Job(load, loaded))
+        self.extras.submit(Job(load, on_done=loaded))
         # Analyses queue behind this, so no thread ever compiles.
-        self.batches.submit(Job(warm_kernels, title="Preparing the methods"))
+        self.batches.submit(Job(warm_kernels, cancellable=True, title="Preparing the methods"))
 
     def tools(self, project: Project) -> "tuple[Analyser, Reviewer]":
         with project.lock:
@@ -99,50 +97,44 @@ class Controller(QObject):
     def can_undo(self, redo: bool) -> bool:
         if self._tools is None or self._tools[0] is not self.state.project:
             return False
-        return bool((self._tools[2].undone if redo else self._tools[2].done).get(self.state.current))
+        return bool((self._tools[2].undone if redo else self._tools[2].done).get(self.state.current_id))
 
     def use(self, project: Project | None) -> None:
-        state = self.state
-        state.project, state.current, state.chosen, state.stack, self._tools = project, 0, [], [], None
+        self._tools = None
         self.pending.clear()
         if project:
             project.user = self.analyst
-        state.show(None)
-        state.project_changed.emit()
-        state.stack_changed.emit()
+        self.state.set_project(project)
         self.refresh()
 
     def choose(self, current: int, chosen: Sequence[int] = ()) -> None:
-        state = self.state
-        moved, state.current, state.chosen = (
-            current != state.current,
-            current,
-            list(chosen) or [current] * bool(current),
-        )
-        state.choice_changed.emit()
+        moved = current != self.state.current_id
+        self.state.choose_samples(current, chosen)
         if moved:
             self.reload()
 
     def reload(self) -> None:
         state = self.state
-        project, key, cohort = state.project, state.current, state.shown.cohort if state.shown else None
+        project, key, cohort = state.project, state.current_id, state.sample_view.cohort if state.sample_view else None
         if project is None or key not in project.samples:
-            state.show(None)
+            state.set_sample_view(None)
             return
 
         def show(shown: SampleView) -> None:
-            if state.project is project and state.current == key:
-                self.batches.give_way(_DRAWING)
-                self.paint_budget.begin()
-                state.show(shown)
+            if state.project is project and state.current_id == key:
+                self.batches.pause(_DRAWING)
+                self.paint_budget.start_turn()
+                state.set_sample_view(shown)
 
         def failed(error: Exception) -> None:
-            if state.project is project and state.current == key and key in project.samples:
-                state.show(None)  # never one sample's plots under another's name
+            if state.project is project and state.current_id == key and key in project.samples:
+                state.set_sample_view(None)  # never one sample's plots under another's name
                 self.report(error)
 
-        self.batches.give_way(_LOADING)
-        self.views.submit(Job(lambda _: load_sample_view(project, key, cohort), show, topic="sample", failed=failed))
+        self.batches.pause(_LOADING)
+        self.views.submit(
+            Job(lambda _: load_sample_view(project, key, cohort), on_done=show, topic="sample", on_failed=failed)
+        )
 
     def set_stack(self, keys: Sequence[int]) -> None:
         project = self.state.project
@@ -151,10 +143,9 @@ class Controller(QObject):
             return [load_sample_view(project, key) for key in keys if key in project.samples] if project else []
 
         def show(stack: list[SampleView]) -> None:
-            self.state.stack = stack if self.state.project is project else []
-            self.state.stack_changed.emit()
+            self.state.set_stack(stack if self.state.project is project else [])
 
-        self.views.submit(Job(load, show, topic="stack"))
+        self.views.submit(Job(load, on_done=show, topic="stack"))
 
     def _refresh_soon(self) -> None:
         if not self._refresh.isActive():
@@ -163,10 +154,10 @@ class Controller(QObject):
     def refresh(self) -> None:
         """Brings the window up to date with the project."""
         state, samples = self.state, self.state.samples
-        state.samples_changed.emit()
-        if state.current not in samples:
+        state.announce_samples_change()
+        if state.current_id not in samples:
             self.choose(next(iter(samples), 0))
-        elif state.shown is None or state.shown.sample is not samples[state.current]:
+        elif state.sample_view is None or state.sample_view.sample is not samples[state.current_id]:
             self.reload()
         if any(shown.sample is not samples.get(shown.sample.id) for shown in state.stack):
             self.set_stack([shown.sample.id for shown in state.stack])
@@ -174,24 +165,33 @@ class Controller(QObject):
     def change(self, work: Callable[[Project], object], done: Callable[[Any], object] | None = None) -> None:
         """A short change to the project. It is carried out even if the window closes first."""
         if project := self.state.project:
-            self.changes.submit(Job(lambda _: work(project), done, ended=self.refresh))
+            self.changes.submit(Job(lambda _: work(project), on_done=done, on_ended=self.refresh))
 
     def batch(
         self, title: str, work: Callable[[Project, Progress], object], done: Callable[[Any], object] | None = None
     ) -> None:
         def ended() -> None:
             self.refresh()
-            if self.state.shown and not self.state.shown.cohort.is_of(
-                self.state.samples, self.state.shown.sample.genome
+            if self.state.sample_view and not self.state.sample_view.cohort.is_of(
+                self.state.samples, self.state.sample_view.sample.genome
             ):
                 self.reload()  # how often each call has been seen
 
         if project := self.state.project:
-            self.batches.submit(Job(lambda progress: work(project, progress), done, title, ended=ended, project=True))
+            self.batches.submit(
+                Job(
+                    lambda progress: work(project, progress),
+                    on_done=done,
+                    on_ended=ended,
+                    cancellable=True,
+                    title=title,
+                    uses_project=True,
+                )
+            )
 
     def edit(self, step: "Callable[[], Step]") -> None:
         """The step is made on the worker, which may have to load the methods first."""
-        key = self.state.current
+        key = self.state.current_id
         self.change(lambda project: self.tools(project)[1].apply(key, step()))
 
     def settings_of(self, key: int) -> Stored:
@@ -199,16 +199,16 @@ class Controller(QObject):
 
     def prepare(self) -> None:
         """Computes the shown sample's stages ahead of a change to its settings."""
-        project, shown = self.state.project, self.state.shown
-        if project and shown and shown.plotted and self.state.editable and not self.busy:
+        project, shown = self.state.project, self.state.sample_view
+        if project and shown and shown.plot_data and self.state.editable and not self.busy:
             # Whatever goes wrong here will be reported by the real run.
             self.extras.submit(
-                Job(lambda progress: self.tools(project)[0].prepare(shown.sample, progress), failed=lambda _: None)
+                Job(lambda progress: self.tools(project)[0].prepare(shown.sample, progress), on_failed=lambda _: None)
             )
 
     def change_settings(self, changes: Stored) -> None:
         """Runs the shown sample again with some settings changed."""
-        project, key = self.state.project, self.state.current
+        project, key = self.state.project, self.state.current_id
         if project is None or not self.state.editable or not self.has_methods:
             return
         try:
@@ -231,11 +231,11 @@ class Controller(QObject):
 
         self.pending[key] = settings
         self.pending_changed.emit()
-        self.changes.submit(Job(run, title="Analysing", topic=f"settings {key}", ended=ended))
+        self.changes.submit(Job(run, cancellable=True, title="Analysing", topic=f"settings {key}", on_ended=ended))
 
     def take_baseline(self, population: int) -> None:
-        self.state.set_tool("")
-        if plotted := self.state.plotted:
+        self.state.set_tool(Tool.NONE)
+        if plotted := self.state.plot_data:
             last = len(plotted.result.summary.populations) - 1
             self.change_settings({"baseline.level": {last: "highest", 0: "lowest"}.get(population, "middle")})
 
@@ -246,9 +246,9 @@ class Controller(QObject):
     def close(self) -> None:
         """Batches stop at their next cancel point, and keep what they finished. The analyst's changes are completed."""
         self._refresh.stop()
-        self.paint_budget.waiting.clear()
+        self.paint_budget.close()
         for lane in (self.batches, self.views, self.extras):
-            lane.cancel(untitled_too=True)
+            lane.cancel_all()
         for lane in self.lanes:
             lane.close()
         self._collector.close()

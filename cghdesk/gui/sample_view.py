@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 import numpy as np
 
 from cghdesk.genome.build import TRACK_COLUMNS, Genome
 from cghdesk.genome.tables import Track
+from cghdesk.model.calls import Direction
 from cghdesk.model.cases import Case
 from cghdesk.model.probes import Design, Floats, Integers
 from cghdesk.model.regions import Region
@@ -16,7 +18,18 @@ from cghdesk.storage.store import Project
 from cghdesk.workflow.cases import Cohort, genome_of
 from cghdesk.workflow.lab_tracks import tracks_on
 
-NORMAL, GAIN, LOSS = range(3)
+FINAL_STAGE = "final"  # the stage whose ratios are segmented and called
+
+
+class ProbeState(IntEnum):
+    """What the reported calls say about a probe. It sets the probe's colour."""
+
+    NORMAL = 0
+    GAIN = 1
+    LOSS = 2
+
+
+_PROBE_STATES = {Direction.GAIN: ProbeState.GAIN, Direction.LOSS: ProbeState.LOSS}
 
 
 class GenomeAxis:
@@ -29,84 +42,125 @@ class GenomeAxis:
         self.total = int(self._edges[-1])
 
     def span(self, region: Region) -> tuple[int, int]:
+        """Where a region starts and ends on the axis."""
         offset = self.offsets[region.chrom]
         return offset + region.start, offset + min(region.end, self.lengths[region.chrom])
 
     def whole(self, chrom: str) -> Region:
         return Region(chrom, 0, self.lengths[chrom])
 
-    def place(self, x: float) -> Region:
-        """The base at a point of the axis."""
+    def base_at(self, x: float) -> Region:
         chrom = list(self.lengths)[int(np.searchsorted(self._edges[1:-1], x, "right"))]
         position = int(np.clip(x - self.offsets[chrom], 0, self.lengths[chrom] - 1))
         return Region(chrom, position, position + 1)
 
-
-@dataclass(frozen=True, eq=False)
-class Prepared:
-    """One stage's ratios."""
-
-    clouds: dict[int, tuple[Floats, Floats]]  # x and y, for each kind
-    sums: Floats  # running, from 0
-    levels: Floats  # of the segments
+    def chromosome_at(self, x: float) -> Region:
+        return self.whole(self.base_at(x).chrom)
 
 
 @dataclass(frozen=True, eq=False)
-class Plotted:
+class StageData:
+    """The log2 ratios of one stage, in the forms that are drawn."""
+
+    points: dict[ProbeState, tuple[Floats, Floats]]  # x and y
+    partial_sums: Floats  # starting with 0
+    segment_levels: Floats
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PlotData:
+    """A result, with its probes placed on the genome axis."""
+
     result: Result
     design: Design
     axis: GenomeAxis
     x: Floats  # each probe's middle along the axis, never falling
-    kind: Integers  # NORMAL, GAIN or LOSS, by the reported calls
-    _prepared: dict[str, Prepared] = field(default_factory=dict)
+    probe_states: Integers  # values of ProbeState
+    _stages: dict[str, StageData] = field(default_factory=dict)
 
-    def prepared(self, stage: str) -> Prepared:
-        if stage not in self._prepared:
-            values, breaks = self.result.stage(stage), self.result.breaks
-            clouds = {kind: (self.x[mask := self.kind == kind], values[mask]) for kind in (NORMAL, GAIN, LOSS)}
-            sums = np.concatenate([[0], np.cumsum(values, dtype=float)])
-            levels = self.result.levels if stage == "final" else np.diff(sums[breaks]) / np.diff(breaks)
-            self._prepared[stage] = Prepared(clouds, sums, levels)
-        return self._prepared[stage]
+    def stage_data(self, stage: str) -> StageData:
+        if stage not in self._stages:
+            self._stages[stage] = self._compute_stage(stage)
+        return self._stages[stage]
+
+    def _compute_stage(self, stage: str) -> StageData:
+        log2 = self.result.stage(stage)
+        points = {}
+        for state in ProbeState:
+            in_state = self.probe_states == state.value
+            points[state] = (self.x[in_state], log2[in_state])
+        sums = np.concatenate([[0], np.cumsum(log2, dtype=float)])
+        breaks = self.result.breaks
+        levels = self.result.levels if stage == FINAL_STAGE else np.diff(sums[breaks]) / np.diff(breaks)
+        return StageData(points, sums, levels)
 
     def probe_text(self, row: int, stage: str) -> str:
-        positions = self.result.positions
         name = self.design.name[self.result.spot[row]].decode(errors="replace") or "Probe"
-        return f"{name}\n{positions.span(slice(row, row + 1)).locus}\nlog2 {self.result.stage(stage)[row]:+.3f}"
+        locus = self.result.positions.span(slice(row, row + 1)).locus
+        return f"{name}\n{locus}\nlog2 {self.result.stage(stage)[row]:+.3f}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SampleView:
+    """All that the views and the report show of one sample."""
+
     sample: Sample
     case: Case
     cohort: Cohort
     genome: Genome | None = None
-    plotted: Plotted | None = None  # None without a result
+    plot_data: PlotData | None = None  # None without a result
     tracks: dict[str, Track] = field(default_factory=dict)  # those that the genome has
     lab_tracks: Sequence[tuple[str, Track]] = ()
+
+
+def why_no_plot(sample_view: SampleView | None) -> str:
+    """What a plot says in place of the sample. Empty when there is something to draw."""
+    if sample_view is None:
+        return "No sample is shown."
+    if sample_view.plot_data:
+        return ""
+    return "This sample failed, so it has no result." if sample_view.sample.message else "Not analysed yet."
 
 
 def load_sample_view(project: Project, key: int, cohort: Cohort | None = None) -> SampleView:
     """`cohort` is used again if it is still that of the sample."""
     sample, result = project.result(key)
-    everything = project.samples
-    if cohort is None or not cohort.is_of(everything, sample.genome):
-        cohort = Cohort(everything, sample.genome)
+    samples = project.samples
+    if cohort is None or not cohort.is_of(samples, sample.genome):
+        cohort = Cohort(samples, sample.genome)
     case = cohort.case(sample)
     if result is None:
-        return SampleView(sample, case, cohort)
-    genome, design = genome_of(sample) if result.summary.genome else None, project.design(sample.design)
-    lengths = genome.lengths if genome else {}
-    axis = GenomeAxis({c: max(lengths.get(c, 0), int(design.end[rows].max())) for c, rows in design.by_chromosome()})
+        return SampleView(sample=sample, case=case, cohort=cohort)
+    genome = genome_of(sample) if result.summary.genome else None
+    return SampleView(
+        sample=sample,
+        case=case,
+        cohort=cohort,
+        genome=genome,
+        plot_data=_plot_data(sample, result, project.design(sample.design), genome),
+        tracks=_annotation_tracks(genome) if genome else {},
+        lab_tracks=tracks_on(project, sample.genome),
+    )
+
+
+def _annotation_tracks(genome: Genome) -> dict[str, Track]:
+    return {name: track for name in TRACK_COLUMNS if name != "gc" and (track := genome.track(name))}
+
+
+def _plot_data(sample: Sample, result: Result, design: Design, genome: Genome | None) -> PlotData:
+    known_lengths = genome.lengths if genome else {}
+    axis = GenomeAxis(
+        {chrom: max(known_lengths.get(chrom, 0), int(design.end[rows].max())) for chrom, rows in design.by_chromosome()}
+    )
     positions = result.positions
     x = (positions.start + positions.end) / 2
     for chrom, rows in positions.by_chromosome():
         x[rows] += axis.offsets[chrom]
-    kind = np.zeros(len(x), np.int8)
+    states = np.full(len(x), ProbeState.NORMAL, np.int8)
+    # Largest first, so that a call inside another keeps its own colour.
     for finding in sorted(sample.findings, key=lambda finding: -finding.call.size):
         if finding.reported:
-            kind[positions.within(finding.call)] = GAIN if finding.call.is_gain else LOSS
-    tracks = {name: track for name in TRACK_COLUMNS if genome and name != "gc" and (track := genome.track(name))}
-    plotted = Plotted(result, design, axis, np.maximum.accumulate(x), kind)
-    plotted.prepared("final")
-    return SampleView(sample, case, cohort, genome, plotted, tracks, tracks_on(project, sample.genome))
+            states[positions.within(finding.call)] = _PROBE_STATES[finding.call.direction]
+    plot_data = PlotData(result=result, design=design, axis=axis, x=np.maximum.accumulate(x), probe_states=states)
+    plot_data.stage_data(FINAL_STAGE)  # now, while we are on the worker
+    return plot_data

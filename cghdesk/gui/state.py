@@ -1,58 +1,70 @@
 """The one state that drives every view: project, sample, range and selection."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Signal
 
-from cghdesk.gui.sample_view import Plotted, SampleView
-from cghdesk.gui.theme import LIGHT
+from cghdesk.gui.sample_view import FINAL_STAGE, GenomeAxis, PlotData, SampleView
+from cghdesk.gui.theme import LIGHT, Theme
 from cghdesk.model.probes import Mask
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.storage.store import Project
 
-Tool = Literal["", "add", "split", "baseline"]
-NARROWEST = 200  # bp
-_MARGIN, _LEAST_MARGIN = 0.8, 30_000  # around a call, so that its normal neighbours show
+_NARROWEST_RANGE = 200  # bp
+_MARGIN_SHARE = 0.8  # of a call's size, on either side, so that its normal neighbours show
+_LEAST_MARGIN = 30_000  # bp
+_SAME_CALL_OVERLAP = 0.5  # reciprocal; with more, a call after a change is taken for the one before it
+
+
+class Tool(Enum):
+    """What the next click or drag in a view does."""
+
+    NONE = auto()
+    DRAW_CALL = auto()
+    SPLIT_CALL = auto()
+    PICK_BASELINE = auto()
 
 
 class State(QObject):
+    """Read the attributes freely, but change them through the methods, which alone emit the signals."""
+
     project_changed = Signal()
     samples_changed = Signal()
-    choice_changed = Signal()
-    shown_changed = Signal()
+    choice_changed = Signal()  # current_id or chosen_ids
+    sample_view_changed = Signal()
     stack_changed = Signal()
     range_changed = Signal()
     selection_changed = Signal()
     highlight_changed = Signal()
-    look_changed = Signal()
+    look_changed = Signal()  # theme, stage, axis_height or hidden
     tool_changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.project: Project | None = None
-        self.current = 0  # the sample that is shown, or is being loaded
-        self.chosen: list[int] = []
-        self.shown: SampleView | None = None
-        self.stack: list[SampleView] = []
+        self.current_id = 0  # the sample that is shown, or is being loaded; 0 for none
+        self.chosen_ids: list[int] = []  # the samples selected in the list
+        self.sample_view: SampleView | None = None
+        self.stack: list[SampleView] = []  # samples drawn under the shown one
         self.range = Region("chr1", 0, 1)
         self.selection: tuple[Finding, ...] = ()
-        self.highlight: Mask | None = None
-        self.tool: Tool = ""
+        self.highlight: Mask | None = None  # the probes marked in the MA or contour plot
+        self.tool = Tool.NONE
         self.theme = LIGHT
-        self.stage = "final"
-        self.height = 0.0  # of the log2 axis, either side of zero; 0 fits it to the sample
-        self.hidden: set[str] = set()  # tracks and lines that are switched off
+        self.stage = FINAL_STAGE
+        self.axis_height = 0.0  # of the log2 axis, either side of zero; 0 fits it to the sample
+        self.hidden: frozenset[str] = frozenset()  # tracks and lines that are switched off
 
     @property
     def samples(self) -> dict[int, Sample]:
         return self.project.samples if self.project else {}
 
     @property
-    def plotted(self) -> Plotted | None:
-        return self.shown.plotted if self.shown else None
+    def plot_data(self) -> PlotData | None:
+        return self.sample_view.plot_data if self.sample_view else None
 
     @property
     def writable(self) -> bool:
@@ -61,55 +73,85 @@ class State(QObject):
     @property
     def editable(self) -> bool:
         """Whether the shown sample may be changed."""
-        shown = self.shown
-        return self.writable and shown is not None and shown.sample.id == self.current and not shown.sample.signed
+        if not self.writable or self.sample_view is None:
+            return False
+        sample = self.sample_view.sample
+        return sample.id == self.current_id and not sample.signed
 
-    def show(self, shown: SampleView | None) -> None:
-        old, selected = self.shown, self.selection
-        same_sample = bool(old and shown and old.sample.id == shown.sample.id)
-        self.shown, self.selection, self.highlight = shown, (), None
-        if shown and shown.plotted:
-            axis = shown.plotted.axis
-            if same_sample:
-                self.selection = _successors(selected, old.sample.findings if old else (), shown.sample.findings)
+    def set_project(self, project: Project | None) -> None:
+        self.project = project
+        self.current_id = 0
+        self.chosen_ids = []
+        self.stack = []
+        self.set_sample_view(None)
+        self.project_changed.emit()
+        self.stack_changed.emit()
+
+    def announce_project_change(self) -> None:
+        """For a change that the state cannot see, such as a new path."""
+        self.project_changed.emit()
+
+    def announce_samples_change(self) -> None:
+        self.samples_changed.emit()
+
+    def choose_samples(self, current_id: int, chosen_ids: Iterable[int] = ()) -> None:
+        """Without `chosen_ids`, the current sample alone is chosen."""
+        self.current_id = current_id
+        self.chosen_ids = list(chosen_ids)
+        if current_id and not self.chosen_ids:
+            self.chosen_ids = [current_id]
+        self.choice_changed.emit()
+
+    def set_stack(self, stack: Iterable[SampleView]) -> None:
+        self.stack = list(stack)
+        self.stack_changed.emit()
+
+    def set_sample_view(self, new: SampleView | None) -> None:
+        old = self.sample_view
+        same_sample = old is not None and new is not None and old.sample.id == new.sample.id
+        self.sample_view = new
+        self.highlight = None
+        if same_sample and old and new and new.plot_data:
+            self.selection = _selection_after_change(self.selection, old.sample.findings, new.sample.findings)
+        else:
+            self.selection = ()
+        if new and new.plot_data:
             # The range stays from sample to sample, so that one locus can be compared, unless it would show nothing.
-            fits = self.range.chrom in axis.lengths and self.range.start < axis.lengths[self.range.chrom]
-            if not (old and old.plotted and fits and old.sample.genome == shown.sample.genome):
-                calls = [finding.call for finding in shown.sample.findings if finding.reported]
-                self.range = axis.whole(
-                    max(calls, key=lambda call: call.z).chrom if calls else next(iter(axis.lengths))
-                )
-            self.range = self._inside(self.range)
+            axis = new.plot_data.axis
+            same_genome = old and old.plot_data and old.sample.genome == new.sample.genome
+            on_axis = self.range.chrom in axis.lengths and self.range.start < axis.lengths[self.range.chrom]
+            self.range = _clamp(self.range if same_genome and on_axis else _first_range(new.sample, axis), axis)
         if not same_sample:
-            self.set_tool("")
-        self.shown_changed.emit()
+            self.set_tool(Tool.NONE)
+        self.sample_view_changed.emit()
         self.range_changed.emit()
         self.selection_changed.emit()
 
-    def _inside(self, region: Region) -> Region:
-        length = self.plotted.axis.lengths[region.chrom] if self.plotted else region.end
-        size = min(max(region.size, NARROWEST), length)
-        start = min(max(region.start - max(size - region.size, 0) // 2, 0), length - size)
-        return Region(region.chrom, start, start + size)
-
     def set_range(self, region: Region) -> None:
-        if self.plotted and region.chrom in self.plotted.axis.lengths and self._inside(region) != self.range:
-            self.range = self._inside(region)
+        if self.plot_data is None or region.chrom not in self.plot_data.axis.lengths:
+            return
+        region = _clamp(region, self.plot_data.axis)
+        if region != self.range:
+            self.range = region
             self.range_changed.emit()
 
     def zoom(self, factor: float, about: float | None = None) -> None:
-        chrom, start, end = self.range.chrom, self.range.start, self.range.end
-        about = (start + end) / 2 if about is None else about
-        factor = max(factor, NARROWEST / self.range.size)
-        self.set_range(Region(chrom, round(about + (start - about) * factor), round(about + (end - about) * factor)))
+        """Multiplies the range's size by `factor`. The position `about`, or else the middle, stays put."""
+        if about is None:
+            about = (self.range.start + self.range.end) / 2
+        factor = max(factor, _NARROWEST_RANGE / self.range.size)
+        start = round(about + (self.range.start - about) * factor)
+        end = round(about + (self.range.end - about) * factor)
+        self.set_range(Region(self.range.chrom, start, end))
 
     def pan(self, bases: float) -> None:
         self.set_range(Region(self.range.chrom, self.range.start + round(bases), self.range.end + round(bases)))
 
-    def around(self, region: Region, probes: int = 15) -> Region:
-        """A region with enough of its surroundings to judge it."""
-        margin = max(int(region.size * _MARGIN), _LEAST_MARGIN)
-        if self.plotted and (spacing := self.plotted.axis.total // len(self.plotted.x)):
+    def with_margin(self, region: Region, probes: int = 15) -> Region:
+        """A region with enough of its surroundings to judge it: on average at least `probes` on either side."""
+        margin = max(int(region.size * _MARGIN_SHARE), _LEAST_MARGIN)
+        if self.plot_data:
+            spacing = self.plot_data.axis.total // len(self.plot_data.x)
             margin = max(margin, probes * spacing)
         return Region(region.chrom, region.start - margin, region.end + margin)
 
@@ -118,24 +160,60 @@ class State(QObject):
             self.selection = tuple(findings)
             self.selection_changed.emit()
         if zoom and findings:
-            self.set_range(self.around(findings[0].call))
+            self.set_range(self.with_margin(findings[0].call))
 
     def set_highlight(self, probes: Mask | None) -> None:
         self.highlight = probes
         self.highlight_changed.emit()
 
     def set_tool(self, tool: Tool) -> None:
-        if tool != self.tool:
+        if tool is not self.tool:
             self.tool = tool
             self.tool_changed.emit()
 
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.look_changed.emit()
 
-def _successors(selected: Sequence[Finding], old: Sequence[Finding], new: Sequence[Finding]) -> tuple[Finding, ...]:
-    """What to select after a change: a call that was just drawn, or what became of the selected ones."""
-    known = {finding.edit.region for finding in old if finding.edit and finding.edit.drawn}
-    if fresh := [
-        finding for finding in new if finding.edit and finding.edit.drawn and finding.edit.region not in known
-    ]:
-        return (fresh[0],)
-    kept = [f for f in new if any(f.call.reciprocal_overlap(other.call) > 0.5 for other in selected)]
-    return tuple(kept)
+    def set_stage(self, stage: str) -> None:
+        self.stage = stage
+        self.look_changed.emit()
+
+    def set_axis_height(self, height: float) -> None:
+        self.axis_height = height
+        self.look_changed.emit()
+
+    def set_hidden(self, names: Iterable[str]) -> None:
+        self.hidden = frozenset(names)
+        self.look_changed.emit()
+
+
+def _clamp(region: Region, axis: GenomeAxis) -> Region:
+    """Widens a region that is too narrow, and moves it inside its chromosome."""
+    length = axis.lengths[region.chrom]
+    size = min(max(region.size, _NARROWEST_RANGE), length)
+    widening = max(size - region.size, 0)
+    start = min(max(region.start - widening // 2, 0), length - size)
+    return Region(region.chrom, start, start + size)
+
+
+def _first_range(sample: Sample, axis: GenomeAxis) -> Region:
+    """The chromosome of the most significant reported call, or else the first."""
+    calls = [finding.call for finding in sample.findings if finding.reported]
+    chrom = max(calls, key=lambda call: call.z).chrom if calls else next(iter(axis.lengths))
+    return axis.whole(chrom)
+
+
+def _selection_after_change(
+    selection: Sequence[Finding], old: Sequence[Finding], new: Sequence[Finding]
+) -> tuple[Finding, ...]:
+    """A call that was just drawn, or else what became of the selected ones."""
+    drawn_before = {finding.edit.region for finding in old if finding.edit and finding.edit.drawn}
+    for finding in new:
+        if finding.edit and finding.edit.drawn and finding.edit.region not in drawn_before:
+            return (finding,)
+    return tuple(
+        finding
+        for finding in new
+        if any(finding.call.reciprocal_overlap(selected.call) > _SAME_CALL_OVERLAP for selected in selection)
+    )

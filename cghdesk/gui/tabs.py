@@ -20,13 +20,13 @@ class Tabs(QTabWidget):
         pages = (self.calls, self.qc, self.diagnostics, self.cohort, self.history)
         for page, title in zip(pages, ("Calls", "QC", "Diagnostics", "Cohort", "History"), strict=True):
             self.addTab(page, title)
-        controller.state.shown_changed.connect(self._retitle)
+        controller.state.sample_view_changed.connect(self._retitle)
 
     @property
     def needs_room(self) -> bool:
         return self.currentWidget() in (self.diagnostics, self.cohort)
 
     def _retitle(self) -> None:
-        case = self._state.shown.case if self._state.shown else None
+        case = self._state.sample_view.case if self._state.sample_view else None
         self.setTabText(0, f"Calls ({len(case.reported):,})" if case and case.sample.summary else "Calls")
         self.setTabText(1, f"QC: {case.sample.summary.qc}" if case and case.sample.summary else "QC")

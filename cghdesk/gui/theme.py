@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -12,17 +12,20 @@ from cghdesk.model.calls import Direction
 from cghdesk.model.qc import QcStatus
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+_ICON_SIZE = 72  # pixels; enough for a tool bar at a scale factor of 4
+_SMALL_FONT_SCALE = 0.86
+_SMALLEST_FONT = 7  # points
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Theme:
     window: str
-    paper: str
-    stripe: str
+    paper: str  # the background of plots and tables
+    stripe: str  # every other chromosome or row
     line: str
     text: str
-    faint: str
-    probe: str
+    faint: str  # secondary text
+    probe: str  # outside any call
     gain: str
     loss: str
     highlight: str
@@ -39,18 +42,41 @@ class Theme:
 
 
 LIGHT = Theme(
-    window="#f2f4f7", paper="#ffffff", stripe="#f3f5f8", line="#cfd5dd", text="#1c2430", faint="#5f6b7a",
-    probe="#7c8795", gain="#1565d8", loss="#d7301f", highlight="#e69500", accent="#0f766e",
-    passed="#1b7f4b", review="#a15c00", fail="#b3124a",
-)  # fmt: skip
+    window="#f2f4f7",
+    paper="#ffffff",
+    stripe="#f3f5f8",
+    line="#cfd5dd",
+    text="#1c2430",
+    faint="#5f6b7a",
+    probe="#7c8795",
+    gain="#1565d8",
+    loss="#d7301f",
+    highlight="#e69500",
+    accent="#0f766e",
+    passed="#1b7f4b",
+    review="#a15c00",
+    fail="#b3124a",
+)
 DARK = Theme(
-    window="#22272e", paper="#161a20", stripe="#1d222a", line="#3d4551", text="#e3e8ef", faint="#9aa6b5",
-    probe="#77838f", gain="#58a6ff", loss="#ff7059", highlight="#ffc247", accent="#38c4b4",
-    passed="#54c98b", review="#f0b03f", fail="#ff7aa5",
-)  # fmt: skip
+    window="#22272e",
+    paper="#161a20",
+    stripe="#1d222a",
+    line="#3d4551",
+    text="#e3e8ef",
+    faint="#9aa6b5",
+    probe="#77838f",
+    gain="#58a6ff",
+    loss="#ff7059",
+    highlight="#ffc247",
+    accent="#38c4b4",
+    passed="#54c98b",
+    review="#f0b03f",
+    fail="#ff7aa5",
+)
 
 
-def chosen_theme(name: str) -> Theme:
+def theme_by_name(name: str) -> Theme:
+    """`name` is a key of THEMES."""
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     return DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
 
@@ -61,50 +87,65 @@ def tint(colour: str, opacity: float = 1) -> QColor:
     return tinted
 
 
-def mixed(colour: str, ground: str, share: float) -> QColor:
-    top, bottom = QColor(colour), QColor(ground)
-    parts = ((top.red(), bottom.red()), (top.green(), bottom.green()), (top.blue(), bottom.blue()))
-    return QColor(*(round(share * upper + (1 - share) * lower) for upper, lower in parts))
+def blend(colour: str, background: str, share: float) -> QColor:
+    """The opaque colour `share * colour + (1 - share) * background`."""
+    front, back = QColor(colour), QColor(background)
+    channels = ((front.red(), back.red()), (front.green(), back.green()), (front.blue(), back.blue()))
+    return QColor(*(round(share * upper + (1 - share) * lower) for upper, lower in channels))
 
 
-def pen(colour: str, width: float = 1, dashed: bool = False, opacity: float = 1) -> QPen:
+def line_pen(colour: str, width: float = 1, *, dashed: bool = False, opacity: float = 1) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     return QPen(tint(colour, opacity), width, style, Qt.PenCapStyle.FlatCap)
 
 
-def icon(name: str, theme: Theme) -> QIcon:
-    drawing, made = resource("icons", f"{name}.svg").read_bytes(), QIcon()
-    for mode, colour in (
-        (QIcon.Mode.Normal, theme.text),
-        (QIcon.Mode.Disabled, mixed(theme.text, theme.window, 0.35).name()),
-    ):
-        picture = QPixmap(72, 72)
+def small_font() -> QFont:
+    """The font of axes and of text in plots."""
+    font = QApplication.font()
+    font.setPointSizeF(max(font.pointSizeF() * _SMALL_FONT_SCALE, _SMALLEST_FONT))
+    return font
+
+
+def themed_icon(name: str, theme: Theme) -> QIcon:
+    svg = resource("icons", f"{name}.svg").read_bytes()
+    colours = {QIcon.Mode.Normal: theme.text, QIcon.Mode.Disabled: blend(theme.text, theme.window, 0.35).name()}
+    icon = QIcon()
+    for mode, colour in colours.items():
+        picture = QPixmap(_ICON_SIZE, _ICON_SIZE)
         picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as painter:
-            QSvgRenderer(QByteArray(drawing.replace(b"currentColor", colour.encode()))).render(painter)
-        made.addPixmap(picture, mode)
-    return made
+            QSvgRenderer(QByteArray(svg.replace(b"currentColor", colour.encode()))).render(painter)
+        icon.addPixmap(picture, mode)
+    return icon
 
 
 def apply_theme(theme: Theme) -> None:
+    """Sets the application's palette."""
     role = QPalette.ColorRole
-    palette = QPalette(QColor(theme.window), QColor(theme.window))
-    colours = {
-        QColor(theme.paper).name(): (role.Base, role.ToolTipBase),
-        theme.stripe: (role.AlternateBase,),
-        theme.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText),
-        theme.faint: (role.PlaceholderText,),
-        theme.accent: (role.Link, role.LinkVisited, role.Accent),
-        theme.line: (role.Mid,),
-        mixed(theme.accent, theme.paper, 0.25).name(): (role.Highlight,),
-        mixed(theme.text, theme.window, 0.1 if theme is DARK else 0).name(): (role.Button,),
+    colours: dict[QPalette.ColorRole, str | QColor] = {
+        role.Base: theme.paper,
+        role.ToolTipBase: theme.paper,
+        role.AlternateBase: theme.stripe,
+        role.WindowText: theme.text,
+        role.Text: theme.text,
+        role.ButtonText: theme.text,
+        role.ToolTipText: theme.text,
+        role.HighlightedText: theme.text,
+        role.PlaceholderText: theme.faint,
+        role.Link: theme.accent,
+        role.LinkVisited: theme.accent,
+        role.Accent: theme.accent,
+        role.Mid: theme.line,
+        role.Highlight: blend(theme.accent, theme.paper, 0.25),
+        role.Button: blend(theme.text, theme.window, 0.1) if theme is DARK else theme.window,
     }
-    for colour, roles in colours.items():
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, mixed(theme.text, theme.window, 0.42))
+    palette = QPalette(QColor(theme.window), QColor(theme.window))
+    for colour_role, colour in colours.items():
+        palette.setColor(colour_role, QColor(colour))
+    for text_role in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, text_role, blend(theme.text, theme.window, 0.42))
     QApplication.setPalette(palette)
-    # Fusion outlines a check box by darkening the window, which cannot be seen in the dark.
-    palette.setColor(role.Base, mixed(theme.faint, theme.paper, 0.45 if theme is DARK else 0))
+    if theme is DARK:
+        # Fusion outlines a check box by darkening the window, which cannot be seen in the dark.
+        palette.setColor(role.Base, blend(theme.faint, theme.paper, 0.45))
     QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]

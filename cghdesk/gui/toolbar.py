@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolBar, QToolButton
 
 from cghdesk.gui.calls.dialogs import place_of
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.theme import icon
+from cghdesk.gui.theme import themed_icon
 from cghdesk.gui.widgets.fields import choice_box
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import InputError
 from cghdesk.model.regions import parse_locus, size_text
 from cghdesk.model.results import STAGES
@@ -37,7 +37,7 @@ class ToolBar(QToolBar):
         self.place.setAccessibleName("Go to")
         self.place.setToolTip("Go to a gene, a band, a chromosome or chr:start-end (Ctrl+G)")
         self.place.setFixedWidth(self.fontMetrics().horizontalAdvance(self.place.placeholderText()) + 24)
-        self._size = label(faint=True)
+        self._size = plain_label(faint=True)
         self._size.setContentsMargins(6, 0, 0, 0)
         self._size.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.stage, self.heights = choice_box(STAGES), choice_box(_HEIGHTS)
@@ -48,12 +48,13 @@ class ToolBar(QToolBar):
         self.addWidget(self.place)
         self.addWidget(self._size)
         for name, box in (("Stage", self.stage), ("log2", self.heights)):
-            title = label(name)
+            title = plain_label(name)
             title.setContentsMargins(8, 0, 4, 0)
             box.setAccessibleName(name)
-            box.currentIndexChanged.connect(self._look)
             self.addWidget(title)
             self.addWidget(box)
+        self.stage.currentIndexChanged.connect(lambda: state.set_stage(self.stage.currentData()))
+        self.heights.currentIndexChanged.connect(lambda: state.set_axis_height(float(self.heights.currentData())))
         self.place.returnPressed.connect(self._go)
         state.range_changed.connect(self._follow)
         state.look_changed.connect(self._restyle)
@@ -61,24 +62,19 @@ class ToolBar(QToolBar):
 
     def _restyle(self) -> None:
         for name in self._buttons:
-            self._controller.actions[name].setIcon(icon(name.replace(" ", "-"), self._controller.state.theme))
+            self._controller.actions[name].setIcon(themed_icon(name.replace(" ", "-"), self._controller.state.theme))
             self._controller.actions[name].setIconVisibleInMenu(False)
-
-    def _look(self) -> None:
-        state = self._controller.state
-        state.stage, state.height = self.stage.currentData(), float(self.heights.currentData())
-        state.look_changed.emit()
 
     def _follow(self) -> None:
         state = self._controller.state
-        signed = bool(state.shown and state.shown.sample.signed)
+        signed = bool(state.sample_view and state.sample_view.sample.signed)
         self._buttons["sign off"].setVisible(not signed)
         self._buttons["reopen"].setVisible(signed)
         for widget in (self.place, self.stage, self.heights):
-            widget.setEnabled(state.plotted is not None)
+            widget.setEnabled(state.plot_data is not None)
         if not (self.place.hasFocus() and self.place.isModified()):
-            self.place.setText(state.range.locus if state.plotted else "")
-        self._size.setText(size_text(state.range.size) if state.plotted else "")
+            self.place.setText(state.range.locus if state.plot_data else "")
+        self._size.setText(size_text(state.range.size) if state.plot_data else "")
 
     def start_typing(self) -> None:
         self.place.setFocus()
@@ -86,10 +82,10 @@ class ToolBar(QToolBar):
 
     def _go(self) -> None:
         state, text = self._controller.state, self.place.text()
-        if state.shown is None:
+        if state.sample_view is None:
             return
         try:
-            region = place_of(text, state.shown)
+            region = place_of(text, state.sample_view)
         except InputError as error:
             self._controller.status_message.emit(str(error))
             self.place.selectAll()
@@ -97,5 +93,5 @@ class ToolBar(QToolBar):
         exact = parse_locus(text) is not None and region.size > 1
         self.place.setModified(False)
         self.place.clearFocus()  # so that the keys for calls work at once
-        state.set_range(region if exact else state.around(region, probes=4))
+        state.set_range(region if exact else state.with_margin(region, probes=4))
         self._follow()

@@ -13,12 +13,14 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.help.manual import ManualDialog
 from cghdesk.gui.menus import build_menus
 from cghdesk.gui.projects.welcome import Welcome
+from cghdesk.gui.samples.banner import Banner
 from cghdesk.gui.samples.sample_list import SampleList
+from cghdesk.gui.state import Tool
 from cghdesk.gui.tabs import Tabs
-from cghdesk.gui.theme import apply_theme, chosen_theme
+from cghdesk.gui.theme import apply_theme, theme_by_name
 from cghdesk.gui.toolbar import ToolBar
 from cghdesk.gui.views.linked import LinkedViews
-from cghdesk.gui.widgets.messages import tell
+from cghdesk.gui.widgets.messages import show_error, show_message
 from cghdesk.gui.widgets.progress import ProgressStrip
 from cghdesk.interpretation.quality import SCOPE
 from cghdesk.locations import resource
@@ -26,9 +28,9 @@ from cghdesk.storage.drafts import is_draft
 from cghdesk.version import __version__
 
 _HINTS = {
-    "add": "Drag across the probes of the new call in the chromosome view. Esc cancels.",
-    "split": "Click in the chromosome view where the call is to be split. Esc cancels.",
-    "baseline": "Click a normal segment, or a population in the contour plot. Esc cancels.",
+    Tool.DRAW_CALL: "Drag across the probes of the new call in the chromosome view. Esc cancels.",
+    Tool.SPLIT_CALL: "Click in the chromosome view where the call is to be split. Esc cancels.",
+    Tool.PICK_BASELINE: "Click a normal segment, or a population in the contour plot. Esc cancels.",
 }
 _ROOMY = 1000  # a window this tall holds the four views and a tab of plots at once
 
@@ -39,11 +41,13 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(resource("icons", "cghdesk.svg"))))
         self.controller = controller = Controller(self)
-        controller.state.theme = chosen_theme(controller.preferences.get("theme", "system"))
-        apply_theme(controller.state.theme)
+        controller.error_reported.connect(self._show_error)
+        self._restyle()
         self.projects = Projects(controller)
         self._actions = Actions(self)
-        self.views, self.welcome = LinkedViews(controller), Welcome(controller, self.projects.open)
+        self.banner = Banner(controller)
+        self.views = LinkedViews(controller, self.banner)
+        self.welcome = Welcome(controller, self.projects.open)
         self.samples, self.method, self.tabs = SampleList(controller), MethodPanel(controller), Tabs(controller)
         self.toolbar, self.progress = ToolBar(controller), ProgressStrip(controller)
         self._manual: ManualDialog | None = None
@@ -69,7 +73,10 @@ class Window(QMainWindow):
         self.tabs.currentChanged.connect(self._make_room)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self._show_project()
-        controller.state.look_changed.emit()
+        self._restyle()  # again, for the parts that have been made since
+
+    def _show_error(self, error: Exception) -> None:
+        show_error(self, error)
 
     def _docks(self) -> list[QDockWidget]:
         area, docks = Qt.DockWidgetArea, []
@@ -164,9 +171,9 @@ class Window(QMainWindow):
         self._restyle()
 
     def _restyle(self) -> None:
-        self.controller.state.theme = chosen_theme(self.controller.preferences.get("theme", "system"))
-        apply_theme(self.controller.state.theme)
-        self.controller.state.look_changed.emit()
+        theme = theme_by_name(self.controller.preferences.get("theme", "system"))
+        apply_theme(theme)
+        self.controller.state.set_theme(theme)
 
     def show_manual(self) -> None:
         self._manual = self._manual or ManualDialog(self)
@@ -175,7 +182,7 @@ class Window(QMainWindow):
 
     def show_about(self) -> None:
         credits = "Built on Qt for Python (LGPL) and pyqtgraph. Bands, genes and GC come from UCSC and NCBI."
-        tell(self, f"cghdesk {__version__}\n\n{SCOPE}\n\n{credits}", QMessageBox.Icon.Information)
+        show_message(self, f"cghdesk {__version__}\n\n{SCOPE}\n\n{credits}", QMessageBox.Icon.Information)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -89,7 +89,7 @@ def frames(step, count=40):
     """Seconds for a step and its painting, in the median."""
     from PySide6.QtWidgets import QApplication
 
-    from cghdesk.gui.painting.layer import PaintBudget
+    from cghdesk.gui.runtime.paint_budget import PaintBudget
 
     all_paint_budget = [turns for top in QApplication.topLevelWidgets() for turns in top.findChildren(PaintBudget)]
 
@@ -108,8 +108,8 @@ def pan(folder):
 
     user = window()
     user.drop(project_of(folder, 1, 1_000_000))
-    state, genome, total = user.state, user.views.genome, user.state.plotted.axis.total
-    whole = state.plotted.axis.whole("chr1")
+    state, genome, total = user.state, user.views.genome, user.state.plot_data.axis.total
+    whole = state.plot_data.axis.whole("chr1")
     steps = {
         "Genome view, nearly all of 1M probes": lambda n: genome.set_view((n * total / 1000, (n + 950) * total / 1000)),
         "All views, panning 200 Mb of chr1": lambda n: state.set_range(
@@ -119,7 +119,7 @@ def pan(folder):
     }
     ours = {name: frames(step) for name, step in steps.items()}
     peer = pyqtgraph.PlotWidget()
-    peer.addItem(pyqtgraph.ScatterPlotItem(state.plotted.x, state.plotted.result.final, size=3, pen=None))
+    peer.addItem(pyqtgraph.ScatterPlotItem(state.plot_data.x, state.plot_data.result.final, size=3, pen=None))
     peer.resize(genome.size())
     user.close()
     peer.show()
@@ -203,9 +203,9 @@ def until_shown(user, work):
     """Seconds from an action until its result has been painted."""
     from tests.gui.driver import pump
 
-    before, start = user.state.shown, time.perf_counter()
+    before, start = user.state.sample_view, time.perf_counter()
     work()
-    while user.state.shown is before or user.state.shown is None:
+    while user.state.sample_view is before or user.state.sample_view is None:
         pump()
     pump()
     while user.controller.paint_budget.isActive():

@@ -65,7 +65,7 @@ class Driver:
 
     @property
     def findings(self):
-        return self.state.shown.sample.findings
+        return self.state.sample_view.sample.findings
 
     @property
     def reported(self):

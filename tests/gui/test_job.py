@@ -51,7 +51,7 @@ def test_from_a_real_file_to_the_exported_calls(user, tmp_path):
     user.choose_path(tmp_path / "leukaemia")
     assert drafts() == []
     user.do("new")
-    assert user.state.shown is None
+    assert user.state.sample_view is None
     user.do("open")
     user.choose_path(tmp_path / "leukaemia.cghdesk")
     assert user.reported == after
@@ -75,20 +75,20 @@ def test_the_other_baseline_is_one_click_away(user, project):
     user.choose(1)
     assert ("chr4", "gain") in user.reported
     user.press(
-        next(button for alert in user.views.banner.alerts for button in alert.children() if hasattr(button, "click"))
+        next(button for alert in user.window.banner.alerts for button in alert.children() if hasattr(button, "click"))
     )
     assert ("chr2", "loss") in user.reported
     user.key(Qt.Key.Key_B)
-    user.click(user.views.genome, user.state.plotted.axis.offsets["chr2"] + 50e6)
-    assert user.state.shown.sample.settings["baseline.region"].startswith("chr2:")
+    user.click(user.views.genome, user.state.plot_data.axis.offsets["chr2"] + 50e6)
+    assert user.state.sample_view.sample.settings["baseline.region"].startswith("chr2:")
     assert ("chr4", "gain") in user.reported
     user.key(Qt.Key.Key_B)
     user.click(
         user.views.contour,
         user.views.contour.frame.x0 + 0.3,
-        user.state.shown.case.sample.summary.populations[-1].level,
+        user.state.sample_view.case.sample.summary.populations[-1].level,
     )
-    assert user.state.shown.sample.settings["baseline.level"] == "highest"
+    assert user.state.sample_view.sample.settings["baseline.level"] == "highest"
 
 
 def test_the_dye_is_asked_once_and_remembered_for_the_design(user):
@@ -131,7 +131,7 @@ def test_a_tables_columns_are_corrected_and_remembered(user, tmp_path):
     user.drop(odd_table("second.txt", 1))
     user.ok()
     assert len(user.state.samples) == 2
-    assert user.state.current == 2
+    assert user.state.current_id == 2
     assert user.reported == [("chr7", "gain"), ("chr22", "loss")]
 
 
@@ -148,7 +148,7 @@ def test_a_sample_sheet_imports_a_run_and_a_bad_file_shows_as_failed(user, tmp_p
     assert (proband.name, proband.settings["preset"], proband.settings["sample.sex"]) == ("Proband", "tumour", "female")
     assert (mother.name, mother.status) == ("Mother", "failed")
     user.choose(1)
-    assert user.views.banner.outcome.text() == "Failed"
+    assert user.window.banner.outcome.text() == "Failed"
     assert "failed" in user.views.genome.message
 
 
@@ -196,7 +196,7 @@ def start_import(user, tmp_path, started):
 def test_cancel_stops_a_run_and_run_takes_it_up_again(user, tmp_path, endless, monkeypatch):
     start_import(user, tmp_path, endless)
     user.press(user.window.progress.cancel)
-    assert user.views.banner.outcome.text() == "Not analysed"
+    assert user.window.banner.outcome.text() == "Not analysed"
     monkeypatch.setattr(Pipeline, "run", RUN)
     user.do("run")
     assert len(user.reported) == 2

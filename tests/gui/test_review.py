@@ -130,11 +130,11 @@ def test_sign_off_locks_the_window_and_the_history_tells_who(reviewer):
 
 def test_stricter_qc_limits_fail_a_normal_sample_everywhere(reviewer, tmp_path):
     reviewer.choose(1)
-    assert reviewer.views.banner.outcome.text().startswith("No change found")
+    assert reviewer.window.banner.outcome.text().startswith("No change found")
     dialog = reviewer.do("qc limits")
     dialog.findChild(QWidget, "qc.dlrs_fail").setValue(0.1)
     reviewer.ok()
-    assert reviewer.views.banner.outcome.text() == "Failed QC"
+    assert reviewer.window.banner.outcome.text() == "Failed QC"
     assert reviewer.tab(reviewer.window.tabs.qc).verdict.text() == "QC: fail"
     _, text = saved_report(reviewer, tmp_path / "failed.pdf")
     assert "Failed QC" in text

@@ -37,13 +37,13 @@ def test_the_views_agree_from_the_first_paint(reviewer):
 
 
 def test_a_click_on_a_chromosome_or_a_call_zooms_every_view(reviewer):
-    axis, table = reviewer.state.plotted.axis, reviewer.window.tabs.calls.table
+    axis, table = reviewer.state.plot_data.axis, reviewer.window.tabs.calls.table
     reviewer.click(reviewer.views.genome, axis.offsets["chr3"] + 1e8)
     assert reviewer.state.range == axis.whole("chr3")
     reviewer.click(reviewer.views.genome, axis.offsets["chr22"] + 21e6)
     assert reviewer.state.range.contains(LOSS)
     assert reviewer.state.range.size < 20e6
-    assert table.chosen() == [1]
+    assert table.selected_rows() == [1]
     assert inked(reviewer.views.chromosome.zoom, "red") > 100
     QTest.mouseClick(
         table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(table.model().index(0, 0)).center()
@@ -64,7 +64,7 @@ def test_go_to_and_the_keyboard(reviewer):
     assert reviewer.state.selection == reviewer.findings[1:]
     region = reviewer.state.range
     reviewer.key(Qt.Key.Key_Down, CTRL)
-    assert (reviewer.views.banner.name.text(), reviewer.state.range) == ("normal", region)
+    assert (reviewer.window.banner.name.text(), reviewer.state.range) == ("normal", region)
 
 
 def test_a_wheel_step_zooms_about_the_pointer_and_draws_once(reviewer, monkeypatch):
@@ -82,7 +82,7 @@ def test_a_wheel_step_zooms_about_the_pointer_and_draws_once(reviewer, monkeypat
 
 def test_brushing_the_contour_plot_marks_those_probes_along_the_genome(reviewer):
     contour, before = reviewer.views.contour, inked(reviewer.views.genome, "amber")
-    frame, final = contour.frame, reviewer.state.plotted.result.final
+    frame, final = contour.frame, reviewer.state.plot_data.result.final
     reviewer.drag(contour, (frame.x0 + 0.02, 0.25), (frame.x1 - 0.02, frame.y1 - 0.02))
     assert final[reviewer.state.highlight].min() == pytest.approx(0.25, abs=0.03)
     assert inked(reviewer.views.genome, "amber") > before + 300
@@ -91,10 +91,10 @@ def test_brushing_the_contour_plot_marks_those_probes_along_the_genome(reviewer)
 
 
 def test_hovering_names_the_probe(reviewer):
-    zoom, plotted = reviewer.views.chromosome.zoom, reviewer.state.plotted
+    zoom, plotted = reviewer.views.chromosome.zoom, reviewer.state.plot_data
     reviewer.state.set_range(LOSS.region)
     row = plotted.result.positions.within(LOSS).start + 3
-    tip = zoom.hovered(
+    tip = zoom.tip_at(
         QPointF(zoom.frame.x(plotted.result.positions.start[row]), zoom.frame.y(plotted.result.final[row]))
     )
     assert tip.splitlines()[0] == plotted.design.name[plotted.result.spot[row]].decode()
@@ -115,7 +115,7 @@ def test_single_outliers_show_among_many_probes(user, project):
     genome = user.views.genome
     picture = pixels(genome).sum(axis=2)
     for row in rows:
-        spot = user.point(genome, user.state.plotted.x[row], max(values[row], genome.frame.y0 + 0.08))
+        spot = user.point(genome, user.state.plot_data.x[row], max(values[row], genome.frame.y0 + 0.08))
         assert picture[spot.y() - 2 : spot.y() + 3, spot.x() - 2 : spot.x() + 3].min() < 640
 
 
@@ -127,7 +127,7 @@ def test_a_view_with_nothing_to_show_says_why_and_no_data_is_drawn(user, project
     user.open(project)
     assert "no intensities" in user.views.ma.message
     assert inked(user.views.contour) > 100
-    assert "1 region with no data" in user.views.banner.outcome.text()
+    assert "1 region with no data" in user.window.banner.outcome.text()
     zoom = user.views.chromosome.zoom
     gap, whole = (pixels(zoom)[10:25, user.point(zoom, x).x() : user.point(zoom, x + 3e7).x()] for x in (4e7, 1.8e8))
     assert gap.std() > 5 > whole.std()
@@ -146,7 +146,7 @@ def test_the_tracks_show_a_packs_tables_and_the_labs_own_file(reviewer, tmp_path
     reviewer.do("add track")
     reviewer.choose_path(tmp_path / "artefacts.bed")
     reviewer.choose(1)
-    names = {row.title: [feature.name or feature.about for feature in row.features] for row in tracks.rows}
+    names = {row.title: [feature.name or feature.description for feature in row.features] for row in tracks.rows}
     assert "TBX1" in names["Genes"]
     assert any("22q11.2" in name for name in names["ClinGen"])
     assert names["Common"]
@@ -158,9 +158,9 @@ def test_the_tracks_show_a_packs_tables_and_the_labs_own_file(reviewer, tmp_path
 def test_selected_samples_are_stacked_on_one_range(reviewer):
     reviewer.choose(1, CTRL)
     reviewer.do("stack")
-    reviewer.state.set_range(reviewer.state.around(LOSS))
+    reviewer.state.set_range(reviewer.state.with_margin(LOSS))
     (other,) = reviewer.views.chromosome.stacked
-    assert (other.sample.case.sample.name, other.frame.x0) == ("normal", reviewer.state.range.start)
+    assert (other.sample_view.case.sample.name, other.frame.x0) == ("normal", reviewer.state.range.start)
     assert inked(other) > 100
     reviewer.do("unstack")
     assert not other.isVisible()
@@ -180,7 +180,7 @@ def test_every_diagnostic_and_cohort_view_holds_pixels(user, project):
         tab.topics.setCurrentRow(row)
         user.settle()
         assert all(not plot.message and inked(plot) > 200 for plot in tab.plots if plot.isVisible()), topic
-    assert user.state.shown.sample.settings["segmentation.method"] == "cbs"
+    assert user.state.sample_view.sample.settings["segmentation.method"] == "cbs"
     cohort = user.tab(user.window.tabs.cohort)
     assert inked(cohort.heat_map, "red") > 50
     assert inked(cohort.frequency, "red") > 20
@@ -206,7 +206,7 @@ def test_a_view_is_saved_as_a_picture(reviewer, tmp_path, suffix):
 
 
 def test_scrolling_the_method_panel_changes_no_setting(reviewer):
-    before = reviewer.state.shown.sample
+    before = reviewer.state.sample_view.sample
     box = reviewer.window.method.findChild(QWidget, "normalization.method")
     reviewer.wheel(box, box.rect().center(), -1)
     reviewer.settle()

@@ -108,7 +108,7 @@ class Walker:
     def poke_plot(self, plot, modifiers):
         port, spot, way = plot.viewport(), self.spot(plot), self.chance.randrange(6)
         if not plot.message:
-            plot.hovered(plot.box.mapFromScene(QPointF(spot)))
+            plot.tip_at(plot.box.mapFromScene(QPointF(spot)))
         if way == 0:
             self.user.wheel(port, spot, self.chance.choice([-30, -2, 2, 30]))
         elif way == 1:

@@ -37,7 +37,7 @@ class Actions:
             action.setToolTip((command.tip or command.text.replace("&", "").rstrip("…")) + key)
             action.triggered.connect(partial(self._run, command))
             window.addAction(action)
-        controller.state.hidden = set(controller.preferences.get("hidden", list[str]()))
+        controller.state.set_hidden(controller.preferences.get("hidden", list[str]()))
         for name, text in SHOWN.items():
             controller.actions[f"show {name}"] = action = QAction(
                 text, window, checkable=True, checked=name not in controller.state.hidden
@@ -57,9 +57,8 @@ class Actions:
 
     def _toggle(self, name: str, on: bool) -> None:
         state = self._controller.state
-        state.hidden = state.hidden - {name} if on else state.hidden | {name}
+        state.set_hidden(state.hidden - {name} if on else state.hidden | {name})
         self._controller.preferences.set("hidden", sorted(state.hidden))
-        state.look_changed.emit()
 
     def update(self) -> None:
         for command in self._commands:

@@ -8,7 +8,8 @@ from cghdesk.gui.calls.dialogs import AddCallDialog, CallDialog
 from cghdesk.gui.calls.worksheet_dialog import AcmgDialog
 from cghdesk.gui.commands.editing import Editing
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.widgets.messages import show
+from cghdesk.gui.state import Tool
+from cghdesk.gui.widgets.messages import open_dialog
 from cghdesk.model.presets import SampleKind
 
 SITES = ("UCSC", "DECIPHER", "ClinGen")
@@ -18,7 +19,7 @@ def commands(controller: Controller) -> Iterator[Command]:
     state, editing = controller.state, Editing(controller)
 
     def can_edit() -> bool:
-        return state.editable and state.plotted is not None
+        return state.editable and state.plot_data is not None
 
     def one() -> bool:
         return can_edit() and len(state.selection) == 1
@@ -42,7 +43,7 @@ def commands(controller: Controller) -> Iterator[Command]:
     yield Command(
         "draw call",
         "&Draw a Call",
-        partial(state.set_tool, "add"),
+        partial(state.set_tool, Tool.DRAW_CALL),
         can_edit,
         "A",
         "Add",
@@ -51,14 +52,14 @@ def commands(controller: Controller) -> Iterator[Command]:
     yield Command(
         "type call",
         "Add a Call by &Position…",
-        lambda: show(AddCallDialog(controller, shown_in(controller))),
+        lambda: open_dialog(AddCallDialog(controller, shown_in(controller))),
         can_edit,
         "Shift+A",
     )
     yield Command(
         "edit call",
         "&Edit Call…",
-        lambda: show(CallDialog(controller, shown_in(controller), state.selection[0])),
+        lambda: open_dialog(CallDialog(controller, shown_in(controller), state.selection[0])),
         one,
         "E",
         "Edit",
@@ -67,7 +68,7 @@ def commands(controller: Controller) -> Iterator[Command]:
     yield Command(
         "classify",
         "ACMG &Worksheet…",
-        lambda: show(AcmgDialog(controller, shown_in(controller), state.selection[0])),
+        lambda: open_dialog(AcmgDialog(controller, shown_in(controller), state.selection[0])),
         constitutional,
         "W",
         "ACMG",
@@ -107,7 +108,10 @@ def commands(controller: Controller) -> Iterator[Command]:
     ):
         yield Command(name, text, partial(editing.copy_iscn, form), partial(editing.iscn, form), keys)
     yield Command(
-        "add track", "Add a &BED Track…", editing.add_track, lambda: state.writable and state.plotted and state.current
+        "add track",
+        "Add a &BED Track…",
+        editing.add_track,
+        lambda: state.writable and state.plot_data and state.current_id,
     )
     for site in SITES:
         yield Command(site, f"Open in {site}", partial(editing.visit, site), partial(editing.address, site))

@@ -19,5 +19,5 @@ class Command:
 
 
 def shown_in(controller: Controller) -> SampleView:
-    assert controller.state.shown is not None
-    return controller.state.shown
+    assert controller.state.sample_view is not None
+    return controller.state.sample_view

@@ -8,7 +8,7 @@ from cghdesk.gui.commands.exporting import Exporting
 from cghdesk.gui.laboratory.genomes_dialog import GenomesDialog
 from cghdesk.gui.reporting.export_dialog import ExportDialog
 from cghdesk.gui.samples.dialogs import AnalystDialog
-from cghdesk.gui.widgets.messages import show
+from cghdesk.gui.widgets.messages import open_dialog
 
 if TYPE_CHECKING:
     from cghdesk.gui.window import Window
@@ -38,16 +38,21 @@ def commands(window: "Window") -> Iterator[Command]:
     yield Command(
         "export",
         "&Export…",
-        lambda: show(ExportDialog(controller, exporting.choose_place)),
-        lambda: state.chosen,
+        lambda: open_dialog(ExportDialog(controller, exporting.choose_place)),
+        lambda: state.chosen_ids,
         "Ctrl+E",
     )
     yield Command(
-        "report", "&Report…", exporting.report, lambda: state.shown, "Ctrl+P", tip="Preview and save the PDF report"
+        "report",
+        "&Report…",
+        exporting.report,
+        lambda: state.sample_view,
+        "Ctrl+P",
+        tip="Preview and save the PDF report",
     )
     yield Command("quit", "&Quit", window.close, keys="Ctrl+Q")
-    yield Command("genomes", "&Genomes…", lambda: show(GenomesDialog(controller)))
-    yield Command("analyst", "Your &Name…", lambda: show(AnalystDialog(controller)))
+    yield Command("genomes", "&Genomes…", lambda: open_dialog(GenomesDialog(controller)))
+    yield Command("analyst", "Your &Name…", lambda: open_dialog(AnalystDialog(controller)))
     yield Command("manual", "&Manual", window.show_manual, keys="F1")
     yield Command("demo", "Open the &Demo", projects.demo)
     yield Command("about", "&About cghdesk", window.show_about)

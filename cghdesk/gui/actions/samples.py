@@ -8,23 +8,24 @@ from cghdesk.gui.commands.analysis import Analysis
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.laboratory.qc_limits_dialog import QcLimitsDialog
 from cghdesk.gui.samples.dialogs import DetailsDialog, ReopenDialog, SignOffDialog
-from cghdesk.gui.widgets.messages import show
+from cghdesk.gui.state import Tool
+from cghdesk.gui.widgets.messages import open_dialog
 
 
 def commands(controller: Controller) -> Iterator[Command]:
     state, analysis = controller.state, Analysis(controller)
 
     def chosen(least: int = 1) -> Callable[[], bool]:
-        return lambda: state.writable and len(state.chosen) >= least
+        return lambda: state.writable and len(state.chosen_ids) >= least
 
     def has_method(others: Callable[[], int]) -> Callable[[], object]:
-        return lambda: state.writable and state.shown and state.shown.sample.design and others() > 1
+        return lambda: state.writable and state.sample_view and state.sample_view.sample.design and others() > 1
 
     def limits() -> None:
-        show(QcLimitsDialog(controller, shown_in(controller).sample.settings["preset"]))
+        open_dialog(QcLimitsDialog(controller, shown_in(controller).sample.settings["preset"]))
 
     def signed() -> bool:
-        return state.writable and state.shown is not None and state.shown.sample.signed is not None
+        return state.writable and state.sample_view is not None and state.sample_view.sample.signed is not None
 
     yield Command(
         "run",
@@ -45,7 +46,7 @@ def commands(controller: Controller) -> Iterator[Command]:
         "apply selected",
         "Apply Method to &Selected",
         partial(analysis.apply_method, False),
-        has_method(lambda: len(state.chosen)),
+        has_method(lambda: len(state.chosen_ids)),
         short="Selected",
         tip="Ctrl-click samples in the list to select them",
     )
@@ -60,13 +61,13 @@ def commands(controller: Controller) -> Iterator[Command]:
         "apply labelling",
         "Apply &Dye and Reference Sex to Selected…",
         analysis.apply_labelling,
-        has_method(lambda: len(state.chosen)),
+        has_method(lambda: len(state.chosen_ids)),
     )
     yield Command(
         "baseline",
         "Pick the Base&line",
-        partial(state.set_tool, "baseline"),
-        lambda: state.editable and state.plotted,
+        partial(state.set_tool, Tool.PICK_BASELINE),
+        lambda: state.editable and state.plot_data,
         "B",
     )
     yield Command(
@@ -82,30 +83,32 @@ def commands(controller: Controller) -> Iterator[Command]:
         "qc limits",
         "&QC Limits of This Preset…",
         limits,
-        lambda: controller.has_methods and state.shown and state.shown.sample.design,
+        lambda: controller.has_methods and state.sample_view and state.sample_view.sample.design,
         short="Edit Limits…",
     )
     yield Command(
         "details",
         "&Details…",
-        lambda: show(DetailsDialog(controller, shown_in(controller).sample)),
+        lambda: open_dialog(DetailsDialog(controller, shown_in(controller).sample)),
         lambda: state.editable,
         "F2",
     )
     yield Command(
         "sign off",
         "&Sign Off…",
-        lambda: show(SignOffDialog(controller, shown_in(controller))),
-        lambda: state.editable and state.plotted and not controller.pending,
+        lambda: open_dialog(SignOffDialog(controller, shown_in(controller))),
+        lambda: state.editable and state.plot_data and not controller.pending,
         "Ctrl+L",
         tip="Lock this sample's result",
     )
-    yield Command("reopen", "Re&open…", lambda: show(ReopenDialog(controller, shown_in(controller).sample)), signed)
+    yield Command(
+        "reopen", "Re&open…", lambda: open_dialog(ReopenDialog(controller, shown_in(controller).sample)), signed
+    )
     yield Command(
         "stack",
         "S&tack Selected Samples",
         analysis.stack,
-        lambda: len(state.chosen) > 1,
+        lambda: len(state.chosen_ids) > 1,
         "T",
         tip="Show them above each other in the chromosome view",
     )

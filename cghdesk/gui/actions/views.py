@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cghdesk.gui.actions.command import Command
+from cghdesk.gui.state import Tool
 from cghdesk.model.chromosomes import order
 
 if TYPE_CHECKING:
@@ -15,12 +16,12 @@ def commands(window: "Window") -> Iterator[Command]:
     state = window.controller.state
 
     def plotted() -> bool:
-        return state.plotted is not None
+        return state.plot_data is not None
 
     def chromosome(by: int) -> None:
-        if state.plotted:
-            names = sorted(state.plotted.axis.lengths, key=order)
-            state.set_range(state.plotted.axis.whole(names[(names.index(state.range.chrom) + by) % len(names)]))
+        if state.plot_data:
+            names = sorted(state.plot_data.axis.lengths, key=order)
+            state.set_range(state.plot_data.axis.whole(names[(names.index(state.range.chrom) + by) % len(names)]))
 
     def step_call(by: int) -> None:
         window.tabs.calls.step(by)
@@ -29,7 +30,7 @@ def commands(window: "Window") -> Iterator[Command]:
         window.samples.step(by)
 
     def escape() -> None:
-        state.set_tool("")
+        state.set_tool(Tool.NONE)
         state.set_highlight(None)
 
     for name, by, call, sample, chrom in (("next", 1, "N", "Ctrl+Down", "]"), ("previous", -1, "P", "Ctrl+Up", "[")):
@@ -38,7 +39,7 @@ def commands(window: "Window") -> Iterator[Command]:
             f"{name} call",
             f"{word} Call",
             partial(step_call, by),
-            lambda: state.shown and state.shown.sample.findings,
+            lambda: state.sample_view and state.sample_view.sample.findings,
             call,
         )
         yield Command(f"{name} sample", f"{word} Sample", partial(step_sample, by), lambda: state.samples, sample)

@@ -8,7 +8,7 @@ from cghdesk import workflow
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.figure import FigurePlot
 from cghdesk.gui.runtime.jobs import Job
-from cghdesk.gui.views.profile_plot import nothing_to_show
+from cghdesk.gui.sample_view import why_no_plot
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.model.errors import CghError
 from cghdesk.model.progress import Progress
@@ -30,7 +30,7 @@ _COMPARED = ("segmentation", "normalization", "gc", "calling")
 
 class DiagnosticsTab(LazyTab):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, controller.state.shown_changed, controller.methods_loaded)
+        super().__init__(controller, controller.state.sample_view_changed, controller.methods_loaded)
         self.topics, self.other = (QListWidget(), QComboBox())
         self.topics.setAccessibleName("Diagnostics")
         self.other.setAccessibleName("The other method")
@@ -46,8 +46,8 @@ class DiagnosticsTab(LazyTab):
         row.addLayout(right, 1)
         right.addWidget(self.other)
         right.addLayout(self._grid, 1)
-        self.topics.currentRowChanged.connect(self.outdate)
-        self.other.activated.connect(self.outdate)
+        self.topics.currentRowChanged.connect(self.mark_stale)
+        self.other.activated.connect(self.mark_stale)
         controller.state.range_changed.connect(self._range_moved)
 
     @property
@@ -56,7 +56,7 @@ class DiagnosticsTab(LazyTab):
 
     def _range_moved(self) -> None:
         if self._topic in ("cghss", "compare"):
-            self.outdate()
+            self.mark_stale()
 
     def _offer_methods(self) -> None:
         for name in _COMPARED:
@@ -80,10 +80,10 @@ class DiagnosticsTab(LazyTab):
 
     def fill(self) -> None:
         controller, topic, region = self.controller, self._topic, self.controller.state.range
-        shown, project = controller.state.shown, controller.state.project
+        shown, project = controller.state.sample_view, controller.state.project
         self.other.setVisible(topic == "compare")
-        if shown is None or project is None or (plotted := shown.plotted) is None or not controller.has_methods:
-            self._say(nothing_to_show(shown) or "Loading the methods…")
+        if shown is None or project is None or (plotted := shown.plot_data) is None or not controller.has_methods:
+            self._say(why_no_plot(shown) or "Loading the methods…")
             return
         if not self.other.count():
             self._offer_methods()
@@ -96,7 +96,7 @@ class DiagnosticsTab(LazyTab):
             return workflow.diagnostics.compared(analyser, shown.sample, plotted.result, region, key, method, progress)
 
         def show(found: "list[Figure]") -> None:
-            if controller.state.shown is shown:
+            if controller.state.sample_view is shown:
                 for plot, figure in zip(self._room_for(len(found)), found, strict=True):
                     plot.show_figure(figure, plotted.axis)
 
@@ -105,4 +105,13 @@ class DiagnosticsTab(LazyTab):
             if not isinstance(error, CghError):
                 controller.report(error)
 
-        controller.extras.submit(Job(figures, show, "Comparing" * (topic == "compare"), "diagnostics", failed=failed))
+        controller.extras.submit(
+            Job(
+                figures,
+                on_done=show,
+                on_failed=failed,
+                cancellable=topic == "compare",
+                title="Comparing",
+                topic="diagnostics",
+            )
+        )

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QSizePolicy
 
 from cghdesk import workflow
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.widgets.fields import editor, field_tip, show_value
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.state import Tool
+from cghdesk.gui.widgets.fields import field_tip, setting_editor, show_value
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.presets import PRESET_TITLES
 from cghdesk.model.settings import Field, Stored, Value
@@ -44,11 +45,11 @@ class _Form(QWidget):
             self._fields, self._editors = fields, {}
             for row, (key, field) in enumerate(fields.items()):
                 if self._labelled:
-                    name = label(field.label, wrap=True)
+                    name = plain_label(field.label, wrap=True)
                     name.setToolTip(field_tip(key, field))
                     name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
                     self._grid.addWidget(name, row, 0)
-                self._editors[key] = editor(key, field, partial(self._panel.change, key))
+                self._editors[key] = setting_editor(key, field, partial(self._panel.change, key))
                 self._editors[key].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 self._grid.addWidget(self._editors[key], row, 1)
         for key, widget in self._editors.items():
@@ -62,7 +63,7 @@ class MethodPanel(QWidget):
         super().__init__()
         self._controller, self._top = controller, _Form(self)
         self._sections: dict[str, tuple[QToolButton, _Form, _Form]] = {}
-        self._note, self._body = label(faint=True, wrap=True), QWidget()
+        self._note, self._body = plain_label(faint=True, wrap=True), QWidget()
         self._rows = QVBoxLayout(self._body)
         self._rows.setContentsMargins(4, 2, 6, 2)
         self._rows.setSpacing(3)
@@ -76,7 +77,7 @@ class MethodPanel(QWidget):
         column.setContentsMargins(0, 0, 0, 2)
         self._note.setContentsMargins(4, 0, 4, 0)
         footer.setContentsMargins(4, 0, 6, 0)
-        footer.addWidget(label("Apply method to"))
+        footer.addWidget(plain_label("Apply method to"))
         for name in ("apply selected", "apply all"):
             button = QToolButton()
             button.setDefaultAction(controller.actions[name])
@@ -85,7 +86,7 @@ class MethodPanel(QWidget):
         column.addWidget(self._note)
         column.addWidget(scroll)
         column.addLayout(footer)
-        for signal in (controller.state.shown_changed, controller.state.look_changed, controller.pending_changed):
+        for signal in (controller.state.sample_view_changed, controller.state.look_changed, controller.pending_changed):
             signal.connect(self._show)
         controller.methods_loaded.connect(self._prebuild)
         self._show()
@@ -133,7 +134,7 @@ class MethodPanel(QWidget):
 
     def _show(self) -> None:
         controller, state = self._controller, self._controller.state
-        sample = state.shown.sample if state.shown else None
+        sample = state.sample_view.sample if state.sample_view else None
         note, settings = "", None
         if sample is None or not sample.design or sample.id not in state.samples:
             note = "The settings of the shown sample appear here."
@@ -185,9 +186,9 @@ class MethodPanel(QWidget):
             rest.fill(others if fold.isChecked() else {}, settings, state.editable)
 
     def change(self, key: str, value: Value) -> None:
-        controller, settings = self._controller, self._controller.settings_of(self._controller.state.current)
+        controller, settings = self._controller, self._controller.settings_of(self._controller.state.current_id)
         if (key, value) == ("baseline.level", "region"):
-            controller.state.set_tool("baseline")
+            controller.state.set_tool(Tool.PICK_BASELINE)
             self._show()
         elif key == "baseline.region":
             controller.change_settings({key: value, "baseline.level": "region" if value else "auto"})

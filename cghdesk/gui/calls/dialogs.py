@@ -23,7 +23,7 @@ def place_of(text: str, shown: SampleView) -> Region:
     if region is None:
         known = "a gene, a band or " if shown.genome else "a chromosome or "
         raise InputError(f"'{text.strip()[:60]}' was not found. Type {known}a position such as chr7:1,000-2,000.")
-    if shown.plotted is None or region.chrom not in shown.plotted.axis.lengths:
+    if shown.plot_data is None or region.chrom not in shown.plot_data.axis.lengths:
         raise InputError(f"This sample has no probes on {region.chrom}.")
     return region
 
@@ -33,12 +33,12 @@ class AddCallDialog(Form):
         about = "The call snaps to the probes inside this range. They decide whether it is a gain or a loss."
         super().__init__(controller, "Add a Call", "Add", about)
         self._shown = shown
-        self.position = self.row("Position", QLineEdit(controller.state.range.locus))
+        self.position = self.add_row("Position", QLineEdit(controller.state.range.locus))
         self.position.selectAll()
 
     def submit(self) -> None:
         region, key = place_of(self.position.text(), self._shown), self._shown.sample.id
-        self.change(lambda project: self.controller.tools(project)[1].apply(key, workflow.review.add(region)))
+        self.submit_change(lambda project: self.controller.tools(project)[1].apply(key, workflow.review.add(region)))
 
 
 class CallDialog(Form):
@@ -50,14 +50,14 @@ class CallDialog(Form):
         kinds = {kind.value: kind.label.capitalize() for kind in CallType if kind.direction is call.direction}
         scale = TIERS if shown.sample.kind is SampleKind.TUMOUR else CLASSES
         classes = {name: name.capitalize() for name in (*scale, assessment.classification) if name}
-        self.position = self.row("Position", QLineEdit(call.locus))
-        self.kind = self.row("Type", choice_box({"": "From the probes"} | kinds))
-        self.copies = self.row("Copies", QSpinBox(minimum=-1, maximum=999))
+        self.position = self.add_row("Position", QLineEdit(call.locus))
+        self.kind = self.add_row("Type", choice_box({"": "From the probes"} | kinds))
+        self.copies = self.add_row("Copies", QSpinBox(minimum=-1, maximum=999))
         self.copies.setSpecialValueText("From the probes")
-        self.classification = self.row("Class", choice_box({"": "Not classified"} | classes))
+        self.classification = self.add_row("Class", choice_box({"": "Not classified"} | classes))
         origins = {code: f"{meaning.capitalize()} ({code})" for code, meaning in INHERITANCE.items()}
-        self.inheritance = self.row("Inheritance", choice_box({"": "Not known"} | origins))
-        self.comment = self.row("Comment", text_box(assessment.comment, 4))
+        self.inheritance = self.add_row("Inheritance", choice_box({"": "Not known"} | origins))
+        self.comment = self.add_row("Comment", text_box(assessment.comment, 4))
         show_value(self.kind, str((edit and edit.type) or ""))
         self.copies.setValue(-1 if edit is None or edit.copy_number is None else edit.copy_number)
         show_value(self.classification, assessment.classification)
@@ -79,7 +79,7 @@ class CallDialog(Form):
             CallType(self.kind.currentData()) if self.kind.currentData() else None,
             None if self.copies.value() < 0 else self.copies.value(),
         )
-        self.change(
+        self.submit_change(
             lambda project: self.controller.tools(project)[1].apply(
                 key, workflow.review.assess(finding, assessment, kind, copies, region)
             )

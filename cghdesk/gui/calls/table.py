@@ -13,10 +13,9 @@ from PySide6.QtWidgets import (
 )
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.painting.frame import CENTRE
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.table import Cell, Table
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import CENTRE, plain_label
 from cghdesk.model.calls import Candidate
 from cghdesk.model.chromosomes import order
 from cghdesk.model.regions import Region, size_text
@@ -101,7 +100,7 @@ class CallsTab(QWidget):
         self._controller, self._following = controller, False
         self.listed: list[Finding] = []
         self._probes: list[Candidate] = []
-        self.table, self.empty = Table("Calls", sortable=True), label(faint=True, wrap=True)
+        self.table, self.empty = Table("Calls", sortable=True), plain_label(faint=True, wrap=True)
         self.empty.setAlignment(CENTRE)
         self.filter = QLineEdit(placeholderText="Filter by gene, band or class", clearButtonEnabled=True)
         self.filter.setMaximumWidth(230)
@@ -128,7 +127,7 @@ class CallsTab(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._chosen)
         self.table.doubleClicked.connect(lambda: controller.actions["edit call"].trigger())
         for signal in (
-            controller.state.shown_changed,
+            controller.state.sample_view_changed,
             controller.state.look_changed,
             self.filter.textChanged,
             self.kind.currentIndexChanged,
@@ -138,7 +137,7 @@ class CallsTab(QWidget):
 
     def _refill(self) -> None:
         shown, kind, words = (
-            self._controller.state.shown,
+            self._controller.state.sample_view,
             self.kind.currentText(),
             self.filter.text().casefold().split(),
         )
@@ -181,16 +180,16 @@ class CallsTab(QWidget):
     def _follow(self) -> None:
         self._following = True
         if not self._probes:
-            self.table.choose([self.listed.index(f) for f in self._controller.state.selection if f in self.listed])
+            self.table.select_rows([self.listed.index(f) for f in self._controller.state.selection if f in self.listed])
         self._following = False
 
     def _chosen(self) -> None:
-        state, rows = self._controller.state, self.table.chosen()
+        state, rows = self._controller.state, self.table.selected_rows()
         if self._following or self.table.cells.rowCount() != len(self._probes or self.listed):
             return
         if self._probes:
             if rows:
-                state.set_range(state.around(self._probes[rows[0]]))
+                state.set_range(state.with_margin(self._probes[rows[0]]))
         else:
             state.select([self.listed[row] for row in rows], zoom=len(rows) == 1)
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QWidget
 from cghdesk import workflow
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
-from cghdesk.gui.widgets.fields import editor, show_value
+from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.gui.widgets.form import Form
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.interpretation.acmg import Line, Worksheet, score_text, worksheet
 from cghdesk.interpretation.acmg_codes import SECTIONS
 from cghdesk.model.outcome import describe
@@ -38,7 +38,7 @@ class AcmgDialog(Form):
         for line in self._sheet().lines:
             if line.section != section:
                 section = line.section
-                heading = label(f"{section}. {SECTIONS[section]}", bold=True)
+                heading = plain_label(f"{section}. {SECTIONS[section]}", bold=True)
                 heading.setContentsMargins(0, 8 * (section > 1), 0, 2)
                 grid.addWidget(heading, grid.rowCount(), 0, 1, 3)
             self._add_line(grid, line)
@@ -46,7 +46,7 @@ class AcmgDialog(Form):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(sheet)
         self.column.insertWidget(1, scroll, 1)
-        self.total, self.notes = label(bold=True, size=1.15), label(faint=True, wrap=True)
+        self.total, self.notes = plain_label(bold=True, size=1.15), plain_label(faint=True, wrap=True)
         self.confirmed = QCheckBox("I have been through the worksheet: confirm the total, and take its class")
         self.confirmed.setChecked(self._assessment.confirmed)
         self.confirmed.clicked.connect(self._confirm)
@@ -60,13 +60,13 @@ class AcmgDialog(Form):
     def _add_line(self, grid: QGridLayout, line: Line) -> None:
         check, row = QCheckBox(line.code), grid.rowCount()
         field = Field(0.0, f"Points for {line.code}", "", limits=(line.low / 100, line.high / 100))
-        points = editor(line.code, field, partial(self._score, line.code))
+        points = setting_editor(line.code, field, partial(self._score, line.code))
         check.clicked.connect(lambda on: self._tick(line, on))
         grid.addWidget(check, row, 0)
-        grid.addWidget(label(line.text, wrap=True), row, 1)
+        grid.addWidget(plain_label(line.text, wrap=True), row, 1)
         grid.addWidget(points, row, 2)
         if line.reason:
-            reason = label(
+            reason = plain_label(
                 ("To check: " if line.question else "Proposed: " if line.proposed is not None else "") + line.reason,
                 wrap=True,
             )
@@ -114,7 +114,7 @@ class AcmgDialog(Form):
         if assessment.confirmed and (found := self._sheet().classification):
             assessment = replace(assessment, classification=found)
         kind, copies = (finding.edit.type, finding.edit.copy_number) if finding.edit else (None, None)
-        self.change(
+        self.submit_change(
             lambda project: self.controller.tools(project)[1].apply(
                 key, workflow.review.assess(finding, assessment, kind, copies)
             )

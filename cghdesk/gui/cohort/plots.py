@@ -6,79 +6,112 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QScrollBar
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.painting.chromosomes import draw_chromosome_names, draw_stripes
+from cghdesk.gui.painting.chromosomes import NAME_HEIGHT, draw_chromosome_names, draw_stripes
 from cghdesk.gui.painting.figure import ratio_picture
-from cghdesk.gui.painting.frame import Frame, caption, write
-from cghdesk.gui.painting.layer import small_font
-from cghdesk.gui.painting.plot import Plot
+from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.plot import Plot, PlotHost
+from cghdesk.gui.painting.text import draw_caption, draw_text
 from cghdesk.gui.sample_view import GenomeAxis
-from cghdesk.gui.theme import pen, tint
+from cghdesk.gui.theme import line_pen, small_font, tint
+from cghdesk.gui.widgets.text import single_line
 from cghdesk.interpretation.cohort import Frequency, heat_map
 from cghdesk.model.coverage import regions_without_data
+from cghdesk.model.probes import Floats
 from cghdesk.model.words import counted
 from cghdesk.workflow.cases import Cohort
 
-_NAMES = 160  # pixels
-_ROW = (14, 24)
-_FULL_COLOUR, _LEAST_COLOUR = 0.8, 0.2  # log2; even a low mosaic must be seen
+_FREQUENCY_RANGE = (-1.55, 1.2)  # from all lost to all gained, with room for the names and the caption
+_FULL_COLOUR_LOG2 = 0.8
+_FAINTEST_LOG2 = 0.2  # even a low mosaic must be seen
+_MOST_CALLS_IN_TIP = 8
+_ROWS_PER_NOTCH = 3
+
+# In pixels.
+_GUTTER = 160
+_SAMPLE_NAME_WIDTH = _GUTTER - 8
+_FREQUENCY_HEIGHT = 112
+_MIN_BAR_HEIGHT = 1.5
+_MIN_ROW_HEIGHT = 14
+_MAX_ROW_HEIGHT = 24
+_BIN_WIDTH = 2
+_POINTER_REACH = 3
 
 
 class CohortPlot(Plot):
-    def __init__(self, controller: Controller, name: str) -> None:
+    def __init__(self, host: PlotHost, name: str) -> None:
+        super().__init__(host, name, gutter=_GUTTER)
         self.cohort: Cohort | None = None
         self.axis = GenomeAxis({"chr1": 1})
-        super().__init__(controller, name, gutter=_NAMES)
         self.plotItem.hideAxis("bottom")
 
     def show_cohort(self, cohort: Cohort | None, axis: GenomeAxis | None) -> None:
-        self.cohort, self.axis = cohort, axis or self.axis
+        self.cohort = cohort
+        self.axis = axis or self.axis
         self.set_view((0, self.axis.total))
         self.set_message("" if cohort and axis else "No sample has a result yet.")
 
-    def go_to(self, point: QPointF) -> None:
-        self.shared.set_range(self.axis.whole(self.axis.place(self.frame.data(point)[0]).chrom))
+    def go_to_chromosome(self, point: QPointF) -> None:
+        self.state.set_range(self.axis.chromosome_at(self.x_at(point)))
+
+
+def _raise_peaks(peaks: Floats, edge_columns: np.ndarray, shares: Floats) -> None:
+    """Raises each column of pixels to the highest step that falls on it."""
+    np.maximum.at(peaks, edge_columns[:-1], shares)  # so that a step narrower than a pixel shows
+    columns = slice(edge_columns[0], edge_columns[-1])
+    peaks[columns] = np.maximum(peaks[columns], np.repeat(shares, np.diff(edge_columns)))
+
+
+def _draw_bars(painter: QPainter, frame: Frame, peaks: Floats, colour: str, *, upwards: bool) -> None:
+    zero = frame.y(0)
+    fill = tint(colour)
+    for column in np.flatnonzero(peaks).tolist():
+        height = max(zero - frame.y(peaks[column]), _MIN_BAR_HEIGHT)
+        painter.fillRect(QRectF(column, zero - height if upwards else zero, 1, height), fill)
 
 
 class FrequencyPlot(CohortPlot):
-    def __init__(self, controller: Controller) -> None:
-        self.found: dict[str, Frequency] = {}
-        super().__init__(controller, "Gain and loss frequency")
-        self.left.setTicks([[(1, "all gained"), (0.5, "50%"), (0, "0"), (-0.5, "50%"), (-1, "all lost")]])
-        self.set_view(y=(-1.55, 1.2))
-        self.setFixedHeight(112)
+    def __init__(self, host: PlotHost) -> None:
+        super().__init__(host, "Gain and loss frequency")
+        self.frequencies: dict[str, Frequency] = {}  # by chromosome
+        self.left_axis.setTicks([[(1, "all gained"), (0.5, "50%"), (0, "0"), (-0.5, "50%"), (-1, "all lost")]])
+        self.set_view(y=_FREQUENCY_RANGE)
+        self.setFixedHeight(_FREQUENCY_HEIGHT)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         draw_stripes(painter, frame, self.axis)
-        draw_chromosome_names(painter, frame, self.axis, QRectF(0, frame.height - 15, frame.width, 15))
-        peaks = np.zeros((2, int(frame.width) + 2))
-        for chrom, steps in self.found.items():
-            if chrom in self.axis.offsets:
-                columns = np.clip(frame.x(steps.edges + self.axis.offsets[chrom]), 0, frame.width).astype(int)
-                for peak, shares in zip(peaks, (steps.gain, steps.loss), strict=True):
-                    np.maximum.at(peak, columns[:-1], shares)  # so that a change narrower than a pixel shows
-                    whole = slice(columns[0], columns[-1])
-                    peak[whole] = np.maximum(peak[whole], np.repeat(shares, np.diff(columns)))
-        for peak, sign in zip(peaks, (1, -1), strict=True):
-            colour = tint(frame.theme.direction(sign > 0))
-            for column in np.flatnonzero(peak).tolist():
-                height = sign * max(frame.y(0) - frame.y(peak[column]), 1.5)
-                painter.fillRect(QRectF(column, frame.y(0), 1, -height).normalized(), colour)
-        painter.setPen(pen(frame.theme.faint))
-        frame.level(painter, frame.rect, 0)
+        draw_chromosome_names(painter, frame, self.axis, top=frame.height - NAME_HEIGHT)
+        gains, losses = self._peaks(frame)
+        _draw_bars(painter, frame, gains, frame.theme.gain, upwards=True)
+        _draw_bars(painter, frame, losses, frame.theme.loss, upwards=False)
+        painter.setPen(line_pen(frame.theme.faint))
+        frame.draw_level(painter, frame.rect, 0)
         if self.cohort:
-            counts = sum(calls is not None for calls in self.cohort.calls)
-            caption(painter, frame, f"Frequency in {counted(counts, 'sample')} that did not fail")
+            usable = sum(calls is not None for calls in self.cohort.calls)
+            draw_caption(
+                painter, frame, f"Frequency in {counted(usable, 'sample')} that did not fail", frame.theme.faint
+            )
 
-    def hovered(self, point: QPointF) -> str:
-        place = self.axis.place(self.frame.data(point)[0])
-        steps, gain, loss = self.found.get(place.chrom), 0.0, 0.0
-        if steps and steps.edges[0] <= place.start < steps.edges[-1]:
-            step = np.searchsorted(steps.edges, place.start, "right") - 1
-            gain, loss = steps.gain[step], steps.loss[step]
-        return f"{place.chrom}:{place.end:,}\nGained in {gain:.0%}, lost in {loss:.0%}"
+    def _peaks(self, frame: Frame) -> tuple[Floats, Floats]:
+        """The highest frequency of gain, and of loss, in each column of pixels."""
+        gains, losses = np.zeros((2, int(frame.width) + 2))
+        for chrom, frequency in self.frequencies.items():
+            if chrom in self.axis.offsets:
+                edge_columns = np.clip(frame.x(frequency.edges + self.axis.offsets[chrom]), 0, frame.width).astype(int)
+                _raise_peaks(gains, edge_columns, frequency.gain)
+                _raise_peaks(losses, edge_columns, frequency.loss)
+        return gains, losses
 
-    def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        self.go_to(point)
+    def tip_at(self, point: QPointF) -> str:
+        base = self.axis.base_at(self.x_at(point))
+        frequency = self.frequencies.get(base.chrom)
+        gain = loss = 0.0
+        if frequency and frequency.edges[0] <= base.start < frequency.edges[-1]:
+            step = np.searchsorted(frequency.edges, base.start, "right") - 1
+            gain, loss = frequency.gain[step], frequency.loss[step]
+        return f"{base.chrom}:{base.end:,}\nGained in {gain:.0%}, lost in {loss:.0%}"
+
+    def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        self.go_to_chromosome(point)
 
 
 class HeatMap(CohortPlot):
@@ -86,79 +119,91 @@ class HeatMap(CohortPlot):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Heat map")
+        self.controller = controller
+        self._visible_rows = range(0)
+        self._row_height: float = _MIN_ROW_HEIGHT
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
         self.scroll_bar.valueChanged.connect(self._lay_out)
         self.box.sigResized.connect(self._lay_out)
         self.box.invertY()
-        self.left.setStyle(tickLength=0, hideOverlappingLabels=False)
-        self._rows, self._height = range(0), float(_ROW[0])
-        self.shared.choice_changed.connect(self.marks.redraw)
+        self.left_axis.setStyle(tickLength=0, hideOverlappingLabels=False)
+        self.state.choice_changed.connect(self.marks_layer.redraw)
 
     def show_cohort(self, cohort: Cohort | None, axis: GenomeAxis | None) -> None:
         super().show_cohort(cohort, axis)
         self._lay_out()
 
     def _lay_out(self) -> None:
-        samples, room = self.cohort.samples if self.cohort else [], max(self.box.height(), 1)
-        self._height = float(np.clip(room // max(len(samples), 1), *_ROW))
-        fitting = int(room // self._height)
-        self.scroll_bar.setRange(0, max(len(samples) - fitting, 0))
-        self.scroll_bar.setPageStep(fitting)
+        samples = self.cohort.samples if self.cohort else []
+        height = max(self.box.height(), 1)
+        self._row_height = float(np.clip(height // max(len(samples), 1), _MIN_ROW_HEIGHT, _MAX_ROW_HEIGHT))
+        rows_per_page = int(height // self._row_height)
+        self.scroll_bar.setRange(0, max(len(samples) - rows_per_page, 0))
+        self.scroll_bar.setPageStep(rows_per_page)
         first = self.scroll_bar.value()
-        self._rows = range(first, min(first + fitting, len(samples)))
+        self._visible_rows = range(first, min(first + rows_per_page, len(samples)))
         metrics = QFontMetrics(small_font())
-        names = (
-            metrics.elidedText(" ".join(samples[row].name.split()), Qt.TextElideMode.ElideMiddle, _NAMES - 8)
-            for row in self._rows
-        )
-        self.left.setTicks([[(row + 0.5, name) for row, name in zip(self._rows, names, strict=True)]])
-        self.set_view(y=(first, first + room / self._height))
+        ticks = []
+        for row in self._visible_rows:
+            name = metrics.elidedText(single_line(samples[row].name), Qt.TextElideMode.ElideMiddle, _SAMPLE_NAME_WIDTH)
+            ticks.append((row + 0.5, name))
+        self.left_axis.setTicks([ticks])
+        self.set_view(y=(first, first + height / self._row_height))
         self.redraw()
 
-    def _rect(self, row: int) -> QRectF:
-        return QRectF(0, (row - self._rows.start) * self._height, self.frame.width, self._height)
+    def _row_rect(self, row: int) -> QRectF:
+        return QRectF(0, (row - self._visible_rows.start) * self._row_height, self.frame.width, self._row_height)
+
+    def _visible_ratios(self, cohort: Cohort, bins: int) -> Floats:
+        rows = slice(self._visible_rows.start, self._visible_rows.stop)
+        gaps = [regions_without_data(sample.summary) if sample.summary else () for sample in cohort.samples[rows]]
+        ratios = heat_map(cohort.calls[rows], self.axis.lengths, bins, gaps)
+        return np.sign(ratios) * np.maximum(np.abs(ratios), _FAINTEST_LOG2)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        if self.cohort is None or not self._rows:
+        if self.cohort is None or not self._visible_rows:
             return
-        rows = slice(self._rows.start, self._rows.stop)
-        gaps = [regions_without_data(sample.summary) if sample.summary else () for sample in self.cohort.samples[rows]]
-        ratios = heat_map(self.cohort.calls[rows], self.axis.lengths, max(int(frame.width / 2), 1), gaps)
-        ratios = np.sign(ratios) * np.maximum(np.abs(ratios), _LEAST_COLOUR)
-        painter.drawImage(
-            QRectF(0, 0, frame.width, len(self._rows) * self._height), ratio_picture(ratios, _FULL_COLOUR, frame.theme)
-        )
-        painter.setClipRect(
-            QRectF(0, 0, frame.width, len(self._rows) * self._height + 1), Qt.ClipOperation.IntersectClip
-        )
+        ratios = self._visible_ratios(self.cohort, bins=max(int(frame.width / _BIN_WIDTH), 1))
+        area = QRectF(0, 0, frame.width, len(self._visible_rows) * self._row_height)
+        painter.drawImage(area, ratio_picture(ratios, _FULL_COLOUR_LOG2, frame.theme))
+        painter.setClipRect(area.adjusted(0, 0, 0, 1), Qt.ClipOperation.IntersectClip)
         draw_stripes(painter, frame, self.axis, filled=False)
-        for row in self._rows:
-            painter.setPen(pen(frame.theme.line))
-            painter.drawLine(self._rect(row).bottomLeft(), self._rect(row).bottomRight())
+        for row in self._visible_rows:
+            rect = self._row_rect(row)
+            painter.setPen(line_pen(frame.theme.line))
+            painter.drawLine(rect.bottomLeft(), rect.bottomRight())
             if self.cohort.calls[row] is None:
-                write(painter, self._rect(row), self.cohort.samples[row].outcome, frame.theme.text)
+                draw_text(painter, rect, self.cohort.samples[row].outcome, frame.theme.text)
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
-        if self.cohort and (row := self.cohort.places.get(self.shared.current, -1)) in self._rows:
-            painter.setPen(pen(frame.theme.accent, 1.5))
-            painter.drawRect(self._rect(row).adjusted(1, 0.5, -1, -0.5))
+        row = self.cohort.places.get(self.state.current_id) if self.cohort else None
+        if row is not None and row in self._visible_rows:
+            painter.setPen(line_pen(frame.theme.accent, 1.5))
+            painter.drawRect(self._row_rect(row).adjusted(1, 0.5, -1, -0.5))
 
     def _row_at(self, point: QPointF) -> int | None:
-        row = self._rows.start + int(point.y() // self._height)
-        return row if row in self._rows else None
+        row = self._visible_rows.start + int(point.y() // self._row_height)
+        return row if row in self._visible_rows else None
 
-    def hovered(self, point: QPointF) -> str:
-        if self.cohort is None or (row := self._row_at(point)) is None:
+    def tip_at(self, point: QPointF) -> str:
+        row = self._row_at(point)
+        if self.cohort is None or row is None:
             return ""
-        x, reach = self.frame.data(point)[0], 3 * self.axis.total / self.frame.width
-        calls = [call for call in self.cohort.calls[row] or () if call.chrom in self.axis.offsets]
-        near = [call for call in calls if self.axis.span(call)[0] - reach <= x <= self.axis.span(call)[1] + reach]
-        return "\n".join([self.cohort.samples[row].name, *(f"{c.type.label} {c.locus}" for c in near[:8])])
+        x = self.x_at(point)
+        reach = _POINTER_REACH * self.axis.total / self.frame.width
+        lines = []
+        for call in self.cohort.calls[row] or ():
+            if call.chrom in self.axis.offsets:
+                start, end = self.axis.span(call)
+                if start - reach <= x <= end + reach:
+                    lines.append(f"{call.type.label} {call.locus}")
+        return "\n".join([self.cohort.samples[row].name, *lines[:_MOST_CALLS_IN_TIP]])
 
-    def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        if self.cohort and (row := self._row_at(point)) is not None:
-            self.go_to(point)
+    def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        row = self._row_at(point)
+        if self.cohort and row is not None:
+            self.go_to_chromosome(point)
             self.controller.choose(self.cohort.samples[row].id)
 
-    def scrolled(self, point: QPointF, notches: float) -> None:
-        self.scroll_bar.setValue(self.scroll_bar.value() - round(3 * notches))
+    def on_wheel(self, point: QPointF, notches: float) -> None:
+        self.scroll_bar.setValue(self.scroll_bar.value() - round(_ROWS_PER_NOTCH * notches))

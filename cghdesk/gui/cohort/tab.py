@@ -9,10 +9,10 @@ from cghdesk.gui.cohort.plots import FrequencyPlot, HeatMap
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.sample_view import GenomeAxis
-from cghdesk.gui.theme import Theme, mixed
+from cghdesk.gui.theme import Theme, blend
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Cell, Table
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.interpretation.cohort import Embryo, Frequency, embryo_grid, frequencies
 from cghdesk.model.chromosomes import order, short
 from cghdesk.model.presets import SampleKind
@@ -30,7 +30,7 @@ def _grid_rows(samples: Sequence[Sample], embryos: Sequence[Embryo], theme: Them
         "not assessed": ("?", theme.faint, 0.25), "no result": ("?", theme.faint, 0.25),
     }  # fmt: skip
     cells = {
-        state: Cell(sign, ground=mixed(colour, theme.paper, share) if colour else None, tip=state, centred=True)
+        state: Cell(sign, background=blend(colour, theme.paper, share) if colour else None, tip=state, centred=True)
         for state, (sign, colour, share) in signs.items()
     }
     colours = {"euploid": theme.passed, "review": theme.review, "no result": theme.fail}
@@ -55,8 +55,8 @@ def _axis_of(cohort: Cohort) -> GenomeAxis | None:
 
 class CohortTab(LazyTab):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, controller.state.shown_changed, controller.state.samples_changed)
-        self.mode, self.note = (QComboBox(), label(faint=True))
+        super().__init__(controller, controller.state.sample_view_changed, controller.state.samples_changed)
+        self.mode, self.note = (QComboBox(), plain_label(faint=True))
         self.mode.setAccessibleName("Cohort view")
         self.mode.addItems(["Heat map and frequency", "Embryo grid"])
         self.frequency, self.heat_map, self.grid = FrequencyPlot(controller), HeatMap(controller), Table("Embryo grid")
@@ -90,13 +90,13 @@ class CohortTab(LazyTab):
         self._pages.addWidget(self.grid)
         column.addLayout(bar)
         column.addLayout(self._pages)
-        self.mode.currentIndexChanged.connect(self.outdate)
+        self.mode.currentIndexChanged.connect(self.mark_stale)
         self.grid.clicked.connect(self._clicked)
 
     def fill(self) -> None:
         state, as_grid = self.controller.state, self.mode.currentIndex() == 1
         samples, theme = state.samples, state.theme
-        genome = state.shown.sample.genome if state.shown else ""
+        genome = state.sample_view.sample.genome if state.sample_view else ""
         if self._filled and self._filled[0] is samples and self._filled[1:] == (genome, as_grid, theme):
             return
         self._filled = (samples, genome, as_grid, theme)
@@ -113,7 +113,7 @@ class CohortTab(LazyTab):
             return cohort, axis, {}, embryos, _grid_rows(embryos, grid, theme)
 
         def show(found: tuple[Cohort, GenomeAxis | None, dict[str, Frequency], list[Sample], list[list[Cell]]]) -> None:
-            cohort, axis, self.frequency.found, self._embryos, rows = found
+            cohort, axis, self.frequency.frequencies, self._embryos, rows = found
             left_out = len(samples) - len(cohort.samples)
             self.note.setText(
                 _KEY if as_grid else f"{left_out} not on {genome or 'this build'} left out" if left_out else ""
@@ -125,7 +125,7 @@ class CohortTab(LazyTab):
             for column in range(2, 2 + len(axis.lengths if axis else ())):
                 self.grid.setColumnWidth(column, self.fontMetrics().horizontalAdvance("22") + 10)
 
-        self.controller.extras.submit(Job(gather, show, topic="cohort"))
+        self.controller.extras.submit(Job(gather, on_done=show, topic="cohort"))
 
     def _clicked(self, index: QModelIndex) -> None:
         axis = self.heat_map.axis

@@ -44,14 +44,14 @@ class Analysis:
     def run_waiting(self) -> None:
         """The samples that a cancelled import left, or else the selected ones."""
         waiting = [key for key, sample in self._state.samples.items() if sample.status is Status.NOT_ANALYSED]
-        self._run(waiting or self._state.chosen)
+        self._run(waiting or self._state.chosen_ids)
 
     def run_as_batch(self) -> None:
-        self._run(self._state.chosen, new_batch=True)
+        self._run(self._state.chosen_ids, new_batch=True)
 
     def apply_method(self, to_all: bool) -> None:
         state = self._state
-        keys, source = list(state.samples if to_all else state.chosen), state.samples[state.current]
+        keys, source = list(state.samples if to_all else state.chosen_ids), state.samples[state.current_id]
         method = self._controller.settings_of(source.id)
         preset = method["preset"]
         unlike = sum(
@@ -71,17 +71,17 @@ class Analysis:
 
     def apply_labelling(self) -> None:
         """For a run that was imported with a wrong answer."""
-        state, keys = self._state, list(self._state.chosen)
-        settings = self._controller.settings_of(state.current)
+        state, keys = self._state, list(self._state.chosen_ids)
+        settings = self._controller.settings_of(state.current_id)
         facts = {key: settings[key] for key in ("import.test_dye", "sample.reference_sex")}
         question = (
-            f"Give the test dye and the reference's sex of {state.samples[state.current].name} "
+            f"Give the test dye and the reference's sex of {state.samples[state.current_id].name} "
             f"to {counted(len(self._open_samples(keys)), 'sample')}?\nWhere the dye changes, every gain becomes a loss."
         )
         confirm(self._controller.window, question, "Apply", lambda: self._run(keys, lambda own: {**own, **facts}))
 
     def build_panel(self) -> None:
-        controller, keys = self._controller, list(self._state.chosen)
+        controller, keys = self._controller, list(self._state.chosen_ids)
 
         def build(path: Path) -> None:
             def work(project: Project, progress: Progress) -> int:
@@ -114,13 +114,13 @@ class Analysis:
         self._controller.pending_changed.emit()
 
     def stack(self) -> None:
-        chosen = self._state.chosen
+        chosen = self._state.chosen_ids
         self._controller.set_stack(chosen[:MOST_STACKED])
         if len(chosen) > MOST_STACKED:
             self._controller.status_message.emit(f"The first {MOST_STACKED} are stacked.")
 
     def remove(self) -> None:
-        keys = list(self._state.chosen)
+        keys = list(self._state.chosen_ids)
         names = "\n".join(self._state.samples[key].name for key in keys)
         question = (
             f"Remove {counted(len(keys), 'sample')} from the project, with all edits? This cannot be undone.\n{names}"

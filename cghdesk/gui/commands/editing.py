@@ -7,6 +7,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from cghdesk import workflow
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.state import Tool
 from cghdesk.gui.widgets.messages import choose_file
 from cghdesk.interpretation.iscn import call_iscn, typeset
 from cghdesk.interpretation.links import links
@@ -19,7 +20,7 @@ class Editing:
         self._controller, self._state = controller, controller.state
 
     def undo(self, redo: bool) -> None:
-        key = self._state.current
+        key = self._state.current_id
         self._controller.change(
             lambda project: getattr(self._controller.tools(project)[1], "redo" if redo else "undo")(key)
         )
@@ -47,19 +48,19 @@ class Editing:
 
     def split(self) -> None:
         self._state.select(self._state.selection, zoom=not self._state.range.overlap(self._state.selection[0].call))
-        self._state.set_tool("split")
+        self._state.set_tool(Tool.SPLIT_CALL)
 
     def address(self, site: str) -> str:
         """Of the selected call, or else of the zoomed range. Empty where the site does not know the build."""
         state = self._state
         region = state.selection[0].call if state.selection else state.range
-        return links(region, state.shown.genome).get(site, "") if state.shown and state.plotted else ""
+        return links(region, state.sample_view.genome).get(site, "") if state.sample_view and state.plot_data else ""
 
     def visit(self, site: str) -> None:
         QDesktopServices.openUrl(QUrl(self.address(site)))
 
     def iscn(self, form: str) -> str:
-        shown, selection = self._state.shown, self._state.selection
+        shown, selection = self._state.sample_view, self._state.selection
         if shown is None:
             return ""
         if form == "extended":
@@ -71,7 +72,7 @@ class Editing:
         self._controller.status_message.emit("The ISCN string is on the clipboard.")
 
     def add_track(self) -> None:
-        sample = self._state.samples[self._state.current]
+        sample = self._state.samples[self._state.current_id]
 
         def add(path: Path) -> None:
             self._controller.change(

@@ -13,11 +13,11 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.plot import Plot
 from cghdesk.gui.reporting.content import report_of
 from cghdesk.gui.reporting.export_dialog import FORMATS, WITH_SAMPLES
-from cghdesk.gui.reporting.pages import Document, family
+from cghdesk.gui.reporting.pages import Document, load_font
 from cghdesk.gui.reporting.preview_dialog import ReportDialog
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.sample_view import load_sample_view
-from cghdesk.gui.widgets.messages import choose_folder, choose_target, show, unless_replacing
+from cghdesk.gui.widgets.messages import choose_folder, choose_target, open_dialog, unless_replacing
 from cghdesk.model.errors import ExportError
 from cghdesk.model.progress import Progress, portion
 from cghdesk.model.words import counted
@@ -83,7 +83,7 @@ class Exporting:
             )
 
     def write(self, keys: list[int], format: str, paths: list[Path]) -> None:
-        family()
+        load_font()
 
         def work(project: Project, progress: Progress) -> None:
             if format == "pdf":
@@ -103,7 +103,7 @@ class Exporting:
         self._controller.batch("Exporting", work, lambda _: self._controller.status_message.emit(f"Wrote {wrote}."))
 
     def report(self) -> None:
-        controller, shown = self._controller, self._state.shown
+        controller, shown = self._controller, self._state.sample_view
         if shown is None:
             return
 
@@ -116,7 +116,7 @@ class Exporting:
                 )
 
             name = safe_name(shown.sample.name, set()) + ".pdf"
-            show(
+            open_dialog(
                 ReportDialog(
                     controller,
                     document,
@@ -124,8 +124,12 @@ class Exporting:
                 )
             )
 
-        family()
-        controller.views.submit(Job(lambda _: report_of(shown), preview, "Making the report", "report"))
+        load_font()
+        controller.views.submit(
+            Job(
+                lambda _: report_of(shown), on_done=preview, cancellable=True, title="Making the report", topic="report"
+            )
+        )
 
     def picture(self, plot: Plot) -> None:
         """The chromosome view's parts, and the cohort's, are saved together."""
@@ -138,7 +142,7 @@ class Exporting:
         )
         title = parent.accessibleName() if parent and together else plot.accessibleName()
         name = safe_name(
-            f"{self._state.shown.sample.name if self._state.shown else ''} {title}".replace(".", "_"), set()
+            f"{self._state.sample_view.sample.name if self._state.sample_view else ''} {title}".replace(".", "_"), set()
         )
         kinds = {".png": "PNG picture", ".svg": "SVG drawing"}
         choose_target(
@@ -160,5 +164,5 @@ class Exporting:
                     raise ExportError(f"{path.name} cannot be written. Is the disk full?")
 
         self._controller.changes.submit(
-            Job(write, lambda _: self._controller.status_message.emit(f"Wrote {path.name}."))
+            Job(write, on_done=lambda _: self._controller.status_message.emit(f"Wrote {path.name}."))
         )

@@ -11,7 +11,15 @@ from cghdesk import workflow
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.importing.dialog import ImportDialog
 from cghdesk.gui.runtime.jobs import Job
-from cghdesk.gui.widgets.messages import choose_file, choose_files, choose_folder, choose_target, confirm, show, tell
+from cghdesk.gui.widgets.messages import (
+    choose_file,
+    choose_files,
+    choose_folder,
+    choose_target,
+    confirm,
+    open_dialog,
+    show_message,
+)
 from cghdesk.model.errors import CghError, InputError, ProjectError
 from cghdesk.model.progress import Progress
 from cghdesk.model.samples import Status
@@ -54,11 +62,11 @@ class Projects:
 
         def go() -> None:
             for job in controller.batches.jobs:
-                if job.project:
-                    job.stop.set()
-            controller.changes.submit(Job(opened, use))
+                if job.uses_project:
+                    job.cancel()
+            controller.changes.submit(Job(opened, on_done=use))
 
-        if any(job.project for job in controller.batches.jobs):
+        if any(job.uses_project for job in controller.batches.jobs):
             confirm(
                 controller.window,
                 "Work on this project is still running. Stop it? What is finished is kept.",
@@ -73,7 +81,7 @@ class Projects:
         waiting = [
             lane
             for lane in self._controller.lanes
-            if lane.jobs and (lane is not self._controller.batches or any(job.project for job in lane.jobs))
+            if lane.jobs and (lane is not self._controller.batches or any(job.uses_project for job in lane.jobs))
         ]
 
         def close(_: Progress) -> None:
@@ -82,9 +90,9 @@ class Projects:
 
         def passed() -> None:
             if waiting:
-                waiting.pop().submit(Job(lambda _: None, ended=passed))
+                waiting.pop().submit(Job(lambda _: None, on_ended=passed))
             else:
-                self._controller.changes.submit(Job(close, ended=self._controller.state.project_changed.emit))
+                self._controller.changes.submit(Job(close, on_ended=self._controller.state.announce_project_change))
 
         passed()
 
@@ -93,7 +101,7 @@ class Projects:
             self._controller.preferences.remember(project.path)
         if project.read_only:
             text = f"{project.path.name} is read-only: {project.read_only}.\nTo change it, save a copy with Save As."
-            tell(self._controller.window, text, QMessageBox.Icon.Information)
+            show_message(self._controller.window, text, QMessageBox.Icon.Information)
 
     def close_all(self) -> None:
         """When the lanes have stopped."""
@@ -132,7 +140,7 @@ class Projects:
     def save_as(self, path: Path) -> None:
         def saved(_: object) -> None:
             self._controller.preferences.remember(path.resolve())
-            self._controller.state.project_changed.emit()
+            self._controller.state.announce_project_change()
             self._controller.pending_changed.emit()  # a read-only project's copy can be changed
             self._controller.status_message.emit(f"Saved as {path.name}. Every change is saved as it is made.")
 
@@ -195,8 +203,9 @@ class Projects:
         controller.extras.submit(
             Job(
                 look,
-                lambda found: show(ImportDialog(controller, found[0], found[1], self._import)),
-                "Looking at the files",
+                on_done=lambda found: open_dialog(ImportDialog(controller, found[0], found[1], self._import)),
+                cancellable=True,
+                title="Looking at the files",
             )
         )
 
@@ -214,12 +223,12 @@ class Projects:
             controller.status_message.emit(
                 f"Imported {counted(len(added), 'sample')}" + (f", of which {len(failed)} failed." if failed else ".")
             )
-            if added and controller.state.current == before:
+            if added and controller.state.current_id == before:
                 controller.choose(added[0].id)
             if failed or intake.notices:
-                tell(controller.window, "\n".join([*failed, *intake.notices]))
+                show_message(controller.window, "\n".join([*failed, *intake.notices]))
 
-        before = controller.state.current
+        before = controller.state.current_id
         if controller.state.project:
             controller.batch("Importing", run, finished)
         else:

@@ -16,21 +16,29 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QTex
 
 from cghdesk.locations import resource
 
+_PAGE_LINK = re.compile(r"\[(?P<title>[^]]+)]\((?P<file>[\w-]+\.md)\)")
+
+# In pixels.
 _PICTURE_WIDTH = 760
+_PAGE_MARGIN = 14
+_LIST_PADDING = 20
+_DIALOG_PADDING = 90  # the margins and the scroll bar around a picture
+_LOWER_THAN_WINDOW = 60
 
 
 def contents() -> dict[str, str]:
     """Titles by file name, in the order of the index page."""
-    links = re.findall(r"\[([^]]+)]\(([\w-]+\.md)\)", resource("manual", "README.md").read_text("utf-8"))
-    return {name: title for title, name in links}
+    index = resource("manual", "README.md").read_text("utf-8")
+    return {link["file"]: link["title"] for link in _PAGE_LINK.finditer(index)}
 
 
-class _Pages(QTextBrowser):
+class _PageBrowser(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """Screenshots are shrunk to the page, smoothly."""
         if kind != QTextDocument.ResourceType.ImageResource:
             return super().loadResource(kind, name)
-        picture, scale = QImage(str(resource("manual", QUrl(name).path()))), self.devicePixelRatioF()
+        picture = QImage(str(resource("manual", QUrl(name).path())))
+        scale = self.devicePixelRatioF()
         width = min(picture.width(), _PICTURE_WIDTH)
         picture = picture.scaledToWidth(round(width * scale), Qt.TransformationMode.SmoothTransformation)
         picture.setDevicePixelRatio(scale)
@@ -41,53 +49,57 @@ class ManualDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("cghdesk Manual")
-        self._names = list(titles := contents())
-        self.titles, self.page = (QListWidget(), _Pages(openLinks=False))
+        titles_by_file = contents()
+        self._files = list(titles_by_file)
+        self.titles = QListWidget()
         self.titles.setAccessibleName("Contents")
+        self.titles.addItems(list(titles_by_file.values()))
+        self.titles.setFixedWidth(self.titles.sizeHintForColumn(0) + _LIST_PADDING)
+        self.page = _PageBrowser(openLinks=False)
         self.search = QLineEdit(placeholderText="Find on this page")
-        self.titles.addItems(list(titles.values()))
-        self.titles.setFixedWidth(self.titles.sizeHintForColumn(0) + 20)
-        row, right = QHBoxLayout(self), QVBoxLayout()
+        row = QHBoxLayout(self)
+        right = QVBoxLayout()
         row.addWidget(self.titles)
         row.addLayout(right)
         right.addWidget(self.page)
         right.addWidget(self.search)
-        self.page.anchorClicked.connect(self._follow)
-        self.search.returnPressed.connect(self._find)
-        self.titles.currentRowChanged.connect(self._show)
+        self.page.anchorClicked.connect(self._open_link)
+        self.search.returnPressed.connect(self._find_next)
+        self.titles.currentRowChanged.connect(self._show_page)
         self.titles.setCurrentRow(0)
-        self.resize(self.titles.width() + _PICTURE_WIDTH + 90, parent.height() - 60)
+        self.resize(self.titles.width() + _PICTURE_WIDTH + _DIALOG_PADDING, parent.height() - _LOWER_THAN_WINDOW)
 
-    def _show(self, row: int) -> None:
+    def _show_page(self, row: int) -> None:
         document = self.page.document()
-        document.setDocumentMargin(14)
-        self.page.setMarkdown(resource("manual", self._names[row]).read_text("utf-8"))
+        document.setDocumentMargin(_PAGE_MARGIN)
+        self.page.setMarkdown(resource("manual", self._files[row]).read_text("utf-8"))
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
-                self._rule(table)
+                self._style_table(table)
 
-    def _rule(self, table: QTextTable) -> None:
+    def _style_table(self, table: QTextTable) -> None:
         """A line under each row, and none elsewhere."""
-        frame, cell = QTextTableFormat(table.format()), QTextTableCellFormat()
-        frame.setBorder(0)
-        frame.setCellSpacing(0)
-        frame.setBottomMargin(10)
-        table.setFormat(frame)
-        cell.setPadding(4)
-        cell.setBottomBorder(1)
-        cell.setBottomBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
-        cell.setBottomBorderBrush(self.palette().mid())
+        table_format = QTextTableFormat(table.format())
+        table_format.setBorder(0)
+        table_format.setCellSpacing(0)
+        table_format.setBottomMargin(10)
+        table.setFormat(table_format)
+        cell_format = QTextTableCellFormat()
+        cell_format.setPadding(4)
+        cell_format.setBottomBorder(1)
+        cell_format.setBottomBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
+        cell_format.setBottomBorderBrush(self.palette().mid())
         for row in range(table.rows()):
             for column in range(table.columns()):
-                table.cellAt(row, column).setFormat(cell)
+                table.cellAt(row, column).setFormat(cell_format)
 
-    def _follow(self, link: QUrl) -> None:
-        if link.path() in self._names:
-            self.titles.setCurrentRow(self._names.index(link.path()))
+    def _open_link(self, link: QUrl) -> None:
+        if link.path() in self._files:
+            self.titles.setCurrentRow(self._files.index(link.path()))
         elif link.scheme() == "https":
             QDesktopServices.openUrl(link)
 
-    def _find(self) -> None:
+    def _find_next(self) -> None:
         if not self.page.find(self.search.text()):
             self.page.moveCursor(QTextCursor.MoveOperation.Start)
             self.page.find(self.search.text())

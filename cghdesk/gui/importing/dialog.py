@@ -18,7 +18,7 @@ from cghdesk.gui.widgets.fields import choice_box
 from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.messages import choose_file
 from cghdesk.gui.widgets.table import Cell, Table
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.presets import PRESET_TITLES
 from cghdesk.model.words import counted
 from cghdesk.workflow.importing.answers import DYE, GENOME, NO_GENOME, SCALE, Arrival
@@ -52,7 +52,7 @@ class ImportDialog(Form):
     ) -> None:
         super().__init__(controller, "Import", "Import")
         self.arrivals, self._refused, self._then, self._questions = arrivals, refused, then, _questions()
-        self.files, self.pane, self._scope = Table("Files"), TablePreviewPane(), label(faint=True)
+        self.files, self.pane, self._scope = Table("Files"), TablePreviewPane(), plain_label(faint=True)
         self.files.setFrameShape(Table.Shape.StyledPanel)
         self.boxes: dict[str, QComboBox] = {}
         grid, bar = QGridLayout(), QHBoxLayout()
@@ -61,7 +61,7 @@ class ImportDialog(Form):
             box.setAccessibleName(title)
             box.activated.connect(partial(self._answer, key))
             if key != SCALE or any(arrival.asks(key) for arrival in arrivals):
-                grid.addWidget(label(title), 0, column)
+                grid.addWidget(plain_label(title), 0, column)
                 grid.addWidget(box, 1, column)
         self.probe_map, self.combine = (
             QPushButton("Probe Map", autoDefault=False),
@@ -98,7 +98,7 @@ class ImportDialog(Form):
         self.combine.setMenu(pairs)
 
     def _chosen(self) -> list[Arrival]:
-        rows = [row for row in sorted(self.files.chosen()) if row < len(self.arrivals)]
+        rows = [row for row in sorted(self.files.selected_rows()) if row < len(self.arrivals)]
         return [self.arrivals[row] for row in rows] or self.arrivals
 
     def _row(self, arrival: Arrival) -> list[Cell]:
@@ -127,7 +127,7 @@ class ImportDialog(Form):
         ]
 
     def _show(self) -> None:
-        chosen, colour = self.files.chosen(), self.controller.state.theme.fail
+        chosen, colour = self.files.selected_rows(), self.controller.state.theme.fail
         titles = ["Sample", "Format", *(title for title, _ in list(self._questions.values())[:-1]), "Note"]
         rows = [self._row(arrival) for arrival in self.arrivals]
         rows += [
@@ -135,7 +135,7 @@ class ImportDialog(Form):
             for each in self._refused
         ]
         self.files.fill(titles, rows)
-        self.files.choose([row for row in chosen if row < len(rows)])
+        self.files.select_rows([row for row in chosen if row < len(rows)])
         self._show_answers()
 
     def _show_answers(self) -> None:
@@ -161,7 +161,7 @@ class ImportDialog(Form):
         if table:
             self.pane.show_table(table, name)
         problems = list(filter(None, [table.problem if table else "", *(arrival.problem for arrival in chosen)]))
-        self.say("\n".join([*problems, *(each.message for each in self._refused if everything)][:2]))
+        self.show_problem("\n".join([*problems, *(each.message for each in self._refused if everything)][:2]))
 
     def _answer(self, key: str, *_: object) -> None:
         for arrival in self._chosen():
@@ -170,14 +170,14 @@ class ImportDialog(Form):
 
     def _change_items(self, arrivals: list[Arrival], **changes: Any) -> None:
         def show(_: object) -> None:
-            if self._open:
+            if self.is_open:
                 self.ok.setEnabled(True)
                 self._show()
 
         for arrival in arrivals:
             arrival.item = replace(arrival.item, **changes)
         self.ok.setEnabled(False)
-        self.controller.views.submit(Job(lambda _: [arrival.peek() for arrival in arrivals], show))
+        self.controller.views.submit(Job(lambda _: [arrival.peek() for arrival in arrivals], on_done=show))
 
     def _correct(self, layout: "TableLayout") -> None:
         """For every chosen table with the columns of the one that is shown."""
@@ -203,7 +203,7 @@ class ImportDialog(Form):
     def submit(self) -> None:
         for arrival in self.arrivals:
             if missing := arrival.missing():
-                self.say(f"Say {missing} for {arrival.item.label}, or choose Not known.")
+                self.show_problem(f"Say {missing} for {arrival.item.label}, or choose Not known.")
                 return
         for arrival in self.arrivals:
             if arrival.preview:

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
 from cghdesk import workflow
-from cghdesk.gui.widgets.fields import choice_box, editor, show_value
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.fields import choice_box, setting_editor, show_value
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.settings import ImportSettings, fields_of
 
 if TYPE_CHECKING:
@@ -34,15 +34,17 @@ class TablePreviewPane(QWidget):
         )
         column, bar = QVBoxLayout(self), QHBoxLayout()
         column.setContentsMargins(0, 4, 0, 0)
-        self.title = label(bold=True)
+        self.title = plain_label(bold=True)
         bar.addWidget(self.title, 1)
         self.units: dict[str, QWidget] = {}
         for name in ("value_scale", "position_unit"):
             field = fields_of(ImportSettings)[name]
             choices = {value: text for value, text in (field.choices or {}).items() if value != "auto"}
-            self.units[name] = editor(f"import.{name}", replace(field, choices=choices), lambda _: self._correct())
+            self.units[name] = setting_editor(
+                f"import.{name}", replace(field, choices=choices), lambda _: self._correct()
+            )
             self.units[name].setMinimumWidth(110)
-            bar.addWidget(label(field.label))
+            bar.addWidget(plain_label(field.label))
             bar.addWidget(self.units[name])
         column.addLayout(bar)
         column.addWidget(self.table)

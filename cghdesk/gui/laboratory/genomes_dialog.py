@@ -10,10 +10,10 @@ from cghdesk.genome.build import ASSEMBLIES
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.form import Form
-from cghdesk.gui.widgets.messages import choose_files, choose_folder, confirm, show
+from cghdesk.gui.widgets.messages import choose_files, choose_folder, confirm, open_dialog
 from cghdesk.gui.widgets.progress import ProgressStrip
 from cghdesk.gui.widgets.table import Cell, Table
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress
 from cghdesk.workflow.genomes.download import PARTS, Providers, download
@@ -33,7 +33,7 @@ class DownloadDialog(Form):
             self.fields.addRow(check)
         kept = vars(Providers()) | controller.preferences.get("providers", {})
         titles = {"ucsc": "UCSC address", "clingen": "ClinGen address", "dgv": "DGV address"}
-        self.addresses = {key: self.row(title, QLineEdit(kept[key])) for key, title in titles.items()}
+        self.addresses = {key: self.add_row(title, QLineEdit(kept[key])) for key, title in titles.items()}
         self.setMinimumWidth(560)
 
     def submit(self) -> None:
@@ -51,14 +51,16 @@ class GenomesDialog(QDialog):
         super().__init__(controller.window)
         self.setWindowTitle("Genomes")
         self._controller, self._open = controller, True
-        self.build, self.about, self.table = (QComboBox(editable=True), label(faint=True), Table("Tables"))
+        self.build, self.about, self.table = (QComboBox(editable=True), plain_label(faint=True), Table("Tables"))
         self.build.setAccessibleName("Genome")
         self.table.setFrameShape(Table.Shape.StyledPanel)
         self.build.addItems(sorted({*ASSEMBLIES, *(listing.name for listing in list_genomes())}))
-        self.build.setCurrentText((controller.state.shown and controller.state.shown.sample.genome) or "hg19")
+        self.build.setCurrentText(
+            (controller.state.sample_view and controller.state.sample_view.sample.genome) or "hg19"
+        )
         self.build.setMinimumWidth(130)
         column, top, buttons = QVBoxLayout(self), QHBoxLayout(), QHBoxLayout()
-        for widget in (label("Genome"), self.build, self.about):
+        for widget in (plain_label("Genome"), self.build, self.about):
             top.addWidget(widget, widget is self.about)
         self.buttons = {}
         for text, tip, action in (
@@ -79,7 +81,7 @@ class GenomesDialog(QDialog):
         buttons.insertStretch(4)
         column.addLayout(top)
         column.addWidget(self.table)
-        column.addWidget(label("A sample that was analysed without its genome needs Run again.", faint=True))
+        column.addWidget(plain_label("A sample that was analysed without its genome needs Run again.", faint=True))
         column.addWidget(ProgressStrip(controller))
         column.addLayout(buttons)
         self.build.currentTextChanged.connect(self._show)
@@ -111,7 +113,7 @@ class GenomesDialog(QDialog):
                 self.build.setCurrentText(getattr(genome, "name", self.build.currentText()))
                 self._show()
 
-        self._controller.batches.submit(Job(work, installed, "Installing the genome"))
+        self._controller.batches.submit(Job(work, on_done=installed, cancellable=True, title="Installing the genome"))
 
     def _name(self) -> str | None:
         try:
@@ -134,7 +136,7 @@ class GenomesDialog(QDialog):
         if name := self._name():
             dialog = DownloadDialog(self._controller, name, self._run)
             dialog.setParent(self, dialog.windowFlags())
-            show(dialog)
+            open_dialog(dialog)
 
     def _remove(self) -> None:
         name = self.build.currentText().strip()

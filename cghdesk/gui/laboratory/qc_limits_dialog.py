@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QGridLayout, QWidget
 
 from cghdesk import workflow
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.widgets.fields import editor, show_value
+from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.gui.widgets.form import Form
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.presets import PRESET_TITLES
 from cghdesk.model.progress import Progress
@@ -25,13 +25,13 @@ class QcLimitsDialog(Form):
         self._editors: dict[str, QWidget] = {}
         grid = QGridLayout()
         for column, title in enumerate(("", "Review beyond", "Fail beyond")):
-            grid.addWidget(label(title, bold=True), 0, column)
+            grid.addWidget(plain_label(title, bold=True), 0, column)
         fields = {key: field for key, field in workflow.methods.section_fields("qc", {}).items() if field.limits}
         for number, (key, field) in enumerate(fields.items()):
-            self._editors[key] = editor(key, field, partial(self.limits.__setitem__, key))
+            self._editors[key] = setting_editor(key, field, partial(self.limits.__setitem__, key))
             grid.addWidget(self._editors[key], 1 + number // 2, 1 + number % 2)
             if number % 2:
-                grid.addWidget(label(field.label.partition(":")[0]), 1 + number // 2, 0)
+                grid.addWidget(plain_label(field.label.partition(":")[0]), 1 + number // 2, 0)
         self.fields.addRow(grid)
         self.existing = QCheckBox("Also judge this project's unsigned samples of that preset again")
         self.existing.setChecked(controller.state.writable)
@@ -42,7 +42,7 @@ class QcLimitsDialog(Form):
         try:
             self._fill(with_own_limits({"preset": preset}))
         except SettingsError as error:
-            self.say(str(error))
+            self.show_problem(str(error))
             restore.click()
 
     def _fill(self, given: dict[str, Value]) -> None:

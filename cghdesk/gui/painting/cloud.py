@@ -1,9 +1,11 @@
 """Draws any number of probes: as dots when few, and else counted into pixels. None is ever left out.
 
 A probe beyond the top or the bottom is drawn on that edge, so that an outlier or a deep loss cannot hide.
+`plot_count` is the number of probes in the whole plot, of every colour, which sets the dots' size and shade.
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,92 +16,136 @@ from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.theme import tint
 from cghdesk.model.probes import Floats
 
-MOST_DOTS = 900  # smooth dots cost about 6 µs each
-_STEPS = 16  # of the count, for one whole probe on a pixel
+EDGE = 2  # pixels from the top and the bottom, where probes beyond them are drawn
+POINTER_REACH = 6  # pixels within which the pointer is on a probe
+_MOST_DOTS = 900  # smooth dots cost about 6 µs each
+_MOST_DOTS_IN_PLOT = 4 * _MOST_DOTS
+_SPARSE_PLOT = 120  # probes; fewer get the largest dots
+_DENSE_PLOT = 30_000  # probes; more get the smallest
+_DOT_OPACITY = 0.75
+_SHADES_PER_PROBE = 16  # so that a probe can cover part of a pixel
 _SHADES = 4096
-_EDGE = 2  # pixels
 
 
-def visible(frame: Frame, x: Floats) -> slice:
-    """Of sorted places."""
-    first, last = np.searchsorted(x, [frame.x0, frame.x1])
-    return slice(int(first), int(last))
+def visible_rows(frame: Frame, x: Floats) -> slice:
+    """`x` is sorted."""
+    first, stop = np.searchsorted(x, [frame.x0, frame.x1])
+    return slice(int(first), int(stop))
 
 
-def draw_sorted(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, crowd: int = 0) -> None:
-    rows = visible(frame, x)
-    _draw(painter, frame, x[rows], y[rows], colour, crowd, True)
+def draw_sorted(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, plot_count: int = 0) -> None:
+    """Probes in order of x. Those to the left and right of the frame are out of sight."""
+    rows = visible_rows(frame, x)
+    _draw(painter, frame, x[rows], y[rows], colour, plot_count, is_sorted=True)
 
 
-def draw_unsorted(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, crowd: int = 0) -> None:
-    _draw(painter, frame, np.clip(x, frame.x0, frame.x1), y, colour, crowd, False)
+def draw_unsorted(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, plot_count: int = 0) -> None:
+    """Those to the left and right of the frame are drawn on its edge."""
+    _draw(painter, frame, np.clip(x, frame.x0, frame.x1), y, colour, plot_count, is_sorted=False)
 
 
-def _draw(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, crowd: int, in_order: bool) -> None:
-    """`crowd` is the number of probes in the whole plot, which sets the dots' size."""
-    crowd = max(crowd, len(x))
-    if not len(x) or frame.height <= 2 * _EDGE or frame.width < 2:
+def nearest_probe(frame: Frame, x: Floats, y: Floats, point: QPointF) -> int | None:
+    """The index of the probe under the pointer."""
+    distance = np.hypot(frame.x(x) - point.x(), _heights(frame, y) - point.y())
+    return int(np.argmin(distance)) if len(distance) and distance.min() <= POINTER_REACH else None
+
+
+def _heights(frame: Frame, y: Floats) -> Any:
+    """Pixels from the top, with those beyond the plot on its edge."""
+    return np.clip(frame.y(y), EDGE, frame.height - EDGE)
+
+
+def _draw(
+    painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, plot_count: int, *, is_sorted: bool
+) -> None:
+    if not len(x) or frame.height <= 2 * EDGE or frame.width < 2:
         return
-    if len(x) <= MOST_DOTS and crowd <= 4 * MOST_DOTS:
-        size = 6 if crowd < 120 else 4.6 if crowd < MOST_DOTS else 3.4
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(tint(colour, 0.75), size, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPointsNp(frame.x(x).astype(float), np.clip(frame.y(y), _EDGE, frame.height - _EDGE).astype(float))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        return
-    scale = frame.scale
-    width = int(frame.width * scale) + 1
-    if in_order:
-        edges = np.searchsorted(
-            x, np.linspace(frame.x0, frame.x0 + (frame.x1 - frame.x0) * width / scale / frame.width, width + 1)
-        )
-        edges[0], edges[-1] = 0, len(x)
-        column = np.repeat(np.arange(width, dtype=np.int32), np.diff(edges))
-        first, last = int(column[0]), int(column[-1])
+    plot_count = max(plot_count, len(x))
+    if len(x) <= _MOST_DOTS and plot_count <= _MOST_DOTS_IN_PLOT:
+        _draw_dots(painter, frame, x, y, colour, plot_count)
     else:
-        column = (frame.x(x) * scale).astype(np.int32).clip(0, width - 1)
-        first, last = int(column.min()), int(column.max())
-    row = np.clip(frame.y(y) * scale, _EDGE * scale, (frame.height - _EDGE) * scale).astype(np.int32)
-    top, across = int(row.min()), last - first + 1
-    row *= across
-    row += column
-    row -= top * across + first
-    counts = np.bincount(row)
-    counts = np.pad(counts, (0, -len(counts) % across)).reshape(-1, across)
-    weights = _profile(round((2.2 if crowd > 30_000 else 2.8) * scale, 1))
-    ink = _spread(_spread(np.minimum(counts, _SHADES).astype(np.float32), weights).T, weights * _STEPS).T
-    full = int(np.clip(crowd / frame.width / 5, 3, 200))
-    pixels = _shades(colour, full)[np.minimum(ink, _SHADES - 1).astype(np.uint16, order="C")]
+        counts, corner = _count_in_pixels(frame, x, y, is_sorted)
+        _draw_counts(painter, frame, counts, corner, colour, plot_count)
+
+
+def _dot_diameter(plot_count: int) -> float:
+    if plot_count < _SPARSE_PLOT:
+        return 6
+    return 4.6 if plot_count < _MOST_DOTS else 3.4
+
+
+def _draw_dots(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, plot_count: int) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(tint(colour, _DOT_OPACITY), _dot_diameter(plot_count), c=Qt.PenCapStyle.RoundCap))
+    painter.drawPointsNp(frame.x(x).astype(float), _heights(frame, y).astype(float))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+
+
+def _count_in_pixels(frame: Frame, x: Floats, y: Floats, is_sorted: bool) -> tuple[NDArray[np.intp], QPointF]:
+    """The probes on each device pixel of the smallest rectangle that holds them all, and its top left corner."""
+    scale = frame.scale
+    frame_columns = int(frame.width * scale) + 1
+    if is_sorted:
+        # Searching for the columns' edges is much faster than placing every probe.
+        last_edge = frame.x0 + (frame.x1 - frame.x0) * frame_columns / scale / frame.width
+        edges = np.searchsorted(x, np.linspace(frame.x0, last_edge, frame_columns + 1))
+        edges[0] = 0
+        edges[-1] = len(x)
+        column = np.repeat(np.arange(frame_columns, dtype=np.int32), np.diff(edges))
+        left, right = int(column[0]), int(column[-1])
+    else:
+        column = (frame.x(x) * scale).astype(np.int32).clip(0, frame_columns - 1)
+        left, right = int(column.min()), int(column.max())
+    width = right - left + 1
+    # Each probe's row becomes (row − top) × width + (column − left), in place, which spares large copies.
+    pixel = np.clip(frame.y(y) * scale, EDGE * scale, (frame.height - EDGE) * scale).astype(np.int32)
+    top = int(pixel.min())
+    pixel *= width
+    pixel += column
+    pixel -= top * width + left
+    counts = np.bincount(pixel)
+    return np.pad(counts, (0, -len(counts) % width)).reshape(-1, width), QPointF(left, top)
+
+
+def _draw_counts(
+    painter: QPainter, frame: Frame, counts: NDArray[np.intp], corner: QPointF, colour: str, plot_count: int
+) -> None:
+    """Widens each probe to a small dot, and shades each pixel by the probes that cover it."""
+    diameter = 2.2 if plot_count > _DENSE_PLOT else 2.8
+    kernel = _dot_kernel(round(diameter * frame.scale, 1))
+    cover = _convolve_columns(np.minimum(counts, _SHADES).astype(np.float32), kernel)
+    shade = _convolve_columns(cover.T, kernel * _SHADES_PER_PROBE).T
+    # A pixel is solid with a fifth of the probes of an average column, so that the cloud's core shows at any density.
+    solid_count = int(np.clip(plot_count / frame.width / 5, 3, 200))
+    pixels = _colour_table(colour, solid_count)[np.minimum(shade, _SHADES - 1).astype(np.uint16, order="C")]
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32_Premultiplied).copy()
-    image.setDevicePixelRatio(scale)
-    painter.drawImage(QPointF(first - len(weights) // 2, top - len(weights) // 2) / scale, image)
+    image.setDevicePixelRatio(frame.scale)
+    radius = len(kernel) // 2
+    painter.drawImage((corner - QPointF(radius, radius)) / frame.scale, image)
 
 
 @lru_cache
-def _profile(diameter: float) -> Floats:
+def _dot_kernel(diameter: float) -> Floats:
     """How much of each pixel a dot covers, along one axis."""
-    reach = int(np.ceil(diameter / 2 - 0.5))
-    return np.clip(diameter / 2 + 0.5 - np.abs(np.arange(-reach, reach + 1)), 0, 1).astype(np.float32)
+    radius = int(np.ceil(diameter / 2 - 0.5))
+    return np.clip(diameter / 2 + 0.5 - np.abs(np.arange(-radius, radius + 1)), 0, 1).astype(np.float32)
 
 
-def _spread(counts: Floats, weights: Floats) -> Floats:
-    spread = np.zeros_like(counts, shape=(len(counts) + len(weights) - 1, counts.shape[1]))
-    for shift, weight in enumerate(weights):
-        spread[shift : shift + len(counts)] += counts * weight
-    return spread
+def _convolve_columns(values: Floats, kernel: Floats) -> Floats:
+    """The full convolution of each column with a short kernel."""
+    result = np.zeros_like(values, shape=(len(values) + len(kernel) - 1, values.shape[1]))
+    for shift, weight in enumerate(kernel):
+        result[shift : shift + len(values)] += values * weight
+    return result
 
 
 @lru_cache
-def _shades(colour: str, full: int) -> NDArray[np.uint32]:
-    """One probe is already half opaque, and `full` probes on a pixel are solid."""
-    probes = np.arange(_SHADES) / _STEPS
-    opacity = 0.5 * np.minimum(probes, 1) + 0.5 * np.minimum(np.log(np.maximum(probes, 1)) / np.log(full), 1)
+def _colour_table(colour: str, solid_count: int) -> NDArray[np.uint32]:
+    """Premultiplied ARGB by shade. Opacity rises linearly to ½ at one probe, then with the logarithm to 1."""
+    probes = np.arange(_SHADES) / _SHADES_PER_PROBE
+    opacity = 0.5 * np.minimum(probes, 1) + 0.5 * np.minimum(np.log(np.maximum(probes, 1)) / np.log(solid_count), 1)
     ink = QColor(colour)
-    parts = [np.rint(opacity * part).astype(np.uint32) for part in (ink.blue(), ink.green(), ink.red(), 255)]
-    return parts[0] | parts[1] << 8 | parts[2] << 16 | parts[3] << 24
-
-
-def nearest(frame: Frame, x: Floats, y: Floats, point: QPointF, reach: float = 6) -> int | None:
-    """The probe under the pointer."""
-    distance = np.hypot(frame.x(x) - point.x(), np.clip(frame.y(y), _EDGE, frame.height - _EDGE) - point.y())
-    return int(np.argmin(distance)) if len(distance) and distance.min() <= reach else None
+    alpha, red, green, blue = (
+        np.rint(opacity * channel).astype(np.uint32) for channel in (255, ink.red(), ink.green(), ink.blue())
+    )
+    return alpha << 24 | red << 16 | green << 8 | blue

@@ -1,91 +1,126 @@
 """Draws one diagnostic figure."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
-from cghdesk.gui.controller import Controller
-from cghdesk.gui.painting.chromosomes import draw_chromosome_names, draw_stripes
+from cghdesk.gui.painting.chromosomes import NAME_HEIGHT, draw_chromosome_names, draw_stripes
 from cghdesk.gui.painting.cloud import draw_unsorted
-from cghdesk.gui.painting.frame import Frame, caption, legend
-from cghdesk.gui.painting.plot import Plot
+from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.plot import Plot, PlotHost
+from cghdesk.gui.painting.text import LegendEntry, draw_caption, draw_legend
 from cghdesk.gui.sample_view import GenomeAxis
-from cghdesk.gui.theme import Theme, pen
+from cghdesk.gui.theme import Theme, line_pen
 from cghdesk.model.probes import Floats
 
 if TYPE_CHECKING:
     from cghdesk.workflow.diagnostics import Figure
 
-SURFACE_RANGE = 0.3  # log2 at full colour
+_SURFACE_RANGE = 0.3  # log2 at full colour
+_POINTS_FOR_RANGE = 50_000  # are plenty for a percentile
+_POINT_PERCENTILES = (0.2, 99.8)  # points beyond them are drawn on the edge
+_LEGEND_TOP = 3  # pixels
+
+# As shares of the data's range.
+_SIDE_MARGIN = 0.02
+_BOTTOM_MARGIN = 0.1
+_TOP_MARGIN = 0.35  # room for the title and the legend
 
 
-def ratio_picture(ratios: Floats, full: float, theme: Theme) -> QImage:
-    """Gains blue and losses red. NaN is grey."""
-    paper, gain, loss, none = (
+def ratio_picture(ratios: Floats, full_colour: float, theme: Theme) -> QImage:
+    """A pixel for each ratio: gains blue and losses red, saturated at ±`full_colour`. NaN is grey."""
+    paper, gain, loss, missing = (
         np.array(QColor(colour).getRgb()) for colour in (theme.paper, theme.gain, theme.loss, theme.line)
     )
-    share = np.clip(np.nan_to_num(ratios) / full, -1, 1)[..., None]
-    mixed = paper + np.abs(share) * (np.where(share > 0, gain, loss) - paper)
-    pixels = np.where(np.isnan(ratios)[..., None], none, mixed).astype(np.uint8, order="C")
+    share = np.clip(np.nan_to_num(ratios) / full_colour, -1, 1)[..., None]
+    colours = paper + np.abs(share) * (np.where(share > 0, gain, loss) - paper)
+    pixels = np.where(np.isnan(ratios)[..., None], missing, colours).astype(np.uint8, order="C")
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
 
 
+def _view_ranges(figure: "Figure") -> tuple[tuple[float, float], tuple[float, float]]:
+    """Of x and y, for a figure that has points."""
+    x_limits: list[float] = []
+    y_limits: list[float] = []
+    for series in figure.series:
+        if len(series.x):
+            percentiles = _POINT_PERCENTILES if series.style == "points" else (0, 100)
+            x_limits += [series.x.min(), series.x.max()]
+            y_limits += np.percentile(series.y[:: len(series.y) // _POINTS_FOR_RANGE + 1], percentiles).tolist()
+    left, right = min(x_limits), max(x_limits)
+    bottom, top = min(y_limits), max(y_limits)
+    width = max(right - left, 1e-6)
+    height = max(top - bottom, 1e-3)
+    x_range = (left - _SIDE_MARGIN * width, right + _SIDE_MARGIN * width)
+    y_range = (bottom - _BOTTOM_MARGIN * height, top + _TOP_MARGIN * height)
+    return x_range, y_range
+
+
+def _draw_surface(painter: QPainter, frame: Frame, ratios: Floats) -> Sequence[LegendEntry]:
+    theme = frame.theme
+    painter.drawImage(frame.rect, ratio_picture(ratios, _SURFACE_RANGE, theme))
+    return LegendEntry(f"+{_SURFACE_RANGE}", theme.gain), LegendEntry(f"−{_SURFACE_RANGE} log2", theme.loss)
+
+
+def _draw_series(painter: QPainter, frame: Frame, figure: "Figure") -> Sequence[LegendEntry]:
+    theme = frame.theme
+    line_colours = iter((theme.accent, theme.highlight, theme.fail))
+    entries = []
+    for series in figure.series:
+        if series.style == "line":
+            colour = next(line_colours)
+        elif series.style == "points":
+            colour = theme.probe
+        else:
+            colour = theme.text
+        dashed = series.style == "dashes"
+        if series.style in ("points", "marks"):
+            draw_unsorted(painter, frame, series.x, series.y, colour)
+        elif len(series.x) > 1:
+            width = 2 if series.style == "line" else 1
+            frame.draw_curve(painter, series.x, series.y, line_pen(colour, width, dashed=dashed))
+        if series.label:
+            entries.append(LegendEntry(series.label, colour, dashed))
+    return entries
+
+
 class FigurePlot(Plot):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, host: PlotHost) -> None:
+        super().__init__(host, "Diagnostic plot")
         self.figure: Figure | None = None
-        self._axis: GenomeAxis | None = None
-        super().__init__(controller, "Diagnostic plot")
+        self._genome_axis: GenomeAxis | None = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # equal shares of the grid
 
     def show_figure(self, figure: "Figure", axis: GenomeAxis | None) -> None:
         """A figure with no x label runs along the genome."""
-        self.figure, self._axis = figure, None if figure.x_label else axis
-        self.left.setLabel(figure.y_label)
-        self.bottom.setLabel(figure.x_label)
-        self.bottom.setStyle(showValues=self._axis is None)
-        series = [each for each in figure.series if len(each.x)]
+        self.figure = figure
+        self._genome_axis = None if figure.x_label else axis
+        self.left_axis.setLabel(figure.y_label)
+        self.bottom_axis.setLabel(figure.x_label)
+        self.bottom_axis.setStyle(showValues=self._genome_axis is None)
+        message = figure.note
         if figure.picture is not None:
             self.set_view((0, figure.picture.shape[1]), (0, figure.picture.shape[0]))
-        elif series:
-            x = np.array([(each.x.min(), each.x.max()) for each in series])
-            y = np.array(
-                [
-                    np.percentile(
-                        each.y[:: len(each.y) // 50_000 + 1], (0.2, 99.8) if each.style == "points" else (0, 100)
-                    )
-                    for each in series
-                ]
-            )
-            across, up = max(np.ptp(x), 1e-6) * 0.02, max(np.ptp(y), 1e-3)
-            self.set_view((x.min() - across, x.max() + across), (y.min() - 0.1 * up, y.max() + 0.35 * up))
-        self.set_message(figure.note or ("" if series or figure.picture is not None else "No probes here."))
+        elif any(len(series.x) for series in figure.series):
+            self.set_view(*_view_ranges(figure))
+        elif not message:
+            message = "No probes here."
+        self.set_message(message)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        if (figure := self.figure) is None:
+        figure = self.figure
+        if figure is None:
             return
-        theme, entries = frame.theme, []
-        if self._axis:
-            draw_stripes(painter, frame, self._axis)
-            draw_chromosome_names(painter, frame, self._axis, QRectF(0, frame.height - 16, frame.width, 15))
+        if self._genome_axis:
+            draw_stripes(painter, frame, self._genome_axis)
+            draw_chromosome_names(painter, frame, self._genome_axis, top=frame.height - NAME_HEIGHT - 1)
+        legend: list[LegendEntry] = []
         if figure.picture is not None:
-            painter.drawImage(frame.rect, ratio_picture(figure.picture, SURFACE_RANGE, theme))
-            entries = [(f"+{SURFACE_RANGE}", theme.gain, False), (f"−{SURFACE_RANGE} log2", theme.loss, False)]
-        lines = iter((theme.accent, theme.highlight, theme.fail))
-        for series in figure.series:
-            colour = next(lines) if series.style == "line" else theme.probe if series.style == "points" else theme.text
-            if series.style in ("points", "marks"):
-                draw_unsorted(painter, frame, series.x, series.y, colour)
-            elif len(series.x) > 1:
-                frame.curve(
-                    painter,
-                    series.x,
-                    series.y,
-                    pen(colour, 2 if series.style == "line" else 1, series.style == "dashes"),
-                )
-            if series.label:
-                entries.append((series.label, colour, series.style == "dashes"))
-        caption(painter, frame, figure.title, colour=theme.text)
-        legend(painter, frame, entries, 3 + (painter.fontMetrics().height() if figure.title else 0))
+            legend += _draw_surface(painter, frame, figure.picture)
+        legend += _draw_series(painter, frame, figure)
+        draw_caption(painter, frame, figure.title, frame.theme.text)
+        title_height = painter.fontMetrics().height() if figure.title else 0
+        draw_legend(painter, frame, legend, top=_LEGEND_TOP + title_height)

@@ -6,136 +6,204 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter
 
-from cghdesk.gui.painting.cloud import draw_sorted, nearest, visible
-from cghdesk.gui.painting.frame import Frame, fits, write
-from cghdesk.gui.sample_view import GAIN, LOSS, NORMAL, Plotted
-from cghdesk.gui.theme import pen, tint
+from cghdesk.gui.painting.cloud import POINTER_REACH, draw_sorted, nearest_probe, visible_rows
+from cghdesk.gui.painting.frame import LINE_OVERHANG, Frame
+from cghdesk.gui.painting.text import draw_text, text_width
+from cghdesk.gui.sample_view import FINAL_STAGE, PlotData, ProbeState
+from cghdesk.gui.theme import line_pen, tint
+from cghdesk.model.calls import Direction
 from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding, FindingState
 
 LINES = {"segments": "Segments", "average": "Moving average", "thresholds": "Thresholds"}
-_MOST_SEGMENTS = 1200
-_BAR = 4  # pixels
-_AVERAGE_SD = 0.05  # the moving average takes enough probes to be about this steady
+"""The lines that can be hidden, with their titles."""
+
+# The log2 axis reaches this far either side of zero.
+_LEAST_HEIGHT = 1.5
+_HEIGHT_IN_DLRS = 3.2  # holds nearly all of the noise
+_HEIGHT_STEP = 0.5
+_GREATEST_HEIGHT = 8
+_ROOM_BEYOND_CALL = 0.6
+
+# The moving average's window is the widest of these three.
+_AVERAGE_SD = 0.05  # log2; enough probes to be about this steady
+_LEAST_WINDOW_PROBES = 8
+_LEAST_WINDOW_PIXELS = 2.5
+_LEAST_WINDOWS = 4  # in sight; with fewer, the probes say more than the line
+_GAP_FACTOR = 8  # times the median step, as at a centromere
+
+_MOST_SEGMENTS = 1200  # about one for each pixel
+_LEAST_EXPECTED_LOG2 = 0.05  # an expected level nearer to zero gets no line of its own
+
+# In pixels.
+_CALL_BAR_HEIGHT = 4
+_MIN_CALL_WIDTH = 3
+_NARROW_CALL_WIDTH = 4  # up to this, a call is shaded more strongly
+_MIN_CLICK_WIDTH = 7
+_MIN_HATCH_WIDTH = 2
+_HATCH_TEXT_HEIGHT = 20
+_HATCH_TEXT_MARGIN = 4
+_SEGMENT_THICKNESS = 2
 
 
-class Profile:
-    """Frames are along the whole genome's axis."""
+class ProfilePainter:
+    """Draws one stage of one sample. The x of its frames is the whole genome's axis."""
 
-    def __init__(self, plotted: Plotted, findings: Sequence[Finding], stage: str = "final") -> None:
-        self.plotted, self.findings, self.stage = plotted, findings, stage
-        self.result, self.axis, self.values = plotted.result, plotted.axis, plotted.result.stage(stage)
-        prepared = plotted.prepared(stage)
-        self._clouds, self._sums, self.levels = prepared.clouds, prepared.sums, prepared.levels
+    def __init__(self, data: PlotData, findings: Sequence[Finding], stage: str = FINAL_STAGE) -> None:
+        self.data = data
+        self.findings = findings
+        self.stage = stage
+        self.result = data.result
+        self.axis = data.axis
+        self.log2 = data.result.stage(stage)
+        self._stage_data = data.stage_data(stage)
 
-    def fitted_height(self, region: Region | None = None) -> tuple[float, float]:
-        """A log2 range that holds the noise and the calls, and changes little from sample to sample."""
-        levels = [f.call.log2 for f in self.findings if f.reported and (region is None or f.call.overlap(region))]
-        usual = max(1.5, round(3.2 * self.result.summary.dlrs * 2) / 2)
+    def log2_range(self, region: Region | None = None) -> tuple[float, float]:
+        """A range that holds the noise and the region's calls, and changes little from sample to sample."""
+        noise_height = round(_HEIGHT_IN_DLRS * self.result.summary.dlrs / _HEIGHT_STEP) * _HEIGHT_STEP
+        high = max(_LEAST_HEIGHT, noise_height)
+        low = -high
         # Along the whole genome, one deep loss must not flatten everything else. It shows on the edge.
-        furthest = 8 if region else usual + 0.5
-        low, high = min([-usual, *(level - 0.6 for level in levels)]), max([usual, *(level + 0.6 for level in levels)])
-        return max(low, -furthest), min(high, furthest)
+        limit = _GREATEST_HEIGHT if region else high + _HEIGHT_STEP
+        for finding in self.findings:
+            if finding.reported and (region is None or finding.call.overlap(region)):
+                low = min(low, finding.call.log2 - _ROOM_BEYOND_CALL)
+                high = max(high, finding.call.log2 + _ROOM_BEYOND_CALL)
+        return max(low, -limit), min(high, limit)
+
+    def band(self, frame: Frame, region: Region, min_width: float = 1) -> QRectF | None:
+        return frame.band(*self.axis.span(region), min_width) if region.chrom in self.axis.offsets else None
 
     def draw(self, painter: QPainter, frame: Frame, hidden: Collection[str] = ()) -> None:
-        theme, rows = frame.theme, visible(frame, self.plotted.x)
-        self._draw_calls(painter, frame)
-        for kind, colour in ((NORMAL, theme.probe), (GAIN, theme.gain), (LOSS, theme.loss)):
-            draw_sorted(painter, frame, *self._clouds[kind], colour, rows.stop - rows.start)
-        self._draw_zones(painter, frame, "thresholds" not in hidden and self.stage == "final")
+        """`hidden` holds keys of LINES."""
+        rows = visible_rows(frame, self.data.x)
+        for finding in self.findings:
+            self._draw_call(painter, frame, finding)
+        self._draw_probes(painter, frame, rows)
+        self._draw_levels(painter, frame, with_thresholds="thresholds" not in hidden and self.stage == FINAL_STAGE)
         if "average" not in hidden:
-            self._draw_average(painter, frame, rows)
+            self._draw_moving_average(painter, frame, rows)
         if "segments" not in hidden:
             self._draw_segments(painter, frame, rows)
         for zone in self.result.summary.zones:
             if not zone.assessed:
-                self._draw_unknown(painter, frame, zone, "not assessed")
+                self._draw_hatching(painter, frame, zone, "not assessed")
         for region in regions_without_data(self.result.summary):
-            self._draw_unknown(painter, frame, region, "no data")
+            self._draw_hatching(painter, frame, region, "no data")
 
-    def band(self, frame: Frame, region: Region, least: float = 1) -> QRectF | None:
-        return frame.band(*self.axis.span(region), least) if region.chrom in self.axis.offsets else None
-
-    def _draw_unknown(self, painter: QPainter, frame: Frame, region: Region, why: str) -> None:
-        if band := self.band(frame, region, 2):
-            painter.fillRect(band, tint(frame.theme.paper, 0.7))
-            painter.fillRect(band, QBrush(tint(frame.theme.faint, 0.45), Qt.BrushStyle.BDiagPattern))
-            if fits(painter, why, band.width() - 4):
-                write(painter, QRectF(band.left(), frame.height - 24, band.width(), 20), why, frame.theme.text)
-
-    def _draw_zones(self, painter: QPainter, frame: Frame, thresholds: bool) -> None:
-        summary, theme = self.result.summary, frame.theme
-        painter.setPen(pen(theme.text, opacity=0.3))
-        frame.level(painter, frame.rect, 0)
-        for zone in summary.zones:
-            if zone.assessed and (band := self.band(frame, zone, 0)):
-                if abs(zone.expected_log2) > 0.05:
-                    painter.setPen(pen(theme.accent, 1.5))
-                    frame.level(painter, band, zone.expected_log2)
-                for level, colour in zip(
-                    summary.thresholds if thresholds else (), (theme.loss, theme.gain), strict=False
-                ):
-                    painter.setPen(pen(colour, dashed=True, opacity=0.7))
-                    frame.level(painter, band, zone.expected_log2 + level)
-
-    def _draw_calls(self, painter: QPainter, frame: Frame) -> None:
-        for finding in self.findings:
-            if band := self.band(frame, finding.call, 3):
-                colour = (
-                    frame.theme.faint
-                    if finding.state is FindingState.REJECTED
-                    else frame.theme.direction(finding.call.direction)
-                )
-                bar = QRectF(band.left(), 0 if finding.call.is_gain else frame.height - _BAR, band.width(), _BAR)
-                painter.fillRect(bar, tint(colour, 1 if finding.reported else 0.4))
-                if finding.reported:
-                    painter.fillRect(band, tint(colour, 0.11 if band.width() > 4 else 0.25))
-                elif finding.state is not FindingState.REJECTED:
-                    painter.setPen(pen(colour, dashed=True))
-                    painter.drawRect(band.adjusted(0, -2, 0, 2))
-
-    def _draw_average(self, painter: QPainter, frame: Frame, rows: slice) -> None:
-        count = rows.stop - rows.start
-        window = int(max((self.result.summary.dlrs / _AVERAGE_SD) ** 2, 8, 2.5 * count / frame.width))
-        if count < 4 * window:
+    def _draw_call(self, painter: QPainter, frame: Frame, finding: Finding) -> None:
+        """A bar on the top or bottom edge. A reported call is shaded too, and one under review is outlined."""
+        band = self.band(frame, finding.call, _MIN_CALL_WIDTH)
+        if band is None:
             return
-        half, offsets = window // 2, self.result.positions.offsets
+        rejected = finding.state is FindingState.REJECTED
+        colour = frame.theme.faint if rejected else frame.theme.direction(finding.call.direction)
+        bar_tops = {Direction.GAIN: 0, Direction.LOSS: frame.height - _CALL_BAR_HEIGHT}
+        bar = QRectF(band.left(), bar_tops[finding.call.direction], band.width(), _CALL_BAR_HEIGHT)
+        painter.fillRect(bar, tint(colour, opacity=1 if finding.reported else 0.4))
+        if finding.reported:
+            painter.fillRect(band, tint(colour, opacity=0.11 if band.width() > _NARROW_CALL_WIDTH else 0.25))
+        elif not rejected:
+            painter.setPen(line_pen(colour, dashed=True))
+            painter.drawRect(band.adjusted(0, -2, 0, 2))  # only its sides show
+
+    def _draw_probes(self, painter: QPainter, frame: Frame, rows: slice) -> None:
+        theme = frame.theme
+        colours = {ProbeState.NORMAL: theme.probe, ProbeState.GAIN: theme.gain, ProbeState.LOSS: theme.loss}
+        for state, (x, y) in self._stage_data.points.items():
+            draw_sorted(painter, frame, x, y, colours[state], plot_count=rows.stop - rows.start)
+
+    def _draw_levels(self, painter: QPainter, frame: Frame, with_thresholds: bool) -> None:
+        """Zero, each zone's expected ratio, and the calling thresholds about that."""
+        summary = self.result.summary
+        theme = frame.theme
+        painter.setPen(line_pen(theme.text, opacity=0.3))
+        frame.draw_level(painter, frame.rect, 0)
+        for zone in summary.zones:
+            band = self.band(frame, zone, min_width=0)
+            if not zone.assessed or not band:
+                continue
+            if abs(zone.expected_log2) > _LEAST_EXPECTED_LOG2:
+                painter.setPen(line_pen(theme.accent, 1.5))
+                frame.draw_level(painter, band, zone.expected_log2)
+            if with_thresholds:
+                for threshold, colour in zip(summary.thresholds, (theme.loss, theme.gain), strict=False):
+                    painter.setPen(line_pen(colour, dashed=True, opacity=0.7))
+                    frame.draw_level(painter, band, zone.expected_log2 + threshold)
+
+    def _draw_moving_average(self, painter: QPainter, frame: Frame, rows: slice) -> None:
+        count = rows.stop - rows.start
+        steady_probes = (self.result.summary.dlrs / _AVERAGE_SD) ** 2
+        window = int(max(steady_probes, _LEAST_WINDOW_PROBES, _LEAST_WINDOW_PIXELS * count / frame.width))
+        if count < _LEAST_WINDOWS * window:
+            return
+        half = window // 2
         # On a fixed grid, so that the line does not shiver while the view is panned.
-        middles = np.arange(max(rows.start // half - 1, 1) * half, min(rows.stop + half, len(self.values) - half), half)
+        grid_start = max(rows.start // half - 1, 1) * half
+        middles = np.arange(grid_start, min(rows.stop + half, len(self.log2) - half), half)
         first, last = middles - half, middles + half
-        x, mean = self.plotted.x[middles], (self._sums[last + 1] - self._sums[first]) / (2 * half + 1)
-        mean[np.diff(x, append=x[-1]) > 8 * np.median(np.diff(x))] = np.nan  # a gap, as at the centromere
-        mean[offsets.searchsorted(first, "right") != offsets.searchsorted(last, "right")] = np.nan
-        mean[self.plotted.kind[first] != self.plotted.kind[last]] = np.nan  # it would blur a call's edge
-        frame.curve(painter, x, mean, pen(frame.theme.text, 1, opacity=0.55))
+        x = self.data.x[middles]
+        sums = self._stage_data.partial_sums
+        mean = (sums[last + 1] - sums[first]) / (2 * half + 1)
+
+        offsets = self.result.positions.offsets
+        before_gap = np.diff(x, append=x[-1]) > _GAP_FACTOR * np.median(np.diff(x))
+        across_chromosomes = offsets.searchsorted(first, "right") != offsets.searchsorted(last, "right")
+        across_call_edge = self.data.probe_states[first] != self.data.probe_states[last]
+        mean[before_gap | across_chromosomes | across_call_edge] = np.nan
+        frame.draw_curve(painter, x, mean, line_pen(frame.theme.text, opacity=0.55))
+
+    def _visible_segments(self, rows: slice) -> np.ndarray:
+        """Of too many, those with the largest |level| * sqrt(probes)."""
+        breaks = self.result.breaks
+        first, last = np.searchsorted(breaks, [rows.start, rows.stop], "right")
+        segments = np.arange(max(first - 1, 0), min(last, len(breaks) - 1))
+        if len(segments) > _MOST_SEGMENTS:
+            weight = np.abs(self._stage_data.segment_levels[segments]) * np.sqrt(np.diff(breaks)[segments])
+            segments = segments[np.argpartition(-weight, _MOST_SEGMENTS)[:_MOST_SEGMENTS]]
+        return segments
 
     def _draw_segments(self, painter: QPainter, frame: Frame, rows: slice) -> None:
-        breaks, x = self.result.breaks, self.plotted.x
-        first, last = np.searchsorted(breaks, [rows.start, rows.stop], "right")
-        shown = np.arange(max(first - 1, 0), min(last, len(breaks) - 1))
-        if len(shown) > _MOST_SEGMENTS:  # more than there are pixels: those that stand out most
-            weight = np.abs(self.levels[shown]) * np.sqrt(np.diff(breaks)[shown])
-            shown = shown[np.argpartition(-weight, _MOST_SEGMENTS)[:_MOST_SEGMENTS]]
-        left, right = (np.clip(frame.x(x[row]), -5, frame.width + 5) for row in (breaks[shown], breaks[shown + 1] - 1))
-        colour, heights = tint(frame.theme.text), np.clip(frame.y(self.levels[shown]), 1, frame.height - 1)
-        for start, end, height in zip(left.tolist(), right.tolist(), heights.tolist(), strict=True):
-            painter.fillRect(QRectF(start - 1, height - 1, end - start + 2, 2), colour)
+        segments = self._visible_segments(rows)
+        first_probes = self.result.breaks[segments]
+        last_probes = self.result.breaks[segments + 1] - 1
+        lefts = np.clip(frame.x(self.data.x[first_probes]), -LINE_OVERHANG, frame.width + LINE_OVERHANG)
+        rights = np.clip(frame.x(self.data.x[last_probes]), -LINE_OVERHANG, frame.width + LINE_OVERHANG)
+        half = _SEGMENT_THICKNESS / 2
+        heights = np.clip(frame.y(self._stage_data.segment_levels[segments]), half, frame.height - half)
+        colour = tint(frame.theme.text)
+        for left, right, y in zip(lefts.tolist(), rights.tolist(), heights.tolist(), strict=True):
+            painter.fillRect(QRectF(left - half, y - half, right - left + 2 * half, _SEGMENT_THICKNESS), colour)
+
+    def _draw_hatching(self, painter: QPainter, frame: Frame, region: Region, reason: str) -> None:
+        if band := self.band(frame, region, _MIN_HATCH_WIDTH):
+            painter.fillRect(band, tint(frame.theme.paper, opacity=0.7))
+            painter.fillRect(band, QBrush(tint(frame.theme.faint, opacity=0.45), Qt.BrushStyle.BDiagPattern))
+            if text_width(painter, reason) <= band.width() - _HATCH_TEXT_MARGIN:
+                top = frame.height - _HATCH_TEXT_HEIGHT - _HATCH_TEXT_MARGIN
+                draw_text(painter, QRectF(band.left(), top, band.width(), _HATCH_TEXT_HEIGHT), reason, frame.theme.text)
 
     def probe_at(self, frame: Frame, point: QPointF) -> int | None:
-        first, last = np.searchsorted(self.plotted.x, [frame.data(point + QPointF(dx, 0))[0] for dx in (-6, 6)])
-        row = nearest(frame, self.plotted.x[first:last], self.values[first:last], point)
+        reach = [frame.data_x(point.x() - POINTER_REACH), frame.data_x(point.x() + POINTER_REACH)]
+        first, stop = np.searchsorted(self.data.x, reach)
+        row = nearest_probe(frame, self.data.x[first:stop], self.log2[first:stop], point)
         return None if row is None else int(first) + row
 
     def finding_at(self, frame: Frame, point: QPointF) -> Finding | None:
         """The smallest, where calls lie inside each other."""
-        under = [f for f in self.findings if (band := self.band(frame, f.call, 7)) and band.contains(point)]
-        return min(under, key=lambda finding: finding.call.size, default=None)
+        under_pointer = [
+            finding
+            for finding in self.findings
+            if (band := self.band(frame, finding.call, _MIN_CLICK_WIDTH)) and band.contains(point)
+        ]
+        return min(under_pointer, key=lambda finding: finding.call.size, default=None)
 
     def segment_at(self, x: float) -> Region | None:
-        on = self.result.positions.on(self.axis.place(x).chrom)
-        if on.start == on.stop:
+        rows = self.result.positions.on(self.axis.base_at(x).chrom)
+        if rows.start == rows.stop:
             return None
-        row = np.clip(np.searchsorted(self.plotted.x, x), on.start, on.stop - 1)
-        segment = int(np.searchsorted(self.result.breaks, row, "right"))
-        return self.result.positions.span(slice(*self.result.breaks[segment - 1 : segment + 1].tolist()))
+        row = np.clip(np.searchsorted(self.data.x, x), rows.start, rows.stop - 1)
+        breaks = self.result.breaks
+        next_break = np.searchsorted(breaks, row, "right")
+        return self.result.positions.span(slice(int(breaks[next_break - 1]), int(breaks[next_break])))

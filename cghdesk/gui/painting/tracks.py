@@ -1,4 +1,4 @@
-"""Rows of annotation under a zoomed range: genes, ClinGen, common CNVs, the lab's regions and the other samples."""
+"""Draws a row of annotation under a zoomed range. Lengths are in pixels."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,191 +7,136 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from cghdesk.genome.tables import Track
-from cghdesk.gui.painting.frame import LEFT, Frame, fits, write
-from cghdesk.gui.sample_view import SampleView
-from cghdesk.gui.theme import Theme, tint
-from cghdesk.interpretation.annotation import BENIGN, ESTABLISHED, RECESSIVE
+from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.text import SIDE_MARGIN, draw_text, text_width
+from cghdesk.gui.theme import tint
+from cghdesk.gui.widgets.text import LEFT
+from cghdesk.model.calls import Direction
 from cghdesk.model.regions import Region
 
-Crowd = tuple[np.ndarray, np.ndarray, str, int]  # starts, ends, colour and half
-LANE = 13  # pixels
-_MOST_FEATURES = 200  # beyond this they cannot be told apart, so only their cover is drawn
-_MOST_WITH_EXONS = 25
-_SCORES = {0: "no evidence", 1: "little evidence", 2: "some evidence", ESTABLISHED: "established",
-           RECESSIVE: "recessive", BENIGN: "unlikely"}  # fmt: skip
+LANE_HEIGHT = 13
+FEATURE_OPACITY = 0.85
+_COVERAGE_OPACITY = 0.55
+_BOX_INSET = 2  # of a box in its lane, and of a name in its box
+_HALF_BOX_INSET = 1.5
+_MIN_BOX_WIDTH = 1.5
+_NAME_PADDING = 5
+_LEAST_LETTERS = 12  # of a long name, that must fit for it to be written on its box
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Feature:
     region: Region
-    name: str
     colour: str
-    about: str = ""
-    half: int = 0  # 1 for a gain, in the upper half of its lane, and -1 for a loss
-    opacity: float = 0.85
+    name: str = ""
+    description: str = ""
+    direction: Direction | None = None  # a gain takes the upper half of its lane, and a loss the lower
+    opacity: float = FEATURE_OPACITY
     exons: Sequence[Region] | None = None  # those in sight; None draws it solid
 
 
 @dataclass(frozen=True)
-class Row:
+class Coverage:
+    """Too many features to tell apart. Only what they cover is drawn."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    colour: str
+    direction: Direction | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrackRow:
     title: str
-    lanes: int = 1
+    lanes: int = 1  # the first holds the boxes, and any others their names
     features: Sequence[Feature] = ()
-    crowd: Sequence[Crowd] = ()
+    coverage: Sequence[Coverage] = ()
     note: str = ""
+    needs_install: bool = False  # the genome lacks this row's table
+
+    @property
+    def height(self) -> int:
+        return self.lanes * LANE_HEIGHT
 
 
-def _halves(starts: np.ndarray, ends: np.ndarray, gain: np.ndarray, theme: Theme) -> list[Crowd]:
-    return [(starts[gain], ends[gain], theme.gain, 1), (starts[~gain], ends[~gain], theme.loss, -1)]
-
-
-def gene_row(shown: SampleView, region: Region, theme: Theme, lanes: int = 2) -> Row:
-    genes, exons = shown.tracks.get("genes"), shown.tracks.get("exons")
-    if genes is None:
-        return Row("Genes", note="No genes for this build. Install them under Tools, Genomes.")
-    rows = genes.overlapping(region)
-    if len(rows) > _MOST_FEATURES:
-        return Row("Genes", lanes, crowd=[(genes["start"][rows], genes["end"][rows], theme.faint, 0)])
-    parts: dict[str, list[Region]] = {}
-    if (detailed := exons is not None and len(rows) <= _MOST_WITH_EXONS) and exons:
-        for row in exons.overlapping(region):
-            parts.setdefault(exons["symbol"][row], []).append(exons.region(row))
-    features = []
-    for row in rows:
-        symbol, name = genes["symbol"][row], genes["name"][row] if "name" in genes else ""
-        about = f"{name}\n{genes['strand'][row]} strand".strip()
-        features.append(
-            Feature(genes.region(row), symbol, theme.faint, about, exons=parts.get(symbol, ()) if detailed else None)
-        )
-    return Row("Genes", lanes, features)
-
-
-def clingen_row(shown: SampleView, region: Region, theme: Theme) -> Row:
-    tables = [
-        (shown.tracks[table], name)
-        for table, name in (("clingen_regions", "name"), ("clingen_genes", "symbol"))
-        if table in shown.tracks
-    ]
-    if not tables:
-        return Row("ClinGen", note="Not installed. Get ClinGen's dosage map under Tools, Genomes.")
-    features = []
-    for track, name in tables:
-        for row in track.overlapping(region):
-            loss, gain = track["hi_score"][row], track["ts_score"][row]
-            about = f"Loss: {_SCORES.get(loss, 'not assessed')}. Gain: {_SCORES.get(gain, 'not assessed')}."
-            colour = theme.loss if loss == ESTABLISHED else theme.gain if gain == ESTABLISHED else theme.faint
-            colour = theme.passed if colour == theme.faint and BENIGN in (loss, gain) else colour
-            features.append(
-                Feature(
-                    track.region(row),
-                    track[name][row],
-                    colour,
-                    about,
-                    opacity=0.85 if ESTABLISHED in (loss, gain) else 0.35,
-                )
-            )
-    return Row("ClinGen", 1, sorted(features, key=lambda feature: -feature.region.size))
-
-
-def common_row(shown: SampleView, region: Region, theme: Theme) -> Row:
-    track = shown.tracks.get("common_cnvs")
-    if track is None:
-        return Row("Common", note="Not installed. Get common CNVs (DGV) under Tools, Genomes.")
-    rows = track.overlapping(region)
-    gain = track["type"][rows] == "gain"
-    if len(rows) > _MOST_FEATURES:
-        return Row("Common", crowd=_halves(track["start"][rows], track["end"][rows], gain, theme))
-    features = [
-        Feature(
-            track.region(row),
-            "",
-            theme.direction(up),
-            f"Common {track['type'][row]}, frequency {track['frequency'][row]:.1%}",
-            1 if up else -1,
-            0.6,
-        )
-        for row, up in zip(rows, gain, strict=True)
-    ]
-    return Row("Common", 1, features)
-
-
-def others_row(shown: SampleView, region: Region, theme: Theme) -> Row:
-    cohort = shown.cohort
-    found = cohort.index.overlapping(region, cohort.places.get(shown.sample.id))
-    if len(found) > _MOST_FEATURES:
-        starts, ends, gain = np.array([(call.start, call.end, call.is_gain) for _, call in found]).T
-        return Row("Others", crowd=_halves(starts, ends, gain == 1, theme))
-    features = [
-        Feature(
-            call,
-            "",
-            theme.direction(call.direction),
-            f"{cohort.samples[place].name}: {call.type.label}",
-            1 if call.is_gain else -1,
-            0.45,
-        )
-        for place, call in found
-    ]
-    return Row("Others", 1, features, note="" if features else "No call here in the project's other samples.")
-
-
-def lab_row(name: str, track: Track, region: Region, theme: Theme) -> Row:
-    rows = track.overlapping(region)
-    if len(rows) > _MOST_FEATURES:
-        return Row(name, crowd=[(track["start"][rows], track["end"][rows], theme.accent, 0)])
-    return Row(name, 1, [Feature(track.region(row), track["name"][row], theme.accent, name) for row in rows])
-
-
-def _lane_part(top: float, half: int) -> tuple[float, float]:
-    return (top + 2, LANE - 4) if not half else (top + (1.5 if half > 0 else LANE / 2), LANE / 2 - 1.5)
-
-
-def draw_row(painter: QPainter, frame: Frame, row: Row, top: float) -> None:
+def draw_row(painter: QPainter, frame: Frame, row: TrackRow, top: float) -> None:
     if row.note:
-        write(painter, QRectF(4, top, frame.width - 8, LANE), row.note, frame.theme.faint, LEFT)
-    for starts, ends, ink, half in row.crowd:
-        y, height = _lane_part(top + (row.lanes - 1) * LANE / 2, half)
-        for left, right in _covered(frame, starts, ends):
-            painter.fillRect(QRectF(left, y, right - left, height), tint(ink, 0.55))
-    named: list[QRectF] = []
+        rect = QRectF(SIDE_MARGIN, top, frame.width - 2 * SIDE_MARGIN, LANE_HEIGHT)
+        draw_text(painter, rect, row.note, frame.theme.faint, LEFT)
+    for coverage in row.coverage:
+        _draw_coverage(painter, frame, coverage, top + (row.height - LANE_HEIGHT) / 2)
     for feature in row.features:
-        if (band := frame.band(feature.region.start, feature.region.end, 1.5)) is None:
-            continue
-        y, height = _lane_part(top, feature.half)
-        colour, box = tint(feature.colour, feature.opacity), QRectF(band.left(), y, band.width(), height)
-        painter.fillRect(
-            QRectF(box.left(), box.center().y() - 0.5, box.width(), 1) if feature.exons is not None else box, colour
-        )
-        for exon in feature.exons or ():
-            if part := frame.band(exon.start, exon.end):
-                painter.fillRect(QRectF(part.left(), y, part.width(), height), colour)
-    # The largest are named first, under their box or, in a row of one lane, on it.
+        _draw_feature(painter, frame, feature, top)
+    _draw_names(painter, frame, row, top)
+
+
+def _box_in_lane(lane_top: float, direction: Direction | None) -> tuple[float, float]:
+    """A box's top and height."""
+    half_height = LANE_HEIGHT / 2 - _HALF_BOX_INSET
+    if direction is Direction.GAIN:
+        return lane_top + _HALF_BOX_INSET, half_height
+    if direction is Direction.LOSS:
+        return lane_top + LANE_HEIGHT / 2, half_height
+    return lane_top + _BOX_INSET, LANE_HEIGHT - 2 * _BOX_INSET
+
+
+def _draw_coverage(painter: QPainter, frame: Frame, coverage: Coverage, lane_top: float) -> None:
+    top, height = _box_in_lane(lane_top, coverage.direction)
+    colour = tint(coverage.colour, _COVERAGE_OPACITY)
+    for left, right in _covered_runs(frame, coverage):
+        painter.fillRect(QRectF(left, top, right - left, height), colour)
+
+
+def _covered_runs(frame: Frame, coverage: Coverage) -> Iterable[tuple[int, int]]:
+    """The runs of pixels that any of the intervals touches."""
+    last_column = int(frame.width)
+    lefts = np.clip(frame.x(coverage.starts), 0, last_column).astype(int)
+    rights = np.clip(frame.x(coverage.ends), 0, last_column).astype(int)
+    opening = np.bincount(lefts, minlength=last_column + 2)
+    closing = np.bincount(rights + 1, minlength=last_column + 2)
+    covered = np.cumsum(opening - closing) > 0
+    edges = np.flatnonzero(np.diff(covered, prepend=False)).tolist()
+    return zip(edges[::2], edges[1::2], strict=True)
+
+
+def _draw_feature(painter: QPainter, frame: Frame, feature: Feature, lane_top: float) -> None:
+    band = frame.band(feature.region.start, feature.region.end, _MIN_BOX_WIDTH)
+    if band is None:
+        return
+    top, height = _box_in_lane(lane_top, feature.direction)
+    colour = tint(feature.colour, feature.opacity)
+    if feature.exons is None:
+        painter.fillRect(QRectF(band.left(), top, band.width(), height), colour)
+        return
+    painter.fillRect(QRectF(band.left(), top + height / 2 - 0.5, band.width(), 1), colour)  # the introns
+    for exon in feature.exons:
+        if exon_band := frame.band(exon.start, exon.end):
+            painter.fillRect(QRectF(exon_band.left(), top, exon_band.width(), height), colour)
+
+
+def _draw_names(painter: QPainter, frame: Frame, row: TrackRow, top: float) -> None:
+    """The largest features are named first, each in the first of its places that is free."""
+    taken: list[QRectF] = []
     for feature in sorted(row.features, key=lambda feature: -feature.region.size):
-        band = frame.band(feature.region.start, feature.region.end)
-        if not feature.name or band is None:
-            continue
-        band, width = band.intersected(frame.rect), painter.fontMetrics().horizontalAdvance(feature.name) + 5
-        if row.lanes == 1 and (fits(painter, feature.name[:12], band.width())):
-            place = QRectF(band.left() + 2, top, min(width, band.width() - 4), LANE)
-            if not any(map(place.intersects, named)):
-                painter.fillRect(place.adjusted(0, 1, 0, -1), tint(frame.theme.paper, 0.65))
-                named.append(place)
-                write(painter, place, feature.name, frame.theme.text)
-        for lane in range(1, row.lanes):
-            place = QRectF(
-                min(max(band.center().x() - width / 2, 0), frame.width - width), top + lane * LANE - 1, width, LANE
-            )
-            if not any(map(place.intersects, named)):
-                named.append(place)
-                write(painter, place, feature.name, frame.theme.text)
+        for rect in _name_places(painter, frame, feature, row.lanes, top):
+            if not any(map(rect.intersects, taken)):
+                taken.append(rect)
+                if row.lanes == 1:
+                    painter.fillRect(rect.adjusted(0, 1, 0, -1), tint(frame.theme.paper, opacity=0.65))
+                draw_text(painter, rect, feature.name, frame.theme.text)
                 break
 
 
-def _covered(frame: Frame, starts: np.ndarray, ends: np.ndarray) -> Iterable[tuple[int, int]]:
-    """The runs of pixels that any of the intervals touches."""
-    width = int(frame.width) + 2
-    left, right = (np.clip(frame.x(edges), 0, width - 2).astype(int) for edges in (starts, ends))
-    depth = np.cumsum(np.bincount(left, minlength=width) - np.bincount(right + 1, minlength=width))
-    edges = np.flatnonzero(np.diff(depth > 0, prepend=False)).tolist()
-    return zip(edges[::2], edges[1::2], strict=True)
+def _name_places(painter: QPainter, frame: Frame, feature: Feature, lanes: int, top: float) -> list[QRectF]:
+    """Under the feature's box or, in a row of one lane, on it."""
+    band = frame.band(feature.region.start, feature.region.end)
+    if not feature.name or band is None:
+        return []
+    band = band.intersected(frame.rect)
+    width = text_width(painter, feature.name) + _NAME_PADDING
+    if lanes > 1:
+        left = min(max(band.center().x() - width / 2, 0), frame.width - width)
+        return [QRectF(left, top + lane * LANE_HEIGHT - 1, width, LANE_HEIGHT) for lane in range(1, lanes)]
+    if text_width(painter, feature.name[:_LEAST_LETTERS]) > band.width():
+        return []
+    return [QRectF(band.left() + _BOX_INSET, top, min(width, band.width() - 2 * _BOX_INSET), LANE_HEIGHT)]

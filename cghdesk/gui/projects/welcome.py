@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QTo
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.messages import confirm
-from cghdesk.gui.widgets.text import label, menu_text, tooltip
+from cghdesk.gui.widgets.text import menu_text, plain_label, tooltip
 from cghdesk.interpretation.quality import SCOPE
 from cghdesk.locations import resource
 from cghdesk.model.errors import CghError
@@ -35,7 +35,11 @@ class Welcome(QWidget):
         logo.setPixmap(QIcon(str(resource("icons", "cghdesk.svg"))).pixmap(84, 84))
         formats = "Agilent, GenePix, NimbleGen, BlueFuse, GEO, plain tables, or a sample sheet"
         column.addStretch(2)
-        for widget in (logo, label("Drop array files here", bold=True, size=1.9), label(formats, faint=True)):
+        for widget in (
+            logo,
+            plain_label("Drop array files here", bold=True, size=1.9),
+            plain_label(formats, faint=True),
+        ):
             column.addWidget(widget, 0, middle)
         column.addSpacing(14)
         buttons.addStretch()
@@ -54,7 +58,7 @@ class Welcome(QWidget):
         self._earlier.setVerticalSpacing(0)
         column.addLayout(self._earlier)
         column.addStretch(3)
-        column.addWidget(label(SCOPE, faint=True), 0, middle)
+        column.addWidget(plain_label(SCOPE, faint=True), 0, middle)
 
     def list_projects(self) -> None:
         while (item := self._earlier.takeAt(0)) and (widget := item.widget()):
@@ -67,7 +71,7 @@ class Welcome(QWidget):
             button.clicked.connect(partial(self._open, path))
             self._earlier.addWidget(button, row, 1)
             self._earlier.addWidget(
-                label("kept, but not named yet" if is_draft(path) else str(path.parent)[-50:], faint=True), row, 2
+                plain_label("kept, but not named yet" if is_draft(path) else str(path.parent)[-50:], faint=True), row, 2
             )
             if is_draft(path):
                 discard = QToolButton(autoRaise=True)

@@ -3,9 +3,9 @@
 import re
 
 from cghdesk import workflow
-from cghdesk.gui.painting.profile import Profile
-from cghdesk.gui.reporting.figures import genome_plot, overview, zoom
-from cghdesk.gui.reporting.pages import TEXT_WIDTH, Block, Document, Text, facts, heading, row, table
+from cghdesk.gui.painting.profile import ProfilePainter
+from cghdesk.gui.reporting.figures import call_plot, genome_plot, karyogram
+from cghdesk.gui.reporting.pages import TEXT_WIDTH, Block, Document, Text, facts, heading, table, text_row
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.theme import LIGHT
 from cghdesk.interpretation.acmg import score_text, worksheet
@@ -27,11 +27,11 @@ _SMALL = 9
 
 def report_of(shown: SampleView) -> Document:
     case, blocks = shown.case, [*_identifiers(shown), *_result(shown)]
-    if shown.plotted and case.sample.summary:
-        profile = Profile(
-            shown.plotted, [finding for finding in case.sample.findings if finding.state is not FindingState.REJECTED]
+    if shown.plot_data and case.sample.summary:
+        profile = ProfilePainter(
+            shown.plot_data, [finding for finding in case.sample.findings if finding.state is not FindingState.REJECTED]
         )
-        blocks += [*heading("Genome"), overview(shown, profile), genome_plot(profile), *_calls(shown)]
+        blocks += [*heading("Genome"), karyogram(shown, profile), genome_plot(profile), *_calls(shown)]
         for number, (finding, annotation) in enumerate(case.reported, 1):
             blocks += _call(shown, profile, number, finding, annotation)
         blocks += [
@@ -71,8 +71,8 @@ def _identifiers(shown: SampleView) -> list[Block]:
         ("File", case.sample.source.file),
     ]
     return [
-        *row([Text(title, 12, True, LIGHT.accent)]),
-        *row([Text(case.sample.name, 20, True)]),
+        *text_row([Text(title, 12, bold=True, colour=LIGHT.accent)]),
+        *text_row([Text(case.sample.name, 20, bold=True)]),
         Block(6),
         *facts(pairs),
     ]
@@ -93,24 +93,26 @@ def _result(shown: SampleView) -> list[Block]:
     failed = case.sample.summary is None or case.sample.summary.qc is QcStatus.FAIL
     blocks = [
         *heading("Result"),
-        *row([Text(case.sample.outcome, 13, True, LIGHT.fail if failed else LIGHT.text)]),
+        *text_row([Text(case.sample.outcome, 13, bold=True, colour=LIGHT.fail if failed else LIGHT.text)]),
         Block(3),
     ]
     if case.iscn:
-        blocks += [*row([Text(_wrapped(case.iscn), 12)], ground=LIGHT.window), Block(5)]
-    blocks += row([Text(case.sample.message, colour=LIGHT.fail)])
+        blocks += [*text_row([Text(_wrapped(case.iscn), 12)], background=LIGHT.window), Block(5)]
+    blocks += text_row([Text(case.sample.message, colour=LIGHT.fail)])
     if len(case.reported) <= 5:
         for finding, annotation in case.reported:
-            blocks += [*row([Text(describe(finding, annotation))]), Block(3)]
+            blocks += [*text_row([Text(describe(finding, annotation))]), Block(3)]
     for finding, annotation in zip(case.sample.findings, case.annotations, strict=True):
         if finding.is_open:
-            blocks += row([Text(f"For review, not reported: {describe(finding, annotation)}", colour=LIGHT.review)])
+            blocks += text_row(
+                [Text(f"For review, not reported: {describe(finding, annotation)}", colour=LIGHT.review)]
+            )
     for flag in case.sample.flags:
         if flag.qc is not QcStatus.PASS or flag.kind in (FlagKind.DYE_ASSUMED, FlagKind.SIMULATED):
             colour = LIGHT.fail if flag.qc is QcStatus.FAIL else LIGHT.review
-            blocks += row([Text(f"{flag.title}: {flag.detail}", colour=colour)])
+            blocks += text_row([Text(f"{flag.title}: {flag.detail}", colour=colour)])
     if conclusion := shown.sample.details.conclusion:
-        blocks += [*heading("Conclusion"), *row([Text(conclusion)])]
+        blocks += [*heading("Conclusion"), *text_row([Text(conclusion)])]
     return blocks
 
 
@@ -129,12 +131,14 @@ def _calls(shown: SampleView) -> list[Block]:
             copies,
             finding.assessment.classification,
         )
-        kind = Text(call.type.label, _SMALL, True, LIGHT.direction(call.direction))
+        kind = Text(call.type.label, _SMALL, bold=True, colour=LIGHT.direction(call.direction))
         rows.append([Text(str(number), _SMALL), kind, *(Text(text, _SMALL) for text in texts)])
     titles = ("", "Type", "Bands", "Position", "Size", "Probes", "log2", "Copies", "Class")
     blocks = [*heading("Calls"), *table(titles, (24, 80, 88, 166, 56, 48, 42, 66, 100), rows)] if rows else []
     if rejected := sum(finding.state is FindingState.REJECTED for finding in shown.sample.findings):
-        blocks += row([Text(f"The analyst rejected {counted(rejected, 'computed call')}.", _SMALL, colour=LIGHT.faint)])
+        blocks += text_row(
+            [Text(f"The analyst rejected {counted(rejected, 'computed call')}.", _SMALL, colour=LIGHT.faint)]
+        )
     return blocks
 
 
@@ -151,7 +155,9 @@ def _evidence(finding: Finding) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _call(shown: SampleView, profile: Profile, number: int, finding: Finding, annotation: Annotation) -> list[Block]:
+def _call(
+    shown: SampleView, profile: ProfilePainter, number: int, finding: Finding, annotation: Annotation
+) -> list[Block]:
     call, assessment, genes = finding.call, finding.assessment, annotation.genes
     scored = (assessment.evidence or assessment.confirmed) and shown.sample.kind is not SampleKind.TUMOUR
     frequency = annotation.population_frequency
@@ -165,16 +171,16 @@ def _call(shown: SampleView, profile: Profile, number: int, finding: Finding, an
         ("Score", score_text(worksheet(call, shown.genome, assessment)) if scored else ""),
         ("Comment", assessment.comment),
     ]
-    title = row([Text(f"{number}. {describe(finding, annotation)}", bold=True)], with_next=True)
-    figure = zoom(shown, profile, call)
-    return [Block(12, with_next=True), *title, Block(figure.height, figure.draw, True), *facts(pairs, _SMALL)]
+    title = text_row([Text(f"{number}. {describe(finding, annotation)}", bold=True)], with_next=True)
+    figure = call_plot(shown, profile, call)
+    return [Block(12, with_next=True), *title, Block(figure.height, figure.draw, with_next=True), *facts(pairs, _SMALL)]
 
 
 def _quality(shown: SampleView, summary: Summary) -> list[Block]:
     source, rows = shown.sample.source, []
     for metric in summary.metrics:
         theirs = source.scanner_metrics.get(metric.name)
-        verdict = Text(metric.qc if metric.limit_text else "", _SMALL, True, LIGHT.qc(metric.qc))
+        verdict = Text(metric.qc if metric.limit_text else "", _SMALL, bold=True, colour=LIGHT.qc(metric.qc))
         texts = (
             metric.label,
             number_text(metric.value),

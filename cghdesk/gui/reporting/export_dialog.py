@@ -6,7 +6,7 @@ from cghdesk.formats.writers import EXPORTS
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.gui.widgets.form import Form
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.words import counted
 
 FORMATS = {name: (export.label, export.suffix, export.per_sample) for name, export in EXPORTS.items()} | {
@@ -22,11 +22,11 @@ class ExportDialog(Form):
     def __init__(self, controller: Controller, then: Callable[[list[int], str], None]) -> None:
         super().__init__(controller, "Export", "Export…")
         state, self._then = controller.state, then
-        self._keys = {"all": list(state.samples), "chosen": list(state.chosen)}
-        chosen = "The shown sample" if len(state.chosen) == 1 else counted(len(state.chosen), "selected sample")
-        self.samples = self.row("Samples", choice_box({"chosen": chosen, "all": f"All ({len(state.samples):,})"}))
-        self.format = self.row("Format", choice_box({name: about[0] for name, about in FORMATS.items()}))
-        self._note = self.row("", label(faint=True, wrap=True))
+        self._keys = {"all": list(state.samples), "chosen": list(state.chosen_ids)}
+        chosen = "The shown sample" if len(state.chosen_ids) == 1 else counted(len(state.chosen_ids), "selected sample")
+        self.samples = self.add_row("Samples", choice_box({"chosen": chosen, "all": f"All ({len(state.samples):,})"}))
+        self.format = self.add_row("Format", choice_box({name: about[0] for name, about in FORMATS.items()}))
+        self._note = self.add_row("", plain_label(faint=True, wrap=True))
         self._note.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         show_value(self.format, controller.preferences.get("export format", "xlsx"))
         self.format.currentIndexChanged.connect(self._explain)

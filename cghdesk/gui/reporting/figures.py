@@ -1,113 +1,203 @@
-"""The report's figures, drawn as the window draws them, in the light colours."""
+"""The report's figures, drawn as the window draws them, in the light colours. Lengths are in pixels at 96 dpi."""
+
+from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from cghdesk.gui.painting.axis import megabases, round_ticks
+from cghdesk.genome.tables import Track
+from cghdesk.gui.painting.axis import megabase_text, round_ticks
 from cghdesk.gui.painting.chromosomes import draw_chromosome_names, draw_stripes
-from cghdesk.gui.painting.frame import RIGHT, Frame, legend, write
+from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.ideogram import draw_bands, draw_ideogram
-from cghdesk.gui.painting.profile import Profile
-from cghdesk.gui.painting.tracks import LANE, clingen_row, draw_row, gene_row
-from cghdesk.gui.reporting.pages import TEXT_WIDTH, Block, font
-from cghdesk.gui.sample_view import SampleView
-from cghdesk.gui.theme import LIGHT, pen, tint
+from cghdesk.gui.painting.profile import ProfilePainter
+from cghdesk.gui.painting.text import LegendEntry, draw_legend, draw_text
+from cghdesk.gui.painting.track_rows import clingen_row, gene_row
+from cghdesk.gui.painting.tracks import LANE_HEIGHT, TrackRow, draw_row
+from cghdesk.gui.reporting.pages import TEXT_WIDTH, Block, report_font
+from cghdesk.gui.sample_view import GenomeAxis, SampleView
+from cghdesk.gui.theme import LIGHT, line_pen, tint
+from cghdesk.gui.widgets.text import RIGHT
+from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import short
 from cghdesk.model.regions import Region
 
+# Both plots of ratios.
+_PRINT_SCALE = 2.5  # 240 dpi
 _GUTTER = 42
-_WIDTH = TEXT_WIDTH - _GUTTER
-_SCALE = 2.5  # 240 dpi
-_TALLEST = 190  # chromosome in the overview
+_PLOT_WIDTH = TEXT_WIDTH - _GUTTER
+_TOP_MARGIN = 5
+_LABEL_HEIGHT = 12
+_LABEL_GAP = 4  # between the gutter's text and the plot
+_LOG2_LABEL_WIDTH = 22
+_MOST_LOG2_TICKS = 7
+
+# The whole genome.
+_GENOME_PLOT_HEIGHT = 135
+_GENOME_BLOCK_HEIGHT = 158
+
+# One call.
+_CALL_PLOT_HEIGHT = 120
+_CALL_BLOCK_HEIGHT = 164  # without the tracks
+_BANDS_HEIGHT = 12
+_STRIP_HEIGHT = 15  # of the bands above the plot, and of the positions under it, with their gaps
+_MOST_POSITION_TICKS = 9
+_POSITION_LABEL_WIDTH = 80
+_TICK_WIDTH = 0.7
+_TICK_LENGTH = 3
+_GENE_LANES = 3
+_MARGIN_SHARE = 0.6  # of the call's size, on either side
+_MARGIN_PROBES = 15  # on average, at the least
+
+# The karyogram.
+_CHROMOSOME_TOP = 16
+_CHROMOSOME_WIDTH = 9
+_CHROMOSOME_NAME_HEIGHT = 13
+_LONGEST_CHROMOSOME = 190
+_WIDEST_COLUMN = 60
+_KARYOGRAM_HEIGHT = _LONGEST_CHROMOSOME + 24
+_BAR_WIDTH = 4.5
+_MIN_BAR_HEIGHT = 3.5
+_BAR_OFFSETS = {Direction.LOSS: -11, Direction.GAIN: 6.5}  # of the left edge, from the chromosome's middle
+_LEGEND_WIDTH = 290
+_LEGEND_HEIGHT = 16
 
 
-def _plot(painter: QPainter, profile: Profile, frame: Frame, striped: bool = False) -> None:
-    painter.setFont(font(8))
-    for level in round_ticks(frame.y0, frame.y1, 7)[1]:
-        write(painter, QRectF(-26, frame.y(level) - 6, 22, 12), f"{level:z.3g}", LIGHT.faint, RIGHT)
+def _plot_frame(height: float, x_range: tuple[float, float], y_range: tuple[float, float]) -> Frame:
+    x0, x1 = x_range
+    y0, y1 = y_range
+    return Frame(width=_PLOT_WIDTH, height=height, x0=x0, x1=x1, y0=y0, y1=y1, theme=LIGHT, scale=_PRINT_SCALE)
+
+
+def _draw_log2_axis(painter: QPainter, frame: Frame) -> None:
+    _, levels = round_ticks(frame.y0, frame.y1, _MOST_LOG2_TICKS)
+    left = -_LOG2_LABEL_WIDTH - _LABEL_GAP
+    for level in levels:
+        rect = QRectF(left, frame.y(level) - _LABEL_HEIGHT / 2, _LOG2_LABEL_WIDTH, _LABEL_HEIGHT)
+        draw_text(painter, rect, f"{level:z.3g}", LIGHT.faint, RIGHT)
     painter.save()
     painter.rotate(-90)
-    write(painter, QRectF(-frame.height, -_GUTTER, frame.height, 12), "log2 ratio", LIGHT.faint)
-    painter.rotate(90)
+    draw_text(painter, QRectF(-frame.height, -_GUTTER, frame.height, _LABEL_HEIGHT), "log2 ratio", LIGHT.faint)
+    painter.restore()
+
+
+def _draw_ratios(painter: QPainter, frame: Frame, profile: ProfilePainter, striped: bool = False) -> None:
+    painter.setFont(report_font(8))
+    _draw_log2_axis(painter, frame)
+    painter.save()
     painter.setClipRect(frame.rect)
     if striped:
         draw_stripes(painter, frame, profile.axis)
-    profile.draw(painter, frame, ("thresholds",))
+    profile.draw(painter, frame, hidden=["thresholds"])
     painter.restore()
-    painter.setPen(pen(LIGHT.line))
+    painter.setPen(line_pen(LIGHT.line))
     painter.drawRect(frame.rect)
 
 
-def genome_plot(profile: Profile) -> Block:
+def genome_plot(profile: ProfilePainter) -> Block:
     def draw(painter: QPainter) -> None:
-        frame = Frame(_WIDTH, 135, 0, profile.axis.total, *profile.fitted_height(), LIGHT, _SCALE)
-        painter.translate(_GUTTER, 5)
-        _plot(painter, profile, frame, striped=True)
-        painter.setFont(font(7))
-        draw_chromosome_names(painter, frame, profile.axis, QRectF(0, frame.height + 1, frame.width, 12))
+        frame = _plot_frame(_GENOME_PLOT_HEIGHT, (0, profile.axis.total), profile.log2_range())
+        painter.translate(_GUTTER, _TOP_MARGIN)
+        _draw_ratios(painter, frame, profile, striped=True)
+        painter.setFont(report_font(7))
+        draw_chromosome_names(painter, frame, profile.axis, top=frame.height + 1, height=_LABEL_HEIGHT)
 
-    return Block(158, draw)
+    return Block(_GENOME_BLOCK_HEIGHT, draw)
 
 
-def overview(shown: SampleView, profile: Profile) -> Block:
+def karyogram(sample_view: SampleView, profile: ProfilePainter) -> Block:
     """Every chromosome upright, with losses to its left and gains to its right."""
+    return Block(_KARYOGRAM_HEIGHT, partial(_draw_karyogram, sample_view=sample_view, axis=profile.axis))
+
+
+def _draw_karyogram(painter: QPainter, sample_view: SampleView, axis: GenomeAxis) -> None:
+    column_width = min(TEXT_WIDTH / len(axis.lengths), _WIDEST_COLUMN)
+    pixels_per_base = _LONGEST_CHROMOSOME / max(axis.lengths.values())
+    painter.setFont(report_font(9))
+    for number, (chrom, length) in enumerate(axis.lengths.items()):
+        middle = (number + 0.5) * column_width
+        name_rect = QRectF(middle - column_width / 2, 0, column_width, _CHROMOSOME_NAME_HEIGHT)
+        draw_text(painter, name_rect, short(chrom), LIGHT.text)
+        painter.save()
+        painter.translate(middle + _CHROMOSOME_WIDTH / 2, _CHROMOSOME_TOP)
+        painter.rotate(90)
+        rect = QRectF(0, 0, length * pixels_per_base, _CHROMOSOME_WIDTH)
+        draw_ideogram(painter, rect, axis.whole(chrom), sample_view.tracks.get("cytobands"), with_names=False)
+        painter.restore()
+        for finding, _ in sample_view.case.reported:
+            if finding.call.chrom == chrom:
+                _draw_call_bar(painter, finding.call, middle, pixels_per_base)
+    painter.translate(TEXT_WIDTH - _LEGEND_WIDTH, _LONGEST_CHROMOSOME - 2)
+    legend = [LegendEntry("loss, left", LIGHT.loss), LegendEntry("gain, right. Pale is mosaic.", LIGHT.gain)]
+    draw_legend(painter, Frame(width=_LEGEND_WIDTH, height=_LEGEND_HEIGHT, theme=LIGHT), legend)
+
+
+def _draw_call_bar(painter: QPainter, call: Call, chromosome_middle: float, pixels_per_base: float) -> None:
+    height = max(call.size * pixels_per_base, _MIN_BAR_HEIGHT)
+    top = _CHROMOSOME_TOP + (call.start + call.end) / 2 * pixels_per_base - height / 2
+    colour = tint(LIGHT.direction(call.direction), opacity=1 if call.mosaic_fraction is None else 0.5)
+    painter.fillRect(QRectF(chromosome_middle + _BAR_OFFSETS[call.direction], top, _BAR_WIDTH, height), colour)
+
+
+def call_plot(sample_view: SampleView, profile: ProfilePainter, call: Region) -> Block:
+    """A call with its surroundings: bands, probes, positions, and genes where they can be told apart."""
     axis = profile.axis
-    longest, pitch = max(axis.lengths.values()), min(TEXT_WIDTH / len(axis.lengths), 60)
-
-    def draw(painter: QPainter) -> None:
-        painter.setFont(font(9))
-        for number, (chrom, length) in enumerate(axis.lengths.items()):
-            middle, scale = (number + 0.5) * pitch, _TALLEST / longest
-            write(painter, QRectF(middle - pitch / 2, 0, pitch, 13), short(chrom), LIGHT.text)
-            painter.save()
-            painter.translate(middle + 4.5, 16)
-            painter.rotate(90)
-            draw_ideogram(
-                painter, QRectF(0, 0, length * scale, 9), axis.whole(chrom), shown.tracks.get("cytobands"), False
-            )
-            painter.restore()
-            for finding, _ in shown.case.reported:
-                if (call := finding.call).chrom == chrom:
-                    height = max(call.size * scale, 3.5)
-                    top = 16 + (call.start + call.end) / 2 * scale - height / 2
-                    colour = tint(LIGHT.direction(call.direction), 1 if call.mosaic_fraction is None else 0.5)
-                    painter.fillRect(QRectF(middle + (6.5 if call.is_gain else -11), top, 4.5, height), colour)
-        painter.translate(TEXT_WIDTH - 290, _TALLEST - 2)
-        key = [("loss, left", LIGHT.loss, False), ("gain, right. Pale is mosaic.", LIGHT.gain, False)]
-        legend(painter, Frame(290, 16, 0, 1, 0, 1, LIGHT), key)
-
-    return Block(_TALLEST + 24, draw)
-
-
-def zoom(shown: SampleView, profile: Profile, call: Region) -> Block:
-    axis, margin = profile.axis, max(call.size * 0.6, 15 * profile.axis.total / len(profile.values))
+    margin = max(call.size * _MARGIN_SHARE, _MARGIN_PROBES * axis.total / len(profile.log2))
     region = Region(call.chrom, max(int(call.start - margin), 0), min(int(call.end + margin), axis.lengths[call.chrom]))
-    rows = [gene_row(shown, region, LIGHT, 3)] if "genes" in shown.tracks else []
-    rows = [row for row in rows if not row.crowd]
-    if "clingen_regions" in shown.tracks and rows:
-        rows.append(clingen_row(shown, region, LIGHT))
+    rows = _track_rows(sample_view, region)
 
     def draw(painter: QPainter) -> None:
-        frame = Frame(_WIDTH, 120, region.start, region.end, *profile.fitted_height(region), LIGHT, _SCALE)
-        painter.setFont(font(8))
-        painter.translate(_GUTTER, 5)
-        write(painter, QRectF(-_GUTTER, 0, _GUTTER - 4, 12), call.chrom, LIGHT.faint, RIGHT)
-        draw_bands(painter, QRectF(0, 0, _WIDTH, 12), region, shown.tracks.get("cytobands"), True)
-        painter.setPen(pen(LIGHT.line))
-        painter.drawRect(QRectF(0, 0, _WIDTH, 12))
-        painter.translate(0, 15)
-        _plot(painter, profile, frame.shifted(axis.offsets[call.chrom]))
-        step, places = round_ticks(region.start, region.end, 9)
-        for place in places:
-            painter.fillRect(QRectF(frame.x(place), frame.height, 0.7, 3), tint(LIGHT.faint))
-            write(painter, QRectF(frame.x(place) - 40, frame.height + 2, 80, 12), megabases(place, step), LIGHT.faint)
-        top = frame.height + 15
-        for row in rows:
-            write(painter, QRectF(-_GUTTER, top, _GUTTER - 4, LANE), row.title, LIGHT.faint, RIGHT)
-            painter.save()
-            painter.setClipRect(QRectF(0, top, _WIDTH, LANE * row.lanes))
-            draw_row(painter, frame, row, top)
-            painter.restore()
-            top += LANE * row.lanes
+        frame = _plot_frame(_CALL_PLOT_HEIGHT, (region.start, region.end), profile.log2_range(region))
+        painter.setFont(report_font(8))
+        painter.translate(_GUTTER, _TOP_MARGIN)
+        _draw_band_strip(painter, region, sample_view.tracks.get("cytobands"))
+        painter.translate(0, _STRIP_HEIGHT)
+        _draw_ratios(painter, frame.shift(axis.offsets[call.chrom]), profile)
+        _draw_position_axis(painter, frame)
+        _draw_track_rows(painter, frame, rows)
 
-    return Block(164 + LANE * sum(row.lanes for row in rows), draw)
+    return Block(_CALL_BLOCK_HEIGHT + sum(row.height for row in rows), draw)
+
+
+def _track_rows(sample_view: SampleView, region: Region) -> list[TrackRow]:
+    if "genes" not in sample_view.tracks:
+        return []
+    genes = gene_row(sample_view, region, LIGHT, _GENE_LANES)
+    if genes.coverage:
+        return []
+    if "clingen_regions" not in sample_view.tracks:
+        return [genes]
+    return [genes, clingen_row(sample_view, region, LIGHT)]
+
+
+def _draw_gutter_title(painter: QPainter, title: str, top: float, height: float) -> None:
+    draw_text(painter, QRectF(-_GUTTER, top, _GUTTER - _LABEL_GAP, height), title, LIGHT.faint, RIGHT)
+
+
+def _draw_band_strip(painter: QPainter, region: Region, bands: Track | None) -> None:
+    rect = QRectF(0, 0, _PLOT_WIDTH, _BANDS_HEIGHT)
+    _draw_gutter_title(painter, region.chrom, rect.top(), rect.height())
+    draw_bands(painter, rect, region, bands)
+    painter.setPen(line_pen(LIGHT.line))
+    painter.drawRect(rect)
+
+
+def _draw_position_axis(painter: QPainter, frame: Frame) -> None:
+    step, positions = round_ticks(frame.x0, frame.x1, _MOST_POSITION_TICKS)
+    for position in positions:
+        x = frame.x(position)
+        painter.fillRect(QRectF(x, frame.height, _TICK_WIDTH, _TICK_LENGTH), tint(LIGHT.faint))
+        rect = QRectF(x - _POSITION_LABEL_WIDTH / 2, frame.height + 2, _POSITION_LABEL_WIDTH, _LABEL_HEIGHT)
+        draw_text(painter, rect, megabase_text(position, step), LIGHT.faint)
+
+
+def _draw_track_rows(painter: QPainter, frame: Frame, rows: Sequence[TrackRow]) -> None:
+    top = frame.height + _STRIP_HEIGHT
+    for row in rows:
+        _draw_gutter_title(painter, row.title, top, LANE_HEIGHT)
+        painter.save()
+        painter.setClipRect(QRectF(0, top, _PLOT_WIDTH, row.height))
+        draw_row(painter, frame, row, top)
+        painter.restore()
+        top += row.height

@@ -1,8 +1,11 @@
-"""Lays text, tables and figures out on A4 pages, the same on screen and in the PDF. Text is never markup."""
+"""Lays text, tables and figures out on A4 pages, the same on screen and in the PDF. Text is never markup.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache
+Lengths and font sizes are in pixels at 96 dpi.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
@@ -20,168 +23,217 @@ from PySide6.QtGui import (
 
 from cghdesk.formats.writers.files import atomic_write
 from cghdesk.formats.writers.text import one_line
-from cghdesk.gui.painting.frame import LEFT, RIGHT, write
-from cghdesk.gui.theme import LIGHT, pen, tint
+from cghdesk.gui.painting.text import draw_text
+from cghdesk.gui.theme import LIGHT, line_pen, tint
+from cghdesk.gui.widgets.text import LEFT, RIGHT
 from cghdesk.locations import resource
 from cghdesk.model.progress import Progress, silent
 from cghdesk.version import __version__
 
-WIDTH, HEIGHT = 794, 1123  # at 96 dpi
-MARGIN = 54
-TEXT_WIDTH = WIDTH - 2 * MARGIN
-BODY = 11
-_BOTTOM = HEIGHT - 62
+_DPI = 96
+PAGE_WIDTH = 794
+PAGE_HEIGHT = 1123
+_MARGIN = 54
+TEXT_WIDTH = PAGE_WIDTH - 2 * _MARGIN
+_TEXT_BOTTOM = PAGE_HEIGHT - 62
+_FOOTER_TOP = PAGE_HEIGHT - 48
+_FOOTER_HEIGHT = 14
+_FOOTER_GAP = 12  # between its left and right parts
+_TALLEST_GROUP = PAGE_HEIGHT / 2  # a taller run of blocks that ask to stay together may be split
+
+_BODY_SIZE = 11
+_SMALL_SIZE = 9
+_HEADING_SIZE = 13
+_LINE_SPACING = 1.42  # times the font size
+_BASELINE = 0.74  # of a line's height, from its top
+_COLUMN_GAP = 7
+_BACKGROUND_INSET = 5
+_BACKGROUND_OVERLAP = 0.3  # so that no seam shows between lines
+_LINES_KEPT_TOGETHER = 6  # at the start of a row
 
 
 @cache
-def family() -> str:
-    """Our own font, for with none installed Qt writes a PDF without text. Call it first on the window's thread."""
-    loaded = [QFontDatabase.addApplicationFont(str(path)) for path in sorted(resource("fonts").glob("*.ttf"))]
-    return QFontDatabase.applicationFontFamilies(loaded[0])[0]
+def load_font() -> str:
+    """Our own font's family, for with none installed Qt writes a PDF without text.
+
+    Call it first on the window's thread.
+    """
+    font_ids = [QFontDatabase.addApplicationFont(str(path)) for path in sorted(resource("fonts").glob("*.ttf"))]
+    return QFontDatabase.applicationFontFamilies(font_ids[0])[0]
 
 
-def font(size: int = BODY, bold: bool = False) -> QFont:
-    chosen = QFont(family())
-    chosen.setPixelSize(size)
-    chosen.setBold(bold)
-    chosen.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # the same widths on every device
-    chosen.setFeature(QFont.Tag("liga"), 0)  # so that "fi" can be searched for and copied
-    return chosen
+def report_font(size: int, bold: bool = False) -> QFont:
+    font = QFont(load_font())
+    font.setPixelSize(size)
+    font.setBold(bold)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # the same widths on every device
+    font.setFeature(QFont.Tag("liga"), 0)  # so that "fi" can be searched for and copied
+    return font
 
 
 @dataclass(frozen=True)
 class Text:
     text: str
-    size: int = BODY
+    size: int = _BODY_SIZE
+    _: KW_ONLY
     bold: bool = False
     colour: str = LIGHT.text
 
+    @property
+    def font(self) -> QFont:
+        return report_font(self.size, self.bold)
+
     def lines(self, width: float) -> list[str]:
-        lines, option = [], QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        option.setUseDesignMetrics(True)
-        for paragraph in map(one_line, self.text.splitlines()):
-            layout, units = QTextLayout(paragraph, font(self.size, self.bold)), paragraph.encode("utf-16-le")
-            layout.setTextOption(option)
-            layout.beginLayout()
-            while (line := layout.createLine()).isValid():
-                line.setLineWidth(width)
-                lines.append(
-                    units[2 * line.textStart() : 2 * (line.textStart() + line.textLength())].decode("utf-16-le")
-                )
-            layout.endLayout()
-        return lines
+        return [line for paragraph in self.text.splitlines() for line in _wrap(one_line(paragraph), self.font, width)]
+
+
+def _wrap(paragraph: str, font: QFont, width: float) -> list[str]:
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    layout = QTextLayout(paragraph, font)
+    layout.setTextOption(option)
+    utf16 = paragraph.encode("utf-16-le")  # Qt counts in units of two bytes, and not in characters
+    lines = []
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        start = 2 * line.textStart()
+        lines.append(utf16[start : start + 2 * line.textLength()].decode("utf-16-le"))
+    layout.endLayout()
+    return lines
 
 
 @dataclass(frozen=True)
 class Block:
-    """What cannot be split across pages. It draws from the painter's origin."""
+    """What cannot be split across pages. It draws from the painter's origin, and by default is empty space."""
 
     height: float
     draw: Callable[[QPainter], None] = lambda painter: None
-    with_next: bool = False
+    _: KW_ONLY
+    with_next: bool = False  # no page ends after it
     header: "Sequence[Block]" = ()  # repeated when this block begins a page
 
 
-def row(
-    cells: Sequence[Text], shares: Sequence[float] = (1,), ground: str = "", with_next: bool = False
+def text_row(
+    cells: Sequence[Text], shares: Sequence[float] = (1,), *, background: str = "", with_next: bool = False
 ) -> list[Block]:
     """Texts side by side, a block for each line, so that a long one runs on to the next page."""
     widths = [TEXT_WIDTH * share / sum(shares) for share in shares]
-    inset, height = 5 if ground else 0, max(cell.size for cell in cells) * 1.42
-    columns = [cell.lines(width - 7 - inset) for cell, width in zip(cells, widths, strict=True)]
+    inset = _BACKGROUND_INSET if background else 0
+    height = max(cell.size for cell in cells) * _LINE_SPACING
+    columns = [cell.lines(width - _COLUMN_GAP - inset) for cell, width in zip(cells, widths, strict=True)]
 
-    def line(number: int) -> Block:
-        def draw(painter: QPainter) -> None:
-            if ground:
-                painter.fillRect(QRectF(0, -0.3, TEXT_WIDTH, height + 0.6), tint(ground))
-            for column, (cell, lines) in enumerate(zip(cells, columns, strict=True)):
-                if number < len(lines):
-                    painter.setFont(font(cell.size, cell.bold))
-                    painter.setPen(tint(cell.colour))
-                    painter.drawText(QPointF(inset + sum(widths[:column]), height * 0.74), lines[number])
+    def draw_line(number: int, painter: QPainter) -> None:
+        if background:
+            rect = QRectF(0, -_BACKGROUND_OVERLAP, TEXT_WIDTH, height + 2 * _BACKGROUND_OVERLAP)
+            painter.fillRect(rect, tint(background))
+        for column, (cell, lines) in enumerate(zip(cells, columns, strict=True)):
+            if number < len(lines):
+                painter.setFont(cell.font)
+                painter.setPen(tint(cell.colour))
+                painter.drawText(QPointF(inset + sum(widths[:column]), height * _BASELINE), lines[number])
 
-        return Block(height, draw, with_next or number < min(count, 6) - 1)
+    line_count = max(map(len, columns))
+    first_break = min(line_count, _LINES_KEPT_TOGETHER) - 1
+    return [
+        Block(height, partial(draw_line, number), with_next=with_next or number < first_break)
+        for number in range(line_count)
+    ]
 
-    count = max(map(len, columns))
-    return [line(number) for number in range(count)]
 
-
-def rule(height: float = 6, with_next: bool = False) -> Block:
+def _rule(height: float, with_next: bool = False) -> Block:
     def draw(painter: QPainter) -> None:
-        painter.setPen(pen(LIGHT.line, 0.6))
+        painter.setPen(line_pen(LIGHT.line, 0.6))
         painter.drawLine(QPointF(0, height / 2), QPointF(TEXT_WIDTH, height / 2))
 
-    return Block(height, draw, with_next)
+    return Block(height, draw, with_next=with_next)
 
 
-def heading(text: str) -> list[Block]:
-    return [Block(13, with_next=True), *row([Text(text, 13, True, LIGHT.accent)], with_next=True), rule(7, True)]
+def heading(title: str) -> list[Block]:
+    text = Text(title, _HEADING_SIZE, bold=True, colour=LIGHT.accent)
+    return [Block(_HEADING_SIZE, with_next=True), *text_row([text], with_next=True), _rule(height=7, with_next=True)]
 
 
-def facts(pairs: Sequence[tuple[str, str]], size: int = BODY) -> list[Block]:
-    return [
-        block
-        for name, text in pairs
-        if text
-        for block in row([Text(name, size, colour=LIGHT.faint), Text(text, size)], (1, 4))
-    ]
+def facts(pairs: Sequence[tuple[str, str]], size: int = _BODY_SIZE) -> list[Block]:
+    """Names with their values. An empty value is left out."""
+    blocks = []
+    for name, value in pairs:
+        if value:
+            blocks += text_row([Text(name, size, colour=LIGHT.faint), Text(value, size)], shares=(1, 4))
+    return blocks
 
 
 def table(titles: Sequence[str], shares: Sequence[float], rows: Sequence[Sequence[Text]]) -> list[Block]:
-    header = [
-        *row([Text(title, 9, True, LIGHT.faint) for title in titles], shares, with_next=True),
-        rule(with_next=True),
-    ]
-    body = [block for cells in rows for block in (*row(cells, shares), rule(5))]
-    return [*header, *(Block(block.height, block.draw, block.with_next, header) for block in body)]
+    title_cells = [Text(title, _SMALL_SIZE, bold=True, colour=LIGHT.faint) for title in titles]
+    header = [*text_row(title_cells, shares, with_next=True), _rule(height=6, with_next=True)]
+    body = []
+    for cells in rows:
+        body += [*text_row(cells, shares), _rule(height=5)]
+    return [*header, *(replace(block, header=header) for block in body)]
+
+
+def _total_height(blocks: Sequence[Block]) -> float:
+    return sum(block.height for block in blocks)
+
+
+def _groups(blocks: Sequence[Block]) -> Iterator[list[Block]]:
+    """The runs of blocks that stay on one page."""
+    group: list[Block] = []
+    for block in blocks:
+        group.append(block)
+        if not block.with_next or _total_height(group) >= _TALLEST_GROUP:
+            yield group
+            group = []
+    if group:
+        yield group
+
+
+def _paginate(blocks: Sequence[Block]) -> list[list[tuple[float, Block]]]:
+    """For each page, its blocks with their tops."""
+    pages: list[list[tuple[float, Block]]] = [[]]
+    top: float = _MARGIN
+    for group in _groups(blocks):
+        if top + _total_height(group) > _TEXT_BOTTOM:
+            pages.append([])
+            top = _MARGIN
+            group = [*group[0].header, *group]
+        for block in group:
+            pages[-1].append((top, block))
+            top += block.height
+    return pages
 
 
 class Document:
     def __init__(self, title: str, footer: str, blocks: Sequence[Block]) -> None:
-        self.title, self._footer = title, footer
-        self.pages: list[list[tuple[float, Block]]] = [[]]
-        top: float = MARGIN
-        group: list[Block] = []
-        for block in (*blocks, Block(0)):
-            group.append(block)
-            if block.with_next and sum(each.height for each in group) < HEIGHT / 2:
-                continue
-            if top + sum(each.height for each in group) > _BOTTOM:
-                self.pages.append([])
-                top, group = MARGIN, [*group[0].header, *group]
-            for each in group:
-                self.pages[-1].append((top, each))
-                top += each.height
-            group = []
+        self.title = title
+        self.pages = _paginate(blocks)
+        self._footer = footer
 
-    def _draw(self, painter: QPainter, number: int) -> None:
+    def _draw_page(self, painter: QPainter, number: int) -> None:
         for top, block in self.pages[number]:
             painter.save()
-            painter.translate(MARGIN, top)
+            painter.translate(_MARGIN, top)
             block.draw(painter)
             painter.restore()
-        painter.setFont(font(9))
-        strip, right = (
-            QRectF(MARGIN, HEIGHT - 48, TEXT_WIDTH, 14),
-            f"{self._footer} · page {number + 1} of {len(self.pages)}",
-        )
-        write(painter, strip, right, LIGHT.faint, RIGHT)
-        write(
-            painter,
-            strip.adjusted(0, 0, -QFontMetricsF(font(9)).horizontalAdvance(right) - 12, 0),
-            self.title,
-            LIGHT.faint,
-            LEFT,
-        )
+        self._draw_footer(painter, number)
+
+    def _draw_footer(self, painter: QPainter, number: int) -> None:
+        font = report_font(_SMALL_SIZE)
+        painter.setFont(font)
+        strip = QRectF(_MARGIN, _FOOTER_TOP, TEXT_WIDTH, _FOOTER_HEIGHT)
+        right_text = f"{self._footer} · page {number + 1} of {len(self.pages)}"
+        draw_text(painter, strip, right_text, LIGHT.faint, RIGHT)
+        right_width = QFontMetricsF(font).horizontalAdvance(right_text) + _FOOTER_GAP
+        draw_text(painter, strip.adjusted(0, 0, -right_width, 0), self.title, LIGHT.faint, LEFT)
 
     def picture(self, number: int, scale: float) -> QImage:
-        picture = QImage(round(WIDTH * scale), round(HEIGHT * scale), QImage.Format.Format_RGB32)
+        picture = QImage(round(PAGE_WIDTH * scale), round(PAGE_HEIGHT * scale), QImage.Format.Format_RGB32)
         picture.setDevicePixelRatio(scale)
         picture.fill(Qt.GlobalColor.white)
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            self._draw(painter, number)
+            self._draw_page(painter, number)
         return picture
 
     def save(self, path: Path, progress: Progress = silent) -> None:
@@ -191,15 +243,15 @@ class Document:
         writer = QPdfWriter(buffer)
         writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         writer.setPageMargins(QMarginsF())
-        writer.setResolution(96)
+        writer.setResolution(_DPI)
         writer.setTitle(one_line(self.title))
         writer.setCreator(f"cghdesk {__version__}")
         with QPainter(writer) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             for number in range(len(self.pages)):
                 progress(number / len(self.pages), f"Writing {path.name}")
-                if number:
+                if number > 0:
                     writer.newPage()
-                self._draw(painter, number)
+                self._draw_page(painter, number)
         with atomic_write(path) as temporary:
             temporary.write_bytes(buffer.data().data())

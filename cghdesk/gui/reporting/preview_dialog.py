@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QScrollArea, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.reporting.pages import HEIGHT, WIDTH, Document
+from cghdesk.gui.reporting.pages import PAGE_HEIGHT, PAGE_WIDTH, Document
 from cghdesk.gui.runtime.jobs import Job
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.words import counted
 
 _GAP, _KEPT_PAGES = 14, 6
@@ -23,13 +23,13 @@ class _Sheets(QWidget):
         self._controller, self._document = controller, document
         self.pictures: dict[int, QImage | None] = {}
         self.open = True
-        self.setFixedSize(WIDTH + 2 * _GAP, len(document.pages) * (HEIGHT + _GAP) + _GAP)
+        self.setFixedSize(PAGE_WIDTH + 2 * _GAP, len(document.pages) * (PAGE_HEIGHT + _GAP) + _GAP)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor("#7d8590"))
             for number in range(len(self._document.pages)):
-                place = QRectF(_GAP, _GAP + number * (HEIGHT + _GAP), WIDTH, HEIGHT)
+                place = QRectF(_GAP, _GAP + number * (PAGE_HEIGHT + _GAP), PAGE_WIDTH, PAGE_HEIGHT)
                 if place.intersects(event.rect()):
                     painter.fillRect(place, Qt.GlobalColor.white)
                     if number not in self.pictures:
@@ -46,7 +46,7 @@ class _Sheets(QWidget):
                 self.update()
 
         self.pictures[number], scale = None, self.devicePixelRatioF()
-        self._controller.views.submit(Job(lambda _: self._document.picture(number, scale), show))
+        self._controller.views.submit(Job(lambda _: self._document.picture(number, scale), on_done=show))
 
 
 class ReportDialog(QDialog):
@@ -62,7 +62,7 @@ class ReportDialog(QDialog):
         self.accepted.connect(save)
         column = QVBoxLayout(self)
         column.addWidget(
-            label(
+            plain_label(
                 f"{counted(len(document.pages), 'page')}, A4. Identifiers and a conclusion come from Sample, Details.",
                 faint=True,
             )

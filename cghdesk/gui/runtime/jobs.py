@@ -1,11 +1,11 @@
-"""Work off the window's thread. A lane runs its jobs in order, and a job replaces earlier ones on its topic."""
+"""Work off the window's thread. A queue runs its jobs in order, and a job replaces earlier ones on its topic."""
 
 import gc
 import queue
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
@@ -13,19 +13,33 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 from cghdesk.model.errors import Cancelled
 from cghdesk.model.progress import Progress
 
-_REPORT_EVERY = 0.08  # seconds; the progress bar needs no more
+_REPORT_INTERVAL = 0.08  # seconds; the progress bar needs no more
+_PAUSE_STEP = 0.01  # seconds for which a paused job sleeps before it looks again
+
+_COLLECT_INTERVAL = 500  # ms
+_YOUNG_THRESHOLD = 700  # new objects before a collection, as in Python 3.11's own collector
+_OLDER_THRESHOLD = 10  # collections of one generation before the next is searched too
+_FREEZE_THRESHOLD = 30_000  # so many new objects are libraries or a project
 
 
 @dataclass(eq=False)
 class Job:
+    """`work` runs on the queue's thread, and the callbacks on the window's."""
+
     work: Callable[[Progress], Any]
-    done: Callable[[Any], object] | None = None
-    title: str = ""  # a job with a title shows its progress, and Cancel stops it
+    _: KW_ONLY
+    on_done: Callable[[Any], object] | None = None  # with what the work returned
+    on_failed: Callable[[Exception], object] | None = None  # instead of the queue's `failed` signal
+    on_ended: Callable[[], object] | None = None  # last, whatever the outcome
+    cancellable: bool = False  # its progress is shown, with a Cancel button that stops it
+    title: str = ""  # shown with the progress, until the work names a step
     topic: str = ""
-    ended: Callable[[], object] | None = None  # called whatever the outcome
-    failed: Callable[[Exception], object] | None = None  # instead of the usual message
-    project: bool = False  # it works on the open project, and must end before that closes
-    stop: threading.Event = field(default_factory=threading.Event)
+    uses_project: bool = False  # it must end before the open project closes
+    cancelled: threading.Event = field(default_factory=threading.Event, init=False)
+
+    def cancel(self) -> None:
+        """The work stops when it next reports progress."""
+        self.cancelled.set()
 
 
 class JobQueue(QThread):
@@ -36,34 +50,40 @@ class JobQueue(QThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.jobs: list[Job] = []
+        self.jobs: list[Job] = []  # waiting or running
         self._queue: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-        self._ended.connect(self._finish, Qt.ConnectionType.QueuedConnection)
-        self._open, self._resume = True, 0.0
+        self._is_open = True
+        self._paused_until = 0.0
+        self._ended.connect(self._call_back, Qt.ConnectionType.QueuedConnection)
         self.start()
 
     def submit(self, job: Job) -> None:
-        if not self._open:
+        if not self._is_open:
             return
         for earlier in self.jobs:
             if job.topic and earlier.topic == job.topic:
-                earlier.stop.set()
+                earlier.cancel()
         self.jobs.append(job)
         self._queue.put(job)
         self.changed.emit()
 
-    def cancel(self, untitled_too: bool = False) -> None:
+    def cancel(self) -> None:
+        """Stops the jobs that the user may cancel."""
         for job in self.jobs:
-            if job.title or untitled_too:
-                job.stop.set()
+            if job.cancellable:
+                job.cancel()
 
-    def give_way(self, seconds: float) -> None:
+    def cancel_all(self) -> None:
+        for job in self.jobs:
+            job.cancel()
+
+    def pause(self, seconds: float) -> None:
         """Holds the running job at its next cancel point, for the window is several times slower beside it."""
-        self._resume = time.monotonic() + seconds
+        self._paused_until = time.monotonic() + seconds
 
     def close(self) -> None:
         """Jobs that were not cancelled still run, but nobody is called back."""
-        self._open = False
+        self._is_open = False
         self._queue.put(None)
         self.wait()
         self.jobs.clear()
@@ -72,60 +92,68 @@ class JobQueue(QThread):
         while job := self._queue.get():
             output = error = None
             try:
-                progress = self._progress(job)
+                progress = self._progress_for(job)
                 progress(0, job.title)
                 output = job.work(progress)
             except Exception as caught:
                 error = caught
             self._ended.emit(job, output, error)
-            del job, output, error
+            del job, output, error  # an idle thread must not keep a result alive
 
-    def _progress(self, job: Job) -> Progress:
-        reported = 0.0
+    def _progress_for(self, job: Job) -> Progress:
+        last_report = 0.0
 
         def progress(done: float, step: str) -> None:
-            nonlocal reported
-            while time.monotonic() < self._resume and not job.stop.wait(0.01):
-                pass
-            if job.stop.is_set():
+            nonlocal last_report
+            while time.monotonic() < self._paused_until and not job.cancelled.is_set():
+                job.cancelled.wait(_PAUSE_STEP)
+            if job.cancelled.is_set():
                 raise Cancelled
-            if job.title and time.monotonic() - reported > _REPORT_EVERY:
-                reported = time.monotonic()
+            if job.cancellable and time.monotonic() - last_report > _REPORT_INTERVAL:
+                last_report = time.monotonic()
                 self.progressed.emit(done, step)
 
         return progress
 
-    def _finish(self, job: Job, output: object, error: Exception | None) -> None:
-        if not self._open:
+    def _call_back(self, job: Job, output: object, error: Exception | None) -> None:
+        if not self._is_open:
             return
         try:
-            if error is None and job.done and not (job.topic and job.stop.is_set()):
-                job.done(output)
-            elif error is not None and not isinstance(error, Cancelled):
-                (job.failed or self.failed.emit)(error)
+            if error is None:
+                superseded = job.topic and job.cancelled.is_set()
+                if job.on_done and not superseded:
+                    job.on_done(output)
+            elif not isinstance(error, Cancelled):
+                report = job.on_failed or self.failed.emit
+                report(error)
         finally:
             self.jobs.remove(job)
-            if job.ended:
-                job.ended()
+            if job.on_ended:
+                job.on_ended()
             self.changed.emit()
 
 
-class Collector(QTimer):
+class GarbageCollector(QTimer):
     """Collects garbage on the window's thread alone, for a Qt object that dies on a worker crashes the process."""
 
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, interval=500)
+        super().__init__(parent, interval=_COLLECT_INTERVAL)
         self.timeout.connect(self._collect)
         gc.disable()
         self.start()
 
     def _collect(self) -> None:
         young, middle, old = gc.get_count()
-        if young > 30_000:
-            # So many new objects are libraries or a project. They stay, and searching them would stall the window.
-            gc.freeze()
-        elif young > 700:
-            gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+        if young <= _YOUNG_THRESHOLD:
+            return
+        if young > _FREEZE_THRESHOLD:
+            gc.freeze()  # they stay, and searching them would stall the window
+        elif old > _OLDER_THRESHOLD:
+            gc.collect(2)
+        elif middle > _OLDER_THRESHOLD:
+            gc.collect(1)
+        else:
+            gc.collect(0)
 
     def close(self) -> None:
         self.stop()

@@ -13,23 +13,27 @@ class PaintBudget(QTimer):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, singleShot=True, interval=0)
-        self.waiting: list[QGraphicsItem] = []
-        self._began = 0.0
-        self.timeout.connect(self._next)
+        self._postponed: list[QGraphicsItem] = []
+        self._turn_start = 0.0
+        self.timeout.connect(self._repaint_postponed)
 
-    def begin(self) -> None:
-        """Other work in this turn may start the clock early, and so count against the drawing."""
+    def start_turn(self) -> None:
+        """Starts the clock. Other work in this turn may do so early, and so count against the drawing."""
         if not self.isActive():
-            self._began = time.perf_counter()
+            self._turn_start = time.perf_counter()
             self.start()
 
     def allows(self, layer: QGraphicsItem) -> bool:
-        self.begin()
-        if time.perf_counter() - self._began > _BUDGET:
-            self.waiting.append(layer)
+        """Whether there is time left in this turn. If not, the layer is painted again in the next."""
+        self.start_turn()
+        if time.perf_counter() - self._turn_start > _BUDGET:
+            self._postponed.append(layer)
             return False
         return True
 
-    def _next(self) -> None:
-        while self.waiting:
-            self.waiting.pop().update()
+    def close(self) -> None:
+        self._postponed.clear()
+
+    def _repaint_postponed(self) -> None:
+        while self._postponed:
+            self._postponed.pop().update()

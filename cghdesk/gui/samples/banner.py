@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePol
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.samples.sample_list import badge
-from cghdesk.gui.theme import mixed
-from cghdesk.gui.widgets.text import label, tooltip
+from cghdesk.gui.theme import blend
+from cghdesk.gui.widgets.text import plain_label, tooltip
 from cghdesk.interpretation.alerts import Alert, alerts_of
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
@@ -21,7 +21,7 @@ class Line(QLabel):
 
     def __init__(self, bold: bool = False, size: float = 1) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setFont(label(bold=bold, size=size).font())
+        self.setFont(plain_label(bold=bold, size=size).font())
         self.setMinimumWidth(40)
 
     def say(self, text: str, colour: str) -> None:
@@ -56,7 +56,7 @@ class Banner(QWidget):
         self._column.addLayout(heading)
         self._column.addWidget(self.iscn)
         self.alerts: list[QFrame] = []
-        controller.state.shown_changed.connect(self._show)
+        controller.state.sample_view_changed.connect(self._show)
         controller.state.look_changed.connect(self._show)
 
     def _show(self) -> None:
@@ -65,11 +65,11 @@ class Banner(QWidget):
             alert.hide()
             alert.deleteLater()
         self.alerts = []
-        if state.shown is None:
+        if state.sample_view is None:
             for line in (self.name, self.outcome, self.iscn, self.status):
                 line.say("", theme.text)
             return
-        sample, case = state.shown.sample, state.shown.case
+        sample, case = state.sample_view.sample, state.sample_view.case
         self.name.say(case.sample.name, theme.text)
         self.outcome.say(case.sample.outcome, badge(sample, theme)[1])
         self.iscn.say(
@@ -89,14 +89,14 @@ class Banner(QWidget):
         state, frame = (self._controller.state, QFrame())
         frame.setAutoFillBackground(True)
         colour, palette = state.theme.fail if flag.qc is QcStatus.FAIL else state.theme.highlight, frame.palette()
-        palette.setColor(QPalette.ColorRole.Window, mixed(colour, state.theme.paper, 0.2))
+        palette.setColor(QPalette.ColorRole.Window, blend(colour, state.theme.paper, 0.2))
         frame.setPalette(palette)
         row = QHBoxLayout(frame)
         row.setContentsMargins(6, 2, 3, 2)
-        row.addWidget(label(flag.title, bold=True))
-        row.addWidget(label(flag.detail[:600], wrap=True), 1)
-        if flag.kind is FlagKind.AMBIGUOUS_BASELINE and state.plotted and state.editable:
-            found = state.plotted.result.summary.populations
+        row.addWidget(plain_label(flag.title, bold=True))
+        row.addWidget(plain_label(flag.detail[:600], wrap=True), 1)
+        if flag.kind is FlagKind.AMBIGUOUS_BASELINE and state.plot_data and state.editable:
+            found = state.plot_data.result.summary.populations
             taken = int(np.argmin([abs(population.level) for population in found]))
             other = max((k for k in range(len(found)) if k != taken), key=lambda k: found[k].share, default=taken)
             button = QPushButton("Use the Other Level")

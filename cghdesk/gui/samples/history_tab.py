@@ -10,9 +10,9 @@ from cghdesk.gui.widgets.table import Cell, Table
 
 class HistoryTab(LazyTab):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, controller.state.shown_changed, controller.state.samples_changed)
+        super().__init__(controller, controller.state.sample_view_changed, controller.state.samples_changed)
         self.table, self.everything = Table("History"), QCheckBox("Show the whole project")
-        self.everything.toggled.connect(self.outdate)
+        self.everything.toggled.connect(self.mark_stale)
         column = QVBoxLayout(self)
         column.setContentsMargins(3, 4, 0, 0)
         column.setSpacing(2)
@@ -22,7 +22,7 @@ class HistoryTab(LazyTab):
     def fill(self) -> None:
         project, key = (
             self.controller.state.project,
-            None if self.everything.isChecked() else self.controller.state.current,
+            None if self.everything.isChecked() else self.controller.state.current_id,
         )
 
         def rows(_: object) -> list[list[Cell]]:
@@ -39,4 +39,4 @@ class HistoryTab(LazyTab):
         def show(rows: list[list[Cell]]) -> None:
             self.table.fill(("When", "Who", "Sample", "What"), rows)
 
-        self.controller.views.submit(Job(rows, show, topic="history"))
+        self.controller.views.submit(Job(rows, on_done=show, topic="history"))

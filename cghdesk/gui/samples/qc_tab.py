@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QHBoxLayout, QTextBrowser, QToolButton, QVBoxLayou
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Cell, Table
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.interpretation.quality import detection_limit_text, number_text, platform, probes_used, sexes
 from cghdesk.model.qc import QcStatus
 
 
 class QcTab(LazyTab):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, controller.state.shown_changed)
-        self.table, self.notes, self.verdict = (Table("QC metrics"), QTextBrowser(), label(bold=True))
+        super().__init__(controller, controller.state.sample_view_changed)
+        self.table, self.notes, self.verdict = (Table("QC metrics"), QTextBrowser(), plain_label(bold=True))
         self.notes.setAccessibleName("QC notes")
         self.notes.setFrameShape(QTextBrowser.Shape.NoFrame)
         limits = QToolButton(autoRaise=True)
@@ -32,7 +32,7 @@ class QcTab(LazyTab):
         row.addWidget(self.notes, 5)
 
     def fill(self) -> None:
-        shown, theme = self.controller.state.shown, self.controller.state.theme
+        shown, theme = self.controller.state.sample_view, self.controller.state.theme
         rows, notes = [], []
         self.verdict.setText(shown.sample.outcome if shown else "")
         if shown:

@@ -7,11 +7,10 @@ from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QStyle, QStyledItemDelegate, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.painting.frame import LEFT, write
-from cghdesk.gui.painting.layer import small_font
-from cghdesk.gui.theme import Theme, pen, tint
+from cghdesk.gui.painting.text import draw_text
+from cghdesk.gui.theme import Theme, line_pen, small_font, tint
 from cghdesk.gui.widgets.table import ROOT, Index
-from cghdesk.gui.widgets.text import tooltip
+from cghdesk.gui.widgets.text import LEFT, tooltip
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.samples import Sample, Status
@@ -76,27 +75,27 @@ class _Delegate(QStyledItemDelegate):
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(rect, option.palette.highlight())
-        if sample.id == self._state.current:
+        if sample.id == self._state.current_id:
             painter.fillRect(QRectF(rect.left(), rect.top(), 3, rect.height()), tint(theme.accent))
         (sign, colour), disc = badge(sample, theme), QRectF(rect.left() + 8, rect.center().y() - 11, 22, 22)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(colour, 1.2, dashed=not sign))
+        painter.setPen(line_pen(colour, 1.2, dashed=not sign))
         painter.setBrush(tint(colour, 1 if sign else 0))
         radius = 3 if colour == theme.fail else 11
         painter.drawRoundedRect(disc, radius, radius)
         bold = QFont(small_font())
         bold.setBold(True)
         painter.setFont(bold)
-        write(painter, disc.adjusted(-4, 0, 4, 0), sign, theme.paper)
+        draw_text(painter, disc.adjusted(-4, 0, 4, 0), sign, theme.paper)
         line = QRectF(disc.right() + 7, rect.top() + 5, rect.right() - disc.right() - 10, rect.height() / 2 - 5)
         painter.setFont(option.font)
         name = option.fontMetrics.elidedText(sample.name, Qt.TextElideMode.ElideMiddle, int(line.width()))
-        write(painter, line, name, theme.text, LEFT)  # scanners' file names differ at their ends
+        draw_text(painter, line, name, theme.text, LEFT)  # scanners' file names differ at their ends
         verdict = (
             sample.summary.qc if sample.summary else QcStatus.FAIL if sample.status is Status.FAILED else QcStatus.PASS
         )
         painter.setFont(small_font())
-        write(
+        draw_text(
             painter,
             line.translated(0, line.height()),
             brief(sample),
@@ -155,12 +154,12 @@ class SampleList(QWidget):
 
     def _follow(self) -> None:
         state, self._following = self._controller.state, True
-        if self._selected() != state.chosen:
-            selection, chosen = QItemSelection(), set(state.chosen)
+        if self._selected() != state.chosen_ids:
+            selection, chosen = QItemSelection(), set(state.chosen_ids)
             for row, sample in enumerate(self._model.samples):
                 if sample.id in chosen:
                     selection.select(self._model.index(row), self._model.index(row))
-                if sample.id == state.current:
+                if sample.id == state.current_id:
                     self.view.setCurrentIndex(self._model.index(row))
             self.view.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._following = False
@@ -170,11 +169,11 @@ class SampleList(QWidget):
         """The shown sample stays while others are added to the selection, so that its settings can go to them."""
         if not self._following and (keys := self._selected()):
             self._controller.choose(
-                self._controller.state.current if self._controller.state.current in keys else keys[0], keys
+                self._controller.state.current_id if self._controller.state.current_id in keys else keys[0], keys
             )
 
     def step(self, by: int) -> None:
-        keys, current = [sample.id for sample in self._model.samples], self._controller.state.current
+        keys, current = [sample.id for sample in self._model.samples], self._controller.state.current_id
         if keys:
             self._controller.choose(
                 keys[min(max(keys.index(current) + by, 0), len(keys) - 1) if current in keys else 0]

@@ -1,6 +1,7 @@
 """The contour view: the density of M against A, with each copy-number population in its colour."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,134 +9,201 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QMenu
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.painting.frame import RIGHT, Frame, caption, write
-from cghdesk.gui.theme import pen
-from cghdesk.gui.views.intensity_plot import IntensityPlot, evenly, padded
-from cghdesk.gui.views.profile_plot import nothing_to_show
+from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.text import draw_caption, draw_text
+from cghdesk.gui.sample_view import why_no_plot
+from cghdesk.gui.state import Tool
+from cghdesk.gui.theme import line_pen
+from cghdesk.gui.views.intensity_plot import IntensityPlot, axis_range, intensity_range, subsample
+from cghdesk.gui.widgets.text import RIGHT
 from cghdesk.model.probes import Floats
-from cghdesk.model.results import STAGES
+from cghdesk.model.results import STAGES, Result
 
-_CELLS = 80
+_CELLS = 80  # along either axis, in which probes are counted
+_CURVE_POINTS = 3 * _CELLS
 _LEAST_SHARE = 0.005  # less is one call, not a population
 _CONTOURS = (0.1, 0.4, 0.75)  # shares of a population's own peak, so that a small one shows too
+_ALPHAS = (0, 26, 60, 110, 220)  # outside, inside each contour, and of the lines
+_OVERSAMPLING = 2  # contours are drawn so many times larger and then shrunk, for smooth lines
+_DENSITY_RANGE = (0, 1.25)  # the tallest curve reaches 1, which leaves room for the shares
+_TINY_DENSITY = 1e-9
+
+# In pixels.
+_LABEL_WIDTH = 40
+_LABEL_HEIGHT = 13
+_LABEL_MARGIN = 2
 
 
-@dataclass(frozen=True, eq=False)
-class _Population:
+class _Side(Enum):
+    BELOW = "Below the baseline"
+    BASELINE = "Baseline"
+    ABOVE = "Above the baseline"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _PopulationCloud:
     level: float
     share: float
-    side: int  # below, at or above the baseline
+    side: _Side
     a: Floats | None
-    m: Floats
+    m: Floats  # empty for a population that is too small to draw
 
 
-def _blur(pixels: int, probes: int) -> Floats:
-    """Takes counts in cells to a smooth density in pixels, along one axis."""
+def _side(number: int, baseline: int) -> _Side:
+    if number == baseline:
+        return _Side.BASELINE
+    return _Side.BELOW if number < baseline else _Side.ABOVE
+
+
+def _population_clouds(result: Result, stage: str) -> list[_PopulationCloud]:
+    """From the lowest level up."""
+    populations = result.summary.populations
+    baseline = int(np.argmin([abs(population.level) for population in populations]))
+    labels = subsample(result.population)
+    clouds = []
+    for number, population in enumerate(populations):
+        members = (labels == number) & (population.share >= _LEAST_SHARE)
+        clouds.append(
+            _PopulationCloud(
+                level=population.level,
+                share=population.share,
+                side=_side(number, baseline),
+                a=None if result.intensity is None else subsample(result.intensity)[members],
+                m=subsample(result.stage(stage))[members],
+            )
+        )
+    return clouds
+
+
+def _smoothing_matrix(pixels: int, probes: int) -> Floats:
+    """Gaussian weights that take counts in cells to a density in pixels, along one axis.
+
+    The bandwidth falls about as the sixth root of the number of probes, as in Scott's rule for two dimensions.
+    """
+    bandwidth = np.clip(8 * probes**-0.17, 1.2, 4)  # cells
     distance = (np.arange(pixels)[:, None] + 0.5) * _CELLS / pixels - np.arange(_CELLS) - 0.5
-    return np.exp(-((distance / np.clip(8 * probes**-0.17, 1.2, 4)) ** 2) / 2).astype(np.float32)
+    return np.exp(-((distance / bandwidth) ** 2) / 2).astype(np.float32)
+
+
+def _density(frame: Frame, a: Floats, m: Floats, width: int, height: int) -> Floats:
+    """A kernel density estimate over the frame, in `height` rows and `width` columns."""
+    column = frame.x(a) * _CELLS / frame.width
+    row = frame.y(m) * _CELLS / frame.height
+    inside = (column >= 0) & (column < _CELLS) & (row >= 0) & (row < _CELLS)
+    cells = row[inside].astype(int) * _CELLS + column[inside].astype(int)
+    counts = np.bincount(cells, minlength=_CELLS**2).reshape(_CELLS, _CELLS).astype(np.float32)
+    return _smoothing_matrix(height, len(m)) @ counts @ _smoothing_matrix(width, len(m)).T
+
+
+def _draw_contours(painter: QPainter, frame: Frame, a: Floats, m: Floats, colour: str) -> None:
+    scale = max(frame.scale, _OVERSAMPLING)
+    width = max(int(frame.width * scale), 2)
+    height = max(int(frame.height * scale), 2)
+    density = _density(frame, a, m, width, height)
+    peak = max(density.max(), _TINY_DENSITY)
+    level = np.zeros(density.shape, np.uint8)
+    for share in _CONTOURS:
+        level += density > share * peak
+    on_line = (level != np.roll(level, _OVERSAMPLING, axis=0)) | (level != np.roll(level, _OVERSAMPLING, axis=1))
+    shade = np.where(on_line, np.uint8(len(_ALPHAS) - 1), level)
+    image = QImage(shade.data, width, height, width, QImage.Format.Format_Indexed8)
+    rgb = QColor(colour).rgb() & 0xFFFFFF
+    image.setColorTable([alpha << 24 | rgb for alpha in _ALPHAS])
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(frame.rect, image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+
+
+def _draw_density_curve(painter: QPainter, frame: Frame, m: Floats, peak: float, colour: str) -> None:
+    """The density of M alone, for a file without intensities."""
+    counts, _ = np.histogram(m, _CELLS, (frame.y0, frame.y1))
+    density = _smoothing_matrix(_CURVE_POINTS, len(m)) @ counts
+    density *= peak / max(density.max(), _TINY_DENSITY)
+    frame.draw_curve(painter, density, np.linspace(frame.y0, frame.y1, _CURVE_POINTS), line_pen(colour, 2))
 
 
 class ContourView(IntensityPlot):
     def __init__(self, controller: Controller) -> None:
-        self.populations: list[_Population] = []
         super().__init__(controller, "Contour plot")
-        self.shared.shown_changed.connect(self._show)
-        self.shared.look_changed.connect(self._show)
-        self._show()
+        self.populations: list[_PopulationCloud] = []
+        self.state.sample_view_changed.connect(self._show_sample)
+        self.state.look_changed.connect(self._show_sample)
+        self._show_sample()
 
-    def _show(self) -> None:
-        plotted, self.populations = self.shared.plotted, []
-        self.a, self.m = (
-            (plotted.result.intensity, plotted.result.stage(self.shared.stage)) if plotted else (None, None)
-        )
-        self.set_message(nothing_to_show(self.shared.shown))
-        if plotted is None or self.m is None:
-            return
-        found, label = plotted.result.summary.populations, evenly(plotted.result.population)
-        baseline = int(np.argmin([abs(population.level) for population in found]))
-        for number, population in enumerate(found):
-            members = (label == number) & (population.share >= _LEAST_SHARE)
-            a, m = None if self.a is None else evenly(self.a)[members], evenly(self.m)[members]
-            self.populations.append(
-                _Population(population.level, population.share, int(np.sign(number - baseline)), a, m)
-            )
-        spans = np.array([padded(each.m, 3, 1.4) for each in self.populations if len(each.m)] or [(-1, 1)])
-        self.set_view((0, 1.25) if self.a is None else padded(self.usual(self.a), 0.3, 0.5), (spans.min(), spans.max()))
-        self.bottom.setStyle(showValues=self.a is not None)
+    def _show_sample(self) -> None:
+        data = self.state.plot_data
+        self.a = data.result.intensity if data else None
+        self.m = data.result.stage(self.state.stage) if data else None
+        self.populations = _population_clouds(data.result, self.state.stage) if data else []
+        self.set_message(why_no_plot(self.state.sample_view))
+        if data:
+            x_range = _DENSITY_RANGE if self.a is None else intensity_range(self.a, data.result.positions.autosomal)
+            self.set_view(x_range, self._m_range())
+            self.bottom_axis.setStyle(showValues=self.a is not None)
 
-    def _colour(self, population: _Population) -> str:
-        theme = self.shared.theme
-        if not population.side:
+    @property
+    def _visible_populations(self) -> list[_PopulationCloud]:
+        return [population for population in self.populations if len(population.m)]
+
+    def _m_range(self) -> tuple[float, float]:
+        ranges = [axis_range(population.m, tail_percent=3, min_span=1.4) for population in self._visible_populations]
+        return (np.min(ranges), np.max(ranges)) if ranges else (-1, 1)
+
+    def _colour(self, population: _PopulationCloud) -> str:
+        """The largest population on either side has the colour of a gain or a loss."""
+        theme = self.state.theme
+        if population.side is _Side.BASELINE:
             return theme.faint
-        largest = max((each for each in self.populations if each.side == population.side), key=lambda each: each.share)
-        colours = (theme.gain, theme.accent) if population.side > 0 else (theme.loss, theme.review)
-        return colours[population is not largest]
+        same_side = [other for other in self.populations if other.side is population.side]
+        is_largest = population is max(same_side, key=lambda other: other.share)
+        if population.side is _Side.ABOVE:
+            return theme.gain if is_largest else theme.accent
+        return theme.loss if is_largest else theme.review
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        for population in sorted(self.populations, key=lambda each: -each.share):
-            if len(population.m):
-                (self._draw_density if population.a is None else self._draw_contours)(painter, frame, population)
-        painter.setPen(pen(frame.theme.text, opacity=0.35))
-        frame.level(painter, frame.rect, 0)
-        free = frame.height
-        for population in self.populations:
-            if len(population.m):
-                free = min(frame.y(np.median(population.m)) + 7, free) - 13
-                write(
-                    painter,
-                    QRectF(frame.width - 42, free, 40, 13),
-                    f"{population.share:.0%}",
-                    self._colour(population),
-                    RIGHT,
-                )
-        measure = "density" if self.a is None else "A, log10 intensity"
-        write(painter, QRectF(0, frame.height - 15, frame.width - 2, 13), measure, frame.theme.faint, RIGHT)
-        caption(painter, frame, f"Populations, {STAGES[self.shared.stage].lower().replace('gc', 'GC')}")
+        by_size = sorted(self._visible_populations, key=lambda population: -population.share)
+        for population in by_size:
+            if population.a is None:
+                peak = np.sqrt(population.share / by_size[0].share)
+                _draw_density_curve(painter, frame, population.m, peak, self._colour(population))
+            else:
+                _draw_contours(painter, frame, population.a, population.m, self._colour(population))
+        painter.setPen(line_pen(frame.theme.text, opacity=0.35))
+        frame.draw_level(painter, frame.rect, 0)
+        self._draw_shares(painter, frame)
+        x_label = "density" if self.a is None else "A, log10 intensity"
+        rect = QRectF(0, frame.height - _LABEL_HEIGHT - _LABEL_MARGIN, frame.width - _LABEL_MARGIN, _LABEL_HEIGHT)
+        draw_text(painter, rect, x_label, frame.theme.faint, RIGHT)
+        stage = STAGES[self.state.stage].lower().replace("gc", "GC")
+        draw_caption(painter, frame, f"Populations, {stage}", frame.theme.faint)
 
-    def _draw_density(self, painter: QPainter, frame: Frame, population: _Population) -> None:
-        counts = np.histogram(population.m, _CELLS, (frame.y0, frame.y1))[0]
-        density = _blur(3 * _CELLS, len(population.m)) @ counts
-        height = np.sqrt(population.share / max(each.share for each in self.populations)) / max(density.max(), 1e-9)
-        frame.curve(
-            painter, density * height, np.linspace(frame.y0, frame.y1, len(density)), pen(self._colour(population), 2)
-        )
-
-    def _draw_contours(self, painter: QPainter, frame: Frame, population: _Population) -> None:
-        across, down = frame.x(population.a) * _CELLS / frame.width, frame.y(population.m) * _CELLS / frame.height
-        inside = (across >= 0) & (across < _CELLS) & (down >= 0) & (down < _CELLS)
-        cells = down[inside].astype(int) * _CELLS + across[inside].astype(int)
-        counts = np.bincount(cells, minlength=_CELLS**2).reshape(_CELLS, _CELLS).astype(np.float32)
-        # Drawn at twice the size and shrunk, for smooth lines.
-        width, height = (max(int(side * max(frame.scale, 2)), 2) for side in (frame.width, frame.height))
-        density = _blur(height, len(population.m)) @ counts @ _blur(width, len(population.m)).T
-        level = sum((density > share * max(density.max(), 1e-9)).astype(np.uint8) for share in _CONTOURS)
-        assert isinstance(level, np.ndarray)
-        line = (level != np.roll(level, 2, 0)) | (level != np.roll(level, 2, 1))
-        shade = np.where(line, np.uint8(len(_CONTOURS) + 1), level)
-        image = QImage(shade.data, width, height, width, QImage.Format.Format_Indexed8)
-        ink = QColor(self._colour(population)).rgb() & 0xFFFFFF
-        image.setColorTable([ink | opacity << 24 for opacity in (0, 26, 60, 110, 220)])
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(frame.rect, image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+    def _draw_shares(self, painter: QPainter, frame: Frame) -> None:
+        """Each is level with its population, or else just above the one before."""
+        left = frame.width - _LABEL_WIDTH - _LABEL_MARGIN
+        top = frame.height
+        for population in self._visible_populations:
+            top = min(frame.y(np.median(population.m)) - _LABEL_HEIGHT // 2, top - _LABEL_HEIGHT)
+            rect = QRectF(left, top, _LABEL_WIDTH, _LABEL_HEIGHT)
+            draw_text(painter, rect, f"{population.share:.0%}", self._colour(population), RIGHT)
 
     def _population_at(self, point: QPointF) -> int:
-        m = self.frame.data(point)[1]
-        return int(
-            np.argmin([abs(float(np.median(each.m)) - m) if len(each.m) else np.inf for each in self.populations])
-        )
+        """The index of the nearest in M."""
+        m = self.frame.data_y(point.y())
+        distances = [
+            abs(float(np.median(population.m)) - m) if len(population.m) else np.inf for population in self.populations
+        ]
+        return int(np.argmin(distances))
 
-    def hovered(self, point: QPointF) -> str:
+    def tip_at(self, point: QPointF) -> str:
         population = self.populations[self._population_at(point)]
-        side = {-1: "Below the baseline", 0: "Baseline", 1: "Above the baseline"}[population.side]
-        return f"{side}\n{population.share:.0%} of autosomal probes, at {population.level:+.2f}"
+        return f"{population.side.value}\n{population.share:.0%} of autosomal probes, at {population.level:+.2f}"
 
-    def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        if self.shared.tool == "baseline":
+    def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        if self.state.tool is Tool.PICK_BASELINE:
             self.controller.take_baseline(self._population_at(point))
         else:
-            super().clicked(point, modifiers)
+            super().on_click(point, modifiers)
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         population = self._population_at(point)
         action = menu.addAction("Take This Population as Baseline", lambda: self.controller.take_baseline(population))
-        action.setEnabled(self.shared.editable)
+        action.setEnabled(self.state.editable)

@@ -7,56 +7,72 @@ from PySide6.QtGui import QPainter
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.plot import Plot
-from cghdesk.gui.theme import pen, tint
-from cghdesk.model.probes import Floats
+from cghdesk.gui.theme import line_pen, tint
+from cghdesk.model.probes import Floats, Mask
 
-MOST_PROBES = 40_000  # are plenty for a range or a density
-
-
-def evenly(values: np.ndarray) -> np.ndarray:
-    return values[:: len(values) // MOST_PROBES + 1]
+_MOST_PROBES = 40_000  # are plenty for a range or a density
+_MARGIN = 0.2  # of a range, on either side
+_GUTTER = 40  # pixels
 
 
-def padded(values: Floats, tail: float, least: float) -> tuple[float, float]:
-    low, high = np.percentile(evenly(values), [tail, 100 - tail])
-    margin = max((high - low) * 0.2, (least - (high - low)) / 2)
+def subsample(values: np.ndarray) -> np.ndarray:
+    """Evenly spaced. Arrays of one length give the same rows."""
+    return values[:: len(values) // _MOST_PROBES + 1]
+
+
+def axis_range(values: Floats, *, tail_percent: float, min_span: float) -> tuple[float, float]:
+    """Holds the values but for either tail, with a margin."""
+    low, high = np.percentile(subsample(values), [tail_percent, 100 - tail_percent])
+    span = high - low
+    margin = max(span * _MARGIN, (min_span - span) / 2)
     return float(low - margin), float(high + margin)
+
+
+def autosomal_subsample(values: Floats, autosomal: Mask) -> Floats:
+    """For fitting an axis, since the Y probes of a female are far out. Without autosomes, all values."""
+    rows = subsample(autosomal)
+    return subsample(values)[rows] if rows.any() else values
+
+
+def intensity_range(a: Floats, autosomal: Mask) -> tuple[float, float]:
+    return axis_range(autosomal_subsample(a, autosomal), tail_percent=0.3, min_span=0.5)
 
 
 class IntensityPlot(Plot):
     def __init__(self, controller: Controller, name: str) -> None:
-        self.a: Floats | None = None
-        self.m: Floats | None = None
+        super().__init__(controller, name, gutter=_GUTTER)
+        self.controller = controller
+        self.a: Floats | None = None  # log10 intensity; None where the file has only ratios
+        self.m: Floats | None = None  # log2 ratio
         self._brush: QRectF | None = None
-        super().__init__(controller, name, gutter=40)
-        self.left.setLabel("M")
+        self.left_axis.setLabel("M")
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
-
-    def usual(self, values: Floats) -> Floats:
-        """Those of the autosomes, for the Y probes of a female are far out."""
-        autosomal = self.shared.plotted.result.positions.autosomal if self.shared.plotted else np.zeros(0, bool)
-        return evenly(values)[evenly(autosomal)] if evenly(autosomal).any() else values
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
         if self._brush:
-            painter.setPen(pen(frame.theme.highlight))
-            painter.setBrush(tint(frame.theme.highlight, 0.15))
+            painter.setPen(line_pen(frame.theme.highlight))
+            painter.setBrush(tint(frame.theme.highlight, opacity=0.15))
             painter.drawRect(self._brush)
 
-    def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        self.shared.set_highlight(None)
+    def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        self.state.set_highlight(None)
 
-    def dragged(self, start: QPointF, point: QPointF, finished: bool) -> None:
-        brush, frame = QRectF(start, point).normalized(), self.frame
+    def on_drag(self, start: QPointF, point: QPointF, finished: bool) -> None:
+        brush = QRectF(start, point).normalized()
         self._brush = None if finished else brush
-        self.marks.redraw()
-        if finished and self.m is not None:
-            (left, top), (right, bottom) = frame.data(brush.topLeft()), frame.data(brush.bottomRight())
-            # Probes beyond the plot are drawn on its edge, so that is where the brush finds them.
-            m = np.clip(self.m, frame.y0, frame.y1)
-            inside = (m >= bottom) & (m <= top)
-            if self.a is not None:
-                a = np.clip(self.a, frame.x0, frame.x1)
-                inside &= (a >= left) & (a <= right)
-            self.shared.set_highlight(inside)
-            self.controller.status_message.emit(f"{int(inside.sum()):,} probes marked. Press Esc to clear them.")
+        self.marks_layer.redraw()
+        if finished:
+            self._highlight_probes_in(brush)
+
+    def _highlight_probes_in(self, brush: QRectF) -> None:
+        if self.m is None:
+            return
+        frame = self.frame
+        # Probes beyond the plot are drawn on its edge, so that is where the brush finds them.
+        m = np.clip(self.m, frame.y0, frame.y1)
+        inside = (m >= frame.data_y(brush.bottom())) & (m <= frame.data_y(brush.top()))
+        if self.a is not None:
+            a = np.clip(self.a, frame.x0, frame.x1)
+            inside &= (a >= frame.data_x(brush.left())) & (a <= frame.data_x(brush.right()))
+        self.state.set_highlight(inside)
+        self.controller.status_message.emit(f"{int(inside.sum()):,} probes marked. Press Esc to clear them.")

@@ -4,41 +4,42 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.samples.banner import Banner
 from cghdesk.gui.views.chromosome import ChromosomeView
 from cghdesk.gui.views.contour import ContourView
 from cghdesk.gui.views.genome import GenomeView
 from cghdesk.gui.views.ma import MaView
 
-_SHARES = ((29, 71), (69, 31), (50, 50))
 
-
-def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
+def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
     splitter = QSplitter(orientation, handleWidth=3)
     for widget in parts:
         splitter.addWidget(widget)
     return splitter
 
 
+def _set_percentages(splitter: QSplitter, *percentages: int) -> None:
+    # Qt takes sizes for proportions only when they exceed the widgets' minimum sizes.
+    splitter.setSizes([100 * percentage for percentage in percentages])
+
+
 class LinkedViews(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, banner: QWidget) -> None:
         super().__init__()
-        self.banner, self.genome, self.chromosome = (
-            Banner(controller),
-            GenomeView(controller),
-            ChromosomeView(controller),
-        )
-        self.ma, self.contour = MaView(controller), ContourView(controller)
-        side = _split(Qt.Orientation.Vertical, self.ma, self.contour)
-        self.zoomed = _split(Qt.Orientation.Horizontal, self.chromosome, side)
-        whole = _split(Qt.Orientation.Vertical, self.genome, self.zoomed)
-        self.splitters = (whole, self.zoomed, side)
+        self.genome = GenomeView(controller)
+        self.chromosome = ChromosomeView(controller)
+        self.ma = MaView(controller)
+        self.contour = ContourView(controller)
+        self._side = _splitter(Qt.Orientation.Vertical, self.ma, self.contour)
+        self.zoomed = _splitter(Qt.Orientation.Horizontal, self.chromosome, self._side)
+        self._whole = _splitter(Qt.Orientation.Vertical, self.genome, self.zoomed)
+        self.splitters = (self._whole, self.zoomed, self._side)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addWidget(self.banner)
-        column.addWidget(whole, 1)
+        column.addWidget(banner)
+        column.addWidget(self._whole, stretch=1)
 
     def reset_sizes(self) -> None:
-        for splitter, shares in zip(self.splitters, _SHARES, strict=True):
-            splitter.setSizes([100 * share for share in shares])
+        _set_percentages(self._whole, 29, 71)
+        _set_percentages(self.zoomed, 69, 31)
+        _set_percentages(self._side, 50, 50)

@@ -4,17 +4,17 @@ from PySide6.QtCore import QPointF, Qt
 
 from cghdesk.gui.painting.plot import Plot
 
-WHEEL = 0.8  # the share of the range that one notch leaves
+ZOOM_PER_NOTCH = 0.8  # the share of the range that one notch of the wheel leaves
 
 
 class PanningPlot(Plot):
-    _grip = 0.0
+    _grabbed_x = 0.0  # the position that stays under the pointer during a drag
 
-    def drag_started(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        self._grip = self.frame.data(point)[0]
+    def on_drag_start(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        self._grabbed_x = self.x_at(point)
 
-    def dragged(self, start: QPointF, point: QPointF, finished: bool) -> None:
-        self.shared.pan(self._grip - self.frame.data(point)[0])
+    def on_drag(self, start: QPointF, point: QPointF, finished: bool) -> None:
+        self.state.pan(self._grabbed_x - self.x_at(point))
 
-    def scrolled(self, point: QPointF, notches: float) -> None:
-        self.shared.zoom(WHEEL**notches, self.frame.data(point)[0])
+    def on_wheel(self, point: QPointF, notches: float) -> None:
+        self.state.zoom(ZOOM_PER_NOTCH**notches, about=self.x_at(point))

@@ -9,93 +9,96 @@ from cghdesk.gui.painting.axis import Axis
 from cghdesk.gui.painting.cloud import draw_sorted
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.plot import Plot
-from cghdesk.gui.painting.profile import Profile
-from cghdesk.gui.sample_view import SampleView
+from cghdesk.gui.painting.profile import ProfilePainter
+from cghdesk.gui.sample_view import SampleView, why_no_plot
+from cghdesk.gui.state import Tool
 from cghdesk.model.outcome import describe
 from cghdesk.model.probes import Floats
 from cghdesk.model.regions import Region
+from cghdesk.model.review import Finding
 
-
-def nothing_to_show(shown: SampleView | None) -> str:
-    if shown is None:
-        return "No sample is shown."
-    return (
-        ""
-        if shown.plotted
-        else "This sample failed, so it has no result."
-        if shown.sample.message
-        else "Not analysed yet."
-    )
+CAPTION_TOP = 6  # pixels; clear of the bars that mark gains
 
 
 class ProfilePlot(Plot):
-    def __init__(self, controller: Controller, name: str, bottom: type[Axis] = Axis) -> None:
-        self.sample: SampleView | None = None
-        self.profile: Profile | None = None
-        self._brushed: tuple[Floats, Floats] | None = None
-        super().__init__(controller, name, bottom=bottom)
-        self.left.setLabel("log2 ratio")
-        self.shared.look_changed.connect(self._show_again)
-        self.shared.highlight_changed.connect(self._brush)
-        self.shared.selection_changed.connect(self._redraw_marks)
+    def __init__(self, controller: Controller, name: str, bottom_axis: type[Axis] = Axis) -> None:
+        super().__init__(controller, name, bottom_axis=bottom_axis)
+        self.controller = controller
+        self.sample_view: SampleView | None = None
+        self.profile: ProfilePainter | None = None
+        self._highlighted: tuple[Floats, Floats] | None = None  # x and y
+        self.left_axis.setLabel("log2 ratio")
+        self.state.look_changed.connect(self._show_again)
+        self.state.highlight_changed.connect(self._update_highlight)
+        self.state.selection_changed.connect(self._redraw_marks)
 
     def _redraw_marks(self) -> None:
-        self.marks.redraw()
+        self.marks_layer.redraw()
 
     def _show_again(self) -> None:
-        self.show_sample(self.sample)
+        self.show_sample(self.sample_view)
 
-    def show_sample(self, shown: SampleView | None) -> None:
-        self.sample = shown
-        self.profile = (
-            Profile(shown.plotted, shown.sample.findings, self.shared.stage) if shown and shown.plotted else None
-        )
-        self._brush()
-        self.set_message(nothing_to_show(shown))
+    def show_sample(self, sample_view: SampleView | None) -> None:
+        self.sample_view = sample_view
+        self.profile = None
+        if sample_view and sample_view.plot_data:
+            self.profile = ProfilePainter(sample_view.plot_data, sample_view.sample.findings, self.state.stage)
+        self._update_highlight()
+        self.set_message(why_no_plot(sample_view))
 
-    def _brush(self) -> None:
-        mask, profile = self.shared.highlight, self.profile
-        own = profile is not None and profile.plotted is self.shared.plotted
-        self._brushed = (
-            (profile.plotted.x[mask], profile.values[mask]) if profile and own and mask is not None else None
-        )
+    def _update_highlight(self) -> None:
+        mask = self.state.highlight
+        self._highlighted = None
+        # The mask belongs to the shown sample, and not to one that is stacked under it.
+        if mask is not None and self.profile and self.profile.data is self.state.plot_data:
+            self._highlighted = (self.profile.data.x[mask], self.profile.log2[mask])
         self.redraw()
 
-    def heights(self, region: Region | None) -> tuple[float, float]:
-        height = self.shared.height
-        return self.profile.fitted_height(region) if self.profile and not height else (-(height or 2), height or 2)
+    def log2_range(self, profile: ProfilePainter, region: Region | None = None) -> tuple[float, float]:
+        """The one that the user chose, or else one that fits the sample."""
+        height = self.state.axis_height
+        return (-height, height) if height else profile.log2_range(region)
 
-    def along(self, frame: Frame) -> Frame:
-        """The frame on the whole genome's axis."""
+    def on_genome_axis(self, frame: Frame) -> Frame:
+        """The same frame, with its x counted along the whole genome."""
         return frame
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        if self.profile:
-            self.profile.draw(painter, self.along(frame), self.shared.hidden)
-        if self._brushed:
-            draw_sorted(painter, self.along(frame), *self._brushed, frame.theme.highlight)
+    def finding_at(self, point: QPointF) -> Finding | None:
+        return self.profile.finding_at(self.on_genome_axis(self.frame), point) if self.profile else None
 
-    def hovered(self, point: QPointF) -> str:
-        if self.profile is None or self.sample is None:
+    def genome_x_at(self, point: QPointF) -> float:
+        return self.on_genome_axis(self.frame).data_x(point.x())
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        frame = self.on_genome_axis(frame)
+        if self.profile:
+            self.profile.draw(painter, frame, self.state.hidden)
+        if self._highlighted:
+            draw_sorted(painter, frame, *self._highlighted, frame.theme.highlight)
+
+    def tip_at(self, point: QPointF) -> str:
+        if self.profile is None or self.sample_view is None:
             return ""
-        frame, case, parts = self.along(self.frame), self.sample.case, []
-        if (row := self.profile.probe_at(frame, point)) is not None:
-            parts.append(self.profile.plotted.probe_text(row, self.profile.stage))
-        if finding := self.profile.finding_at(frame, point):
+        parts = []
+        row = self.profile.probe_at(self.on_genome_axis(self.frame), point)
+        if row is not None:
+            parts.append(self.profile.data.probe_text(row, self.profile.stage))
+        if finding := self.finding_at(point):
+            case = self.sample_view.case
             parts.append(describe(finding, case.annotations[case.sample.findings.index(finding)]))
         return "\n".join(parts)
 
-    def pick_baseline(self, x: float) -> None:
-        self.shared.set_tool("")
-        if self.profile and (segment := self.profile.segment_at(x)):
+    def pick_baseline(self, genome_x: float) -> None:
+        self.state.set_tool(Tool.NONE)
+        if self.profile and (segment := self.profile.segment_at(genome_x)):
             self.controller.change_settings({"baseline.level": "region", "baseline.region": segment.locus})
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        frame = self.along(self.frame)
-        if self.profile and (finding := self.profile.finding_at(frame, point)):
-            if finding not in self.shared.selection:
-                self.shared.select([finding])
+        genome_x = self.genome_x_at(point)
+        if finding := self.finding_at(point):
+            if finding not in self.state.selection:
+                self.state.select([finding])
             menu.addActions(self.controller.call_actions())
             menu.addSeparator()
-        baseline = menu.addAction("Take This Segment as Baseline", lambda: self.pick_baseline(frame.data(point)[0]))
-        baseline.setEnabled(self.shared.editable)
+        baseline = menu.addAction("Take This Segment as Baseline", lambda: self.pick_baseline(genome_x))
+        baseline.setEnabled(self.state.editable)

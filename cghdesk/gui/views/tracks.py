@@ -1,87 +1,116 @@
 """The annotation tracks under the chromosome view."""
 
+from itertools import accumulate
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QMenu
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.frame import Frame
-from cghdesk.gui.painting.layer import small_font
 from cghdesk.gui.painting.plot import GUTTER
-from cghdesk.gui.painting.tracks import (
-    LANE,
-    Feature,
-    Row,
-    clingen_row,
-    common_row,
-    draw_row,
-    gene_row,
-    lab_row,
-    others_row,
-)
+from cghdesk.gui.painting.track_rows import clingen_row, common_cnv_row, gene_row, lab_row, other_samples_row
+from cghdesk.gui.painting.tracks import LANE_HEIGHT, Feature, TrackRow, draw_row
+from cghdesk.gui.theme import small_font
 from cghdesk.gui.views.panning import PanningPlot
 
-_ROWS = {"genes": gene_row, "clingen": clingen_row, "common": common_row, "others": others_row}
-_NAMED = 8  # features in one tip
+_GENOME_ROWS = {"genes": gene_row, "clingen": clingen_row, "common": common_cnv_row}
+_MOST_IN_TIP = 8  # features
+
+# In pixels, which are also the unit of this plot's y.
+_POINTER_REACH = 2
+_BOTTOM_MARGIN = 2
+_MARGINS = 5  # above and below the rows, together
 
 
 class TracksView(PanningPlot):
     def __init__(self, controller: Controller) -> None:
-        self.rows: list[Row] = []
         super().__init__(controller, "Tracks")
+        self.controller = controller
+        self.rows: list[TrackRow] = []
         self.plotItem.hideAxis("bottom")
-        self.left.setStyle(tickLength=0, hideOverlappingLabels=False)
-        self.shared.range_changed.connect(self._follow)
-        self.shared.look_changed.connect(self._follow)
-        self._follow()
+        self.left_axis.setStyle(tickLength=0, hideOverlappingLabels=False)
+        self.state.range_changed.connect(self._follow_range)
+        self.state.look_changed.connect(self._follow_range)
+        self._follow_range()
 
-    def _follow(self) -> None:
-        state, before = self.shared, [(row.title, row.lanes) for row in self.rows]
-        shown, region, self.rows = state.shown, state.range, []
-        if shown and shown.plotted:
-            wanted = [name for name in _ROWS if name not in state.hidden and (shown.genome or name == "others")]
-            self.rows = [_ROWS[name](shown, region, state.theme) for name in wanted]
-            if shown.genome is None and "genes" not in state.hidden:
-                self.rows.insert(0, Row("Genes", note="No genome for this sample, so no bands, genes or annotation."))
-            self.rows += [lab_row(name, track, region, state.theme) for name, track in shown.lab_tracks]
-        height = LANE * sum(row.lanes for row in self.rows)
-        if before != [(row.title, row.lanes) for row in self.rows] or not self.rows:
-            self.setFixedHeight(height + 5 if self.rows else 0)
-            metrics = QFontMetrics(small_font())
-            titles = (metrics.elidedText(row.title, Qt.TextElideMode.ElideRight, GUTTER - 2) for row in self.rows)
-            self.left.setTicks(
-                [[(height - top - LANE / 2, title) for top, title in zip(self._tops(), titles, strict=True)]]
-            )
-        self.set_view((region.start, region.end), (-2, max(height, 1)))
+    def _follow_range(self) -> None:
+        old_layout = [(row.title, row.lanes) for row in self.rows]
+        self.rows = self._build_rows()
+        height = sum(row.height for row in self.rows)
+        if not self.rows or old_layout != [(row.title, row.lanes) for row in self.rows]:
+            self._lay_out(height)
+        self.set_view((self.state.range.start, self.state.range.end), (-_BOTTOM_MARGIN, max(height, 1)))
         self.redraw()
 
-    def _tops(self) -> list[int]:
-        return [LANE * sum(row.lanes for row in self.rows[:number]) for number in range(len(self.rows))]
+    def _build_rows(self) -> list[TrackRow]:
+        state = self.state
+        sample_view = state.sample_view
+        if sample_view is None or sample_view.plot_data is None:
+            return []
+        rows = []
+        if sample_view.genome:
+            for name, build_row in _GENOME_ROWS.items():
+                if name not in state.hidden:
+                    rows.append(build_row(sample_view, state.range, state.theme))
+        elif "genes" not in state.hidden:
+            rows.append(TrackRow(title="Genes", note="No genome for this sample, so no bands, genes or annotation."))
+        if "others" not in state.hidden:
+            rows.append(other_samples_row(sample_view, state.range, state.theme))
+        return rows + [lab_row(title, track, state.range, state.theme) for title, track in sample_view.lab_tracks]
+
+    def _lay_out(self, height: int) -> None:
+        """Fits the widget to the rows, and writes their titles on the axis."""
+        self.setFixedHeight(height + _MARGINS if self.rows else 0)
+        metrics = QFontMetrics(small_font())
+        titles = [
+            (height - top - LANE_HEIGHT / 2, metrics.elidedText(row.title, Qt.TextElideMode.ElideRight, GUTTER - 2))
+            for row, top in self._rows_with_tops()
+        ]
+        self.left_axis.setTicks([titles])
+
+    def _rows_with_tops(self) -> list[tuple[TrackRow, int]]:
+        tops = accumulate((row.height for row in self.rows), initial=0)
+        return list(zip(self.rows, tops, strict=False))
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        for row, top in zip(self.rows, self._tops(), strict=True):
+        for row, top in self._rows_with_tops():
             draw_row(painter, frame, row, top)
 
-    def _row_at(self, point: QPointF) -> Row:
-        return [Row(""), *(row for row, top in zip(self.rows, self._tops(), strict=True) if top <= point.y())][-1]
+    def _row_at(self, point: QPointF) -> TrackRow | None:
+        return next((row for row, top in reversed(self._rows_with_tops()) if top <= point.y()), None)
 
-    def _features_at(self, point: QPointF) -> list[Feature]:
-        low, high = (self.frame.data(point + QPointF(dx, 0))[0] for dx in (-2, 2))
-        under = [each for each in self._row_at(point).features if each.region.start <= high and each.region.end >= low]
-        return sorted(under, key=lambda feature: feature.region.size)
+    def _features_at(self, row: TrackRow, point: QPointF) -> list[Feature]:
+        """The smallest first."""
+        low = self.frame.data_x(point.x() - _POINTER_REACH)
+        high = self.frame.data_x(point.x() + _POINTER_REACH)
+        features = [feature for feature in row.features if feature.region.start <= high and feature.region.end >= low]
+        return sorted(features, key=lambda feature: feature.region.size)
 
-    def hovered(self, point: QPointF) -> str:
-        if self._row_at(point).crowd:
+    def tip_at(self, point: QPointF) -> str:
+        row = self._row_at(point)
+        if row is None:
+            return ""
+        if row.coverage:
             return "Zoom in to tell these apart"
-        under = self._features_at(point)
-        tips = ["\n".join(filter(None, [each.name, each.about, each.region.locus])) for each in under[:_NAMED]]
-        return "\n".join([*tips, *([f"and {len(under) - _NAMED} more"] if len(under) > _NAMED else [])])
+        features = self._features_at(row, point)
+        lines: list[str] = []
+        for feature in features[:_MOST_IN_TIP]:
+            lines += filter(None, [feature.name, feature.description, feature.region.locus])
+        if len(features) > _MOST_IN_TIP:
+            lines.append(f"and {len(features) - _MOST_IN_TIP} more")
+        return "\n".join(lines)
 
-    def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        if under := self._features_at(point):
-            self.shared.set_range(self.shared.around(under[0].region))
-        elif "Genomes" in self._row_at(point).note:
+    def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        row = self._row_at(point)
+        if row is None:
+            return
+        if features := self._features_at(row, point):
+            self.state.set_range(self.state.with_margin(features[0].region))
+        elif row.needs_install:
             self.controller.actions["genomes"].trigger()
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        menu.addActions([self.controller.actions[name] for name in (*(f"show {name}" for name in _ROWS), "add track")])
+        for name in (*_GENOME_ROWS, "others"):
+            menu.addAction(self.controller.actions[f"show {name}"])
+        menu.addAction(self.controller.actions["add track"])

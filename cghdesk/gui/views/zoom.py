@@ -7,48 +7,57 @@ from PySide6.QtWidgets import QMenu
 from cghdesk import workflow
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.axis import MegabaseAxis
-from cghdesk.gui.painting.frame import Frame, caption
-from cghdesk.gui.sample_view import SampleView
-from cghdesk.gui.theme import pen, tint
+from cghdesk.gui.painting.cloud import EDGE
+from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.text import draw_caption
+from cghdesk.gui.sample_view import FINAL_STAGE, SampleView
+from cghdesk.gui.state import Tool
+from cghdesk.gui.theme import line_pen, tint
 from cghdesk.gui.views.panning import PanningPlot
-from cghdesk.gui.views.profile_plot import ProfilePlot
+from cghdesk.gui.views.profile_plot import CAPTION_TOP, ProfilePlot
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
 
-_GRIP = 6  # pixels either side of a call's edge
+_LONGER_THAN_ANY_CHROMOSOME = 2**40
+_HANDLE_TOP = 0.12  # as a share of the plot's height
+
+# In pixels.
+_EDGE_REACH = 6  # either side of a call's edge, where a drag moves it
+_HANDLE_WIDTH = 5
+_HANDLE_HEIGHT = 18
+_RING_RADIUS = 4.5  # around a single extreme probe
 
 
 class RangePlot(PanningPlot, ProfilePlot):
     """Follows the shared range, and pans and zooms it. On its own it shows a stacked sample."""
 
     def __init__(self, controller: Controller, name: str) -> None:
-        super().__init__(controller, name, bottom=MegabaseAxis)
-        self.shared.range_changed.connect(self._follow)
+        super().__init__(controller, name, bottom_axis=MegabaseAxis)
+        self.state.range_changed.connect(self._follow_range)
 
-    def show_sample(self, shown: SampleView | None) -> None:
-        super().show_sample(shown)
-        self._follow()
+    def show_sample(self, sample_view: SampleView | None) -> None:
+        super().show_sample(sample_view)
+        self._follow_range()
 
-    def _follow(self) -> None:
-        region = self.shared.range
-        if self.profile:
-            self.set_view((region.start, region.end), self.heights(Region(region.chrom, 0, 2**40)))
-            self.set_message("" if region.chrom in self.profile.axis.offsets else "No probes on this chromosome.")
+    def _follow_range(self) -> None:
+        if self.profile is None:
+            return
+        region = self.state.range
+        # Fitted to the whole chromosome, so that the axis holds still during a pan.
+        chromosome = Region(region.chrom, 0, _LONGER_THAN_ANY_CHROMOSOME)
+        self.set_view((region.start, region.end), self.log2_range(self.profile, chromosome))
+        self.set_message("" if region.chrom in self.profile.axis.offsets else "No probes on this chromosome.")
 
-    def along(self, frame: Frame) -> Frame:
-        return frame.shifted(self.profile.axis.offsets.get(self.shared.range.chrom, 0)) if self.profile else frame
+    def on_genome_axis(self, frame: Frame) -> Frame:
+        return frame.shift(self.profile.axis.offsets.get(self.state.range.chrom, 0)) if self.profile else frame
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         super().draw(painter, frame)
-        if self.sample and self.shared.stack:
-            own = self.sample is self.shared.shown
-            caption(
-                painter,
-                frame,
-                self.sample.case.sample.name + ("" if own else f": {self.sample.case.sample.outcome}"),
-                6,
-                frame.theme.text,
-            )
+        if self.sample_view and self.state.stack:
+            sample = self.sample_view.case.sample
+            in_banner = self.sample_view is self.state.sample_view
+            caption = sample.name if in_banner else f"{sample.name}: {sample.outcome}"
+            draw_caption(painter, frame, caption, frame.theme.text, CAPTION_TOP)
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         menu.addAction(self.controller.actions["unstack"])
@@ -57,96 +66,129 @@ class RangePlot(PanningPlot, ProfilePlot):
 class ZoomPlot(RangePlot):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Chromosome view")
-        self._anchor: float | None = None  # the end of a drawn region that stays put
-        self._resized: Finding | None = None
-        self._drawn: Region | None = None
-        self.shared.shown_changed.connect(self._show_current)
-        self.shared.stack_changed.connect(self.redraw)
+        # While a call is drawn or resized:
+        self._fixed_edge: float | None = None
+        self._resized_finding: Finding | None = None
+        self._dragged_region: Region | None = None
+        self.state.sample_view_changed.connect(self._show_current)
+        self.state.stack_changed.connect(self.redraw)
         self.show_sample(None)
 
     def _show_current(self) -> None:
-        self._anchor = self._drawn = None
-        self.show_sample(self.shared.shown)
+        self._fixed_edge = None
+        self._dragged_region = None
+        self.show_sample(self.state.sample_view)
+
+    @property
+    def _can_resize(self) -> bool:
+        return self.state.editable and len(self.state.selection) == 1
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
-        theme, chrom = frame.theme, self.shared.range.chrom
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(theme.faint))
-        for probe in self.profile.result.summary.candidates if self.profile and self.shared.stage == "final" else ():
-            if probe.overlap(self.shared.range):
-                y = min(max(frame.y(probe.log2), 2), frame.height - 2)
-                painter.drawEllipse(QPointF(frame.x((probe.start + probe.end) / 2), y), 4.5, 4.5)
-        for finding in self.shared.selection:
-            if finding.call.chrom == chrom and (band := frame.band(finding.call.start, finding.call.end)):
-                colour = theme.direction(finding.call.direction)
-                for x in (band.left(), band.right()):
-                    painter.setPen(pen(colour, 1.2))
-                    painter.drawLine(QPointF(x, 0), QPointF(x, frame.height))
-                    if self.shared.editable and len(self.shared.selection) == 1:
-                        painter.fillRect(QRectF(x - 2.5, frame.height * 0.12, 5, 18), tint(colour))
-        if self._drawn and (band := frame.band(self._drawn.start, self._drawn.end)):
-            painter.fillRect(band, tint(theme.highlight, 0.25))
-            caption(painter, frame, self._drawn.locus, 6, theme.text)
+        self._draw_candidate_rings(painter, frame)
+        for finding in self.state.selection:
+            self._draw_edges(painter, frame, finding)
+        region = self._dragged_region
+        if region and (band := frame.band(region.start, region.end)):
+            painter.fillRect(band, tint(frame.theme.highlight, opacity=0.25))
+            draw_caption(painter, frame, region.locus, frame.theme.text, CAPTION_TOP)
 
-    def _far_edge(self, point: QPointF) -> int | None:
+    def _draw_candidate_rings(self, painter: QPainter, frame: Frame) -> None:
+        if self.profile is None or self.state.stage != FINAL_STAGE:
+            return
+        painter.setPen(line_pen(frame.theme.faint))
+        for probe in self.profile.result.summary.candidates:
+            if probe.overlap(self.state.range):
+                x = frame.x((probe.start + probe.end) / 2)
+                y = min(max(frame.y(probe.log2), EDGE), frame.height - EDGE)
+                painter.drawEllipse(QPointF(x, y), _RING_RADIUS, _RING_RADIUS)
+
+    def _draw_edges(self, painter: QPainter, frame: Frame, finding: Finding) -> None:
+        call = finding.call
+        band = frame.band(call.start, call.end)
+        if call.chrom != self.state.range.chrom or band is None:
+            return
+        colour = frame.theme.direction(call.direction)
+        painter.setPen(line_pen(colour, 1.2))
+        for x in (band.left(), band.right()):
+            painter.drawLine(QPointF(x, 0), QPointF(x, frame.height))
+            if self._can_resize:
+                handle = QRectF(x - _HANDLE_WIDTH / 2, frame.height * _HANDLE_TOP, _HANDLE_WIDTH, _HANDLE_HEIGHT)
+                painter.fillRect(handle, tint(colour))
+
+    def _opposite_edge(self, point: QPointF) -> int | None:
         """When the pointer is on an edge of the selected call, the other edge."""
-        if self.shared.editable and len(self.shared.selection) == 1:
-            call = self.shared.selection[0].call
-            near, far = sorted((call.start, call.end), key=lambda edge: abs(self.frame.x(edge) - point.x()))
-            if call.chrom == self.shared.range.chrom and abs(self.frame.x(near) - point.x()) <= _GRIP:
-                return far
-        return None
+        if not self._can_resize:
+            return None
+        call = self.state.selection[0].call
+        near, far = sorted((call.start, call.end), key=lambda edge: abs(self.frame.x(edge) - point.x()))
+        on_edge = call.chrom == self.state.range.chrom and abs(self.frame.x(near) - point.x()) <= _EDGE_REACH
+        return far if on_edge else None
 
-    def hovered(self, point: QPointF) -> str:
-        if not self.shared.tool and self._far_edge(point) is not None:
+    def tip_at(self, point: QPointF) -> str:
+        if self.state.tool is not Tool.NONE:
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        elif self._opposite_edge(point) is not None:
             self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
             return "Drag to move this edge"
-        self.viewport().setCursor(Qt.CursorShape.CrossCursor if self.shared.tool else Qt.CursorShape.ArrowCursor)
-        return super().hovered(point)
-
-    def clicked(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        state, frame = self.shared, self.along(self.frame)
-        finding = self.profile.finding_at(frame, point) if self.profile else None
-        if state.tool == "baseline":
-            self.pick_baseline(frame.data(point)[0])
-        elif state.tool == "split" and state.selection:
-            target, position = state.selection[0], round(self.frame.data(point)[0])
-            state.set_tool("")
-            if target.call.chrom == state.range.chrom:
-                self.controller.edit(lambda: workflow.review.split(target, position))
-        elif finding and modifiers & Qt.KeyboardModifier.ControlModifier:
-            others = [other for other in state.selection if other != finding]
-            state.select(others if finding in state.selection else [*others, finding])
         else:
-            state.select([finding] if finding else [])
+            self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
+        return super().tip_at(point)
 
-    def double_clicked(self, point: QPointF) -> None:
-        finding = self.profile.finding_at(self.along(self.frame), point) if self.profile else None
-        if finding:
-            self.shared.select([finding], zoom=True)
+    def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        state = self.state
+        finding = self.finding_at(point)
+        if state.tool is Tool.PICK_BASELINE:
+            self.pick_baseline(self.genome_x_at(point))
+        elif state.tool is Tool.SPLIT_CALL and state.selection:
+            self._split(state.selection[0], round(self.x_at(point)))
+        elif finding is None:
+            state.select([])
+        elif not modifiers & Qt.KeyboardModifier.ControlModifier:
+            state.select([finding])
+        elif finding in state.selection:
+            state.select([other for other in state.selection if other != finding])
+        else:
+            state.select([*state.selection, finding])
+
+    def _split(self, finding: Finding, position: int) -> None:
+        self.state.set_tool(Tool.NONE)
+        if finding.call.chrom == self.state.range.chrom:
+            self.controller.edit(lambda: workflow.review.split(finding, position))
+
+    def on_double_click(self, point: QPointF) -> None:
+        if finding := self.finding_at(point):
+            self.state.select([finding], zoom=True)
         else:
             self.controller.actions["whole chromosome"].trigger()
 
-    def drag_started(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        super().drag_started(point, modifiers)
-        adding = self.shared.tool == "add" or bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
-        self._anchor = self._grip if adding and self.shared.editable else self._far_edge(point)
-        self._resized = None if adding or self._anchor is None else self.shared.selection[0]
+    def on_drag_start(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        """A drag draws a call, or moves the selected call's edge, or else pans."""
+        super().on_drag_start(point, modifiers)
+        drawing = self.state.tool is Tool.DRAW_CALL or modifiers & Qt.KeyboardModifier.ShiftModifier
+        if drawing and self.state.editable:
+            self._fixed_edge = self.x_at(point)
+            self._resized_finding = None
+        else:
+            self._fixed_edge = self._opposite_edge(point)
+            self._resized_finding = None if self._fixed_edge is None else self.state.selection[0]
 
-    def dragged(self, start: QPointF, point: QPointF, finished: bool) -> None:
-        if self._anchor is None:
-            super().dragged(start, point, finished)
+    def on_drag(self, start: QPointF, point: QPointF, finished: bool) -> None:
+        if self._fixed_edge is None:
+            super().on_drag(start, point, finished)
             return
-        low, high = sorted(max(round(x), 0) for x in (self._anchor, self.frame.data(point)[0]))
-        region, resized = Region(self.shared.range.chrom, low, max(high, low + 1)), self._resized
-        self._drawn = None if finished else region
-        self.marks.redraw()
-        if finished:
-            self.shared.set_tool("")
-            self.controller.edit(
-                lambda: workflow.review.resize(resized, region) if resized else workflow.review.add(region)
-            )
+        low, high = sorted(max(round(x), 0) for x in (self._fixed_edge, self.x_at(point)))
+        region = Region(self.state.range.chrom, low, max(high, low + 1))
+        self._dragged_region = None if finished else region
+        self.marks_layer.redraw()
+        if not finished:
+            return
+        self.state.set_tool(Tool.NONE)
+        if finding := self._resized_finding:
+            self.controller.edit(lambda: workflow.review.resize(finding, region))
+        else:
+            self.controller.edit(lambda: workflow.review.add(region))
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        ProfilePlot.fill_menu(self, menu, point)
+        ProfilePlot.fill_menu(self, menu, point)  # not a stacked sample's menu
         menu.addActions([self.controller.actions[name] for name in ("draw call", "whole chromosome")])

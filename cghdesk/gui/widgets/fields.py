@@ -49,7 +49,7 @@ def field_tip(key: str, field: Field) -> str:
     return tooltip(f"{field.help}{limits}\n({key})")
 
 
-def editor(key: str, field: Field, changed: Callable[[Value], None]) -> QWidget:
+def setting_editor(key: str, field: Field, changed: Callable[[Value], None]) -> QWidget:
     widget: QWidget
     if field.choices is not None:
         widget = box = choice_box(dict(field.choices))

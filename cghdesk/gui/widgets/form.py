@@ -9,82 +9,100 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPlainText
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import CghError
 from cghdesk.storage.store import Project
 
 Widget = TypeVar("Widget", bound=QWidget)
+_MIN_WIDTH = 480  # pixels
+_TEXT_BOX_PADDING = 14
 
 
 def text_box(text: str = "", lines: int = 3) -> QPlainTextEdit:
     box = QPlainTextEdit(text, tabChangesFocus=True)
-    box.setFixedHeight(box.fontMetrics().lineSpacing() * lines + 14)
+    box.setFixedHeight(box.fontMetrics().lineSpacing() * lines + _TEXT_BOX_PADDING)
     return box
 
 
 class Form(QDialog):
+    """Subclasses add rows and write `submit`. `verb` is the text of the button that calls it."""
+
     def __init__(self, controller: Controller, title: str, verb: str, about: str = "") -> None:
         super().__init__(controller.window)
+        self.controller = controller
+        self.is_open = True
         self.setWindowTitle(title)
-        self.setMinimumWidth(480)
-        self.controller, self.fields, self.problem = controller, QFormLayout(), label(wrap=True)
-        self._open = True
+        self.setMinimumWidth(_MIN_WIDTH)
+
+        self.fields = QFormLayout()
+        self.fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+        self.problem = plain_label(wrap=True)
         palette = self.problem.palette()
         palette.setColor(QPalette.ColorRole.WindowText, QColor(controller.state.theme.fail))
         self.problem.setPalette(palette)
         self.problem.hide()
+
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.buttons.accepted.connect(self._submit)
+        self.buttons.accepted.connect(self._try_submit)
         self.buttons.rejected.connect(self.reject)
+
         self.column = QVBoxLayout(self)
-        self.fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         if about:
-            self.column.addWidget(label(about, wrap=True))
+            self.column.addWidget(plain_label(about, wrap=True))
         self.column.addLayout(self.fields)
         self.column.addWidget(self.problem)
         self.column.addWidget(self.buttons)
         self.ok.setDefault(True)
 
-    def row(self, name: str, widget: Widget) -> Widget:
+    def add_row(self, name: str, widget: Widget) -> Widget:
+        """The first widget that can take the focus gets it."""
         widget.setAccessibleName(name)
         self.fields.addRow(name, widget)
         if self.focusWidget() is None and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
             widget.setFocus()
         return widget
 
-    def say(self, problem: str) -> None:
+    def show_problem(self, problem: str) -> None:
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
 
-    def _submit(self) -> None:
+    def _try_submit(self) -> None:
         try:
             self.submit()
         except CghError as error:
-            self.say(str(error))
+            self.show_problem(str(error))
 
     def submit(self) -> None:
+        """Acts on the entries, or raises a CghError that says what is wrong with them."""
         raise NotImplementedError
 
     def done(self, result: int) -> None:
-        self._open = False
+        self.is_open = False
         super().done(result)
 
-    def change(self, work: Callable[[Project], object]) -> None:
+    def submit_change(self, work: Callable[[Project], object]) -> None:
         """Closes only once the project has taken the change, so that what was typed is not lost."""
-        controller, project = self.controller, self.controller.state.project
+        project = self.controller.state.project
+        if project is None:
+            return
+        self.ok.setEnabled(False)
+        job = Job(
+            lambda _: work(project),
+            on_done=self._change_stored,
+            on_failed=self._change_failed,
+            on_ended=self.controller.refresh,
+        )
+        self.controller.changes.submit(job)
 
-        def stored(_: object) -> None:
-            if self._open:
-                self.accept()
+    def _change_stored(self, _: object) -> None:
+        if self.is_open:
+            self.accept()
 
-        def failed(error: Exception) -> None:
-            if self._open:
-                self.ok.setEnabled(True)
-                self.say(str(error))
-            if not self._open or not isinstance(error, CghError):
-                controller.report(error)
-
-        if project:
-            self.ok.setEnabled(False)
-            controller.changes.submit(Job(lambda _: work(project), stored, ended=controller.refresh, failed=failed))
+    def _change_failed(self, error: Exception) -> None:
+        if self.is_open:
+            self.ok.setEnabled(True)
+            self.show_problem(str(error))
+        if not self.is_open or not isinstance(error, CghError):
+            self.controller.report(error)

@@ -8,25 +8,28 @@ from cghdesk.gui.controller import Controller
 
 
 class LazyTab(QWidget):
+    """Subclasses write `fill`. It runs once after any number of `signals`, or of changes to the look."""
+
     def __init__(self, controller: Controller, *signals: SignalInstance) -> None:
         super().__init__()
-        self.controller, self._stale = controller, True
+        self.controller = controller
+        self._stale = True
         self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(self._catch_up)
+        self._timer.timeout.connect(self._fill_if_stale)
         for signal in (controller.state.look_changed, *signals):
-            signal.connect(self.outdate)
+            signal.connect(self.mark_stale)
 
-    def outdate(self) -> None:
+    def mark_stale(self) -> None:
         self._stale = True
         self._timer.start()
 
-    def _catch_up(self) -> None:
+    def _fill_if_stale(self) -> None:
         if self._stale and self.isVisible():
             self._stale = False
             self.fill()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
+        self._fill_if_stale()
 
     def fill(self) -> None:
         raise NotImplementedError

@@ -4,18 +4,20 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QToolButton, QWidget
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.widgets.text import label
+from cghdesk.gui.widgets.text import plain_label, single_line
 
 _DELAY = 250  # ms; shorter work would only make the bar flicker
+_BAR_STEPS = 1000
+_LONGEST_STEP_TEXT = 80  # characters
 
 
 class ProgressStrip(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__(visible=False)
-        self._controller, self.step = controller, label(faint=True)
-        self.bar = QProgressBar(maximum=1000, textVisible=False)
-        self.bar.setMaximumWidth(180)
-        self.bar.setMaximumHeight(12)
+        self._queues = controller.lanes
+        self.step = plain_label(faint=True)
+        self.bar = QProgressBar(maximum=_BAR_STEPS, textVisible=False)
+        self.bar.setMaximumSize(180, 12)
         self.cancel = QToolButton()
         self.cancel.setText("Cancel")
         self.cancel.setMaximumHeight(20)
@@ -25,19 +27,19 @@ class ProgressStrip(QWidget):
         row.addStretch()
         for widget in (self.step, self.bar, self.cancel):
             row.addWidget(widget)
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY)
-        self._timer.timeout.connect(self.show)
-        for lane in controller.lanes:
-            lane.changed.connect(self._follow)
-            lane.progressed.connect(self._advance)
+        self._show_timer = QTimer(self, singleShot=True, interval=_DELAY)
+        self._show_timer.timeout.connect(self.show)
+        for queue in self._queues:
+            queue.changed.connect(self._show_or_hide)
+            queue.progressed.connect(self._show_progress)
 
-    def _follow(self) -> None:
-        if not any(job.title for lane in self._controller.lanes for job in lane.jobs):
-            self._timer.stop()
+    def _show_or_hide(self) -> None:
+        if not any(job.cancellable for queue in self._queues for job in queue.jobs):
+            self._show_timer.stop()
             self.hide()
-        elif not self._timer.isActive():
-            self._timer.start()
+        elif not self._show_timer.isActive():
+            self._show_timer.start()
 
-    def _advance(self, done: float, step: str) -> None:
-        self.bar.setValue(round(1000 * done))
-        self.step.setText(" ".join(step.split())[:80])
+    def _show_progress(self, done: float, step: str) -> None:
+        self.bar.setValue(round(_BAR_STEPS * done))
+        self.step.setText(single_line(step)[:_LONGEST_STEP_TEXT])

@@ -1,7 +1,7 @@
 """A read-only table of plain text, which sorts by value and copies as a spreadsheet expects."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -9,24 +9,66 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QKeyEvent, QKeySequenc
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from cghdesk.formats.writers.text import bare_cell
-from cghdesk.gui.painting.frame import CENTRE, LEFT, RIGHT
-from cghdesk.gui.widgets.text import tooltip
+from cghdesk.gui.widgets.text import CENTRE, LEFT, RIGHT, single_line, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-_WIDEST = 300
+
+# Only so many rows are looked at, so that a long table fills quickly.
+_ROWS_FOR_ALIGNMENT = 50
+_ROWS_FOR_WIDTH = 200
+
+# In characters.
+_LONGEST_TEXT = 400
+_LONGEST_MEASURED = 80
+_LONGEST_WITHOUT_TIP = 20
+
+# In pixels.
+_WIDEST_COLUMN = 300
+_TITLE_PADDING = 14
+_TEXT_PADDING = 16
+_NUMBER_PADDING = 23
+_ROW_PADDING = 7
+
+# A cell's width over that of its text in the plain font.
+_BOLD_WIDENING = 1.15
+_PLAIN_WIDENING = 1.02
 
 
 @dataclass(frozen=True)
 class Cell:
     text: str = ""
     value: Any = None  # to sort by; a number also sets the cell to the right
+    _: KW_ONLY
     colour: str = ""
-    ground: QColor | None = None
+    background: QColor | None = None
     bold: bool = False
     struck: bool = False
     tip: str = ""
     centred: bool = False
+
+    @property
+    def is_number(self) -> bool:
+        return isinstance(self.value, int | float)
+
+    @property
+    def sort_key(self) -> Any:
+        return self.text.casefold() if self.value is None else self.value
+
+    @property
+    def alignment(self) -> Qt.AlignmentFlag:
+        if self.centred:
+            return CENTRE
+        return RIGHT if self.is_number else LEFT
+
+    @property
+    def display_text(self) -> str:
+        text = single_line(self.text[:_LONGEST_TEXT])
+        return f"{text}  " if self.is_number else text  # keeps a number clear of the next column
+
+    @property
+    def clipboard_text(self) -> str:
+        return self.text if self.is_number else bare_cell(self.text)
 
 
 class _Model(QAbstractTableModel):
@@ -35,7 +77,7 @@ class _Model(QAbstractTableModel):
         self.titles: Sequence[str] = ()
         self.tips: Sequence[str] = ()
         self.rows: Sequence[Sequence[Cell]] = ()
-        self.order: list[int] = []
+        self.order: list[int] = []  # indices into `rows`, from the top down
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.order)
@@ -48,25 +90,32 @@ class _Model(QAbstractTableModel):
             if role == Qt.ItemDataRole.DisplayRole:
                 return self.titles[section]
             if role == Qt.ItemDataRole.TextAlignmentRole:
-                first = next((row[section] for row in self.rows[:50] if row[section].text), Cell(centred=True))
-                return CENTRE if first.centred or isinstance(first.value, int | float) else LEFT
+                return self._title_alignment(section)
             if role == Qt.ItemDataRole.ToolTipRole and self.tips:
                 return tooltip(self.tips[section])
         return None
+
+    def _title_alignment(self, column: int) -> Qt.AlignmentFlag:
+        """Left over plain text, and else centred."""
+        for row in self.rows[:_ROWS_FOR_ALIGNMENT]:
+            if row[column].text:
+                return LEFT if row[column].alignment == LEFT else CENTRE
+        return CENTRE
 
     def data(self, index: Index, role: int = 0) -> Any:
         cell = self.rows[self.order[index.row()]][index.column()]
         match role:
             case Qt.ItemDataRole.DisplayRole:
-                return " ".join(cell.text[:400].split()) + "  " * isinstance(cell.value, int | float)
+                return cell.display_text
             case Qt.ItemDataRole.ToolTipRole:
-                return tooltip(cell.tip or (cell.text if len(cell.text) > 20 else ""))
+                may_be_cut_off = len(cell.text) > _LONGEST_WITHOUT_TIP
+                return tooltip(cell.tip or (cell.text if may_be_cut_off else ""))
             case Qt.ItemDataRole.ForegroundRole if cell.colour:
                 return QColor(cell.colour)
             case Qt.ItemDataRole.BackgroundRole:
-                return cell.ground
+                return cell.background
             case Qt.ItemDataRole.TextAlignmentRole:
-                return CENTRE if cell.centred else RIGHT if isinstance(cell.value, int | float) else LEFT
+                return cell.alignment
             case Qt.ItemDataRole.FontRole if cell.bold or cell.struck:
                 font = QFont()
                 font.setBold(cell.bold)
@@ -90,7 +139,7 @@ class Table(QTableView):
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(10)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + _ROW_PADDING)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setStretchLastSection(True)
@@ -100,55 +149,67 @@ class Table(QTableView):
         header.setSortIndicatorShown(sortable)
         header.setSortIndicatorClearable(True)
         if sortable:
-            header.sortIndicatorChanged.connect(self._resort)
+            header.sortIndicatorChanged.connect(self._sort_again)
 
     def fill(self, titles: Sequence[str], rows: Sequence[Sequence[Cell]], tips: Sequence[str] = ()) -> None:
         self.cells.beginResetModel()
-        self.cells.titles, self.cells.rows, self.cells.tips = titles, rows, tips
-        self.cells.order = self._sorted()
+        self.cells.titles = titles
+        self.cells.rows = rows
+        self.cells.tips = tips
+        self.cells.order = self._row_order()
         self.cells.endResetModel()
+        for column in range(len(titles)):
+            self.setColumnWidth(column, self._fitting_width(column))
+
+    def _fitting_width(self, column: int) -> int:
         # Qt's own fitting asks the model about every cell several times over, which is slow from Python.
         measure = self.fontMetrics().horizontalAdvance
-        for column, title in enumerate(titles):
-            longest = max((row[column] for row in rows[:200]), key=lambda cell: len(cell.text), default=Cell())
-            needed = measure(longest.text[:80]) * (1.15 if longest.bold else 1.02) + (
-                23 if isinstance(longest.value, int | float) else 16
-            )
-            self.setColumnWidth(column, int(min(max(needed, measure(title) + 14), _WIDEST)))
+        cells = [row[column] for row in self.cells.rows[:_ROWS_FOR_WIDTH]]
+        longest = max(cells, key=lambda cell: len(cell.text), default=Cell())
+        widening = _BOLD_WIDENING if longest.bold else _PLAIN_WIDENING
+        padding = _NUMBER_PADDING if longest.is_number else _TEXT_PADDING
+        cell_width = measure(longest.text[:_LONGEST_MEASURED]) * widening + padding
+        title_width = measure(self.cells.titles[column]) + _TITLE_PADDING
+        return int(min(max(cell_width, title_width), _WIDEST_COLUMN))
 
-    def _sorted(self) -> list[int]:
-        header, rows = self.horizontalHeader(), self.cells.rows
+    def _row_order(self) -> list[int]:
+        """Empty cells come last, whichever way a column is sorted."""
+        header = self.horizontalHeader()
         column = header.sortIndicatorSection()
         if not header.isSortIndicatorShown() or not 0 <= column < len(self.cells.titles):
-            return list(range(len(rows)))
-        keys = [row[column].text.casefold() if row[column].value is None else row[column].value for row in rows]
-        filled = [number for number, row in enumerate(rows) if row[column].text]
-        filled.sort(key=keys.__getitem__, reverse=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder)
-        return filled + [number for number, row in enumerate(rows) if not row[column].text]
+            return list(range(len(self.cells.rows)))
+        cells = [row[column] for row in self.cells.rows]
+        filled = [row for row, cell in enumerate(cells) if cell.text]
+        empty = [row for row, cell in enumerate(cells) if not cell.text]
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        return sorted(filled, key=lambda row: cells[row].sort_key, reverse=descending) + empty
 
-    def _resort(self) -> None:
-        chosen = self.chosen()
+    def _sort_again(self) -> None:
+        selected = self.selected_rows()
         self.fill(self.cells.titles, self.cells.rows, self.cells.tips)
-        self.choose(chosen)
+        self.select_rows(selected)
 
-    def chosen(self) -> list[int]:
+    def selected_rows(self) -> list[int]:
         return [self.cells.order[index.row()] for index in self.selectionModel().selectedRows()]
 
-    def choose(self, rows: Sequence[int]) -> None:
-        if set(rows) != set(self.chosen()):
-            selection, flag = self.selectionModel(), self.selectionModel().SelectionFlag
-            selection.clearSelection()
-            for row in rows:
-                index = self.cells.index(self.cells.order.index(row), max(self.columnAt(0), 0))
-                selection.setCurrentIndex(index, flag.Select | flag.Rows)
+    def select_rows(self, rows: Sequence[int]) -> None:
+        if set(rows) == set(self.selected_rows()):
+            return
+        selection = self.selectionModel()
+        selection.clearSelection()
+        column = max(self.columnAt(0), 0)  # one that is in sight, so that the table does not scroll sideways
+        for row in rows:
+            index = self.cells.index(self.cells.order.index(row), column)
+            selection.setCurrentIndex(index, selection.SelectionFlag.Select | selection.SelectionFlag.Rows)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            rows = [self.cells.rows[row] for row in self.chosen()]
-            lines = (
-                "\t".join(c.text if isinstance(c.value, int | float) else bare_cell(c.text) for c in row)
-                for row in rows
-            )
-            QGuiApplication.clipboard().setText("\n".join(["\t".join(self.cells.titles), *lines]))
+            self._copy_selection()
         else:
             super().keyPressEvent(event)
+
+    def _copy_selection(self) -> None:
+        lines = ["\t".join(self.cells.titles)]
+        for row in self.selected_rows():
+            lines.append("\t".join(cell.clipboard_text for cell in self.cells.rows[row]))
+        QGuiApplication.clipboard().setText("\n".join(lines))

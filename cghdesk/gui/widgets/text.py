@@ -7,22 +7,41 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel
 
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+# In characters.
+_LONGEST_TIP = 2000
+_TIP_WIDTH = 70
+
+
+def single_line(text: str) -> str:
+    return " ".join(text.split())
+
 
 def tooltip(text: str) -> str:
-    lines = [part for line in text[:2000].splitlines() for part in textwrap.wrap(line, 70)]
-    return f"<p style='white-space:pre'>{html.escape(chr(10).join(lines))}</p>" if text else ""
+    """The markup for a tool tip that shows `text` as it is."""
+    if not text:
+        return ""
+    lines = [part for line in text[:_LONGEST_TIP].splitlines() for part in textwrap.wrap(line, _TIP_WIDTH)]
+    escaped = html.escape("\n".join(lines))
+    return f"<p style='white-space:pre'>{escaped}</p>"
 
 
 def menu_text(text: str) -> str:
-    return " ".join(text.split()).replace("&", "&&")
+    return single_line(text).replace("&", "&&")
 
 
-def label(text: str = "", faint: bool = False, bold: bool = False, wrap: bool = False, size: float = 1) -> QLabel:
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+def plain_label(
+    text: str = "", *, faint: bool = False, bold: bool = False, wrap: bool = False, size: float = 1
+) -> QLabel:
+    """A label that never reads its text as markup. `size` multiplies the usual font size."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     if faint:
-        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-    font = widget.font()
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    font = label.font()
     font.setBold(bold)
     font.setPointSizeF(font.pointSizeF() * size)
-    widget.setFont(font)
-    return widget
+    label.setFont(font)
+    return label
