@@ -1,16 +1,20 @@
 """An editor for a setting, made from its declaration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
-from PySide6.QtGui import QValidator
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
+from cghdesk.gui.widgets.number_box import NumberBox
 from cghdesk.gui.widgets.text import tooltip
 from cghdesk.model.settings import Field, Value
 
+OnChange = Callable[[Value], None]
+_MIN_CHOICE_LETTERS = 6
+_CHOICE_LIST_PADDING = 24  # pixels
 
-class _NoWheel(QObject):
+
+class _WheelBlocker(QObject):
     """Scrolling past a field must not change a diagnosis."""
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -20,63 +24,51 @@ class _NoWheel(QObject):
         return False
 
 
-class _Number(QDoubleSpinBox):
-    def textFromValue(self, value: float) -> str:
-        return f"{value:.4f}".rstrip("0").rstrip(".")
-
-    def valueFromText(self, text: str) -> float:
-        return super().valueFromText(self._local(text))
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        return super().validate(self._local(text), position)[0], text, position
-
-    def _local(self, text: str) -> str:
-        """A point and a comma both mark the decimals. No limit here needs a thousands sign."""
-        return text.replace(",", ".").replace(".", self.locale().decimalPoint(), 1) if self.decimals() else text
-
-
-def choice_box(choices: dict[str, str]) -> QComboBox:
+def choice_box(choices: Mapping[str, str]) -> QComboBox:
+    """`choices` gives the text for each value. The box may be narrow, but its list shows every text whole."""
     box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(6)
+    box.setMinimumContentsLength(_MIN_CHOICE_LETTERS)
     for value, text in choices.items():
         box.addItem(text, value)
-    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 24)
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + _CHOICE_LIST_PADDING)
     return box
 
 
 def field_tip(key: str, field: Field) -> str:
-    limits = f"\nFrom {field.limits[0]:g} to {field.limits[1]:g} {field.unit}".rstrip() if field.limits else ""
-    return tooltip(f"{field.help}{limits}\n({key})")
+    lines = [field.help]
+    if field.limits:
+        low, high = field.limits
+        lines.append(f"From {low:g} to {high:g} {field.unit}".rstrip())
+    return tooltip("\n".join([*lines, f"({key})"]))
 
 
-def setting_editor(key: str, field: Field, changed: Callable[[Value], None]) -> QWidget:
-    widget: QWidget
-    if field.choices is not None:
-        widget = box = choice_box(dict(field.choices))
-        box.activated.connect(lambda: changed(box.currentData()))
-    elif isinstance(field.default, bool):
-        widget = check = QCheckBox()
-        check.toggled.connect(changed)
-    elif isinstance(field.default, str):
-        widget = line = QLineEdit()
-        line.editingFinished.connect(lambda: changed(line.text()) if line.isModified() else None)
-    else:
-        widget = number = _Number(suffix=f" {field.unit}".rstrip())
-        number.setKeyboardTracking(False)
-        whole, (low, high) = isinstance(field.default, int), field.limits or (-1e9, 1e9)
-        number.setDecimals(0 if whole else 4)
-        number.setRange(low, high)
-        number.setSingleStep(1 if whole or high - low > 50 else 0.05)
-        if 0 < field.default < 0.05:
-            number.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
-        number.setMinimumWidth(70)
-        number.valueChanged.connect(lambda value: changed(int(value) if whole else value))
+def setting_editor(key: str, field: Field, on_change: OnChange) -> QWidget:
+    """`on_change` is called for what the user enters, and never for `show_value`."""
+    widget = _editor_for(field, on_change)
     widget.setObjectName(key)
     widget.setAccessibleName(field.label)
     widget.setToolTip(field_tip(key, field))
     widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    widget.installEventFilter(_NoWheel(widget))
+    widget.installEventFilter(_WheelBlocker(widget))
     return widget
+
+
+def _editor_for(field: Field, on_change: OnChange) -> QWidget:
+    if field.choices is not None:
+        box = choice_box(field.choices)
+        box.activated.connect(lambda: on_change(box.currentData()))
+        return box
+    if isinstance(field.default, bool):
+        check = QCheckBox()
+        check.toggled.connect(on_change)
+        return check
+    if isinstance(field.default, str):
+        line = QLineEdit()
+        line.editingFinished.connect(lambda: on_change(line.text()) if line.isModified() else None)
+        return line
+    number = NumberBox(field)
+    number.valueChanged.connect(lambda value: on_change(int(value) if number.is_integer else value))
+    return number
 
 
 def show_value(widget: QWidget, value: Value) -> None:
@@ -87,5 +79,5 @@ def show_value(widget: QWidget, value: Value) -> None:
             widget.setChecked(bool(value))
         elif isinstance(widget, QLineEdit):
             widget.setText(str(value))
-        elif isinstance(widget, QDoubleSpinBox) and widget.value() != value:
-            widget.setValue(float(value))
+        elif isinstance(widget, NumberBox) and widget.value() != value:  # else it keeps what is being typed
+            widget.set_exact_value(float(value))
