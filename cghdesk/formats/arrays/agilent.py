@@ -2,28 +2,48 @@
 
 import math
 from dataclasses import replace
+from enum import StrEnum
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
-from cghdesk.formats.tables.positions import LOCUS, placed
-from cghdesk.formats.tables.reading import CONTROL, Options, Reader, Reading, Sample, build_in, median_of, single
-from cghdesk.formats.tables.scales import to_log2
+from cghdesk.formats.tables.positions import LOCUS, to_coordinates
+from cghdesk.formats.tables.reader import Reader, ReadOptions, build_named_in
+from cghdesk.formats.tables.reading import (
+    CONTROL,
+    SNP_PROBE,
+    Reading,
+    SampleValues,
+    finite_median,
+    is_snp_probe,
+    to_float32,
+)
+from cghdesk.formats.tables.scales import Scale, to_log2
 from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.numbers import number
-from cghdesk.formats.text.table import Cells, Table, key
+from cghdesk.formats.text.table import Cells, Column, Table, key
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
-from cghdesk.model.probes import Channel, Mask, Vendor
+from cghdesk.model.probes import Channel, Floats, Vendor
 from cghdesk.model.progress import Progress
 from cghdesk.model.qc import QcStatus
 
-_COLOURS = {"r": "cy5", "g": "cy3"}
-# Best first: a signal, and the background that is still to be taken from it.
-_SIGNALS = (("BGSubSignal", ""), ("MedianSignal", "BGMedianSignal"), ("ProcessedSignal", ""))
+
+class _Signal(StrEnum):
+    """The columns that can give a channel's signal, best first. Each title begins with the channel's colour."""
+
+    BACKGROUND_SUBTRACTED = "BGSubSignal"
+    MEDIAN = "MedianSignal"  # the background is still to be taken from it
+    PROCESSED = "ProcessedSignal"  # scaled, and raised where it is weak
+
+
+_BACKGROUND = "BGMedianSignal"
+_DYE_OF_COLOUR = {"r": "cy5", "g": "cy3"}
+_HEADERS = (("FEATURES", "FeatureNum"), ("FEATURES", "ProbeName"), ("FeatureNum", "ControlType"))
 # The population outliers are too many, and a weak test channel may be a homozygous loss.
 _REJECTIONS = ("rIsSaturated", "gIsSaturated", "rIsFeatNonUnifOL", "gIsFeatNonUnifOL", "IsManualFlag")
+# Our metrics, each with its titles in the different versions of Feature Extraction.
 _METRICS = {
     "dlrs": ("DerivativeOfLogRatioSD", "Metric_DerivativeLR_Spread", "Metric_DLRSpread"),
     "signal_cy5": ("Metric_r_SignalIntensity", "Metric_SignalIntensityRed"),
@@ -34,21 +54,20 @@ _METRICS = {
     "background_noise_cy3": ("gNegCtrlSDevBGSubSig", "Metric_g_BGNoise", "Metric_BGNoiseGreen"),
 }
 _VERDICTS = {"extractionin": "in range", "extractionevaluate": "evaluate"}
-_SNP_PREFIX = b"A_20_P"
-_FEWEST_CONTROLS = 20  # for an SD of the background
-
-
-def is_snp(names: np.ndarray) -> Mask:
-    """The probes of CGH+SNP arrays whose signal tells an allele, not the copy number."""
-    return np.isin(names.astype(f"S{len(_SNP_PREFIX)}"), [_SNP_PREFIX, _SNP_PREFIX.lower()])
+# Values of ControlType.
+_PROBE = 0
+_NEGATIVE_CONTROL = -1
+_MIN_CONTROLS = 20  # for an SD of the background
+_MAD_TO_SD = 1.4826  # for a normal distribution
 
 
 class Agilent(Reader):
     format = "Agilent Feature Extraction"
+    suffixes = (".txt", ".agi")
 
     @classmethod
-    def recognise(cls, file: TextFile, options: Options) -> Self | None:
-        for titles in (("FEATURES", "FeatureNum"), ("FEATURES", "ProbeName"), ("FeatureNum", "ControlType")):
+    def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
+        for titles in _HEADERS:
             if table := Table.headed(file, *titles):
                 return cls(table)
         if any(key(line.cells[0]).endswith("feparams") for line in file.head):
@@ -57,27 +76,17 @@ class Agilent(Reader):
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        above = table.above()
-        # R puts a row number before each marker.
-        self._header = {
-            key(title): value
-            for titles, values in pairwise(above)
-            if key(titles.cells[0]).endswith(("feparams", "stats"))
-            for title, value in zip(titles.cells, values.cells, strict=False)
-        }
-        loci = (table.find("SystematicName"), table.find("chr_coord"))
-        self._locus = next((c for c in loci if any(map(LOCUS.fullmatch, table.first_cells(c)))), loci[0])
-        probes = zip(table.first_cells(table.find("ControlType")), table.first_cells(self._locus), strict=False)
-        seen = [bool(LOCUS.fullmatch(locus)) for control, locus in probes if number(control) == 0]
-        self.has_positions = self._locus is not None and (any(seen) or not seen)
+        self._header = _header_values(table)
+        self._locus_column = _locus_column(table)
+        self.has_positions = _probes_have_loci(table, self._locus_column)
         metrics = {name: self._statistic(*titles) for name, titles in _METRICS.items()}
         verdict = self._header.get("qcmetricresults", "")
-        grid = self._header.get("gridname", "")
+        grid = self._header.get("gridname", "")  # 014950_D_F_20080627 begins with the design's number
         self.source = replace(
             self.source,
             design=grid.split("_")[0] if grid[:1].isdigit() else grid,
             barcode=self._header.get("featureextractorbarcode", ""),
-            build=build_in(self._header.get("gridgenomicbuild", "")),
+            build=build_named_in(self._header.get("gridgenomicbuild", "")),
             usual_test_dye="cy5",
             vendor=Vendor.AGILENT,
             scanner_metrics={name: value for name, value in metrics.items() if value},
@@ -85,71 +94,114 @@ class Agilent(Reader):
         )
 
     def _statistic(self, *titles: str) -> float | None:
+        """The first positive number that the header has under one of these titles."""
         values = (number(self._header.get(key(title), "")) for title in titles)
         return next((value for value in values if value and 0 < value < math.inf), None)
 
-    def _signal_titles(self) -> tuple[str, ...]:
-        for titles in _SIGNALS:
-            if all(self.table.find(colour + title) is not None for colour in _COLOURS for title in titles if title):
-                return titles
+    def _best_signal(self) -> _Signal | None:
+        """None for a file that has only ratios."""
+        for signal in _Signal:
+            titles = (signal, _BACKGROUND) if signal is _Signal.MEDIAN else (signal,)
+            if all(self.table.find(colour + title) is not None for colour in _DYE_OF_COLOUR for title in titles):
+                return signal
         if self.table.find("LogRatio") is None:
             raise InputError("It has neither two channels nor a LogRatio column. Is it a one-colour scan?")
-        return ()
+        return None
 
-    def read(self, options: Options, progress: Progress) -> Reading:
-        table, signal = self.table, self._signal_titles()
-        name, control = table.need("ProbeName"), table.find("ControlType")
-        row, column = table.find("Row"), table.find("Col")
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
+        table = self.table
+        signal = self._best_signal()
+        name = table.need("ProbeName")
+        control = table.find("ControlType")
+        row = table.find("Row")
+        column = table.find("Col")
         rejections = [index for index in map(table.find, _REJECTIONS) if index is not None]
-        values = [table.find(colour + title) for colour in _COLOURS for title in (*signal[:1], "BGMedianSignal")]
-        ratio = None if signal else table.find("LogRatio")
-        locus = self._locus if self.has_positions else None
-        numbers = [control, row, column, ratio, *rejections, *values]
-        cells = table.read(progress, numbers, [name], locus, table.find("Sequence"))
-        kind = np.zeros(len(cells)) if control is None else np.nan_to_num(cells.numbers(control))
         if signal:
-            sample = Sample(channels=tuple(self._channel(cells, colour, signal, kind) for colour in _COLOURS))
+            values = [table.find(colour + title) for colour in _DYE_OF_COLOUR for title in (signal, _BACKGROUND)]
         else:
-            # Feature Extraction writes exactly 0 where neither channel rose above the background.
-            log10 = cells.numbers(ratio)
-            sample = Sample(log2=to_log2(np.where(log10 == 0, np.nan, log10), "log10", "LogRatio"))
+            values = [table.find("LogRatio")]
+        cells = table.read(
+            progress,
+            numbers=[control, row, column, *rejections, *values],
+            texts=[name],
+            locus=self._locus_column if self.has_positions else None,
+            sequence=table.find("Sequence"),
+        )
+        control_types = np.zeros(len(cells)) if control is None else np.nan_to_num(cells.numbers(control))
+        sample = self._channels(cells, signal, control_types) if signal else self._ratios(cells)
         return Reading(
-            replace(self.source, flags=self._count_flags(len(cells)) or cells.flags),
-            cells.text(name),
-            None if locus is None else placed(*cells.locus()),
-            (sample,),
-            {CONTROL: kind != 0, "SNP probe": is_snp(cells.text(name))},
-            np.any([cells.numbers(index) > 0 for index in rejections], axis=0) if rejections else None,
-            cells.optional(row),
-            cells.optional(column),
+            source=replace(self.source, flags=self._feature_count_flags(len(cells)) or cells.flags),
+            name=cells.text(name),
+            coordinates=to_coordinates(*cells.locus()) if self.has_positions else None,
+            samples=(sample,),
+            left_out={CONTROL: control_types != _PROBE, SNP_PROBE: is_snp_probe(cells.text(name))},
+            flagged=np.any([cells.numbers(index) > 0 for index in rejections], axis=0) if rejections else None,
+            row=cells.optional(row),
+            column=cells.optional(column),
             probe_gc=cells.probe_gc,
         )
 
-    def _channel(self, cells: Cells, colour: str, titles: tuple[str, ...], kind: np.ndarray) -> Channel:
-        signal = single(cells.numbers(self.table.find(colour + titles[0])))
-        background = cells.optional(self.table.find(colour + "BGMedianSignal"))
-        if titles[1] and background is not None:
-            signal = single(signal - background)
-        noise = None
-        # The processed signal is scaled, and raised where it is weak, so the background's noise does not apply.
-        if titles[0] != "ProcessedSignal":
-            noise = self.source.scanner_metrics.get(f"background_noise_{_COLOURS[colour]}")
-            negative = np.sort(signal[(kind == -1) & np.isfinite(signal)]).astype(np.float64)
-            if noise is None and len(negative) >= _FEWEST_CONTROLS:
-                noise = 1.4826 * float(np.median(np.abs(negative - np.median(negative)))) or None
-        return Channel(signal, median_of(background), noise)
+    def _ratios(self, cells: Cells) -> SampleValues:
+        log10 = cells.numbers(self.table.need("LogRatio"))
+        # Feature Extraction writes exactly 0 where neither channel rose above the background.
+        return SampleValues(log2=to_log2(np.where(log10 == 0, np.nan, log10), Scale.LOG10, "LogRatio"))
 
-    def _count_flags(self, count: int) -> tuple[Flag, ...]:
-        total = round(self._statistic("TotalNumFeatures") or count)
-        counts = f"The file holds {count:,} features, but its header counts {total:,}."
-        if count < total:
-            return (
-                Flag(
-                    FlagKind.INCOMPLETE_FILE, f"{counts} Changes on the missing probes cannot be seen.", QcStatus.REVIEW
-                ),
-            )
-        return (
-            (Flag(FlagKind.EXTRA_FEATURES, f"{counts} Were two files joined?", QcStatus.REVIEW),)
-            if count > total
-            else ()
-        )
+    def _channels(self, cells: Cells, signal: _Signal, control_types: Floats) -> SampleValues:
+        channels = []
+        for colour, dye in _DYE_OF_COLOUR.items():
+            values = to_float32(cells.numbers(self.table.need(colour + signal)))
+            background = cells.optional(self.table.find(colour + _BACKGROUND))
+            if signal is _Signal.MEDIAN and background is not None:
+                values = to_float32(values - background)
+            if signal is _Signal.PROCESSED:  # the background's noise is not on its scale
+                noise = None
+            else:
+                stated_noise = self.source.scanner_metrics.get(f"background_noise_{dye}")
+                noise = stated_noise or _background_sd(values[control_types == _NEGATIVE_CONTROL])
+            channels.append(Channel(values, finite_median(background), noise))
+        return SampleValues(channels=tuple(channels))
+
+    def _feature_count_flags(self, count: int) -> tuple[Flag, ...]:
+        expected = round(self._statistic("TotalNumFeatures") or count)
+        counts = f"The file holds {count:,} features, but its header counts {expected:,}."
+        if count < expected:
+            detail = f"{counts} Changes on the missing probes cannot be seen."
+            return (Flag(FlagKind.INCOMPLETE_FILE, detail, QcStatus.REVIEW),)
+        if count > expected:
+            return (Flag(FlagKind.EXTRA_FEATURES, f"{counts} Were two files joined?", QcStatus.REVIEW),)
+        return ()
+
+
+def _header_values(table: Table) -> dict[str, str]:
+    """The values of FEPARAMS and STATS by their titles' keys. Each block is a line of titles over a line of values."""
+    header = {}
+    for titles, values in pairwise(table.above()):
+        # R puts a row number before each marker.
+        if key(titles.cells[0]).endswith(("feparams", "stats")):
+            for title, value in zip(titles.cells, values.cells, strict=False):
+                header[key(title)] = value
+    return header
+
+
+def _locus_column(table: Table) -> Column:
+    systematic_name = table.find("SystematicName")
+    for column in (systematic_name, table.find("chr_coord")):
+        if any(LOCUS.fullmatch(cell) for cell in table.first_cells(column)):
+            return column
+    return systematic_name
+
+
+def _probes_have_loci(table: Table, locus_column: Column) -> bool:
+    """Judged by the first rows. Where those are all controls, the probes below are taken to have them."""
+    rows = zip(table.first_cells(table.find("ControlType")), table.first_cells(locus_column), strict=False)
+    cells = [locus for control_type, locus in rows if number(control_type) == _PROBE]
+    return locus_column is not None and (not cells or any(LOCUS.fullmatch(cell) for cell in cells))
+
+
+def _background_sd(negative_controls: Floats) -> float | None:
+    """From the median absolute deviation of the negative controls' signals."""
+    signals = negative_controls[np.isfinite(negative_controls)].astype(np.float64)
+    if len(signals) < _MIN_CONTROLS:
+        return None
+    sd = _MAD_TO_SD * float(np.median(np.abs(signals - np.median(signals))))
+    return sd if sd > 0 else None

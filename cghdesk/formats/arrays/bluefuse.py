@@ -5,46 +5,60 @@ from pathlib import PureWindowsPath
 
 import numpy as np
 
-from cghdesk.formats.tables.positions import placed
-from cghdesk.formats.tables.reading import Options, Reader, Reading, Sample, single
+from cghdesk.formats.tables.positions import to_coordinates
+from cghdesk.formats.tables.reader import Reader, ReadOptions
+from cghdesk.formats.tables.reading import Reading, SampleValues, to_float32
 from cghdesk.formats.text.table import Table
 from cghdesk.model.probes import Channel
 from cghdesk.model.progress import Progress
 
-_REJECTED = {"FLAG": (b"D", b"E"), "MAN EXCL": (b"YES",), "AUTO EXCL": (b"YES",)}
+# The columns that can reject a spot, with the cells that do. FLAG grades spots from A to E.
+_REJECTIONS = {"FLAG": (b"D", b"E"), "MAN EXCL": (b"YES",), "AUTO EXCL": (b"YES",)}
 
 
 class BlueFuse(Reader):
     format = "BlueFuse"
+    suffixes = (".xls",)
     titles = ("AMPCH1", "AMPCH2")
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self.has_positions = table.find("CHROMOSOME") is not None and table.find("POSITION") is not None
-        records = {
-            name.strip().upper(): value.strip()
-            for line in table.above()
-            for name, _, value in [" ".join(line.cells).partition(":")]
-        }
         # The record BUILD is the software's, not the genome's.
-        design = PureWindowsPath(records.get("GAL", "")).stem
-        self.source = replace(self.source, design=design, barcode=records.get("BARCODE", ""), usual_test_dye="cy3")
+        records = {}
+        for line in table.above():
+            name, _, value = " ".join(line.cells).partition(":")
+            records[name.strip().upper()] = value.strip()
+        self.source = replace(
+            self.source,
+            design=PureWindowsPath(records.get("GAL", "")).stem,
+            barcode=records.get("BARCODE", ""),
+            usual_test_dye="cy3",
+        )
 
-    def read(self, options: Options, progress: Progress) -> Reading:
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        name, feature = table.find("NAME"), table.find("ID")
-        chromosome, position, block = table.find("CHROMOSOME"), table.find("POSITION"), table.find("BLOCK")
-        signals = table.need("AMPCH2"), table.need("AMPCH1")
-        marks = {column: words for title, words in _REJECTED.items() if (column := table.find(title)) is not None}
-        cells = table.read(progress, [position, block, *signals], [name, feature, chromosome, *marks])
+        name = table.find("NAME")
+        feature = table.find("ID")
+        chromosome = table.find("CHROMOSOME")
+        position = table.find("POSITION")
+        block = table.find("BLOCK")
+        cy5 = table.need("AMPCH2")
+        cy3 = table.need("AMPCH1")
+        rejections = {table.need(title): words for title, words in _REJECTIONS.items() if table.find(title) is not None}
+        cells = table.read(
+            progress, numbers=[position, block, cy5, cy3], texts=[name, feature, chromosome, *rejections]
+        )
         flagged = np.zeros(len(cells), bool)
-        for column, words in marks.items():
+        for column, words in rejections.items():
             flagged |= np.isin(np.strings.upper(cells.text(column)), words)
+        coordinates = to_coordinates(cells.text(chromosome), cells.numbers(position)) if self.has_positions else None
+        channels = tuple(Channel(to_float32(cells.numbers(column))) for column in (cy5, cy3))
         return Reading(
-            replace(self.source, flags=cells.flags),
-            cells.text(feature if name is None else name),
-            placed(cells.text(chromosome), cells.numbers(position)) if self.has_positions else None,
-            (Sample(channels=tuple(Channel(single(cells.numbers(column))) for column in signals)),),
+            source=replace(self.source, flags=cells.flags),
+            name=cells.text(feature if name is None else name),
+            coordinates=coordinates,
+            samples=(SampleValues(channels=channels),),
             flagged=flagged,
             block=cells.optional(block),
             feature=cells.text(feature),

@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from cghdesk.formats.tables.positions import placed
-from cghdesk.formats.tables.reading import Options, Reader, Reading, Sample
-from cghdesk.formats.tables.scales import to_log2
+from cghdesk.formats.tables.positions import to_coordinates
+from cghdesk.formats.tables.reader import Reader, ReadOptions
+from cghdesk.formats.tables.reading import Reading, SampleValues
+from cghdesk.formats.tables.scales import Scale, to_log2
 from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.table import Table
 from cghdesk.model.progress import Progress
@@ -15,24 +16,29 @@ from cghdesk.model.progress import Progress
 
 class CnvKit(Reader):
     format = "CNVkit"
+    suffixes = (".cnr",)
     titles = ("log2", "chromosome", "start", "end", "gene")
 
     @classmethod
-    def recognise(cls, file: TextFile, options: Options) -> Self | None:
+    def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
         table = Table.headed(file, *cls.titles)
-        # Its segment files count their probes, and a table of one's own has no weights.
-        ours = table and "probes" not in table.keys and ("weight" in table.keys or file.suffix == ".cnr")
-        return cls(table) if table and ours else None
+        if table is None or "probes" in table.keys:  # its segment files count their probes
+            return None
+        # A table of one's own may have the same titles, but has no weights.
+        return cls(table) if "weight" in table.keys or file.suffix in cls.suffixes else None
 
-    def read(self, options: Options, progress: Progress) -> Reading:
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        ratio, chromosome, start, end = map(table.need, self.titles[:4])
+        ratio = table.need("log2")
+        chromosome = table.need("chromosome")
+        start = table.need("start")
+        end = table.need("end")
         weight = table.find("weight")
-        cells = table.read(progress, [ratio, start, end, weight], [chromosome])
+        cells = table.read(progress, numbers=[ratio, start, end, weight], texts=[chromosome])
         return Reading(
-            replace(self.source, flags=cells.flags),
-            cells.text(None),  # the gene is shared by many bins, so it is no probe name
-            placed(cells.text(chromosome), cells.numbers(start), cells.numbers(end), origin=0),
-            (Sample(log2=to_log2(cells.numbers(ratio), "log2", "log2")),),
+            source=replace(self.source, flags=cells.flags),
+            name=cells.text(None),  # the gene is shared by many bins, so it is no probe name
+            coordinates=to_coordinates(cells.text(chromosome), cells.numbers(start), cells.numbers(end), origin=0),
+            samples=(SampleValues(log2=to_log2(cells.numbers(ratio), Scale.LOG2, "log2")),),
             flagged=None if weight is None else np.equal(cells.numbers(weight), 0),
         )

@@ -3,46 +3,53 @@
 import re
 from dataclasses import replace
 from pathlib import PureWindowsPath
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from cghdesk.formats.tables.reading import Options, Reader, Reading, Sample, median_of, single
+from cghdesk.formats.tables.reader import Reader, ReadOptions
+from cghdesk.formats.tables.reading import Reading, SampleValues, finite_median, to_float32
 from cghdesk.formats.text.file import TextFile
-from cghdesk.formats.text.table import Cells, Table
+from cghdesk.formats.text.table import Cells, Column, Table
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Channel, Floats
 from cghdesk.model.progress import Progress
 
-_RED = 600  # nm: Cy5 and its kin are excited above this, and Cy3 below
-_WIDEST = 1e6  # microns; no slide is
-_SATURATED = 50  # per cent of the pixels, beyond which their median is saturated too
+_RED_GREEN_BORDER = 600  # nm: Cy5 and its kin are excited above this, and Cy3 below
+_MAX_SLIDE_VALUE = 1e6  # no slide has so many blocks, rows or microns
+_MAX_SATURATED_PERCENT = 50  # of a spot's pixels; beyond it their median is saturated too
 
 
-def _wavelengths(table: Table) -> list[int]:
-    found = (re.fullmatch(r"f(\d{3})(?:median|mean)", title) for title in table.keys)
-    return sorted({int(match[1]) for match in found if match}, reverse=True)
+class _ChannelColumns(NamedTuple):
+    foreground: int
+    background: int
+    saturated_percent: Column
 
 
 class GenePix(Reader):
     format = "GenePix"
+    suffixes = (".gpr",)
+    titles = ("Block", "Column", "Row")
     has_positions = False
 
     @classmethod
-    def recognise(cls, file: TextFile, options: Options) -> Self | None:
-        table = Table.headed(file, "Block", "Column", "Row")
+    def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
+        table = Table.headed(file, *cls.titles)
         return cls(table) if table and _wavelengths(table) else None
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self._waves = _wavelengths(table)
-        if len(self._waves) != 2 or not self._waves[0] > _RED > self._waves[1]:
-            raise InputError(
-                f"It was scanned at {', '.join(map(str, self._waves))} nm, not in one red and one green channel."
-            )
-        records = {name.lower(): value for line in table.above() for name, _, value in [line.cells[0].partition("=")]}
-        # The laboratory chose the direction of its own ratio, which likely has the test on top.
-        green_on_top = any(title.endswith(f"{self._waves[1]}{self._waves[0]}") for title in table.keys)
+        wavelengths = _wavelengths(table)
+        if len(wavelengths) != 2 or not wavelengths[0] > _RED_GREEN_BORDER > wavelengths[1]:
+            listed = ", ".join(map(str, wavelengths))
+            raise InputError(f"It was scanned at {listed} nm, not in one red and one green channel.")
+        self._red_nm, self._green_nm = wavelengths
+        records = {}
+        for line in table.above():
+            name, _, value = line.cells[0].partition("=")
+            records[name.lower()] = value
+        # The laboratory chose the direction of its own "Log Ratio (532/635)", which likely has the test on top.
+        green_on_top = any(title.endswith(f"{self._green_nm}{self._red_nm}") for title in table.keys)
         self.source = replace(
             self.source,
             design=PureWindowsPath(records.get("galfile", "")).stem,
@@ -50,54 +57,77 @@ class GenePix(Reader):
             usual_test_dye="cy3" if green_on_top else "cy5",
         )
 
-    def read(self, options: Options, progress: Progress) -> Reading:
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        name, feature, flags = table.find("Name"), table.find("ID"), table.find("Flags")
-        block, row, column = (table.need(title) for title in ("Block", "Row", "Column"))
-        x, y = table.find("X"), table.find("Y")
-        channels = [
-            (table.need(f"F{nm} Median", f"F{nm} Mean"), table.need(f"B{nm} Median", f"B{nm} Mean", f"B{nm}"))
-            for nm in self._waves
-        ]
-        saturation = [index for nm in self._waves if (index := table.find(f"F{nm} % Sat.")) is not None]
-        numbers = [block, row, column, x, y, flags, *saturation, *channels[0], *channels[1]]
-        cells = table.read(progress, numbers, [name, feature])
+        name = table.find("Name")
+        feature = table.find("ID")
+        flags = table.find("Flags")
+        spot_columns = [table.need(title) for title in ("Block", "Row", "Column")]
+        image_x = table.find("X")
+        image_y = table.find("Y")
+        red = self._channel_columns(self._red_nm)
+        green = self._channel_columns(self._green_nm)
+        cells = table.read(
+            progress, numbers=[*spot_columns, image_x, image_y, flags, *red, *green], texts=[name, feature]
+        )
         flagged = np.zeros(len(cells), bool) if flags is None else cells.numbers(flags) < 0
-        for index in saturation:
-            flagged |= cells.numbers(index) > _SATURATED
-        spot = cells.numbers(block), cells.numbers(row), cells.numbers(column)
+        for channel in (red, green):
+            if channel.saturated_percent is not None:
+                flagged |= cells.numbers(channel.saturated_percent) > _MAX_SATURATED_PERCENT
+        block, row, column = (cells.numbers(index) for index in spot_columns)
         return Reading(
-            replace(self.source, flags=cells.flags),
-            cells.text(name),
-            None,
-            (Sample(channels=tuple(_channel(cells, *columns) for columns in channels)),),
+            source=replace(self.source, flags=cells.flags),
+            name=cells.text(name),
+            coordinates=None,
+            samples=(SampleValues(channels=(_channel(cells, red), _channel(cells, green))),),
             flagged=flagged,
-            row=_on_slide(spot[0], spot[1], cells.optional(y)),
-            column=_on_slide(spot[0], spot[2], cells.optional(x)),
-            block=spot[0],
+            row=_count_across_blocks(block, row, cells.optional(image_y)),
+            column=_count_across_blocks(block, column, cells.optional(image_x)),
+            block=block,
             feature=cells.text(feature),
-            spot=spot,
+            spot=(block, row, column),
+        )
+
+    def _channel_columns(self, nm: int) -> _ChannelColumns:
+        return _ChannelColumns(
+            foreground=self.table.need(f"F{nm} Median", f"F{nm} Mean"),
+            background=self.table.need(f"B{nm} Median", f"B{nm} Mean", f"B{nm}"),
+            saturated_percent=self.table.find(f"F{nm} % Sat."),
         )
 
 
-def _channel(cells: Cells, foreground: int, background: int) -> Channel:
-    # The SD of single background pixels is far above that of a spot's median, so it is no limit for the signal.
-    local = cells.numbers(background)
-    return Channel(single(cells.numbers(foreground) - local), median_of(local))
+def _wavelengths(table: Table) -> list[int]:
+    """From titles such as `F635 Median`, the longest first."""
+    matches = (re.fullmatch(r"f(\d{3})(?:median|mean)", title) for title in table.keys)
+    return sorted({int(match[1]) for match in matches if match}, reverse=True)
 
 
-def _on_slide(block: Floats, within: Floats, microns: Floats | None) -> Floats | None:
-    """Rows or columns across the blocks, which are put in order by where they lie on the image."""
-    if microns is None or not (known := np.all([np.abs(v) < _WIDEST for v in (block, within, microns)], axis=0)).any():
+def _channel(cells: Cells, columns: _ChannelColumns) -> Channel:
+    # It has no noise: the SD of single background pixels is far above that of a spot's median.
+    background = cells.numbers(columns.background)
+    return Channel(to_float32(cells.numbers(columns.foreground) - background), finite_median(background))
+
+
+def _count_across_blocks(block: Floats, in_block: Floats, microns: Floats | None) -> Floats | None:
+    """Row or column numbers on the whole slide, from those within each block and the spots' places on the image.
+
+    Blocks whose first spots lie within half a block of each other form one band of the slide.
+    """
+    if microns is None:
         return None
-    block, within, microns = block[known], within[known], microns[known]
-    blocks, which = np.unique(block, return_inverse=True)
-    low, high = np.full(len(blocks), np.inf), np.full(len(blocks), -np.inf)
-    np.minimum.at(low, which, microns)
-    np.maximum.at(high, which, microns)
-    order = np.argsort(low)
-    place = np.empty(len(blocks))
-    place[order] = np.cumsum(np.diff(low[order], prepend=low.min()) > np.median(high - low) / 2)
-    across = np.full(len(known), np.nan)
-    across[known] = place[which] * within.max() + within
-    return across
+    is_valid = np.all([np.abs(values) < _MAX_SLIDE_VALUE for values in (block, in_block, microns)], axis=0)
+    if not is_valid.any():
+        return None
+    blocks, block_of_spot = np.unique(block[is_valid], return_inverse=True)
+    block_start = np.full(len(blocks), np.inf)
+    block_end = np.full(len(blocks), -np.inf)
+    np.minimum.at(block_start, block_of_spot, microns[is_valid])
+    np.maximum.at(block_end, block_of_spot, microns[is_valid])
+
+    order = np.argsort(block_start)
+    steps = np.diff(block_start[order], prepend=block_start.min())
+    band = np.empty(len(blocks))
+    band[order] = np.cumsum(steps > np.median(block_end - block_start) / 2)
+    on_slide = np.full(len(block), np.nan)
+    on_slide[is_valid] = band[block_of_spot] * in_block[is_valid].max() + in_block[is_valid]
+    return on_slide

@@ -4,20 +4,27 @@ import re
 from typing import Self
 
 from cghdesk.formats.tables.plain import PlainTable
-from cghdesk.formats.tables.reading import Options
+from cghdesk.formats.tables.positions import PositionUnit
+from cghdesk.formats.tables.reader import ReadOptions
 from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.table import Table
 
 
 class IgvCopyNumber(PlainTable):
     format = "IGV copy number"
+    suffixes = (".cn",)
+    titles = ("PhysicalPosition", "SNP", "Chromosome")
 
     @classmethod
-    def recognise(cls, file: TextFile, options: Options) -> Self | None:
-        table = Table.headed(file, "PhysicalPosition", "SNP", "Chromosome")
+    def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
+        table = Table.headed(file, *cls.titles)
         return cls(table, options) if table else None
 
-    def __init__(self, table: Table, options: Options) -> None:
+    def __init__(self, table: Table, options: ReadOptions) -> None:
         super().__init__(table, options)
-        self._origin = int(any(re.search(r"coords\s*=\s*1", line.text) for line in table.above()))
-        self._unit = "bp"
+        counts_from_one = any(re.search(r"coords\s*=\s*1", line.text) for line in table.above())
+        self._origin = 1 if counts_from_one else 0
+        self._file_unit = PositionUnit.BP
+
+    def table_preview(self) -> None:
+        """The format says what each column is."""

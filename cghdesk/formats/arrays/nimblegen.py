@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from cghdesk.formats.joining.assembly import chromosome_codes
-from cghdesk.formats.joining.keys import distinct
-from cghdesk.formats.tables.positions import placed
-from cghdesk.formats.tables.reading import CONTROL, Dye, Options, Places, Reader, Reading, Sample, build_in, single
+from cghdesk.formats.tables.chromosome_column import parse_chromosomes
+from cghdesk.formats.tables.keys import unique_with_inverse
+from cghdesk.formats.tables.positions import to_coordinates
+from cghdesk.formats.tables.reader import Reader, ReadOptions, build_named_in
+from cghdesk.formats.tables.reading import CONTROL, OTHER_DYE, Coordinates, Dye, Reading, SampleValues, to_float32
 from cghdesk.formats.tables.scales import to_log2
 from cghdesk.formats.text.file import unpacked_name
 from cghdesk.formats.text.table import Cells, Column, Table
@@ -18,130 +20,190 @@ from cghdesk.model.progress import Progress
 
 _FAMILY = "NimbleGen"
 _WAVELENGTH = re.compile(r"(?<![0-9])(532|635)(?![0-9])")
-_DYES: dict[str, Dye] = {"532": "cy3", "635": "cy5"}
-_CONTROLS = re.compile(rb"RANDOM|CONTROL|_CODE|EMPTY|FIDUCIAL", re.IGNORECASE)
-
-
-def _design_name(table: Table) -> str:
-    match = re.search(r"designname=([^\s,;\"]+)", " ".join(line.text for line in table.above()), re.IGNORECASE)
-    return match[1] if match else ""
-
-
-def _is_genomic(table: Table) -> bool:
-    """POSITION counts along SEQ_ID, so it is genomic only where that is a chromosome."""
-    names = [cell for cell in table.first_cells(table.find("SEQ_ID")) if not _CONTROLS.search(cell.encode())]
-    return not names or any(canonical(name.partition(":")[0]) for name in names)
-
-
-def _places(cells: Cells, sequence: int, position: int) -> Places | None:
-    """Where a sequence is a part of a chromosome, POSITION may count from either's start."""
-    chromosome, _, extent = np.strings.partition(cells.text(sequence), b":")
-    if not (on_chromosome := chromosome_codes(chromosome)[1] >= 0).any():
-        return None
-    start = np.where(on_chromosome, cells.numbers(position), np.nan)
-    extents, which = distinct(extent)
-    firsts = np.array([int(match[0]) if (match := re.match(rb"\d{1,12}", text)) else 0 for text in extents])
-    return None if (start < firsts[which]).any() else placed(chromosome, start)
-
-
-def _controls(cells: Cells, *columns: Column) -> Mask:
-    controls = np.zeros(len(cells), bool)
-    for column in columns:
-        kinds, which = distinct(cells.text(column))
-        controls |= np.array([bool(_CONTROLS.search(kind)) for kind in kinds])[which]
-    return controls
+_DYE_OF_WAVELENGTH: dict[str, Dye] = {"532": "cy3", "635": "cy5"}
+_WAVELENGTH_OF_DYE = {dye: wavelength for wavelength, dye in _DYE_OF_WAVELENGTH.items()}
+_CONTROL_WORDS = re.compile(rb"RANDOM|CONTROL|_CODE|EMPTY|FIDUCIAL", re.IGNORECASE)
 
 
 class NimbleGenPair(Reader):
     format = "NimbleGen pair"
+    suffixes = (".pair", ".txt")
     titles = ("PROBE_ID", "SEQ_ID", "PM")
     family = _FAMILY
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
+        # The image 77_532 is the Cy3 channel of the array 77. The file's name stands in for one without a wavelength.
         image = next(iter(table.first_cells(table.find("IMAGE_ID"))), "")
-        label = image if _WAVELENGTH.search(image) else unpacked_name(self.path).stem
-        waves = list(_WAVELENGTH.finditer(label))
-        self.dye = _DYES[waves[-1][0]] if waves else None
-        # What the two files of one array have in common.
-        self.array = (label[: waves[-1].start()].rstrip("_-. ") + label[waves[-1].end() :]) if waves else label
-        self.has_positions = _is_genomic(table)
+        if not _WAVELENGTH.search(image):
+            image = unpacked_name(self.path).stem
+        if wavelengths := list(_WAVELENGTH.finditer(image)):
+            wavelength = wavelengths[-1]
+            self.dye = _DYE_OF_WAVELENGTH[wavelength.group()]
+            self.array_name = image[: wavelength.start()].rstrip("_-. ") + image[wavelength.end() :]
+        self.has_positions = _sequences_are_chromosomes(table)
         design = _design_name(table)
-        self.source = replace(self.source, design=design, build=build_in(design), usual_test_dye="cy3")
+        self.source = replace(self.source, design=design, build=build_named_in(design), usual_test_dye="cy3")
 
-    def read(self, options: Options, progress: Progress) -> Reading:
+    def usual_partner_path(self) -> Path | None:
+        """The same name, with the other wavelength."""
+        if self.dye is None:
+            return None
+        before, wavelength, after = self.path.name.rpartition(_WAVELENGTH_OF_DYE[self.dye])
+        if not wavelength:
+            return None
+        return self.path.with_name(before + _WAVELENGTH_OF_DYE[OTHER_DYE[self.dye]] + after)
+
+    def accepts_unmatched_companion(self, table: Reader) -> bool:
+        """Another design's table has nothing to give a file that has its positions."""
+        return not self.has_positions
+
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        name, sequence, position, signal = map(table.need, ("PROBE_ID", "SEQ_ID", "POSITION", "PM"))
-        kind, x, y = map(table.find, ("GENE_EXPR_OPTION", "X", "Y"))
-        cells = table.read(progress, [position, signal, x, y], [name, sequence, kind])
+        name = table.need("PROBE_ID")
+        sequence_id = table.need("SEQ_ID")
+        position = table.need("POSITION")
+        signal = table.need("PM")
+        probe_class = table.find("GENE_EXPR_OPTION")
+        column = table.find("X")
+        row = table.find("Y")
+        cells = table.read(progress, numbers=[position, signal, column, row], texts=[name, sequence_id, probe_class])
         return Reading(
-            replace(self.source, flags=cells.flags),
-            cells.text(name),
-            _places(cells, sequence, position),
-            (Sample(channels=(Channel(single(cells.numbers(signal))),)),),
-            {CONTROL: _controls(cells, kind)},
-            row=cells.optional(y),
-            column=cells.optional(x),
+            source=replace(self.source, flags=cells.flags),
+            name=cells.text(name),
+            coordinates=_genomic_coordinates(cells, sequence_id, position),
+            samples=(SampleValues(channels=(Channel(to_float32(cells.numbers(signal))),)),),
+            left_out={CONTROL: _is_control(cells, probe_class)},
+            row=cells.optional(row),
+            column=cells.optional(column),
             dye=self.dye,
         )
 
 
-class _Companion(Reader):
+class _CompanionTable(Reader):
+    """Its file is named after its design."""
+
     family = _FAMILY
     has_values = False
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         design = unpacked_name(self.path).stem
-        self.source = replace(self.source, design=design, build=build_in(design))
+        self.source = replace(self.source, design=design, build=build_named_in(design))
 
 
-class NimbleGenDesign(_Companion):
+class NimbleGenDesign(_CompanionTable):
     format = "NimbleGen design"
+    suffixes = (".ndf",)
     titles = ("PROBE_ID", "SEQ_ID", "PROBE_SEQUENCE")
+    join_order = 1  # after the .pos table, whose positions are always genomic
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self.has_positions = _is_genomic(table)
+        self.has_positions = _sequences_are_chromosomes(table)
 
-    def read(self, options: Options, progress: Progress) -> Reading:
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        name, sequence, position = map(table.need, ("PROBE_ID", "SEQ_ID", "POSITION"))
-        kinds = table.find("CONTAINER"), table.find("PROBE_CLASS")
-        cells = table.read(progress, [position], [name, sequence, *kinds], sequence=table.find("PROBE_SEQUENCE"))
-        places, controls = _places(cells, sequence, position), {CONTROL: _controls(cells, *kinds)}
-        return Reading(self.source, cells.text(name), places, left_out=controls, probe_gc=cells.probe_gc)
+        name = table.need("PROBE_ID")
+        sequence_id = table.need("SEQ_ID")
+        position = table.need("POSITION")
+        container = table.find("CONTAINER")
+        probe_class = table.find("PROBE_CLASS")
+        cells = table.read(
+            progress,
+            numbers=[position],
+            texts=[name, sequence_id, container, probe_class],
+            sequence=table.find("PROBE_SEQUENCE"),
+        )
+        return Reading(
+            source=self.source,
+            name=cells.text(name),
+            coordinates=_genomic_coordinates(cells, sequence_id, position),
+            left_out={CONTROL: _is_control(cells, container) | _is_control(cells, probe_class)},
+            probe_gc=cells.probe_gc,
+        )
 
 
-class NimbleGenPositions(_Companion):
+class NimbleGenPositions(_CompanionTable):
     format = "NimbleGen positions"
+    suffixes = (".pos",)
     titles = ("PROBE_ID", "SEQ_ID", "CHROMOSOME", "POSITION", "COUNT")
 
-    def read(self, options: Options, progress: Progress) -> Reading:
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        name, chromosome, position = map(table.need, ("PROBE_ID", "CHROMOSOME", "POSITION"))
+        name = table.need("PROBE_ID")
+        chromosome = table.need("CHROMOSOME")
+        position = table.need("POSITION")
         length = table.find("LENGTH")
-        cells = table.read(progress, [position, length], [name, chromosome])
+        cells = table.read(progress, numbers=[position, length], texts=[name, chromosome])
         start = cells.numbers(position)
         end = None if length is None else start + cells.numbers(length) - 1
-        return Reading(self.source, cells.text(name), placed(cells.text(chromosome), start, end))
+        coordinates = to_coordinates(cells.text(chromosome), start, end)
+        return Reading(source=self.source, name=cells.text(name), coordinates=coordinates)
 
 
 class SegMnt(Reader):
     format = "NimbleGen segMNT"
+    suffixes = (".txt",)
     titles = ("RATIO_CORRECTED", "CHROMOSOME")
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         design = _design_name(table)
-        self.source = replace(self.source, design=design, build=build_in(design))
+        self.source = replace(self.source, design=design, build=build_named_in(design))
 
-    def read(self, options: Options, progress: Progress) -> Reading:
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        chromosome, position = table.need("CHROMOSOME"), table.need("CHR_POSITION", "POSITION")
-        name, ratio = table.find("PROBE_ID"), table.need("RATIO_CORRECTED")
-        cells = table.read(progress, [position, ratio], [name, chromosome])
+        chromosome = table.need("CHROMOSOME")
+        position = table.need("CHR_POSITION", "POSITION")
+        name = table.find("PROBE_ID")
+        ratio = table.need("RATIO_CORRECTED")
+        cells = table.read(progress, numbers=[position, ratio], texts=[name, chromosome])
         # It is log2 despite its name; one that looks linear is refused unless the scale is stated.
-        sample = Sample(log2=to_log2(cells.numbers(ratio), options.value_scale, "RATIO_CORRECTED"))
-        places = placed(cells.text(chromosome), cells.numbers(position))
-        return Reading(replace(self.source, flags=cells.flags), cells.text(name), places, (sample,))
+        log2 = to_log2(cells.numbers(ratio), options.value_scale, "RATIO_CORRECTED")
+        return Reading(
+            source=replace(self.source, flags=cells.flags),
+            name=cells.text(name),
+            coordinates=to_coordinates(cells.text(chromosome), cells.numbers(position)),
+            samples=(SampleValues(log2=log2),),
+        )
+
+
+def _design_name(table: Table) -> str:
+    notes = " ".join(line.text for line in table.above())
+    match = re.search(r"designname=([^\s,;\"]+)", notes, re.IGNORECASE)
+    return match[1] if match else ""
+
+
+def _sequences_are_chromosomes(table: Table) -> bool:
+    """POSITION counts along SEQ_ID, so it is genomic only where that is a chromosome. Judged by the first rows."""
+    sequence_ids = table.first_cells(table.find("SEQ_ID"))
+    of_probes = [cell for cell in sequence_ids if not _CONTROL_WORDS.search(cell.encode())]
+    return not of_probes or any(canonical(cell.partition(":")[0]) for cell in of_probes)
+
+
+def _genomic_coordinates(cells: Cells, sequence_id: int, position: int) -> Coordinates | None:
+    """None unless POSITION counts from the start of a chromosome.
+
+    SEQ_ID may be a region, such as chr1:5000-9000. A position before its start shows that they count within regions.
+    """
+    chromosome, _, region = np.strings.partition(cells.text(sequence_id), b":")
+    on_chromosome = parse_chromosomes(chromosome).on_chromosome
+    if not on_chromosome.any():
+        return None
+    start = np.where(on_chromosome, cells.numbers(position), np.nan)
+    regions, region_of_row = unique_with_inverse(region)
+    region_starts = np.array([_leading_number(text) for text in regions])
+    if (start < region_starts[region_of_row]).any():
+        return None
+    return to_coordinates(chromosome, start)
+
+
+def _leading_number(text: bytes) -> int:
+    match = re.match(rb"\d{1,12}", text)
+    return int(match[0]) if match else 0
+
+
+def _is_control(cells: Cells, column: Column) -> Mask:
+    classes, class_of_row = unique_with_inverse(cells.text(column))
+    return np.array([bool(_CONTROL_WORDS.search(name)) for name in classes])[class_of_row]

@@ -1,4 +1,4 @@
-"""Every reader. A file is known by its content, never by its extension alone."""
+"""Every reader. A file is known by its content, never by its suffix alone. A new reader is one more line here."""
 
 from pathlib import Path
 
@@ -12,8 +12,8 @@ from cghdesk.formats.arrays.nimblegen import NimbleGenDesign, NimbleGenPair, Nim
 from cghdesk.formats.arrays.sproc import Sproc
 from cghdesk.formats.arrays.tcga import Tcga
 from cghdesk.formats.tables.plain import PlainTable
-from cghdesk.formats.tables.reading import Options, Reader
-from cghdesk.formats.text.file import TextFile
+from cghdesk.formats.tables.reader import Reader, ReadOptions
+from cghdesk.formats.text.file import TextFile, unpacked_name
 
 READERS: tuple[type[Reader], ...] = (
     Agilent,
@@ -33,9 +33,16 @@ READERS: tuple[type[Reader], ...] = (
 )
 
 
-def reader_of(file: TextFile, options: Options) -> Reader:
-    return next(reader for kind in READERS if (reader := kind.recognise(file, options)))
+def has_known_suffix(path: Path) -> bool:
+    """Whether a file in a folder is worth opening. A scanner's folder also holds images, grids and reports."""
+    suffix = unpacked_name(path).suffix.lower()
+    return any(suffix in reader_class.suffixes for reader_class in READERS)
 
 
-def open_reader(path: Path, options: Options) -> Reader:
-    return reader_of(TextFile(path), options)
+def reader_for(file: TextFile, options: ReadOptions) -> Reader:
+    """The first reader that recognises the file."""
+    return next(reader for reader_class in READERS if (reader := reader_class.recognise(file, options)))
+
+
+def open_reader(path: Path, options: ReadOptions) -> Reader:
+    return reader_for(TextFile(path), options)

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from cghdesk.formats.tables.positions import placed
-from cghdesk.formats.tables.reading import Options, Reader, Reading, Sample
-from cghdesk.formats.tables.scales import to_log2
+from cghdesk.formats.tables.positions import PositionUnit, to_coordinates
+from cghdesk.formats.tables.reader import Reader, ReadOptions
+from cghdesk.formats.tables.reading import Reading, SampleValues
+from cghdesk.formats.tables.scales import Scale, to_log2
 from cghdesk.formats.text.table import Table
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.progress import Progress
@@ -15,26 +16,32 @@ from cghdesk.model.qc import QcStatus
 
 class Sproc(Reader):
     format = "UCSF SPROC"
+    suffixes = (".txt",)
     titles = ("Log2Rat", "Clone", "Bad_P")
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self.has_positions = table.find("KB_POSITION") is not None
 
-    def read(self, options: Options, progress: Progress) -> Reading:
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        ratio, name, bad = map(table.need, self.titles)
-        chromosome, position = table.find("Chromosome"), table.find("KB_POSITION")
-        cells = table.read(progress, [ratio, bad, position], [name, chromosome], trailer=b"SprocInfo")
-        ended = Flag(
-            FlagKind.INCOMPLETE_FILE,
-            f"The file ends after {len(cells):,} clones, without its SprocInfo line.",
-            QcStatus.REVIEW,
-        )
+        ratio = table.need("Log2Rat")
+        name = table.need("Clone")
+        bad = table.need("Bad_P")
+        chromosome = table.find("Chromosome")
+        position = table.find("KB_POSITION")
+        cells = table.read(progress, numbers=[ratio, bad, position], texts=[name, chromosome], trailer=b"SprocInfo")
+        source = self.source
+        if not cells.has_trailer:
+            detail = f"The file ends after {len(cells):,} clones, without its SprocInfo line."
+            source = replace(source, flags=(Flag(FlagKind.INCOMPLETE_FILE, detail, QcStatus.REVIEW),))
+        coordinates = None
+        if position is not None:
+            coordinates = to_coordinates(cells.text(chromosome), cells.numbers(position), unit=PositionUnit.KB)
         return Reading(
-            replace(self.source, flags=() if cells.has_trailer else (ended,)),
-            cells.text(name),
-            None if position is None else placed(cells.text(chromosome), cells.numbers(position), unit="kb"),
-            (Sample(log2=to_log2(cells.numbers(ratio), "log2", "Log2Rat")),),
+            source=source,
+            name=cells.text(name),
+            coordinates=coordinates,
+            samples=(SampleValues(log2=to_log2(cells.numbers(ratio), Scale.LOG2, "Log2Rat")),),
             flagged=np.nan_to_num(cells.numbers(bad)) != 0,
         )

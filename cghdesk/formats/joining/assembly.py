@@ -1,120 +1,145 @@
 """From a file's rows to samples on a sorted design."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cghdesk.formats.joining.keys import distinct, keys_of
-from cghdesk.formats.tables import positions
-from cghdesk.formats.tables.reading import Places, Reading, Sample
-from cghdesk.formats.text.numbers import Texts, is_missing
+from cghdesk.formats.joining.genome_fit import check_positions
+from cghdesk.formats.tables.chromosome_column import HUMAN_AUTOSOMES, ChromosomeColumn, parse_chromosomes
+from cghdesk.formats.tables.keys import row_keys
+from cghdesk.formats.tables.reading import Coordinates, Reading, SampleValues
 from cghdesk.genome.build import Genome
-from cghdesk.model.chromosomes import canonical, order
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Floats, Integers, Mask, Probes
 from cghdesk.model.qc import QcStatus
 
-NO_POSITIONS = "It gives no positions. Import it together with its clone, design or platform table, or a probe map."
-_HUMAN_AUTOSOMES = 22
-_UNPLACED = re.compile(r"(chr)?(0+|\d\d(\.0+)?|mt?|xy|un.*|.*(random|hap\d*|_alt|_fix)|(gl|ki|jh)\d.*)", re.IGNORECASE)
-_MOST_UNKNOWN = 0.25  # of the rows with a position; with more, the column is not understood
-_LARGEST_SLIDE = 100_000  # rows or columns
+_UNMAPPED = "unmapped"  # a reason for leaving a spot out
+_MAX_UNKNOWN_SHARE = 0.25  # of the rows with a position; with more, the chromosome column is not understood
+_MAX_EXAMPLE_LENGTH = 40
+_MAX_SLIDE_SIZE = 100_000  # rows or columns
+_POSITION_BITS = 53  # a chromosome and a position are sorted as one integer, with the position in the low bits
 
 
-def chromosome_codes(spelled: Texts, autosomes: int = _HUMAN_AUTOSOMES) -> tuple[list[str], Integers, Mask]:
-    """The chromosomes in order; each row's index among them, or -1; and the rows whose spelling means nothing."""
-    spellings, which = distinct(spelled)
-    texts = [spelling.decode(errors="replace").strip().removeprefix("'") for spelling in spellings]
-    names = [canonical(text.replace(",", "."), autosomes) for text in texts]
-    chromosomes = sorted({name for name in names if name}, key=order)
-    codes = np.array([chromosomes.index(name) if name else -1 for name in names])
-    unknown = [
-        not name and (canonical(text) is not None or not (_UNPLACED.fullmatch(text) or (text and is_missing(text))))
-        for name, text in zip(names, texts, strict=True)
-    ]
-    return chromosomes, codes[which], np.array(unknown)[which]
+def required_coordinates(reading: Reading) -> Coordinates:
+    if reading.coordinates is None:
+        raise InputError(
+            "It gives no positions. Import it together with its clone, design or platform table, or a probe map."
+        )
+    return reading.coordinates
 
 
-def assemble(reading: Reading, genome: Genome | None) -> list[tuple[Sample, Probes | None]]:
+def assemble(reading: Reading, genome: Genome | None) -> list[tuple[SampleValues, Probes | None]]:
     """Each sample with its probes, or with None where it has a problem. They share one design."""
-    if (places := reading.places) is None:
-        raise InputError(NO_POSITIONS)
-    chromosomes, codes, unknown = chromosome_codes(places.chromosome, genome.autosomes if genome else _HUMAN_AUTOSOMES)
-    kept, dropped = np.ones(len(codes), bool), {}
-    for reason, marked in {**reading.left_out, "unmapped": (codes < 0) | np.isnan(places.start)}.items():
-        if count := int((marked & kept).sum()):
+    coordinates = required_coordinates(reading)
+    chromosomes = parse_chromosomes(coordinates.chromosome, genome.autosomes if genome else HUMAN_AUTOSOMES)
+    flags = _check_chromosomes(reading, coordinates, chromosomes)
+    unmapped = ~chromosomes.on_chromosome | np.isnan(coordinates.start)
+    kept, dropped = _keep_mapped_probes(reading, unmapped)
+    rows = _sort_rows(reading, coordinates, chromosomes, np.flatnonzero(kept))
+    design = _make_design(reading, coordinates, chromosomes, rows)
+    flags += check_positions(design, genome, coordinates.unit_certainty)
+    source = replace(reading.source, dropped=dropped, flags=(*reading.source.flags, *flags))
+    flagged = None if reading.flagged is None else reading.flagged[rows]
+
+    samples = []
+    for sample in reading.samples:
+        if sample.problem:
+            probes = None
+        elif sample.log2 is not None:
+            probes = Probes(design, source, log2=sample.log2[rows], flagged=flagged)
+        else:
+            first, second = (replace(channel, signal=channel.signal[rows]) for channel in sample.channels)
+            probes = Probes(design, source, channels=(first, second), flagged=flagged)
+        samples.append((sample, probes))
+    return samples
+
+
+def _check_chromosomes(reading: Reading, coordinates: Coordinates, chromosomes: ChromosomeColumn) -> tuple[Flag, ...]:
+    """Flags a few probes whose chromosome means nothing, and refuses many."""
+    has_position = reading.wanted & np.isfinite(coordinates.start)
+    unknown = chromosomes.unknown & has_position
+    count = int(unknown.sum())
+    if not count:
+        return ()
+    cell = min(coordinates.chromosome[unknown].tolist()).decode(errors="replace")[:_MAX_EXAMPLE_LENGTH]
+    example = repr(cell) if cell else "an empty cell"
+    problem = f"{count:,} rows have a position but no known chromosome ({example})"
+    if count > _MAX_UNKNOWN_SHARE * has_position.sum():
+        raise InputError(f"{problem}. Write chromosomes as 1 or chr1, X and Y, in every row.")
+    return (Flag(FlagKind.UNKNOWN_CHROMOSOME, f"{problem}, and were left out.", QcStatus.REVIEW),)
+
+
+def _keep_mapped_probes(reading: Reading, unmapped: Mask) -> tuple[Mask, dict[str, int]]:
+    """The rows that stay, and how many were left out for each reason. A row counts for its first reason only."""
+    kept = np.ones(len(unmapped), bool)
+    dropped = {}
+    for reason, rows in {**reading.left_out, _UNMAPPED: unmapped}.items():
+        if count := int((rows & kept).sum()):
             dropped[reason] = count
-            kept &= ~marked
-    flags = _unknown_chromosomes(places, unknown, reading.wanted & np.isfinite(places.start))
+            kept &= ~rows
     if not kept.any():
         causes = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())
         raise InputError(f"It has no probes with a position on a chromosome (spots left out: {causes}).")
-    rows = _sorted(reading, places, codes, np.flatnonzero(kept))
-    design = _design(reading, places, chromosomes, codes, rows)
-    flags += positions.checked(design, genome, places.unit)
-    source = replace(reading.source, dropped=dropped, flags=(*reading.source.flags, *flags))
-    flagged = reading.flagged[rows] if reading.flagged is not None else None
-
-    def probes(sample: Sample) -> Probes:
-        if sample.log2 is not None:
-            return Probes(design, source, log2=sample.log2[rows], flagged=flagged)
-        first, second = (replace(channel, signal=channel.signal[rows]) for channel in sample.channels)
-        return Probes(design, source, (first, second), flagged=flagged)
-
-    return [(sample, None if sample.problem else probes(sample)) for sample in reading.samples]
+    return kept, dropped
 
 
-def _unknown_chromosomes(places: Places, unknown: Mask, positioned: Mask) -> tuple[Flag, ...]:
-    unknown = unknown & positioned
-    if not (count := int(unknown.sum())):
-        return ()
-    example = min(places.chromosome[unknown].tolist()).decode(errors="replace")[:40]
-    seen = f"{count:,} rows have a position but no known chromosome ({repr(example) if example else 'an empty cell'})"
-    if count > _MOST_UNKNOWN * positioned.sum():
-        raise InputError(f"{seen}. Write chromosomes as 1 or chr1, X and Y, in every row.")
-    return (Flag(FlagKind.UNKNOWN_CHROMOSOME, f"{seen}, and were left out.", QcStatus.REVIEW),)
-
-
-def _sorted(reading: Reading, places: Places, codes: Integers, rows: Integers) -> Integers:
-    """Rows by place. Ties go by everything else that is known, so that the file's order never counts."""
-    place = (codes[rows].astype(np.int64) << 53) | places.start[rows].astype(np.int64)
-    by_place = np.argsort(place)
-    rows, place = rows[by_place], place[by_place]
-    same = place[1:] == place[:-1]
-    tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
-    spot = (places.end, reading.name, reading.row, reading.column, reading.block)
-    values = [reading.flagged, reading.probe_gc]
-    for sample in sorted(reading.samples, key=lambda sample: sample.name):
-        values += [sample.log2, *(channel.signal for channel in sample.channels)]
-    ties: list[NDArray[Any]] = [column[rows[tied]] for column in spot if column is not None]
-    # By their hashes: in order of value, the probes of one position would form a ramp.
-    ties += [keys_of(column[rows[tied]]) for column in values if column is not None]
-    rows[tied] = rows[tied][np.lexsort([*reversed(ties), place[tied]])]
+def _sort_rows(reading: Reading, coordinates: Coordinates, chromosomes: ChromosomeColumn, rows: Integers) -> Integers:
+    """By chromosome and start. Ties go by everything else that is known, so that the file's order never counts."""
+    loci = (chromosomes.codes[rows].astype(np.int64) << _POSITION_BITS) | coordinates.start[rows].astype(np.int64)
+    order = np.argsort(loci)
+    rows = rows[order]
+    loci = loci[order]
+    same_as_next = loci[1:] == loci[:-1]
+    is_tied = np.append(same_as_next, False) | np.append(False, same_as_next)
+    tied_rows = rows[is_tied]
+    sort_keys = [loci[is_tied], *_tie_breakers(reading, coordinates, tied_rows)]
+    rows[is_tied] = tied_rows[np.lexsort(sort_keys[::-1])]  # lexsort takes the main key last
     return rows
 
 
-def _design(reading: Reading, places: Places, chromosomes: list[str], codes: Integers, rows: Integers) -> Design:
-    offsets = np.searchsorted(codes[rows], np.arange(len(chromosomes) + 1))
-    present = tuple(chrom for chrom, count in zip(chromosomes, np.diff(offsets), strict=True) if count)
-    name = reading.name[rows]
-    name = name.astype(f"S{max(int(np.strings.str_len(name).max()), 1)}")
-    row, column, block = (_on_slide(values, rows) for values in (reading.row, reading.column, reading.block))
-    if row is None or column is None:
-        row = column = None
+def _tie_breakers(reading: Reading, coordinates: Coordinates, rows: Integers) -> list[NDArray[Any]]:
+    """Sort keys for some rows, the main one first."""
+    spot_columns = (coordinates.end, reading.name, reading.row, reading.column, reading.block)
+    value_columns = [reading.flagged, reading.probe_gc]
+    for sample in sorted(reading.samples, key=lambda sample: sample.name):
+        value_columns += [sample.log2, *(channel.signal for channel in sample.channels)]
+    keys: list[NDArray[Any]] = [column[rows] for column in spot_columns if column is not None]
+    # Values go by their hashes: in order of value, the probes of one position would form a ramp.
+    keys += [row_keys(column[rows]) for column in value_columns if column is not None]
+    return keys
+
+
+def _make_design(reading: Reading, coordinates: Coordinates, chromosomes: ChromosomeColumn, rows: Integers) -> Design:
+    offsets = np.searchsorted(chromosomes.codes[rows], np.arange(len(chromosomes.names) + 1))
+    present = tuple(chrom for chrom, count in zip(chromosomes.names, np.diff(offsets), strict=True) if count)
+    names = reading.name[rows]
+    # The width is part of the digest, so it must not depend on the rows that were left out.
+    name_width = max(int(np.strings.str_len(names).max()), 1)
+    row = _slide_indices(reading.row, rows)
+    column = _slide_indices(reading.column, rows)
+    has_grid = row is not None and column is not None
     gc = None if reading.probe_gc is None else reading.probe_gc[rows].astype(np.float32)
+    has_gc = gc is not None and np.isfinite(gc).any()
     return Design(
-        present, np.unique(offsets), places.start[rows].astype(np.int64), places.end[rows].astype(np.int64),
-        name, row, column, block, gc if gc is not None and np.isfinite(gc).any() else None,
-    )  # fmt: skip
+        chromosomes=present,
+        offsets=np.unique(offsets),
+        start=coordinates.start[rows].astype(np.int64),
+        end=coordinates.end[rows].astype(np.int64),
+        name=names.astype(f"S{name_width}"),
+        row=row if has_grid else None,
+        column=column if has_grid else None,
+        block=_slide_indices(reading.block, rows),
+        probe_gc=gc if has_gc else None,
+    )
 
 
-def _on_slide(values: Floats | None, rows: Integers) -> Integers | None:
-    """None unless every spot has its place."""
+def _slide_indices(values: Floats | None, rows: Integers) -> Integers | None:
+    """Row, column or block numbers as integers. None unless every spot has one."""
     if values is None:
         return None
     values = values[rows]
-    return values.astype(np.int32) if ((values >= 0) & (values < _LARGEST_SLIDE)).all() else None
+    is_valid = (values >= 0) & (values < _MAX_SLIDE_SIZE)
+    return values.astype(np.int32) if is_valid.all() else None

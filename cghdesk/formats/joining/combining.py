@@ -7,156 +7,229 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cghdesk.formats.joining.assembly import NO_POSITIONS, chromosome_codes
-from cghdesk.formats.joining.keys import Keys, keys_of, lookup, taken
-from cghdesk.formats.tables.reading import Places, Reading, Sample, median_of, single
+from cghdesk.formats.joining.assembly import required_coordinates
+from cghdesk.formats.tables.chromosome_column import parse_chromosomes
+from cghdesk.formats.tables.keys import Keys, find_rows, row_keys, take_rows
+from cghdesk.formats.tables.reading import Coordinates, Reading, SampleValues, finite_median, to_float32
 from cghdesk.model.errors import InputError
-from cghdesk.model.probes import Channel, Floats, Integers, Source
+from cghdesk.model.probes import Channel, Floats, Integers, Mask, Source
 
-_LEAST_SHARED = 0.9  # of the probes; fewer means another design
+_MIN_SHARED_PROBES = 0.9  # as a share; fewer means another design
 _SLIDE_GAP = 10  # rows between the two arrays of a swap, when they are drawn as one slide
 
 
-def _only_sample(reading: Reading) -> Sample:
+def refuse_single_channel(reading: Reading) -> None:
+    if any(len(sample.channels) == 1 for sample in reading.samples):
+        raise InputError("It holds only one channel. Import the array's 532 and 635 files together.")
+
+
+def join_partner_files(reading: Reading, partner: Reading) -> Reading:
+    """The two channels of one array, from a file for each."""
+    if {reading.dye, partner.dye} != {"cy5", "cy3"}:
+        raise InputError(f"It and {partner.source.file} are not the 532 and the 635 file of one array.")
+    if reading.dye == "cy5":
+        return _join_channels(reading, "cy5", partner, "cy3")
+    return _join_channels(partner, "cy5", reading, "cy3")
+
+
+def join_test_and_reference(test: Reading, test_dye: str, reference: Reading, reference_dye: str) -> Reading:
+    """A channel of one array against a channel of another. Which is the test is then no longer a question."""
+    reading = _join_channels(test, test_dye, reference, reference_dye)
+    source = replace(reading.source, usual_test_dye=None, vendor=None, scanner_metrics={})
+    return replace(reading, source=source)
+
+
+def _join_channels(first: Reading, first_dye: str, second: Reading, second_dye: str) -> Reading:
+    """The two channels in this order, on the first file's spots."""
+    first_channel = _channel_of_dye(first, first_dye)
+    second_channel = _channel_of_dye(second, second_dye)
+    if np.array_equal(first_channel.signal, second_channel.signal, equal_nan=True):
+        raise InputError("The same channel was given twice.")
+    rows = _match_spots(first, second)
+    second_channel = replace(second_channel, signal=to_float32(take_rows(second_channel.signal, rows)))
+    flagged = first.flagged
+    if second.flagged is not None:
+        flagged = _mask_or_false(first.flagged, first) | take_rows(second.flagged, rows)
+    return replace(
+        first,
+        source=_merge_sources(first.source, second.source),
+        samples=(SampleValues(channels=(first_channel, second_channel)),),
+        flagged=flagged,
+        dye=None,
+    )
+
+
+def _channel_of_dye(reading: Reading, dye: str) -> Channel:
+    channels = _only_sample(reading).channels
+    if len(channels) == 1 and reading.dye in (dye, None):
+        return channels[0]
+    if len(channels) == 2 and reading.source.usual_test_dye:
+        cy5, cy3 = channels
+        return cy3 if dye == "cy3" else cy5
+    raise InputError(f"{reading.source.file} holds no {dye.title()} signal.")
+
+
+def _only_sample(reading: Reading) -> SampleValues:
     if len(reading.samples) != 1:
         raise InputError(f"{reading.source.file} holds {len(reading.samples)} samples, and cannot be part of a pair.")
-    if reading.samples[0].problem:
-        raise InputError(reading.samples[0].problem)
-    return reading.samples[0]
+    (sample,) = reading.samples
+    if sample.problem:
+        raise InputError(sample.problem)
+    return sample
 
 
-def _spot_keys(reading: Reading) -> Keys:
-    """A key for each spot: its probe, and which of that probe's replicates it is."""
-    if (places := reading.places) is None:
-        raise InputError(NO_POSITIONS)
-    chromosomes, codes, _ = chromosome_codes(places.chromosome)
-    probe = keys_of(reading.name, np.array([*chromosomes, ""], "S")[codes], places.start)
-    sample = _only_sample(reading)
-    ties = [sample.log2, *(channel.signal for channel in sample.channels), reading.column, reading.row]
-    order = np.lexsort([*(column for column in ties if column is not None), probe])
-    replicate = np.empty(len(probe))
-    replicate[order] = np.arange(len(probe)) - np.searchsorted(probe[order], probe[order])
-    return probe + keys_of(replicate)
-
-
-def _partners(first: Reading, second: Reading) -> Integers:
-    """For each spot of the first, the second's row."""
-    builds = first.source.build, second.source.build
-    if all(builds) and builds[0] != builds[1]:
-        raise InputError(f"{first.source.file} is of {builds[0]}, but {second.source.file} is of {builds[1]}.")
-    rows = lookup(_spot_keys(first), _spot_keys(second))
+def _match_spots(first: Reading, second: Reading) -> Integers:
+    """For each spot of the first, the second's row or -1. Arrays of different builds or designs are refused."""
+    first_file = first.source.file
+    second_file = second.source.file
+    if first.source.build and second.source.build and first.source.build != second.source.build:
+        raise InputError(f"{first_file} is of {first.source.build}, but {second_file} is of {second.source.build}.")
+    rows = find_rows(_spot_keys(first), _spot_keys(second))
+    shared = int((rows[first.wanted] >= 0).sum())
+    sizes = [int(first.wanted.sum()), int(second.wanted.sum())]
     # One file of a design may be cut short, but one design may also be a part of another.
-    measure = min if first.source.design == second.source.design else max
-    shared, count = int((rows >= 0)[first.wanted].sum()), measure(int(first.wanted.sum()), int(second.wanted.sum()))
-    if shared < _LEAST_SHARED * count:
+    expected = min(sizes) if first.source.design == second.source.design else max(sizes)
+    if shared < _MIN_SHARED_PROBES * expected:
         raise InputError(
-            f"{first.source.file} and {second.source.file} are of different designs: "
-            f"they share {shared:,} of {count:,} probes."
+            f"{first_file} and {second_file} are of different designs: they share {shared:,} of {expected:,} probes."
         )
     return rows
 
 
-def _both(first: Source, second: Source) -> Source:
+def _spot_keys(reading: Reading) -> Keys:
+    """A key for each spot: its probe, and which of that probe's replicates it is."""
+    coordinates = required_coordinates(reading)
+    chromosomes = parse_chromosomes(coordinates.chromosome)
+    # Two files may spell a chromosome differently. The code -1 picks the empty name at the end.
+    chromosome_names = np.array([*chromosomes.names, ""], "S")[chromosomes.codes]
+    probe_keys = row_keys(reading.name, chromosome_names, coordinates.start)
+
+    # Replicates are numbered by their place on the slide, or else by their values. lexsort takes the main key last.
+    sample = _only_sample(reading)
+    sort_keys = [sample.log2, *(channel.signal for channel in sample.channels), reading.column, reading.row, probe_keys]
+    order = np.lexsort([column for column in sort_keys if column is not None])
+    first_of_probe = np.searchsorted(probe_keys[order], probe_keys[order])
+    replicate = np.empty(len(order))
+    replicate[order] = np.arange(len(order)) - first_of_probe
+    return probe_keys + row_keys(replicate)
+
+
+def _merge_sources(first: Source, second: Source) -> Source:
     if first.checksum == second.checksum:
         return first
     return replace(
         first,
         file=f"{first.file} + {second.file}",
         checksum=hashlib.sha256((first.checksum + second.checksum).encode()).hexdigest(),
-        barcode=" + ".join(dict.fromkeys(filter(None, (first.barcode, second.barcode)))),
+        barcode=_merge_texts(first.barcode, second.barcode),
         build=first.build or second.build,
         vendor=None,
         scanner_metrics={},  # they describe one scan
-        scanner_verdict=" + ".join(dict.fromkeys(filter(None, (first.scanner_verdict, second.scanner_verdict)))),
+        scanner_verdict=_merge_texts(first.scanner_verdict, second.scanner_verdict),
         flags=tuple(dict.fromkeys((*first.flags, *second.flags))),
     )
 
 
-def _channel(reading: Reading, dye: str) -> Channel:
-    channels = _only_sample(reading).channels
-    if len(channels) == 1 and reading.dye in (dye, None):
-        return channels[0]
-    if len(channels) == 2 and reading.source.usual_test_dye:
-        return channels[dye == "cy3"]
-    raise InputError(f"{reading.source.file} holds no {dye.title()} signal.")
+def _merge_texts(first: str, second: str) -> str:
+    if first and second and first != second:
+        return f"{first} + {second}"
+    return first or second
 
 
-def paired(first: Reading, first_dye: str, second: Reading, second_dye: str) -> Reading:
-    """The two channels in this order, on the first file's spots."""
-    ours, theirs = _channel(first, first_dye), _channel(second, second_dye)
-    if np.array_equal(ours.signal, theirs.signal, equal_nan=True):
-        raise InputError("The same channel was given twice.")
-    rows = _partners(first, second)
-    flagged = first.flagged
-    if second.flagged is not None:
-        flagged = taken(second.flagged, rows) | (False if flagged is None else flagged)
-    sample = Sample(channels=(ours, replace(theirs, signal=single(taken(theirs.signal, rows)))))
-    return replace(first, source=_both(first.source, second.source), samples=(sample,), flagged=flagged, dye=None)
+def join_dye_swap(first: Reading, second: Reading) -> Reading:
+    """Both arrays' spots as replicates. Each channel holds one DNA, and goes by the dye that it has on the first."""
+    if first.source.checksum == second.source.checksum:
+        raise InputError("Both arrays of the dye swap are the same file.")
+    _match_spots(first, second)  # only to refuse arrays that do not belong together
+    names = np.concatenate([first.name, second.name])
+    left_out = {
+        reason: np.concatenate([_mask_or_false(array.left_out.get(reason), array) for array in (first, second)])
+        for reason in first.left_out | second.left_out
+    }
+    return Reading(
+        source=_merge_sources(first.source, second.source),
+        name=np.where(names == b"", b".", names),  # only spots with a name count as replicates
+        coordinates=_stack_coordinates(required_coordinates(first), required_coordinates(second)),
+        samples=(_stack_swapped_values(first, second),),
+        left_out=left_out,
+        flagged=np.concatenate([_mask_or_false(array.flagged, array) for array in (first, second)]),
+        row=_stack_with_offset(first.row, second.row, gap=_SLIDE_GAP),
+        column=_stack(first.column, second.column),
+        block=_stack_with_offset(first.block, second.block, gap=1),
+        probe_gc=_stack(first.probe_gc, second.probe_gc),
+    )
 
 
-def _balanced(reading: Reading) -> Sample:
-    """With the dyes equally bright, a spot whose partner on the other array is lost is still in line."""
-    sample, rows = _only_sample(reading), reading.wanted
+def _stack_swapped_values(first: Reading, second: Reading) -> SampleValues:
+    forward = _balance_dyes(first)
+    swapped = _balance_dyes(second)
+    if forward.log2 is not None and swapped.log2 is not None:
+        return SampleValues(log2=np.concatenate([forward.log2, -swapped.log2]))
+    if not (forward.channels and swapped.channels):
+        raise InputError(f"It and {second.source.file} must both hold signals, or both ratios.")
+    forward_cy5, forward_cy3 = forward.channels
+    swapped_cy5, swapped_cy3 = swapped.channels
+    return SampleValues(channels=(_stack_channels(forward_cy5, swapped_cy3), _stack_channels(forward_cy3, swapped_cy5)))
+
+
+def _balance_dyes(reading: Reading) -> SampleValues:
+    """Brings the median of Cy5 / Cy3 to 1, by dividing Cy5 and multiplying Cy3 by its square root.
+
+    A spot whose replicate on the other array is lost is then still in line with the rest.
+    """
+    sample = _only_sample(reading)
     if not reading.source.usual_test_dye or len(sample.channels) == 1:
         raise InputError(f"{reading.source.file} does not hold a Cy5 and a Cy3 channel, which a dye swap needs.")
+    wanted = reading.wanted
     if sample.log2 is not None:
-        return Sample(log2=single(sample.log2 - (median_of(sample.log2[rows]) or 0)))
-    red, green = (channel.signal[rows].astype(np.float64) for channel in sample.channels)
-    lit = (red > 0) & (green > 0)
-    factor = (median_of(red[lit] / green[lit]) or 1) ** 0.5
-    return Sample(channels=(_scaled(sample.channels[0], 1 / factor), _scaled(sample.channels[1], factor)))
+        median_log2 = finite_median(sample.log2[wanted]) or 0
+        return SampleValues(log2=to_float32(sample.log2 - median_log2))
+    cy5, cy3 = sample.channels
+    usable = wanted & (cy5.signal > 0) & (cy3.signal > 0)
+    median_ratio = finite_median(cy5.signal[usable].astype(np.float64) / cy3.signal[usable]) or 1
+    factor = median_ratio**0.5
+    return SampleValues(channels=(_scale_channel(cy5, 1 / factor), _scale_channel(cy3, factor)))
 
 
-def _scaled(channel: Channel, factor: float) -> Channel:
-    background, noise = (value and value * factor for value in (channel.background, channel.noise))
-    return Channel(single(channel.signal * np.float64(factor)), background, noise)
+def _scale_channel(channel: Channel, factor: float) -> Channel:
+    return Channel(
+        signal=to_float32(channel.signal * np.float64(factor)),
+        background=None if channel.background is None else channel.background * factor,
+        noise=None if channel.noise is None else channel.noise * factor,
+    )
+
+
+def _stack_channels(first: Channel, second: Channel) -> Channel:
+    return Channel(
+        signal=np.concatenate([first.signal, second.signal]),
+        background=_mean(first.background, second.background),
+        noise=_mean(first.noise, second.noise),
+    )
+
+
+def _stack_coordinates(first: Coordinates, second: Coordinates) -> Coordinates:
+    return Coordinates(
+        chromosome=np.concatenate([first.chromosome, second.chromosome]),
+        start=np.concatenate([first.start, second.start]),
+        end=np.concatenate([first.end, second.end]),
+        unit_certainty=first.unit_certainty,
+    )
+
+
+def _stack(first: NDArray[Any] | None, second: NDArray[Any] | None) -> NDArray[Any] | None:
+    return None if first is None or second is None else np.concatenate([first, second])
+
+
+def _stack_with_offset(first: Floats | None, second: Floats | None, gap: int) -> Floats | None:
+    """Row or block numbers, with the second array's counted on from the first's."""
+    if first is None or second is None:
+        return None
+    return np.concatenate([first, second + np.nan_to_num(first).max() + gap])
+
+
+def _mask_or_false(mask: Mask | None, reading: Reading) -> Mask:
+    return np.zeros(len(reading.name), bool) if mask is None else mask
 
 
 def _mean(first: float | None, second: float | None) -> float | None:
     return None if first is None or second is None else (first + second) / 2
-
-
-def dye_swapped(first: Reading, second: Reading) -> Reading:
-    """Both arrays' spots as replicates. Each channel holds one DNA, and goes by the dye that it has on the first."""
-    if first.source.checksum == second.source.checksum:
-        raise InputError("Both arrays of the dye swap are the same file.")
-    _partners(first, second)
-    ours, theirs = _balanced(first), _balanced(second)
-    if ours.log2 is not None and theirs.log2 is not None:
-        sample = Sample(log2=np.concatenate([ours.log2, -theirs.log2]))
-    elif ours.channels and theirs.channels:
-        sample = Sample(channels=tuple(
-            Channel(np.concatenate([a.signal, b.signal]), _mean(a.background, b.background), _mean(a.noise, b.noise))
-            for a, b in zip(ours.channels, theirs.channels[::-1], strict=True)
-        ))  # fmt: skip
-    else:
-        raise InputError(f"It and {second.source.file} must both hold signals, or both ratios.")
-    assert first.places and second.places
-
-    def stacked(a: NDArray[Any] | None, b: NDArray[Any] | None) -> NDArray[Any] | None:
-        return None if a is None or b is None else np.concatenate([a, b])
-
-    def marked(a: NDArray[Any] | None, b: NDArray[Any] | None) -> NDArray[Any]:
-        return np.concatenate([np.zeros(len(r.name), bool) if m is None else m for m, r in ((a, first), (b, second))])
-
-    def after(a: Floats | None, b: Floats | None, gap: int) -> Floats | None:
-        return None if a is None or b is None else np.concatenate([a, b + np.nan_to_num(a).max() + gap])
-
-    chromosome, start, end = (
-        np.concatenate([getattr(first.places, part), getattr(second.places, part)])
-        for part in ("chromosome", "start", "end")
-    )
-    name = np.concatenate([first.name, second.name])
-    return Reading(
-        _both(first.source, second.source),
-        # Only spots with a name count as replicates.
-        np.where(name == b"", b".", name),
-        Places(chromosome, start, end, first.places.unit),
-        (sample,),
-        {why: marked(first.left_out.get(why), second.left_out.get(why)) for why in first.left_out | second.left_out},
-        marked(first.flagged, second.flagged),
-        after(first.row, second.row, _SLIDE_GAP),
-        stacked(first.column, second.column),
-        after(first.block, second.block, 1),
-        stacked(first.probe_gc, second.probe_gc),
-    )

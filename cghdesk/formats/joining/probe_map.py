@@ -1,96 +1,159 @@
 """Gives a file's probes the positions of another table: its clone, design or platform table, or a probe map."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cghdesk.formats.joining.assembly import chromosome_codes
-from cghdesk.formats.joining.keys import Keys, keys_of, lookup, taken
-from cghdesk.formats.tables.reading import Places, Reading
+from cghdesk.formats.tables.chromosome_column import parse_chromosomes
+from cghdesk.formats.tables.keys import Keys, find_rows, row_keys, take_rows
+from cghdesk.formats.tables.reading import Coordinates, Reading
 from cghdesk.formats.text.numbers import Texts
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
-from cghdesk.model.probes import Integers, Mask
+from cghdesk.model.probes import Floats, Integers, Mask
 from cghdesk.model.qc import QcStatus
 
-_LEAST_FOUND = 0.5  # of the probes; a table that knows fewer is of another design
-_USUALLY_FOUND = 0.9  # a move to a newer build loses a few per cent
+_SEVERAL_POSITIONS = "several positions"  # a reason for leaving a spot out
+_MIN_KNOWN_SHARE = 0.5  # of the probes; a table that knows fewer is of another design
+_USUAL_KNOWN_SHARE = 0.9  # a move to a newer build loses a few per cent
+_CASE_OFFSET = ord("a") - ord("A")
 
 
-def _by_name(names: Texts) -> tuple[Keys, Mask]:
-    """Clone names are written in either case, and pandas writes the number 12 as 12.0."""
-    if (whole := np.strings.endswith(names, b".0")).any():
-        names = np.where(whole, np.strings.rpartition(names, b".")[0], names)
-    letters = np.ascontiguousarray(names).view(np.uint8)
-    upper = np.where((letters >= ord("a")) & (letters <= ord("z")), letters & 0xDF, letters)
-    return keys_of(upper.view(names.dtype)), names != b""
+@dataclass(frozen=True, eq=False)
+class _KeyColumn:
+    keys: Keys
+    present: Mask  # the rows that have a key at all
 
 
-def _ways(reading: Reading, table: Reading) -> Iterator[tuple[str, tuple[Keys, Mask], tuple[Keys, Mask]]]:
-    """The keys that the two may share, best first, each with the rows that have one."""
-    yield "name", _by_name(reading.name), _by_name(table.name)
-    if reading.spot and table.spot:
-        ours, theirs = ((keys_of(*spot), np.isfinite(spot[0])) for spot in (reading.spot, table.spot))
-        yield "spot", ours, theirs
-    if reading.feature is not None:
-        yield "feature", _by_name(reading.feature), _by_name(table.name if table.feature is None else table.feature)
+@dataclass(frozen=True, eq=False)
+class _Join:
+    """One way to find a file's rows in a table."""
+
+    in_file: _KeyColumn
+    in_table: _KeyColumn
+    takes_names: bool = False  # the file knows its probes only by number, and the table names them
 
 
-def _matched(reading: Reading, table: Reading) -> tuple[str, Keys, Keys, Mask, float]:
-    best = 0.0
-    for way, (ours, keyed), (theirs, usable) in _ways(reading, table):
-        asked = keyed & reading.wanted
-        share = float(np.mean(lookup(ours[asked], theirs[usable]) >= 0)) if asked.any() else 0.0
-        if share >= _LEAST_FOUND:
-            return way, ours, theirs, usable, share
-        best = max(best, share)
+def join_table(reading: Reading, table: Reading, *, replace_positions: bool) -> Reading:
+    """The reading with what the table knows of its probes: their positions, GC and names, and which are controls.
+
+    Positions that the reading already has stay, unless they are to be replaced.
+    """
+    join, known_share = _choose_join(reading, table)
+    coordinates = table.coordinates
+    if coordinates is None or (reading.coordinates is not None and not replace_positions):
+        rows = _table_rows(join, np.flatnonzero(join.in_table.present))
+        return _with_annotation(reading, table, join, rows)
+
+    preferred_rows, ambiguous_keys = _rank_table_rows(coordinates, join.in_table)
+    rows = _table_rows(join, preferred_rows)
+    reading = _with_annotation(reading, table, join, rows)
+    build = table.source.build
+    if not build and not replace_positions:
+        build = reading.source.build
+    reading = replace(
+        reading,
+        coordinates=_take_coordinates(coordinates, rows),
+        left_out={**reading.left_out, _SEVERAL_POSITIONS: find_rows(join.in_file.keys, ambiguous_keys) >= 0},
+        source=replace(reading.source, build=build),
+    )
+    reading = reading.with_flags(*table.source.flags)
+    if known_share < _USUAL_KNOWN_SHARE:
+        # Not by its file's name: another patient's array can serve as a probe map.
+        table_kind = "The probe map" if replace_positions else "The table of positions"
+        detail = f"{table_kind} knows only {known_share:.0%} of the probes. The others were left out."
+        reading = reading.with_flags(Flag(FlagKind.PARTIAL_PROBE_MAP, detail, QcStatus.REVIEW))
+    return reading
+
+
+def _choose_join(reading: Reading, table: Reading) -> tuple[_Join, float]:
+    """The first join that finds enough of the file's probes in the table, and the share that it finds."""
+    best_share = 0.0
+    for join in _possible_joins(reading, table):
+        sought = join.in_file.keys[join.in_file.present & reading.wanted]
+        is_known = find_rows(sought, join.in_table.keys[join.in_table.present]) >= 0
+        share = float(is_known.mean()) if len(sought) else 0.0
+        if share >= _MIN_KNOWN_SHARE:
+            return join, share
+        best_share = max(best_share, share)
     raise InputError(
-        f"{table.source.file} knows only {best:.0%} of its probes, by name or by block, row and column. "
+        f"{table.source.file} knows only {best_share:.0%} of its probes, by name or by block, row and column. "
         "Is it the table of another design?"
     )
 
 
-def _one_place_each(places: Places, keys: Keys, usable: Mask) -> tuple[Integers, Keys]:
-    """The table's rows, best first, and the keys that it puts in several places."""
-    chromosomes, codes, _ = chromosome_codes(places.chromosome)
-    mapped = usable & (codes >= 0) & np.isfinite(places.start)
+def _possible_joins(reading: Reading, table: Reading) -> Iterator[_Join]:
+    """By probe name, by place on the slide, and by feature: the best first."""
+    yield _Join(_name_keys(reading.name), _name_keys(table.name))
+    if reading.spot and table.spot:
+        yield _Join(_spot_keys(*reading.spot), _spot_keys(*table.spot))
+    if reading.feature is None:
+        return
+    if table.feature is None:
+        yield _Join(_name_keys(reading.feature), _name_keys(table.name))
+    else:
+        yield _Join(_name_keys(reading.feature), _name_keys(table.feature), takes_names=True)
+
+
+def _name_keys(names: Texts) -> _KeyColumn:
+    """Clone names are written in either case, and pandas writes the number 12 as 12.0."""
+    is_float = np.strings.endswith(names, b".0")
+    if is_float.any():
+        names = np.where(is_float, np.strings.rpartition(names, b".")[0], names)
+    # On the bytes, because np.strings.upper is slow on a million names.
+    letters = np.ascontiguousarray(names).view(np.uint8)
+    is_lower = (letters >= ord("a")) & (letters <= ord("z"))
+    upper = np.where(is_lower, letters - _CASE_OFFSET, letters)
+    return _KeyColumn(row_keys(upper.view(names.dtype)), names != b"")
+
+
+def _spot_keys(block: Floats, row: Floats, column: Floats) -> _KeyColumn:
+    return _KeyColumn(row_keys(block, row, column), np.isfinite(block))
+
+
+def _table_rows(join: _Join, candidates: Integers) -> Integers:
+    """For each of the file's rows, the first of some rows of the table that has its key, or -1."""
+    matches = find_rows(join.in_file.keys, join.in_table.keys[candidates])
+    return np.where(matches >= 0, candidates[matches], -1)
+
+
+def _rank_table_rows(coordinates: Coordinates, key_column: _KeyColumn) -> tuple[Integers, Keys]:
+    """The table's rows, those with a position first; and the keys to which it gives several positions."""
+    keys = key_column.keys
+    chromosomes = parse_chromosomes(coordinates.chromosome)
+    is_mapped = key_column.present & chromosomes.on_chromosome & np.isfinite(coordinates.start)
     # A pseudo-autosomal probe is listed on both X and Y, and is analysed on X.
-    if X in chromosomes and Y in chromosomes:
-        on_x = keys[mapped & (codes == chromosomes.index(X))]
-        mapped &= ~((codes == chromosomes.index(Y)) & (lookup(keys, on_x) >= 0))
-    rows = np.flatnonzero(mapped)
-    rows = rows[np.argsort(places.end[rows], kind="stable")]
-    first = rows[lookup(keys[rows], keys[rows])]
-    elsewhere = (codes[rows] != codes[first]) | (places.start[rows] != places.start[first])
-    return np.concatenate([rows, np.flatnonzero(usable & ~mapped)]), keys[rows[elsewhere]]
+    if X in chromosomes.names and Y in chromosomes.names:
+        is_also_on_x = find_rows(keys, keys[is_mapped & chromosomes.on(X)]) >= 0
+        is_mapped &= ~(chromosomes.on(Y) & is_also_on_x)
+    rows = np.flatnonzero(is_mapped)
+    rows = rows[np.argsort(coordinates.end[rows], kind="stable")]  # so that the table's order does not count
+    first_with_key = rows[find_rows(keys[rows], keys[rows])]
+    other_chromosome = chromosomes.codes[rows] != chromosomes.codes[first_with_key]
+    other_start = coordinates.start[rows] != coordinates.start[first_with_key]
+    unmapped_rows = np.flatnonzero(key_column.present & ~is_mapped)
+    return np.concatenate([rows, unmapped_rows]), keys[rows[other_chromosome | other_start]]
 
 
-def joined(reading: Reading, table: Reading, move: bool) -> Reading:
-    """The reading with what the table knows. Positions that it already has are replaced only to `move` them."""
-    way, ours, theirs, usable, share = _matched(reading, table)
-    places = table.places if move or reading.places is None else None
-    listed, repeated = _one_place_each(places, theirs, usable) if places else (np.flatnonzero(usable), theirs[:0])
-    found = lookup(ours, theirs[listed])
-    rows = np.where(found >= 0, listed[found], -1)
+def _with_annotation(reading: Reading, table: Reading, join: _Join, rows: Integers) -> Reading:
+    """The reading with all that some rows of the table say, but for their positions."""
     left_out = dict(reading.left_out)
-    for reason, marked in table.left_out.items():
-        left_out[reason] = taken(marked, rows) | left_out.get(reason, False)
+    for reason, mask in table.left_out.items():
+        left_out[reason] = take_rows(mask, rows) | left_out.get(reason, False)
     reading = replace(reading, left_out=left_out)
     if reading.probe_gc is None and table.probe_gc is not None:
-        reading = replace(reading, probe_gc=taken(table.probe_gc, rows))
-    if way == "feature" and table.feature is not None:
-        reading = replace(reading, name=taken(table.name, rows))
-    if places is None:
-        return reading
-    reading = replace(
-        reading,
-        places=Places(taken(places.chromosome, rows), taken(places.start, rows), taken(places.end, rows), places.unit),
-        left_out={**left_out, "several positions": lookup(ours, repeated) >= 0},
-        source=replace(reading.source, build=table.source.build or ("" if move else reading.source.build)),
-    ).with_flags(*table.source.flags)
-    if share < _USUALLY_FOUND:
-        detail = f"{table.source.file} knows only {share:.0%} of the probes. The others were left out."
-        return reading.with_flags(Flag(FlagKind.PARTIAL_PROBE_MAP, detail, QcStatus.REVIEW))
+        reading = replace(reading, probe_gc=take_rows(table.probe_gc, rows))
+    if join.takes_names:
+        reading = replace(reading, name=take_rows(table.name, rows))
     return reading
+
+
+def _take_coordinates(coordinates: Coordinates, rows: Integers) -> Coordinates:
+    return replace(
+        coordinates,
+        chromosome=take_rows(coordinates.chromosome, rows),
+        start=take_rows(coordinates.start, rows),
+        end=take_rows(coordinates.end, rows),
+    )

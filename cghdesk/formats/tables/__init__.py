@@ -1,1 +1,1 @@
-"""Tables of probes: their columns' roles, positions and scales."""
+"""What all readers share (`reader`, `reading`, positions and scales), and the tables of no vendor."""

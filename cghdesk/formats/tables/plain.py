@@ -1,195 +1,319 @@
-"""Plain tables: a place for each probe, then a ratio or a pair of channels for each sample."""
+"""Plain tables: a position for each probe, then a ratio or a pair of channels for each sample."""
 
-import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from cghdesk.formats.arrays.agilent import is_snp
-from cghdesk.formats.joining.assembly import chromosome_codes
-from cghdesk.formats.tables import positions, roles, scales
-from cghdesk.formats.tables.plain_samples import samples_of
-from cghdesk.formats.tables.reading import Options, Places, Reader, Reading, TableLayout, build_in, median_of
+from cghdesk.formats.tables import positions, scales
+from cghdesk.formats.tables.chromosome_column import parse_chromosomes
+from cghdesk.formats.tables.guessing import RoleGuess, find_table, guess_roles
+from cghdesk.formats.tables.plain_samples import read_samples
+from cghdesk.formats.tables.positions import PositionUnit
+from cghdesk.formats.tables.reader import NO_VALUES, Reader, ReadOptions, TableLayout, TablePreview, build_named_in
+from cghdesk.formats.tables.reading import (
+    SNP_PROBE,
+    Coordinates,
+    Reading,
+    UnitCertainty,
+    finite_median,
+    fits_float32,
+    is_snp_probe,
+)
+from cghdesk.formats.tables.roles import ROLES, VALUE_ROLES, Role
+from cghdesk.formats.tables.scales import Scale
 from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.numbers import Texts, number
 from cghdesk.formats.text.table import Cells, Column, Table
 from cghdesk.model.chromosomes import canonical
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
-from cghdesk.model.probes import Floats, Integers, Mask
+from cghdesk.model.probes import Floats, Mask
 from cghdesk.model.progress import Progress
 
+_NUMBER_ROLES = (Role.POSITION, Role.START, Role.END, Role.FLAG, Role.GC, Role.ROW, Role.COLUMN, Role.BLOCK)
+_TEXT_ROLES = (Role.NAME, Role.CHROMOSOME, Role.SAMPLE)
 _SEGMENT_TITLES = {"segmean", "segmentmean", "nummark", "numprobes", "nprobes", "probes", "clones", "markers"}
-_NUMBERS = ("position", "start", "end", "flag", "gc", "row", "column", "block", *roles.VALUE_ROLES)
+_BED_SUFFIXES = (".bed", ".bedgraph", ".bg")
 _GOOD_FLAGS = (0, 100)  # GenePix marks a good spot with 100
-_ZERO_BASED_SUFFIXES = (".bed", ".bedgraph", ".bg")
+_MISSING_NAMES = [b"NA", b"#N/A"]
+_PREVIEW_ROWS = 50
+_JUDGED_COLUMNS = 20  # of ratios, to propose their scale
+_MAX_LISTED_COLUMNS = 10
+_READ_AS_MB = Flag(FlagKind.POSITION_UNIT, "The positions are fractions below 400, so they were read as Mb.")
 
 
 class PlainTable(Reader):
     format = "Table"
+    suffixes: ClassVar[tuple[str, ...]] = (".txt", ".tsv", ".csv", ".tab", ".xls", ".xlsx", ".ods", ".bed", ".bedgraph")
+    takes_layout = True
 
     @classmethod
-    def recognise(cls, file: TextFile, options: Options) -> Self | None:
-        return cls(roles.find_table(file), options)
+    def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
+        return cls(find_table(file), options)
 
-    def __init__(self, table: Table, options: Options) -> None:
+    def __init__(self, table: Table, options: ReadOptions) -> None:
         super().__init__(table)
         self._options = options
-        guess = roles.Guess(tuple(options.layout.roles), ()) if options.layout else roles.guess(table)
-        if len(guess.roles) != len(table.titles) or not set(guess.roles) <= set(roles.ROLES):
-            raise InputError(f"The chosen column roles do not fit its {len(table.titles)} columns.")
-        self.roles, self._passed_over = guess.roles, guess.passed_over
-        self.has_values = any(role in roles.VALUE_ROLES for role in self.roles)
-        self.has_keys = "name" in self.roles or {"block", "row", "column"} <= set(self.roles)
-        self._position = self._column("start") if "start" in self.roles else self._column("position")
-        self.has_positions = self._position is not None or "locus" in self.roles
-        titles = " ".join(table.titles[i] for role in ("position", "start", "locus") for i in self._columns(role))
-        self._unit = next((unit for unit in ("kb", "mb", "bp") if re.search(rf"{unit}p?(?![a-z])", titles.lower())), "")
-        zero_based = "chromstart" in table.keys or "0based" in "".join(table.keys)
-        bed = table.file.suffix in _ZERO_BASED_SUFFIXES or (not any(table.titles) and "end" in self.roles)
-        self._origin = 0 if zero_based or bed else 1
-        build = build_in(titles) or ("" if self.has_values else build_in(self.path.name))
-        self.source = replace(self.source, build=build, usual_test_dye="cy5" if "cy5" in self.roles else None)
+        guess = _roles_from_layout(options.layout, table) if options.layout else guess_roles(table)
+        self._roles = guess.roles
+        self._passed_over = guess.passed_over
+        self._start_column = self._column(Role.START if Role.START in self._roles else Role.POSITION)
+        self.has_values = any(role in VALUE_ROLES for role in self._roles)
+        self.has_keys = Role.NAME in self._roles or {Role.BLOCK, Role.ROW, Role.COLUMN} <= set(self._roles)
+        self.has_positions = self._start_column is not None or Role.LOCUS in self._roles
 
-    def _columns(self, role: str) -> list[int]:
-        return [i for i, found in enumerate(self.roles) if found == role]
+        position_columns = self._columns(Role.POSITION, Role.START, Role.LOCUS)
+        position_titles = " ".join(table.titles[column] for column in position_columns)
+        self._file_unit = positions.unit_named_in(position_titles)
+        self._origin = 0 if self._is_zero_based() else 1
+        build = build_named_in(position_titles)
+        if not build and not self.has_values:  # a file with values is named after its sample, not its build
+            build = build_named_in(self.path.name)
+        self.source = replace(self.source, build=build, usual_test_dye="cy5" if Role.CY5 in self._roles else None)
 
-    def _column(self, role: str) -> Column:
-        return next(iter(self._columns(role)), None)
+    def _columns(self, *roles: Role) -> list[int]:
+        return [column for column, role in enumerate(self._roles) if role in roles]
+
+    def _column(self, role: Role) -> Column:
+        return self._roles.index(role) if role in self._roles else None
+
+    def _is_zero_based(self) -> bool:
+        table = self.table
+        titles_say_so = "chromstart" in table.keys or "0based" in "".join(table.keys)
+        looks_like_bed = not any(table.titles) and Role.END in self._roles
+        return titles_say_so or looks_like_bed or table.file.suffix in _BED_SUFFIXES
+
+    def _scale_of(self, title: str = "") -> Scale:
+        """The scale of a column of ratios. With AUTO, its values must look like log2."""
+        scale = self._options.value_scale
+        layout = self._options.layout
+        # A layout's log2 may be remembered from another file, so it is no proof unless a scale was also stated.
+        if layout and (layout.value_scale != Scale.LOG2 or scale is not Scale.AUTO):
+            scale = Scale(layout.value_scale)
+        # Nor is a title's "log2" proof: it outlives whatever was done to the column.
+        if scale is Scale.AUTO and scales.scale_named_in(title) is Scale.LOG10:
+            return Scale.LOG10
+        return scale
+
+    @property
+    def is_companion(self) -> bool:
+        return super().is_companion and self.has_positions and not self.problem()
 
     def problem(self) -> str:
-        """Why the table cannot be read with these roles, if it cannot."""
-        table, guessed = self.table, self._options.layout is None
-        if guessed and _SEGMENT_TITLES & set(table.keys) and "end" in self.roles:
+        table = self.table
+        roles = set(self._roles)
+        is_guess = self._options.layout is None
+        if is_guess and _SEGMENT_TITLES & set(table.keys) and Role.END in roles:
             return "It holds segments or calls, not probes. The analysis needs a value for each probe."
-        for role, count in Counter(self.roles).items():
-            if count > 1 and role != "ignore" and role not in roles.VALUE_ROLES:
-                first, second = (table.title(column) for column in self._columns(role)[:2])
-                return f"Both '{first}' and '{second}' could be the column '{roles.ROLES[role]}'. Keep one."
-        if guessed and not any(table.titles) and self.has_values and table.file.suffix not in _ZERO_BASED_SUFFIXES:
+        if repeated := self._repeated_role():
+            first, second = (table.title(column) for column in self._columns(repeated)[:2])
+            return f"Both '{first}' and '{second}' could be the column '{ROLES[repeated]}'. Keep one."
+        if is_guess and not any(table.titles) and self.has_values and table.file.suffix not in _BED_SUFFIXES:
             return "It has no header row. Add one (chrom, position, and each sample's name), or choose the columns."
-        if not self.has_values and not self.has_positions and not {"name", "gc"} <= set(self.roles):
+        if not self.has_values and not self.has_positions and not {Role.NAME, Role.GC} <= roles:
             return "It is no known format, and has no columns of positions and values that could be recognised."
-        if self._position is not None and "chromosome" not in self.roles and not self._options.chromosome:
+        if self._start_column is not None and Role.CHROMOSOME not in roles and not self._options.chromosome:
             return "It has no chromosome column. If it covers one chromosome, state which (import.chromosome)."
-        if "cy5" in self.roles and {"ratio", "test"} & set(self.roles):
+        if Role.CY5 in roles and {Role.RATIO, Role.TEST} & roles:
             return "It mixes Cy5 and Cy3 signals with other values. Keep one kind."
-        if "systematicname" in table.keys and "logratio" in table.keys and guessed and self._scale("") == "auto":
+        if is_guess and {"systematicname", "logratio"} <= set(table.keys) and self._scale_of() is Scale.AUTO:
             return "Its LogRatio may be Agilent's, which is log10. Set the value scale (import.value_scale)."
         return ""
 
-    def _scale(self, title: str) -> str:
-        stated, layout = self._options.value_scale, self._options.layout
-        # A layout's log2 may be remembered from another file, so the values must still look like it.
-        if layout and (layout.value_scale != "log2" or stated != "auto"):
-            stated = layout.value_scale
-        # Nor is a title's "log2" proof: it outlives whatever was done to the column.
-        return "log10" if stated == "auto" and scales.scale_in(title) == "log10" else stated
+    def _repeated_role(self) -> Role | None:
+        """A role that several columns have, though only one may."""
+        counts = Counter(role for role in self._roles if role is not Role.IGNORE and role not in VALUE_ROLES)
+        return next((role for role, count in counts.items() if count > 1), None)
 
-    def proposal(self) -> tuple[TableLayout, bool]:
+    def table_preview(self) -> TablePreview | None:
+        table = self.table
+        width = len(table.titles)
+        layout, is_certain = self._propose_layout()
+        problem = self.problem()
+        if not problem:
+            problem = self._scale_problem(Scale(layout.value_scale)) if self.has_values else NO_VALUES
+        padding = ("",) * width
+        return TablePreview(
+            header=tuple(table.title(column) for column in range(width)),
+            rows=tuple((*cells, *padding)[:width] for cells in table.rows[:_PREVIEW_ROWS]),
+            layout=layout,
+            certain=is_certain and not problem,
+            problem=problem,
+        )
+
+    def _propose_layout(self) -> tuple[TableLayout, bool]:
         """The layout that the first rows suggest, and whether it leaves nothing to ask."""
         if self._options.layout:
             return self._options.layout, True
-        titles = [self.table.titles[column] for column in self._columns("ratio")]
-        stated = {self._scale(title) for title in titles}
-        values = self._first_numbers(self._columns("ratio"))
-        likely = scales.likely_scale(values) if len(values) else "log2"
-        scale = stated.pop() if len(stated) == 1 and "auto" not in stated else ""
-        unit = self._options.position_unit if self._options.position_unit != "auto" else self._unit
-        farthest = self._first_numbers([self._position]).max(initial=0)
-        # The first rows of a dense array end early too, but they lie on one chromosome.
-        spread = len({canonical(cell) for cell in self.table.first_cells(self._column("chromosome"))} - {None}) > 1
-        fits = [name for name, size in positions.UNITS.items() if 0 < farthest * size < positions.LONGEST_CHROMOSOME]
-        likely_unit = fits[-1] if fits and spread else "bp"
-        layout = TableLayout(self.roles, scale or (likely if likely in scales.SCALES else "log2"), unit or likely_unit)
-        sure = (scale or likely == "log2") and (unit or len(fits) < 2) and len(stated) < 2
-        return layout, bool(sure and self.has_values and not self._passed_over)
+        scale, scale_is_certain = self._propose_scale()
+        unit, unit_is_certain = self._propose_unit()
+        layout = TableLayout(tuple(role.value for role in self._roles), scale.value, unit.value)
+        return layout, scale_is_certain and unit_is_certain and self.has_values and not self._passed_over
 
-    def scale_problem(self, layout: TableLayout) -> str:
-        """Why the first rows cannot be read on a layout's scale, if they cannot."""
-        scale = self._scale("") if layout.value_scale == "log2" else layout.value_scale
+    def _propose_scale(self) -> tuple[Scale, bool]:
+        columns = self._columns(Role.RATIO)
+        stated = {self._scale_of(self.table.titles[column]) for column in columns}
+        if len(stated) == 1 and Scale.AUTO not in stated:
+            return stated.pop(), True
+        values = self._first_numbers(columns[:_JUDGED_COLUMNS])
+        likely = scales.likely_scale(values) if len(values) else Scale.LOG2
+        return likely or Scale.LOG2, likely is Scale.LOG2 and len(stated) <= 1
+
+    def _propose_unit(self) -> tuple[PositionUnit, bool]:
+        if self._options.position_unit is not PositionUnit.AUTO:
+            return self._options.position_unit, True
+        if self._file_unit:
+            return self._file_unit, True
+        farthest = self._first_numbers([self._start_column]).max(initial=0)
+        possible = [
+            unit
+            for unit, bases in positions.BASES_PER_UNIT.items()
+            if 0 < farthest * bases < positions.LONGEST_CHROMOSOME
+        ]
+        if len(possible) < 2:
+            return PositionUnit.BP, True
+        # Small positions suggest the largest unit. The first rows of a dense array are small too, but lie on one
+        # chromosome.
+        chromosomes = {canonical(cell) for cell in self.table.first_cells(self._column(Role.CHROMOSOME))} - {None}
+        return (possible[-1] if len(chromosomes) > 1 else PositionUnit.BP), False
+
+    def _scale_problem(self, scale: Scale) -> str:
+        """Why no column's first rows can be read on a scale, if none can. One bad column costs no other."""
+        if scale is Scale.LOG2:
+            scale = self._scale_of()
         problems = []
-        for column in self._columns("ratio"):
+        for column in self._columns(Role.RATIO):
+            values = self._first_numbers([column])
             try:
-                if len(values := self._first_numbers([column])):
+                if len(values):
                     scales.to_log2(values, scale, self.table.title(column))
-                return ""  # one bad column costs no other
             except InputError as error:
                 problems.append(str(error))
+            else:
+                return ""
         return problems[0] if problems else ""
 
-    def _first_numbers(self, columns: list[int] | list[Column]) -> Floats:
-        values = np.array([number(cell) for column in columns[:20] for cell in self.table.first_cells(column)], float)
-        return values[np.abs(values) < np.finfo(np.float32).max]
+    def _first_numbers(self, columns: Sequence[Column]) -> Floats:
+        values = np.array([number(cell) for column in columns for cell in self.table.first_cells(column)], float)
+        return values[fits_float32(values)]
 
-    def read(self, options: Options, progress: Progress) -> Reading:
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
         if problem := self.problem():
             raise InputError(problem)
-        numbers = [column for role in _NUMBERS for column in self._columns(role)]
-        texts = map(self._column, ("name", "chromosome", "sample"))
-        cells = self.table.read(progress, numbers, texts, self._column("locus"), short_rows=True)
-        places, flags = self._places(cells)
-        name = cells.text(self._column("name"))
-        # Notes and totals under the table may hold any text.
-        needed = ~cells.short | (name != b"") if places is None else np.isfinite(places.start)
-        flag, gc, row, column, block = (
-            cells.optional(self._column(role), needed) for role in ("flag", "gc", "row", "column", "block")
+        cells = self.table.read(
+            progress,
+            numbers=self._columns(*_NUMBER_ROLES, *VALUE_ROLES),
+            texts=self._columns(*_TEXT_ROLES),
+            locus=self._column(Role.LOCUS),
+            short_rows=True,
+        )
+        coordinates, unit_flags = self._coordinates(cells)
+        names = cells.text(self._column(Role.NAME))
+        # Other rows, such as notes and totals under the table, may hold any text.
+        probe_rows = ~cells.short | (names != b"") if coordinates is None else np.isfinite(coordinates.start)
+        spot_flags = cells.optional(self._column(Role.FLAG), probe_rows)
+        gc = cells.optional(self._column(Role.GC), probe_rows)
+        row = cells.optional(self._column(Role.ROW), probe_rows)
+        column = cells.optional(self._column(Role.COLUMN), probe_rows)
+        block = cells.optional(self._column(Role.BLOCK), probe_rows)
+        samples = read_samples(
+            self.table, self._roles, cells, probe_rows=probe_rows, scale_of_title=self._scale_of, progress=progress
         )
         return Reading(
-            replace(self.source, flags=(*cells.flags, *flags, *self._remarks(cells, needed))),
-            np.where(np.isin(name, [b"NA", b"#N/A"]), b"", name),
-            places,
-            samples_of(self.table, self.roles, cells, needed, self._scale, progress),
-            {"SNP probe": is_snp(name)},
-            None if flag is None else np.isfinite(flag) & ~np.isin(flag, _GOOD_FLAGS),
-            row if block is None else None,  # rows that count within a block say nothing of the whole slide
-            column,
-            block,
-            None if gc is None else _fraction(gc),
+            source=replace(self.source, flags=(*cells.flags, *unit_flags, *self._value_flags(cells, probe_rows))),
+            name=np.where(np.isin(names, _MISSING_NAMES), b"", names),
+            coordinates=coordinates,
+            samples=samples,
+            left_out={SNP_PROBE: is_snp_probe(names)},
+            flagged=None if spot_flags is None else np.isfinite(spot_flags) & ~np.isin(spot_flags, _GOOD_FLAGS),
+            row=row if block is None else None,  # rows that count within a block say nothing of the whole slide
+            column=column,
+            block=block,
+            probe_gc=None if gc is None else _gc_fraction(gc),
             spot=None if block is None or row is None or column is None else (block, row, column),
         )
 
-    def _places(self, cells: Cells) -> tuple[Places | None, tuple[Flag, ...]]:
+    def _coordinates(self, cells: Cells) -> tuple[Coordinates | None, tuple[Flag, ...]]:
+        """With a flag, if their unit had to be inferred."""
         if not self.has_positions:
             return None, ()
-        if self._position is None:
-            return positions.placed(*cells.locus()), ()
-        options, column = self._options, self._column("chromosome")
-        if column is None and not canonical(options.chromosome):
-            raise InputError(f"'{options.chromosome}' is no chromosome (import.chromosome).")
-        chromosome = np.full(len(cells), options.chromosome.encode()) if column is None else cells.text(column)
-        on_chromosome = chromosome_codes(chromosome)[1] >= 0
-        self._refuse_second_header(column, chromosome[~on_chromosome], cells.lines[~on_chromosome])
-        start, end = cells.numbers(self._position, on_chromosome), cells.optional(self._column("end"), on_chromosome)
-        positions.refuse_rounded(cells, self._position)
-        unit = options.layout.position_unit if options.layout else options.position_unit
-        if unit != "auto" or self._unit:
-            accepted = options.layout is not None and unit == "bp" and options.position_unit != "bp"
-            unit = self._unit if unit == "auto" else unit
-            return positions.placed(chromosome, start, end, unit, self._origin, "accepted" if accepted else "known"), ()
-        unit, flags = positions.unstated_unit(chromosome[on_chromosome], start[on_chromosome])
-        return positions.placed(chromosome, start, end, unit, self._origin, "known" if flags else "assumed"), flags
+        if self._start_column is None:
+            return positions.to_coordinates(*cells.locus()), ()
+        chromosome = self._chromosomes(cells)
+        on_chromosome = parse_chromosomes(chromosome).on_chromosome
+        start = cells.numbers(self._start_column, on_chromosome)
+        end = cells.optional(self._column(Role.END), on_chromosome)
+        positions.refuse_rounded_positions(cells, self._start_column)
 
-    def _refuse_second_header(self, column: Column, unplaced: Texts, lines: Integers) -> None:
-        """The rows below it may be another sample's, and would pass for replicates."""
-        title = "" if column is None else self.table.titles[column]
-        if title and (again := unplaced == title.encode()).any():
-            raise InputError(f"Line {lines[again][0]} repeats the header. Give each table a file of its own.")
+        flags: tuple[Flag, ...] = ()
+        unit, certainty = self._stated_unit()
+        if unit is PositionUnit.AUTO:
+            unit = positions.infer_unit(chromosome[on_chromosome], start[on_chromosome])
+            if unit is PositionUnit.MB:
+                certainty = UnitCertainty.KNOWN
+                flags = (_READ_AS_MB,)
+        coordinates = positions.to_coordinates(
+            chromosome, start, end, unit=unit, origin=self._origin, certainty=certainty
+        )
+        return coordinates, flags
 
-    def _remarks(self, cells: Cells, needed: Mask) -> list[Flag]:
+    def _stated_unit(self) -> tuple[PositionUnit, UnitCertainty]:
+        """A layout's unit goes before the setting, and that before the file's own."""
+        setting = self._options.position_unit
+        layout = self._options.layout
+        unit = PositionUnit(layout.position_unit) if layout else setting
+        if unit is PositionUnit.BP and setting is not PositionUnit.BP:
+            return unit, UnitCertainty.ACCEPTED
+        if unit is not PositionUnit.AUTO:
+            return unit, UnitCertainty.KNOWN
+        if self._file_unit:
+            return self._file_unit, UnitCertainty.KNOWN
+        return PositionUnit.AUTO, UnitCertainty.ASSUMED
+
+    def _chromosomes(self, cells: Cells) -> Texts:
+        column = self._column(Role.CHROMOSOME)
+        if column is None:
+            stated = self._options.chromosome
+            if not canonical(stated):
+                raise InputError(f"'{stated}' is no chromosome (import.chromosome).")
+            return np.full(len(cells), stated.encode())
+        chromosomes = cells.text(column)
+        # The rows below a second header may be another sample's, and would pass for replicates.
+        title = self.table.titles[column]
+        if title and not canonical(title):
+            header_lines = cells.lines[chromosomes == title.encode()]
+            if len(header_lines):
+                raise InputError(f"Line {header_lines[0]} repeats the header. Give each table a file of its own.")
+        return chromosomes
+
+    def _value_flags(self, cells: Cells, probe_rows: Mask) -> list[Flag]:
+        """Flags for values that may have been missed."""
+        if not self.has_values:
+            return []
         flags = []
-        if self._passed_over and self.has_values:
-            titles = ", ".join(self._passed_over[:10])
-            flags.append(Flag(FlagKind.COLUMNS_IGNORED, f"These columns were not taken for samples: {titles}."))
-        if len(short := cells.lines[cells.short & needed]) and self.has_values:
+        if self._passed_over:
+            # By number, because a title may be another patient's name.
+            listed = ", ".join(f"column {column + 1}" for column in self._passed_over[:_MAX_LISTED_COLUMNS])
+            flags.append(Flag(FlagKind.COLUMNS_IGNORED, f"These columns were not taken for samples: {listed}."))
+        short = cells.lines[cells.short & probe_rows]
+        if len(short):
             detail = f"{len(short):,} rows, from line {short[0]} on, end early. Their last cells were taken as missing."
             flags.append(Flag(FlagKind.SHORT_ROWS, detail))
         return flags
 
 
-def _fraction(gc: Floats) -> Floats:
+def _roles_from_layout(layout: TableLayout, table: Table) -> RoleGuess:
+    if len(layout.roles) != len(table.titles) or not set(layout.roles) <= set(ROLES):
+        raise InputError(f"The chosen column roles do not fit its {len(table.titles)} columns.")
+    return RoleGuess(tuple(map(Role, layout.roles)))
+
+
+def _gc_fraction(gc: Floats) -> Floats:
     """From a fraction or a percentage."""
-    gc = gc / 100 if (median_of(gc) or 0) > 1 else gc
+    median = finite_median(gc)
+    if median is not None and median > 1:
+        gc = gc / 100
     return np.where((gc >= 0) & (gc <= 1), gc, np.nan)

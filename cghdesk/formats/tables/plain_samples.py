@@ -2,83 +2,123 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from cghdesk.formats.joining.keys import distinct
-from cghdesk.formats.tables import scales
-from cghdesk.formats.tables.reading import Sample, median_of
-from cghdesk.formats.tables.roles import VALUE_ROLES, channel_owner, is_lone_ratio
-from cghdesk.formats.text.numbers import Texts, is_missing
+from cghdesk.formats.tables.keys import unique_with_inverse
+from cghdesk.formats.tables.reading import SampleValues, finite_median
+from cghdesk.formats.tables.roles import BACKGROUND_OF, VALUE_ROLES, Role, channel_owner, is_generic_ratio_title
+from cghdesk.formats.tables.scales import Scale, to_linear_signal, to_log2
+from cghdesk.formats.text.numbers import is_missing
 from cghdesk.formats.text.table import Cells, Table
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Channel, Floats, Mask
 from cghdesk.model.progress import Progress
 
-_PAIRS = (("test", "reference"), ("cy5", "cy3"))
-_MOST_NEGATIVE = 0.25  # of the signals in both channels; logs are negative more often
+_CHANNEL_PAIRS = ((Role.TEST, Role.REFERENCE), (Role.CY5, Role.CY3))
+_MAX_NEGATIVE_SHARE = 0.25  # of the signals in both channels; logs are negative more often
 
 
-def samples_of(
-    table: Table, roles: tuple[str, ...], cells: Cells, needed: Mask, scale_of: Callable[[str], str], progress: Progress
-) -> tuple[Sample, ...]:
+@dataclass
+class _SampleColumns:
+    name: str  # empty where the titles do not say whose the values are
+    columns: dict[Role, int] = field(default_factory=dict)
+
+
+def read_samples(
+    table: Table,
+    roles: tuple[Role, ...],
+    cells: Cells,
+    *,
+    probe_rows: Mask,
+    scale_of_title: Callable[[str], Scale],
+    progress: Progress,
+) -> tuple[SampleValues, ...]:
     """A sample with a bad column gets its problem, and costs no other."""
-    own = _only_name(cells.text(roles.index("sample"))[needed]) if "sample" in roles and needed.any() else ""
-    samples, seen = [], Counter[str]()
-    for name, columns in _groups(table, roles):
+    default_name = _name_in_column(cells, roles.index(Role.SAMPLE), probe_rows) if Role.SAMPLE in roles else ""
+    samples = []
+    name_counts = Counter[str]()
+    for group in _columns_by_sample(table, roles):
         progress(1, f"Reading {table.file.path.name}")
-        titles = {role: table.title(column) for role, column in columns.items()}
-        seen[name] += 1
-        label = (name or own) if seen[name] == 1 else f"{name or min(titles.values())} ({seen[name]})"
+        titles = {role: table.title(column) for role, column in group.columns.items()}
+        name_counts[group.name] += 1
+        name = group.name or default_name
+        if name_counts[group.name] > 1:
+            name = f"{group.name or min(titles.values())} ({name_counts[group.name]})"
         try:
-            values = {role: np.where(needed, cells.numbers(column, needed), np.nan) for role, column in columns.items()}
-            if "ratio" in columns:
-                sample = Sample(log2=scales.to_log2(values["ratio"], scale_of(titles["ratio"]), titles["ratio"]))
+            values = {
+                role: np.where(probe_rows, cells.numbers(column, probe_rows), np.nan)
+                for role, column in group.columns.items()
+            }
+            if Role.RATIO in values:
+                title = titles[Role.RATIO]
+                samples.append(SampleValues(name=name, log2=to_log2(values[Role.RATIO], scale_of_title(title), title)))
             else:
-                sample = Sample(channels=_channels(values, titles))
+                samples.append(SampleValues(name=name, channels=_channels(values, titles)))
         except InputError as error:
-            sample = Sample(problem=str(error))
-        samples.append(replace(sample, name=label))
+            samples.append(SampleValues(name=name, problem=str(error)))
     return tuple(samples)
 
 
-def _only_name(column: Texts) -> str:
-    names = sorted(text for name in distinct(column)[0] if not is_missing(text := name.decode(errors="replace")))
-    if len(names) > 1:
+def _name_in_column(cells: Cells, column: int, probe_rows: Mask) -> str:
+    """The one name in a column of sample names."""
+    if not probe_rows.any():
+        return ""
+    spellings, spelling_of_row = unique_with_inverse(cells.text(column)[probe_rows])
+    names = [spelling.decode(errors="replace") for spelling in spellings]
+    is_name = np.array([not is_missing(name) for name in names])
+    named_rows = np.flatnonzero(is_name[spelling_of_row])
+    if not len(named_rows):
+        return ""
+    first = spelling_of_row[named_rows[0]]
+    other_rows = named_rows[spelling_of_row[named_rows] != first]
+    if len(other_rows):
+        # By line and not by name, for the message is stored with a sample.
+        line = cells.lines[probe_rows][other_rows[0]]
         raise InputError(
-            f"It lists several samples one under another ('{names[0]}', '{names[1]}'). "
+            f"It lists several samples one under another (the second from line {line} on). "
             "Give each sample a column or a file of its own."
         )
-    return names[0] if names else ""
+    return names[first]
 
 
-def _groups(table: Table, roles: tuple[str, ...]) -> list[tuple[str, dict[str, int]]]:
-    """Each sample's name and its columns by role. Channels pair by their titles, or else in order."""
-    groups: dict[tuple[str | None, int], tuple[str, dict[str, int]]] = {}
-    seen = Counter[tuple[str | None, str]]()
+def _columns_by_sample(table: Table, roles: tuple[Role, ...]) -> list[_SampleColumns]:
+    """Channels pair by the sample that their titles name, or else in order: the nth test with the nth reference."""
+    samples = []
+    pairs: dict[tuple[str | None, int], _SampleColumns] = {}
+    channel_counts = Counter[tuple[str | None, Role]]()
+    has_one_ratio = roles.count(Role.RATIO) == 1
     for column, (role, title) in enumerate(zip(roles, table.titles, strict=True)):
-        if role == "ratio":
-            unnamed = (not title or is_lone_ratio(title)) and roles.count("ratio") == 1
-            groups[role, -column] = "" if unnamed else table.title(column), {role: column}
+        if role is Role.RATIO:
+            is_unnamed = has_one_ratio and (not title or is_generic_ratio_title(title))
+            samples.append(_SampleColumns("" if is_unnamed else table.title(column), {role: column}))
         elif role in VALUE_ROLES:
             owner = channel_owner(title)
-            pair = owner and owner.casefold()
-            seen[pair, role] += 1
-            groups.setdefault((pair, seen[pair, role]), (title if owner is None else owner, {}))[1][role] = column
-    return list(groups.values())
+            owner_key = None if owner is None else owner.casefold()
+            channel_counts[owner_key, role] += 1
+            pair = (owner_key, channel_counts[owner_key, role])
+            if pair not in pairs:
+                pairs[pair] = _SampleColumns(title if owner is None else owner)
+                samples.append(pairs[pair])
+            pairs[pair].columns[role] = column
+    return samples
 
 
-def _channels(values: dict[str, Floats], titles: dict[str, str]) -> tuple[Channel, ...]:
-    pair = next((pair for pair in _PAIRS if set(pair) <= set(values)), None)
+def _channels(values: dict[Role, Floats], titles: dict[Role, str]) -> tuple[Channel, ...]:
+    pair = next((pair for pair in _CHANNEL_PAIRS if set(pair) <= set(values)), None)
     if pair is None:
         title = next(iter(titles.values()))
         raise InputError(f"The column '{title}' lacks its other channel. A pair is NAME.test and NAME.ref.")
     channels = []
     for role in pair:
-        background = values.get(f"{role}_background")
-        signal = scales.linear_signal(values[role] - (0 if background is None else background), titles[role])
-        channels.append(Channel(signal, median_of(background)))
-    if all(np.mean(channel.signal[np.isfinite(channel.signal)] < 0) > _MOST_NEGATIVE for channel in channels):
+        background = values.get(BACKGROUND_OF[role]) if role in BACKGROUND_OF else None
+        signal = values[role] if background is None else values[role] - background
+        channels.append(Channel(to_linear_signal(signal, titles[role]), finite_median(background)))
+    if all(_negative_share(channel.signal) > _MAX_NEGATIVE_SHARE for channel in channels):
         raise InputError(f"'{titles[pair[0]]}' and '{titles[pair[1]]}' are often negative: they are no intensities.")
     return tuple(channels)
+
+
+def _negative_share(signal: Floats) -> float:
+    return float(np.mean(signal[np.isfinite(signal)] < 0))

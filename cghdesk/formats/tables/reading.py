@@ -1,75 +1,67 @@
-"""What every reader is, and what it gives: a file's rows in the file's own order."""
+"""What a reader gives: a file's rows in the file's own order, before they are joined, filtered or sorted."""
 
-import re
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Literal, Self
+from enum import Enum, auto
+from typing import Literal
 
 import numpy as np
 
-from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.numbers import Texts
-from cghdesk.formats.text.table import Table
-from cghdesk.genome.catalogue import build_name
 from cghdesk.model.flags import Flag
 from cghdesk.model.probes import Channel, Floats, Mask, Source
-from cghdesk.model.progress import Progress
 
 Dye = Literal["cy5", "cy3"]
 OTHER_DYE: dict[str, Dye] = {"cy5": "cy3", "cy3": "cy5"}
+
+# Why a spot is left out, as `Source.dropped` says it.
 CONTROL = "control"
-_BUILD = re.compile(r"(?<![a-z])(?:hg(?:1[6-9]|38)|grc[hm]\d\d|ncbi3[4-6]|mm(?:[7-9]|10|39))(?!\d)", re.IGNORECASE)
+SNP_PROBE = "SNP probe"
+
+_SNP_PREFIX = b"A_20_P"
 
 
-@dataclass(frozen=True)
-class TableLayout:
-    """How to read a plain table."""
+class UnitCertainty(Enum):
+    """How the unit of a file's positions was learnt. The less sure it is, the more the positions are checked."""
 
-    roles: tuple[str, ...]  # one for each column
-    value_scale: str = "log2"
-    position_unit: str = "bp"
-
-
-@dataclass(frozen=True)
-class Options:
-    """What the user has said about a file."""
-
-    value_scale: str = "auto"
-    position_unit: str = "auto"
-    chromosome: str = ""
-    layout: TableLayout | None = None
+    KNOWN = auto()  # from the format, a title or the user
+    ACCEPTED = auto()  # bp was proposed in a preview, and left so
+    ASSUMED = auto()  # nothing says it, so bp was taken
 
 
 @dataclass(frozen=True, eq=False)
-class Places:
-    chromosome: Texts  # as spelled
-    start: Floats  # bp, 0-based; NaN where there is none
+class Coordinates:
+    """Where each row lies on the genome: in bp, 0-based and half-open, and NaN where it has no position."""
+
+    chromosome: Texts  # as the file spells it
+    start: Floats
     end: Floats
-    unit: Literal["known", "accepted", "assumed"] = "known"  # accepted: bp was proposed in a preview, and left so
+    unit_certainty: UnitCertainty = UnitCertainty.KNOWN
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
-    name: str = ""  # empty for the file's own
-    channels: tuple[Channel, ...] = ()  # ordered as in Probes; a NimbleGen file has only one
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SampleValues:
+    """One sample's value for each row: channels, or log2 ratios, or else the reason why it has neither."""
+
+    name: str = ""  # empty when the sample goes by its file's name
+    channels: tuple[Channel, ...] = ()  # ordered as in Probes; only one where each channel has its own file
     log2: Floats | None = None
-    problem: str = ""  # why there are no values
+    problem: str = ""  # it is shown with this sample, so it never names another
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Reading:
     source: Source
-    name: Texts
-    places: Places | None
-    samples: tuple[Sample, ...] = ()
+    name: Texts  # of each row's probe
+    coordinates: Coordinates | None
+    samples: tuple[SampleValues, ...] = ()
     left_out: dict[str, Mask] = field(default_factory=dict)  # by reason
-    flagged: Mask | None = None
-    row: Floats | None = None
+    flagged: Mask | None = None  # rejected by the scanner
+    row: Floats | None = None  # on the whole slide
     column: Floats | None = None
     block: Floats | None = None
     probe_gc: Floats | None = None
     feature: Texts | None = None  # a second name, by which a companion table may know the spot
-    spot: tuple[Floats, Floats, Floats] | None = None  # block, and row and column within it
+    spot: tuple[Floats, Floats, Floats] | None = None  # the block, and the row and column within it
     dye: Dye | None = None  # of a file with one channel
 
     @property
@@ -81,44 +73,28 @@ class Reading:
         return wanted
 
     def with_flags(self, *flags: Flag) -> "Reading":
-        return replace(self, source=replace(self.source, flags=tuple(dict.fromkeys((*self.source.flags, *flags)))))
+        all_flags = tuple(dict.fromkeys((*self.source.flags, *flags)))
+        return replace(self, source=replace(self.source, flags=all_flags))
 
 
-class Reader(ABC):
-    """One file of one format. Making it reads no more than the file's first lines."""
-
-    format: ClassVar[str]
-    titles: ClassVar[tuple[str, ...]] = ()  # the columns by which the format is known
-    family: ClassVar[str] = ""  # a companion table serves only the files of its own family, if it has one
-    has_values = True  # or else it is a companion table
-    has_positions = True
-    has_keys = True  # names or spots, by which it can be joined to another table
-    needs_scale = False  # the file does not say what its values are
-
-    def __init__(self, table: Table) -> None:
-        self.table, self.path = table, table.file.path
-        self.source = Source(self.path.name, format=self.format)
-
-    @classmethod
-    def recognise(cls, file: TextFile, options: Options) -> Self | None:
-        table = Table.headed(file, *cls.titles)
-        return cls(table) if table else None
-
-    @abstractmethod
-    def read(self, options: Options, progress: Progress) -> Reading: ...
+def is_snp_probe(names: Texts) -> Mask:
+    """The probes of CGH+SNP arrays whose signal tells an allele. They keep their names in any table made from one."""
+    prefixes = names.astype(f"S{len(_SNP_PREFIX)}")
+    return np.isin(prefixes, [_SNP_PREFIX, _SNP_PREFIX.lower()])
 
 
-def build_in(text: str) -> str:
-    """The genome build that a text names, if it names just one."""
-    builds = {build_name(spelling) for spelling in _BUILD.findall(text)}
-    return builds.pop().lower() if len(builds) == 1 else ""
+def fits_float32(values: Floats) -> Mask:
+    """False for NaN and infinity too."""
+    return np.abs(values) < np.finfo(np.float32).max
 
 
-def single(values: Floats) -> Floats:
-    """Values as they are stored. What is too large for that is missing."""
-    return np.where(np.abs(values) < np.finfo(np.float32).max, values, np.nan).astype(np.float32)
+def to_float32(values: Floats) -> Floats:
+    """Values as they are stored. What is too large for that becomes missing."""
+    return np.where(fits_float32(values), values, np.nan).astype(np.float32)
 
 
-def median_of(values: Floats | None) -> float | None:
-    known = np.zeros(0) if values is None else values[np.isfinite(values)]
-    return float(np.median(known)) if len(known) else None
+def finite_median(values: Floats | None) -> float | None:
+    if values is None:
+        return None
+    finite = values[np.isfinite(values)]
+    return float(np.median(finite)) if len(finite) else None

@@ -1,73 +1,131 @@
 """Brings a column of ratios to log2, and refuses values whose bulk cannot be what they are taken for."""
 
 import re
+from enum import Enum, StrEnum, auto
 
 import numpy as np
 
-from cghdesk.formats.tables.reading import single
+from cghdesk.formats.tables.reading import fits_float32, to_float32
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Floats
 
-_FACTORS = {"log2": 1.0, "log10": float(np.log2(10)), "log2x1000": 0.001}
-SCALES = (*_FACTORS, "ratio")
-_PLACEHOLDER = 99  # no scanner spans such a log2 ratio: -99 and -999 stand for a missing value
-_WIDEST_BULK = 4.0  # half of the probes beyond 16-fold: not even unbalanced dyes do that
-_HIGHEST_GAIN = 0.75  # a table of one trisomic chromosome lies at 0.58, and linear ratios lie near 1
+
+class Scale(StrEnum):
+    """The values of the setting import.value_scale."""
+
+    AUTO = auto()  # not stated: log2, if the values look like it
+    LOG2 = auto()
+    LOG10 = auto()
+    LOG2X1000 = auto()
+    RATIO = auto()
+
+
+class _Appearance(Enum):
+    """What a column's values look like."""
+
+    LOG2 = auto()
+    LOG2X1000 = auto()
+    RATIOS = auto()
+    COPY_NUMBERS = auto()
+    INTENSITIES = auto()
+
+
+_SCALE_OF = {_Appearance.LOG2: Scale.LOG2, _Appearance.LOG2X1000: Scale.LOG2X1000, _Appearance.RATIOS: Scale.RATIO}
 _SET_SCALE = "Set the value scale (import.value_scale)"
+_ADVICE = {
+    _Appearance.LOG2: f"log2 ratios. {_SET_SCALE}",
+    _Appearance.LOG2X1000: f"log2 ratios × 1000. {_SET_SCALE}",
+    _Appearance.RATIOS: f"linear ratios. {_SET_SCALE}",
+    _Appearance.COPY_NUMBERS: "copy numbers. Give log2 ratios",
+    _Appearance.INTENSITIES: "intensities or counts. A pair of channels is named NAME.test and NAME.ref",
+}
+_SCALE_WORDS = {
+    Scale.AUTO: "log2",
+    Scale.LOG2: "log2",
+    Scale.LOG10: "log10",
+    Scale.LOG2X1000: "log2x1000",
+    Scale.RATIO: "linear",
+}
+_FACTOR_TO_LOG2 = {Scale.AUTO: 1.0, Scale.LOG2: 1.0, Scale.LOG10: float(np.log2(10)), Scale.LOG2X1000: 0.001}
+_LOG_BASE = re.compile(r"log[ _.(-]*(?:ratios?[ _.(]*(?=base))?(?:base[ _.-]*)?(2|10)(?!\d)", re.IGNORECASE)
+
+_MISSING_CODES = (-99, -999, -9999)
+_MAX_LOG2 = 99  # no scanner spans such a ratio, so it is a code for a missing value
+_MAX_MEDIAN_LOG2 = 4.0  # half of the probes beyond 16-fold: not even unbalanced dyes do that
+_MAX_MEDIAN_GAIN = 0.75  # a table of one trisomic chromosome lies at 0.58, and linear ratios lie near 1
+_MAX_MEDIAN_RATIO = 1.6  # the ratios of a trisomy lie at 1.5, and copy numbers near 2
+_MAX_MEDIAN_COPIES = 4.0
+_RARELY_NEGATIVE = 0.01  # as a share of the values; log ratios are negative more often
+_MAX_NEGATIVE_RATIOS = 0.1  # as a share; subtracting the background makes a few linear ratios negative
+_TINY_RATIO = 1e-30  # stands in for zero under a logarithm
+# The log2 of a scanner's counts lies in this narrow band, which linear signals never do.
+_MIN_LOG2_INTENSITY = 3
+_MAX_LOG2_INTENSITY = 21
 
 
-def scale_in(text: str) -> str:
-    """The scale that a title or a description names, if it names just one."""
-    bases = set(re.findall(r"log[ _.(-]*(?:ratios?[ _.(]*(?=base))?(?:base[ _.-]*)?(2|10)(?!\d)", text, re.IGNORECASE))
-    return f"log{bases.pop()}" if len(bases) == 1 else "auto"
+def scale_named_in(text: str) -> Scale:
+    """The scale that a title or a description names. AUTO unless it names just one."""
+    bases = set(_LOG_BASE.findall(text))
+    return Scale(f"log{bases.pop()}") if len(bases) == 1 else Scale.AUTO
 
 
-def likely_scale(values: Floats) -> str:
-    """The scale that known values look like; `copies` and `intensity` are no scales of ratios."""
-    centre = float(np.median(values))
-    if np.mean(values < 0) < 0.01 and centre > _HIGHEST_GAIN:
-        return "ratio" if centre < 1.6 else "copies" if centre < _WIDEST_BULK else "intensity"
-    return "log2x1000" if np.median(np.abs(values)) > _WIDEST_BULK else "log2"
+def likely_scale(values: Floats) -> Scale | None:
+    """The scale that some finite values look like. None if they look like no ratios at all."""
+    return _SCALE_OF.get(_appearance(values))
 
 
-def to_log2(values: Floats, scale: str, title: str) -> Floats:
-    """With the scale `auto`, the values must look like log2 ratios."""
-    known = values[np.abs(values) < np.finfo(np.float32).max]
-    if scale != "log2x1000" and len(measured := known[~np.isin(known, (-99, -999, -9999))]):
-        known = measured
-    if not len(known):
-        raise InputError(f"The column '{title}' holds no values.")
-    if scale == "ratio":
-        if np.mean(known < 0) > 0.1:
-            raise InputError(f"The column '{title}' has many negative values, so it holds log ratios. {_SET_SCALE}.")
+def _appearance(values: Floats) -> _Appearance:
+    median = float(np.median(values))
+    if np.mean(values < 0) < _RARELY_NEGATIVE and median > _MAX_MEDIAN_GAIN:
+        if median < _MAX_MEDIAN_RATIO:
+            return _Appearance.RATIOS
+        return _Appearance.COPY_NUMBERS if median < _MAX_MEDIAN_COPIES else _Appearance.INTENSITIES
+    return _Appearance.LOG2X1000 if np.median(np.abs(values)) > _MAX_MEDIAN_LOG2 else _Appearance.LOG2
+
+
+def to_log2(values: Floats, scale: Scale, title: str) -> Floats:
+    """A column as log2 ratios, with NaN for what is missing. `title` names the column in messages."""
+    _refuse_wrong_scale(_measured_values(values, scale), scale, title)
+    if scale is Scale.RATIO:
         log2 = np.log2(np.where(values > 0, values, np.nan))
-        bulk = np.abs(np.log2(np.maximum(known, 1e-30)))
     else:
-        log2 = single(values) * np.float64(_FACTORS.get(scale, 1.0))
-        bulk = np.abs(known) * _FACTORS.get(scale, 1.0)
-    likely = likely_scale(known)
-    if np.median(bulk) > _WIDEST_BULK or (scale == "auto" and likely != "log2"):
-        cause = {
-            "ratio": f"linear ratios. {_SET_SCALE}",
-            "copies": "copy numbers. Give log2 ratios",
-            "intensity": "intensities or counts. A pair of channels is named NAME.test and NAME.ref",
-            "log2x1000": f"log2 ratios × 1000. {_SET_SCALE}",
-            "log2": f"log2 ratios. {_SET_SCALE}",
-        }[likely]
-        taken = {"auto": "log2", "ratio": "linear"}.get(scale, scale)
-        raise InputError(
-            f"The values of '{title}' (median {np.median(known):.3g}) cannot be {taken} ratios. They look like {cause}."
-        )
-    return single(np.where(np.abs(log2) < _PLACEHOLDER, log2, np.nan))
+        log2 = to_float32(values) * np.float64(_FACTOR_TO_LOG2[scale])
+    return to_float32(np.where(np.abs(log2) < _MAX_LOG2, log2, np.nan))
 
 
-def linear_signal(values: Floats, title: str) -> Floats:
-    signal = single(values)
-    known = signal[np.isfinite(signal)]
-    if not len(known):
+def _measured_values(values: Floats, scale: Scale) -> Floats:
+    """Without missing values, and without the codes for them unless there is nothing else."""
+    finite = values[fits_float32(values)]
+    if scale is Scale.LOG2X1000:  # where -99 is an ordinary value
+        return finite
+    measured = finite[~np.isin(finite, _MISSING_CODES)]
+    return measured if len(measured) else finite
+
+
+def _refuse_wrong_scale(values: Floats, scale: Scale, title: str) -> None:
+    if not len(values):
         raise InputError(f"The column '{title}' holds no values.")
-    # The log2 of a scanner's counts lies in a narrow band, which linear signals never do.
-    low, high = np.quantile(known.astype(np.float64), [0.1, 0.99])
-    if low > 3 and high < 21:
+    if scale is Scale.RATIO:
+        if np.mean(values < 0) > _MAX_NEGATIVE_RATIOS:
+            raise InputError(f"The column '{title}' has many negative values, so it holds log ratios. {_SET_SCALE}.")
+        absolute_log2 = np.abs(np.log2(np.maximum(values, _TINY_RATIO)))
+    else:
+        absolute_log2 = np.abs(values) * _FACTOR_TO_LOG2[scale]
+    appearance = _appearance(values)
+    if np.median(absolute_log2) > _MAX_MEDIAN_LOG2 or (scale is Scale.AUTO and appearance is not _Appearance.LOG2):
+        raise InputError(
+            f"The values of '{title}' (median {np.median(values):.3g}) cannot be {_SCALE_WORDS[scale]} ratios. "
+            f"They look like {_ADVICE[appearance]}."
+        )
+
+
+def to_linear_signal(values: Floats, title: str) -> Floats:
+    """A column as one channel's signal. Intensities that were already logged are refused."""
+    signal = to_float32(values)
+    finite = signal[np.isfinite(signal)]
+    if not len(finite):
+        raise InputError(f"The column '{title}' holds no values.")
+    low, high = np.quantile(finite.astype(np.float64), [0.1, 0.99])
+    if low > _MIN_LOG2_INTENSITY and high < _MAX_LOG2_INTENSITY:
         raise InputError(f"The values of '{title}' look like log2 intensities. Give linear ones, or log2 ratios.")
     return signal

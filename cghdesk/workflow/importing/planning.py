@@ -1,177 +1,188 @@
 """Sorts out what the user dropped: samples, sample sheets, the two files of one array, and companion tables."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cghdesk.formats.arrays.geo import GeoValues
-from cghdesk.formats.arrays.nimblegen import NimbleGenPair
-from cghdesk.formats.arrays.registry import reader_of
-from cghdesk.formats.tables.plain import PlainTable
-from cghdesk.formats.tables.reading import Options, Reader
+from cghdesk.formats.arrays.registry import has_known_suffix, reader_for
+from cghdesk.formats.tables.reader import NO_VALUES, Reader, ReadOptions
+from cghdesk.formats.tables.sample_sheet import SampleSheet
 from cghdesk.formats.text.failures import errors_name_file
-from cghdesk.formats.text.file import TextFile, unpacked_name
+from cghdesk.formats.text.file import TextFile
 from cghdesk.model.errors import InputError
 from cghdesk.model.settings import Stored
-from cghdesk.workflow.importing import sample_sheet
-from cghdesk.workflow.importing.items import ImportItem, Refused, file_label
+from cghdesk.workflow.importing.items import ImportItem, Refused, input_paths
+from cghdesk.workflow.importing.sheet_items import items_from_sheet
 
-NO_VALUES = (
-    "It holds no ratios or signals. A table of positions is imported together with the files that lack them, "
-    "or is chosen as a probe map."
-)
-# A scanner's folder also holds images, grids and reports.
-_SUFFIXES = {
-    ".txt", ".tsv", ".csv", ".tab", ".xls", ".xlsx", ".ods", ".agi", ".gpr", ".pair", ".pos", ".ndf", ".cnr", ".cn",
-    ".soft", ".bed", ".bedgraph",
-}  # fmt: skip
+_HIDDEN_PREFIXES = (".", "~$")  # the second marks Office's lock files
 
 
 def plan_import(
     paths: Sequence[Path], settings: Stored | None = None, genome: str = "", probe_map: Path | None = None
 ) -> list[ImportItem | Refused]:
-    """One entry for each array or table, in the order given. Only the first lines of each file are read."""
-    defaults = ImportItem(Path(), settings=dict(settings or {}), genome=genome, probe_map=probe_map)
-    survey = _Survey()
-    entries: list[tuple[ImportItem | Refused, bool]] = []  # each with whether a sheet gave it
-    listed: set[Path] = set()
-    for path in _files(paths, probe_map):
+    """One entry for each array or table, in the order given.
+
+    Only the first lines of each file are read, unless it is refused: then it is read for its checksum.
+    """
+    settings = dict(settings or {})
+    heads = _FileHeads()
+    entries: list[ImportItem | Refused] = []
+    for path in _expand_folders(paths, probe_map):
         if isinstance(path, Refused):
-            entries.append((path, False))
-        elif isinstance(found := survey.look(path), sample_sheet.SampleSheet):
-            entries += [(row, True) for row in found.items(defaults)]
-            listed |= found.files
+            entries.append(path)
+            continue
+        item = ImportItem(path, settings=settings, genome=genome, probe_map=probe_map)
+        if sheet := heads.sheet(path):
+            entries += items_from_sheet(sheet, item)
         else:
-            entries.append((replace(defaults, path=path), False))
-    return survey.completed(entries, listed)
+            entries.append(item)
+    return _FileMatcher(entries, heads).plan()
 
 
-def _files(paths: Sequence[Path], probe_map: Path | None) -> Iterator[Path | Refused]:
+def _expand_folders(paths: Sequence[Path], probe_map: Path | None) -> Iterator[Path | Refused]:
+    """Each file once, but never the probe map. An empty folder is refused."""
     seen = {probe_map.resolve()} if probe_map else set()
     for path in map(Path, paths):
-        found = _in_folder(path) if path.is_dir() else [path]
-        if not found:
+        files = _files_in(path) if path.is_dir() else [path]
+        if not files:
             yield Refused(path.name, f"{path.name}: The folder holds no array files or tables.")
-        for file in found:
+        for file in files:
             if file.resolve() not in seen:
                 seen.add(file.resolve())
                 yield file
 
 
-def _in_folder(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if unpacked_name(path).suffix.lower() in _SUFFIXES
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        and not path.is_dir()
-    )
+def _files_in(folder: Path) -> list[Path]:
+    files = []
+    for path in folder.rglob("*"):
+        is_hidden = any(part.startswith(_HIDDEN_PREFIXES) for part in path.relative_to(folder).parts)
+        if has_known_suffix(path) and not is_hidden and not path.is_dir():
+            files.append(path)
+    return sorted(files)
 
 
-class _Survey:
-    """Knows each file by its first lines."""
+class _FileHeads:
+    """Knows each file by its first lines, which it reads once.
+
+    A file that cannot be read is neither a sheet nor has a reader. Loading it will say why.
+    """
 
     def __init__(self) -> None:
-        self._found: dict[Path, Reader | sample_sheet.SampleSheet | None] = {}
-        self._used: set[Path] = set()
+        self._heads: dict[Path, Reader | SampleSheet | None] = {}
 
-    def look(self, path: Path) -> Reader | sample_sheet.SampleSheet | None:
-        """None for a file that cannot be read. Loading it will say why."""
-        if path not in self._found:
+    def reader(self, path: Path) -> Reader | None:
+        head = self._head(path)
+        return head if isinstance(head, Reader) else None
+
+    def sheet(self, path: Path) -> SampleSheet | None:
+        head = self._head(path)
+        return head if isinstance(head, SampleSheet) else None
+
+    def _head(self, path: Path) -> Reader | SampleSheet | None:
+        if path not in self._heads:
             try:
                 with errors_name_file(path):
                     file = TextFile(path)
-                    self._found[path] = sample_sheet.recognise(file) or reader_of(file, Options())
+                    self._heads[path] = SampleSheet.recognise(file) or reader_for(file, ReadOptions())
             except InputError:
-                self._found[path] = None
-        return self._found[path]
+                self._heads[path] = None
+        return self._heads[path]
 
-    def _reader(self, entry: ImportItem | Refused) -> Reader | None:
-        found = self.look(entry.path) if isinstance(entry, ImportItem) else None
-        return found if isinstance(found, Reader) else None
 
-    def completed(
-        self, entries: list[tuple[ImportItem | Refused, bool]], listed: set[Path]
-    ) -> list[ImportItem | Refused]:
-        """Samples get their partners and companions. Those, and files that a sheet lists, are not imported again."""
-        self._used = set(listed)
-        readers = [self._reader(entry) for entry, _ in entries]
-        tables = [reader for reader in readers if reader and _is_companion(reader)]
-        channels = defaultdict(list)
-        for reader in dict.fromkeys(readers):
-            if isinstance(reader, NimbleGenPair) and reader.dye:
-                channels[reader.array].append(reader)
-        done: dict[int, ImportItem | Refused] = {}
-        # The sheets' rows first and the tables last, so that each knows whether an earlier one has used it.
-        for i in sorted(range(len(entries)), key=lambda i: (not entries[i][1], readers[i] in tables)):
-            entry, from_sheet = entries[i]
+class _FileMatcher:
+    """Gives each array its partner file and its companion tables, from among the files that came with it."""
+
+    def __init__(self, entries: list[ImportItem | Refused], heads: _FileHeads) -> None:
+        self._entries = entries
+        self._heads = heads
+        paths = [entry.path for entry in entries if isinstance(entry, ImportItem)]
+        readers = [reader for reader in map(heads.reader, paths) if reader]
+        self._companions = [reader for reader in readers if reader.is_companion]
+        self._channel_files = [reader for reader in dict.fromkeys(readers) if reader.dye]
+
+    def plan(self) -> list[ImportItem | Refused]:
+        """The entries in their order, without the files that became part of another entry."""
+        planned: dict[int, ImportItem | Refused] = {}
+        dropped_items: dict[int, ImportItem] = {}
+        for index, entry in enumerate(self._entries):
             if isinstance(entry, Refused):
-                done[i] = entry
-            elif from_sheet or entry.path.resolve() not in self._used:
-                try:
-                    done[i] = self._complete(entry, tables, channels)
-                except InputError as error:
-                    done[i] = Refused(entry.label, f"{entry.path.name}: {error}")
-        return [done[i] for i in sorted(done)]
+                planned[index] = entry
+            elif entry.sheet:
+                planned[index] = self._complete(entry)
+            else:
+                dropped_items[index] = entry
+        # This holds the files of refused rows too, so that those are not imported without their row's settings.
+        used = input_paths(planned.values())
+        # Companion tables last, so that each is known to be used or not.
+        for index in sorted(dropped_items, key=lambda index: self._is_companion(dropped_items[index])):
+            item = dropped_items[index]
+            if item.path.resolve() not in used:
+                planned[index] = self._complete(item)
+                used |= input_paths([planned[index]])
+        return [planned[index] for index in sorted(planned)]
 
-    def _complete(self, item: ImportItem, tables: list[Reader], channels: dict[str, list[NimbleGenPair]]) -> ImportItem:
-        if (reader := self._reader(item)) is None:
-            return item
-        if not reader.has_values and not isinstance(reader, PlainTable):  # a plain table's roles can be corrected
+    def _is_companion(self, item: ImportItem) -> bool:
+        return self._heads.reader(item.path) in self._companions
+
+    def _complete(self, item: ImportItem) -> ImportItem | Refused:
+        label = item.label
+        try:
+            self._refuse_without_values(item)
+            item = self._with_partner(item)
+            return self._with_companions(item)
+        except InputError as error:
+            return Refused.of_files(label, f"{item.path.name}: {error}", item.paths)
+
+    def _refuse_without_values(self, item: ImportItem) -> None:
+        reader = self._heads.reader(item.path)
+        if reader is None:
+            return
+        if not reader.has_values and not reader.takes_layout:  # with a layout, the user can still point them out
             raise InputError(NO_VALUES)
         if item.swapped:
-            item = replace(item, swapped=self._complete(item.swapped, tables, channels))
-        if isinstance(reader, NimbleGenPair) and reader.dye and not item.reference:
-            partner = self._partner(reader, channels[reader.array])
-            if partner:
-                self._used.add(partner.resolve())
-                item = replace(item, partner=partner, name=item.name or reader.array)
-        companions = _companions(reader, tables) if reader.has_values and reader.has_keys else []
-        self._used |= {table.path.resolve() for table in companions}
-        return replace(item, companions=tuple(table.path for table in companions))
+            self._refuse_without_values(item.swapped)
 
-    def _partner(self, reader: NimbleGenPair, dropped: list[NimbleGenPair]) -> Path | None:
+    def _with_partner(self, item: ImportItem) -> ImportItem:
+        reader = self._heads.reader(item.path)
+        if reader is None:
+            return item
+        if item.swapped:
+            item = replace(item, swapped=self._with_partner(item.swapped))
+        if reader.dye and not item.reference and (partner := self._find_partner(reader)):
+            item = replace(item, partner=partner, name=item.name or reader.array_name)
+        return item
+
+    def _find_partner(self, reader: Reader) -> Path | None:
         """The other channel's file: one that was dropped along, or else the one beside it."""
-        others = [other.path for other in dropped if other.dye != reader.dye]
-        others = [path for path in others if path.parent == reader.path.parent] or others
-        if len(others) > 1:
-            raise InputError(f"Both {others[0].name} and {others[1].name} could be its other channel.")
-        ours, theirs = ("532", "635") if reader.dye == "cy3" else ("635", "532")
-        beside = reader.path.with_name(theirs.join(reader.path.name.rsplit(ours, 1)))
-        for path in (*others, beside):
-            other = self.look(path)
-            if isinstance(other, NimbleGenPair) and other.array == reader.array and other.dye != reader.dye:
-                return path
-        return None
+        partners = _prefer_same_folder(reader, [other for other in self._channel_files if reader.is_partner(other)])
+        if len(partners) > 1:
+            raise InputError(f"Both {partners[0].path.name} and {partners[1].path.name} could be its other channel.")
+        if partners:
+            return partners[0].path
+        path = reader.usual_partner_path()
+        other = self._heads.reader(path) if path else None
+        return path if other and reader.is_partner(other) else None
+
+    def _with_companions(self, item: ImportItem) -> ImportItem:
+        reader = self._heads.reader(item.path)
+        if reader is None:
+            return item
+        if item.swapped:
+            item = replace(item, swapped=self._with_companions(item.swapped))
+        return replace(item, companions=self._find_companions(reader))
+
+    def _find_companions(self, reader: Reader) -> tuple[Path, ...]:
+        """At most one table of each format. Among several, none is guessed."""
+        fitting = reader.fitting_companions(self._companions)
+        paths = []
+        for table_format in dict.fromkeys(table.format for table in fitting):
+            tables = _prefer_same_folder(reader, [table for table in fitting if table.format == table_format])
+            if len(tables) > 1:
+                first, second = (table.path.name for table in tables[:2])
+                raise InputError(f"Both {first} and {second} could give its positions. Import it with one.")
+            paths.append(tables[0].path)
+        return tuple(paths)
 
 
-def _is_companion(reader: Reader) -> bool:
-    if reader.has_values or not reader.has_keys:
-        return False
-    return not isinstance(reader, PlainTable) or (reader.has_positions and not reader.problem())
-
-
-def _companions(reader: Reader, tables: list[Reader]) -> list[Reader]:
-    """At most one table of each format, those with positions first."""
-    family = [table for table in tables if reader.family and table.family == reader.family]
-    fitting = family or [table for table in tables if not table.family and not reader.has_positions]
-    chosen = []
-    for kind in sorted({table.format for table in fitting}, reverse=True):
-        rivals = [table for table in fitting if table.format == kind]
-        design = reader.source.design.lower()
-        named = [
-            table for table in rivals if design and design in (table.source.design or file_label(table.path)).lower()
-        ]
-        if not named and isinstance(reader, NimbleGenPair) and reader.has_positions:
-            continue  # another design's table has nothing to give it
-        rivals = named or [
-            table for table in rivals if not (design and isinstance(reader, GeoValues) and table.source.design)
-        ]
-        rivals = [table for table in rivals if table.path.parent == reader.path.parent] or rivals
-        if len(rivals) > 1:
-            raise InputError(
-                f"Both {rivals[0].path.name} and {rivals[1].path.name} could give its positions. Import it with one."
-            )
-        chosen += rivals
-    return chosen
+def _prefer_same_folder(reader: Reader, others: list[Reader]) -> list[Reader]:
+    return [other for other in others if other.path.parent == reader.path.parent] or others

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cghdesk.formats.arrays.registry import open_reader
-from cghdesk.formats.tables.reading import Options
+from cghdesk.formats.tables.reader import ReadOptions
 from cghdesk.model.progress import silent
 from cghdesk.workflow.importing.loading import ImportItem, load, pair_channels, peek, plan_import
 from tests.formats.readers import samples
@@ -155,7 +155,7 @@ def test_nimblegen_positions_along_an_opaque_sequence_are_not_genomic(tmp_path):
 
 def test_real_nimblegen_files():
     def read(name):
-        return open_reader(shared(f"data/{name}"), Options()).read(Options(), silent)
+        return open_reader(shared(f"data/{name}"), ReadOptions()).read(ReadOptions(), silent)
 
     pair = read("PyCGH/test_nimblegen.pair.gz")
     assert (len(pair.name), int(pair.left_out["control"].sum()), pair.dye, pair.source.build) == (
@@ -164,13 +164,13 @@ def test_real_nimblegen_files():
         "cy3",
         "hg17",
     )
-    assert (pair.places.start[0], pair.samples[0].channels[0].signal[0]) == pytest.approx((53156, 3375.22))
+    assert (pair.coordinates.start[0], pair.samples[0].channels[0].signal[0]) == pytest.approx((53156, 3375.22))
     design = read("caArray/090210_HG18_WG_CGH_v3.1_HX3-short.ndf.gz")
-    assert (len(design.name), design.source.build, design.places.chromosome[0]) == (4999, "hg18", b"chr20")
-    assert (design.places.start[0], design.probe_gc[0]) == pytest.approx((45992975, 24 / 60))
+    assert (len(design.name), design.source.build, design.coordinates.chromosome[0]) == (4999, "hg18", b"chr20")
+    assert (design.coordinates.start[0], design.probe_gc[0]) == pytest.approx((45992975, 24 / 60))
     platform = read("PyCGH/test_geogpl.txt.gz")
     assert (len(platform.name), platform.source.build, platform.name[2]) == (30, "hg17", b"A_14_P122148")
-    assert (platform.places.start[2], platform.wanted[:3].tolist()) == (175483689, [False, False, True])
+    assert (platform.coordinates.start[2], platform.wanted[:3].tolist()) == (175483689, [False, False, True])
     # These two do not name their wavelengths, so they are paired by hand.
     first, second = plan_import([shared("data/Ringo")])
     (sample,) = load(pair_channels(first, "cy5", second, "cy3"))

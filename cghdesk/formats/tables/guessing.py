@@ -1,0 +1,245 @@
+"""Guesses where a plain table's header is, and each column's role, from the titles and the first cells.
+
+A column that nothing else explains is taken for a sample's ratios, because a sample may have any name.
+"""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from cghdesk.formats.tables.positions import LOCUS
+from cghdesk.formats.tables.roles import (
+    SIGNAL_ROLES,
+    Role,
+    channel_owner,
+    channel_role,
+    coordinate_role,
+    is_annotation_title,
+    is_gc_title,
+    is_generic_ratio_title,
+    label_role,
+)
+from cghdesk.formats.text.file import Line, TextFile
+from cghdesk.formats.text.numbers import is_missing, number
+from cghdesk.formats.text.table import Table, key
+from cghdesk.model.chromosomes import canonical
+
+_SMALL = 4  # most log2 ratios lie within this, and next to no intensities
+_MAX_CHANCE_RANKS = 20  # more whole numbers than this, all different, are an index whose rows were shuffled
+_MIN_NUMBER_SHARE = 0.1  # of a column's filled cells, for it to be a sample with bad cells and not a column of text
+# So that the preview of a wide table is quick too.
+_JUDGED_CELLS = 10_000
+_JUDGED_TITLES = 20
+_MIN_JUDGED_ROWS = 2 * _MAX_CHANCE_RANKS
+
+
+@dataclass(frozen=True)
+class RoleGuess:
+    roles: tuple[Role, ...]
+    passed_over: tuple[int, ...] = ()  # ignored columns that might be samples
+
+
+def find_table(file: TextFile) -> Table:
+    """The table under the line that looks most like a header. Titles and notes may stand above it."""
+    header = max(file.head, key=lambda line: (_header_score(line), _filled_count(line)))
+    if _header_score(header):
+        return Table(file, header)
+    first = _first_full_line(file.head)
+    if any(number(cell) is not None and not is_missing(cell) for cell in first.cells):
+        return Table(file, None, first.number)
+    return Table(file, first)
+
+
+def _filled_count(line: Line) -> int:
+    return sum(map(bool, line.cells))
+
+
+def _header_score(line: Line) -> int:
+    """Two points for each kind of coordinate that the line names, and one for a probe name."""
+    if _filled_count(line) < 2:
+        return 0
+    words = [cell for cell in line.cells if cell and not cell[0].isdigit() and cell[0] != "-"][:_JUDGED_TITLES]
+    score = 2 * len({coordinate_role(word) for word in words} - {None})
+    if any(label_role(word) is Role.NAME for word in words):
+        score += 1
+    return score
+
+
+def _first_full_line(lines: list[Line]) -> Line:
+    """The first that is about as wide as most. R's header is one cell short, for it has no title over row names."""
+    median_width = sorted(len(line.cells) for line in lines)[len(lines) // 2]
+    full_lines = (line for line in lines if len(line.cells) >= median_width - 1 and any(line.cells[1:]))
+    return next(full_lines, lines[0])
+
+
+def _mostly(conditions: list[bool]) -> bool:
+    return 2 * sum(conditions) > len(conditions)
+
+
+class _Content:
+    """What a column's first cells look like."""
+
+    def __init__(self, cells: list[str]) -> None:
+        self.filled = [cell for cell in cells if not is_missing(cell)]
+        self.numbers = [value for value in map(number, self.filled) if value is not None and math.isfinite(value)]
+        self.is_text = len(self.numbers) < _MIN_NUMBER_SHARE * len(self.filled)
+        self.is_locus = _mostly([bool(LOCUS.fullmatch(cell)) for cell in self.filled])
+        self.is_small = _mostly([abs(value) < _SMALL for value in self.numbers])
+        self.is_non_negative = bool(self.numbers) and min(self.numbers) >= 0
+        self.has_fractions = not self.is_text and any(value % 1 for value in self.numbers)
+
+    @property
+    def is_log_ratio(self) -> bool:
+        """Nothing else in a table is a small fraction of either sign."""
+        return self.is_small and self.has_fractions and not self.is_non_negative
+
+    @property
+    def is_chromosome(self) -> bool:
+        return _mostly([canonical(cell) is not None for cell in self.filled])
+
+    @property
+    def is_index(self) -> bool:
+        rises_by_one = [after - before == 1 for before, after in pairwise(self.numbers)]
+        return len(rises_by_one) > 1 and not self.has_fractions and _mostly(rises_by_one)
+
+    @property
+    def is_shuffled_index(self) -> bool:
+        all_different = len(set(self.numbers)) == len(self.numbers)
+        is_whole = self.is_non_negative and not self.has_fractions
+        return all_different and is_whole and len(self.numbers) > _MAX_CHANCE_RANKS
+
+
+def guess_roles(table: Table) -> RoleGuess:
+    width = len(table.titles)
+    judged_rows = max(_JUDGED_CELLS // max(width, 1), _MIN_JUDGED_ROWS)
+    contents = [_Content(table.first_cells(column)[:judged_rows]) for column in range(width)]
+    if not any(table.titles):
+        return RoleGuess(_roles_without_header(contents))
+
+    roles = [_column_role(title, content) for title, content in zip(table.titles, contents, strict=True)]
+    for column in _ratios_titled_as_channels(table, roles, contents):
+        roles[column] = None
+    unexplained = [column for column, role in enumerate(roles) if role is None]
+    passed_over = _unlikely_samples(table, unexplained, contents)
+    for column in passed_over:
+        roles[column] = Role.IGNORE
+    all_roles = [role or Role.RATIO for role in roles]
+    return RoleGuess(_without_redundant_roles(all_roles, contents), passed_over)
+
+
+def _column_role(title: str, content: _Content) -> Role | None:
+    """What a column is, judged on its own. None for one that may be a sample."""
+    channel = channel_role(title)
+    if content.is_log_ratio and channel is None:
+        return None  # whatever its title, which may be a patient's initials
+    if coordinate := coordinate_role(title):
+        return Role.LOCUS if content.is_locus else coordinate
+    if (label := label_role(title)) and not content.has_fractions:
+        return _confirm_label(label, content)
+    if content.is_locus:
+        return Role.LOCUS
+    if is_gc_title(title) and content.is_non_negative:
+        return Role.GC
+    if channel and not content.is_text:
+        return channel
+    return Role.IGNORE if _is_annotation(title, content) else None
+
+
+def _confirm_label(role: Role, content: _Content) -> Role | None:
+    """The role that a title suggests, if the cells bear it out."""
+    if role is Role.NAME:
+        return role
+    if role is Role.SAMPLE:
+        # Numbers that vary are the values of a sample that is called "sample".
+        return role if content.is_text or len(set(content.filled)) == 1 else None
+    return Role.IGNORE if content.is_text else role
+
+
+def _is_annotation(title: str, content: _Content) -> bool:
+    is_row_name = not key(title) and not content.has_fractions
+    is_place_on_image = key(title) in ("x", "y") and content.is_non_negative
+    return is_annotation_title(title) or content.is_index or is_row_name or is_place_on_image
+
+
+def _ratios_titled_as_channels(table: Table, roles: list[Role | None], contents: list[_Content]) -> list[int]:
+    """A channel with small values and no second channel holds the ratios of a sample called, say, "test"."""
+    owners = {
+        column: (channel_owner(table.titles[column]) or "").casefold()
+        for column, role in enumerate(roles)
+        if role in SIGNAL_ROLES
+    }
+    channel_counts = Counter(owners.values())
+    return [column for column, owner in owners.items() if channel_counts[owner] == 1 and contents[column].is_small]
+
+
+def _unlikely_samples(table: Table, columns: list[int], contents: list[_Content]) -> tuple[int, ...]:
+    """Those of the unexplained columns that are not taken for samples."""
+    final_ratios = _final_ratio_columns(table, columns, contents)
+    has_log_ratios = any(content.is_log_ratio for content in contents)
+    unlikely = []
+    for column in columns:
+        # Beside a column that is called just "log2", other numbers are the steps that led to it.
+        is_intermediate = bool(final_ratios) and column not in final_ratios
+        is_index = has_log_ratios and contents[column].is_shuffled_index
+        if contents[column].is_text or is_intermediate or is_index:
+            unlikely.append(column)
+    return tuple(unlikely)
+
+
+def _final_ratio_columns(table: Table, columns: list[int], contents: list[_Content]) -> set[int]:
+    """Those that are titled just `log2` or the like, or `M` beside the `A` of an MA plot."""
+    has_a = any(title == "a" and not content.is_small for title, content in zip(table.keys, contents, strict=True))
+    generic = [column for column in columns if is_generic_ratio_title(table.titles[column])]
+    return {column for column in generic if "log" in table.keys[column] or (has_a and table.keys[column] == "m")}
+
+
+def _without_redundant_roles(roles: list[Role], contents: list[_Content]) -> tuple[Role, ...]:
+    """Of several ways to name and place a probe, only the best is kept."""
+    redundant_roles = _redundant_coordinates(set(roles))
+    names = [column for column, role in enumerate(roles) if role is Role.NAME]
+    names.sort(key=lambda column: not contents[column].is_text)  # a name in words goes before a number
+    sample_names = [column for column, role in enumerate(roles) if role is Role.SAMPLE]
+    redundant_columns = {*names[1:], *sample_names[1:]}
+    return tuple(
+        Role.IGNORE if role in redundant_roles or column in redundant_columns else role
+        for column, role in enumerate(roles)
+    )
+
+
+def _redundant_coordinates(roles: set[Role]) -> set[Role]:
+    redundant = set()
+    has_position = Role.START in roles or Role.POSITION in roles
+    if Role.START in roles:
+        redundant.add(Role.POSITION)
+    if not has_position:
+        redundant.add(Role.END)
+    if Role.CHROMOSOME in roles and has_position:
+        redundant.add(Role.LOCUS)
+    elif Role.LOCUS in roles:
+        redundant |= {Role.CHROMOSOME, Role.POSITION, Role.START, Role.END}
+    return redundant
+
+
+def _roles_without_header(contents: list[_Content]) -> tuple[Role, ...]:
+    """By the order of BED files and of UCSC's tracks: chromosome, start, end, name."""
+    roles = _coordinates_without_header(contents)
+    for column, content in enumerate(contents):
+        if column in roles:
+            continue
+        if content.has_fractions:
+            roles[column] = Role.RATIO
+        elif content.is_text and Role.NAME not in roles.values():
+            roles[column] = Role.NAME
+    return tuple(roles.get(column, Role.IGNORE) for column in range(len(contents)))
+
+
+def _coordinates_without_header(contents: list[_Content]) -> dict[int, Role]:
+    # The chromosome comes first, or second after a name or UCSC's bin.
+    for column, (chromosome, start) in enumerate(pairwise(contents[:3])):
+        if chromosome.is_chromosome and start.numbers and not start.is_text:
+            has_end = column + 2 < len(contents) and not contents[column + 2].has_fractions
+            if has_end:
+                return {column: Role.CHROMOSOME, column + 1: Role.START, column + 2: Role.END}
+            return {column: Role.CHROMOSOME, column + 1: Role.POSITION}
+    return {}

@@ -1,0 +1,147 @@
+"""What every reader is. All that an import knows of a format, it learns through this interface."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+from cghdesk.formats.tables.positions import PositionUnit
+from cghdesk.formats.tables.reading import Dye, Reading
+from cghdesk.formats.tables.scales import Scale
+from cghdesk.formats.text.file import TextFile, unpacked_name
+from cghdesk.formats.text.table import Table
+from cghdesk.genome.catalogue import build_name
+from cghdesk.model.probes import Source
+from cghdesk.model.progress import Progress
+
+NO_VALUES = (
+    "It holds no ratios or signals. A table of positions is imported together with the files that lack them, "
+    "or is chosen as a probe map."
+)
+_BUILD = re.compile(r"(?<![a-z])(?:hg(?:1[6-9]|38)|grc[hm]\d\d|ncbi3[4-6]|mm(?:[7-9]|10|39))(?!\d)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    """How to read a plain table. It is stored in the user's preferences, so it holds enums by their values."""
+
+    roles: tuple[str, ...]  # a Role for each column
+    value_scale: str = Scale.LOG2.value
+    position_unit: str = PositionUnit.BP.value
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """What the user has said about a file."""
+
+    value_scale: Scale = Scale.AUTO
+    position_unit: PositionUnit = PositionUnit.AUTO
+    chromosome: str = ""
+    layout: TableLayout | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TablePreview:
+    """A table's first rows, with a layout for the user to confirm or correct."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    layout: TableLayout
+    certain: bool  # nothing needs asking
+    problem: str  # why it cannot be read with this layout
+
+
+class Reader(ABC):
+    """One file of one format. Making it reads no more than the file's first lines.
+
+    A subclass needs `format`, `suffixes`, `titles` and `read`. The rest suits a file that is complete in itself.
+    A companion table holds no values, and gives other files their positions. A partner is the file that holds the
+    other channel of the same array.
+    """
+
+    format: ClassVar[str]  # its name, for the user
+    suffixes: ClassVar[tuple[str, ...]]  # by which its files are picked from a folder; they do not tell the format
+    titles: ClassVar[tuple[str, ...]] = ()  # the columns that tell the format
+    family: ClassVar[str] = ""  # a companion table that has a family serves only the files of that family
+    join_order: ClassVar[int] = 0  # among a file's companion tables; the first that has positions gives them
+    takes_layout: ClassVar[bool] = False  # the user can say what each column is
+
+    has_values = True
+    has_positions = True
+    has_keys = True  # names or spots, by which it can be joined to another table
+    needs_scale = False  # the file does not say what its values are
+    dye: Dye | None = None  # of a file that holds one channel, and so needs a partner
+    array_name = ""  # what such a file and its partner are called together
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.path = table.file.path
+        self.source = Source(self.path.name, format=self.format)
+
+    @classmethod
+    def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
+        """A reader of the file, if it is of this format."""
+        table = Table.headed(file, *cls.titles)
+        return cls(table) if table else None
+
+    @abstractmethod
+    def read(self, options: ReadOptions, progress: Progress) -> Reading: ...
+
+    def problem(self) -> str:
+        """Why the file cannot be read, if its first lines already show that."""
+        return ""
+
+    def table_preview(self) -> TablePreview | None:
+        """None where the format leaves nothing to ask about the columns."""
+        return None
+
+    def is_partner(self, other: "Reader") -> bool:
+        """Whether the two files hold the two channels of one array."""
+        same_array = other.format == self.format and other.array_name == self.array_name
+        return same_array and {self.dye, other.dye} == {"cy5", "cy3"}
+
+    def usual_partner_path(self) -> Path | None:
+        """Where the scanner would have written the other channel."""
+        return None
+
+    @property
+    def is_companion(self) -> bool:
+        return self.has_keys and not self.has_values
+
+    def fitting_companions(self, tables: Sequence["Reader"]) -> list["Reader"]:
+        """The companion tables that could serve this file, in the order in which they would be joined.
+
+        Tables of its own family rule out those of none. Within a format, those that name its design rule out the rest.
+        """
+        if not (self.has_values and self.has_keys):
+            return []
+        candidates = [table for table in tables if self.family and table.family == self.family]
+        if not candidates and not self.has_positions:
+            candidates = [table for table in tables if not table.family]
+        of_own_design = [table for table in candidates if self._is_of_own_design(table)]
+        served_formats = {table.format for table in of_own_design}
+        others = [table for table in candidates if table.format not in served_formats]
+        fitting = of_own_design + [table for table in others if self.accepts_unmatched_companion(table)]
+        return sorted(fitting, key=lambda table: table.join_order)
+
+    def accepts_unmatched_companion(self, table: "Reader") -> bool:
+        """Whether a companion table is worth trying although it does not name this file's design."""
+        return True
+
+    def _is_of_own_design(self, table: "Reader") -> bool:
+        design = self.source.design.lower()
+        table_design = table.source.design or file_label(table.path)
+        return bool(design) and design in table_design.lower()
+
+
+def file_label(path: Path) -> str:
+    """A file's name without its suffix: `a` for `a.txt.gz`."""
+    return unpacked_name(path).stem or path.name
+
+
+def build_named_in(text: str) -> str:
+    """The genome build that a text names, if it names just one."""
+    builds = {build_name(spelling) for spelling in _BUILD.findall(text)}
+    return builds.pop().lower() if len(builds) == 1 else ""

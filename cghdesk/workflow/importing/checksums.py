@@ -1,0 +1,50 @@
+"""The SHA-256 of input files. A project keeps no paths, so this is how an export knows an input and spares it."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from cghdesk.formats.text import limits
+from cghdesk.model.progress import Progress, silent
+
+_CHUNK_BYTES = 2**22
+
+
+class _FileVersion(NamedTuple):
+    path: Path
+    size: int
+    modified_ns: int
+    changed_ns: int  # this moves even when a copy keeps the time of modification
+
+
+# A probe map or a sheet serves every sample of a run, and is hashed only once.
+_known_checksums: dict[_FileVersion, str] = {}
+
+
+def file_checksum(path: Path, progress: Progress = silent) -> str:
+    """Of the bytes on the disk, packed or not. The file is always read."""
+    version = _version_of(path)
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            digest.update(chunk)
+            progress(file.tell() / max(version.size, file.tell()), f"Reading {path.name}")
+    _known_checksums[version] = digest.hexdigest()
+    return digest.hexdigest()
+
+
+def checksums_of(paths: Iterable[Path], progress: Progress = silent) -> tuple[str, ...]:
+    """Of those files that can be opened and are within the size limit. One that has not changed is not read again."""
+    checksums = []
+    for path in paths:
+        with suppress(OSError):
+            if path.is_file() and path.stat().st_size <= limits.MOST_BYTES:
+                checksums.append(_known_checksums.get(_version_of(path)) or file_checksum(path, progress))
+    return tuple(dict.fromkeys(checksums))
+
+
+def _version_of(path: Path) -> _FileVersion:
+    status = path.stat()
+    return _FileVersion(path.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns)

@@ -1,0 +1,48 @@
+"""What a file's first lines say of it, so that the user can be asked the rest before it is read."""
+
+from dataclasses import dataclass
+
+from cghdesk.formats.arrays.registry import open_reader
+from cghdesk.formats.tables.reader import ReadOptions, TablePreview
+from cghdesk.formats.tables.scales import Scale
+from cghdesk.formats.text.failures import errors_name_file
+from cghdesk.workflow.importing.items import ImportItem
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preview:
+    format: str
+    design: str
+    build: str  # of the positions that the sample will have
+    usual_test_dye: str | None  # None where there is no dye to ask for
+    needs_positions: bool
+    table: TablePreview | None
+    needs_scale: bool = False  # the file does not say what its values are: state import.value_scale
+
+
+def peek(item: ImportItem) -> Preview:
+    """Raises InputError for a file whose first lines cannot be read."""
+    with errors_name_file(item.path):
+        options = item.options
+        reader = open_reader(item.path, options)
+        build = reader.source.build
+        has_positions = reader.has_positions
+        for table in item.position_tables:
+            with errors_name_file(table.path):
+                table_reader = open_reader(table.path, ReadOptions())
+            if not table_reader.has_positions:
+                continue
+            if table.is_probe_map:
+                build = table_reader.source.build
+            elif not has_positions:
+                build = table_reader.source.build or build
+            has_positions = True
+        return Preview(
+            format=reader.format,
+            design=reader.source.design,
+            build=build,
+            usual_test_dye=None if item.reference else reader.source.usual_test_dye,
+            needs_positions=not has_positions,
+            table=reader.table_preview(),
+            needs_scale=reader.needs_scale and options.value_scale is Scale.AUTO,
+        )

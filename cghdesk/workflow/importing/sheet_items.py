@@ -1,0 +1,116 @@
+"""Turns the rows of a sample sheet into import items."""
+
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+
+from cghdesk.formats.tables.reader import file_label
+from cghdesk.formats.tables.sample_sheet import SampleSheet, SheetColumn, SheetRow
+from cghdesk.formats.text.failures import errors_name_file
+from cghdesk.model.errors import InputError
+from cghdesk.model.settings import Value
+from cghdesk.workflow.importing.items import ImportItem, Refused, dye_swap, pair_channels
+
+_FILE_COLUMNS = (SheetColumn.FILE, SheetColumn.DYE_SWAP, SheetColumn.REFERENCE_FILE, SheetColumn.PROBE_MAP)
+_SETTING_OF_COLUMN = {
+    SheetColumn.DYE: "import.test_dye",
+    SheetColumn.SEX: "sample.sex",
+    SheetColumn.REFERENCE_SEX: "sample.reference_sex",
+    SheetColumn.PRESET: "preset",
+}
+_PACKED_SUFFIXES = (".gz", ".bz2")
+
+
+def items_from_sheet(sheet: SampleSheet, sheet_item: ImportItem) -> list[ImportItem | Refused]:
+    """One entry for each row. A row that is wrong costs no other.
+
+    `sheet_item` is the sheet as it was dropped. Its settings, genome and probe map hold where a row states none.
+    """
+    try:
+        with errors_name_file(sheet.path):
+            rows = sheet.rows()
+    except InputError as error:
+        return [Refused.of_files(file_label(sheet.path), str(error), sheet_item.paths)]
+    entries: list[ImportItem | Refused] = []
+    first_lines: dict[object, int] = {}
+    for row in rows:
+        files = _find_files(row, sheet.path.parent)
+        try:
+            item = _row_item(row, files, sheet_item)
+            first_line = first_lines.setdefault(_measurement_key(item), row.line)
+            if first_line != row.line:
+                raise InputError(f"{item.path.name} is already listed in line {first_line}.")
+            entries.append(item)
+        except InputError as error:
+            message = f"{sheet.path.name}, line {row.line}: {error}"
+            entries.append(Refused.of_files(_row_name(row), message, (*files.values(), *sheet_item.paths)))
+    return entries
+
+
+def _row_item(row: SheetRow, files: dict[SheetColumn, Path], sheet_item: ImportItem) -> ImportItem:
+    if not row.states(SheetColumn.FILE):
+        raise InputError("It names no file.")
+    for column in _FILE_COLUMNS:
+        if row.states(column) and column not in files:
+            raise InputError(f"The file {PureWindowsPath(row.text(column)).name} was not found beside the sheet.")
+    item = replace(
+        sheet_item,
+        path=files[SheetColumn.FILE],
+        name=row.text(SheetColumn.NAME),
+        settings={**sheet_item.settings, **_row_settings(row)},
+        genome=row.text(SheetColumn.GENOME) if row.states(SheetColumn.GENOME) else sheet_item.genome,
+        probe_map=files.get(SheetColumn.PROBE_MAP, sheet_item.probe_map),
+        sheet=sheet_item.path,
+    )
+    if SheetColumn.DYE_SWAP in files:
+        item = dye_swap(item, ImportItem(files[SheetColumn.DYE_SWAP]))
+    if SheetColumn.REFERENCE_FILE in files:
+        if not (row.states(SheetColumn.DYE) and row.states(SheetColumn.REFERENCE_DYE)):
+            raise InputError("A row with a reference file needs both a dye and a reference dye.")
+        reference = ImportItem(files[SheetColumn.REFERENCE_FILE])
+        item = pair_channels(item, row.choice(SheetColumn.DYE), reference, row.choice(SheetColumn.REFERENCE_DYE))
+    return item
+
+
+def _row_settings(row: SheetRow) -> dict[str, Value]:
+    settings: dict[str, Value] = {}
+    if dye := row.targets_test_dye():
+        settings["import.test_dye"] = dye
+    for column, setting in _SETTING_OF_COLUMN.items():
+        if row.states(column):
+            settings[setting] = row.choice(column)
+    return settings
+
+
+def _row_name(row: SheetRow) -> str:
+    return row.text(SheetColumn.NAME) or PureWindowsPath(row.text(SheetColumn.FILE)).stem or f"line {row.line}"
+
+
+def _measurement_key(item: ImportItem) -> object:
+    """Equal for two rows that would give the same sample. A file may serve twice if its channels pair differently."""
+    reference = item.reference.path.resolve() if item.reference else None
+    return item.path.resolve(), item.dyes, reference
+
+
+def _find_files(row: SheetRow, folder: Path) -> dict[SheetColumn, Path]:
+    """The files that a row names, as far as they exist."""
+    files = {}
+    for column in _FILE_COLUMNS:
+        if row.states(column) and (path := _find_file(row.text(column), folder)):
+            files[column] = path
+    return files
+
+
+def _find_file(written: str, folder: Path) -> Path | None:
+    """The file as written, from the sheet's folder. It may since have been packed, or typed in another case."""
+    path = folder / written.replace("\\", "/")
+    try:
+        if path.is_file():
+            return path
+        if PureWindowsPath(written).anchor and not path.parent.is_dir():  # a path on another computer
+            path = folder / path.name
+        name = path.name.casefold()
+        names = [name, *(name + suffix for suffix in _PACKED_SUFFIXES)]
+        matches = [other for other in path.parent.iterdir() if other.name.casefold() in names]
+    except (OSError, ValueError):
+        return None
+    return matches[0] if len(matches) == 1 else None
