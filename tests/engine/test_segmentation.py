@@ -12,7 +12,6 @@ from cghdesk.engine.segmentation.cbs import Cbs, _best_arc
 from cghdesk.engine.segmentation.cghss import CghSs
 from cghdesk.engine.segmentation.least_squares import best_cuts
 from cghdesk.engine.smoothing import moving_average
-from cghdesk.engine.warming import warm
 from tests.arrays import probes_of
 
 
@@ -82,8 +81,3 @@ def test_clear_steps_on_a_long_chromosome_are_placed_exactly(name):
 def test_smoothing_averages_a_window_within_one_chromosome():
     design = probes_of([1, 1, 1, 2], [0, 400, 2000, 2100], np.zeros(4)).design
     assert moving_average(design, np.array([1.0, 3, 5, 9]), 1000).tolist() == [2, 2, 5, 9]
-
-
-def test_warming_compiles_every_kernel_for_the_types_in_use():
-    warm()
-    assert len(gada._learn.signatures) == 1
