@@ -19,6 +19,11 @@ class Section:
     methods: Mapping[str, type] | type  # by name, the default first; or the section's one settings class
     help: str = ""
 
+    @property
+    def choices(self) -> Mapping[str, type]:
+        """The methods to choose from. It is empty for a section that has one settings class."""
+        return {} if isinstance(self.methods, type) else self.methods
+
 
 NORMALIZATIONS = {
     "poplowess": poplowess.PopLowess,

@@ -3,30 +3,37 @@
 Quiet probes are segmented, and the segments' levels fall into three clusters, of which close ones merge.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from cghdesk.engine.robust import (
-    anchor,
+    autosomal_mask,
     block_breaks,
     means_between,
+    partial_sums,
     probe_sd,
-    tamed,
-    thinned,
+    smooth_outliers,
+    subsample,
     weighted_median,
     windowed_sd,
 )
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 
-WINDOW, MERGE_DISTANCE = 11, 0.2  # the paper's
+# The paper's
+WINDOW = 11  # probes
+MERGE_DISTANCE = 0.2  # log2
+
+_NEAR_TIE = 0.7  # a population this large beside the largest could overtake it after a small change upstream
 _MOST_POINTS = 12_000  # populations are broad, so dense arrays are averaged down to this many points
-_REACH, _STEP = 1.0, 0.01  # levels further than _REACH from the median count as that far: no amplicon takes a cluster
+_LEVEL_LIMIT = 1.0  # levels further from the median count as this far, so that no amplicon takes a cluster
+_BIN_WIDTH = 0.01  # log2
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Populations:
     label: Integers  # for each probe, from the lowest population up; -1 off the autosomes
     quiet: Mask  # probes whose surroundings vary less than the median
@@ -39,56 +46,94 @@ class Populations:
         near = np.abs(self.segment_level - self.levels[population]) <= MERGE_DISTANCE / 2
         return (self.label == population) & near
 
+    def near_largest(self) -> list[int]:
+        """The populations that could each be called the largest, from low to high.
 
-def _three_clusters(levels: Floats, weights: Integers) -> list[float]:
-    """The two cuts of the exact weighted k-medians optimum, so there is no random start."""
-    middle = weighted_median(levels, weights)
-    cells = np.rint((np.clip(levels - middle, -_REACH, _REACH) + _REACH) / _STEP).astype(int)
-    mass = np.bincount(cells, weights, round(2 * _REACH / _STEP) + 1)
-    count, moment = (np.concatenate([[0], np.cumsum(terms)]) for terms in (mass, mass * np.arange(len(mass))))
-    low, high = np.triu_indices(len(count))
-    centre = np.clip(np.searchsorted(count, (count[low] + count[high]) / 2), low, high)
-    cost = np.full((len(count), len(count)), np.inf)
-    cost[low, high] = (centre - 1) * (2 * count[centre] - count[low] - count[high]) + (
-        moment[low] + moment[high] - 2 * moment[centre]
+        Only their cores count: tetrasomies and subclones that were merged in say nothing for a level.
+        """
+        sizes = [np.count_nonzero(self.core(population)) for population in range(len(self.levels))]
+        return [population for population, size in enumerate(sizes) if size >= _NEAR_TIE * max(sizes)]
+
+
+def _cluster_costs(histogram: Floats) -> Floats:
+    """Element [i, j] is the summed distance of the weight in bins i to j - 1 from its median bin."""
+    weight = partial_sums(histogram)
+    moment = partial_sums(histogram * np.arange(len(histogram)))
+    first, stop = np.triu_indices(len(weight))
+    after_median = np.clip(np.searchsorted(weight, (weight[first] + weight[stop]) / 2), first, stop)
+    weight_below_less_above = 2 * weight[after_median] - weight[first] - weight[stop]
+    moment_above_less_below = moment[first] + moment[stop] - 2 * moment[after_median]
+    cost = np.full((len(weight), len(weight)), np.inf)
+    cost[first, stop] = (after_median - 1) * weight_below_less_above + moment_above_less_below
+    return cost
+
+
+def _cluster_boundaries(levels: Floats, weights: Integers) -> list[float]:
+    """The two levels that part three clusters, by weighted k-medians. Every pair is tried: nothing is random."""
+    median = weighted_median(levels, weights)
+    bins = np.rint((np.clip(levels - median, -_LEVEL_LIMIT, _LEVEL_LIMIT) + _LEVEL_LIMIT) / _BIN_WIDTH).astype(int)
+    histogram = np.bincount(bins, weights, minlength=round(2 * _LEVEL_LIMIT / _BIN_WIDTH) + 1)
+    cost = _cluster_costs(histogram.astype(float))
+    # Element [i, j]: the bins below i, those from i to j, and those from j on.
+    total_cost = cost[0][:, None] + cost + cost[:, -1][None, :]
+    cuts = np.unravel_index(np.argmin(total_cost), cost.shape)
+    return [median - _LEVEL_LIMIT + (int(cut) - 0.5) * _BIN_WIDTH if cut else -np.inf for cut in cuts]
+
+
+def _quiet_probes(positions: Positions, values: Floats, window: int) -> Mask:
+    local_sd = np.concatenate([windowed_sd(values[rows], window) for _, rows in positions.by_chromosome()])
+    return local_sd <= np.median(subsample(local_sd[autosomal_mask(positions)], _MOST_POINTS))
+
+
+def _segment_quiet_probes(positions: Positions, values: Floats, quiet: Mask) -> tuple[Integers, Floats]:
+    """Breaks over all the probes, and each segment's level, both from the quiet probes alone."""
+    sd = probe_sd(positions, values)
+    # A chromosome without a quiet probe still needs a level.
+    has_quiet_probe = np.logical_or.reduceat(quiet, positions.offsets[:-1])
+    rows = np.flatnonzero(quiet | np.repeat(~has_quiet_probe, np.diff(positions.offsets)))
+    quiet_values = smooth_outliers(positions, values, sd)[rows]
+    offsets = np.searchsorted(rows, positions.offsets)
+
+    block_size = math.ceil(len(rows) / _MOST_POINTS)
+    blocks = block_breaks(offsets, block_size)
+    block_means = means_between(quiet_values, blocks)
+    block_sd = sd / np.sqrt(block_size)
+    block_offsets = np.searchsorted(blocks, offsets)
+    inner_breaks = np.concatenate(
+        [first + Cbs().breaks(block_means[first:stop], block_sd) for first, stop in pairwise(block_offsets)]
     )
-    cuts = np.unravel_index(np.argmin(cost[0][:, None] + cost + cost[:, -1][None, :]), cost.shape)
-    return [middle - _REACH + (int(cut) - 0.5) * _STEP if cut else -np.inf for cut in cuts]
+    levels = means_between(quiet_values, blocks[np.union1d(inner_breaks, block_offsets)])
+    return np.union1d(rows[blocks[inner_breaks]], positions.offsets), levels
 
 
-def _segments(positions: Positions, values: Floats, quiet: Mask, sd: float) -> tuple[Integers, Floats]:
-    """Breaks over all the probes, and levels, from the quiet probes of each chromosome."""
-    kept = np.flatnonzero(quiet)
-    offsets = np.searchsorted(kept, positions.offsets)
-    size = -(-len(kept) // _MOST_POINTS)
-    blocks = block_breaks(offsets, size)
-    points, edges = means_between(values[kept], blocks), np.searchsorted(blocks, offsets)
-    sd /= np.sqrt(size)
-    inner = np.concatenate([first + Cbs().breaks(points[first:last], sd) for first, last in pairwise(edges)])
-    levels = means_between(values[kept], blocks[np.union1d(inner, edges)])
-    return np.union1d(kept[blocks[inner]], positions.offsets), levels
+def _merge_close_clusters(
+    clusters: list[Mask], levels: Floats, sizes: Integers, merge_distance: float
+) -> tuple[list[Mask], Floats]:
+    """The clusters of segments that are left, from low to high, and their levels."""
+    clusters = list(clusters)
+    while True:
+        centres = np.array([weighted_median(levels[cluster], sizes[cluster]) for cluster in clusters])
+        if len(clusters) == 1 or np.diff(centres).min() >= merge_distance:
+            return clusters, centres
+        closest = int(np.argmin(np.diff(centres)))
+        clusters[closest : closest + 2] = [clusters[closest] | clusters[closest + 1]]
 
 
 def find_populations(
     positions: Positions, values: Floats, window: int = WINDOW, merge_distance: float = MERGE_DISTANCE
 ) -> Populations:
-    used = anchor(positions)
-    local_sd = np.concatenate([windowed_sd(values[rows], window) for _, rows in positions.by_chromosome()])
-    quiet = local_sd <= np.median(thinned(local_sd[used], _MOST_POINTS))
-    # A chromosome without a quiet probe still needs a level.
-    sampled = quiet | np.repeat(~np.logical_or.reduceat(quiet, positions.offsets[:-1]), np.diff(positions.offsets))
-    sd = probe_sd(positions, values)
-    breaks, levels = _segments(positions, tamed(positions, values, sd), sampled, sd)
+    quiet = _quiet_probes(positions, values, window)
+    breaks, levels = _segment_quiet_probes(positions, values, quiet)
     sizes = np.diff(breaks)
-    counted = used[breaks[:-1]]
-    cluster = np.searchsorted(_three_clusters(levels[counted], sizes[counted]), levels)
-    groups = [counted & (cluster == k) for k in np.unique(cluster[counted])]
-    while True:
-        centres = np.array([weighted_median(levels[group], sizes[group]) for group in groups])
-        if len(groups) == 1 or np.diff(centres).min() >= merge_distance:
-            break
-        closest = int(np.argmin(np.diff(centres)))
-        groups[closest : closest + 2] = [groups[closest] | groups[closest + 1]]
-    label = np.select(groups, list(range(len(groups))), -1).astype(np.int8)
-    shares = np.array([sizes[group].sum() for group in groups]) / sizes[counted].sum()
-    return Populations(np.repeat(label, sizes), quiet, np.repeat(levels, sizes), centres, shares)
+    autosomal = autosomal_mask(positions)[breaks[:-1]]
+    cluster_number = np.searchsorted(_cluster_boundaries(levels[autosomal], sizes[autosomal]), levels)
+    clusters = [autosomal & (cluster_number == number) for number in np.unique(cluster_number[autosomal])]
+    clusters, centres = _merge_close_clusters(clusters, levels, sizes, merge_distance)
+    label = np.select(clusters, list(range(len(clusters))), default=-1).astype(np.int8)
+    return Populations(
+        label=np.repeat(label, sizes),
+        quiet=quiet,
+        segment_level=np.repeat(levels, sizes),
+        levels=centres,
+        shares=np.array([sizes[cluster].sum() for cluster in clusters]) / sizes[autosomal].sum(),
+    )

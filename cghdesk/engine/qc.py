@@ -1,19 +1,51 @@
 """Quality metrics, and the limits that turn them into pass, review or fail."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 import numpy as np
 
-from cghdesk.engine.platforms.two_colour.filtering import Spots
-from cghdesk.model.probes import Source, Vendor
 from cghdesk.model.qc import Metric, QcLimit
 from cghdesk.model.results import Noise
 from cghdesk.model.settings import setting
 
 _WAVE_PROBES = 100
-_REVIEW, _FAIL = "Beyond this, the sample needs review.", "Beyond this, the sample fails QC."
+_REVIEW = "Beyond this, the sample needs review."
+_FAIL = "Beyond this, the sample fails QC."
 _AGILENT = " Applies to Agilent files."
+
+
+class Limit(StrEnum):
+    """Each names two settings, such as `dlrs_review` and `dlrs_fail`."""
+
+    DLRS = auto()
+    WAVINESS = auto()
+    DROPPED = auto()
+    SIGNAL = auto()
+    SIGNAL_TO_NOISE = auto()
+    BACKGROUND = auto()
+
+
+_LOW_IS_BAD = {Limit.SIGNAL, Limit.SIGNAL_TO_NOISE}
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A metric that has not yet been given the values of its limit, so that no stage depends on them."""
+
+    name: str
+    label: str
+    value: float
+    limit: Limit | None
+
+
+def noise_measurements(dlrs: float, noise: Noise) -> tuple[Measurement, ...]:
+    """Waviness is the SD of the means of 100 probes, less what independent noise would give."""
+    wave_variance = noise.at(_WAVE_PROBES) ** 2 - dlrs**2 / _WAVE_PROBES
+    return (
+        Measurement("dlrs", "DLRS", dlrs, Limit.DLRS),
+        Measurement("waviness", "Waviness", float(np.sqrt(max(wave_variance, 0))), Limit.WAVINESS),
+    )
 
 
 @dataclass(frozen=True)
@@ -35,37 +67,11 @@ class Qc:
         choices={"variance": "Variance-spacing", "dfa": "Detrended fluctuation"},
     )  # fmt: skip
 
-    def limit(self, name: str, low_is_bad: bool = False) -> QcLimit:
-        review = getattr(self, f"{name}_review")
-        fail = getattr(self, f"{name}_fail")
-        return QcLimit(name=name, review=review, fail=fail, low_is_bad=low_is_bad)
+    def metric(self, measurement: Measurement) -> Metric:
+        limit = self._values_of(measurement.limit) if measurement.limit else None
+        return Metric(measurement.name, measurement.label, measurement.value, limit)
 
-    def of_noise(self, dlrs: float, noise: Noise) -> tuple[Metric, ...]:
-        waviness = float(np.sqrt(max(noise.at(_WAVE_PROBES) ** 2 - dlrs**2 / _WAVE_PROBES, 0)))
-        return (
-            Metric("dlrs", "DLRS", dlrs, self.limit("dlrs")),
-            Metric("waviness", "Waviness", waviness, self.limit("waviness")),
-        )
-
-    def of_spots(self, spots: Spots, source: Source) -> tuple[Metric, ...]:
-        # Y is left out of the share, for a female reference has none.
-        counted_spots = spots.design.autosomal if spots.design.autosomal.any() else slice(None)
-        dropped = 100 * float(1 - spots.usable[counted_spots].mean())
-        return (
-            Metric("dropped", "Spots dropped, %", dropped, self.limit("dropped")),
-            *self._of_channels(spots, source),
-        )
-
-    def _of_channels(self, spots: Spots, source: Source) -> Iterator[Metric]:
-        dyes = {"cy5": ("cy5", "cy3"), "cy3": ("cy3", "cy5")}.get(spots.test_dye, ("test", "reference"))
-        # Other scanners measure the background's noise in other ways, which these limits do not fit.
-        agilent = source.vendor is Vendor.AGILENT
-        for channel, role, dye in zip(spots.channels or (), ("test", "reference"), dyes, strict=False):
-            signal = float(np.nanmedian(channel.signal))
-            limit = self.limit("signal", low_is_bad=True) if channel.noise else None
-            yield Metric(f"signal_{dye}", f"Signal, {role}", signal, limit)
-            if channel.noise:
-                limit = self.limit("signal_to_noise", low_is_bad=True) if agilent else None
-                yield Metric(f"signal_to_noise_{dye}", f"Signal-to-noise, {role}", signal / channel.noise, limit)
-                limit = self.limit("background") if agilent else None
-                yield Metric(f"background_noise_{dye}", f"Background noise, {role}", channel.noise, limit)
+    def _values_of(self, limit: Limit) -> QcLimit:
+        review = getattr(self, f"{limit}_review")
+        fail = getattr(self, f"{limit}_fail")
+        return QcLimit(name=limit.value, review=review, fail=fail, low_is_bad=limit in _LOW_IS_BAD)

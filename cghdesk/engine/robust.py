@@ -1,5 +1,6 @@
-"""Statistics that a few wild probes cannot move."""
+"""Statistics that a few outlying probes cannot move."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
@@ -8,34 +9,45 @@ from cghdesk.model.probes import Floats, Integers, Mask, Positions
 
 LEAST_PROBES = 20  # fewer give no usable estimate of level or noise
 LEAST_SD = 0.005  # keeps a profile without noise from dividing by zero
-_CENTRE_WINDOW = 16
+
+# Of a Gaussian
 _SD_PER_MAD = 1.4826
-_CLIPPED_VARIANCE = 0.9776  # of a unit Gaussian clipped at 2.5
+_IQR_PER_SD = 1.349
+_CLIP_SDS = 2.5
+_CLIPPED_VARIANCE = 0.9776  # the share of its variance that is left after clipping at _CLIP_SDS
+
+_MEAN_CLIP_SDS = 4
+_OUTLIER_SDS = 2
+_RUNNING_MEAN_PROBES = 16
+_LEAST_RUNNING_MEANS = 20  # that do not overlap; on fewer probes the window shrinks
 
 
-def anchor(positions: Positions) -> Mask:
-    """The probes that levels and noise are measured on: the autosomes, unless the array has next to none."""
+def autosomal_mask(positions: Positions) -> Mask:
+    """The probes that levels and noise are measured on: the autosomes, or all if the array has next to none there."""
     autosomal = positions.autosomal
     return autosomal if autosomal.sum() >= LEAST_PROBES else np.ones(len(positions), bool)
 
 
-def thinned(values: Floats | Integers, most: int) -> np.ndarray:
-    """At most `most` of the values, evenly spread."""
-    return values[:: -(-len(values) // most) or 1]
+def subsample(values: Floats | Integers, most: int) -> np.ndarray:
+    """At most `most` of the values, evenly spaced."""
+    stride = max(math.ceil(len(values) / most), 1)
+    return values[::stride]
 
 
 def partial_sums(values: Floats) -> Floats:
+    """Element i is the sum of the first i values, so `sums[j] - sums[i]` is that of `values[i:j]`."""
     return np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
 
 
 def mad_sd(values: Floats) -> float:
+    """The SD, estimated from the median absolute deviation."""
     return _SD_PER_MAD * float(np.median(np.abs(values - np.median(values))))
 
 
-def spread(deviations: Floats) -> float:
+def winsorized_sd(deviations: Floats) -> float:
     """The SD about zero, clipped at 2.5 robust SDs: nearly as safe as the MAD, and far steadier on few values."""
     size = np.abs(deviations)
-    clipped = np.minimum(size, 2.5 * _SD_PER_MAD * np.median(size))
+    clipped = np.minimum(size, _CLIP_SDS * _SD_PER_MAD * np.median(size))
     return float(np.sqrt(np.mean(clipped**2) / _CLIPPED_VARIANCE))
 
 
@@ -44,34 +56,37 @@ def dlrs(values: Floats) -> float:
     if len(values) < 3:
         return 0.0
     low, high = np.percentile(np.diff(values), [25, 75])
-    return float((high - low) / 1.349 / np.sqrt(2))
+    return float((high - low) / _IQR_PER_SD / np.sqrt(2))
 
 
 def probe_sd(positions: Positions, values: Floats) -> float:
-    return max(dlrs(values[anchor(positions)]), LEAST_SD)
+    """The autosomes' DLRS, never zero."""
+    return max(dlrs(values[autosomal_mask(positions)]), LEAST_SD)
 
 
-def level_of(values: Floats) -> float:
+def winsorized_mean(values: Floats) -> float:
     """The mean, after clipping at four robust SDs from the median."""
-    middle, reach = np.median(values), 4 * mad_sd(values)
-    return float(np.clip(values, middle - reach, middle + reach).mean())
+    median = np.median(values)
+    limit = _MEAN_CLIP_SDS * mad_sd(values)
+    return float(np.clip(values, median - limit, median + limit).mean())
 
 
-def centre_of(values: Floats) -> float:
+def median_running_mean(values: Floats) -> float:
     """The median of running means. Skewed noise moves a plain median, and short changes would move a mean."""
-    window = max(min(_CENTRE_WINDOW, len(values) // 20), 1)
+    window = max(min(_RUNNING_MEAN_PROBES, len(values) // _LEAST_RUNNING_MEANS), 1)
     sums = partial_sums(values)
     return float(np.median(sums[window:] - sums[:-window])) / window
 
 
-def tamed(positions: Positions, values: Floats, sd: float) -> Floats:
+def smooth_outliers(positions: Positions, values: Floats, sd: float) -> Floats:
     """Pulls each probe to within two SDs of its nearer neighbour. Steps and changes of two probes are left alone."""
     result = np.array(values, np.float64)
     for _, rows in positions.by_chromosome():
         if rows.stop - rows.start >= 3:
             padded = np.pad(result[rows], 1, mode="reflect")
-            left, right = padded[:-2], padded[2:]
-            result[rows] = np.clip(padded[1:-1], np.minimum(left, right) - 2 * sd, np.maximum(left, right) + 2 * sd)
+            lowest = np.minimum(padded[:-2], padded[2:]) - _OUTLIER_SDS * sd
+            highest = np.maximum(padded[:-2], padded[2:]) + _OUTLIER_SDS * sd
+            result[rows] = np.clip(result[rows], lowest, highest)
     return result
 
 
@@ -80,15 +95,16 @@ def windowed_sd(values: Floats, window: int) -> Floats:
     window = min(window, len(values))
     if window < 2:
         return np.zeros(len(values))
-    sums, squares = partial_sums(values), partial_sums(values**2)
+    sums = partial_sums(values)
+    squares = partial_sums(values**2)
     variance = (squares[window:] - squares[:-window] - (sums[window:] - sums[:-window]) ** 2 / window) / (window - 1)
     return np.pad(np.sqrt(np.maximum(variance, 0)), (window // 2, (window - 1) // 2), mode="edge")
 
 
 def weighted_median(values: Floats, weights: Floats | Integers) -> float:
     order = np.argsort(values, kind="stable")
-    running = np.cumsum(weights[order])
-    return float(values[order][np.searchsorted(running, running[-1] / 2)])
+    cumulative_weight = np.cumsum(weights[order])
+    return float(values[order][np.searchsorted(cumulative_weight, cumulative_weight[-1] / 2)])
 
 
 def means_between(values: Floats, breaks: Integers) -> Floats:
@@ -98,8 +114,8 @@ def means_between(values: Floats, breaks: Integers) -> Floats:
 
 def block_breaks(offsets: Integers, size: int) -> Integers:
     """Breaks that cut each chromosome into blocks of about `size` probes."""
-    pieces = (
-        np.linspace(first, last, max(round((last - first) / size), 1) + 1).astype(np.int64)
-        for first, last in pairwise(offsets)
-    )
-    return np.unique(np.concatenate(list(pieces)))
+    breaks = []
+    for first, stop in pairwise(offsets):
+        block_count = max(round((stop - first) / size), 1)
+        breaks.append(np.linspace(first, stop, block_count + 1).astype(np.int64))
+    return np.unique(np.concatenate(breaks))

@@ -2,27 +2,20 @@
 
 import difflib
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from cghdesk.engine.baseline import Baseline
-from cghdesk.engine.calling.base import Caller
-from cghdesk.engine.correction.gc import GcCorrection, NoGc
-from cghdesk.engine.correction.recurrent import NoRecurrent, Spline
+from cghdesk.engine.baseline import BaselineLevel
 from cghdesk.engine.methods import SECTIONS
-from cghdesk.engine.platforms.two_colour.filtering import Filter
-from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
-from cghdesk.engine.platforms.two_colour.spatial import Spatial
-from cghdesk.engine.qc import Qc
-from cghdesk.engine.segmentation.base import Segmenter
-from cghdesk.engine.sex import Sexes
-from cghdesk.engine.smoothing import Smoothing
+from cghdesk.engine.platforms.two_colour.profiling import TwoColourSettings
+from cghdesk.engine.shared_steps import SharedSettings
 from cghdesk.locations import resource
 from cghdesk.model.errors import SettingsError
-from cghdesk.model.presets import DEFAULT_PRESET, PRESET_TITLES, PRESETS, SampleKind
+from cghdesk.model.presets import DEFAULT_PRESET, PRESET_TITLES
 from cghdesk.model.regions import parse_locus
-from cghdesk.model.settings import Field, ImportSettings, Stored, Value, fields_of
+from cghdesk.model.settings import Field, Stored, Value, fields_of
 
 VARIANT = "channel_clone.variant"
 """Not a setting of its own: it names one of the paper's combinations of methods."""
@@ -33,63 +26,76 @@ def _presets_file(name: str) -> dict[str, dict[str, Any]]:
     return tomllib.loads(resource("presets", f"{name}.toml").read_text("utf-8"))
 
 
-def _flat(sections: dict[str, dict[str, Any]]) -> dict[str, Value]:
+def _flatten(sections: dict[str, dict[str, Any]]) -> dict[str, Value]:
     return {f"{section}.{key}": value for section, values in sections.items() for key, value in values.items()}
 
 
 def variants() -> dict[str, dict[str, Value]]:
-    return {name: _flat(sections) for name, sections in _presets_file("channel-clone").items()}
+    return {name: _flatten(sections) for name, sections in _presets_file("channel-clone").items()}
 
 
-def _method_field(section: str) -> Field | None:
-    methods = SECTIONS[section].methods
-    if isinstance(methods, type):
-        return None
-    titles = {name: getattr(method, "title", name) for name, method in methods.items()}
-    return Field(next(iter(methods)), "Method", SECTIONS[section].help, choices=titles)
+def _parse_choice(what: str, value: Value, choices: Iterable[str]) -> str:
+    field = Field(default="", label="", help="", choices=dict.fromkeys(choices, ""))
+    return str(field.parse(what, value))
+
+
+def _variant_settings(name: Value) -> dict[str, Value]:
+    by_name = {title.lower(): settings for title, settings in variants().items()}
+    return by_name[_parse_choice(VARIANT, name, by_name)]
+
+
+def _method_field(section: str) -> Field:
+    """The setting that chooses among a section's methods."""
+    titles = {name: getattr(method, "title", name) for name, method in SECTIONS[section].choices.items()}
+    return Field(next(iter(titles)), "Method", SECTIONS[section].help, choices=titles)
 
 
 def _class_of(section: str, stored: Stored) -> type:
-    methods, field, key = SECTIONS[section].methods, _method_field(section), f"{section}.method"
+    """The dataclass that holds a section's settings, under the method which `stored` chooses."""
+    methods = SECTIONS[section].methods
     if isinstance(methods, type):
         return methods
-    assert field is not None
-    return methods[str(field.parse(key, stored.get(key, field.default)))]
+    key = f"{section}.method"
+    default = next(iter(methods))
+    return methods[_parse_choice(key, stored.get(key, default), methods)]
 
 
 def section_fields(section: str, stored: Stored) -> dict[str, Field]:
     """The fields, by full key, that a section has under the method which `stored` chooses."""
-    method = _method_field(section)
-    fields = ({"method": method} if method else {}) | fields_of(_class_of(section, stored))
+    fields = fields_of(_class_of(section, stored))
+    if SECTIONS[section].choices:
+        fields = {"method": _method_field(section)} | fields
     return {f"{section}.{name}": field for name, field in fields.items()}
 
 
-def _unknown(key: str, known: dict[str, Value]) -> SettingsError:
+def _unknown_setting_error(key: str, known: Stored) -> SettingsError:
     section, _, name = key.partition(".")
-    methods = SECTIONS[section].methods if section in SECTIONS else {}
-    if not isinstance(methods, type) and (owners := [m for m, method in methods.items() if name in fields_of(method)]):
+    methods = SECTIONS[section].choices if section in SECTIONS else {}
+    owners = [method_name for method_name, method in methods.items() if name in fields_of(method)]
+    if owners:
         return SettingsError(f"{key} applies only when {section}.method is {' or '.join(owners)}.")
-    close = difflib.get_close_matches(key, known, 1)
-    return SettingsError(f"There is no setting '{key}'." + (f" Did you mean {close[0]}?" if close else ""))
+    message = f"There is no setting '{key}'."
+    if similar := difflib.get_close_matches(key, known, n=1):
+        message += f" Did you mean {similar[0]}?"
+    return SettingsError(message)
 
 
 def resolve(given: Stored) -> dict[str, Value]:
     """Every setting, checked: those given, then the preset's, then the defaults."""
     given = dict(given)
-    preset = str(Field("", "", "", choices=PRESET_TITLES).parse("The preset", given.pop("preset", DEFAULT_PRESET)))
+    preset = _parse_choice("The preset", given.pop("preset", DEFAULT_PRESET), PRESET_TITLES)
     if VARIANT in given:
-        name = Field("", "", "", choices=dict.fromkeys(map(str.lower, variants()), "")).parse(
-            VARIANT, given.pop(VARIANT)
-        )
-        given = next(values for title, values in variants().items() if title.lower() == name) | given
-    wanted = _flat(_presets_file(preset)) | given
+        variant = given.pop(VARIANT)
+        given = _variant_settings(variant) | given
+    wanted = _flatten(_presets_file(preset)) | given
     resolved: dict[str, Value] = {"preset": preset}
     for section in SECTIONS:
         for key, field in section_fields(section, wanted).items():
             resolved[key] = field.parse(key, wanted.get(key, field.default))
-    if unknown := [key for key in given if key not in resolved]:
-        raise _unknown(unknown[0], resolved)
-    if resolved["baseline.level"] == "region" and not parse_locus(str(resolved["baseline.region"])):
+    for key in given:
+        if key not in resolved:
+            raise _unknown_setting_error(key, resolved)
+    if resolved["baseline.level"] == BaselineLevel.REGION and not parse_locus(str(resolved["baseline.region"])):
         raise SettingsError("A baseline at a chosen region needs baseline.region, as chr:start-end.")
     return resolved
 
@@ -108,7 +114,8 @@ def changed(stored: Stored, changes: Stored) -> dict[str, Value]:
         changes = {key: value for key, value in resolve(changes).items() if key in variants()["full"]}
     for key, value in changes.items():
         section, _, name = key.partition(".")
-        if name == "method" and value != kept.get(key) and section in SECTIONS and _method_field(section):
+        chooses_method = name == "method" and section in SECTIONS and SECTIONS[section].choices
+        if chooses_method and value != kept.get(key):
             kept = {other: old for other, old in kept.items() if not other.startswith(f"{section}.")}
     return resolve(kept | dict(changes))
 
@@ -116,46 +123,31 @@ def changed(stored: Stored, changes: Stored) -> dict[str, Value]:
 def method_of(source: Stored, target: Stored) -> dict[str, Value]:
     """One sample's method, on another sample."""
     facts = {key: value for key, value in target.items() if is_about_sample(key)}
-    return resolve({key: value for key, value in source.items() if not is_about_sample(key)} | facts)
+    method = {key: value for key, value in source.items() if not is_about_sample(key)}
+    return resolve(method | facts)
 
 
-@dataclass(frozen=True)
-class Settings:
-    preset: str
-    orientation: ImportSettings
-    sample: Sexes
-    filter: Filter
-    spatial: Spatial
-    normalization: Normalization
-    baseline: Baseline
-    gc: GcCorrection | NoGc
-    recurrent: Spline | NoRecurrent
-    smoothing: Smoothing
-    segmentation: Segmenter
-    calling: Caller
-    qc: Qc
+@dataclass(frozen=True, kw_only=True)
+class Settings(TwoColourSettings, SharedSettings):
+    """Each section of the settings, as the method that it chooses."""
 
     @classmethod
     def of(cls, given: Stored) -> "Settings":
-        stored, sections = resolve(given), {}
+        stored = resolve(given)
+        sections = {}
         for section in SECTIONS:
-            kind = _class_of(section, stored)
-            sections[section] = kind(**{name: stored[f"{section}.{name}"] for name in fields_of(kind)})
-        return cls(str(stored["preset"]), sections.pop("import"), **sections)
-
-    @property
-    def kind(self) -> SampleKind:
-        return PRESETS[self.preset].kind
+            method = _class_of(section, stored)
+            sections[section] = method(**{name: stored[f"{section}.{name}"] for name in fields_of(method)})
+        orientation = sections.pop("import")
+        return cls(preset=str(stored["preset"]), orientation=orientation, **sections)
 
     @property
     def upstream(self) -> dict[str, Value]:
-        """Every setting that a sample and its reference panel must share: those of the steps before the correction."""
         steps = {"filter": self.filter, "spatial": self.spatial, "normalization": self.normalization, "gc": self.gc}
         upstream: dict[str, Value] = {}
         for section, step in steps.items():
-            methods = SECTIONS[section].methods
-            if not isinstance(methods, type):
-                names = {method: name for name, method in methods.items()}
-                upstream[f"{section}.method"] = names[type(step)]
+            for name, method in SECTIONS[section].choices.items():
+                if type(step) is method:
+                    upstream[f"{section}.method"] = name
             upstream |= {f"{section}.{name}": getattr(step, name) for name in fields_of(step)}
         return upstream

@@ -8,8 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from cghdesk.engine.platforms.two_colour.filtering import LOG2_OF_10, Spots
-from cghdesk.engine.robust import anchor, centre_of
+from cghdesk.engine.robust import autosomal_mask, median_running_mean
 from cghdesk.engine.zones import sex_linked
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import X, Y
@@ -20,14 +19,12 @@ from cghdesk.model.results import Pairing, Sex
 from cghdesk.model.settings import setting
 
 _SEXES = {"auto": "Infer", "female": "Female", "male": "Male"}
-_LEAST_PROBES = 3
+LEAST_SEX_PROBES = 3
 _X_SHIFT = 0.3  # log2: half of the smallest step that X can make, before compression
 _Y_SHIFT = 0.35
 _Y_KEPT = 0.9  # of Y's spots: with fewer, those that passed the filter are a biased few
 _Y_NOISE = 1.0  # with no Y in either channel, its ratio is background over background, and may land this far out
 _Y_DOUBLED = 1.4  # a second Y gives at most 1, so a ratio beyond this has no Y on one side
-_DARK = -2.0  # log2 of Y's brightness over the autosomes': a single copy gives about -1
-_BELOW_X = -0.4  # a Y dimmer than X by this much may be a second X, or probes that cross-hybridize in a female
 
 
 @dataclass(frozen=True)
@@ -52,6 +49,15 @@ _KARYOTYPES = (
     Karyotype("XXY", "male", 2, 1), Karyotype("XYY", "male", 1, 2),
 )  # fmt: skip
 _Y_LOST = Karyotype("XY with Y lost", "male", 1, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class YSignal:
+    """What a platform measured on Y, before it dropped any spot."""
+
+    raw_log2: float  # the median ratio
+    usable_share: float
+    has_y: tuple[bool | None, bool | None]  # in test and reference, by brightness; None where that cannot tell
 
 
 @dataclass(frozen=True)
@@ -83,28 +89,21 @@ class Evidence:
         return ", ".join(parts) or "no probes on X or Y"
 
 
-def gather(spots: Spots, positions: Positions, final: Floats, raw_baseline: float, genome: Genome | None) -> Evidence:
-    """Y is read before the intensity filter: a weak reference there is evidence, not a bad spot."""
-    if not positions.autosomal[anchor(positions)].all():
+def gather(
+    y_signal: YSignal | None, positions: Positions, final: Floats, raw_baseline: float, genome: Genome | None
+) -> Evidence:
+    """`raw_baseline` is the raw ratio that became zero."""
+    if not positions.autosomal[autosomal_mask(positions)].all():
         return Evidence(None, None, (None, None))
-    on_x, present = sex_linked(positions, X, genome), np.isfinite(spots.log2)
-    x = centre_of(final[on_x]) if on_x.sum() >= _LEAST_PROBES else None
-    x_spots, y_spots = (sex_linked(spots.design, chrom, genome) & present for chrom in (X, Y))
-    if y_spots.sum() < _LEAST_PROBES:
+    on_x = sex_linked(positions, X, genome)
+    x = median_running_mean(final[on_x]) if on_x.sum() >= LEAST_SEX_PROBES else None
+    if y_signal is None:
         return Evidence(x, None, (None, None))
-    has_y: list[bool | None] = [None, None]
-    if spots.intensity is not None:
-        for i, sign in enumerate((1, -1)):
-            signal = spots.intensity * LOG2_OF_10 + sign * spots.log2 / 2
-            usual = np.median(signal[spots.design.autosomal & present])
-            y_signal = np.median(signal[y_spots]) - usual
-            x_signal = np.median(signal[x_spots]) - usual if x_spots.any() else 0
-            has_y[i] = False if y_signal < _DARK else True if y_signal - x_signal > _BELOW_X else None
     # Where the filter has left most of Y, its final ratios are better: they are free of the dye curve.
     on_y = sex_linked(positions, Y, genome)
-    mostly_kept = spots.usable[y_spots].mean() > _Y_KEPT and on_y.any()
-    y = centre_of(final[on_y]) if mostly_kept else np.median(spots.log2[y_spots]) - raw_baseline
-    return Evidence(x, float(y), (has_y[0], has_y[1]))
+    mostly_kept = y_signal.usable_share > _Y_KEPT and on_y.any()
+    y = median_running_mean(final[on_y]) if mostly_kept else y_signal.raw_log2 - raw_baseline
+    return Evidence(x, y, y_signal.has_y)
 
 
 def _fitting(evidence: Evidence, y_may_be_lost: bool) -> list[tuple[Karyotype, Karyotype]]:

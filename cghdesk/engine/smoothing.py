@@ -10,10 +10,13 @@ from cghdesk.model.settings import setting
 
 
 def moving_average(positions: Positions, values: Floats, window: float) -> Floats:
+    """The mean of the probes that start within half a window, in bp, of each probe."""
     smooth = np.empty(len(values))
     for _, rows in positions.by_chromosome():
-        start, sums = positions.start[rows], partial_sums(values[rows])
-        low, high = np.searchsorted(start, start - window / 2), np.searchsorted(start, start + window / 2, "right")
+        start = positions.start[rows]
+        sums = partial_sums(values[rows])
+        low = np.searchsorted(start, start - window / 2)
+        high = np.searchsorted(start, start + window / 2, "right")
         smooth[rows] = (sums[high] - sums[low]) / (high - low)
     return smooth
 

@@ -1,4 +1,4 @@
-"""What every step of the pipeline hands on."""
+"""What a normalization or a correction hands on."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +10,7 @@ from cghdesk.model.probes import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class StepOutput:
     values: Floats  # log2 ratios
     flags: tuple[Flag, ...] = ()
     diagnostics: dict[str, NDArray[Any]] = field(default_factory=dict)

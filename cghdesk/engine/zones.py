@@ -4,7 +4,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.robust import anchor, block_breaks, dlrs, level_of, mad_sd, means_between, weighted_median
+from cghdesk.engine.robust import (
+    autosomal_mask,
+    block_breaks,
+    dlrs,
+    mad_sd,
+    means_between,
+    weighted_median,
+    winsorized_mean,
+)
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
@@ -71,9 +79,9 @@ def _x_level(
     if sign < 0 or len(par) < _PAR_PROBES:
         return level
     # Waves move so few probes together, so their error is read from stretches as long on the autosomes.
-    usual = values[anchor(positions)]
+    usual = values[autosomal_mask(positions)]
     stretches = means_between(usual, block_breaks(np.array([0, len(usual)]), min(len(par), len(usual) // 20 + 1)))
-    shift = level_of(par)
+    shift = winsorized_mean(par)
     moved = abs(shift) > max(_PAR_SHIFT, 3 * dlrs(stretches))
     return level - shift if moved and lowest <= level - shift <= highest else level
 

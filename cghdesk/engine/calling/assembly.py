@@ -6,7 +6,7 @@ import numpy as np
 
 from cghdesk.engine.calling.base import Change, Segmented
 from cghdesk.engine.calling.measuring import Ruler
-from cghdesk.model.calls import Call, CallType, Candidate, Zone
+from cghdesk.model.calls import Call, CallType, Candidate, Direction, Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Integers, Mask
@@ -77,7 +77,11 @@ def with_y_counted(calls: list[Call], ruler: Ruler, design: Design, pairing: Pai
     if not telling:
         detail = "Against a female reference and without pseudo-autosomal probes, a second Y would not show."
         return calls, [Flag(FlagKind.Y_NOT_COUNTED, detail)]
-    gains = [call for call in calls if call.is_gain and any(call.reciprocal_overlap(zone) > 0.8 for zone in pars)]
+    gains = [
+        call
+        for call in calls
+        if call.direction is Direction.GAIN and any(call.reciprocal_overlap(zone) > 0.8 for zone in pars)
+    ]
     raised = all(np.median(ruler.values[ruler.positions.within(zone)]) > 0.2 for zone in telling)
     if not (gains and raised and gains[0].overlap(pars[0]) and ruler.genome and Y in ruler.genome.lengths):
         return calls, []

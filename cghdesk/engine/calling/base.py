@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from cghdesk.engine.noise import noise_despite_changes, noise_of_normal
-from cghdesk.engine.robust import anchor, dlrs, partial_sums, probe_sd, tamed
+from cghdesk.engine.robust import autosomal_mask, dlrs, partial_sums, probe_sd, smooth_outliers
 from cghdesk.model.calls import Zone
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.results import Noise, Sensitivity
@@ -48,17 +48,17 @@ class Segmented:
         return self.values - self.expected
 
     @cached_property
-    def calm(self) -> Floats:
-        """The deviations, with single wild probes tamed."""
-        return tamed(self.positions, self.deviation, self.sd)
+    def winsorized(self) -> Floats:
+        """The deviations, with outliers smoothed."""
+        return smooth_outliers(self.positions, self.deviation, self.sd)
 
     @cached_property
-    def calm_before_gc(self) -> Floats:
-        return tamed(self.positions, self.before_gc, self.sd)
+    def winsorized_before_gc(self) -> Floats:
+        return smooth_outliers(self.positions, self.before_gc, self.sd)
 
     @cached_property
     def sums(self) -> Floats:
-        return partial_sums(self.calm)
+        return partial_sums(self.winsorized)
 
     @cached_property
     def levels(self) -> Floats:
@@ -94,19 +94,19 @@ class Segmented:
 
     def normal(self, changes: list["Change"]) -> Mask:
         """The uncalled autosomal probes."""
-        normal = anchor(self.positions).copy()
+        normal = autosomal_mask(self.positions).copy()
         for change in changes:
             normal[change.first : change.last] = False
         return normal
 
     def enough(self, normal: Mask) -> bool:
-        least = max(_LEAST_NORMAL_SHARE * np.count_nonzero(anchor(self.positions)), _LEAST_NORMAL_PROBES)
+        least = max(_LEAST_NORMAL_SHARE * np.count_nonzero(autosomal_mask(self.positions)), _LEAST_NORMAL_PROBES)
         return bool(np.count_nonzero(normal) >= least)
 
     def noise(self, values: Floats, normal: Mask | None) -> Noise:
         """The noise on the normal probes, or despite the changes while they are unknown or fill the array."""
         clean = normal is not None and self.enough(normal)
-        rows = np.flatnonzero(normal if clean and normal is not None else anchor(self.positions))
+        rows = np.flatnonzero(normal if clean and normal is not None else autosomal_mask(self.positions))
         offsets = np.unique(np.searchsorted(rows, self.positions.offsets))
         if clean:
             return noise_of_normal(values[rows] - np.mean(values[rows]), offsets, self.longest)

@@ -14,7 +14,7 @@ from cghdesk.engine.calling.base import Caller, Change, Decision, Segmented
 from cghdesk.engine.calling.doubts import in_doubt
 from cghdesk.engine.calling.joining import join
 from cghdesk.engine.calling.significance import GAIN, LOSS, SURE_Z, Yardstick, critical_z, yardstick_of
-from cghdesk.engine.robust import anchor, level_of
+from cghdesk.engine.robust import autosomal_mask, winsorized_mean
 from cghdesk.engine.segmentation.merging import merge
 from cghdesk.model.calls import Zone
 from cghdesk.model.probes import Integers, Mask
@@ -81,7 +81,7 @@ class CghSsCaller(Caller):
 
     def _round(self, sample: Segmented, yardstick: Yardstick, normal: Mask | None, autosomes: bool) -> list[Change]:
         """The changes on the chromosomes that the noise is measured on, or on the others."""
-        found, anchored, wavy = [], anchor(sample.positions), None
+        found, anchored, wavy = [], autosomal_mask(sample.positions), None
         for zone, rows, breaks in sample.assessed():
             if anchored[rows.start] != autosomes:
                 continue
@@ -144,12 +144,12 @@ class CghSsCaller(Caller):
         on_chromosome = sample.positions.on(zone.chrom)
         if rest.sum() < max(_BROAD_PROBES, 0.8 * (on_chromosome.stop - on_chromosome.start), self.min_probes):
             return changes
-        values = sample.calm[first:last][rest]
+        values = sample.winsorized[first:last][rest]
         level = float(values.mean())
         floor = self.floor(sample, zone, on_chromosome.start, on_chromosome.stop, level)
         if abs(level) < 0.75 * floor or not self.large_enough(sample.positions, first, last):
             return changes
-        level = level_of(values)
+        level = winsorized_mean(values)
         even = all(part.mean() / level > 0.3 for part in np.array_split(values, 3))
         z = yardstick.z(level, len(values))
         if not even or z < (_POSSIBLE_Z if abs(level) >= floor else self._whole_z(sample)):

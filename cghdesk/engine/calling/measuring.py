@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cghdesk.engine.calling.base import Caller
-from cghdesk.engine.robust import anchor, level_of
+from cghdesk.engine.robust import autosomal_mask, winsorized_mean
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Call, CallType, Zone
 from cghdesk.model.probes import Floats, Mask, Positions
@@ -47,7 +47,7 @@ class Ruler:
         free[rows.start - around.start : rows.stop - around.start] = False
         if free.sum() >= 5:
             return self.values[around][free] - zone.expected_log2
-        free = anchor(self.positions) & ~self.called
+        free = autosomal_mask(self.positions) & ~self.called
         free[rows] = False
         return self.values[free]
 
@@ -74,7 +74,7 @@ class Ruler:
         positions, span = self.positions, self.positions.span(rows)
         zone, main = self._zone(rows)
         values = self.values[main].astype(np.float64)
-        log2, sd = level_of(values), self.noise.at(len(values))
+        log2, sd = winsorized_mean(values), self.noise.at(len(values))
         deviation = log2 - zone.expected_log2
         kind, copies = self._state(zone, deviation, deviation > 0 if gain is None else gain)
         chromosome = positions.on(span.chrom)

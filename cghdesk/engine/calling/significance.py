@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from cghdesk.engine.calling.base import Segmented
 from cghdesk.engine.noise import variance_by_length
-from cghdesk.engine.robust import anchor, level_of, spread, thinned
+from cghdesk.engine.robust import autosomal_mask, subsample, winsorized_mean, winsorized_sd
 from cghdesk.model.probes import Floats, Mask
 from cghdesk.model.results import Noise
 
@@ -108,7 +108,7 @@ class Yardstick:
         flanks = np.concatenate([values[max(first - _FLANK * probes, 0) : first], values[last:][: _FLANK * probes]])
         if not _LEAST_Z <= z < needed or len(flanks) < 2 * _FLANK * probes:
             return z >= needed
-        beside = level_of(flanks)
+        beside = winsorized_mean(flanks)
         return (level - beside) / level > 0 and self._guarded_z(
             run - beside, level - beside, self._contrast_sd(probes)
         ) >= needed
@@ -155,11 +155,15 @@ def yardstick_of(sample: Segmented, normal: Mask | None, alpha: float, before_gc
 
 
 def _measured(sample: Segmented, normal: Mask | None, alpha: float, before_gc: bool) -> Yardstick:
-    calm = sample.calm_before_gc if before_gc else sample.calm
+    winsorized = sample.winsorized_before_gc if before_gc else sample.winsorized
     residuals: Floats
     if normal is not None and sample.enough(normal):
         residuals = sample.deviation[normal]
     else:
-        residuals = (sample.deviation - np.repeat(sample.levels, np.diff(sample.breaks)))[anchor(sample.positions)]
-    white = spread(thinned(np.diff(calm), 20_000)) ** 2 / 2
-    return Yardstick(sample.noise(calm, normal), np.sort(residuals), white, len(calm), sample.longest, alpha)
+        residuals = (sample.deviation - np.repeat(sample.levels, np.diff(sample.breaks)))[
+            autosomal_mask(sample.positions)
+        ]
+    white = winsorized_sd(subsample(np.diff(winsorized), 20_000)) ** 2 / 2
+    return Yardstick(
+        sample.noise(winsorized, normal), np.sort(residuals), white, len(winsorized), sample.longest, alpha
+    )

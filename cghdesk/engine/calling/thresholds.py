@@ -16,7 +16,7 @@ _SETTLED, _MOST_ROUNDS = 0.01, 20
 def beyond(rules: Caller, sample: Segmented, loss: float, gain: float) -> list[Change]:
     """Each run of neighbouring segments beyond one threshold."""
     changes = []
-    deviation = sample.calm if sample.smoothed is sample.values else sample.smoothed - sample.expected
+    deviation = sample.winsorized if sample.smoothed is sample.values else sample.smoothed - sample.expected
     for _, rows, breaks in sample.assessed():
         levels = means_between(deviation[rows], breaks - rows.start)
         side = (levels > gain).astype(int) - (levels < loss)
@@ -29,7 +29,7 @@ def beyond(rules: Caller, sample: Segmented, loss: float, gain: float) -> list[C
 
 def _decision(rules: Caller, sample: Segmented, loss: float, gain: float) -> Decision:
     changes = beyond(rules, sample, loss, gain)
-    return Decision(changes, sample.noise(sample.calm, sample.normal(changes)), (loss, gain))
+    return Decision(changes, sample.noise(sample.winsorized, sample.normal(changes)), (loss, gain))
 
 
 @dataclass(frozen=True)

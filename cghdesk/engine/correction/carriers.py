@@ -4,13 +4,14 @@ Where the members fall into groups, one group is normal, and its level there is 
 small, and unlike a change it has no step at the region's edges.
 """
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from cghdesk.engine.noise import noise_of_normal
-from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs, means_between, partial_sums, spread
+from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs, means_between, partial_sums, winsorized_sd
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
@@ -19,107 +20,159 @@ from cghdesk.model.progress import Progress
 from cghdesk.model.results import Noise
 
 LARGE_CHANGE = 9_000_000  # shorter steps are common among the artefacts themselves
-_BLOCKS = 8000
-_SPLIT = 0.3  # log2 between members: about half of a one-copy gain
-_ALIKE = 0.2
-_SUSPECT_Z, _CARRIER_Z = 2.5, 3.0
-_COMPANY = 6.0  # log odds that a level which all members share is the normal one, against one that next to none has
-_SURE = 2.0  # log odds
+_MOST_BLOCKS = 8000  # dense arrays are averaged down to this many
+_LOG2_LIMIT = 3  # keeps one outlier from deciding a block's mean
+
+_GROUP_GAP = 0.3  # log2 between two groups of members: about half of a one-copy gain
+_SAME_GROUP = 0.2  # log2 between two members of one group
+_SUSPECT_Z = 2.5  # of one member's segment, against the others
+_CARRIER_Z = 3.0  # of the difference between two groups
 _SAME_REGION = 0.7  # reciprocal overlap
+
+_MAJORITY_LOG_ODDS = 6.0  # that a level which all members share is the normal one, against one that next to none has
+_MIN_LOG_ODDS = 2.0  # by which the normal level must beat every other, or the locus stays in doubt
+_T_FREEDOM = 4  # artefacts follow Student's t, for a few are very large
 _EDGE_WIDTHS = (4, 8, 16, 32, 64)  # blocks on each side of an edge
-_LEAST_ARTEFACT = 0.05  # SD
+_LEAST_ARTEFACT_SD = 0.05
 
 
 def block_means(values: Floats, blocks: Integers) -> Floats:
     """Along the last axis, skipping NaN. An empty block gives 0."""
     known = np.isfinite(values)
-    sums = np.add.reduceat(np.where(known, np.clip(values, -3, 3), 0), blocks[:-1], axis=-1, dtype=np.float64)
+    sums = np.add.reduceat(
+        np.where(known, np.clip(values, -_LOG2_LIMIT, _LOG2_LIMIT), 0), blocks[:-1], axis=-1, dtype=np.float64
+    )
     return sums / np.maximum(np.add.reduceat(known, blocks[:-1], axis=-1, dtype=np.int64), 1)
 
 
-class _Artefacts:
-    """How large the members' mean profile usually is, and how large its steps."""
+class _ArtefactModel:
+    """How far the members' mean profile usually lies from zero, and how large its steps are."""
 
     def __init__(self, mean: Floats, offsets: Integers) -> None:
         self._noise = noise_of_normal(mean, offsets, len(mean))
+        self._step_sds: dict[int, float] = {}
         sums = partial_sums(mean)
-        self._step_sds = {
-            width: max(spread((sums[2 * width :] - 2 * sums[width:-width] + sums[: -2 * width]) / width), LEAST_SD)
-            for width in _EDGE_WIDTHS
-            if 2 * width < len(mean)
-        }
+        for width in _EDGE_WIDTHS:
+            if 2 * width < len(mean):
+                steps = (sums[2 * width :] - 2 * sums[width:-width] + sums[: -2 * width]) / width
+                self._step_sds[width] = max(winsorized_sd(steps), LEAST_SD)
 
-    def expected(self, mean: Floats, first: int, last: int) -> tuple[float, float]:
-        """The normal level in a region of one chromosome, and its SD: from zero, and from each edge."""
-        guesses = [(0.0, self._noise.at(last - first))]
-        for edge, room, inward in ((first, first, 1), (last, len(mean) - last, -1)):
-            if widths := [width for width in self._step_sds if width <= min(room, last - first)]:
-                width = min(widths, key=self._step_sds.__getitem__)
-                step = inward * (mean[edge : edge + width].mean() - mean[edge - width : edge].mean())
-                guesses.append((mean[first:last].mean() - step, self._step_sds[width]))
-        levels, sds = np.array(guesses).T
-        return float(np.average(levels, weights=sds**-2)), max(float((sds**-2).sum() ** -0.5), _LEAST_ARTEFACT)
+    def expected_level(self, mean: Floats, first: int, stop: int) -> tuple[float, float]:
+        """The normal level in a region of one chromosome, and its SD.
+
+        Zero is one estimate. Each edge gives another: the region's level less the step into it. They are averaged
+        by inverse variance.
+        """
+        length = stop - first
+        level = mean[first:stop].mean()
+        estimates = [(0.0, self._noise.at(length))]
+        if width := self._best_width(min(first, length)):
+            estimates.append((level - _step_at(mean, first, width), self._step_sds[width]))
+        if width := self._best_width(min(len(mean) - stop, length)):
+            estimates.append((level + _step_at(mean, stop, width), self._step_sds[width]))
+        levels, sds = np.array(estimates).T
+        weights = sds**-2
+        return float(np.average(levels, weights=weights)), max(float(weights.sum() ** -0.5), _LEAST_ARTEFACT_SD)
+
+    def _best_width(self, widest: int) -> int | None:
+        """The width at which a step is measured with the least error."""
+        widths = [width for width in self._step_sds if width <= widest]
+        return min(widths, key=lambda width: self._step_sds[width], default=None)
+
+
+def _step_at(values: Floats, edge: int, width: int) -> float:
+    return float(values[edge : edge + width].mean() - values[edge - width : edge].mean())
 
 
 def _normal_level(levels: Floats, expected: float, sd: float) -> tuple[float, bool]:
-    """The level of the group of members that is likeliest to be unchanged, and whether no other comes close."""
-    alike = np.abs(levels[:, None] - levels) < _ALIKE
-    centres = np.array([np.median(levels[group]) for group in alike])
-    # Student's t, for a few artefacts are very large.
-    surprise = 2.5 * np.log1p(((centres - expected) / sd) ** 2 / 4) - _COMPANY * alike.mean(axis=1)
-    normal = float(centres[np.argmin(surprise)])
-    rivals = surprise[np.abs(centres - normal) > _SPLIT + _ALIKE / 2]
-    return normal, bool((rivals - surprise.min() > _SURE).all())
+    """The level of the group of members that is likeliest to be unchanged, and whether no other comes close.
+
+    The likelihood of a group is that of an artefact at its level. Its prior grows with its share of the members.
+    """
+    groups = np.abs(levels[:, None] - levels) < _SAME_GROUP  # a row for each member: those near it
+    centres = np.array([np.median(levels[group]) for group in groups])
+    neg_log_likelihood = (_T_FREEDOM + 1) / 2 * np.log1p(((centres - expected) / sd) ** 2 / _T_FREEDOM)
+    neg_log_posterior = neg_log_likelihood - _MAJORITY_LOG_ODDS * groups.mean(axis=1)
+    normal = float(centres[np.argmin(neg_log_posterior)])
+    is_other_level = np.abs(centres - normal) > _GROUP_GAP + _SAME_GROUP / 2
+    log_odds = neg_log_posterior[is_other_level] - neg_log_posterior.min()
+    return normal, bool((log_odds > _MIN_LOG_ODDS).all())
 
 
-def _split(points: Floats, first: int, last: int, noises: Sequence[Noise]) -> tuple[int, int] | None:
+def _two_group_region(members: Floats, first: int, stop: int, noises: Sequence[Noise]) -> tuple[int, int] | None:
     """The whole region around these blocks in which the members form two groups, if they do."""
-    levels = points[:, first:last].mean(axis=1)
+    levels = members[:, first:stop].mean(axis=1)
     ranked = np.sort(levels)
-    gap = int(np.argmax(np.diff(ranked)))
-    high = levels > ranked[gap]
+    high = levels > ranked[np.argmax(np.diff(ranked))]  # above the widest gap
     if not high.any():
         return None
     # The difference between the groups is far less noisy than any one member.
-    contrast = points[high].mean(axis=0) - points[~high].mean(axis=0)
-    sums, middle = partial_sums(contrast - contrast[first:last].mean() / 2), (first + last) // 2
-    first, last = int(np.argmin(sums[: middle + 1])), middle + 1 + int(np.argmax(sums[middle + 1 :]))
-    error = np.median([noise.at(last - first) for noise in noises]) * np.sqrt(1 / high.sum() + 1 / (~high).sum())
-    return (first, last) if contrast[first:last].mean() > max(_SPLIT, _CARRIER_Z * error) else None
+    contrast = members[high].mean(axis=0) - members[~high].mean(axis=0)
+    # These sums rise where the contrast is over half its height, and fall elsewhere.
+    sums = partial_sums(contrast - contrast[first:stop].mean() / 2)
+    middle = (first + stop) // 2
+    first = int(np.argmin(sums[: middle + 1]))
+    stop = middle + 1 + int(np.argmax(sums[middle + 1 :]))
+    member_sd = np.median([noise.at(stop - first) for noise in noises])
+    contrast_sd = member_sd * np.sqrt(1 / high.sum() + 1 / (~high).sum())
+    return (first, stop) if contrast[first:stop].mean() > max(_GROUP_GAP, _CARRIER_Z * contrast_sd) else None
 
 
-def _disputed(points: Floats, noises: Sequence[Noise]) -> list[tuple[int, int]]:
-    """Each such region of one chromosome, once."""
-    found: list[tuple[int, int]] = []
-    for apart, noise in zip(points - np.median(points, axis=0), noises, strict=True):
-        for first, last in pairwise([0, *Cbs(alpha=1e-3).breaks(apart, max(dlrs(apart), LEAST_SD)), len(apart)]):
-            suspect = abs(apart[first:last].mean()) > max(_SPLIT / 2, _SUSPECT_Z * noise.at(last - first))
-            if suspect and (region := _split(points, first, last, noises)):
-                a, b = region
-                same = [(c, d) for c, d in found if min(b, d) - max(a, c) > _SAME_REGION * max(b - a, d - c)]
-                found = [other for other in found if other not in same]
-                found.append((min(c for c, _ in (region, *same)), max(d for _, d in (region, *same))))
-    return found
+def _is_same_region(one: tuple[int, int], other: tuple[int, int]) -> bool:
+    overlap = min(one[1], other[1]) - max(one[0], other[0])
+    return overlap > _SAME_REGION * max(one[1] - one[0], other[1] - other[0])
+
+
+def _add_region(regions: list[tuple[int, int]], new: tuple[int, int]) -> list[tuple[int, int]]:
+    """The regions and the new one, which takes in those that are nearly the same."""
+    same = [region for region in regions if _is_same_region(region, new)]
+    firsts, stops = zip(new, *same, strict=True)
+    return [*(region for region in regions if region not in same), (min(firsts), max(stops))]
+
+
+def _two_group_regions(members: Floats, noises: Sequence[Noise]) -> list[tuple[int, int]]:
+    """Each region of one chromosome in which the members form two groups, once."""
+    regions: list[tuple[int, int]] = []
+    for deviation, noise in zip(members - np.median(members, axis=0), noises, strict=True):
+        breaks = Cbs(alpha=1e-3).breaks(deviation, max(dlrs(deviation), LEAST_SD))
+        for first, stop in pairwise([0, *breaks, len(deviation)]):
+            suspect = abs(deviation[first:stop].mean()) > max(_GROUP_GAP / 2, _SUSPECT_Z * noise.at(stop - first))
+            if suspect and (region := _two_group_region(members, first, stop, noises)):
+                regions = _add_region(regions, region)
+    return regions
+
+
+def _member_blocks(positions: Positions, values: Floats, blocks: Integers) -> Floats:
+    """Each member's block means, less its own level of X."""
+    members = block_means(values, blocks)
+    share_on_x = means_between(sex_linked(positions, X, None).astype(float), blocks)
+    if share_on_x.any():
+        members -= share_on_x * np.median(members[:, share_on_x > 0], axis=1, keepdims=True)
+    return members
 
 
 def hide_changes(positions: Positions, values: Floats, progress: Progress) -> tuple[str, ...]:
     """Blanks each member's row of `values` where it is not at the normal level. Gives the loci that stay in doubt."""
-    blocks = block_breaks(positions.offsets, -(-len(positions) // _BLOCKS))
-    points, offsets = block_means(values, blocks), np.searchsorted(blocks, positions.offsets)
-    on_x = means_between(sex_linked(positions, X, None).astype(float), blocks)
-    if on_x.any():
-        points -= on_x * np.median(points[:, on_x > 0], axis=1, keepdims=True)
-    mean, hidden = points.mean(axis=0), np.zeros(points.shape, bool)
-    artefacts, doubts = _Artefacts(mean, offsets), list[str]()
-    noises = [noise_of_normal(apart, offsets, len(apart)) for apart in points - np.median(points, axis=0)]
-    # On Y the members without one would pass for the normal group.
-    for on in (slice(*offsets[i : i + 2]) for i, chrom in enumerate(positions.chromosomes) if chrom != Y):
-        progress(on.start / len(mean), "Building the reference panel")
-        for first, last in _disputed(points[:, on], noises):
-            levels = points[:, on][:, first:last].mean(axis=1)
-            normal, sure = _normal_level(levels, *artefacts.expected(mean[on], first, last))
-            hidden[:, on][np.abs(levels - normal) > _SPLIT, first:last] = True
-            span = positions.span(slice(blocks[on.start + first], blocks[on.start + last]))
-            doubts += [span.locus] if not sure and span.size >= LARGE_CHANGE else []
+    blocks = block_breaks(positions.offsets, math.ceil(len(positions) / _MOST_BLOCKS))
+    offsets = np.searchsorted(blocks, positions.offsets)
+    members = _member_blocks(positions, values, blocks)
+    mean = members.mean(axis=0)
+    artefacts = _ArtefactModel(mean, offsets)
+    noises = [noise_of_normal(deviation, offsets, len(mean)) for deviation in members - np.median(members, axis=0)]
+    hidden = np.zeros(members.shape, bool)
+    doubts = []
+    for chrom, (start, end) in zip(positions.chromosomes, pairwise(offsets), strict=True):
+        if chrom == Y:  # there the members without one would pass for the normal group
+            continue
+        progress(start / len(mean), "Building the reference panel")
+        for first, stop in _two_group_regions(members[:, start:end], noises):
+            region = slice(start + first, start + stop)
+            levels = members[:, region].mean(axis=1)
+            expected, sd = artefacts.expected_level(mean[start:end], first, stop)
+            normal, certain = _normal_level(levels, expected, sd)
+            hidden[np.abs(levels - normal) > _GROUP_GAP, region] = True
+            span = positions.span(slice(blocks[region.start], blocks[region.stop]))
+            if not certain and span.size >= LARGE_CHANGE:
+                doubts.append(span.locus)
     values[np.repeat(hidden, np.diff(blocks), axis=1)] = np.nan
     return tuple(doubts)

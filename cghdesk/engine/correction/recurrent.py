@@ -1,6 +1,7 @@
 """Recurrent artefact correction (Cheng et al. 2011, step 3): subtracts the smoothed profile that other arrays share."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -11,10 +12,18 @@ from scipy.linalg import solveh_banded
 
 from cghdesk.engine.correction.carriers import LARGE_CHANGE, block_means
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, join, place_keys
-from cghdesk.engine.platforms.two_colour.filtering import Profile
-from cghdesk.engine.robust import LEAST_SD, anchor, block_breaks, centre_of, dlrs, means_between, tamed
+from cghdesk.engine.profile import Profile
+from cghdesk.engine.robust import (
+    LEAST_SD,
+    autosomal_mask,
+    block_breaks,
+    dlrs,
+    means_between,
+    median_running_mean,
+    smooth_outliers,
+)
 from cghdesk.engine.segmentation.cbs import Cbs
-from cghdesk.engine.step import Step
+from cghdesk.engine.step import StepOutput
 from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import AnalysisError
@@ -27,93 +36,123 @@ from cghdesk.model.settings import setting
 
 _WIDTHS = (0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)  # probes: the spline's widths that cross-validation chooses from
 _VALIDATION_PROBES = 20_000
-_STRONGEST, _OPPOSITE = 2.0, -0.4  # times the common profile
-_CLEAR = 0.05  # SD, log2: a fainter profile may be matched either way up by chance
+_VALIDATION_MEMBERS = 3
+_GAP_WEIGHT = 0.01  # where nothing is known, a faint pull towards zero keeps the spline from swinging out
+
+# Multiples of the common profile
+_GREATEST_STRENGTH = 2.0
+_OPPOSITE_STRENGTH = -0.4
+_LEAST_CLEAR_SD = 0.05  # log2: a fainter profile may be matched either way up by chance
+
 _SAME_SEX = 0.3  # log2 between two samples' X or Y
-_ENOUGH_ALIKE = 4  # with fewer, X's shape is better known from both sexes
-_SHARED_LOSS, _SHARED_GAIN = -0.7, 0.45  # a step of nearly one copy
+_LEAST_OF_SAME_SEX = {X: 4, Y: 2}  # members; with fewer, X's shape is better known from both sexes
+
+# A step of nearly one copy
+_SHARED_LOSS = -0.7
+_SHARED_GAIN = 0.45
+_MOST_BLOCKS = 3000  # in the search for such steps
+_MOST_NAMED_LOCI = 5
 
 
 def spline(values: Floats, width: float) -> Floats:
-    """A smoothing spline over probe order, by a banded solve. NaN has no weight. `width` is its reach in probes."""
-    known, n, stiffness = np.isfinite(values), len(values), width**4
-    if n < 4:
-        return np.full(n, values[known].mean() if known.any() else 0.0)
-    bands = np.zeros((3, n))
-    bands[0], bands[1, :-1], bands[2, :-2] = 6 * stiffness, -4 * stiffness, stiffness
-    bands[0, [0, -1]], bands[0, [1, -2]], bands[1, [0, -2]] = stiffness, 5 * stiffness, -2 * stiffness
-    # Where nothing is known, a faint pull towards zero keeps the curve from swinging out.
-    bands[0] += np.where(known, 1, 0.01)
+    """A smoothing spline over probe order. NaN has no weight. `width` is its reach in probes.
+
+    It minimizes sum(w (y - f)²) + width⁴ |D f|², where D takes second differences: (W + width⁴ DᵀD) f = W y.
+    """
+    known = np.isfinite(values)
+    if len(values) < 4:
+        return np.full(len(values), values[known].mean() if known.any() else 0.0)
+    # The diagonal of DᵀD, and the two bands below it.
+    bands = np.zeros((3, len(values)))
+    bands[0] = 6
+    bands[0, [0, -1]] = 1
+    bands[0, [1, -2]] = 5
+    bands[1, :-1] = -4
+    bands[1, [0, -2]] = -2
+    bands[2, :-2] = 1
+    bands *= width**4
+    bands[0] += np.where(known, 1, _GAP_WEIGHT)
     smooth: Floats = solveh_banded(bands, np.where(known, values, 0), lower=True, check_finite=False)
     return smooth
 
 
 def _trimmed_mean(values: Floats, trim: float) -> Floats:
-    """Down each column, skipping NaN."""
+    """Down each column, skipping NaN. `trim` is the share left out, both tails together."""
     count = np.isfinite(values).sum(axis=0)
-    cut, rank = np.minimum(np.rint(count * trim / 2), (count - 1) // 2), np.arange(len(values))[:, None]
-    kept = (rank >= cut) & (rank < count - cut) & (count > 0)
+    tail = np.minimum(np.rint(count * trim / 2), (count - 1) // 2)
+    rank = np.arange(len(values))[:, None]
+    kept = (rank >= tail) & (rank < count - tail) & (count > 0)
     total = np.where(kept, np.sort(values, axis=0), 0).sum(axis=0)
     return np.where(count > 0, total / np.maximum(kept.sum(axis=0), 1), np.nan)
 
 
-def _best_width(others: Floats, trim: float) -> float:
-    """The width at which the other members best predict each member."""
-    part, errors = others[:, :_VALIDATION_PROBES], np.zeros(len(_WIDTHS))
-    for left_out in range(min(len(part), 3)):
-        common = _trimmed_mean(np.delete(part, left_out, axis=0), trim)
-        errors += [np.nansum(np.abs(part[left_out] - spline(common, width))) for width in _WIDTHS]
+def _best_width(members: Floats, trim: float) -> float:
+    """The width at which a member that is left out is best predicted by the others."""
+    members = members[:, :_VALIDATION_PROBES]
+    errors = np.zeros(len(_WIDTHS))
+    for left_out in range(min(len(members), _VALIDATION_MEMBERS)):
+        common = _trimmed_mean(np.delete(members, left_out, axis=0), trim)
+        errors += [np.nansum(np.abs(members[left_out] - spline(common, width))) for width in _WIDTHS]
     return _WIDTHS[int(np.argmin(errors))]
 
 
 def _level(values: Floats) -> float:
     known = values[np.isfinite(values)]
-    return centre_of(known) if len(known) else np.nan
+    return median_running_mean(known) if len(known) else np.nan
 
 
 def _level_artefact(levels: Floats) -> float:
-    """How far a whole X or Y is off. Members of the reference's sex should read 0, and the others at most 1."""
-    matched, mismatched = (levels[np.abs(np.abs(levels) - step) < _SAME_SEX] for step in (0, 1))
+    """How far a whole X or Y is off. Members of the reference's sex should read 0, and the others at most ±1."""
+    matched = levels[np.abs(levels) < _SAME_SEX]
     if len(matched) >= 2:
         return float(np.median(matched))
+    mismatched = levels[np.abs(np.abs(levels) - 1) < _SAME_SEX]
     level = float(np.median(mismatched)) if len(mismatched) >= 2 else 0
     return level - float(np.clip(level, -1, 1))
 
 
-def _without_dose(others: Floats, own: Floats, chrom: str) -> Floats:
-    """The members' X or Y less their copies, from those that share this sample's level where there are enough."""
-    levels = np.array([_level(member) for member in others])
-    shapes = others - levels[:, None] + _level_artefact(levels)
-    alike = np.abs(levels - _level(own)) < _SAME_SEX
-    if alike.sum() >= (2 if chrom == Y else _ENOUGH_ALIKE):
-        shapes[~alike] = np.nan
+def _remove_dosage(members: Floats, sample: Floats, chrom: str) -> Floats:
+    """The members' X or Y less their copies, from those that share the sample's level where there are enough."""
+    levels = np.array([_level(member) for member in members])
+    shapes = members - levels[:, None] + _level_artefact(levels)
+    same_sex = np.abs(levels - _level(sample)) < _SAME_SEX
+    if same_sex.sum() >= _LEAST_OF_SAME_SEX[chrom]:
+        shapes[~same_sex] = np.nan
     elif chrom == Y:  # without a Y there is only background
         shapes[:] = np.nan
     return shapes
 
 
 def _strength(positions: Positions, values: Floats, common: Floats) -> float:
-    """How strongly the sample shows the common profile, measured within chromosomes so that no trisomy counts."""
-    used, sizes = anchor(positions), np.diff(positions.offsets)
-    shape = (common - np.repeat(means_between(common, positions.offsets), sizes))[used]
-    return float(shape @ np.clip(values[used], -4, 4) / (shape @ shape + 1e-9))
+    """The slope of the sample on the common profile, measured within chromosomes so that no trisomy counts."""
+    autosomal = autosomal_mask(positions)
+    chromosome_mean = np.repeat(means_between(common, positions.offsets), np.diff(positions.offsets))
+    shape = (common - chromosome_mean)[autosomal]
+    return float(shape @ np.clip(values[autosomal], -4, 4) / (shape @ shape + 1e-9))
 
 
 def _shared_steps(positions: Positions, common: Floats) -> list[str]:
-    found = []
+    """The loci at which the common profile itself looks like a large gain or loss."""
+    loci = []
+    block_size = math.ceil(len(positions) / _MOST_BLOCKS)
     for chrom, rows in positions.by_chromosome():
         if chrom == Y:
             continue
-        blocks = block_breaks(np.array([0, rows.stop - rows.start]), -(-len(positions) // 3000))
-        points = block_means(common[rows], blocks)
-        for a, b in pairwise([0, *Cbs(alpha=1e-3).breaks(points, max(dlrs(points), LEAST_SD)), len(points)]):
-            span = positions.span(slice(rows.start + blocks[a], rows.start + blocks[b]))
-            if span.size >= LARGE_CHANGE and not _SHARED_LOSS < points[a:b].mean() < _SHARED_GAIN:
-                found.append(span.locus)
-    return found
+        blocks = block_breaks(np.array([0, rows.stop - rows.start]), block_size)
+        means = block_means(common[rows], blocks)
+        breaks = Cbs(alpha=1e-3).breaks(means, max(dlrs(means), LEAST_SD))
+        for first, stop in pairwise([0, *breaks, len(means)]):
+            span = positions.span(slice(rows.start + blocks[first], rows.start + blocks[stop]))
+            if span.size >= LARGE_CHANGE and not _SHARED_LOSS < means[first:stop].mean() < _SHARED_GAIN:
+                loci.append(span.locus)
+    return loci
 
 
-def _warnings(panel: Panel, steps: list[str], opposite: bool) -> Iterator[Flag]:
+def _list_loci(loci: Sequence[str]) -> str:
+    return ", ".join(loci[:_MOST_NAMED_LOCI])
+
+
+def _flags(panel: Panel, steps: list[str], opposite: bool) -> Iterator[Flag]:
     if opposite:
         detail = (
             "The sample shows the common profile upside down, so it or the other arrays may have the wrong dye. "
@@ -122,13 +161,13 @@ def _warnings(panel: Panel, steps: list[str], opposite: bool) -> Iterator[Flag]:
         yield Flag(FlagKind.OPPOSITE_PROFILE, detail, QcStatus.REVIEW)
     if steps:
         detail = (
-            f"The subtracted profile has a step of about one copy at {', '.join(steps[:5])}. "
+            f"The subtracted profile has a step of about one copy at {_list_loci(steps)}. "
             "If nearly all the arrays share a real change there, it has been erased: see the GC-corrected stage."
         )
         yield Flag(FlagKind.SHARED_CHANGE, detail, QcStatus.REVIEW)
     if panel.doubts:
         detail = (
-            f"The arrays form two groups at {', '.join(panel.doubts[:5])}, and either could be the normal one. "
+            f"The arrays form two groups at {_list_loci(panel.doubts)}, and either could be the normal one. "
             "A gain in one group is a loss in the other: see the GC-corrected stage."
         )
         yield Flag(FlagKind.SPLIT_BATCH, detail, QcStatus.REVIEW)
@@ -138,8 +177,8 @@ def _warnings(panel: Panel, steps: list[str], opposite: bool) -> Iterator[Flag]:
 class NoRecurrent:
     title: ClassVar[str] = "None"
 
-    def correct(self, profile: Profile, values: Floats, panel: Panel | None, digest: str, progress: Progress) -> Step:
-        return Step(values)
+    def correct(self, profile: Profile, values: Floats, panel: Panel | None, progress: Progress) -> StepOutput:
+        return StepOutput(values)
 
 
 @dataclass(frozen=True)
@@ -161,48 +200,60 @@ class Spline:
         True, "Fit its strength", "Scale the profile to each sample, for some cells amplify more unevenly than others."
     )
 
-    def profiles(self, panel: Panel) -> Floats:
+    def member_values(self, panel: Panel) -> Floats:
         return panel.values
 
-    def correct(self, profile: Profile, values: Floats, panel: Panel | None, digest: str, progress: Progress) -> Step:
+    def correct(self, profile: Profile, values: Floats, panel: Panel | None, progress: Progress) -> StepOutput:
         if panel is None:
             detail = (
                 f"A common profile needs {LEAST_MEMBERS} arrays of one design or a reference panel: "
                 "recurrent artefacts were not corrected, and may be among the calls."
             )
-            return Step(values, (Flag(FlagKind.NO_RECURRENT_CORRECTION, detail, QcStatus.REVIEW),))
+            return StepOutput(values, (Flag(FlagKind.NO_RECURRENT_CORRECTION, detail, QcStatus.REVIEW),))
         positions = profile.positions
-        rows, matched = join(place_keys(positions), place_keys(panel.positions))
+        members = self._other_members(panel, profile, values)
+        trim = self.trim / 100
+        width = self.width or _best_width(members, trim)
+        mean = np.zeros(len(values))
+        common = np.zeros(len(values))
+        for _, rows in positions.by_chromosome():
+            progress(rows.start / len(values), "Correcting recurrent artefacts")
+            mean[rows] = _trimmed_mean(members[:, rows], trim)
+            common[rows] = spline(mean[rows], width)
+        strength = _strength(positions, values, common)
+        opposite = strength < _OPPOSITE_STRENGTH and common.std() > _LEAST_CLEAR_SD
+        flags = tuple(_flags(panel, _shared_steps(positions, mean), opposite))
+        if self.scale:
+            common *= np.clip(strength, 0, _GREATEST_STRENGTH)
+        return StepOutput(values - common, flags, {"spline_width": np.array([width])})
+
+    def _other_members(self, panel: Panel, profile: Profile, values: Floats) -> Floats:
+        """A row for each member but the sample itself, at the sample's probes, less its copies of X and Y."""
+        columns, matched = join(place_keys(profile.positions), place_keys(panel.positions))
         if matched.mean() < SAME_DESIGN:
             raise AnalysisError(
                 f"Recurrent correction: the panel has only {matched.mean():.0%} of this sample's probes. "
                 "It was built on another design or build."
             )
-        others = self.profiles(panel)[[member != digest for member in panel.member_digests]][:, rows].astype(np.float32)
-        others[:, ~matched] = np.nan
-        trim = self.trim / 100
+        is_other = [digest != profile.probes.digest for digest in panel.member_digests]
+        members = self.member_values(panel)[is_other][:, columns].astype(np.float32)
+        members[:, ~matched] = np.nan
         for chrom in (X, Y):
-            linked = sex_linked(positions, chrom, profile.genome)
-            others[:, linked] = _without_dose(others[:, linked], values[linked], chrom)
-        width, common, mean = self.width or _best_width(others, trim), np.zeros(len(values)), np.zeros(len(values))
-        for _, on in positions.by_chromosome():
-            progress(on.start / len(values), "Correcting recurrent artefacts")
-            mean[on] = _trimmed_mean(others[:, on], trim)
-            common[on] = spline(mean[on], width)
-        strength = _strength(positions, values, common)
-        flags = tuple(_warnings(panel, _shared_steps(positions, mean), strength < _OPPOSITE and common.std() > _CLEAR))
-        common *= np.clip(strength, 0, _STRONGEST) if self.scale else 1
-        return Step(values - common, flags, {"spline_width": np.array([width])})
+            linked = sex_linked(profile.positions, chrom, profile.genome)
+            members[:, linked] = _remove_dosage(members[:, linked], values[linked], chrom)
+        return members
 
 
 @lru_cache(maxsize=1)
 def _residuals(panel: Panel) -> Floats:
+    """Each member less its own segments' levels."""
     residuals = panel.values.astype(np.float32)
     for member in residuals:
         rows = np.flatnonzero(np.isfinite(member))
-        positions, values = panel.positions.take(rows), member[rows].astype(np.float64)
+        positions = panel.positions.take(rows)
+        values = member[rows].astype(np.float64)
         breaks = Cbs().segment(positions, values, positions.offsets)
-        levels = means_between(tamed(positions, values, dlrs(values)), breaks)
+        levels = means_between(smooth_outliers(positions, values, dlrs(values)), breaks)
         member[rows] = values - np.repeat(levels, np.diff(breaks))
     return residuals
 
@@ -213,5 +264,5 @@ class Residual(Spline):
 
     title = "CBS residuals"
 
-    def profiles(self, panel: Panel) -> Floats:
+    def member_values(self, panel: Panel) -> Floats:
         return _residuals(panel)

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from cghdesk.engine.robust import probe_sd, tamed
+from cghdesk.engine.robust import probe_sd, smooth_outliers
 from cghdesk.model.probes import Floats, Integers, Positions
 from cghdesk.model.progress import Progress, silent
 
@@ -23,7 +23,7 @@ class Segmenter(ABC):
     def segment(self, positions: Positions, values: Floats, edges: Integers, progress: Progress = silent) -> Integers:
         """Breaks over the whole sample. They include `edges`, which no segment may cross."""
         sd = probe_sd(positions, values)
-        values, found = tamed(positions, values, sd), [edges]
+        values, found = smooth_outliers(positions, values, sd), [edges]
         for first, last in pairwise(edges):
             progress(first / len(values), "Segmenting")
             if last - first >= 4:

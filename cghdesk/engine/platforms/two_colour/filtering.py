@@ -1,21 +1,18 @@
-"""From spots to probes: orient the channels, drop what cannot be used, and combine replicates."""
+"""Orients the channels as test and reference, and drops the spots that cannot be used."""
 
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
 
 import numpy as np
 
 from cghdesk.engine.robust import LEAST_PROBES
-from cghdesk.genome.build import Genome
 from cghdesk.model.errors import AnalysisError
-from cghdesk.model.probes import Channel, Design, Floats, Integers, Mask, Positions, Probes
-from cghdesk.model.regions import Region
+from cghdesk.model.probes import Channel, Design, Floats, Mask, Probes
 from cghdesk.model.settings import ImportSettings, setting
 
-LOG2_OF_10 = float(np.log2(10))
-_LEAST_SHARE = 0.01  # of the design's probes
+_LOG2_OF_10 = float(np.log2(10))
+_LEAST_USABLE_SHARE = 0.01  # of the design's spots
 _DEEPEST_SIGNAL = 2.0**-7  # of the channel's median: the floor where the file gives no background noise
-_NO_DATA_PROBES = 10  # a shorter run of dropped probes is ordinary spot loss
+_DARK_SHARE = 0.9  # of the test channel's spots: no deletion leaves so many weak
 
 
 @dataclass(frozen=True)
@@ -36,98 +33,118 @@ class Filter:
     )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Spots:
     """Every spot of the design, as test against reference."""
 
     design: Design
-    log2: Floats  # M; NaN where missing
-    intensity: Floats | None  # A
+    log2: Floats  # M = log2(test / reference); NaN where missing
+    intensity: Floats | None  # A = log10 sqrt(test × reference)
     channels: tuple[Channel, Channel] | None  # test, reference
-    test_dye: str
+    test_dye: str  # empty when the file names test and reference
+    dye_assumed: bool  # the vendor's usual dye was taken, for none was stated
     usable: Mask
-    dropped: dict[str, int]
+    dropped: dict[str, int]  # by reason
 
 
-@dataclass(frozen=True, eq=False)
-class Profile:
-    """The probes that are analysed."""
-
-    positions: Positions
-    spot: Integers
-    log2: Floats
-    intensity: Floats | None
-    genome: Genome | None = None
+def log2_signals(log2: Floats, intensity: Floats) -> tuple[Floats, Floats]:
+    """The test's and the reference's log2 signal, from M and A."""
+    mean = intensity * _LOG2_OF_10
+    return mean + log2 / 2, mean - log2 / 2
 
 
-def _floored(channel: Channel) -> Floats:
-    """log2 signal. One at or below the background counts as just visible: that is what a homozygous loss gives."""
-    lit = channel.signal[channel.signal > 0]
-    floor = channel.noise or (float(np.median(lit)) * _DEEPEST_SIGNAL if len(lit) else 1.0)
+def filter_spots(probes: Probes, orientation: ImportSettings, rules: Filter) -> Spots:
+    usual_dye = probes.source.usual_test_dye
+    dye_stated = orientation.test_dye != "auto"
+    test_dye = ""
+    if usual_dye is not None:
+        test_dye = orientation.test_dye if dye_stated else usual_dye
+    # Channels that are known by their dye are stored with Cy5 first.
+    swap = (test_dye == "cy3") != orientation.invert
+
+    channels = probes.channels
+    if channels:
+        if swap:
+            channels = (channels[1], channels[0])
+        log2, intensity = _ratios_and_intensities(*channels)
+    else:
+        log2 = _table_ratios(probes, swap)
+        intensity = None
+
+    rejected = {"missing": np.isnan(log2)}
+    if rules.drop_flagged and probes.flagged is not None:
+        rejected["flagged"] = probes.flagged
+    if channels:
+        rejected |= _weak_spots(*channels, present=~rejected["missing"], rules=rules)
+    usable, dropped = _drop(rejected, probes)
+    _check_enough_left(probes.design, usable, dropped)
+    return Spots(
+        design=probes.design,
+        log2=log2,
+        intensity=intensity,
+        channels=channels,
+        test_dye=test_dye,
+        dye_assumed=usual_dye is not None and not dye_stated,
+        usable=usable,
+        dropped=dropped,
+    )
+
+
+def _table_ratios(probes: Probes, swap: bool) -> Floats:
+    assert probes.log2 is not None
+    log2 = np.where(np.isfinite(probes.log2), probes.log2, np.nan).astype(np.float64)
+    return -log2 if swap else log2
+
+
+def _log2_signal(channel: Channel) -> Floats:
+    """A signal at or below the background counts as just visible: that is what a homozygous loss gives."""
+    floor = channel.noise
+    if not floor:
+        positive = channel.signal[channel.signal > 0]
+        floor = float(np.median(positive)) * _DEEPEST_SIGNAL if len(positive) else 1.0
     return np.log2(np.maximum(channel.signal.astype(np.float64), floor))
 
 
-def _weak(channel: Channel, rules: Filter) -> Mask:
-    least = max(rules.signal_to_noise * (channel.noise or 0), rules.background_multiple * (channel.background or 0), 0)
-    return channel.signal <= least
+def _ratios_and_intensities(test: Channel, reference: Channel) -> tuple[Floats, Floats]:
+    present = np.isfinite(test.signal) & np.isfinite(reference.signal)
+    log2_test = np.where(present, _log2_signal(test), np.nan)
+    log2_reference = np.where(present, _log2_signal(reference), np.nan)
+    return log2_test - log2_reference, (log2_test + log2_reference) / 2 / _LOG2_OF_10
 
 
-def screen(probes: Probes, orientation: ImportSettings, rules: Filter) -> Spots:
-    usual = probes.source.usual_test_dye
-    dye = "" if usual is None else usual if orientation.test_dye == "auto" else orientation.test_dye
-    swap = (dye == "cy3") != orientation.invert
-    reasons = {"flagged": probes.flagged} if rules.drop_flagged and probes.flagged is not None else {}
-    channels = intensity = None
-    if probes.channels:
-        channels = (probes.channels[1], probes.channels[0]) if swap else probes.channels
-        present = np.isfinite(channels[0].signal) & np.isfinite(channels[1].signal)
-        test, reference = (np.where(present, _floored(channel), np.nan) for channel in channels)
-        log2, intensity = test - reference, (test + reference) / 2 / LOG2_OF_10
-        reasons["weak reference"] = _weak(channels[1], rules)
-        if rules.weak_test:
-            reasons["weak test"] = _weak(channels[0], rules)
-        elif present.any() and _weak(channels[0], rules)[present].mean() > 0.9:
-            raise AnalysisError("Filtering: the test channel is dark on nearly every spot. Was the sample labelled?")
-    else:
-        assert probes.log2 is not None
-        log2 = np.where(np.isfinite(probes.log2), probes.log2, np.nan).astype(np.float64) * (-1 if swap else 1)
-    usable, dropped = np.ones(len(log2), bool), dict(probes.source.dropped)
-    for reason, bad in {"missing": np.isnan(log2), **reasons}.items():
-        if count := int((bad & usable).sum()):
+def _is_weak(channel: Channel, rules: Filter) -> Mask:
+    by_noise = rules.signal_to_noise * (channel.noise or 0)
+    by_background = rules.background_multiple * (channel.background or 0)
+    return channel.signal <= max(by_noise, by_background, 0)
+
+
+def _weak_spots(test: Channel, reference: Channel, present: Mask, rules: Filter) -> dict[str, Mask]:
+    """The spots to drop for their weakness, by reason."""
+    weak = {"weak reference": _is_weak(reference, rules)}
+    if rules.weak_test:
+        weak["weak test"] = _is_weak(test, rules)
+    elif present.any() and _is_weak(test, rules)[present].mean() > _DARK_SHARE:
+        raise AnalysisError("Filtering: the test channel is dark on nearly every spot. Was the sample labelled?")
+    return weak
+
+
+def _drop(rejected: dict[str, Mask], probes: Probes) -> tuple[Mask, dict[str, int]]:
+    """The usable spots, and a count of the others, each under the first reason that it was rejected for."""
+    usable = np.ones(len(probes.design), bool)
+    dropped = dict(probes.source.dropped)
+    for reason, spots in rejected.items():
+        if count := int((spots & usable).sum()):
             dropped[reason] = dropped.get(reason, 0) + count
-            usable &= ~bad
-    kept = np.count_nonzero(np.diff(probes.design.probe[usable], prepend=-1))
-    if kept < max(LEAST_PROBES, _LEAST_SHARE * len(usable)):
+            usable &= ~spots
+    return usable, dropped
+
+
+def _check_enough_left(design: Design, usable: Mask, dropped: dict[str, int]) -> None:
+    probe_count = np.count_nonzero(np.diff(design.probe[usable], prepend=-1))
+    if probe_count >= max(LEAST_PROBES, _LEAST_USABLE_SHARE * len(usable)):
+        return
+    message = f"Filtering left {probe_count:,} usable probes of {len(usable):,} spots, too few to analyse"
+    if dropped:
         causes = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())
-        raise AnalysisError(
-            f"Filtering left {kept:,} usable probes of {len(usable):,} spots, too few to analyse"
-            + (f" (dropped: {causes})." if causes else ".")
-        )
-    return Spots(probes.design, log2, intensity, channels, dye, usable, dropped)
-
-
-def combine(spots: Spots, genome: Genome | None = None) -> Profile:
-    """One row for each probe: the median of its usable replicates."""
-    rows = np.flatnonzero(spots.usable)
-    probe = spots.design.probe[rows]
-    first = np.flatnonzero(np.diff(probe, prepend=-1))
-    count = np.diff(first, append=len(rows))
-    repeated = np.flatnonzero(np.repeat(count > 1, count))
-
-    def median(column: Floats) -> Floats:
-        values = column[rows]
-        values[repeated] = values[repeated][np.lexsort((values[repeated], probe[repeated]))]
-        return (values[first + (count - 1) // 2] + values[first + count // 2]) / 2
-
-    profile = Profile(spots.design.take(rows[first]), rows[first], median(spots.log2), None, genome)
-    return profile if spots.intensity is None else replace(profile, intensity=median(spots.intensity))
-
-
-def no_data(design: Design, profile: Profile) -> tuple[Region, ...]:
-    """Runs of the design's probes, or whole chromosomes, of which none was usable."""
-    lost = ~np.isin(design.probe, design.probe[profile.spot], kind="table")
-    edges = np.union1d(np.flatnonzero(np.diff(lost)) + 1, design.offsets)
-    length = design.probe[edges[1:] - 1] - design.probe[edges[:-1]] + 1
-    whole = np.isin(edges[:-1], design.offsets) & np.isin(edges[1:], design.offsets)
-    runs = np.flatnonzero(lost[edges[:-1]] & ((length >= _NO_DATA_PROBES) | whole))
-    return tuple(design.span(slice(int(a), int(b))) for run in runs for a, b in pairwise(edges[run : run + 2]))
+        message += f" (dropped: {causes})"
+    raise AnalysisError(f"{message}.")

@@ -1,36 +1,61 @@
 """Block-wise correction of the slide's surface, before normalization (Staaf et al. 2007, table 3)."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 
 import numpy as np
 
 from cghdesk.engine.platforms.two_colour.filtering import Spots
 from cghdesk.engine.platforms.two_colour.normalization.curve import fit_curve
-from cghdesk.engine.robust import LEAST_PROBES, anchor
-from cghdesk.engine.step import Step
+from cghdesk.engine.robust import LEAST_PROBES, autosomal_mask
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Floats, Integers, Mask
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.settings import setting
 
-_BLOCKS_A_REPORT = 20
-_PICTURE_SPOTS, _PICTURE_CELLS = 8, 2500  # fewest spots in a cell of the surface picture, and most cells
+_BLOCKS_A_REPORT = 20  # of progress
+_MOST_TILES_A_SIDE = 200
+_LEAST_PICTURE_SPOTS = 8  # in a tile of the surface's picture
+_MOST_PICTURE_TILES = 2500
+
+
+class SurfaceMethod(StrEnum):
+    NONE = auto()
+    MEDIAN = auto()
+    LOWESS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class SurfaceCorrection:
+    spots: Spots  # the very spots that were given, if nothing was corrected
+    flags: tuple[Flag, ...]
+    pictures: dict[str, Floats]  # of the slide, before and after
+
+
+def _has_slide_positions(design: Design) -> bool:
+    return design.row is not None and design.column is not None
 
 
 def _tiles(design: Design, spots_each: float) -> tuple[Integers, tuple[int, int]]:
-    """Each spot's tile, and the rows and columns of tiles."""
+    """Cuts the slide into square tiles. Gives each spot's tile, and the number of rows and columns of tiles."""
     assert design.row is not None and design.column is not None
-    row, column = (place.astype(np.int64) - place.min() for place in (design.row, design.column))
-    height, width = int(row.max()) + 1, int(column.max()) + 1
+    row = design.row.astype(np.int64) - design.row.min()
+    column = design.column.astype(np.int64) - design.column.min()
+    height = int(row.max()) + 1
+    width = int(column.max()) + 1
     side = np.sqrt(height * width * spots_each / len(design))
-    rows, columns = (int(np.clip(round(size / side), 1, min(size, 200))) for size in (height, width))
-    return row * rows // height * columns + column * columns // width, (rows, columns)
+    tile_rows = int(np.clip(round(height / side), 1, min(height, _MOST_TILES_A_SIDE)))
+    tile_columns = int(np.clip(round(width / side), 1, min(width, _MOST_TILES_A_SIDE)))
+    tile = (row * tile_rows // height) * tile_columns + column * tile_columns // width
+    return tile, (tile_rows, tile_columns)
 
 
-def _surface(spots: Spots, log2: Floats, used: Mask) -> Floats:
-    tile, shape = _tiles(spots.design, max(_PICTURE_SPOTS, len(log2) / _PICTURE_CELLS))
-    deviation = np.clip(log2[used] - np.median(log2[used]), -1, 1)
-    sums, counts = (np.bincount(tile[used], weights, shape[0] * shape[1]) for weights in (deviation, None))
+def _picture(spots: Spots, used: Mask) -> Floats:
+    """Each tile's mean distance from the slide's median ratio. An empty tile is NaN."""
+    tile, shape = _tiles(spots.design, max(_LEAST_PICTURE_SPOTS, len(spots.log2) / _MOST_PICTURE_TILES))
+    deviation = np.clip(spots.log2[used] - np.median(spots.log2[used]), -1, 1)
+    sums = np.bincount(tile[used], deviation, minlength=shape[0] * shape[1])
+    counts = np.bincount(tile[used], minlength=shape[0] * shape[1])
     return np.where(counts > 0, sums / np.maximum(counts, 1), np.nan).reshape(shape).astype(np.float32)
 
 
@@ -43,41 +68,44 @@ class Spatial:
     tile_spots: int = setting(300, "Tile size", "Used on arrays that have no print-tip blocks.", "spots", (50, 20_000))
 
     def blocks(self, design: Design) -> Integers | None:
+        """Each spot's print-tip block, or else its tile."""
         if design.block is not None and np.ptp(design.block) > 0:
             return design.block
-        return None if design.row is None or design.column is None else _tiles(design, self.tile_spots)[0]
+        if _has_slide_positions(design):
+            return _tiles(design, self.tile_spots)[0]
+        return None
 
-    def correct(self, spots: Spots, progress: Progress = silent) -> tuple[Spots, Step]:
-        used = spots.usable & anchor(spots.design)
-        used = used if used.any() else spots.usable
-        log2, flags = spots.log2, []
-        if self.method != "none":
-            if (blocks := self.blocks(spots.design)) is None:
-                flags.append(
-                    Flag(FlagKind.NO_SPATIAL_CORRECTION, "The file does not say where the spots lie on the slide.")
-                )
-            else:
-                log2 = self._levelled(spots, blocks, used, progress)
-        pictures = {}
-        if spots.design.row is not None and spots.design.column is not None:
-            pictures["surface_before"] = _surface(spots, spots.log2, used)
-            if log2 is not spots.log2:
-                pictures["surface_after"] = _surface(spots, log2, used)
-        return replace(spots, log2=log2), Step(log2, tuple(flags), pictures)
+    def correct(self, spots: Spots, progress: Progress = silent) -> SurfaceCorrection:
+        used = spots.usable & autosomal_mask(spots.design)
+        if not used.any():
+            used = spots.usable
+        pictures = {"surface_before": _picture(spots, used)} if _has_slide_positions(spots.design) else {}
+        if self.method == SurfaceMethod.NONE:
+            return SurfaceCorrection(spots, (), pictures)
+        blocks = self.blocks(spots.design)
+        if blocks is None:
+            flag = Flag(FlagKind.NO_SPATIAL_CORRECTION, "The file does not say where the spots lie on the slide.")
+            return SurfaceCorrection(spots, (flag,), pictures)
+        corrected = replace(spots, log2=self._level_blocks(spots, blocks, used, progress))
+        if pictures:
+            pictures["surface_after"] = _picture(corrected, used)
+        return SurfaceCorrection(corrected, (), pictures)
 
-    def _levelled(self, spots: Spots, blocks: Integers, used: Mask, progress: Progress) -> Floats:
-        log2, middle = spots.log2.copy(), np.median(spots.log2[used])
+    def _level_blocks(self, spots: Spots, blocks: Integers, used: Mask, progress: Progress) -> Floats:
+        """Moves each block's median, or its lowess curve, to the median of the whole slide."""
+        log2 = spots.log2.copy()
+        slide_median = np.median(log2[used])
         order = np.argsort(blocks, kind="stable")
-        parts = np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1)
-        for number, rows in enumerate(parts):
+        rows_by_block = np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1)
+        for number, rows in enumerate(rows_by_block):
             if number % _BLOCKS_A_REPORT == 0:
-                progress(number / len(parts), "Levelling the slide")
-            fitted = rows[used[rows]]
-            if len(fitted) < LEAST_PROBES:
+                progress(number / len(rows_by_block), "Levelling the slide")
+            fit_rows = rows[used[rows]]
+            if len(fit_rows) < LEAST_PROBES:
                 continue
-            if self.method == "lowess" and spots.intensity is not None:
-                bias = np.interp(spots.intensity[rows], *fit_curve(spots.intensity[fitted], log2[fitted]))
-                log2[rows] -= bias - middle
+            if self.method == SurfaceMethod.LOWESS and spots.intensity is not None:
+                bias = np.interp(spots.intensity[rows], *fit_curve(spots.intensity[fit_rows], log2[fit_rows]))
+                log2[rows] -= bias - slide_median
             else:
-                log2[rows] -= np.median(log2[fitted]) - middle
+                log2[rows] -= np.median(log2[fit_rows]) - slide_median
         return log2

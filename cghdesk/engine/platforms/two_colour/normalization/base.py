@@ -6,10 +6,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from cghdesk.engine.platforms.two_colour.filtering import Profile
-from cghdesk.engine.robust import anchor
-from cghdesk.engine.step import Step
+from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
+from cghdesk.engine.populations import Populations, find_populations
+from cghdesk.engine.robust import autosomal_mask
+from cghdesk.engine.step import StepOutput
 from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.probes import Floats, Positions
 
 
 @dataclass(frozen=True)
@@ -18,11 +20,15 @@ class Normalization(ABC):
     centres_population: ClassVar[bool] = True  # zero goes to one population, not to the middle of all probes
 
     @abstractmethod
-    def normalize(self, profile: Profile) -> Step:
+    def normalize(self, ratios: ProbeRatios) -> StepOutput:
         """May leave the curve that it subtracted, as rows A and M, in the diagnostic `curve_poplowess` or the like."""
 
-    def centred_only(self, profile: Profile, flagged: bool = False) -> Step:
+    def populations(self, positions: Positions, values: Floats) -> Populations:
+        """The populations that the baseline is chosen from."""
+        return find_populations(positions, values)
+
+    def centred_only(self, ratios: ProbeRatios, flagged: bool = False) -> StepOutput:
         """All that can be done with ratios alone."""
-        values = profile.log2 - np.median(profile.log2[anchor(profile.positions)])
+        values = ratios.log2 - np.median(ratios.log2[autosomal_mask(ratios.positions)])
         detail = f"{self.title} needs both channels, and the file has ratios only. They were centred."
-        return Step(values, (Flag(FlagKind.RATIOS_ONLY, detail),) if flagged else ())
+        return StepOutput(values, (Flag(FlagKind.RATIOS_ONLY, detail),) if flagged else ())

@@ -4,21 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.platforms.two_colour.filtering import LOG2_OF_10, Profile
+from cghdesk.engine.platforms.two_colour.filtering import log2_signals
 from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
-from cghdesk.engine.robust import LEAST_SD, anchor
-from cghdesk.engine.step import Step
+from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
+from cghdesk.engine.robust import LEAST_SD, autosomal_mask
+from cghdesk.engine.step import StepOutput
 from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Floats
 from cghdesk.model.settings import setting
 
 
-def _dose(profile: Profile, reference: Floats) -> Floats:
+def _dose(ratios: ProbeRatios, reference: Floats) -> Floats:
     """The level of the reference's X and Y. That comes from its copies, not its spread, and so is never scaled."""
-    dose, anchored = np.zeros(len(reference)), anchor(profile.positions)
+    dose, anchored = np.zeros(len(reference)), autosomal_mask(ratios.positions)
     for chrom in (X, Y):
-        rows = sex_linked(profile.positions, chrom, profile.genome) & ~anchored
+        rows = sex_linked(ratios.positions, chrom, ratios.genome) & ~anchored
         if rows.any():
             dose[rows] = np.median(reference[rows])
     return dose
@@ -34,13 +35,13 @@ class ChannelStandardization(Normalization):
         cut = int(len(values) * self.trim / 200)
         return float(np.sort(values)[cut : len(values) - cut].mean()), max(float(values.std(ddof=1)), LEAST_SD)
 
-    def normalize(self, profile: Profile) -> Step:
-        if profile.intensity is None:
-            return self.centred_only(profile, flagged=True)
-        used = anchor(profile.positions)
-        test, reference = (profile.intensity * LOG2_OF_10 + sign * profile.log2 / 2 for sign in (1, -1))
+    def normalize(self, ratios: ProbeRatios) -> StepOutput:
+        if ratios.intensity is None:
+            return self.centred_only(ratios, flagged=True)
+        used = autosomal_mask(ratios.positions)
+        test, reference = log2_signals(ratios.log2, ratios.intensity)
         (test_centre, test_sd), (centre, sd) = self._centre_and_sd(test[used]), self._centre_and_sd(reference[used])
         # Only the test channel carries the change, so its SD brings the difference back to log2 units.
-        dose = _dose(profile, reference - centre)
+        dose = _dose(ratios, reference - centre)
         values = (test - test_centre) - (reference - centre - dose) * test_sd / sd - dose
-        return Step(values, diagnostics={"standardization": np.array([[test_centre, test_sd], [centre, sd]])})
+        return StepOutput(values, diagnostics={"standardization": np.array([[test_centre, test_sd], [centre, sd]])})

@@ -3,7 +3,7 @@
 import numpy as np
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
-from cghdesk.engine.robust import thinned
+from cghdesk.engine.robust import subsample
 from cghdesk.model.probes import Floats
 
 SPAN, ITERATIONS = 0.33, 4  # Staaf et al. 2007
@@ -26,4 +26,4 @@ def fit_curve(intensity: Floats, log2: Floats, span: float = SPAN, iterations: i
     with np.errstate(invalid="ignore", divide="ignore"):
         fitted = lowess(m, a, max(span, min(1, 30 / len(a))), iterations, (high - low) / _FITS, is_sorted=True)
     fitted = fitted[(a >= low) & (a <= high) & np.isfinite(fitted[:, 1])]
-    return thinned(fitted, 400).T.copy() if len(fitted) else flat
+    return subsample(fitted, 400).T.copy() if len(fitted) else flat

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.baseline import contenders
-from cghdesk.engine.platforms.two_colour.filtering import Profile
 from cghdesk.engine.platforms.two_colour.normalization.curve import fit_curve
 from cghdesk.engine.platforms.two_colour.normalization.simple import Lowess
+from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
 from cghdesk.engine.populations import MERGE_DISTANCE, WINDOW, Populations, find_populations
-from cghdesk.engine.robust import anchor, thinned
-from cghdesk.engine.step import Step
+from cghdesk.engine.robust import autosomal_mask, subsample
+from cghdesk.engine.step import StepOutput
 from cghdesk.model.probes import Floats, Mask, Positions
 from cghdesk.model.settings import setting
 
@@ -18,11 +17,11 @@ _LEAST_FOR_CURVE = 200  # probes; a curve through fewer adds more noise than it 
 _ROUGH_PROBES = 2000
 
 
-def straightened(profile: Profile) -> Floats:
+def straightened(ratios: ProbeRatios) -> Floats:
     """The ratios less a rough curve. On bent ratios, the quiet probes are those whose noise hides the bend."""
-    assert profile.intensity is not None
-    rows = thinned(np.flatnonzero(anchor(profile.positions)), _ROUGH_PROBES)
-    return profile.log2 - np.interp(profile.intensity, *fit_curve(profile.intensity[rows], profile.log2[rows], 0.5, 1))
+    assert ratios.intensity is not None
+    rows = subsample(np.flatnonzero(autosomal_mask(ratios.positions)), _ROUGH_PROBES)
+    return ratios.log2 - np.interp(ratios.intensity, *fit_curve(ratios.intensity[rows], ratios.log2[rows], 0.5, 1))
 
 
 @dataclass(frozen=True)
@@ -42,24 +41,24 @@ class PopLowess(Lowess):
     def populations(self, positions: Positions, values: Floats) -> Populations:
         return find_populations(positions, values, self.window, self.merge_distance)
 
-    def normalize(self, profile: Profile) -> Step:
-        if profile.intensity is None:
-            return self.centred_only(profile)
-        values, found = profile.log2, self.populations(profile.positions, straightened(profile))
-        largest = contenders(found)[0]
+    def normalize(self, ratios: ProbeRatios) -> StepOutput:
+        if ratios.intensity is None:
+            return self.centred_only(ratios)
+        values, found = ratios.log2, self.populations(ratios.positions, straightened(ratios))
+        largest = found.near_largest()[0]
         members = [self._members(found, k) for k in range(len(found.levels))]
         if self.variant == "c":
             shift = np.array([np.median(values[probes]) for probes in members])
-            curve = self.curve(profile, values - (shift - shift[largest])[found.label], np.any(members, axis=0))
+            curve = self.curve(ratios, values - (shift - shift[largest])[found.label], np.any(members, axis=0))
         else:
-            curve = self.curve(profile, values, members[largest])
-        normalized = values - np.interp(profile.intensity, *curve)
+            curve = self.curve(ratios, values, members[largest])
+        normalized = values - np.interp(ratios.intensity, *curve)
         if self.variant == "i":
             for k, probes in enumerate(members):
                 if k != largest and probes.sum() >= _LEAST_FOR_CURVE:
-                    own = values - np.interp(profile.intensity, *self.curve(profile, values, probes))
+                    own = values - np.interp(ratios.intensity, *self.curve(ratios, values, probes))
                     normalized = np.where(found.label == k, own + np.median(normalized[probes]), normalized)
-        return Step(normalized - np.median(normalized[members[largest]]), diagnostics={"curve_poplowess": curve})
+        return StepOutput(normalized - np.median(normalized[members[largest]]), diagnostics={"curve_poplowess": curve})
 
     @staticmethod
     def _members(found: Populations, population: int) -> Mask:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.platforms.two_colour.filtering import Profile
 from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
 from cghdesk.engine.platforms.two_colour.normalization.curve import ITERATIONS, SPAN, fit_curve
-from cghdesk.engine.robust import anchor
-from cghdesk.engine.step import Step
+from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
+from cghdesk.engine.robust import autosomal_mask
+from cghdesk.engine.step import StepOutput
 from cghdesk.model.probes import Floats
 from cghdesk.model.settings import setting
 
@@ -18,8 +18,8 @@ class NoNormalization(Normalization):
     title = "None"
     centres_population = False
 
-    def normalize(self, profile: Profile) -> Step:
-        return Step(profile.log2)
+    def normalize(self, ratios: ProbeRatios) -> StepOutput:
+        return StepOutput(ratios.log2)
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Median(Normalization):
     title = "Median"
     centres_population = False
 
-    def normalize(self, profile: Profile) -> Step:
-        return self.centred_only(profile)
+    def normalize(self, ratios: ProbeRatios) -> StepOutput:
+        return self.centred_only(ratios)
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,12 @@ class Lowess(Normalization):
     span: float = setting(SPAN, "Span", "The share of probes behind each point of the curve.", "", (0.05, 1))
     iterations: int = setting(ITERATIONS, "Iterations", "Rounds of down-weighting outliers.", "", (0, 10))
 
-    def curve(self, profile: Profile, values: Floats, probes: np.ndarray) -> Floats:
-        assert profile.intensity is not None
-        return fit_curve(profile.intensity[probes], values[probes], self.span, self.iterations)
+    def curve(self, ratios: ProbeRatios, values: Floats, probes: np.ndarray) -> Floats:
+        assert ratios.intensity is not None
+        return fit_curve(ratios.intensity[probes], values[probes], self.span, self.iterations)
 
-    def normalize(self, profile: Profile) -> Step:
-        if profile.intensity is None:
-            return self.centred_only(profile, flagged=True)
-        curve = self.curve(profile, profile.log2, anchor(profile.positions))
-        return Step(profile.log2 - np.interp(profile.intensity, *curve), diagnostics={"curve_lowess": curve})
+    def normalize(self, ratios: ProbeRatios) -> StepOutput:
+        if ratios.intensity is None:
+            return self.centred_only(ratios, flagged=True)
+        curve = self.curve(ratios, ratios.log2, autosomal_mask(ratios.positions))
+        return StepOutput(ratios.log2 - np.interp(ratios.intensity, *curve), diagnostics={"curve_lowess": curve})

@@ -1,0 +1,66 @@
+"""From a two-colour array's spots to its profile: filter, slide surface, replicates and normalization."""
+
+from dataclasses import dataclass
+
+from cghdesk.engine.platforms.two_colour.filtering import Filter, Spots, filter_spots
+from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
+from cghdesk.engine.platforms.two_colour.probe_ratios import combine_replicates, regions_without_data
+from cghdesk.engine.platforms.two_colour.spatial import Spatial, SurfaceCorrection
+from cghdesk.engine.platforms.two_colour.spot_qc import dye_flags, spot_measurements
+from cghdesk.engine.platforms.two_colour.y_signal import measure_y
+from cghdesk.engine.profile import Profile
+from cghdesk.engine.stages import StageCache
+from cghdesk.genome.build import Genome
+from cghdesk.model.probes import Probes
+from cghdesk.model.progress import Progress, portion
+from cghdesk.model.settings import ImportSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class TwoColourSettings:
+    orientation: ImportSettings
+    filter: Filter
+    spatial: Spatial
+    normalization: Normalization
+
+
+def make_profile(
+    probes: Probes, genome: Genome | None, settings: TwoColourSettings, stages: StageCache, progress: Progress
+) -> Profile:
+    progress(0, "Filtering")
+    spots = stages.run(filter_spots, probes, settings.orientation, settings.filter)
+    surface = stages.run(_correct_surface, spots, settings.spatial, progress=portion(progress, 0, 0.25))
+    progress(0.25, "Normalizing")
+    return stages.run(_normalize, probes, genome, spots, surface, settings.normalization)
+
+
+def _correct_surface(spots: Spots, spatial: Spatial, progress: Progress) -> SurfaceCorrection:
+    return spatial.correct(spots, progress)
+
+
+def _normalize(
+    probes: Probes, genome: Genome | None, spots: Spots, surface: SurfaceCorrection, normalization: Normalization
+) -> Profile:
+    ratios = combine_replicates(surface.spots, genome)
+    raw = ratios if surface.spots is spots else combine_replicates(spots, genome)
+    normalized = normalization.normalize(ratios)
+    return Profile(
+        probes=probes,
+        genome=genome,
+        positions=ratios.positions,
+        spot=ratios.spot,
+        log2=normalized.values,
+        needs_centring=normalization.centres_population,
+        table_log2=ratios.log2 if ratios.intensity is None else None,
+        find_populations=normalization.populations,
+        y_signal=measure_y(spots, genome),
+        raw=raw.log2,
+        intensity=ratios.intensity,
+        test_dye=spots.test_dye,
+        dropped=spots.dropped,
+        no_data=regions_without_data(probes.design, ratios.spot),
+        measurements=spot_measurements(spots, probes.source),
+        input_flags=(*probes.source.flags, *dye_flags(spots)),
+        normalization_flags=(*surface.flags, *normalized.flags),
+        diagnostics=surface.pictures | normalized.diagnostics,
+    )

@@ -1,0 +1,151 @@
+"""Gathers what the steps found into a sample's summary and result, and flags what concerns the sample as a whole."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+
+import numpy as np
+
+from cghdesk.engine.baseline import Centring
+from cghdesk.engine.calling.base import Decision
+from cghdesk.engine.noise import hurst
+from cghdesk.engine.profile import Profile
+from cghdesk.engine.qc import Qc, noise_measurements
+from cghdesk.engine.robust import LEAST_SD
+from cghdesk.engine.step import StepOutput
+from cghdesk.model.calls import Call, Candidate, Zone
+from cghdesk.model.chromosomes import is_autosome
+from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.panels import Panel
+from cghdesk.model.probes import Floats, Integers, Mask
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.results import Pairing, Population, Result, Summary
+from cghdesk.model.settings import Stored
+from cghdesk.version import __version__
+
+_FEWEST_AUTOSOMES = 19  # in a whole genome of unknown build: the mouse's
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Corrections:
+    gc: StepOutput
+    recurrent: StepOutput
+    centring: Centring  # its values are the final ratios
+    normalized: Floats  # this and the next have their zero on the same probes as the final ratios
+    gc_corrected: Floats
+    dlrs: float  # of the final ratios
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    smoothed: Floats  # what the segmenter saw
+    breaks: Integers
+    levels: Floats
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Calling:
+    pairing: Pairing
+    zones: tuple[Zone, ...]
+    decision: Decision
+    calls: tuple[Call, ...]
+    possible: tuple[Call, ...]
+    candidates: tuple[Candidate, ...]
+    uncalled: Mask  # the autosomal probes outside the calls
+    flags: tuple[Flag, ...]  # about X and Y
+
+
+def summarize(
+    profile: Profile, corrections: Corrections, calling: Calling, *, qc: Qc, panel: Panel | None, upstream: Stored
+) -> Summary:
+    centring = corrections.centring
+    decision = calling.decision
+    measurements = (*noise_measurements(corrections.dlrs, decision.noise), *profile.measurements)
+    flags = (
+        *profile.input_flags,
+        *_genome_flags(profile),
+        *_noise_flags(corrections.dlrs),
+        *_panel_flags(panel, upstream),
+        *centring.flags,
+        *calling.flags,
+        *profile.normalization_flags,
+        *corrections.gc.flags,
+        *corrections.recurrent.flags,
+    )
+    return Summary(
+        probes=len(profile.positions),
+        dropped=profile.dropped,
+        genome=profile.genome.name if profile.genome else "",
+        test_dye=profile.test_dye,
+        dlrs=corrections.dlrs,
+        hurst=hurst(centring.values[calling.uncalled], qc.hurst_method),
+        noise=decision.noise,
+        pairing=calling.pairing,
+        zones=calling.zones,
+        populations=_populations(centring),
+        thresholds=decision.thresholds,
+        calls=calling.calls,
+        possible=calling.possible,
+        candidates=calling.candidates,
+        no_data=profile.no_data,
+        metrics=tuple(qc.metric(measurement) for measurement in measurements),
+        flags=flags,
+        sensitivity=decision.sensitivity,
+        panel=panel.digest if panel else "",
+        panel_size=len(panel.members) if panel else 0,
+        versions=_versions(),
+    )
+
+
+def build_result(summary: Summary, profile: Profile, corrections: Corrections, segments: Segments) -> Result:
+    return Result(
+        summary=summary,
+        positions=profile.positions,
+        spot=profile.spot.astype(np.int32),
+        raw=profile.raw.astype(np.float32),
+        normalized=corrections.normalized.astype(np.float32),
+        gc_corrected=corrections.gc_corrected.astype(np.float32),
+        final=corrections.centring.values.astype(np.float32),
+        intensity=None if profile.intensity is None else profile.intensity.astype(np.float32),
+        population=corrections.centring.populations.label,
+        breaks=segments.breaks,
+        levels=segments.levels,
+        diagnostics=profile.diagnostics | corrections.gc.diagnostics | corrections.recurrent.diagnostics,
+    )
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"cghdesk": __version__} | {name: version(name) for name in ("numpy", "scipy", "statsmodels", "numba")}
+
+
+def _populations(centring: Centring) -> tuple[Population, ...]:
+    levels = (centring.populations.levels - centring.offset).tolist()
+    shares = centring.populations.shares.tolist()
+    return tuple(Population(level, share) for level, share in zip(levels, shares, strict=True))
+
+
+def _genome_flags(profile: Profile) -> Iterator[Flag]:
+    if profile.genome is None:
+        build = profile.probes.source.build
+        cause = f"The build {build} is not installed" if build else "The genome build is not known"
+        yield Flag(FlagKind.NO_GENOME, f"{cause}, so there are no bands, genes, GC correction or ISCN.")
+    autosomes = sum(map(is_autosome, profile.positions.chromosomes))
+    if autosomes < (profile.genome.autosomes if profile.genome else _FEWEST_AUTOSOMES):
+        detail = f"Only {autosomes} of the autosomes have probes. Nothing is known of the others."
+        yield Flag(FlagKind.PARTIAL_GENOME, detail)
+
+
+def _noise_flags(dlrs: float) -> Iterator[Flag]:
+    if dlrs < LEAST_SD:
+        detail = "The ratios have next to no noise, which no array gives. Are they segment means, or one channel twice?"
+        yield Flag(FlagKind.NO_NOISE, detail, QcStatus.REVIEW)
+
+
+def _panel_flags(panel: Panel | None, upstream: Stored) -> Iterator[Flag]:
+    if panel and (differing := panel.differing_settings(upstream)):
+        of_panel = ", ".join(f"{key} {panel.upstream[key]}" for key in differing)
+        of_sample = ", ".join(f"{key} {upstream[key]}" for key in differing)
+        detail = f"The panel was built with {of_panel}, and this sample with {of_sample}. Build it anew."
+        yield Flag(FlagKind.PANEL_DIFFERS, detail, QcStatus.REVIEW)
