@@ -1,5 +1,6 @@
 """Arrays and analyses that many tests and benchmarks start from."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -10,6 +11,7 @@ from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import Settings
 from cghdesk.engine.simulation import Hybridization, simulate, simulated_design
 from cghdesk.genome.catalogue import find_genome
+from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import canonical, is_autosome, order
 from cghdesk.model.probes import Channel, Design, Probes, Source
 from cghdesk.model.regions import Region
@@ -25,7 +27,8 @@ def analyse(probes, genome=None, panel=None, **settings):
 
 def analyse_batch(arrays, genome, stored):
     """Each array, corrected by the panel of them all."""
-    settings, pipelines = Settings.of(stored), [Pipeline(probes, genome) for probes in arrays]
+    settings = Settings.of(stored)
+    pipelines = [Pipeline(probes, genome) for probes in arrays]
     members = [pipeline.member(str(number), settings) for number, pipeline in enumerate(pipelines)]
     panel = build_panel(members, genome.name if genome else "", settings.upstream)
     return [pipeline.run(settings, panel) for pipeline in pipelines]
@@ -38,6 +41,7 @@ def ratios_of(probes):
 
 
 def probes_of(chroms, starts, log2=None, test=None, reference=None):
+    """An array from rows in any order: log2 ratios, or else two channels. `chroms` may be one for all."""
     chroms = np.array([canonical(str(chrom)) for chrom in np.broadcast_to(chroms, len(starts))])
     names = sorted(set(chroms.tolist()), key=order)
     codes = pd.Categorical(chroms, names).codes
@@ -63,6 +67,7 @@ def noise_profile(chromosomes=22, probes=500, sd=0.15, seed=0):
 
 
 def planted(probes, chrom, first, count, level):
+    """Adds a level to `count` probes, from the chromosome's probe number `first`."""
     values = probes.log2.copy()
     start = probes.design.on(chrom).start + first
     values[start : start + count] += level
@@ -93,29 +98,36 @@ def coriell():
 
 
 @cache
-def coriell_truth():
-    """Each labelled region as (line, region, is a gain)."""
-    return [
-        (
-            row["sample"],
-            Region(f"chr{row.chromosome}", row.first_kb * 1000, row.last_kb * 1000 + 1),
-            row.status == "Trisomy",
-        )
-        for _, row in table("GLAD/snijders_truth_regions.tsv.gz").iterrows()
-    ]
+def coriell_truth(line):
+    """The direction of each known change of a line, by its region, in genome order."""
+    rows = table("GLAD/snijders_truth_regions.tsv.gz")
+    truth = {}
+    for row in rows[rows["sample"] == line].itertuples():
+        region = Region(f"chr{row.chromosome}", row.first_kb * 1000, row.last_kb * 1000 + 1)
+        truth[region] = Direction.GAIN if row.status == "Trisomy" else Direction.LOSS
+    return truth
+
+
+@dataclass(frozen=True)
+class Hit:
+    line: str
+    region: Region
+    call: Call
 
 
 def score_coriell(calls_by_line):
-    """The labelled regions found as exactly one call, and the autosomal calls that touch no labelled region."""
-    found, other = [], []
+    """The known changes found as exactly one call, and the autosomal calls that touch no known change."""
+    hits = []
+    other_calls = []
     for line, calls in calls_by_line.items():
-        truth = [(region, gain) for name, region, gain in coriell_truth() if name == line]
-        for region, gain in truth:
-            hits = [call for call in calls if call.overlap(region) and call.is_gain == gain]
-            if len(hits) == 1 and hits[0].reciprocal_overlap(region) >= 0.5:
-                found.append((line, region, hits[0]))
-        other += [(line, c) for c in autosomal(calls) if not any(c.overlap(r) and c.is_gain == g for r, g in truth)]
-    return found, other
+        explained = []
+        for region, direction in coriell_truth(line).items():
+            touching = [call for call in calls if call.overlap(region) and call.direction is direction]
+            if len(touching) == 1 and touching[0].reciprocal_overlap(region) >= 0.5:
+                hits.append(Hit(line, region, touching[0]))
+            explained += touching
+        other_calls += [(line, call) for call in autosomal(calls) if call not in explained]
+    return hits, other_calls
 
 
 @cache

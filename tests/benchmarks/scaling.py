@@ -2,6 +2,7 @@
 
 import time
 import tracemalloc
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -18,22 +19,31 @@ from tests.benchmarks.tables import run_sections
 SIZES = (100_000, 1_000_000, 4_000_000)
 CHOICES = {
     "spatial": ("median", "lowess"),
-    **{name: tuple(section.methods) for name, section in SECTIONS.items() if isinstance(section.methods, dict)},
+    **{name: tuple(section.choices) for name, section in SECTIONS.items() if section.choices},
 }
 _array = cache(typical_array)
 
 
 @cache
 def _panel(probes):
-    settings, genome = Settings.of({}), find_genome("hg38")
+    settings = Settings.of({})
+    genome = find_genome("hg38")
     arrays = (typical_array(probes, seed) for seed in range(1, LEAST_MEMBERS + 1))
-    members = [Pipeline(array, genome).member(str(i), settings) for i, array in enumerate(arrays)]
+    members = [Pipeline(array, genome).member(str(number), settings) for number, array in enumerate(arrays)]
     return build_panel(members, genome.name, settings.upstream)
 
 
-def _run(probes, stored):
-    """CPU seconds, the longest of them without a chance to cancel, and the peak of numpy's memory in bytes."""
-    array, genome, settings = _array(probes), find_genome("hg38"), Settings.of(stored)
+@dataclass(frozen=True)
+class Cost:
+    cpu_seconds: float
+    longest_wait: float  # CPU seconds without a chance to cancel
+    peak_bytes: int  # of numpy's memory
+
+
+def _measure(probes, stored):
+    array = _array(probes)
+    genome = find_genome("hg38")
+    settings = Settings.of(stored)
     panel = _panel(probes) if stored.get("recurrent.method", "none") != "none" else None
     tracemalloc.start()
     Pipeline(array, genome).run(settings, panel)
@@ -42,7 +52,7 @@ def _run(probes, stored):
     times = [time.process_time()]
     Pipeline(array, genome).run(settings, panel, lambda *_: times.append(time.process_time()))
     times.append(time.process_time())
-    return times[-1] - times[0], float(np.diff(times).max()), peak
+    return Cost(times[-1] - times[0], float(np.diff(times).max()), peak)
 
 
 def _section(name):
@@ -51,12 +61,12 @@ def _section(name):
         warm()
         yield "Method", "CPU µs a probe", "Bytes a probe", "Longest wait for Cancel, s"
         for method in CHOICES[name]:
-            runs = {probes: _run(probes, {f"{name}.method": method}) for probes in SIZES}
+            costs = {probes: _measure(probes, {f"{name}.method": method}) for probes in SIZES}
             yield (
                 method,
-                ", ".join(f"{1e6 * run[0] / probes:.1f}" for probes, run in runs.items()),
-                ", ".join(f"{run[2] / probes:.0f}" for probes, run in runs.items()),
-                ", ".join(f"{run[1]:.1f}" for run in runs.values()),
+                ", ".join(f"{1e6 * cost.cpu_seconds / probes:.1f}" for probes, cost in costs.items()),
+                ", ".join(f"{cost.peak_bytes / probes:.0f}" for probes, cost in costs.items()),
+                ", ".join(f"{cost.longest_wait:.1f}" for cost in costs.values()),
             )
 
     return rows

@@ -5,6 +5,7 @@ import pytest
 from scipy.signal import lfilter
 
 from cghdesk.engine.simulation import Planted, whole
+from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.regions import Region
 from tests.arrays import analyse, noise_profile, planted, simulated, with_values
 from tests.benchmarks import planting
@@ -30,7 +31,14 @@ def test_changes_are_found_and_counted_at_any_density(probes, noise, hg38):
     changes += [whole(hg38, "chr13", 1), whole(hg38, "chr21", 3)]
     calls = analyse(simulated(changes, 0, probes, noise=noise), hg38).summary.calls
     assert [call.copy_number for call in calls] == [change.copies for change in changes]
-    assert [call.type for call in calls] == ["homozygous_loss", "loss", "gain", "gain", "loss", "gain"]
+    assert [call.type for call in calls] == [
+        CallType.HOMOZYGOUS_LOSS,
+        CallType.LOSS,
+        CallType.GAIN,
+        CallType.GAIN,
+        CallType.LOSS,
+        CallType.GAIN,
+    ]
     assert [call.whole_chromosome for call in calls] == [False] * 4 + [True] * 2
     assert min(call.reciprocal_overlap(change) for call, change in zip(calls, changes[:4], strict=False)) > 0.8
     assert not any(call.mosaic_fraction for call in calls)
@@ -43,7 +51,7 @@ def test_a_rough_normal_array_has_no_call():
 @pytest.mark.parametrize("chrom", ["chr1", "chr19"])
 def test_a_trisomy_in_15_percent_of_cells(chrom):
     [call] = planting.simulated_mosaic(chrom, 0.15, 1).result.summary.calls
-    assert (call.chrom, call.whole_chromosome, call.mosaic_fraction) == (chrom, True, pytest.approx(0.15, abs=0.05))
+    assert (call.chrom, call.whole_chromosome, call.mosaic_fraction) == (chrom, True, pytest.approx(0.145, abs=0.02))
 
 
 def test_a_faint_trisomy_is_only_possible():
@@ -69,24 +77,37 @@ def test_a_slow_wave_is_no_mosaic_but_a_step_of_its_height_is():
 
 def test_changes_inside_a_trisomy():
     trisomy = ("chr8", 0, 500, 0.58)
-    assert runs(quiet(trisomy, ("chr8", 200, 8, -1.58))) == [("chr8", 0, 500, "gain"), ("chr8", 200, 8, "loss")]
-    assert runs(quiet(trisomy, ("chr8", 200, 8, 2.5))) == [("chr8", 0, 500, "gain"), ("chr8", 200, 8, "amplification")]
-    assert runs(quiet(trisomy, ("chr8", 200, 300, 0.42))) == [("chr8", 0, 200, "gain"), ("chr8", 200, 300, "gain")]
-    assert runs(quiet(trisomy, ("chr8", 0, 150, -0.58))) == [("chr8", 150, 350, "gain")]
+    assert runs(quiet(trisomy, ("chr8", 200, 8, -1.58))) == [
+        ("chr8", 0, 500, CallType.GAIN),
+        ("chr8", 200, 8, CallType.LOSS),
+    ]
+    assert runs(quiet(trisomy, ("chr8", 200, 8, 2.5))) == [
+        ("chr8", 0, 500, CallType.GAIN),
+        ("chr8", 200, 8, CallType.AMPLIFICATION),
+    ]
+    assert runs(quiet(trisomy, ("chr8", 200, 300, 0.42))) == [
+        ("chr8", 0, 200, CallType.GAIN),
+        ("chr8", 200, 300, CallType.GAIN),
+    ]
+    assert runs(quiet(trisomy, ("chr8", 0, 150, -0.58))) == [("chr8", 150, 350, CallType.GAIN)]
 
 
 def test_a_homozygous_loss_inside_a_loss_is_its_own_call():
     found = runs(quiet(("chr9", 100, 100, -1), ("chr9", 140, 6, -3)))
-    assert found == [("chr9", 100, 40, "loss"), ("chr9", 140, 6, "homozygous_loss"), ("chr9", 146, 54, "loss")]
+    assert found == [
+        ("chr9", 100, 40, CallType.LOSS),
+        ("chr9", 140, 6, CallType.HOMOZYGOUS_LOSS),
+        ("chr9", 146, 54, CallType.LOSS),
+    ]
 
 
 def test_neighbouring_changes_stay_apart():
     found = runs(quiet(("chr2", 100, 20, -1), ("chr2", 128, 20, -1)))
-    assert found == [("chr2", 100, 20, "loss"), ("chr2", 128, 20, "loss")]
+    assert found == [("chr2", 100, 20, CallType.LOSS), ("chr2", 128, 20, CallType.LOSS)]
 
 
 def test_a_pair_is_called_only_at_a_whole_copy():
-    assert runs(quiet(("chr2", 100, 2, -1), ("chr3", 100, 2, -0.55))) == [("chr2", 100, 2, "loss")]
+    assert runs(quiet(("chr2", 100, 2, -1), ("chr3", 100, 2, -0.55))) == [("chr2", 100, 2, CallType.LOSS)]
     assert runs(quiet(("chr2", 100, 2, -1)), calling__pairs=False) == []
 
 
@@ -142,7 +163,7 @@ def test_threshold_callers(caller, threshold):
 def test_a_mosaic_goes_on_past_an_interruption_near_its_edge(probes, level):
     profile = planted(noise_profile(probes=1500, sd=0.12), "chr3", 600, 900, 0.24)
     summary = analyse(planted(profile, "chr3", 680, probes, level)).summary
-    gains = [call for call in summary.calls if call.is_gain]
+    gains = [call for call in summary.calls if call.direction is Direction.GAIN]
     assert gains[0].start == pytest.approx(60e6, abs=1e6)
     assert sum(call.probes for call in gains) > 880
     assert summary.possible == ()
@@ -152,5 +173,5 @@ def test_a_mosaic_that_stray_probes_cut_into_short_parts_is_one_call():
     profile = planted(noise_profile(probes=1500, sd=0.08), "chr3", 600, 220, 0.24)
     profile = planted(planted(profile, "chr3", 670, 2, -0.6), "chr3", 745, 2, 0.55)
     assert runs(profile, calling__pairs=False) == [
-        ("chr3", pytest.approx(600, abs=3), pytest.approx(220, abs=5), "gain")
+        ("chr3", pytest.approx(600, abs=3), pytest.approx(220, abs=5), CallType.GAIN)
     ]

@@ -9,6 +9,7 @@ import pytest
 
 from cghdesk.engine.methods import CALLERS, GC_CORRECTIONS, NORMALIZATIONS, SEGMENTERS
 from cghdesk.engine.simulation import Planted
+from cghdesk.model.calls import Direction
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.presets import PRESETS
@@ -26,7 +27,11 @@ def places(result):
 def test_wild_probes_do_not_hide_a_gain(segmenter, apart):
     probes = planted(noise_profile(chromosomes=6), "chr3", 100, 170, 0.58)
     probes = planted(planted(probes, "chr3", 400, 1, -20), "chr3", 400 + apart, 1, -20)
-    [gain] = [call for call in analyse(probes, segmentation__method=segmenter).summary.calls if call.is_gain]
+    [gain] = [
+        call
+        for call in analyse(probes, segmentation__method=segmenter).summary.calls
+        if call.direction is Direction.GAIN
+    ]
     assert gain.reciprocal_overlap(Region("chr3", 10_000_000, 27_000_000)) > 0.97
 
 
@@ -130,20 +135,31 @@ AWKWARD = {
 @pytest.mark.parametrize("name", AWKWARD)
 def test_every_method_finishes_on_awkward_arrays(name, hg38):
     chroms, values = AWKWARD[name]
-    starts, reference = np.arange(len(values)) * 100_000, 2 ** (10 + _noise(len(values) + 1, 1)[1:])
+    starts = np.arange(len(values)) * 100_000
+    reference = 2 ** (10 + _noise(len(values) + 1, 1)[1:])
     forms = (
         probes_of(chroms, starts, values),
         probes_of(chroms, starts, test=reference * 2**values, reference=reference),
     )
     others = zip(
-        cycle(product(NORMALIZATIONS, forms)), cycle(product(GC_CORRECTIONS, (hg38, None, hg38))), cycle(PRESETS),
-        cycle(["variance"] * 4 + ["dfa"]), cycle([0] * 6 + [500]),
-    )  # fmt: skip
+        cycle(product(NORMALIZATIONS, forms)),
+        cycle(product(GC_CORRECTIONS, (hg38, None, hg38))),
+        cycle(PRESETS),
+        cycle(["variance"] * 4 + ["dfa"]),
+        cycle([0] * 6 + [500]),
+    )
     for (segmenter, caller), other in zip(product(SEGMENTERS, CALLERS), others, strict=False):
         (normalization, probes), (gc, genome), preset, hurst, window = other
         result = analyse(
-            probes, genome, preset=preset, normalization__method=normalization, gc__method=gc, qc__hurst_method=hurst,
-            smoothing__window_kb=window, segmentation__method=segmenter, calling__method=caller,
-        )  # fmt: skip
+            probes,
+            genome,
+            preset=preset,
+            normalization__method=normalization,
+            gc__method=gc,
+            qc__hurst_method=hurst,
+            smoothing__window_kb=window,
+            segmentation__method=segmenter,
+            calling__method=caller,
+        )
         figures = [metric.value for metric in result.summary.metrics] + [call.z for call in result.summary.calls]
         assert np.isfinite([*result.final, *result.levels, *figures]).all()

@@ -13,9 +13,11 @@ from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import VARIANT, Settings, changed, method_of, resolve, section_fields
 from cghdesk.engine.simulation import Planted, whole
 from cghdesk.genome.build import Genome
+from cghdesk.model.calls import CallType
 from cghdesk.model.errors import AnalysisError, Cancelled, SettingsError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.probes import Channel
+from cghdesk.model.qc import QcStatus
 from tests.arrays import analyse, noise_profile, simulated
 
 DELETION = Planted("chr2", 10**7, 2 * 10**7, 1)
@@ -55,13 +57,15 @@ def test_a_named_variant_sets_its_methods():
 
 def _extremes():
     for name, section in SECTIONS.items():
-        for method in [{}] if isinstance(section.methods, type) else [{f"{name}.method": m} for m in section.methods]:
+        methods = [{f"{name}.method": method} for method in section.choices]
+        for method in methods or [{}]:
             for key, field in section_fields(name, method).items():
                 yield from (method | {key: limit} for limit in field.limits or ())
 
 
 def test_every_setting_works_at_its_limits(hg38):
-    pipeline, failed = Pipeline(simulated([DELETION], probes=2500), hg38), []
+    pipeline = Pipeline(simulated([DELETION], probes=2500), hg38)
+    failed = []
     for stored in _extremes():
         try:
             assert np.isfinite(pipeline.run(Settings.of(stored)).final).all()
@@ -71,23 +75,36 @@ def test_every_setting_works_at_its_limits(hg38):
 
 
 def test_a_cached_run_equals_a_fresh_one(hg38):
-    pipeline, stored = Pipeline(sample(), hg38), {}
+    pipeline = Pipeline(sample(), hg38)
+    stored = {}
     for change in (
-        {}, {"calling.t2": 0.4}, {"sample.sex": "male"}, {"segmentation.method": "haarseg"}, {"gc.method": "none"},
-        {"smoothing.window_kb": 500}, {"baseline.level": "lowest"}, {"normalization.method": "lowess"},
-        {"qc.dropped_review": 0}, {"spatial.method": "median"}, {"import.invert": True},
-    ):  # fmt: skip
-        settings = Settings.of(stored := stored | change)
+        {},
+        {"calling.t2": 0.4},
+        {"sample.sex": "male"},
+        {"segmentation.method": "haarseg"},
+        {"gc.method": "none"},
+        {"smoothing.window_kb": 500},
+        {"baseline.level": "lowest"},
+        {"normalization.method": "lowess"},
+        {"qc.dropped_review": 0},
+        {"spatial.method": "median"},
+        {"import.invert": True},
+    ):
+        stored |= change
+        settings = Settings.of(stored)
         assert pipeline.run(settings).summary == Pipeline(sample(), hg38).run(settings).summary
 
 
-def test_a_changed_threshold_segments_nothing_again(hg38):
+@pytest.mark.parametrize("change", [{"calling.t2": 0.4}, {"qc.signal_fail": 30}, {"sample.sex": "female"}], ids=str)
+def test_a_change_to_a_later_step_segments_nothing_again(change, hg38):
     pipeline = Pipeline(sample(), hg38)
-    assert pipeline.run(Settings.of({})).breaks is pipeline.run(Settings.of({"calling.t2": 0.4})).breaks
+    assert pipeline.run(Settings.of({})).breaks is pipeline.run(Settings.of(change)).breaks
 
 
 def test_progress_rises_and_a_cancelled_run_can_be_repeated(hg38):
-    pipeline, shares, settings = Pipeline(sample(), hg38), [], Settings.of({"spatial.method": "lowess"})
+    pipeline = Pipeline(sample(), hg38)
+    shares = []
+    settings = Settings.of({"spatial.method": "lowess"})
 
     def cancel(done, step):
         shares.append(done)
@@ -129,7 +146,8 @@ def test_a_gradient_on_the_slide_is_levelled(method, hg38):
     test, reference = probes.channels
     tilted = Channel(test.signal * 2 ** (probes.design.column / probes.design.column.max()), 40, 4)
     probes = replace(probes, channels=(tilted, reference))
-    before, after = analyse(probes, hg38), analyse(probes, hg38, spatial__method=method)
+    before = analyse(probes, hg38)
+    after = analyse(probes, hg38, spatial__method=method)
     assert (before.summary.dlrs, after.summary.dlrs) == pytest.approx((0.33, 0.15), abs=0.025)
     assert np.nanstd(after.diagnostics["surface_after"]) < 0.5 * np.nanstd(after.diagnostics["surface_before"])
     assert after.summary.calls[0].reciprocal_overlap(DELETION) > 0.9
@@ -138,12 +156,13 @@ def test_a_gradient_on_the_slide_is_levelled(method, hg38):
 def test_the_test_dye_decides_the_sign(hg38):
     probes = sample()
     probes = replace(probes, source=replace(probes.source, usual_test_dye="cy5"))
-    assumed, told = analyse(probes, hg38).summary, analyse(probes, hg38, import__test_dye="cy3").summary
-    assert (assumed.calls[0].type, assumed.has_flag(FlagKind.DYE_ASSUMED)) == ("loss", True)
-    assert (told.calls[0].type, told.has_flag(FlagKind.DYE_ASSUMED)) == ("gain", False)
+    assumed = analyse(probes, hg38).summary
+    stated = analyse(probes, hg38, import__test_dye="cy3").summary
+    assert (assumed.calls[0].type, assumed.has_flag(FlagKind.DYE_ASSUMED)) == (CallType.LOSS, True)
+    assert (stated.calls[0].type, stated.has_flag(FlagKind.DYE_ASSUMED)) == (CallType.GAIN, False)
 
 
-@pytest.mark.parametrize(("noise", "verdict"), [(0.15, "pass"), (0.35, "review"), (0.5, "fail")])
+@pytest.mark.parametrize(("noise", "verdict"), [(0.15, QcStatus.PASS), (0.35, QcStatus.REVIEW), (0.5, QcStatus.FAIL)])
 def test_dlrs_is_the_probe_noise_and_decides_qc(noise, verdict):
     summary = analyse(noise_profile(sd=noise)).summary
     assert (summary.dlrs, summary.qc) == (pytest.approx(noise, rel=0.04), verdict)
@@ -162,8 +181,8 @@ def test_a_chromosome_without_gc_keeps_its_waves_uncalled_and_qc_says_so(hg38, t
     gc = pd.read_csv(folder / "gc.tsv.gz", sep="\t")
     gc[gc.chrom != "chr1"].to_csv(folder / "gc.tsv.gz", sep="\t", index=False)
     result = analyse(simulated([DELETION], gc_wave=0.2), Genome(folder))
-    [flag] = [flag for flag in result.summary.flags if flag.label == "GC partly corrected"]
+    [flag] = [flag for flag in result.summary.flags if flag.kind is FlagKind.GC_PARTLY_CORRECTED]
     assert "chromosome 1:" in flag.detail
     on = result.positions.on("chr1")
     assert result.gc_corrected[on].std() == pytest.approx(result.normalized[on].std())
-    assert [(call.chrom, call.type) for call in result.summary.calls] == [("chr2", "loss")]
+    assert [(call.chrom, call.type) for call in result.summary.calls] == [("chr2", CallType.LOSS)]

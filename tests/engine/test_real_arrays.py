@@ -1,13 +1,24 @@
-"""The default methods on real arrays."""
+"""The default methods on real arrays. Where the manual's Validation gives a figure, that is the bound."""
 
 import numpy as np
 import pytest
 
+from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.flags import FlagKind
 from tests import arrays
-from tests.arrays import analyse, autosomal, coriell, glioblastoma, leukaemia, pack, score_coriell, wavy_chr15
+from tests.arrays import (
+    analyse,
+    autosomal,
+    coriell,
+    coriell_truth,
+    glioblastoma,
+    leukaemia,
+    pack,
+    score_coriell,
+    wavy_chr15,
+)
 from tests.benchmarks import planting
-from tests.benchmarks.planting import share_found
+from tests.benchmarks.planting import found_table, share_found
 
 
 def on(result, chroms):
@@ -16,21 +27,22 @@ def on(result, chroms):
 
 def test_coriell_regions_are_found_each_as_one_call():
     summaries = {line: analyse(probes).summary for line, probes in coriell().items()}
-    found, other = score_coriell({line: summary.calls for line, summary in summaries.items()})
-    assert len(found) == 21
-    assert other == []
-    assert not any(call.mosaic_fraction for _, _, call in found)
+    hits, other_calls = score_coriell({line: summary.calls for line, summary in summaries.items()})
+    assert len(hits) == 21
+    assert other_calls == []
+    assert not any(hit.call.mosaic_fraction for hit in hits)
     # The 22nd region is a single clone.
     assert ("chr12", 142_000_000) in [(c.chrom, c.start) for c in summaries["GM01535"].candidates]
 
 
 def test_hyperdiploid_leukaemia_is_centred_on_its_diploid_chromosomes():
-    result, gained = analyse(leukaemia(1), preset="tumour"), (4, 6, 10, 14, 17, 18, 21)
+    result = analyse(leukaemia(1), preset="tumour")
+    gained = (4, 6, 10, 14, 17, 18, 21)
     diploid = np.median(on(result, set(range(1, 23)) - set(gained)))
-    assert abs(diploid) < 0.04
-    assert np.median(on(result, gained[:-1])) - diploid > 0.37
+    assert abs(diploid) < 0.0025
+    assert np.median(on(result, gained[:-1])) - diploid == pytest.approx(0.41, abs=0.005)
     calls = autosomal(result.summary.calls)
-    assert [(c.chrom, c.type, c.whole_chromosome) for c in calls] == [(f"chr{n}", "gain", True) for n in gained]
+    assert [(c.chrom, c.type, c.whole_chromosome) for c in calls] == [(f"chr{n}", CallType.GAIN, True) for n in gained]
     assert not result.summary.has_flag(FlagKind.AMBIGUOUS_BASELINE)
 
 
@@ -45,7 +57,7 @@ def test_a_near_tie_takes_the_lower_level_and_is_flagged(upstream, build):
     result = analyse(leukaemia(2), build and pack(build), preset="tumour", **upstream)
     assert result.summary.has_flag(FlagKind.AMBIGUOUS_BASELINE)
     assert abs(np.median(on(result, (2, 3, 7, 13)))) < 0.04
-    assert all(call.is_gain for call in result.summary.calls)
+    assert all(call.direction is Direction.GAIN for call in result.summary.calls)
 
 
 @pytest.mark.parametrize(
@@ -58,26 +70,26 @@ def test_the_other_baseline_can_be_chosen(choice):
 
 
 def test_waves_are_not_called_but_changes_among_them_are():
-    assert len(analyse(wavy_chr15(), pack("hg18")).summary.calls) <= 2
-    assert len(analyse(wavy_chr15()).summary.calls) <= 2
-    assert share_found(planting.wavy_trials(6)) >= 0.88
+    assert analyse(wavy_chr15(), pack("hg18")).summary.calls == ()
+    assert analyse(wavy_chr15()).summary.calls == ()
+    assert share_found(planting.wavy_trials(30)) == 1
 
 
 def test_mosaic_trisomies_are_found_in_coriell_noise():
-    assert share_found(planting.coriell_mosaics(0.3, every=8)) >= 0.85
+    assert share_found(planting.coriell_mosaics(0.3)) >= 0.965
 
 
 def test_narrow_amplifications_stay_apart():
     result = analyse(glioblastoma("GBM29"), preset="tumour")
     calls = result.summary.calls
     assert abs(np.median(result.final[:50])) < 0.15  # the amplicons do not lift the baseline
-    assert [call.start // 10**6 for call in calls if call.type == "amplification"] == [45, 47, 54]
+    assert [call.start // 10**6 for call in calls if call.type == CallType.AMPLIFICATION] == [45, 47, 54]
 
 
 def test_a_shallow_step_is_found():
     result = analyse(glioblastoma("GBM31"), preset="tumour")
     [call] = result.summary.calls
-    assert call.type == "loss"
+    assert call.type == CallType.LOSS
     assert call.probes / result.summary.probes == pytest.approx(2 / 3, abs=0.03)
 
 
@@ -92,7 +104,10 @@ def test_agilent_arrays():
     assert normal.calls == ()
     assert normal.dlrs == pytest.approx(0.1416, abs=0.02)  # the scanner's own
     tumour = analyse(arrays.agilent("rCGH/Agilent4x180K.txt.bz2"), pack("hg19"), preset="tumour").summary
-    assert {(c.chrom, c.type) for c in tumour.calls if c.probes > 150} >= {("chr10", "loss"), ("chr8", "gain")}
+    assert {(c.chrom, c.type) for c in tumour.calls if c.probes > 150} >= {
+        ("chr10", CallType.LOSS),
+        ("chr8", CallType.GAIN),
+    }
     assert tumour.dlrs == pytest.approx(0.2149, abs=0.02)
     for name in ("sample1", "sample2"):
         assert analyse(arrays.agilent(f"cghMCR/{name}.agi.gz")).summary.probes > 4500
@@ -100,5 +115,7 @@ def test_agilent_arrays():
 
 @pytest.mark.parametrize("line", ["GM00143", "GM05296"])
 def test_changes_of_the_stated_smallest_size_are_found(line):
-    _, trials = planting.at_stated_sizes(coriell()[line], None, 15, planting.labelled(line))
-    assert share_found(trials) >= 0.85
+    _, trials = planting.at_stated_sizes(coriell()[line], None, 60, coriell_truth(line))
+    losses, gains = found_table(trials).mean(axis=0)
+    assert losses >= 0.98
+    assert gains >= 0.9

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cghdesk.engine.correction.panel import build_panel
+from cghdesk.engine.correction.panel import LEAST_MEMBERS, build_panel
 from cghdesk.engine.correction.recurrent import spline
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import VARIANT, Settings, variants
 from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole
+from cghdesk.model.calls import CallType
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import FlagKind
 from tests.arrays import analyse, analyse_batch, design, ratios_of
@@ -63,7 +64,8 @@ def with_added(probes, log2):
 
 def bump(height, around=SHARED, width=15e6):
     """A smooth artefact."""
-    on, values = design(PROBES).on(around.chrom), np.zeros(len(design(PROBES)), np.float32)
+    on = design(PROBES).on(around.chrom)
+    values = np.zeros(len(design(PROBES)), np.float32)
     values[on] = height * np.exp(-(((design(PROBES).start[on] - (around.start + around.end) / 2) / width) ** 2) / 2)
     return values
 
@@ -92,7 +94,8 @@ def test_siblings_in_an_artefact_as_deep_as_their_gain_are_flagged(hg38):
 
 
 def test_skewed_noise_does_not_move_the_baseline(hg38):
-    random, count = np.random.default_rng(0), len(design(PROBES))
+    random = np.random.default_rng(0)
+    count = len(design(PROBES))
     arrays = [with_added(p, -random.gamma(1, 0.7, count)) for p in cells(((SHARED,), *((),) * 5), PROBES)]
     result = analyse_batch(arrays, hg38, PRESET)[0]
     assert abs(result.final[result.positions.on("chr2")].mean()) < 0.06
@@ -113,9 +116,8 @@ def test_one_cell_is_analysed_against_a_panel(panel, hg38):
     assert has_only(result, change)
     assert result.summary.calls[0].mosaic_fraction is None
     assert (result.summary.panel, result.summary.panel_size) == (panel.digest, 6)
-    assert result.summary.noise.at(50) < 0.75 * analyse(cells(((),), PROBES, 50)[0], hg38, **PRESET).summary.noise.at(
-        50
-    )
+    without_panel = analyse(cells(((),), PROBES, 50)[0], hg38, **PRESET)
+    assert result.summary.noise.at(50) < 0.75 * without_panel.summary.noise.at(50)
 
 
 def test_a_panel_does_not_depend_on_the_order_of_its_members(panel, hg38):
@@ -136,6 +138,24 @@ def test_a_panel_of_another_design_is_refused(panel, hg38):
         analyse(cells(((),), 15_000)[0], hg38, panel, **PRESET)
 
 
+@pytest.mark.parametrize("method", ["spline", "residual"])
+@pytest.mark.parametrize("left", [0, 1, LEAST_MEMBERS - 1])
+def test_a_panel_that_has_lost_too_many_members_is_no_panel(left, method, panel, hg38):
+    pipeline = Pipeline(cells(((),), PROBES, 50)[0], hg38)
+    settings = Settings.of(PRESET | {"recurrent.method": method})
+    result = pipeline.run(settings, panel.without(panel.member_digests[left:]))
+    assert result.summary.has_flag(FlagKind.NO_RECURRENT_CORRECTION)
+    assert (result.summary.panel, result.summary.panel_size) == ("", 0)
+    assert result.summary == pipeline.run(settings).summary
+
+
+def test_a_panel_that_has_lost_a_member_but_has_enough_is_used(panel, hg38):
+    smaller = panel.without(panel.member_digests[LEAST_MEMBERS:])
+    summary = analyse(cells(((),), PROBES, 50)[0], hg38, smaller, **PRESET).summary
+    assert not summary.has_flag(FlagKind.NO_RECURRENT_CORRECTION)
+    assert (summary.panel, summary.panel_size) == (smaller.digest, LEAST_MEMBERS)
+
+
 def test_skipped_steps_are_flagged(hg38):
     probes = cells(((),), PROBES, 50)[0]
     assert analyse(probes, hg38, **PRESET).summary.has_flag(FlagKind.NO_RECURRENT_CORRECTION)
@@ -148,9 +168,12 @@ def test_skipped_steps_are_flagged(hg38):
 @pytest.mark.parametrize("variant", variants())
 def test_each_of_the_papers_variants_finds_a_monosomy(variant, hg38):
     results = single_cells(((whole(hg38, "chr4", 1),), (), (), (), ()), PROBES, {VARIANT: variant})
-    assert any(call.chrom == "chr4" and call.type == "loss" and call.probes > 500 for call in results[0].summary.calls)
+    assert any(
+        call.chrom == "chr4" and call.type == CallType.LOSS and call.probes > 500 for call in results[0].summary.calls
+    )
 
 
 def test_the_spline_minimizes_its_penalized_error():
-    values, second = np.random.default_rng(0).normal(size=30), np.diff(np.eye(30), 2, axis=0)
+    values = np.random.default_rng(0).normal(size=30)
+    second = np.diff(np.eye(30), 2, axis=0)
     assert spline(values, 2) == pytest.approx(np.linalg.solve(np.eye(30) + 2**4 * second.T @ second, values))

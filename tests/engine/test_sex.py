@@ -52,22 +52,20 @@ def counts(summary):
 @pytest.mark.parametrize("compression", [1, 0.7])
 @pytest.mark.parametrize("build", ["hg38", ""])
 def test_the_table_of_pairings(karyotype, reference, compression, build):
-    probes, genome, (sex, expected) = (
-        array(karyotype, reference, compression),
-        find_genome(build),
-        KARYOTYPES[karyotype],
-    )
-    told = analyse(probes, genome, **stated(karyotype, reference)).summary
+    probes = array(karyotype, reference, compression)
+    genome = find_genome(build)
+    sex, expected = KARYOTYPES[karyotype]
+    as_stated = analyse(probes, genome, **stated(karyotype, reference)).summary
     if (karyotype, reference, build) == ("XYY", "female", ""):
         # Only the pseudo-autosomal regions show this, and no build says where they end.
-        assert told.has_flag(FlagKind.Y_NOT_COUNTED)
+        assert as_stated.has_flag(FlagKind.Y_NOT_COUNTED)
         expected = []
-    assert counts(told) == expected
-    assert len(told.calls) == len(expected)
-    assert told.qc is QcStatus.PASS
+    assert counts(as_stated) == expected
+    assert len(as_stated.calls) == len(expected)
+    assert as_stated.qc is QcStatus.PASS
     inferred = analyse(probes, genome).summary
     assert (inferred.pairing.sample, inferred.pairing.reference) == (sex, reference)
-    assert (inferred.calls, inferred.zones) == (told.calls, told.zones)
+    assert (inferred.calls, inferred.zones) == (as_stated.calls, as_stated.zones)
     # A compressed XXX against XY has a normal female's X ratio. Without GC correction the two may not be told apart.
     if (karyotype, reference, compression, build) != ("XXX", "male", 0.7, ""):
         table = ratios(karyotype, reference, compression)
@@ -88,7 +86,8 @@ def test_ratios_alone_give_the_right_sexes_or_none(karyotype, reference, hg38):
 
 
 def without_y(probes, keep=0):
-    values, rows = probes.log2.copy(), probes.design.on(Y)
+    values = probes.log2.copy()
+    rows = probes.design.on(Y)
     values[rows.start + keep : rows.stop] = np.nan
     return with_values(probes, values)
 
@@ -96,8 +95,12 @@ def without_y(probes, keep=0):
 @pytest.mark.parametrize("keep", [0, 2])
 def test_without_y_a_male_cannot_be_told_from_monosomy_x(keep, hg38):
     probes = without_y(ratios("XY", "female"), keep)
-    open_ = analyse(probes, hg38).summary
-    assert (open_.calls, open_.pairing.sample, open_.has_flag(FlagKind.SEX_NOT_ASSESSED)) == ((), "unsure", True)
+    unstated = analyse(probes, hg38).summary
+    assert (unstated.calls, unstated.pairing.sample, unstated.has_flag(FlagKind.SEX_NOT_ASSESSED)) == (
+        (),
+        "unsure",
+        True,
+    )
     assert analyse(probes, hg38, **stated("XY", "female")).summary.calls == ()
 
 
@@ -125,7 +128,7 @@ def test_a_male_has_two_pseudoautosomal_copies(hg38):
 @pytest.mark.parametrize(("karyotype", "said"), [("XX", "male"), ("XY", "female"), ("X", "male")])
 def test_a_wrong_sex_fails_the_sample(karyotype, said, hg38):
     summary = analyse(array(karyotype, "male"), hg38, sample__sex=said).summary
-    assert (summary.has_flag(FlagKind.SEX_CONFLICT), summary.qc) == (True, "fail")
+    assert (summary.has_flag(FlagKind.SEX_CONFLICT), summary.qc) == (True, QcStatus.FAIL)
 
 
 def test_a_man_with_y_lost_in_some_cells_is_no_conflict(hg38):
@@ -145,10 +148,10 @@ def test_a_tumour_has_one_sex_which_may_be_unsure(hg38):
     lost = array("XY", "male", more=(whole(hg38, Y, 0),))
     unsure = analyse(lost, hg38, preset="tumour").summary
     assert (unsure.pairing.sample, counts(unsure)) == ("unsure", [])
-    told = analyse(lost, hg38, preset="tumour", sample__sex="male").summary
-    assert told.pairing == replace(unsure.pairing, sample="male")
-    assert counts(told) == [(Y, 0)]
-    assert not told.has_flag(FlagKind.SEX_CONFLICT)
+    as_stated = analyse(lost, hg38, preset="tumour", sample__sex="male").summary
+    assert as_stated.pairing == replace(unsure.pairing, sample="male")
+    assert counts(as_stated) == [(Y, 0)]
+    assert not as_stated.has_flag(FlagKind.SEX_CONFLICT)
 
 
 @pytest.mark.parametrize("karyotype", ["XX", "XY", "X", "XXY"])

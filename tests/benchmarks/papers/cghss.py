@@ -1,5 +1,6 @@
 """Hu et al. 2007: table 1 and figure 4."""
 
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
@@ -10,8 +11,7 @@ from cghdesk.engine.methods import SEGMENTERS
 from cghdesk.engine.robust import dlrs, means_between
 from cghdesk.engine.segmentation.cghseg import CghSeg
 from cghdesk.engine.segmentation.cghss import CghSs
-from tests.arrays import analyse, coriell, score_coriell
-from tests.benchmarks.planting import labelled
+from tests.arrays import analyse, coriell, coriell_truth, score_coriell
 
 TABLE_1 = {  # p-SNR of each region, in genome order, and H
     "GM00143": ((4.429,), 0.741),
@@ -38,24 +38,51 @@ def _result(line):
     return analyse(coriell()[line])
 
 
-def _unlabelled(line):
+def _normal_probes(line):
     positions = _result(line).positions
-    free = positions.autosomal.copy()
-    for region in labelled(line):
-        free[positions.within(region)] = False
-    return free
+    normal = positions.autosomal.copy()
+    for region in coriell_truth(line):
+        normal[positions.within(region)] = False
+    return normal
+
+
+@dataclass(frozen=True, kw_only=True)
+class PSnr:
+    """Of one known change."""
+
+    line: str
+    chrom: str
+    clones: int
+    paper: float
+    from_labels: float
+    from_call: float  # NaN where it was not called
 
 
 def p_snrs():
-    """Each region's line, chromosome, clones and p-SNR: the paper's, from the labels, and from our call."""
     for line, (published, _) in TABLE_1.items():
-        result, free = _result(line), _unlabelled(line)
-        calls = {region: call for _, region, call in score_coriell({line: result.summary.calls})[0]}
-        for region, paper in zip(labelled(line), published, strict=True):
-            on, inside = result.positions.on(region.chrom), result.final[result.positions.within(region)]
-            background = result.final[on][free[on]] if free[on].any() else result.final[free]
-            ours = calls[region].p_snr if region in calls else np.nan
-            yield line, region.chrom, len(inside), paper, p_snr(inside, background), ours
+        result = _result(line)
+        normal = _normal_probes(line)
+        hits, _ = score_coriell({line: result.summary.calls})
+        of_calls = {hit.region: hit.call.p_snr for hit in hits}
+        for region, paper in zip(coriell_truth(line), published, strict=True):
+            inside = result.final[result.positions.within(region)]
+            rows = result.positions.on(region.chrom)
+            background = result.final[rows][normal[rows]] if normal[rows].any() else result.final[normal]
+            yield PSnr(
+                line=line,
+                chrom=region.chrom,
+                clones=len(inside),
+                paper=paper,
+                from_labels=p_snr(inside, background),
+                from_call=of_calls.get(region, np.nan),
+            )
+
+
+def count_within(rows, limit):
+    """How many p-SNRs lie within this share of the paper's: from the labels, and from our calls."""
+    from_labels = sum(abs(row.from_labels / row.paper - 1) <= limit for row in rows)
+    from_calls = sum(abs(row.from_call / row.paper - 1) <= limit for row in rows)
+    return from_labels, from_calls
 
 
 def hurst_errors():
@@ -66,10 +93,10 @@ def table_1():
     """p-SNR on the Coriell lines"""
     rows = list(p_snrs())
     yield "Line", "Chromosome", "Clones", "Paper", "From the labels", "From our calls"
-    yield from rows
-    errors = np.abs(np.array([row[4:] for row in rows]) / np.array([row[3:4] for row in rows]) - 1)
+    for row in rows:
+        yield row.line, row.chrom, row.clones, row.paper, row.from_labels, row.from_call
     for limit in (0.002, 0.05, 0.2):
-        yield f"Within {limit:.1%}", "", "", len(rows), *(errors <= limit).sum(axis=0)
+        yield f"Within {limit:.1%}", "", "", len(rows), *count_within(rows, limit)
 
 
 def hurst():
@@ -83,17 +110,24 @@ def _noise(real, repeats):
     random = np.random.default_rng(0)
     if not real:
         return random.normal(size=(repeats, LENGTH))
-    lines = [_result(line).final[_unlabelled(line)].astype(float) for line in TABLE_1]
+    lines = [_result(line).final[_normal_probes(line)].astype(float) for line in TABLE_1]
     lines = [(values - values.mean()) / values.std() for values in lines]
-    picks = ((lines[i], random.integers(len(lines[i]) - LENGTH)) for i in random.integers(len(lines), size=repeats))
-    return np.array([values[first : first + LENGTH] for values, first in picks])
+    stretches = []
+    for line in random.integers(len(lines), size=repeats):
+        first = random.integers(len(lines[line]) - LENGTH)
+        stretches.append(lines[line][first : first + LENGTH])
+    return np.array(stretches)
 
 
-def _fitted(segmenter, values):
+def _segment_levels(segmenter, values):
     if isinstance(segmenter, CghSs):
         return segmenter.signals(values, dlrs(values)).fitted
     breaks = np.r_[0, segmenter.breaks(values, dlrs(values)), LENGTH]
     return np.repeat(means_between(values, breaks), np.diff(breaks))
+
+
+def _share_reaching(levels, thresholds):
+    return 1 - np.searchsorted(np.sort(levels, axis=None), thresholds) / levels.size
 
 
 def balanced_tprs(snr, width, real, repeats):
@@ -101,9 +135,10 @@ def balanced_tprs(snr, width, real, repeats):
     inside = np.abs(np.arange(LENGTH) - (LENGTH - 1 + width % 2) / 2) < width / 2
     chromosomes = _noise(real, repeats) + snr * inside
     for segmenter in (CghSs(), CghSeg(variance="own"), CghSeg(variance="common")):
-        fitted = np.array([_fitted(segmenter, values) for values in chromosomes])
-        parts = (np.sort(fitted[:, probes], axis=None) for probes in (inside, ~inside))
-        tpr, fpr = (1 - np.searchsorted(part, np.unique(fitted)) / part.size for part in parts)
+        fitted = np.array([_segment_levels(segmenter, values) for values in chromosomes])
+        thresholds = np.unique(fitted)
+        tpr = _share_reaching(fitted[:, inside], thresholds)
+        fpr = _share_reaching(fitted[:, ~inside], thresholds)
         yield float(tpr[np.argmin(np.abs(tpr + fpr - 1))])
 
 
@@ -116,13 +151,16 @@ def roc():
         yield snr, width, "Coriell" if real else "Gaussian", ours, *others, advantages
 
 
-def scored(lines, **settings):
-    return score_coriell({line: analyse(coriell()[line], **settings).summary.calls for line in lines})
+def score_segmenter(name):
+    return score_coriell(
+        {line: analyse(probes, segmentation__method=name).summary.calls for line, probes in coriell().items()}
+    )
 
 
 def segmenters():
     """each segmenter with its defaults, and the default caller, on the Coriell lines"""
     yield "Segmenter", "GM05296 and GM13330, of 4", "All lines, of 22", "Other autosomal calls"
     for name, method in SEGMENTERS.items():
-        found, other = scored(TABLE_1, segmentation__method=name)
-        yield method.title, sum(line in ("GM05296", "GM13330") for line, *_ in found), len(found), len(other)
+        hits, other_calls = score_segmenter(name)
+        in_two_lines = sum(hit.line in ("GM05296", "GM13330") for hit in hits)
+        yield method.title, in_two_lines, len(hits), len(other_calls)

@@ -9,6 +9,7 @@ from cghdesk.engine.robust import mad_sd
 from cghdesk.engine.settings import VARIANT
 from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole
 from cghdesk.genome.catalogue import find_genome
+from cghdesk.model.calls import Direction
 from tests.arrays import analyse, analyse_batch, design, pack, simulated, wavy_chr15
 
 
@@ -67,29 +68,37 @@ def gc():
 
 @cache
 def cells(changes, probes, seed=0):
+    """One cell for each tuple of changes."""
     genome = find_genome("hg38")
-    return [simulate(design(probes), genome, own, SINGLE_CELL, seed + i) for i, own in enumerate(changes)]
+    return [simulate(design(probes), genome, planted, SINGLE_CELL, seed + i) for i, planted in enumerate(changes)]
 
 
 def rates(results, changes):
     """TPR and FPR over the autosomal probes of all the cells."""
-    truth, called = [], []
+    true_positives = false_positives = changed_count = normal_count = 0
     for result, planted in zip(results, changes, strict=True):
-        for states, signed in (
-            (truth, [(change, change.copies > 2) for change in planted]),
-            (called, [(call, call.is_gain) for call in result.summary.calls]),
-        ):
-            state = np.zeros(len(result.final), int)
-            for region, gain in signed:
-                state[result.positions.within(region)] = 1 if gain else -1
-            states.append(state[result.positions.autosomal])
-    truth, called = np.concatenate(truth), np.concatenate(called)
-    return float((called == truth)[truth != 0].mean()), float((called != 0)[truth == 0].mean())
+        positions = result.positions
+        truth = np.full(len(positions), "", object)
+        for change in planted:
+            truth[positions.within(change)] = Direction.GAIN if change.copies > 2 else Direction.LOSS
+        called = np.full(len(positions), "", object)
+        for call in result.summary.calls:
+            called[positions.within(call)] = call.direction
+        changed = positions.autosomal & (truth != "")
+        normal = positions.autosomal & (truth == "")
+        true_positives += np.count_nonzero(changed & (called == truth))
+        false_positives += np.count_nonzero(normal & (called != ""))
+        changed_count += np.count_nonzero(changed)
+        normal_count += np.count_nonzero(normal)
+    return true_positives / changed_count, false_positives / normal_count
 
 
 def gain_heights(results, changes):
-    pairs = zip(results, changes, strict=True)
-    return [float(r.final[r.positions.within(c)].mean()) for r, own in pairs for c in own if c.copies == 3]
+    heights = []
+    for result, planted in zip(results, changes, strict=True):
+        gains = [change for change in planted if change.copies == 3]
+        heights += [float(result.final[result.positions.within(gain)].mean()) for gain in gains]
+    return heights
 
 
 def single_cells(changes, probes, settings=None):
@@ -102,7 +111,7 @@ def single_cell():
     for name, (settings, paper) in METHODS.items():
         results = single_cells(SEVEN_CELLS, 244_000, settings)
         fixed = single_cells(SEVEN_CELLS, 244_000, settings | {"calling.method": "fixed"})
-        figures = [f"{rate:.4f}" for own in (results, fixed) for rate in rates(own, SEVEN_CELLS)]
+        figures = [f"{rate:.4f}" for rate in (*rates(results, SEVEN_CELLS), *rates(fixed, SEVEN_CELLS))]
         heights = gain_heights(results, SEVEN_CELLS)
         yield name, paper, *figures, f"{min(heights):.2f} to {max(heights):.2f}"
     yield "Raw ratio SD", "0.85 to 1.44", float(np.mean([result.raw.std() for result in results])), "", "", "", ""
@@ -110,20 +119,28 @@ def single_cell():
 
 def rough_cells():
     """the same seven cells on 60k probes, with more noise, waves and artefacts, five times over"""
-    genome, how = find_genome("hg38"), replace(SINGLE_CELL, noise=1.0, wave=0.15, artefacts=0.35)
+    genome = find_genome("hg38")
+    how = replace(SINGLE_CELL, noise=1.0, wave=0.15, artefacts=0.35)
     yield "Batch", "TPR", "FPR", "False calls", "Changes missed, of 10"
     for batch in range(5):
-        arrays = [simulate(design(60_000), genome, own, how, 10 * batch + i) for i, own in enumerate(SEVEN_CELLS)]
+        arrays = [
+            simulate(design(60_000), genome, planted, how, seed)
+            for seed, planted in enumerate(SEVEN_CELLS, start=10 * batch)
+        ]
         results = analyse_batch(arrays, genome, {"preset": "single-cell"})
-        pairs = [(result.summary.calls, own) for result, own in zip(results, SEVEN_CELLS, strict=True)]
-        false = sum(not any(map(call.overlap, own)) for calls, own in pairs for call in calls)
-        missed = sum(not any(map(change.overlap, calls)) for calls, own in pairs for change in own)
-        yield batch + 1, *rates(results, SEVEN_CELLS), false, missed
+        false_calls = missed = 0
+        for result, planted in zip(results, SEVEN_CELLS, strict=True):
+            calls = result.summary.calls
+            false_calls += sum(not any(map(call.overlap, planted)) for call in calls)
+            missed += sum(not any(map(change.overlap, calls)) for change in planted)
+        yield batch + 1, *rates(results, SEVEN_CELLS), false_calls, missed
 
 
 def siblings():
     """eight simulated embryos on 60k probes, of which four share a gain of 20 Mb"""
     yield "Embryo", "Has the gain", "Calls"
     changes = ((SHARED,), ()) * 4
-    for number, (own, result) in enumerate(zip(changes, single_cells(changes, 60_000), strict=True), 1):
-        yield number, "yes" if own else "no", "; ".join(f"{c.type} {c.locus}" for c in result.summary.calls) or "none"
+    results = single_cells(changes, 60_000)
+    for number, (planted, result) in enumerate(zip(changes, results, strict=True), start=1):
+        calls = "; ".join(f"{call.type} {call.locus}" for call in result.summary.calls)
+        yield number, "yes" if planted else "no", calls or "none"

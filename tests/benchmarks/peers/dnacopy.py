@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from cghdesk.model.calls import Direction
 from cghdesk.model.regions import Region
 
 CUT_OFF = 0.25
@@ -23,7 +24,7 @@ class Segments:
 
 @dataclass(frozen=True)
 class PeerCall(Region):
-    is_gain: bool
+    direction: Direction
 
 
 def rscript(script, *arguments):
@@ -38,14 +39,31 @@ def segment(profiles):
             np.concatenate([chromosome, values], dtype=float).tofile(Path(folder, f"{i}.bin"))
         rscript("segment.R", folder)
         frames = [pd.read_csv(Path(folder, f"{i}.tsv"), sep="\t") for i in range(len(profiles))]
-    return [Segments(np.append(0, f["last"]).astype(int), f.level.to_numpy(), f.seconds[0]) for f in frames]
+    return [
+        Segments(np.append(0, frame["last"]).astype(int), frame.level.to_numpy(), frame.seconds[0]) for frame in frames
+    ]
+
+
+def segment_results(results):
+    """DNAcopy's segments of our own corrected ratios."""
+    return segment([(result.positions, result.final) for result in results])
+
+
+def _calls_of(positions, segments):
+    """Neighbouring segments beyond the cut-off count as one call."""
+    sign = np.where(np.abs(segments.levels) >= CUT_OFF, np.sign(segments.levels), 0)
+    starts_chromosome = np.isin(segments.breaks[:-1], positions.offsets)
+    run_starts = np.flatnonzero((np.diff(sign, prepend=0) != 0) | starts_chromosome)
+    peer_calls = []
+    for first, stop in pairwise([*run_starts, len(sign)]):
+        if sign[first]:
+            span = positions.span(slice(segments.breaks[first], segments.breaks[stop]))
+            direction = Direction.GAIN if sign[first] > 0 else Direction.LOSS
+            peer_calls.append(PeerCall(span.chrom, span.start, span.end, direction))
+    return peer_calls
 
 
 def calls(results):
-    """DNAcopy's calls on our own corrected ratios. Neighbouring segments beyond the cut-off count as one call."""
-    for result, found in zip(results, segment([(r.positions, r.final) for r in results]), strict=True):
-        side = np.sign(found.levels) * (np.abs(found.levels) >= CUT_OFF)
-        starts = np.flatnonzero((np.diff(side, prepend=2) != 0) | np.isin(found.breaks[:-1], result.positions.offsets))
-        runs = [(a, b) for a, b in pairwise([*starts, len(side)]) if side[a]]
-        spans = [(result.positions.span(slice(found.breaks[a], found.breaks[b])), side[a] > 0) for a, b in runs]
-        yield [PeerCall(span.chrom, span.start, span.end, gain) for span, gain in spans]
+    """DNAcopy's calls for each result."""
+    pairs = zip(results, segment_results(results), strict=True)
+    return [_calls_of(result.positions, segments) for result, segments in pairs]

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,9 +23,9 @@ from tests.benchmarks.reading import write_agilent
 
 def _least_cpu(work, repeats=3):
     times = []
-    for repeat in range(repeats):
+    for _ in range(repeats):
         start = time.process_time()
-        work(repeat)
+        work()
         times.append(time.process_time() - start)
     return min(times)
 
@@ -35,8 +36,9 @@ def cbs():
     yield "Probes", "cghdesk", "DNAcopy", "Ratio", "Segments, ours", "Segments, DNAcopy"
     for probes in (180_000, 1_000_000):
         result = analyse(typical_array(probes), find_genome("hg38"))
-        positions, values = result.positions, result.final.astype(np.float64)
-        ours = _least_cpu(lambda _, p=positions, v=values: Cbs().segment(p, v, p.offsets))
+        positions = result.positions
+        values = result.final.astype(np.float64)
+        ours = _least_cpu(partial(Cbs().segment, positions, values, positions.offsets))
         [peer] = dnacopy.segment([(positions, values)])
         yield (
             f"{probes:,}",
@@ -50,17 +52,20 @@ def cbs():
 
 def latency():
     """one array of 180k probes, in CPU seconds"""
-    probes, genome = typical_array(180_000), find_genome("hg38")
+    probes = typical_array(180_000)
+    genome = find_genome("hg38")
     pipeline = Pipeline(probes, genome)
     pipeline.run(Settings.of({}))
     yield "", "Seconds"
-    yield "Loaded probes to calls", _least_cpu(lambda _: analyse(probes, genome))
-    yield "A changed calling threshold", _least_cpu(lambda i: pipeline.run(Settings.of({"calling.t2": 0.31 + i / 100})))
+    yield "Loaded probes to calls", _least_cpu(lambda: analyse(probes, genome))
+    thresholds = iter((0.31, 0.32, 0.33))
+    yield "A changed calling threshold", _least_cpu(lambda: pipeline.run(Settings.of({"calling.t2": next(thresholds)})))
 
 
-def _timed(work):
+def _child_seconds(work):
     """Seconds on the clock, and of the child processes' CPU."""
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    start = time.perf_counter()
     work()
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.perf_counter() - start, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -73,9 +78,15 @@ def whole():
         files = [Path(folder, f"array{seed}.txt") for seed in range(8)]
         for seed, path in enumerate(files):
             write_agilent(path, typical_array(180_000, seed))
-        command = [sys.executable, "-m", "cghdesk", "analyze", *files, "--out", Path(folder, "out"), "--jobs", "2"]
-        ours = min(_timed(lambda: subprocess.run(command, check=True, capture_output=True)) for _ in range(3))
-        peer = _timed(lambda: dnacopy.rscript("whole.R", *files))
+        command = [sys.executable, "-m", "cghdesk", "analyze", *files, "--jobs", "2"]
+        times = []
+        for repeat in range(3):
+            out = Path(folder, f"out{repeat}")
+            times.append(
+                _child_seconds(partial(subprocess.run, [*command, "--out", out], check=True, capture_output=True))
+            )
+        ours = min(times)
+        peer = _child_seconds(lambda: dnacopy.rscript("whole.R", *files))
     yield "", "cghdesk, 2 jobs", "limma and DNAcopy", "Ratio"
     for name, own, other in zip(("Seconds", "CPU seconds"), ours, peer, strict=True):
         yield name, own, other, f"{other / own:.1f}"
