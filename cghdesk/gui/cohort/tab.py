@@ -13,7 +13,8 @@ from cghdesk.gui.theme import Theme, blend
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label
-from cghdesk.interpretation.cohort import Embryo, Frequency, embryo_grid, frequencies
+from cghdesk.interpretation.cohort import Frequency, frequencies
+from cghdesk.interpretation.embryos import Embryo, embryo_grid
 from cghdesk.model.chromosomes import order, short
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.samples import Sample
