@@ -1,139 +1,205 @@
-"""The ACMG/ClinGen 2020 worksheet for one constitutional call: proposals, the analyst's evidence, and the total."""
+"""The ACMG/ClinGen 2020 worksheet for one constitutional call: proposals, the analyst's evidence, and the total.
 
+Points are whole hundredths. The analyst's evidence maps codes to points, and overrules what is proposed.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from cghdesk.genome.build import Genome
-from cghdesk.interpretation.acmg_codes import CAPS, GAIN, LOSS, Code, class_of
-from cghdesk.interpretation.acmg_proposals import Proposal, propose
-from cghdesk.interpretation.annotation import RECESSIVE, curated
-from cghdesk.model.calls import Call
+from cghdesk.interpretation.acmg_codes import CAPS, CODES, Code, class_of
+from cghdesk.interpretation.acmg_proposals import Certainty, Proposal, propose_from_genome, propose_from_inheritance
+from cghdesk.interpretation.annotation import RECESSIVE, clingen_genes
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import X
-from cghdesk.model.review import INHERITANCE, Assessment
+from cghdesk.model.review import Assessment
 
-_NEEDED = {"genes": "genes", "clingen_genes": "ClinGen dosage genes", "clingen_regions": "ClinGen dosage regions"}
-_PART_OF_GENE = ("2C-1", "2C-2", "2D-1", "2D-2", "2D-3", "2D-4", "2E")  # of a loss
-_STANDINGS = ("decided", "check", "open")
-NAMED_GENES = 10
+MAX_RECESSIVE_GENES_NAMED = 10
+
+_DOSAGE_TABLES = {
+    "genes": "genes",
+    "clingen_genes": "ClinGen dosage genes",
+    "clingen_regions": "ClinGen dosage regions",
+}
+_PARTIAL_GENE_LOSS = ("2C-1", "2C-2", "2D-1", "2D-2", "2D-3", "2D-4", "2E")
+# Within each group, the analyst's choice of one code displaces a proposal of another.
+_CONTENT_CODES = ("1A", "1B")
+_GENE_COUNT_CODES = ("3A", "3B", "3C")
+_EXCLUSIVE_GROUPS = {
+    Direction.LOSS: (_CONTENT_CODES, _PARTIAL_GENE_LOSS, _GENE_COUNT_CODES),
+    Direction.GAIN: (_CONTENT_CODES, _GENE_COUNT_CODES),
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Line(Code):
-    """A code on the worksheet. Points are hundredths."""
+    """A code on the worksheet of one call."""
 
-    proposed: int | None = None  # None where nothing is proposed
-    reason: str = ""
-    question: bool = False  # the reason asks something that the analyst has not yet answered
-    awarded: int = 0  # what counts, before the caps
-    by_analyst: bool = False
+    proposed: int | None  # None where no points are proposed
+    reason: str
+    question: bool  # the reason asks something that the analyst has not yet answered
+    awarded: int  # what counts, before the caps
+    by_analyst: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Worksheet:
     lines: tuple[Line, ...]
-    total: int  # in hundredths, after the caps
+    total: int  # after the caps
     classification: str  # one of CLASSES; empty without dosage data
     provisional: bool
     notes: tuple[str, ...]
 
     def line(self, code: str) -> Line:
-        return {line.code: line for line in self.lines}[code]
+        return next(line for line in self.lines if line.code == code)
 
 
 def worksheet(call: Call, genome: Genome | None, assessment: Assessment) -> Worksheet:
-    codes = GAIN if call.is_gain else LOSS
-    proposals = (propose(call, genome) if genome else []) + _inheritance(assessment)
-    evidence = assessment.evidence
-    # No points take a code back, unless the code never has any.
-    picked = [code for code in codes if code.code in evidence and (evidence[code.code] or code.low == code.high)]
-    chosen = {_choice(code, call) for code in picked}
-    lines = tuple(
-        _line(
-            code, [found for found in proposals if found.code == code.code], assessment, _choice(code, call) in chosen
-        )
-        for code in codes
-    )
-    points = {line.code: line.awarded for line in lines}
-    missing = [label for table, label in _NEEDED.items() if genome is None or not genome.has(table)]
+    lines = _lines(call, genome, assessment)
+    total, scoring_notes = _total(lines)
+    missing_tables = [title for table, title in _DOSAGE_TABLES.items() if genome is None or not genome.has(table)]
+
     notes = []
-    if missing:
+    if missing_tables:
         notes.append(
-            f"No class is proposed, because the dosage data are not installed for this genome: {', '.join(missing)}. "
-            "Install them in the genome manager."
+            "No class is proposed, because the dosage data are not installed for this genome: "
+            f"{', '.join(missing_tables)}. Install them in the genome manager."
         )
-    parts = sorted((code for code in _PART_OF_GENE if points.get(code)), key=lambda code: -points[code])
-    if parts[1:]:
-        points |= dict.fromkeys(parts[1:], 0)
-        notes.append(f"Of {' and '.join(parts)}, only the strongest counts.")
-    total = sum(points.values())
-    for name, starts, low, high in CAPS:
-        summed = sum(value for code, value in points.items() if code.startswith(starts))
-        if (capped := min(max(summed, low), high)) != summed:
-            total += capped - summed
-            notes.append(f"{name}: {points_text(summed)} counts as {points_text(capped)}, which is the limit.")
-    if unknown := sorted(set(evidence) - {code.code for code in codes}):
-        notes.append(f"Not counted, as this direction has no such code: {', '.join(unknown)}.")
+    notes += scoring_notes
+    if unknown_codes := sorted(set(assessment.evidence) - {line.code for line in lines}):
+        notes.append(f"Not counted, as this direction has no such code: {', '.join(unknown_codes)}.")
     notes += _cautions(call, genome)
-    return Worksheet(lines, total, "" if missing else class_of(total), not assessment.confirmed, tuple(notes))
+    return Worksheet(
+        lines=lines,
+        total=total,
+        classification="" if missing_tables else class_of(total),
+        provisional=not assessment.confirmed,
+        notes=tuple(notes),
+    )
+
+
+def is_ticked(line: Line, evidence: Mapping[str, int]) -> bool:
+    """Whether a code applies to the call. The line must be from the worksheet of this evidence."""
+    if line.by_analyst:
+        # A score of 0 declines a code, unless 0 is what the code is usually worth.
+        return evidence[line.code] != 0 or line.default == 0
+    return line.proposed is not None and line.awarded == line.proposed
+
+
+def evidence_after_tick(line: Line, evidence: Mapping[str, int], ticked: bool) -> dict[str, int]:
+    """Ticking a code awards its default points, and unticking takes the analyst's score away.
+
+    Proposed points would then come back, so a proposal is declined by scoring it 0.
+    """
+    new_evidence = {code: points for code, points in evidence.items() if code != line.code}
+    if ticked:
+        new_evidence[line.code] = line.default
+    elif line.proposed:
+        new_evidence[line.code] = 0
+    return new_evidence
 
 
 def score_text(sheet: Worksheet) -> str:
     total = f"ACMG/ClinGen total {points_text(sheet.total)}"
     if not sheet.classification:
         return f"{total}. No class is proposed."
-    return f"{total}: {sheet.classification}" + (" (provisional)" if sheet.provisional else "")
+    if sheet.provisional:
+        return f"{total}: {sheet.classification} (provisional)"
+    return f"{total}: {sheet.classification}"
 
 
 def points_text(hundredths: int) -> str:
     return f"{hundredths / 100:.2f}"
 
 
-def _choice(code: Code, call: Call) -> str:
-    """The same for codes that exclude each other, so that the analyst's pick displaces the proposal."""
-    if code.section in (1, 3):
-        return str(code.section)
-    return "part of a gene" if code.code in _PART_OF_GENE and not call.is_gain else code.code
+def _lines(call: Call, genome: Genome | None, assessment: Assessment) -> tuple[Line, ...]:
+    proposals = propose_from_genome(call, genome) if genome else []
+    proposals += propose_from_inheritance(assessment.inheritance)
+    displaced_codes = _displaced_codes(call.direction, assessment.evidence)
+    lines = []
+    for code in CODES[call.direction]:
+        own_proposals = [proposal for proposal in proposals if proposal.code == code.code]
+        lines.append(_line(code, own_proposals, assessment, is_displaced=code.code in displaced_codes))
+    return tuple(lines)
 
 
-def _line(code: Code, proposals: list[Proposal], assessment: Assessment, displaced: bool) -> Line:
-    standing = min((proposal.standing for proposal in proposals), key=_STANDINGS.index, default=None)
-    proposed = code.default if standing in ("decided", "check") else None
-    given = assessment.evidence.get(code.code)
-    if given is None:
-        awarded = 0 if displaced or proposed is None else proposed
+def _displaced_codes(direction: Direction, evidence: Mapping[str, int]) -> set[str]:
+    """The codes of each exclusive group from which the analyst has chosen."""
+    chosen = {code.code for code in CODES[direction] if _is_chosen(code, evidence)}
+    return {code for group in _EXCLUSIVE_GROUPS[direction] if chosen.intersection(group) for code in group}
+
+
+def _is_chosen(code: Code, evidence: Mapping[str, int]) -> bool:
+    """A score of 0 withdraws a code, except codes always worth 0."""
+    if code.code not in evidence:
+        return False
+    return evidence[code.code] != 0 or code.low == code.high == 0
+
+
+def _line(code: Code, proposals: Sequence[Proposal], assessment: Assessment, is_displaced: bool) -> Line:
+    """Of several proposals for one code, the most certain counts."""
+    certainties = {proposal.certainty for proposal in proposals}
+    has_proposed_points = Certainty.DECIDED in certainties or Certainty.CHECK in certainties
+    asks_analyst = bool(proposals) and Certainty.DECIDED not in certainties
+
+    score = assessment.evidence.get(code.code)
+    if score is None:
+        awarded = code.default if has_proposed_points and not is_displaced else 0
+    elif score == 0:
+        awarded = 0  # withdrawn, even where the code's range starts above 0
     else:
-        awarded = given and min(max(given, code.low), code.high)
+        awarded = min(max(score, code.low), code.high)
+    is_answered = score is not None or is_displaced or assessment.confirmed
     return Line(
         **vars(code),
-        proposed=proposed,
+        proposed=code.default if has_proposed_points else None,
         reason=" ".join(proposal.reason for proposal in proposals),
-        question=standing in ("check", "open") and given is None and not displaced and not assessment.confirmed,
+        question=asks_analyst and not is_answered,
         awarded=awarded,
-        by_analyst=given is not None,
+        by_analyst=score is not None,
     )
 
 
-def _inheritance(assessment: Assessment) -> list[Proposal]:
-    if assessment.inheritance in ("", "c"):
-        return [Proposal("5F", "No inheritance has been entered.")]
-    if assessment.inheritance == "dn":
-        return [Proposal("5A", "Entered as de novo. Score it by how specific the phenotype is.", "open")]
-    reason = f"Entered as {INHERITANCE[assessment.inheritance]}. Is the parent affected?"
-    return [Proposal(code, reason, "open") for code in ("5B", "5C", "5D")]
-
-
-def _cautions(call: Call, genome: Genome | None) -> list[str]:
+def _total(lines: Sequence[Line]) -> tuple[int, list[str]]:
+    """The sum of the points within the standard's limits, and a note for each limit that lowered or raised it."""
+    points = {line.code: line.awarded for line in lines}
     notes = []
-    if call.type in ("homozygous_loss", "amplification") or call.mosaic_fraction is not None:
-        notes.append("The standard is written for the loss or gain of one copy in every cell.")
-    if (
-        call.chrom == X
-        and call.normal_copies != 1
-        and genome
-        and not any(region.contains(call) for region in genome.pseudoautosomal(X))
-    ):
-        notes.append("Most dosage scores on X rest on affected males. A female may be an unaffected carrier.")
-    recessive = curated(genome, "clingen_genes", call, False, RECESSIVE) if genome and not call.is_gain else []
-    if names := [name for name, _ in recessive]:
-        more = f" and {len(names) - NAMED_GENES} more" if len(names) > NAMED_GENES else ""
-        notes.append(f"Genes of recessive disease, which earn no points: {', '.join(names[:NAMED_GENES])}{more}.")
-    return notes
+
+    # A loss can end in two genes, but that does not make it twice as harmful.
+    partial_losses = [code for code in _PARTIAL_GENE_LOSS if points.get(code)]
+    if len(partial_losses) > 1:
+        partial_losses.sort(key=lambda code: points[code], reverse=True)
+        for weaker in partial_losses[1:]:
+            points[weaker] = 0
+        notes.append(f"Of {' and '.join(partial_losses)}, only the strongest counts.")
+
+    total = sum(points.values())
+    for cap in CAPS:
+        subtotal = sum(value for code, value in points.items() if code.startswith(cap.prefixes))
+        capped = min(max(subtotal, cap.low), cap.high)
+        if capped != subtotal:
+            total += capped - subtotal
+            notes.append(f"{cap.name}: {points_text(subtotal)} counts as {points_text(capped)}, which is the limit.")
+    return total, notes
+
+
+def _cautions(call: Call, genome: Genome | None) -> Iterator[str]:
+    """What the points do not tell about this call."""
+    if call.type in (CallType.HOMOZYGOUS_LOSS, CallType.AMPLIFICATION) or call.mosaic_fraction is not None:
+        yield "The standard is written for the loss or gain of one copy in every cell."
+    if genome is None:
+        return
+    is_x_linked = call.chrom == X and not any(region.contains(call) for region in genome.pseudoautosomal(X))
+    if is_x_linked and call.normal_copies != 1:
+        yield "Most dosage scores on X rest on affected males. A female may be an unaffected carrier."
+    if call.direction is Direction.LOSS:
+        symbols = [gene.name for gene in clingen_genes(call, genome, Direction.LOSS, RECESSIVE)]
+        if symbols:
+            yield _recessive_genes_text(symbols)
+
+
+def _recessive_genes_text(symbols: Sequence[str]) -> str:
+    names = ", ".join(symbols[:MAX_RECESSIVE_GENES_NAMED])
+    if len(symbols) > MAX_RECESSIVE_GENES_NAMED:
+        names += f" and {len(symbols) - MAX_RECESSIVE_GENES_NAMED} more"
+    return f"Genes of recessive disease, which earn no points: {names}."

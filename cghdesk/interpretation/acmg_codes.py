@@ -1,14 +1,19 @@
 """The evidence codes of the ACMG/ClinGen standard for constitutional CNVs (Riggs et al. 2020, Genet Med 22:245).
 
 Points are whole hundredths, so that rounding cannot move a class. Where a code is scored for each case, family or
-study, its default is for one, and its range is for their sum.
+study, its default is for one, and its range is for their sum. The tables give each code's text, then its default,
+lowest and highest points. A code without them is always worth 0.
 """
 
 from dataclasses import dataclass
 
+from cghdesk.model.calls import Direction
+
 
 @dataclass(frozen=True)
 class Code:
+    """A kind of evidence, with its usual points and the range in which the analyst may score it."""
+
     code: str
     text: str
     default: int = 0
@@ -28,11 +33,11 @@ SECTIONS = {
     5: "Inheritance in this patient",
 }
 
-_CONTENT = (
+_SECTION_1 = (
     Code("1A", "Holds coding or other functionally important elements"),
     Code("1B", "Holds no coding or known functional element", -60, -60, 0),
 )
-_CASES = (
+_SECTIONS_4_AND_5 = (
     Code("4A", "De novo cases with a specific, nearly unique phenotype (0.45 each; 0.30 if assumed)", 45, 15, 90),
     Code("4B", "De novo cases with a specific phenotype that is not unique (0.30 each; 0.15 if assumed)", 30, 0, 90),
     Code("4C", "De novo cases with a fitting phenotype that is not specific (0.15 each; 0.10 if assumed)", 15, 0, 90),
@@ -57,8 +62,8 @@ _CASES = (
     Code("5G", "Inheritance is unknown; the phenotype fits but is not specific", 10, 0, 15),
     Code("5H", "Inheritance is unknown; the phenotype fits and is highly specific", 30, 0, 30),
 )
-LOSS = (
-    *_CONTENT,
+_LOSS_CODES = (
+    *_SECTION_1,
     Code("2A", "Covers an established haploinsufficient (HI) gene or region", 100, 0, 100),
     Code("2B", "Covers part of an established HI region; its critical part is absent or unclear"),
     Code("2C-1", "Takes the 5' end of an HI gene, with coding sequence", 90, 45, 100),
@@ -74,10 +79,10 @@ LOSS = (
     Code("3A", "0 to 24 coding genes"),
     Code("3B", "25 to 34 coding genes", 45, 0, 45),
     Code("3C", "35 or more coding genes", 90, 0, 90),
-    *_CASES,
+    *_SECTIONS_4_AND_5,
 )
-GAIN = (
-    *_CONTENT,
+_GAIN_CODES = (
+    *_SECTION_1,
     Code("2A", "Covers an established triplosensitive (TS) gene or critical region", 100, 0, 100),
     Code("2B", "Covers part of an established TS region"),
     Code("2C", "Has the same genes as an established benign gain", -100, -100, 0),
@@ -93,20 +98,40 @@ GAIN = (
     Code("3A", "0 to 34 coding genes"),
     Code("3B", "35 to 49 coding genes", 45, 0, 45),
     Code("3C", "50 or more coding genes", 90, 0, 90),
-    *_CASES,
+    *_SECTIONS_4_AND_5,
 )
-GENES_FOR_3B_AND_3C = {"loss": (25, 35), "gain": (35, 50)}
+CODES = {Direction.LOSS: _LOSS_CODES, Direction.GAIN: _GAIN_CODES}
+
+MIN_GENES_FOR_3B = {Direction.LOSS: 25, Direction.GAIN: 35}
+MIN_GENES_FOR_3C = {Direction.LOSS: 35, Direction.GAIN: 50}
+
+
+@dataclass(frozen=True)
+class Cap:
+    """A limit on the sum of several codes."""
+
+    name: str
+    prefixes: tuple[str, ...]  # of its codes
+    low: int
+    high: int
+
 
 CAPS = (
-    ("Section 2", ("2",), -100, 100),
-    ("Section 3", ("3",), 0, 90),
-    ("4A to 4C", ("4A", "4B", "4C"), 0, 90),
-    ("4F to 4H", ("4F", "4G", "4H"), 0, 45),
+    Cap("Section 2", ("2",), low=-100, high=100),
+    Cap("Section 3", ("3",), low=0, high=90),
+    Cap("4A to 4C", ("4A", "4B", "4C"), low=0, high=90),
+    Cap("4F to 4H", ("4F", "4G", "4H"), low=0, high=45),
 )
-"""Codes that share a limit: their name, how they begin, and the lowest and highest sum."""
 
 
 def class_of(total: int) -> str:
-    if abs(total) < 90:
-        return "uncertain"
-    return ("" if abs(total) >= 99 else "likely ") + ("pathogenic" if total > 0 else "benign")
+    """The standard's five classes, by the total in hundredths."""
+    if total >= 99:
+        return "pathogenic"
+    if total >= 90:
+        return "likely pathogenic"
+    if total <= -99:
+        return "benign"
+    if total <= -90:
+        return "likely benign"
+    return "uncertain"

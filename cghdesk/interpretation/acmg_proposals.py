@@ -1,195 +1,273 @@
-"""The ACMG/ClinGen codes that coordinates can decide, and those that they can only put to the analyst."""
+"""The ACMG/ClinGen codes that coordinates can decide, and those that they can only put to the analyst.
 
-from collections.abc import Iterator, Sequence
+As in the standard, HI stands for haploinsufficient.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from enum import StrEnum
 
 from cghdesk.genome.build import Genome
-from cghdesk.interpretation.acmg_codes import GENES_FOR_3B_AND_3C
-from cghdesk.interpretation.annotation import BENIGN, ESTABLISHED, MOST, curated, genes_in, population_frequency
-from cghdesk.model.calls import Call
+from cghdesk.interpretation.acmg_codes import MIN_GENES_FOR_3B, MIN_GENES_FOR_3C
+from cghdesk.interpretation.annotation import (
+    BENIGN,
+    ESTABLISHED,
+    ClinGenEntry,
+    clingen_genes,
+    clingen_regions,
+    covers_most,
+    genes_in,
+    population_frequency,
+)
+from cghdesk.interpretation.transcripts import Transcript, main_transcript
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.regions import Region
+from cghdesk.model.review import INHERITANCE
 
-COMMON = 0.01  # the standard's frequency for a common variant
-PLI, LOEUF = 0.9, 0.35  # gnomAD's limits for a gene that does not tolerate loss
-MOSTLY_BENIGN = 0.5  # a gain far larger than a benign one learns nothing from it, even in a gene desert
-NAMED = 4  # genes or regions named in one reason
+COMMON_FREQUENCY = 0.01  # the standard's limit for a common variant
+# gnomAD's limits for a gene that does not tolerate loss.
+MIN_PLI = 0.9
+MAX_LOEUF = 0.35
+MIN_BENIGN_SHARE = 0.5  # a gain far larger than a benign one learns nothing from it, even in a gene desert
+MAX_NAMES_IN_REASON = 4
 
-Named = list[tuple[str, Region]]
+# From the closest match with a benign region to the loosest.
+_BENIGN_CODES = ("2C", "2D", "2F", "2E", "2G")
+_BENIGN_CODES_WITHOUT_POINTS = ("2E", "2G")
+
+
+class Certainty(StrEnum):
+    """How far the data decide a code."""
+
+    DECIDED = "decided"  # it gets its default points
+    CHECK = "check"  # it gets them, and the analyst is asked
+    OPEN = "open"  # it gets none until the analyst answers
 
 
 @dataclass(frozen=True)
 class Proposal:
     code: str
     reason: str
-    # decided: gets its default points; check: gets them, and the analyst is asked; open: only the question
-    standing: Literal["decided", "check", "open"] = "decided"
+    certainty: Certainty = Certainty.DECIDED
 
 
-def propose(call: Call, genome: Genome) -> list[Proposal]:
+def propose_from_genome(call: Call, genome: Genome) -> list[Proposal]:
     """Sections 1 to 3, and 4O. A code may come more than once."""
-    sensitive = _curated(genome, call, call.is_gain, ESTABLISHED)
-    harmful = bool(sensitive or _cut(curated(genome, "clingen_genes", call, False, ESTABLISHED), call))
-    # Variation that is harmless in one copy says nothing about none, or about many.
-    extreme = call.type in ("homozygous_loss", "amplification") or call.copy_number == 0
-    found = list(_content(call, genome, sensitive)) if genome.has("genes") else []
-    found += _covered(call, genome)
-    found += _gene_ends_of_gain(call, genome) if call.is_gain else _gene_ends_of_loss(call, genome)
-    if not call.is_gain and not sensitive:
-        found += _predicted(call, genome)
-
-    doubt = "it overlaps an established dosage-sensitive gene or region" if harmful else ""
-    doubt = doubt or ("the population data are for a change of one copy" if extreme else "")
-    for proposal in _benign(call, genome):
-        if doubt and proposal.code not in ("2E", "2G"):
-            proposal = Proposal(proposal.code, f"{proposal.reason} No points are proposed, as {doubt}.", "open")
-        found.append(proposal)
-    return found
+    proposals: list[Proposal] = []
+    if genome.has("genes"):
+        gene_count = len(genes_in(call, genome))
+        proposals.append(_genomic_content(call, genome, gene_count))
+        proposals.append(_number_of_genes(call.direction, gene_count))
+    proposals += _established_overlap(call, genome)
+    if call.direction is Direction.LOSS:
+        proposals += _hi_genes_cut_by_loss(call, genome)
+        proposals += _predicted_hi_genes(call, genome)
+    elif call.direction is Direction.GAIN:
+        proposals += _genes_met_by_gain(call, genome)
+    proposals += _benign_evidence(call, genome)
+    return proposals
 
 
-def _curated(genome: Genome, region: Region, gain: bool, score: int) -> Named:
-    return [
-        hit for table in ("clingen_regions", "clingen_genes") for hit in curated(genome, table, region, gain, score)
-    ]
+def propose_from_inheritance(inheritance: str) -> list[Proposal]:
+    """Section 5. Its points depend on phenotypes, which only the analyst knows."""
+    if inheritance in ("", "c"):  # "constitutional" names no parent
+        return [Proposal("5F", "No inheritance has been entered.")]
+    if inheritance == "dn":
+        return [Proposal("5A", "Entered as de novo. Score it by how specific the phenotype is.", Certainty.OPEN)]
+    reason = f"Entered as {INHERITANCE[inheritance]}. Is the parent affected?"
+    return [Proposal(code, reason, Certainty.OPEN) for code in ("5B", "5C", "5D")]
 
 
-def _cut(named: Named, by: Region) -> Named:
-    return [(name, region) for name, region in named if not by.contains(region)]
+def _genomic_content(call: Call, genome: Genome, gene_count: int) -> Proposal:
+    """1A or 1B."""
+    if gene_count:
+        return Proposal("1A", _gene_count_text(gene_count))
+    if established := _regions_and_genes(call, genome, call.direction, ESTABLISHED):
+        return Proposal("1A", f"Overlaps {_entries_text(established)}.")
+    if nearby := genes_in(call.outer, genome):
+        reason = f"No coding gene under the probes, but the outer limits reach {_names_text(nearby)}."
+        return Proposal("1B", reason, Certainty.CHECK)
+    return Proposal("1B", "No coding gene. Non-coding and regulatory elements were not looked for.")
 
 
-def _names(names: Sequence[str]) -> str:
-    unique = list(dict.fromkeys(names))
-    return "; ".join(unique[:NAMED]) + (f" and {len(unique) - NAMED} more" if len(unique) > NAMED else "")
+def _number_of_genes(direction: Direction, gene_count: int) -> Proposal:
+    """3A to 3C."""
+    reason = _gene_count_text(gene_count)
+    if gene_count < MIN_GENES_FOR_3B[direction]:
+        return Proposal("3A", reason)
+    code = "3B" if gene_count < MIN_GENES_FOR_3C[direction] else "3C"
+    return Proposal(code, f"{reason} Count a cluster of one gene family as one.", Certainty.CHECK)
 
 
-def _content(call: Call, genome: Genome, sensitive: Named) -> Iterator[Proposal]:
-    count = len(genes_in(call, genome))
-    counted = f"{count} coding gene{'s' * (count != 1)}."
-    if count or sensitive:
-        yield Proposal("1A", counted if count else f"Overlaps {_names([name for name, _ in sensitive])}.")
-    elif nearby := genes_in(call.outer, genome):
-        yield Proposal("1B", f"No coding gene under the probes, but the outer limits reach {_names(nearby)}.", "check")
-    else:
-        yield Proposal("1B", "No coding gene. Non-coding and regulatory elements were not looked for.")
-    middle, many = GENES_FOR_3B_AND_3C["gain" if call.is_gain else "loss"]
-    if count < middle:
-        yield Proposal("3A", counted)
-    else:
-        yield Proposal(
-            "3C" if count >= many else "3B", f"{counted} Count a cluster of one gene family as one.", "check"
-        )
-
-
-def _covered(call: Call, genome: Genome) -> Iterator[Proposal]:
+def _established_overlap(call: Call, genome: Genome) -> Iterator[Proposal]:
     """2A and 2B. Recurrent breakpoints lie in repeats that have no probes, so the outer limits are tried too."""
-    established = _curated(genome, call.outer, call.is_gain, ESTABLISHED)
-    inside = [name for name, region in established if call.contains(region)]
-    within_outer = [(name, region) for name, region in _cut(established, call) if call.outer.contains(region)]
-    nearly = [name for name, region in within_outer if call.overlap(region) >= MOST * region.size]
-    if inside:
-        yield Proposal("2A", f"Covers {_names(inside)}.")
-    elif nearly:
-        reason = f"The probes cover most of {_names(nearly)}, and only the outer limits cover all of it."
-        yield Proposal("2A", f"{reason} Is it covered?", "check")
-    elif within_outer:
-        names = _names([name for name, _ in within_outer])
-        yield Proposal("2A", f"Only the outer limits cover {names}. Is it covered?", "open")
-    regions = curated(genome, "clingen_regions", call, call.is_gain, ESTABLISHED)
-    if (partly := [name for name, _ in _cut(regions, call)]) and not inside and not nearly:
-        yield Proposal("2B", f"Covers part of {_names(partly)}. If its critical part is covered, award 2A.", "check")
+    established = _regions_and_genes(call.outer, genome, call.direction, ESTABLISHED)
+    if covered := [entry for entry in established if call.contains(entry)]:
+        yield Proposal("2A", f"Covers {_entries_text(covered)}.")
+        return
+
+    within_outer_limits = [entry for entry in established if call.outer.contains(entry)]
+    if mostly_covered := [entry for entry in within_outer_limits if covers_most(call, entry)]:
+        reason = f"The probes cover most of {_entries_text(mostly_covered)}, and only the outer limits cover all of it."
+        yield Proposal("2A", f"{reason} Is it covered?", Certainty.CHECK)
+        return
+
+    if within_outer_limits:
+        reason = f"Only the outer limits cover {_entries_text(within_outer_limits)}. Is it covered?"
+        yield Proposal("2A", reason, Certainty.OPEN)
+    if partly_covered := clingen_regions(call, genome, call.direction, ESTABLISHED):
+        reason = f"Covers part of {_entries_text(partly_covered)}. If its critical part is covered, award 2A."
+        yield Proposal("2B", reason, Certainty.CHECK)
 
 
-def _gene_ends_of_loss(call: Call, genome: Genome) -> Iterator[Proposal]:
-    for symbol, _ in _cut(curated(genome, "clingen_genes", call, False, ESTABLISHED), call):
-        yield _part_of_gene(call, symbol, genome)
-
-
-def _part_of_gene(call: Call, symbol: str, genome: Genome) -> Proposal:
-    """Which part of an HI gene's transcript a loss takes."""
-    genes, exon_track = genome.track("genes"), genome.track("exons")
-    unknown = Proposal("2E", f"Takes part of {symbol}, but no exon of its main transcript that is known here.", "open")
-    if not genes or not exon_track or "cds_start" not in genes or "cds_end" not in genes:
-        return unknown
-    row = next((row for row in genes.overlapping(call) if genes["symbol"][row] == symbol), None)
-    if row is None or not genes["cds_start"][row] < genes["cds_end"][row]:
-        return unknown
-    rows = exon_track.overlapping(genes.region(row))
-    exons = [exon_track.region(exon) for exon in rows[exon_track["symbol"][rows] == symbol]]
-    if genes["strand"][row] == "-":
-        exons.reverse()
-    taken = [number for number, exon in enumerate(exons, 1) if call.overlap(exon)]
-    if not taken:
-        return unknown
-    first, last = max(call.start, genes["cds_start"][row]), min(call.end, genes["cds_end"][row])
-    coding = any(min(last, exon.end) > max(first, exon.start) for exon in exons)
-    span = f"exon {taken[0]}" if len(taken) == 1 else f"exons {taken[0]} to {taken[-1]}"
-    reason = f"Takes {span} of the {len(exons)} in {symbol}"
-    left = call.start <= min(exon.start for exon in exons)
-    right = call.end >= max(exon.end for exon in exons)
-    five_prime, three_prime = (right, left) if genes["strand"][row] == "-" else (left, right)
-    if five_prime and three_prime:
-        return Proposal("2A", f"Covers the whole main transcript of {symbol}.", "check")
-    if five_prime:
-        return Proposal("2C-1" if coding else "2C-2", f"{reason}.", "check")
-    if not three_prime:
-        return Proposal("2E", f"{reason}. Score it by the strength of PVS1.", "open")
-    if not coding:
-        return Proposal("2D-1", f"{reason}.", "check")
-    if len(taken) == 1:
-        return Proposal("2D-3", f"{reason}. If pathogenic variants are known there, use 2D-2.", "check")
-    return Proposal("2D-4", f"{reason}.", "check")
-
-
-def _gene_ends_of_gain(call: Call, genome: Genome) -> Iterator[Proposal]:
-    sensitive = curated(genome, "clingen_genes", call, False, ESTABLISHED)
-    if whole := [name for name, region in sensitive if call.contains(region)]:
-        yield Proposal("2H", f"Contains {_names(whole)}.")
-    for name, region in _cut(sensitive, call):
-        if region.contains(call):
-            yield Proposal("2I", f"Lies inside {name}. Score it by the strength of PVS1.", "open")
+def _hi_genes_cut_by_loss(call: Call, genome: Genome) -> Iterator[Proposal]:
+    for gene in _cut_hi_genes(call, genome):
+        transcript = main_transcript(gene.name, call, genome)
+        if transcript and transcript.exons_in(call):
+            yield _loss_of_exons(call, transcript)
         else:
-            yield Proposal("2J", f"One end lies in {name}. If the phenotype fits closely, use 2K.", "check")
-    if others := sorted(_genes_cut(call, genome) - {name for name, _ in sensitive}):
-        yield Proposal("2L", f"An end lies in {_names(others)}, which ClinGen has not established as HI.")
+            reason = f"Takes part of {gene.name}, but no exon of its main transcript that is known here."
+            yield Proposal("2E", reason, Certainty.OPEN)
 
 
-def _genes_cut(region: Region, genome: Genome) -> set[str]:
+def _loss_of_exons(call: Call, transcript: Transcript) -> Proposal:
+    """2C to 2E, by the part of an HI gene's transcript that a loss takes."""
+    takes_five_prime_end = transcript.five_prime_end_in(call)
+    takes_three_prime_end = transcript.three_prime_end_in(call)
+    if takes_five_prime_end and takes_three_prime_end:
+        return Proposal("2A", f"Covers the whole main transcript of {transcript.symbol}.", Certainty.CHECK)
+
+    lost_exons = transcript.exons_in(call)
+    span = f"exon {lost_exons[0]}" if len(lost_exons) == 1 else f"exons {lost_exons[0]} to {lost_exons[-1]}"
+    reason = f"Takes {span} of the {len(transcript.exons)} in {transcript.symbol}."
+    takes_coding_sequence = transcript.has_coding_sequence_in(call)
+    if takes_five_prime_end:
+        return Proposal("2C-1" if takes_coding_sequence else "2C-2", reason, Certainty.CHECK)
+    if not takes_three_prime_end:
+        return Proposal("2E", f"{reason} Score it by the strength of PVS1.", Certainty.OPEN)
+    if not takes_coding_sequence:
+        return Proposal("2D-1", reason, Certainty.CHECK)
+    if len(lost_exons) == 1:
+        return Proposal("2D-3", f"{reason} If pathogenic variants are known there, use 2D-2.", Certainty.CHECK)
+    return Proposal("2D-4", reason, Certainty.CHECK)
+
+
+def _predicted_hi_genes(call: Call, genome: Genome) -> Iterator[Proposal]:
+    """2H of a loss. Predictions matter only where nothing is established."""
+    genes = genome.track("genes")
+    if genes is None or "pli" not in genes or "loeuf" not in genes:
+        return
+    if _regions_and_genes(call, genome, Direction.LOSS, ESTABLISHED):
+        return
+    rows = genes.overlapping(call)
+    is_intolerant = (genes["pli"][rows] >= MIN_PLI) & (genes["loeuf"][rows] < MAX_LOEUF)
+    if symbols := genes["symbol"][rows[is_intolerant]].tolist():
+        reason = f"gnomAD's pLI and LOEUF, which count as one predictor, mark {_names_text(symbols)}."
+        yield Proposal("2H", f"{reason} Does a second predictor agree?", Certainty.OPEN)
+
+
+def _genes_met_by_gain(call: Call, genome: Genome) -> Iterator[Proposal]:
+    """2H to 2L of a gain, which can disrupt a gene that it ends in."""
+    hi_genes = clingen_genes(call, genome, Direction.LOSS, ESTABLISHED)
+    if whole_genes := [gene for gene in hi_genes if call.contains(gene)]:
+        yield Proposal("2H", f"Contains {_entries_text(whole_genes)}.")
+    for gene in _cut_hi_genes(call, genome):
+        if gene.contains(call):
+            yield Proposal("2I", f"Lies inside {gene.name}. Score it by the strength of PVS1.", Certainty.OPEN)
+        else:
+            reason = f"One end lies in {gene.name}. If the phenotype fits closely, use 2K."
+            yield Proposal("2J", reason, Certainty.CHECK)
+    if other_genes := sorted(_cut_genes(call, genome) - {gene.name for gene in hi_genes}):
+        yield Proposal("2L", f"An end lies in {_names_text(other_genes)}, which ClinGen has not established as HI.")
+
+
+def _benign_evidence(call: Call, genome: Genome) -> Iterator[Proposal]:
+    """Overlap with benign regions and common variants. Where it may mislead, its points are left to the analyst."""
+    doubt = _doubt_about_benign_evidence(call, genome)
+    for proposal in (*_closest_benign_match(call, genome), *_common_variant(call, genome)):
+        if doubt and proposal.code not in _BENIGN_CODES_WITHOUT_POINTS:
+            yield Proposal(proposal.code, f"{proposal.reason} No points are proposed, as {doubt}.", Certainty.OPEN)
+        else:
+            yield proposal
+
+
+def _doubt_about_benign_evidence(call: Call, genome: Genome) -> str:
+    """Empty where there is none."""
+    if _regions_and_genes(call, genome, call.direction, ESTABLISHED) or _cut_hi_genes(call, genome):
+        return "it overlaps an established dosage-sensitive gene or region"
+    # Variation that is harmless in one copy says nothing about none, or about many.
+    if call.type in (CallType.HOMOZYGOUS_LOSS, CallType.AMPLIFICATION) or call.copy_number == 0:
+        return "the population data are for a change of one copy"
+    return ""
+
+
+def _closest_benign_match(call: Call, genome: Genome) -> Iterator[Proposal]:
+    benign_entries = _regions_and_genes(call, genome, call.direction, BENIGN)
+    matches = []
+    if call.direction is Direction.LOSS:
+        matches = [_match_benign_loss(call, benign) for benign in benign_entries]
+    elif call.direction is Direction.GAIN:
+        matches = [_match_benign_gain(call, benign, genome) for benign in benign_entries]
+    if matches:
+        yield min(matches, key=lambda match: _BENIGN_CODES.index(match.code))
+
+
+def _match_benign_loss(call: Call, benign: ClinGenEntry) -> Proposal:
+    if benign.contains(call):
+        return Proposal("2F", f"Lies inside {benign.name}.")
+    return Proposal("2G", f"Overlaps {benign.name}.")
+
+
+def _match_benign_gain(call: Call, benign: ClinGenEntry, genome: Genome) -> Proposal:
+    genes = set(genes_in(call, genome))
+    has_same_genes = genes == set(genes_in(benign, genome))
+    if benign.contains(call):
+        reason = f"Lies inside {benign.name}."
+        if newly_cut := sorted(_cut_genes(call, genome) - _cut_genes(benign, genome)):
+            return Proposal("2E", f"{reason} An end lies in {_names_text(newly_cut)}.")
+        return Proposal("2C" if genes and has_same_genes else "2D", reason)
+    if call.contains(benign) and has_same_genes and benign.size >= MIN_BENIGN_SHARE * call.size:
+        return Proposal("2F", f"Contains {benign.name}, and no further coding gene.")
+    return Proposal("2G", f"Overlaps {benign.name}.")
+
+
+def _common_variant(call: Call, genome: Genome) -> Iterator[Proposal]:
+    frequency = population_frequency(call, genome)
+    if frequency is not None and frequency >= COMMON_FREQUENCY:
+        yield Proposal("4O", f"A variant with a frequency of {frequency:.1%} covers most of it.", Certainty.CHECK)
+
+
+def _regions_and_genes(region: Region, genome: Genome, direction: Direction, score: int) -> list[ClinGenEntry]:
+    return clingen_regions(region, genome, direction, score) + clingen_genes(region, genome, direction, score)
+
+
+def _cut_hi_genes(call: Call, genome: Genome) -> list[ClinGenEntry]:
+    """The established HI genes in which the call has an end."""
+    return [gene for gene in clingen_genes(call, genome, Direction.LOSS, ESTABLISHED) if not call.contains(gene)]
+
+
+def _cut_genes(region: Region, genome: Genome) -> set[str]:
+    """The coding genes in which the region has an end."""
     genes = genome.track("genes")
     if genes is None:
         return set()
     rows = genes.overlapping(region)
-    return set(genes["symbol"][rows[(genes["start"][rows] < region.start) | (genes["end"][rows] > region.end)]])
+    is_cut = (genes["start"][rows] < region.start) | (genes["end"][rows] > region.end)
+    return set(genes["symbol"][rows[is_cut]])
 
 
-def _predicted(call: Call, genome: Genome) -> Iterator[Proposal]:
-    genes = genome.track("genes")
-    if genes and "pli" in genes and "loeuf" in genes:
-        rows = genes.overlapping(call)
-        if names := genes["symbol"][rows[(genes["pli"][rows] >= PLI) & (genes["loeuf"][rows] < LOEUF)]].tolist():
-            reason = f"gnomAD's pLI and LOEUF, which count as one predictor, mark {_names(names)}."
-            yield Proposal("2H", f"{reason} Does a second predictor agree?", "open")
+def _gene_count_text(count: int) -> str:
+    return "1 coding gene." if count == 1 else f"{count} coding genes."
 
 
-def _benign(call: Call, genome: Genome) -> Iterator[Proposal]:
-    found = [
-        _against_benign(call, name, region, genome) for name, region in _curated(genome, call, call.is_gain, BENIGN)
-    ]
-    if found:
-        yield min(found, key=lambda proposal: ("2C", "2D", "2F", "2E", "2G").index(proposal.code))
-    frequency = population_frequency(call, genome) or 0
-    if frequency >= COMMON:
-        yield Proposal("4O", f"A variant with a frequency of {frequency:.1%} covers most of it.", "check")
+def _entries_text(entries: Iterable[ClinGenEntry]) -> str:
+    return _names_text(entry.name for entry in entries)
 
 
-def _against_benign(call: Call, name: str, benign: Region, genome: Genome) -> Proposal:
-    inside, overlaps = f"Lies inside {name}.", Proposal("2G", f"Overlaps {name}.")
-    if not call.is_gain:
-        return Proposal("2F", inside) if benign.contains(call) else overlaps
-    genes, benign_genes = set(genes_in(call, genome)), set(genes_in(benign, genome))
-    if benign.contains(call):
-        if cut := sorted(_genes_cut(call, genome) - _genes_cut(benign, genome)):
-            return Proposal("2E", f"{inside} An end lies in {_names(cut)}.")
-        return Proposal("2C" if genes and genes == benign_genes else "2D", inside)
-    if call.contains(benign) and genes == benign_genes and benign.size >= MOSTLY_BENIGN * call.size:
-        return Proposal("2F", f"Contains {name}, and no further coding gene.")
-    return overlaps
+def _names_text(names: Iterable[str]) -> str:
+    """A; B; C; D and 2 more. The names of ClinGen's regions have commas of their own."""
+    unique = list(dict.fromkeys(names))
+    text = "; ".join(unique[:MAX_NAMES_IN_REASON])
+    if len(unique) > MAX_NAMES_IN_REASON:
+        text += f" and {len(unique) - MAX_NAMES_IN_REASON} more"
+    return text

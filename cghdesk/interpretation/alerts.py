@@ -16,6 +16,7 @@ class Alert:
 
 
 def alerts_of(sample: Sample) -> list[Alert]:
+    """A failure, or else each flag that bears on QC, an assumed dye, and the metrics that fail."""
     if sample.message:
         return [Alert("Failed", sample.message, QcStatus.FAIL)]
     alerts = [

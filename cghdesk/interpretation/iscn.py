@@ -1,4 +1,4 @@
-"""Microarray nomenclature after ISCN 2024, chapter 8."""
+"""Microarray nomenclature after ISCN 2024, chapter 8. PAR stands for pseudo-autosomal region."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from itertools import groupby
 
 from cghdesk.genome.build import Genome
 from cghdesk.interpretation.annotation import bands_of
-from cghdesk.model.calls import Call, CallType
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
 from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
 from cghdesk.model.flags import FlagKind
@@ -15,20 +15,20 @@ from cghdesk.model.results import Summary
 from cghdesk.model.review import Finding
 from cghdesk.model.verdict import Verdict, decide_verdict
 
-WHOLE_ARM = 0.9  # an arm is abbreviated only when abnormal probes span this much of its euchromatin
-WHOLE_PAR = 0.5  # a call that may reach over this much of a pseudo-autosomal region stands for all of it
-_HETEROCHROMATIN = ("acen", "gvar", "stalk")
+MIN_ARM_COVERAGE = 0.9  # an arm is abbreviated only when abnormal probes span this much of its euchromatin
+MIN_PAR_COVERAGE = 0.5  # a call that may reach over this much of a PAR stands for all of it
+_HETEROCHROMATIN_STAINS = ("acen", "gvar", "stalk")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _Item:
-    region: Region
-    place: str  # 21, 1q, or 22q11.21(18,916,842_21,465,659)
-    state: str  # x1dn[0.5]
+    """One change in the string."""
 
-    @property
-    def abbreviated(self) -> bool:
-        return "(" not in self.place
+    chrom: str
+    start: int  # for sorting
+    location: str  # 21, 1q, or 22q11.21(18,916,842_21,465,659)
+    state: str  # x1dn[0.5]
+    is_abbreviated: bool = False  # a whole chromosome or arm, which has no coordinates
 
 
 def call_iscn(finding: Finding, genome: Genome | None, summary: Summary | None = None, extended: bool = False) -> str:
@@ -38,8 +38,8 @@ def call_iscn(finding: Finding, genome: Genome | None, summary: Summary | None =
     """
     if genome is None or not genome.has("cytobands"):
         return ""
-    item = _extended(finding, genome) if extended else _item(finding, genome, summary)
-    return _written([item], genome)
+    item = _extended_item(finding, genome) if extended else _item(finding, genome, summary)
+    return _join_items([item], genome)
 
 
 def sample_iscn(summary: Summary | None, findings: Sequence[Finding], genome: Genome | None) -> str:
@@ -48,119 +48,169 @@ def sample_iscn(summary: Summary | None, findings: Sequence[Finding], genome: Ge
         return ""
     reported = [finding for finding in findings if finding.reported]
     if not reported:
-        return _normal(summary, genome) if decide_verdict(summary, findings) is Verdict.NORMAL else ""
+        is_normal = decide_verdict(summary, findings) is Verdict.NORMAL
+        return _normal_string(summary, genome) if is_normal else ""
+
     sex_calls = [finding.call for finding in reported if not is_autosome(finding.call.chrom)]
-    aneuploid = [call for call in sex_calls if call.whole_chromosome]
-    items = [_item(found, genome, summary) for found in reported if not _follows_from(found.call, aneuploid, genome)]
-    # Without its partner, the (X)x2 of 47,XXY would read as a normal female.
-    counted = sex_chromosomes_assessed(summary) and not summary.has_flag(FlagKind.SEX_CONFLICT)
-    if aneuploid and summary.pairing.sample == "male" and counted:
-        changed = {call.chrom for call in sex_calls if not _pseudoautosomal(call, genome)}
-        items += [_Item(Region(chrom, 0, 0), short(chrom), "x1") for chrom in (X, Y) if chrom not in changed]
-    items.sort(key=lambda item: (is_autosome(item.region.chrom), order(item.region.chrom), item.region.start))
-    return _written(items, genome)
-
-
-def _normal(summary: Summary, genome: Genome) -> str:
-    assessed = assessed_chromosomes(summary)
-    autosomes = _runs([order(chrom)[0] for chrom in genome.lengths if chrom in assessed and short(chrom).isdigit()])
-    return f"arr (X,{autosomes})x2" if summary.pairing.sample == "female" else f"arr (X,Y)x1,({autosomes})x2"
-
-
-def _runs(numbers: list[int]) -> str:
-    """1-4,6-22"""
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-
-
-def _written(items: list[_Item], genome: Genome) -> str:
-    parts = []
-    for (abbreviated, state), group in groupby(items, lambda item: (item.abbreviated, item.state)):
-        places = [item.place for item in group]
-        parts += [f"({','.join(places)}){state}"] if abbreviated else [place + state for place in places]
-    build = "" if all(item.abbreviated for item in items) else f"[{genome.assembly}]"
-    return f"arr{build} {','.join(parts)}"
+    sex_aneuploidies = [call for call in sex_calls if call.whole_chromosome]
+    items = [
+        _item(finding, genome, summary)
+        for finding in reported
+        if not _repeats_aneuploidy(finding.call, sex_aneuploidies, genome)
+    ]
+    if sex_aneuploidies:
+        items += _unchanged_male_sex_chromosomes(summary, sex_calls, genome)
+    # ISCN puts X and Y first.
+    items.sort(key=lambda item: (is_autosome(item.chrom), order(item.chrom), item.start))
+    return _join_items(items, genome)
 
 
 def typeset(iscn: str) -> str:
-    """With the signs that the book prints."""
+    """With the signs that the book prints. The build's name, before the first space, is left as it is."""
     head, space, items = iscn.partition(" ")
     return head + space + items.replace("x", "×").replace("-", "–")
 
 
+def _normal_string(summary: Summary, genome: Genome) -> str:
+    assessed = assessed_chromosomes(summary)
+    names = [short(chrom) for chrom in genome.lengths if chrom in assessed]
+    autosomes = _ranges_text([int(name) for name in names if name.isdigit()])
+    if summary.pairing.sample == "female":
+        return f"arr (X,{autosomes})x2"
+    return f"arr (X,Y)x1,({autosomes})x2"
+
+
+def _ranges_text(numbers: Sequence[int]) -> str:
+    """Consecutive numbers as ranges: 1-4,6,8-22."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def _join_items(items: Sequence[_Item], genome: Genome) -> str:
+    """Abbreviated neighbours in one state share their brackets: (13,21)x3. Only coordinates need the build."""
+    parts = []
+    for (is_abbreviated, state), neighbours in groupby(items, key=lambda item: (item.is_abbreviated, item.state)):
+        locations = [item.location for item in neighbours]
+        if is_abbreviated:
+            parts.append(f"({','.join(locations)}){state}")
+        else:
+            parts += [location + state for location in locations]
+    build = "" if all(item.is_abbreviated for item in items) else f"[{genome.assembly}]"
+    return f"arr{build} {','.join(parts)}"
+
+
 def _item(finding: Finding, genome: Genome, summary: Summary | None) -> _Item:
     call = finding.call
-    state = _copies(call) + _suffix(finding, after_word=call.type is CallType.AMPLIFICATION)
+    state = _state_text(finding)
     if call.whole_chromosome:
-        return _Item(Region(call.chrom, 0, call.end), short(call.chrom), state)
+        return _whole_chromosome_item(call.chrom, state)
     if arm := _whole_arm(call, genome):
-        return _Item(call.region, short(call.chrom) + arm, state)
-    place = _place(call, genome)
-    if summary and summary.pairing.sample == "male" and (twin := _twin_on_y(call, genome)):
-        place += f"{state} or {_place(twin, genome)}"
-    return _Item(call.region, place, state)
+        location = short(call.chrom) + arm
+        return _Item(chrom=call.chrom, start=call.start, location=location, state=state, is_abbreviated=True)
+    location = _location_text(call, genome)
+    if summary and summary.pairing.sample == "male" and (on_y := _same_bases_on_y(call, genome)):
+        location += f"{state} or {_location_text(on_y, genome)}"
+    return _Item(chrom=call.chrom, start=call.start, location=location, state=state)
 
 
-def _extended(finding: Finding, genome: Genome) -> _Item:
+def _whole_chromosome_item(chrom: str, state: str) -> _Item:
+    return _Item(chrom=chrom, start=0, location=short(chrom), state=state, is_abbreviated=True)
+
+
+def _extended_item(finding: Finding, genome: Genome) -> _Item:
+    """22q11.21(18640000x2,18916842_21465659x1,21800000x2). A chromosome's end has no flanking probe."""
     call = finding.call
-    normal = "x?" if call.normal_copies is None else f"x{call.normal_copies}"
-    parts = [f"{call.start + 1}_{call.end}{_copies(call)}"]
+    normal_copies = "x?" if call.normal_copies is None else f"x{call.normal_copies}"
+    parts = []
     if 0 < call.outer_start <= call.start:
-        parts.insert(0, f"{call.outer_start}{normal}")
+        parts.append(f"{call.outer_start}{normal_copies}")
+    parts.append(f"{call.start + 1}_{call.end}{_copies_text(call)}")
     if call.end <= call.outer_end < genome.lengths.get(call.chrom, 0):
-        parts.append(f"{call.outer_end + 1}{normal}")
-    place = f"{bands_of(call, genome) or short(call.chrom)}({','.join(parts)})"
-    return _Item(call.region, place, _suffix(finding, after_word=False))
+        parts.append(f"{call.outer_end + 1}{normal_copies}")
+    location = f"{_bands_text(call, genome)}({','.join(parts)})"
+    state = finding.assessment.inheritance + _cell_fraction_text(call)
+    return _Item(chrom=call.chrom, start=call.start, location=location, state=state)
 
 
-def _place(region: Region, genome: Genome) -> str:
-    return f"{bands_of(region, genome) or short(region.chrom)}({region.start + 1:,}_{region.end:,})"
+def _bands_text(region: Region, genome: Genome) -> str:
+    return bands_of(region, genome) or short(region.chrom)
 
 
-def _copies(call: Call) -> str:
+def _location_text(region: Region, genome: Genome) -> str:
+    return f"{_bands_text(region, genome)}({region.start + 1:,}_{region.end:,})"
+
+
+def _state_text(finding: Finding) -> str:
+    """The copies, the inheritance and the fraction of cells: x1dn[0.5]."""
+    call = finding.call
+    inheritance = finding.assessment.inheritance
+    if inheritance and call.type is CallType.AMPLIFICATION:
+        inheritance = f" {inheritance}"  # two words are kept apart: amp dn
+    return _copies_text(call) + inheritance + _cell_fraction_text(call)
+
+
+def _copies_text(call: Call) -> str:
     if call.type is CallType.AMPLIFICATION:
         return "amp"
     copies = call.copy_number
     if copies is None:
         return "x0" if call.type is CallType.HOMOZYGOUS_LOSS else "x?"
-    if copies == call.normal_copies:  # a change too weak to round away from normal must not read as normal
-        return f"x{copies}~{copies + 1}" if call.is_gain else f"x{max(copies - 1, 0)}~{copies}"
+    # A change too weak to round away from normal must not read as normal.
+    if copies == call.normal_copies and call.direction is Direction.GAIN:
+        return f"x{copies}~{copies + 1}"
+    if copies == call.normal_copies and call.direction is Direction.LOSS:
+        return f"x{max(copies - 1, 0)}~{copies}"
     return f"x{copies}"
 
 
-def _suffix(finding: Finding, after_word: bool) -> str:
-    """Inheritance, then the proportion of cells."""
-    call, inheritance = finding.call, finding.assessment.inheritance
+def _cell_fraction_text(call: Call) -> str:
     if call.mosaic_fraction is not None:
-        proportion = f"[{min(max(round(call.mosaic_fraction, 2), 0.01), 0.99):g}]"
-    else:
-        proportion = "[?]" if call.type is CallType.AMPLIFICATION else ""
-    return (" " if inheritance and after_word else "") + inheritance + proportion
+        fraction = min(max(round(call.mosaic_fraction, 2), 0.01), 0.99)  # a mosaic never reads as no cell, or all
+        return f"[{fraction:g}]"
+    return "[?]" if call.type is CallType.AMPLIFICATION else ""
 
 
 def _whole_arm(call: Call, genome: Genome) -> str:
-    """p or q when the call is that arm from end to end, with no normal probe on it."""
+    """p or q when the call is that arm from end to end, with no normal probe on it. Otherwise empty."""
     track = genome.track("cytobands")
     if track is None:
         return ""
     arms = {band[:1] for band in track["band"][track.overlapping(call)]}
     if arms not in ({"p"}, {"q"}):
         return ""
-    arm = arms.pop()
-    rows = range(len(track))[track.on(call.chrom)]
-    bands = [row for row in rows if track["band"][row][:1] == arm and track["stain"][row] not in _HETEROCHROMATIN]
-    if not bands:
+    (arm,) = arms
+    euchromatic_bands = [
+        track.region(row)
+        for row in range(len(track))[track.on(call.chrom)]
+        if track["band"][row].startswith(arm) and track["stain"][row] not in _HETEROCHROMATIN_STAINS
+    ]
+    if not euchromatic_bands:
         return ""
-    euchromatin = Region(call.chrom, int(track["start"][bands[0]]), int(track["end"][bands[-1]]))
-    return arm if call.outer.contains(euchromatin) and call.overlap(euchromatin) >= WHOLE_ARM * euchromatin.size else ""
+    euchromatin = Region(call.chrom, euchromatic_bands[0].start, euchromatic_bands[-1].end)
+    is_whole = call.outer.contains(euchromatin) and call.overlap(euchromatin) >= MIN_ARM_COVERAGE * euchromatin.size
+    return arm if is_whole else ""
 
 
-def _pseudoautosomal(call: Call, genome: Genome) -> Region | None:
+def _unchanged_male_sex_chromosomes(summary: Summary, sex_calls: Sequence[Call], genome: Genome) -> list[_Item]:
+    """Without (Y)x1 beside it, the (X)x2 of 47,XXY would read as a normal female."""
+    are_counted = sex_chromosomes_assessed(summary) and not summary.has_flag(FlagKind.SEX_CONFLICT)
+    if summary.pairing.sample != "male" or not are_counted:
+        return []
+    changed = {call.chrom for call in sex_calls if not _enclosing_par(call, genome)}
+    return [_whole_chromosome_item(chrom, "x1") for chrom in (X, Y) if chrom not in changed]
+
+
+def _enclosing_par(call: Call, genome: Genome) -> Region | None:
     return next((par for par in genome.pseudoautosomal(call.chrom) if par.contains(call)), None)
 
 
-def _twin_on_y(call: Call, genome: Genome) -> Region | None:
-    """The same bases in Y's copy of a pseudo-autosomal region."""
+def _same_bases_on_y(call: Call, genome: Genome) -> Region | None:
+    """Where a call in a PAR of X lies in Y's copy of that PAR."""
     for on_x, on_y in zip(genome.pseudoautosomal(X), genome.pseudoautosomal(Y), strict=False):
         if on_x.contains(call) and on_x.size == on_y.size:
             shift = on_y.start - on_x.start
@@ -168,14 +218,23 @@ def _twin_on_y(call: Call, genome: Genome) -> Region | None:
     return None
 
 
-def _follows_from(call: Call, aneuploid: list[Call], genome: Genome) -> bool:
-    """Whether a pseudo-autosomal call only repeats the gain or loss of a whole X or Y."""
-    par = _pseudoautosomal(call, genome) if aneuploid and not call.whole_chromosome else None
-    if par is None or call.outer.overlap(par) < WHOLE_PAR * par.size:
+def _repeats_aneuploidy(call: Call, sex_aneuploidies: Sequence[Call], genome: Genome) -> bool:
+    """Whether a call in a PAR shows only the copies that came or went with a whole X or Y."""
+    if not sex_aneuploidies or call.whole_chromosome:
         return False
-    changes = [_change(whole) for whole in aneuploid]
-    return None not in changes and _change(call) == sum(filter(None, changes))
+    par = _enclosing_par(call, genome)
+    if par is None or call.outer.overlap(par) < MIN_PAR_COVERAGE * par.size:
+        return False
+    expected_change = 0
+    for aneuploidy in sex_aneuploidies:
+        change = _copy_change(aneuploidy)
+        if change is None:
+            return False
+        expected_change += change
+    return _copy_change(call) == expected_change
 
 
-def _change(call: Call) -> int | None:
-    return None if call.copy_number is None or call.normal_copies is None else call.copy_number - call.normal_copies
+def _copy_change(call: Call) -> int | None:
+    if call.copy_number is None or call.normal_copies is None:
+        return None
+    return call.copy_number - call.normal_copies

@@ -13,11 +13,12 @@ def links(region: Region, genome: Genome | None) -> dict[str, str]:
         return {}
     span = f"{region.start + 1}-{region.end}"
     position = f"{region.chrom}:{span}"
-    found = {"UCSC": "https://genome.ucsc.edu/cgi-bin/hgTracks?" + urlencode({"db": genome.name, "position": position})}
+    ucsc_query = urlencode({"db": genome.name, "position": position})
+    urls = {"UCSC": f"https://genome.ucsc.edu/cgi-bin/hgTracks?{ucsc_query}"}
     if genome.name in ("hg19", "hg38"):
         # DECIPHER works in GRCh38, and lifts a position that is marked as GRCh37.
         build = "grch37:" if genome.name == "hg19" else ""
-        found["DECIPHER"] = f"https://www.deciphergenomics.org/browser#q/{build}{short(region.chrom)}:{span}"
-        query = urlencode({"page": 1, "type": genome.assembly, "region": position})
-        found["ClinGen"] = f"https://search.clinicalgenome.org/kb/regions?{query}"
-    return found
+        urls["DECIPHER"] = f"https://www.deciphergenomics.org/browser#q/{build}{short(region.chrom)}:{span}"
+        clingen_query = urlencode({"page": 1, "type": genome.assembly, "region": position})
+        urls["ClinGen"] = f"https://search.clinicalgenome.org/kb/regions?{clingen_query}"
+    return urls

@@ -9,49 +9,77 @@ from cghdesk.model.coverage import HUMAN_AUTOSOMES
 from cghdesk.model.regions import Region, parse_locus
 
 UNBOUNDED = 2**31  # stands for a chromosome's end when there is no genome; longer than any real one
+MAX_TEXT_LENGTH = 200  # no place is longer, and int() refuses a number of thousands of digits
+
 _BAND = r"[pq][a-h]?[\d.]*"  # mouse bands have a letter: qA1
-_BANDS = re.compile(rf"(?:chr)?(\d+|[xy])\s*({_BAND})(?:\s*[-–]?\s*({_BAND}))?", re.IGNORECASE)
-_ISCN = re.compile(r"(?:arr)?\s*(?:\[([\w.]+)\])?\s*(\d+|[xy])[pq][\w.]*\(([\d,]+[_–-][\d,]+)\)[^,]*", re.IGNORECASE)
-LONGEST_TEXT = 200
+_BAND_RANGE = re.compile(
+    rf"""
+    (?:chr)? (?P<chrom>\d+|[xy]) \s*
+    (?P<first>{_BAND})
+    (?: \s* [-–]? \s* (?P<last>{_BAND}) )?
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_ISCN_ITEM = re.compile(
+    r"""
+    (?:arr)? \s* (?: \[ (?P<build>[\w.]+) \] )? \s*   # arr[GRCh37]
+    (?P<chrom>\d+|[xy]) [pq][\w.]*                    # 22q11.21
+    \( (?P<span>[\d,]+ [_–-] [\d,]+) \)               # (18,916,842_21,465,659)
+    [^,]*                                             # x1dn
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def find_place(text: str, genome: Genome | None) -> Region | None:
     """Without a genome only a locus or a chromosome is found, and the chromosome's end is UNBOUNDED."""
     text = text.strip()
-    if len(text) > LONGEST_TEXT:
+    if len(text) > MAX_TEXT_LENGTH:
         return None
-    if item := _ISCN.fullmatch(text):
-        if item[1] and (genome is None or build_name(item[1]) != genome.name):
+    if item := _ISCN_ITEM.fullmatch(text):
+        if item["build"] and (genome is None or build_name(item["build"]) != genome.name):
             return None  # the same numbers are another place in another build
-        text = f"{item[2]}:{item[3]}"
-    autosomes = genome.autosomes if genome else HUMAN_AUTOSOMES
-    chrom = canonical(text, autosomes)
-    region = Region(chrom, 0, UNBOUNDED) if chrom else parse_locus(text, autosomes)
+        text = f"{item['chrom']}:{item['span']}"
     if genome is None:
-        return region
-    if region:
-        length = genome.lengths.get(region.chrom, 0)
-        return Region(region.chrom, region.start, min(region.end, length)) if region.start < length else None
-    return _band(text, genome) or _gene(text, genome)
+        return _chromosome_or_locus(text, HUMAN_AUTOSOMES)
+    if region := _chromosome_or_locus(text, genome.autosomes):
+        return _clip_to_chromosome(region, genome)
+    return _find_bands(text, genome) or _find_gene(text, genome)
 
 
-def _band(text: str, genome: Genome) -> Region | None:
-    match, track = _BANDS.fullmatch(text), genome.track("cytobands")
-    chrom = canonical(match[1], genome.autosomes) if match else None
-    if not match or not chrom or track is None:
+def _chromosome_or_locus(text: str, autosomes: int) -> Region | None:
+    if chrom := canonical(text, autosomes):
+        return Region(chrom, 0, UNBOUNDED)
+    return parse_locus(text, autosomes)
+
+
+def _clip_to_chromosome(region: Region, genome: Genome) -> Region | None:
+    length = genome.lengths.get(region.chrom, 0)
+    if region.start >= length:
         return None
+    return Region(region.chrom, region.start, min(region.end, length))
+
+
+def _find_bands(text: str, genome: Genome) -> Region | None:
+    """A band with its sub-bands, or a range from one band to another."""
+    match = _BAND_RANGE.fullmatch(text)
+    track = genome.track("cytobands")
+    if match is None or track is None:
+        return None
+    chrom = canonical(match["chrom"], genome.autosomes)
+    if chrom is None:
+        return None
+    chromosome_rows = range(len(track))[track.on(chrom)]
     rows = []
-    for name in filter(None, match.groups()[1:]):
-        named = [
-            row for row in range(len(track))[track.on(chrom)] if track["band"][row].lower().startswith(name.lower())
-        ]
-        if not named:
+    for band in (match["first"], match["last"] or match["first"]):
+        band_rows = [row for row in chromosome_rows if track["band"][row].lower().startswith(band.lower())]
+        if not band_rows:
             return None
-        rows += named
+        rows += band_rows
     return Region(chrom, int(track["start"][rows].min()), int(track["end"][rows].max()))
 
 
-def _gene(text: str, genome: Genome) -> Region | None:
+def _find_gene(text: str, genome: Genome) -> Region | None:
     """ClinGen's list adds some non-coding genes. A pseudo-autosomal gene is found on X."""
     wanted = text.upper()
     for table in ("genes", "clingen_genes"):

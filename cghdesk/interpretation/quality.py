@@ -1,8 +1,9 @@
-"""A sample's quality and reach in words, for the QC tab and the report."""
+"""A sample's quality and detection limits in words, for the QC tab and the report."""
 
+from cghdesk.model.calls import Direction
 from cghdesk.model.probes import Source
 from cghdesk.model.regions import size_text
-from cghdesk.model.results import Summary
+from cghdesk.model.results import Sex, Summary
 
 SCOPE = (
     "For research use until a laboratory has validated it. "
@@ -11,41 +12,61 @@ SCOPE = (
 
 
 def number_text(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.1f}" if abs(value) >= 3 else f"{value:.3f}"
+    """A QC metric, with fewer decimals the larger it is: 0.152, 12.3, 1,234."""
+    if abs(value) >= 100:
+        return f"{value:,.0f}"
+    if abs(value) >= 3:
+        return f"{value:.1f}"
+    return f"{value:.3f}"
 
 
 def detection_limit_text(summary: Summary) -> str:
-    """What this sample can show at its measured noise."""
-    found = summary.sensitivity
-    if found is None:
+    """The smallest changes that this sample can show at its measured noise."""
+    sensitivity = summary.sensitivity
+    if sensitivity is None:
         return "Not estimated for this calling method."
-
-    def smallest(kind: str, probes: int | None) -> str:
-        if probes is None:
-            return f"no one-copy {kind} of any size"
-        return f"a one-copy {kind} of {probes:,} probes (about {size_text(probes * found.probe_spacing)})"
-
-    fraction = found.mosaic_fraction
+    loss = _smallest_change_text(Direction.LOSS, sensitivity.loss_probes, sensitivity.probe_spacing)
+    gain = _smallest_change_text(Direction.GAIN, sensitivity.gain_probes, sensitivity.probe_spacing)
+    fraction = sensitivity.mosaic_fraction
     mosaic = f"a trisomy in {fraction:.0%} of cells" if fraction is not None and fraction < 1 else "no mosaic"
-    loss, gain = smallest("loss", found.loss_probes), smallest("gain", found.gain_probes)
     return f"At its measured noise: {loss}, {gain}, and {mosaic}."
 
 
+def _smallest_change_text(direction: Direction, probes: int | None, probe_spacing: int) -> str:
+    if probes is None:
+        return f"no one-copy {direction} of any size"
+    return f"a one-copy {direction} of {probes:,} probes (about {size_text(probes * probe_spacing)})"
+
+
 def sexes(summary: Summary, stated: tuple[object, object]) -> str:
-    pairing = summary.pairing
-    parts = (
-        f"{role} {sex}" + ("" if sex == "unsure" else " (stated)" if sex == given else " (inferred)")
-        for role, sex, given in zip(("Sample", "reference"), (pairing.sample, pairing.reference), stated, strict=True)
-    )
-    return ", ".join(parts) + "."
+    """Sample male (inferred), reference female (stated). `stated` holds the settings for the two sexes."""
+    stated_sample, stated_reference = stated
+    sample = _sex_text(summary.pairing.sample, stated_sample)
+    reference = _sex_text(summary.pairing.reference, stated_reference)
+    return f"Sample {sample}, reference {reference}."
+
+
+def _sex_text(sex: Sex, stated: object) -> str:
+    if sex == "unsure":
+        return sex
+    return f"{sex} (stated)" if sex == stated else f"{sex} (inferred)"
 
 
 def probes_used(summary: Summary, source: Source) -> str:
+    text = f"{summary.probes:,} used."
     dropped = source.dropped | summary.dropped
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items() if count)
-    return f"{summary.probes:,} used." + (f" Spots left out: {reasons}." if reasons else "")
+    if reasons := [f"{count:,} {reason}" for reason, count in dropped.items() if count]:
+        text += f" Spots left out: {', '.join(reasons)}."
+    return text
 
 
 def platform(source: Source) -> str:
-    parts = (source.format, source.design and f"design {source.design}", source.barcode and f"barcode {source.barcode}")
-    return ", ".join(filter(None, parts))
+    """As much as the file tells of its format, design and barcode."""
+    parts = []
+    if source.format:
+        parts.append(source.format)
+    if source.design:
+        parts.append(f"design {source.design}")
+    if source.barcode:
+        parts.append(f"barcode {source.barcode}")
+    return ", ".join(parts)

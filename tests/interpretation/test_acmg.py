@@ -1,6 +1,6 @@
 import pytest
 
-from cghdesk.interpretation.acmg import worksheet
+from cghdesk.interpretation.acmg import evidence_after_tick, is_ticked, worksheet
 from cghdesk.interpretation.acmg_codes import class_of
 from cghdesk.model.review import Assessment
 from tests.arrays import pack
@@ -36,9 +36,17 @@ def toy(small_pack):
 
 @pytest.mark.parametrize(
     ("total", "name"),
-    [(99, "pathogenic"), (98, "likely pathogenic"), (90, "likely pathogenic"), (89, "uncertain"), (-89, "uncertain"),
-     (-90, "likely benign"), (-98, "likely benign"), (-99, "benign")],
-)  # fmt: skip
+    [
+        (99, "pathogenic"),
+        (98, "likely pathogenic"),
+        (90, "likely pathogenic"),
+        (89, "uncertain"),
+        (-89, "uncertain"),
+        (-90, "likely benign"),
+        (-98, "likely benign"),
+        (-99, "benign"),
+    ],
+)
 def test_class_limits(total, name):
     assert class_of(total) == name
 
@@ -142,3 +150,37 @@ def test_a_female_may_only_carry_an_x_linked_loss():
     sts = "chrX:6,400,001-8,200,000"
     assert any("carrier" in note for note in scored(call(sts)).notes)
     assert not any("carrier" in note for note in scored(call(sts, 0, normal=1)).notes)
+
+
+def ticked_codes(sheet, evidence):
+    return [line.code for line in sheet.lines if is_ticked(line, evidence)]
+
+
+def test_proposals_are_ticked_but_open_questions_and_displaced_points_are_not(toy):
+    loss = call("chr1:100,001-180,000")
+    assert ticked_codes(scored(loss, toy, inheritance="dn"), {}) == ["1A", "3C"]
+    evidence = {"3B": 45}
+    assert ticked_codes(scored(loss, toy, evidence=evidence), evidence) == ["1A", "3B", "5F"]
+
+
+@pytest.mark.parametrize(
+    ("code", "before", "ticked", "after"),
+    [
+        pytest.param("4A", {"4E": 10}, True, {"4E": 10, "4A": 45}, id="a tick awards the default"),
+        pytest.param("4A", {"4E": 10, "4A": 90}, False, {"4E": 10}, id="unticking takes the score away"),
+        pytest.param("3C", {}, False, {"3C": 0}, id="a proposal is declined by a zero"),
+        pytest.param("3C", {"3C": 0}, True, {"3C": 90}, id="and can be taken up again"),
+        pytest.param("5A", {}, True, {"5A": 0}, id="a code whose default is zero"),
+        pytest.param("5A", {"5A": 30}, False, {}, id="is unticked without a zero"),
+    ],
+)
+def test_ticking_and_unticking(toy, code, before, ticked, after):
+    loss = call("chr1:100,001-180,000")
+    line = scored(loss, toy, evidence=before).line(code)
+    assert evidence_after_tick(line, before, ticked) == after
+    assert is_ticked(scored(loss, toy, evidence=after).line(code), after) == ticked
+
+
+def test_a_proposal_worth_nothing_cannot_be_declined(toy):
+    line = scored(call("chr1:100,001-180,000"), toy).line("1A")
+    assert evidence_after_tick(line, {}, ticked=False) == {}

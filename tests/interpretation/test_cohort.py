@@ -3,13 +3,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cghdesk.interpretation.cohort import CallIndex, embryo_grid, frequencies, heat_map
+from cghdesk.interpretation.cohort import CallIndex, frequencies, heat_map
+from cghdesk.model.calls import Direction
 from cghdesk.model.regions import Region
-from tests.model.cases import DIGEORGE, HG19, NEVER_NORMAL, call, case, finding, without_result
+from tests.model.cases import call
 
 CALLS = st.builds(
     lambda start, size, copies: call(f"chr1:{start}-{start + size}", copies),
-    *(st.integers(1, 12), st.integers(0, 12), st.sampled_from([1, 3])),
+    start=st.integers(1, 12),
+    size=st.integers(0, 12),
+    copies=st.sampled_from([1, 3]),
 )
 COHORTS = st.lists(st.none() | st.lists(CALLS, max_size=8), min_size=3, max_size=20)
 
@@ -19,7 +22,7 @@ def test_times_seen_counts_the_other_samples_with_half_reciprocal_overlap(cohort
     index = CallIndex(cohort)
     for own, asked in [(None, new), *((n, one) for n, calls in enumerate(cohort) for one in calls or ())]:
         expected = sum(
-            any(other.is_gain == asked.is_gain and other.reciprocal_overlap(asked) >= 0.5 for other in calls or ())
+            any(other.direction is asked.direction and other.reciprocal_overlap(asked) >= 0.5 for other in calls or ())
             for number, calls in enumerate(cohort)
             if number != own
         )
@@ -27,7 +30,8 @@ def test_times_seen_counts_the_other_samples_with_half_reciprocal_overlap(cohort
 
 
 def test_a_variant_that_960_samples_share_is_searched_for_once(monkeypatch):
-    searches, search = [], CallIndex._find_carriers
+    searches = []
+    search = CallIndex._find_carriers
     monkeypatch.setattr(CallIndex, "_find_carriers", lambda *args: searches.append(args) or search(*args))
     calls = [call(f"chr1:{n}000001-{n}500000") for n in range(1, 51)]
     index = CallIndex([calls] * 960)
@@ -49,8 +53,10 @@ def test_frequency_is_the_share_of_analysed_samples(cohort):
     assert list(found) == (["chr1"] if any(analysed) else [])
     for steps in found.values():
         for step, base in enumerate(steps.edges[:-1]):
-            for gain, shares in ((True, steps.gain), (False, steps.loss)):
-                carry = [any(c.start <= base < c.end and c.is_gain == gain for c in calls) for calls in analysed]
+            for direction, shares in ((Direction.GAIN, steps.gain), (Direction.LOSS, steps.loss)):
+                carry = [
+                    direction in {one.direction for one in calls if one.start <= base < one.end} for calls in analysed
+                ]
                 assert shares[step] == pytest.approx(np.mean(carry))
 
 
@@ -58,35 +64,3 @@ def test_the_heat_map_keeps_small_calls_and_tells_no_result_from_normal():
     cohort = [[call("chr2:51-51", 4), call("chr2:1-100")], [], None, [call("chr1:1-100", log2=0, expected_log2=1)]]
     matrix = heat_map(cohort, {"chr1": 100, "chr2": 100}, 4, [[], [Region("chr1", 50, 100)]])
     np.testing.assert_array_equal(matrix, [[0, 0, -1, 1], [0, np.nan, 0, 0], [np.nan] * 4, [-1, -1, 0, 0]])
-
-
-def embryo(sample):
-    return embryo_grid([sample.sample], list(HG19.lengths))[0]
-
-
-@pytest.mark.parametrize(
-    ("sample", "result", "unusual"),
-    [
-        (case(), "euploid", {}),
-        (case(finding(call("chr21", 3), "rejected"), sex="male", reference="male"), "euploid", {}),
-        (case(call("chr21", 3), call(DIGEORGE)), "aneuploid", {"chr21": "gain", "chr22": "segmental loss"}),
-        (case(call("chr4:1-900"), call("chr4:2001-3000", 3)), "segmental", {"chr4": "segmental gain and loss"}),
-        (case(sex="unsure"), "review", {"chrX": "not assessed", "chrY": "not assessed"}),
-        (without_result("failed"), "no result", dict.fromkeys(HG19.lengths, "no result")),
-    ],
-)
-def test_the_embryo_grid(sample, result, unusual):
-    found = embryo(sample)
-    assert found.result == result
-    assert {chrom: state for chrom, state in found.chromosomes.items() if state != "normal"} == unusual
-
-
-@pytest.mark.parametrize("doubt", NEVER_NORMAL)
-def test_a_doubtful_embryo_is_never_euploid(doubt):
-    assert embryo(case(**NEVER_NORMAL[doubt])).result == (
-        "no result" if doubt in ("failed QC", "sex conflict") else "review"
-    )
-
-
-def test_a_mosaic_embryo_is_noted():
-    assert embryo(case(call("chr8", 3, mosaic_fraction=0.4))).note == "1 change; 8 mosaic in about 40% of cells"

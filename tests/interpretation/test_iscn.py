@@ -15,7 +15,7 @@ from tests.model.cases import (
     case_of,
     finding,
     summary,
-)  # fmt: skip
+)
 
 STS = "chrX:6,500,001-8,100,000"
 WORKED = {
