@@ -36,14 +36,20 @@ ON_SCREEN = {
     "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms"),
     "libxcb-render-util.so.0": ("libxcb-render-util0", "xcb-util-renderutil"),
     "libxcb-util.so.1": ("libxcb-util1", "xcb-util"),
-    **{
-        f"libxcb-{part}.so.{version}": (f"libxcb-{part}{version}", "libxcb")
-        for part, version in dict(randr=0, render=0, shape=0, shm=0, sync=1, xfixes=0, xkb=1).items()  # noqa: C408
-    },
+    "libxcb-randr.so.0": ("libxcb-randr0", "libxcb"),
+    "libxcb-render.so.0": ("libxcb-render0", "libxcb"),
+    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
+    "libxcb-shm.so.0": ("libxcb-shm0", "libxcb"),
+    "libxcb-sync.so.1": ("libxcb-sync1", "libxcb"),
+    "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb"),
+    "libxcb-xkb.so.1": ("libxcb-xkb1", "libxcb"),
 }
 
+EXTRAS = {"run": "", "test": "dev", "app": "package"}  # of pyproject.toml, for each command
+MAX_TEST_WORKERS = 4
 
-def loads(library: str) -> bool:
+
+def can_load(library: str) -> bool:
     try:
         ctypes.CDLL(library)
     except OSError:
@@ -51,30 +57,38 @@ def loads(library: str) -> bool:
     return True
 
 
-def system_libraries(needed: dict[str, tuple[str, str]]) -> None:
+def install_system_libraries(needed: dict[str, tuple[str, str]]) -> None:
     """Installs what is missing where that needs no password, and else prints the command."""
-    missing = {library: packages for library, packages in needed.items() if not loads(library)}
+    missing = {library: packages for library, packages in needed.items() if not can_load(library)}
     if not missing:
         return
-    debian, fedora = (sorted(set(" ".join(names).split())) for names in zip(*missing.values(), strict=True))
     if shutil.which("apt-get"):
-        commands = [["apt-get", "update"], ["apt-get", "install", "-y", "--no-install-recommends", *debian]]
+        packages = {package for debian, _ in missing.values() for package in debian.split()}
+        commands = [["apt-get", "update"], ["apt-get", "install", "-y", "--no-install-recommends", *sorted(packages)]]
     elif shutil.which("dnf"):
-        commands = [["dnf", "install", "-y", *fedora]]
+        packages = {package for _, fedora in missing.values() for package in fedora.split()}
+        commands = [["dnf", "install", "-y", *sorted(packages)]]
     else:
         sys.exit(f"Install the packages that hold these libraries, and run this again: {' '.join(missing)}")
+    if not run_as_root(commands):
+        line = " && ".join(shlex.join(["sudo", *command]) for command in commands)
+        sys.exit(f"Qt needs some system libraries. Run this, and then this script again:\n\n    {line}")
+
+
+def run_as_root(commands: list[list[str]]) -> bool:
+    """Whether the last command succeeded. An update of the package lists may fail in part, and do no harm."""
     sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
-    if not sudo or shutil.which("sudo"):
-        environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        if [subprocess.run(sudo + command, env=environment).returncode for command in commands][-1] == 0:
-            return
-    line = " && ".join(shlex.join(["sudo", *command]) for command in commands)
-    sys.exit(f"Qt needs some system libraries. Run this, and then this script again:\n\n    {line}")
+    if sudo and not shutil.which("sudo"):
+        return False
+    environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    statuses = [subprocess.run(sudo + command, env=environment).returncode for command in commands]
+    return statuses[-1] == 0
 
 
-def environment(extra: str) -> None:
-    """Installs again only when pyproject.toml has changed."""
-    stamp = VENV / f"installed-{extra}-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()[:12]}"
+def install_project(extra: str) -> None:
+    """Into .venv. It installs again only when pyproject.toml has changed."""
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamp = VENV / f"installed-{extra}-{digest[:12]}"
     if stamp.exists():
         return
     if subprocess.run([sys.executable, "-m", "venv", VENV]).returncode:
@@ -88,21 +102,19 @@ def environment(extra: str) -> None:
 
 def main() -> int:
     command, *arguments = sys.argv[1:] or [""]
-    extras = {"run": "", "test": "dev", "app": "package"}
-    if command not in extras:
+    if command not in EXTRAS:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("cghdesk needs Python 3.11 or newer.")
     if sys.platform == "linux":
-        system_libraries(ALWAYS if command == "test" else ALWAYS | ON_SCREEN)
-    environment(extras[command])
+        install_system_libraries(ALWAYS if command == "test" else ALWAYS | ON_SCREEN)
+    install_project(EXTRAS[command])
     if command == "run":
         return subprocess.run([PYTHON, "-m", "cghdesk", *(arguments or ["--demo"])]).returncode
     if command == "app":
-        return subprocess.run(
-            [PYTHON, "-m", "PyInstaller", "--noconfirm", "packaging/cghdesk.spec"], cwd=ROOT
-        ).returncode
-    workers = str(min(os.cpu_count() or 1, 4))
+        pyinstaller = [PYTHON, "-m", "PyInstaller", "--noconfirm", "packaging/cghdesk.spec"]
+        return subprocess.run(pyinstaller, cwd=ROOT).returncode
+    workers = str(min(os.cpu_count() or 1, MAX_TEST_WORKERS))
     return subprocess.run([PYTHON, "-m", "pytest", "-n", workers, *arguments], cwd=ROOT).returncode
 
 
