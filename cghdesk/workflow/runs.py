@@ -11,7 +11,7 @@ from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.samples import Sample, Status
 from cghdesk.model.settings import Stored
 from cghdesk.workflow import startup
-from cghdesk.workflow.importing.items import ImportItem, Refused
+from cghdesk.workflow.importing.items import ImportItem, Refused, input_paths
 from cghdesk.workflow.importing.planning import plan_import
 from cghdesk.workflow.pool import USUAL_JOBS
 from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, RunFolder
@@ -53,9 +53,9 @@ def analyse_into_folder(order: RunOrder, out: Path, with_probes: bool, progress:
     """The run takes the place of an earlier one in the folder, unless not one of its samples could be analysed."""
     items = order.plan()
     folder = RunFolder(out, with_probes)
-    named = [*order.files, *filter(None, [order.probe_map])]
-    planned = [item.path for item in items if isinstance(item, ImportItem)]
-    folder.spare_inputs(files=[*named, *planned], folders=[path for path in order.files if path.is_dir()])
+    folder.spare_inputs(
+        files=[*order.files, *input_paths(items)], folders=[path for path in order.files if path.is_dir()]
+    )
     with folder.staging() as staging:
         with Workbench.create(staging / PROJECT_NAME) as bench:
             notices = bench.imports.import_files(items, portion(progress, 0, _ANALYSING), jobs=order.jobs).notices

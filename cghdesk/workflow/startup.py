@@ -15,6 +15,7 @@ from enum import StrEnum
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from cghdesk import kernel_cache
 from cghdesk.model.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def compile_kernels(group: Kernels) -> None:
 
 def compile_kernels_in_children(progress: Progress) -> None:
     """Compiling on a thread would stall the window. If a child fails, its kernels are compiled on first use."""
-    if kernels_are_compiled():
+    if kernel_cache.is_compiled() or not kernel_cache.is_writable():
         return
     is_frozen = getattr(sys, "frozen", False)
     program = [sys.executable] if is_frozen else [sys.executable, "-P", "-m", "cghdesk"]
@@ -84,12 +85,4 @@ def compile_kernels_in_children(progress: Progress) -> None:
             progress(0, "Preparing the methods. This happens only once")
             time.sleep(_POLL_SECONDS)
         if not any(child.returncode for child in children):
-            record_compiled_kernels()
-
-
-def kernels_are_compiled() -> bool:
-    return False
-
-
-def record_compiled_kernels() -> None:
-    pass
+            kernel_cache.record_compiled()

@@ -1,6 +1,7 @@
 import math
 
 import pytest
+from cghdesk.workflow.methods import SECTIONS, section_fields
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtTest import QTest
@@ -8,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.model.settings import Field
-from cghdesk.workflow.methods import SECTIONS, section_fields
 
 
 def numeric_settings():

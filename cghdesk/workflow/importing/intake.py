@@ -110,7 +110,9 @@ class Imports:
         try:
             settings = startup.methods.resolve(with_own_limits(arrival.settings))
         except SettingsError as error:
-            return self._add_failed(Refused(arrival.name, f"{source.file}: {error}"))
+            return self._add_failed(
+                Refused(arrival.name, f"{source.file}: {error}", input_checksums=source.input_checksums)
+            )
         genome = find_genome(arrival.genome)
         build = genome.name if genome else arrival.genome
         others = list(self._project.samples.values())
@@ -140,7 +142,7 @@ class Imports:
     def _add_failed(self, refused: Refused) -> Sample:
         sample = Sample(
             name=self._free_name(refused.name),
-            source=Source(refused.name),
+            source=Source(refused.name, input_checksums=refused.input_checksums),
             settings={},
             status=Status.FAILED,
             message=refused.message,
