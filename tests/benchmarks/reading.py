@@ -16,7 +16,8 @@ import numpy as np
 
 from cghdesk.model.errors import Cancelled
 from cghdesk.model.probes import Probes
-from cghdesk.workflow.importing.loading import ImportItem, load
+from cghdesk.workflow.importing.items import ImportItem
+from cghdesk.workflow.importing.loading import load
 
 COLUMNS = [
     "FeatureNum",
@@ -79,31 +80,56 @@ NEEDED = [
     "rBGSubSignal",
 ]
 ROW = (
-    "DATA\t{0}\t{1}\t{2}\t0\t0\t{3}\t{4}:{5}-{6}\t{7:.6g}\t{8:.6g}\t{9:.9e}\t6.847854186e-002\t4.917008013e-002\t"
-    "{10:.6e}\t{11:.6e}\t1.007522e+002\t8.320472e+001\t{12:.0f}\t{13:.0f}\t{14:g}\t{15:g}\t8.617899e+000\t"
-    "4.275181e+001\t0\t0\t{16:d}\t0\t0\t0\t0\t0\t0\t0\t0\t{10:.6g}\t{11:.6g}\t1\t1\t1\t1\t26.6546\t43.7174\t54.043\r\n"
+    "DATA\t{number}\t{row}\t{column}\t0\t0\t{name}\t{chrom}:{start}-{end}\t{x:.6g}\t{y:.6g}\t{log10:.9e}\t"
+    "6.847854186e-002\t4.917008013e-002\t{green:.6e}\t{red:.6e}\t1.007522e+002\t8.320472e+001\t"
+    "{green_median:.0f}\t{red_median:.0f}\t{green_background:g}\t{red_background:g}\t8.617899e+000\t4.275181e+001\t"
+    "0\t0\t{flagged:d}\t0\t0\t0\t0\t0\t0\t0\t0\t{green:.6g}\t{red:.6g}\t1\t1\t1\t1\t26.6546\t43.7174\t54.043\r\n"
 )
+ROWS_AT_ONCE = 50_000  # keeps the writer's memory small
+
+
+def _slide_grid(design):
+    """The design's rows and columns, or else random places on a square slide."""
+    if design.row is not None:
+        return design.row, design.column
+    row, column = np.divmod(np.random.default_rng(0).permutation(len(design)), int(len(design) ** 0.5) + 1)
+    return row + 1, column + 1
+
+
+def _feature_columns(probes):
+    """The fields of ROW, in the order of the slide."""
+    design = probes.design
+    red, green = probes.channels
+    row, column = _slide_grid(design)
+    green_background = green.background or 40
+    red_background = red.background or 50
+    columns = {
+        "row": row,
+        "column": column,
+        "name": np.array([name.decode() or f"A_16_P{i:08}" for i, name in enumerate(design.name.tolist())]),
+        "chrom": np.repeat(design.chromosomes, np.diff(design.offsets)),
+        "start": design.start + 1,
+        "end": design.end,
+        "x": column * 31.745,
+        "y": row * 36.6617,
+        "log10": np.log10(np.maximum(red.signal, 1) / np.maximum(green.signal, 1)),
+        "green": green.signal,
+        "red": red.signal,
+        "green_median": green.signal + green_background,
+        "red_median": red.signal + red_background,
+        "green_background": np.full(len(design), green_background),
+        "red_background": np.full(len(design), red_background),
+        "flagged": np.zeros(len(design), bool) if probes.flagged is None else probes.flagged,
+    }
+    order = np.lexsort((column, row))
+    return {"number": np.arange(1, len(design) + 1)} | {field: values[order] for field, values in columns.items()}
 
 
 def write_agilent(path: Path, probes: Probes) -> Path:
     """A two-channel sample as a simulated Feature Extraction 10 file of 43 columns. The first channel is Cy5."""
-    design, (red, green) = probes.design, probes.channels
-    count = len(design)
-    if design.row is None:
-        row, column = np.divmod(np.random.default_rng(0).permutation(count), int(count**0.5) + 1) + np.ones((2, 1), int)
-    else:
-        row, column = design.row, design.column
-    names = [name.decode() or f"A_16_P{i:08}" for i, name in enumerate(design.name.tolist())]
-    backgrounds = green.background or 40, red.background or 50
-    flagged = np.zeros(count, bool) if probes.flagged is None else probes.flagged
-    ratio = np.log10(np.maximum(red.signal, 1) / np.maximum(green.signal, 1))
-    chroms = np.repeat(design.chromosomes, np.diff(design.offsets))
-    columns = (
-        row, column, np.array(names), chroms, design.start + 1, design.end, column * 31.745, row * 36.6617, ratio,
-        green.signal, red.signal, green.signal + backgrounds[0], red.signal + backgrounds[1],
-        np.full(count, backgrounds[0]), np.full(count, backgrounds[1]), flagged,
-    )  # fmt: skip
-    order = np.lexsort((column, row))
+    red, green = probes.channels
+    count = len(probes.design)
+    columns = _feature_columns(probes)
     header = [
         ["TYPE", "text", "text", "text", "text"],
         ["FEPARAMS", "Protocol_Name", "Grid_Name", "Grid_GenomicBuild", "FeatureExtractor_Barcode"],
@@ -118,9 +144,9 @@ def write_agilent(path: Path, probes: Probes) -> Path:
     ]
     with path.open("w", newline="") as file:
         file.writelines("\t".join(line) + "\r\n" for line in header)
-        for first in range(0, count, 50_000):
-            rows = zip(*(values[order[first : first + 50_000]].tolist() for values in columns), strict=True)
-            file.writelines(ROW.format(number, *cells) for number, cells in enumerate(rows, first + 1))
+        for first in range(0, count, ROWS_AT_ONCE):
+            rows = zip(*(values[first : first + ROWS_AT_ONCE].tolist() for values in columns.values()), strict=True)
+            file.writelines(ROW.format_map(dict(zip(columns, cells, strict=True))) for cells in rows)
     return path
 
 
@@ -130,7 +156,7 @@ def _write(path, features):
     write_agilent(path, simulated(probes=features))
 
 
-def _timed(work):
+def _seconds(work):
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
@@ -138,28 +164,29 @@ def _timed(work):
 
 def _longest_stall(work):
     """The longest wait of a 5 ms timer while another thread works."""
-    worker, longest = threading.Thread(target=work), 0.0
+    worker = threading.Thread(target=work)
+    longest = 0.0
     worker.start()
     while worker.is_alive():
-        longest = max(longest, _timed(lambda: time.sleep(0.005)))
+        longest = max(longest, _seconds(lambda: time.sleep(0.005)))
     return longest
 
 
 def _measure(path):
-    def ours(progress=lambda done, step: None):
+    def read(progress=lambda done, step: None):
         return len(load(ImportItem(path), progress)[0].probes.design)
 
-    probes = ours()  # loads the compiled scanner
+    probes = read()  # loads the compiled scanner
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
     import pandas as pd
 
     pairs = [
-        (_timed(ours), _timed(lambda: pd.read_csv(path, sep="\t", skiprows=9, usecols=NEEDED, quoting=3)))
+        (_seconds(read), _seconds(lambda: pd.read_csv(path, sep="\t", skiprows=9, usecols=NEEDED, quoting=3)))
         for _ in range(7)
     ]
-    seconds, bare = np.median(pairs, axis=0)
+    seconds, pandas_seconds = np.median(pairs, axis=0)
     calls = [time.perf_counter()]
-    ours(lambda done, step: calls.append(time.perf_counter()))
+    read(lambda done, step: calls.append(time.perf_counter()))
 
     def cancel(done, step):
         if done > 0.3:
@@ -168,14 +195,14 @@ def _measure(path):
 
     gap = np.diff(calls).max()
     try:
-        ours(cancel)
+        read(cancel)
     except Cancelled:
         stopped = time.perf_counter() - calls[-1]
     return (
-        f"{probes:,} probes, {path.stat().st_size / 1e6:.0f} MB: {seconds:.2f} s, pandas {bare:.2f} s, "
-        f"ratio {seconds / bare:.2f}; peak memory {peak:.0f} MB; longest gap in progress {gap:.2f} s; "
+        f"{probes:,} probes, {path.stat().st_size / 1e6:.0f} MB: {seconds:.2f} s, pandas {pandas_seconds:.2f} s, "
+        f"ratio {seconds / pandas_seconds:.2f}; peak memory {peak:.0f} MB; longest gap in progress {gap:.2f} s; "
         f"stopped {1000 * stopped:.0f} ms after Cancel; "
-        f"longest stall of another thread {1000 * _longest_stall(ours):.0f} ms"
+        f"longest stall of another thread {1000 * _longest_stall(read):.0f} ms"
     )
 
 

@@ -11,14 +11,23 @@ import numpy as np
 import pytest
 
 from cghdesk.engine.simulation import Hybridization, simulate
+from cghdesk.formats.arrays import registry
+from cghdesk.formats.tables.positions import to_coordinates
+from cghdesk.formats.tables.reader import Reader
+from cghdesk.formats.tables.reading import Reading, SampleValues, to_float32
 from cghdesk.genome.catalogue import find_genome
+from cghdesk.model.calls import Direction
 from cghdesk.model.errors import Cancelled
 from cghdesk.model.probes import Channel
-from cghdesk.workflow.importing.loading import ImportItem, Refused, dye_swap, load, pair_channels, peek, plan_import
+from cghdesk.workflow.importing.items import ImportItem, Refused, dye_swap, pair_channels
+from cghdesk.workflow.importing.loading import load
+from cghdesk.workflow.importing.planning import plan_import
+from cghdesk.workflow.importing.preview import peek
 from tests import arrays
 from tests.benchmarks.reading import write_agilent
 from tests.formats.readers.samples import (
     GREEN,
+    LOG2,
     POSITIONS,
     PROBES,
     RED,
@@ -30,7 +39,7 @@ from tests.formats.readers.samples import (
     refusal,
     text,
     write,
-)  # fmt: skip
+)
 
 SECOND = [(i, name, chrom, at, red + 1, green + 2, 0) for i, name, chrom, at, red, green, _ in PROBES]
 
@@ -42,7 +51,7 @@ def run(tmp_path):
 
 
 def test_importing_loads_no_heavy_library():
-    script = "import sys, cghdesk.workflow.importing.loading\n"
+    script = "import sys, cghdesk.workflow.importing.loading, cghdesk.workflow.importing.answers\n"
     script += "sys.exit(bool({'numba', 'pandas', 'scipy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
@@ -50,6 +59,29 @@ def test_importing_loads_no_heavy_library():
 def test_a_folder_gives_its_arrays_once_and_nothing_else(run):
     write(run / "more", {"c.TXT.gz": gzip.compress(agilent().encode()), "scan.tif": b"II*\0", "._c.txt": b"\0"})
     assert [sample.name for sample in imported([run, run / "a.txt"])] == ["a", "b", "c"]
+
+
+class NewFormat(Reader):
+    format = "New"
+    suffixes = (".new",)
+    titles = ("Wo", "Ort", "Wert")
+
+    def read(self, options, progress):
+        cells = self.table.read(progress, numbers=[1, 2], texts=[0])
+        return Reading(
+            source=self.source,
+            name=cells.text(None),
+            coordinates=to_coordinates(cells.text(0), cells.numbers(1)),
+            samples=(SampleValues(log2=to_float32(cells.numbers(2))),),
+        )
+
+
+def test_a_new_reader_needs_only_its_line_in_the_registry(tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "READERS", (NewFormat, *registry.READERS))
+    write(tmp_path, {"a.new": text("Wo Ort Wert", *([chrom, at, log2] for _, _, chrom, at, *_, log2 in PROBES))})
+    (sample,) = imported([tmp_path])
+    assert sample.probes.source.format == "New"
+    assert sample.probes.log2 == pytest.approx(LOG2)
 
 
 def test_bad_files_cost_no_other(run):
@@ -97,9 +129,12 @@ def test_a_sheet_imports_a_run_and_wins_over_the_settings(run):
     first, second = plan_import([run], {"import.test_dye": "cy5", "gc.method": "none"}, "hg19")
     assert (first.path, first.name, first.genome, second.path) == (run / "a.txt", "Anna", "hg19", run / "b.txt")
     assert first.settings == {
-        "import.test_dye": "cy3", "gc.method": "none", "sample.sex": "female", "sample.reference_sex": "male",
+        "import.test_dye": "cy3",
+        "gc.method": "none",
+        "sample.sex": "female",
+        "sample.reference_sex": "male",
         "preset": "tumour",
-    }  # fmt: skip
+    }
     assert second.settings == {"import.test_dye": "cy5", "gc.method": "none"}
 
 
@@ -133,6 +168,20 @@ def test_a_companion_table_is_never_guessed_among_several(tmp_path):
     contents = files()["genepix"]
     plan = plan_import(write(tmp_path, {**contents, "other.tsv": contents["clones.tsv"]}))
     assert "Both clones.tsv and other.tsv" in plan[0].message
+
+
+def test_a_table_of_another_design_is_no_companion(tmp_path):
+    geo = files()["geo series"]
+    write(tmp_path / "geo", {"GSE1.txt": geo["GSE1.txt"], "GPL2.txt": geo["GPL1.txt"]})
+    write(tmp_path / "pair", {**files()["pair"], "2_HG18_CGH.pos": files()["pos"]["1_HG18_CGH.pos"]})
+    for folder in ("geo", "pair"):
+        plan = plan_import([tmp_path / folder])
+        assert [entry.companions for entry in plan if isinstance(entry, ImportItem)] == [()]
+
+
+def test_positions_come_from_the_pos_table_before_the_ndf(tmp_path):
+    (item,) = plan_import(write(tmp_path, files()["pos"])[::-1])
+    assert [path.suffix for path in item.companions] == [".pos", ".ndf"]
 
 
 def test_a_probe_map_replaces_positions_by_name(run):
@@ -191,14 +240,18 @@ def test_a_dye_swap_is_one_sample_whose_dye_stays_a_question(tmp_path):
         (sample,) = load(item)
         settings = {key.replace(".", "__"): value for key, value in sample.settings.items()}
         summary = arrays.analyse(sample.probes, find_genome("hg38"), **settings).summary
-        calls = [(call.chrom, call.is_gain) for call in arrays.autosomal(summary.calls)]
+        calls = [(call.chrom, call.direction) for call in arrays.autosomal(summary.calls)]
         return calls, "dye assumed" in [flag.label for flag in summary.flags], summary
 
     single, swap = analysed(first), analysed(dye_swap(first, second))
-    assert single[:2] == swap[:2] == ([("chr7", False)], True)
+    assert single[:2] == swap[:2] == ([("chr7", Direction.LOSS)], True)
     assert swap[2].probes == pytest.approx(single[2].probes, rel=0.02) and swap[2].dlrs < 0.85 * single[2].dlrs
     green = replace(second, settings={"import.test_dye": "cy3"})
-    assert analysed(dye_swap(green, first))[:2] == analysed(dye_swap(first, green))[:2] == ([("chr7", False)], False)
+    assert (
+        analysed(dye_swap(green, first))[:2]
+        == analysed(dye_swap(first, green))[:2]
+        == ([("chr7", Direction.LOSS)], False)
+    )
 
 
 def test_a_simulated_file_reads_back(tmp_path):

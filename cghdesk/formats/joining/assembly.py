@@ -1,5 +1,6 @@
 """From a file's rows to samples on a sorted design."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +20,7 @@ from cghdesk.model.qc import QcStatus
 _UNMAPPED = "unmapped"  # a reason for leaving a spot out
 _MAX_UNKNOWN_SHARE = 0.25  # of the rows with a position; with more, the chromosome column is not understood
 _MAX_EXAMPLE_LENGTH = 40
+_NEARLY_A_CHROMOSOME = re.compile(r"chr\d.*|(chr)?(\d\d?|[xy])([pq][\d.]*)?", re.IGNORECASE)  # 7q, or chr1b
 _MAX_SLIDE_SIZE = 100_000  # rows or columns
 _POSITION_BITS = 53  # a chromosome and a position are sorted as one integer, with the position in the low bits
 
@@ -66,9 +68,12 @@ def _check_chromosomes(reading: Reading, coordinates: Coordinates, chromosomes: 
         return ()
     cell = min(coordinates.chromosome[unknown].tolist()).decode(errors="replace")[:_MAX_EXAMPLE_LENGTH]
     example = repr(cell) if cell else "an empty cell"
-    problem = f"{count:,} rows have a position but no known chromosome ({example})"
+    problem = f"{count:,} rows have a position but no known chromosome"
     if count > _MAX_UNKNOWN_SHARE * has_position.sum():
-        raise InputError(f"{problem}. Write chromosomes as 1 or chr1, X and Y, in every row.")
+        raise InputError(f"{problem} ({example}). Write chromosomes as 1 or chr1, X and Y, in every row.")
+    # Any other text may be another patient's name, from a summary under the table.
+    if not cell or _NEARLY_A_CHROMOSOME.fullmatch(cell):
+        problem += f" ({example})"
     return (Flag(FlagKind.UNKNOWN_CHROMOSOME, f"{problem}, and were left out.", QcStatus.REVIEW),)
 
 

@@ -57,7 +57,7 @@ def _to_whole_bases(positions: Floats, bases_per_unit: int) -> Floats:
 
 def could_be_in(unit: PositionUnit, position: float) -> bool:
     """Whether a position would lie within a chromosome, if it were in this unit."""
-    return position * BASES_PER_UNIT[unit] <= LONGEST_CHROMOSOME
+    return position <= LONGEST_CHROMOSOME / BASES_PER_UNIT[unit]
 
 
 def unit_named_in(titles: str) -> PositionUnit | None:

@@ -4,7 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from cghdesk.workflow.importing.loading import Imported, ImportItem, Refused, load, plan_import
+from cghdesk.workflow.importing.items import Imported, ImportItem, Refused
+from cghdesk.workflow.importing.loading import load
+from cghdesk.workflow.importing.planning import plan_import
 
 COUNT = 60
 _random = np.random.default_rng(4)
@@ -44,110 +46,132 @@ def agilent(columns="gBGSubSignal rBGSubSignal", values=lambda red, green, log2:
 
 
 def pair_file(wavelength, sequence="chr{}"):
+    signal = (GREEN if wavelength == 532 else RED).tolist()
     return text(
         "# software=NimbleScan designname=1_HG18_CGH imagefile=/private/a.tif",
         "IMAGE_ID GENE_EXPR_OPTION SEQ_ID PROBE_ID POSITION X Y PM MM",
         *(
-            [f"77_{wavelength}", "BLOCK1", sequence.format(chrom), name, at, i % 7, i // 7, v[wavelength == 532], 0]
-            for i, name, chrom, at, *v in PROBES
+            [f"77_{wavelength}", "BLOCK1", sequence.format(chrom), name, at, i % 7, i // 7, signal[i], 0]
+            for i, name, chrom, at, *_ in PROBES
         ),
         [f"77_{wavelength}", "RANDOM", "RANDOM_GC40", "R1", 0, 9, 9, 55, 0],
     )
 
 
-@cache
-def files():
-    """For each format: its files by name, the one with the values first."""
-    platform = text(
+def genepix():
+    """Two blocks side by side, each of six rows and five columns, 100 microns apart."""
+    titles = ["Block", "Column", "Row", "Name", "ID", "X", "Y"]
+    titles += ["F635 Median", "B635 Median", "F532 Median", "B532 Median", "Flags"]
+    rows = []
+    for i, name, _, _, red, green, _ in PROBES:
+        block, spot = divmod(i, 30)
+        row, column = divmod(spot, 5)
+        place = [block + 1, column + 1, row + 1, name, i, 900 * block + 100 * column, 100 * row]
+        rows.append([*place, round(red + 50, 1), 50, round(green + 40, 1), 40, 0])
+    return text("ATF 1.0", "2 12", ['"Type=GenePix Results 3"'], [r'"GalFile=D:\private\bac.gal"'], titles, *rows)
+
+
+def bluefuse():
+    return text(
+        ["Created by BlueFuse"],
+        ["BUILD: 38"],
+        [r"GAL: C:\private\chip.gal"],
+        ["ROW", "COL", "BLOCK", "NAME", "ID", "FLAG", "MAN EXCL", "AMPCH1", "AMPCH2", "CHROMOSOME", "POSITION"],
+        *([1, i + 1, 1, name, i, "A", "no", green, red, chrom, at] for i, name, chrom, at, red, green, _ in PROBES),
+    )
+
+
+def geo_platform():
+    return text(
         ["#ID = feature number"],
         ["#CHROMOSOMAL_LOCATION = on NCBI Build 36.1"],
         "ID SPOT_ID CONTROL_TYPE CHROMOSOMAL_LOCATION SEQUENCE",
         *([i + 1, name, "FALSE", f"chr{chrom}:{at}-{at + 59}", SEQUENCE] for i, name, chrom, at, *_ in PROBES),
         [99, "BrightCorner", "pos", "", ""],
     )
+
+
+def geo_sample():
+    return text(
+        ["#ID_REF = "],
+        ["#VALUE = normalized log10 ratio (test/reference)"],
+        "ID_REF VALUE",
+        *([i + 1, round(log2 / np.log2(10), 7)] for i, *_, log2 in PROBES),
+        [99, 0.5],
+    )
+
+
+def geo_series():
+    return text(
+        ["!Series_platform_id", '"GPL1"'],
+        ["!Sample_data_processing", '"log2 (test/ref)"', '"log2 (test/ref)"'],
+        "!series_matrix_table_begin",
+        '"ID_REF" "GSM1" "GSM2"',
+        *([i + 1, log2, -log2] for i, *_, log2 in PROBES),
+        "!series_matrix_table_end",
+    )
+
+
+@cache
+def files():
+    """For each format: its files by name, the one with the values first."""
+    ratios = text(
+        "probe chrom position A B", *([name, chrom, at, log2, -log2] for _, name, chrom, at, *_, log2 in PROBES)
+    )
+    channels = text(
+        "chrom start end A.test A.ref", *([chrom, at, at + 59, red, green] for _, _, chrom, at, red, green, _ in PROBES)
+    )
+    clones = text("Clone Chr Position", *([name, chrom, at] for _, name, chrom, at, *_ in PROBES))
+    pos = text(
+        "PROBE_ID SEQ_ID CHROMOSOME POSITION COUNT LENGTH",
+        *([name, "S", f"chr{chrom}", at, 1, 60] for _, name, chrom, at, *_ in PROBES),
+    )
+    ndf = text(
+        "CONTAINER SEQ_ID PROBE_SEQUENCE PROBE_ID POSITION", *(["BLOCK1", "S", SEQUENCE, name, 1] for name in NAMES)
+    )
+    segmnt = text(
+        "# designname=1_HG18_CGH",
+        "PROBE_ID CHROMOSOME CHR_POSITION RATIO_CORRECTED",
+        *([name, f"chr{chrom}", at, log2] for _, name, chrom, at, *_, log2 in PROBES),
+    )
+    sproc = text(
+        "Clone Chromosome Position Bad_P Log2Rat KB_POSITION",
+        *([name, chrom, i + 1, 0, log2, at / 1000] for i, name, chrom, at, *_, log2 in PROBES),
+        ["SprocInfo  NUnique 60"],
+    )
+    cnr = text(
+        "chromosome start end gene log2 depth weight",
+        *([f"chr{chrom}", at - 1, at + 59, "G", log2, 3.5, 0.9] for _, _, chrom, at, *_, log2 in PROBES),
+    )
+    cn = text(
+        "SNP Chromosome PhysicalPosition A", *([name, chrom, at - 1, log2] for _, name, chrom, at, *_, log2 in PROBES)
+    )
+    tcga = text(
+        ["Hybridization Ref", "", "", "A"],
+        "ProbeID Chr Pos signal:Log2",
+        *([name, chrom, f"{at} ", f"{log2} "] for _, name, chrom, at, *_, log2 in PROBES),
+    )
     return {
         "agilent": {"a.txt": agilent()},
-        "ratios": {
-            "a.tsv": text("probe chrom position A B", *([n, c, at, v[2], -v[2]] for _, n, c, at, *v in PROBES))
-        },
-        "channels": {
-            "a.tsv": text("chrom start end A.test A.ref", *([c, at, at + 59, *v[:2]] for _, _, c, at, *v in PROBES))
-        },
-        "genepix": {
-            "a.gpr": text(
-                "ATF 1.0", "2 12", ['"Type=GenePix Results 3"'], [r'"GalFile=D:\private\bac.gal"'],
-                ["Block", "Column", "Row", "Name", "ID", "X", "Y", "F635 Median", "B635 Median", "F532 Median",
-                 "B532 Median", "Flags"],
-                *([i // 30 + 1, i % 5 + 1, i % 30 // 5 + 1, name, i, i // 30 * 900 + i % 5 * 100, i % 30 // 5 * 100,
-                   round(red + 50, 1), 50, round(green + 40, 1), 40, 0] for i, name, _, _, red, green, _ in PROBES),
-            ),
-            "clones.tsv": text("Clone Chr Position", *([name, chrom, at] for _, name, chrom, at, *_ in PROBES)),
-        },
-        "bluefuse": {
-            "a.xls": text(
-                ["Created by BlueFuse"], ["BUILD: 38"], [r"GAL: C:\private\chip.gal"],
-                ["ROW", "COL", "BLOCK", "NAME", "ID", "FLAG", "MAN EXCL", "AMPCH1", "AMPCH2", "CHROMOSOME", "POSITION"],
-                *([1, i + 1, 1, name, i, "A", "no", green, red, c, at] for i, name, c, at, red, green, _ in PROBES),
-            )
-        },
+        "ratios": {"a.tsv": ratios},
+        "channels": {"a.tsv": channels},
+        "genepix": {"a.gpr": genepix(), "clones.tsv": clones},
+        "bluefuse": {"a.xls": bluefuse()},
         "pair": {"77_532.pair": pair_file(532), "77_635.pair": pair_file(635)},
         "pos": {
             "77_532.pair": pair_file(532, "S00{}"),
             "77_635.pair": pair_file(635, "S00{}"),
-            "1_HG18_CGH.pos": text(
-                "PROBE_ID SEQ_ID CHROMOSOME POSITION COUNT LENGTH",
-                *([name, "S", f"chr{chrom}", at, 1, 60] for _, name, chrom, at, *_ in PROBES),
-            ),
-            "1_HG18_CGH.ndf": text(
-                "CONTAINER SEQ_ID PROBE_SEQUENCE PROBE_ID POSITION",
-                *(["BLOCK1", "S", SEQUENCE, name, 1] for name in NAMES),
-            ),
+            "1_HG18_CGH.pos": pos,
+            "1_HG18_CGH.ndf": ndf,
         },
-        "segmnt": {
-            "a_segMNT.txt": text(
-                "# designname=1_HG18_CGH", "PROBE_ID CHROMOSOME CHR_POSITION RATIO_CORRECTED",
-                *([name, f"chr{chrom}", at, v[2]] for _, name, chrom, at, *v in PROBES),
-            )
-        },
-        "sproc": {
-            "a.txt": text(
-                "Clone Chromosome Position Bad_P Log2Rat KB_POSITION",
-                *([name, chrom, i + 1, 0, v[2], at / 1000] for i, name, chrom, at, *v in PROBES),
-                ["SprocInfo  NUnique 60"],
-            )
-        },
-        "geo sample": {
-            "GSM1.txt": text(
-                ["#ID_REF = "], ["#VALUE = normalized log10 ratio (test/reference)"], "ID_REF VALUE",
-                *([i + 1, round(v[-1] / np.log2(10), 7)] for i, *v in PROBES), [99, 0.5],
-            ),
-            "GPL1.txt": platform,
-        },
-        "geo series": {
-            "GSE1.txt": text(
-                ["!Series_platform_id", '"GPL1"'],
-                ["!Sample_data_processing", '"log2 (test/ref)"', '"log2 (test/ref)"'],
-                "!series_matrix_table_begin", '"ID_REF" "GSM1" "GSM2"',
-                *([i + 1, v[-1], -v[-1]] for i, *v in PROBES), "!series_matrix_table_end",
-            ),
-            "GPL1.txt": platform,
-        },
-        "cnr": {
-            "a.cnr": text(
-                "chromosome start end gene log2 depth weight",
-                *([f"chr{chrom}", at - 1, at + 59, "G", v[2], 3.5, 0.9] for _, _, chrom, at, *v in PROBES),
-            )
-        },
-        "cn": {
-            "a.cn": text("SNP Chromosome PhysicalPosition A", *([n, c, at - 1, v[2]] for _, n, c, at, *v in PROBES))
-        },
-        "tcga": {
-            "a.txt": text(
-                ["Hybridization Ref", "", "", "A"], "ProbeID Chr Pos signal:Log2",
-                *([name, chrom, f"{at} ", f"{v[2]} "] for _, name, chrom, at, *v in PROBES),
-            )
-        },
-    }  # fmt: skip
+        "segmnt": {"a_segMNT.txt": segmnt},
+        "sproc": {"a.txt": sproc},
+        "geo sample": {"GSM1.txt": geo_sample(), "GPL1.txt": geo_platform()},
+        "geo series": {"GSE1.txt": geo_series(), "GPL1.txt": geo_platform()},
+        "cnr": {"a.cnr": cnr},
+        "cn": {"a.cn": cn},
+        "tcga": {"a.txt": tcga},
+    }
 
 
 def write(folder, contents):

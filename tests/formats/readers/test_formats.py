@@ -6,7 +6,10 @@ import pytest
 from cghdesk.formats.arrays.registry import open_reader
 from cghdesk.formats.tables.reader import ReadOptions
 from cghdesk.model.progress import silent
-from cghdesk.workflow.importing.loading import ImportItem, load, pair_channels, peek, plan_import
+from cghdesk.workflow.importing.items import ImportItem, pair_channels
+from cghdesk.workflow.importing.loading import load
+from cghdesk.workflow.importing.planning import plan_import
+from cghdesk.workflow.importing.preview import peek
 from tests.formats.readers import samples
 from tests.formats.readers.samples import LOG2, POSITIONS, PROBES, agilent, files, imported, labels, refusal, write
 from tests.shared import shared
@@ -25,9 +28,17 @@ def test_every_format_gives_the_same_ratios_at_the_same_places(tmp_path, kind):
 
 @pytest.mark.parametrize(
     ("kind", "dye", "build"),
-    [("agilent", "cy5", "hg19"), ("genepix", "cy5", ""), ("bluefuse", "cy3", ""), ("pair", "cy3", "hg18"),
-     ("pos", "cy3", "hg18"), ("segmnt", None, "hg18"), ("geo series", None, "hg18"), ("channels", None, "")],
-)  # fmt: skip
+    [
+        ("agilent", "cy5", "hg19"),
+        ("genepix", "cy5", ""),
+        ("bluefuse", "cy3", ""),
+        ("pair", "cy3", "hg18"),
+        ("pos", "cy3", "hg18"),
+        ("segmnt", None, "hg18"),
+        ("geo series", None, "hg18"),
+        ("channels", None, ""),
+    ],
+)
 def test_the_head_tells_the_dye_and_the_build(tmp_path, kind, dye, build):
     (item,) = plan_import(write(tmp_path, files()[kind]))
     preview, sample = peek(item), load(item)[0]

@@ -6,7 +6,10 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from cghdesk.workflow.importing.loading import ImportItem, Refused, TableLayout, load, peek
+from cghdesk.formats.tables.reader import TableLayout
+from cghdesk.workflow.importing.items import ImportItem, Refused
+from cghdesk.workflow.importing.loading import load
+from cghdesk.workflow.importing.preview import peek
 from tests.formats.readers.samples import LOG2, POSITIONS, PROBES, imported, labels, outcomes, refusal, text, write
 from tests.formats.readers.test_saved_again import shuffled, table, with_column
 
@@ -57,7 +60,7 @@ def test_a_sample_may_have_any_name(tmp_path, name):
 
 def test_an_index_of_any_name_is_no_sample(tmp_path):
     (sample,) = imported(write(tmp_path, {"a.tsv": shuffled(with_column("lfd", lambda i: 3 * i))}))
-    assert "lfd" in sample.probes.source.flags[0].detail
+    assert sample.probes.source.flags[0].detail == "These columns were not taken for samples: column 1."
 
 
 def test_a_bad_column_costs_no_other(tmp_path):

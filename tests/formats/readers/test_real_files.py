@@ -57,10 +57,15 @@ def test_agilent_saved_again_by_r():
     assert [channel.noise for channel in probes.channels] == [20.7902, 11.3864]
     assert source.scanner_metrics == pytest.approx(
         {
-            "dlrs": 0.214885, "signal_cy5": 611.822, "signal_cy3": 362.326, "signal_to_noise_cy5": 29.4283,
-            "signal_to_noise_cy3": 31.8209, "background_noise_cy5": 20.7902, "background_noise_cy3": 11.3864,
+            "dlrs": 0.214885,
+            "signal_cy5": 611.822,
+            "signal_cy3": 362.326,
+            "signal_to_noise_cy5": 29.4283,
+            "signal_to_noise_cy3": 31.8209,
+            "background_noise_cy5": 20.7902,
+            "background_noise_cy3": 11.3864,
         }
-    )  # fmt: skip
+    )
     assert (source.barcode, source.scanner_verdict) == ("252206042390_1_1", "evaluate")
     assert not any(word in repr(source) for word in ("operator", "SCANNER", "images", "US82900153"))
     ratios = np.log2(np.maximum(probes.channels[0].signal, 1) / np.maximum(probes.channels[1].signal, 1))
@@ -86,17 +91,41 @@ def test_tiny_agilent_file():
         (["Lai2005/GBM29_chr7_EGFR.tsv.gz"], {}, 1, 193, "GBM29", "chr7", 40640694, 0.3336614),
         (["Lai2005/GBM31_chr13.tsv.gz"], {}, 1, 797, "GBM31", "chr13", 17206847, -0.4562136),
         (["copynumber/micma_244K_chr17.tsv.gz"], {}, 6, 7658, "X34529", "chr17", 48539, -0.416833),
-        (["cghMCR/TCGA_GBM_log2.tsv.gz"], {}, 3, 22728,
-         "TCGA.06.0881.01A.02D.0387.02.short.txt", "chr1", 554268, 0.1896221),
+        (
+            ["cghMCR/TCGA_GBM_log2.tsv.gz"],
+            {},
+            3,
+            22728,
+            "TCGA.06.0881.01A.02D.0387.02.short.txt",
+            "chr1",
+            554268,
+            0.1896221,
+        ),
         (["aCGH/sprocCR40.txt.gz"], {}, 1, 2277, "sprocCR40", "chr1", 1_008_000, -0.077698),
         (["cnvkit/p2-20_1.cnr.gz"], {}, 1, 19089, "p2-20_1", "chr1", 464424, -1.1692),
         (["igv/1klines.cn.gz"], {}, 1, 982, "1klines", "chr6", 160790175, 0.0674),
-        (["caIntegrator/tcga_level_2_test_data.txt.gz"], {}, 87, 7,
-         "TCGA-09-0364-01A-02D-0357-04", "chr1", 554287, 0.5166),
-        (["ArrayTV/agilent1M_chr15.tsv.gz"], {"chromosome": "15", "value_scale": "log2x1000"}, 1, 31466,
-         "agilent1M_chr15", "chr15", 18362555, 0.233),
+        (
+            ["caIntegrator/tcga_level_2_test_data.txt.gz"],
+            {},
+            87,
+            7,
+            "TCGA-09-0364-01A-02D-0357-04",
+            "chr1",
+            554287,
+            0.5166,
+        ),
+        (
+            ["ArrayTV/agilent1M_chr15.tsv.gz"],
+            {"chromosome": "15", "value_scale": "log2x1000"},
+            1,
+            31466,
+            "agilent1M_chr15",
+            "chr15",
+            18362555,
+            0.233,
+        ),
     ],
-)  # fmt: skip
+)
 def test_ratio_tables(files, how, samples, spots, name, chrom, position, value):
     found = imported(data(*files), **how)
     assert (len(found), len(found[0].probes.design), found[0].name) == (samples, spots, name)

@@ -1,0 +1,62 @@
+"""The import dialog's answers, as users' preferences already hold them."""
+
+import json
+
+from cghdesk.formats.tables.reader import TableLayout
+from cghdesk.workflow.importing.answers import Arrival
+from cghdesk.workflow.importing.items import ImportItem
+from cghdesk.workflow.preferences import Preferences
+from tests.formats.readers.samples import files, write
+
+# The keys and values below were written by the first release. They must never change.
+AGILENT_KEY = "designs/0ef66f2271587256"
+AGILENT_ENTRY = {
+    "answers": {"preset": "tumour", "import.test_dye": "cy3", "sample.reference_sex": "female"},
+    "layout": None,
+    "probe map": "",
+}
+TABLE_KEY = "designs/d01c28769e737483"
+TABLE_LAYOUT = TableLayout(("name", "chromosome", "position", "ratio", "ignore"), "log10", "kb")
+
+
+def table_entry(probe_map):
+    return {
+        "answers": {"preset": "constitutional", "sample.reference_sex": "auto"},
+        "layout": {
+            "roles": ["name", "chromosome", "position", "ratio", "ignore"],
+            "value_scale": "log10",
+            "position_unit": "kb",
+        },
+        "probe map": str(probe_map),
+    }
+
+
+def arrival_of(item):
+    return Arrival(item).peek().recall(Preferences())
+
+
+def test_stored_answers_are_recalled(tmp_path, user_home):
+    array, table = write(tmp_path, files()["agilent"] | files()["ratios"])
+    (user_home / "preferences.json").write_text(json.dumps({AGILENT_KEY: AGILENT_ENTRY, TABLE_KEY: table_entry(array)}))
+    assert arrival_of(ImportItem(array)).answered().settings == AGILENT_ENTRY["answers"] | {"sample.sex": "auto"}
+    item = arrival_of(ImportItem(table)).answered()
+    assert item.layout == TABLE_LAYOUT
+    assert item.probe_map == array
+
+
+def test_answers_are_stored_as_they_always_were_and_never_the_sample_s_sex(tmp_path):
+    array, table = write(tmp_path, files()["agilent"] | files()["ratios"])
+    arrival = arrival_of(ImportItem(array))
+    arrival.answers |= AGILENT_ENTRY["answers"] | {"sample.sex": "male"}
+    arrival.remember(Preferences())
+    arrival_of(ImportItem(table, layout=TABLE_LAYOUT, probe_map=array)).remember(Preferences())
+    assert Preferences().get(AGILENT_KEY, {}) == AGILENT_ENTRY
+    assert Preferences().get(TABLE_KEY, {}) == table_entry(array)
+
+
+def test_a_sheet_s_answers_go_before_stored_ones(tmp_path, user_home):
+    (array,) = write(tmp_path, files()["agilent"])
+    (user_home / "preferences.json").write_text(json.dumps({AGILENT_KEY: AGILENT_ENTRY}))
+    answers = arrival_of(ImportItem(array, settings={"import.test_dye": "cy5"})).answers
+    assert answers["import.test_dye"] == "cy5"
+    assert answers["preset"] == "tumour"
