@@ -29,5 +29,5 @@ def _sentences(reasons):
         yield (
             f"Skipped {counted(without_data, 'test')} for lack of real data. The public arrays and genomes "
             f"that some tests read are not part of this project, and were not found in {ROOT}. "
-            "Nothing is wrong with your installation, and cghdesk runs without them."
+            "That is normal, and cghdesk itself runs without them."
         )
