@@ -3,31 +3,62 @@
 python packaging/check_install.py                build the wheel, and install it in a clean environment
 python packaging/check_install.py REQUIREMENT    install this instead, such as git+file:///path/to/checkout
 python packaging/check_install.py --program P    check the program P as it is, such as dist/cghdesk/cghdesk
+python packaging/check_install.py --lowest       install the wheel with each dependency at its lower bound,
+                                                 and also run the tests of the main job against it
 """
 
+import argparse
 import csv
 import os
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
+import tomllib
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DEMO_SAMPLES, PATIENCE = 11, 240  # seconds
+DEMO_SAMPLES = 11
+DEMO_TIMEOUT_SECONDS = 240
+
+# Between them, these put every dependency to work.
+LOWER_BOUND_TESTS = (
+    "tests/pinned",  # the same calls as with the newest libraries
+    "tests/test_cli.py",
+    "tests/formats",  # every reader and export, with workbooks
+    "tests/genome",  # downloads
+    "tests/storage",
+    "tests/gui/test_job.py",  # the window, from import to export
+    "tests/gui/test_review.py",  # the text of the PDF
+)
 
 
-def install(folder: Path, requirement: str) -> Path:
-    if not requirement:
-        subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, ROOT], check=True)
-        requirement = str(next(folder.glob("*.whl")))
-    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-    scripts = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    subprocess.run([scripts / "python", "-m", "pip", "install", "-q", "--no-compile", requirement], check=True)
-    return scripts / "cghdesk"
+def lowest_versions() -> list[str]:
+    """The dependencies in pyproject.toml, each pinned to its lower bound."""
+    dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    if unbounded := [dependency for dependency in dependencies if ">=" not in dependency]:
+        sys.exit(f"pyproject.toml gives no lower bound for {', '.join(unbounded)}.")
+    return [dependency.replace(">=", "==") for dependency in dependencies]
+
+
+def build_wheel(folder: Path) -> str:
+    subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, ROOT], check=True)
+    return str(next(folder.glob("*.whl")))
+
+
+def create_environment(folder: Path) -> Path:
+    """Returns the folder that holds its programs."""
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    return folder / ("Scripts" if os.name == "nt" else "bin")
+
+
+def pip_install(scripts: Path, requirements: Sequence[str]) -> None:
+    subprocess.run([scripts / "python", "-m", "pip", "install", "-q", "--no-compile", *requirements], check=True)
 
 
 def check_analyze(program: Path, folder: Path) -> None:
@@ -45,7 +76,7 @@ def check_analyze(program: Path, folder: Path) -> None:
         sys.exit(f"analyze called {calls}, not the planted loss.")
 
 
-def analysed(home: Path) -> int:
+def count_results(home: Path) -> int:
     for project in home.glob("drafts/*.cghdesk"):
         with suppress(sqlite3.Error), closing(sqlite3.connect(f"{project.as_uri()}?mode=ro", uri=True)) as database:
             return database.execute("SELECT count(*) FROM results").fetchone()[0]
@@ -54,8 +85,8 @@ def analysed(home: Path) -> int:
 
 def check_demo(program: Path, folder: Path, home: Path) -> None:
     with subprocess.Popen([program, "--demo"], cwd=folder) as window:
-        deadline = time.monotonic() + PATIENCE
-        while (count := analysed(home)) < DEMO_SAMPLES and window.poll() is None and time.monotonic() < deadline:
+        deadline = time.monotonic() + DEMO_TIMEOUT_SECONDS
+        while (count := count_results(home)) < DEMO_SAMPLES and window.poll() is None and time.monotonic() < deadline:
             time.sleep(0.5)
         window.terminate()
     log = (home / "cghdesk.log").read_text("utf-8")
@@ -63,20 +94,64 @@ def check_demo(program: Path, folder: Path, home: Path) -> None:
         sys.exit(f"The demo analysed {count} of {DEMO_SAMPLES} samples and exited with {window.returncode}.\n{log}")
 
 
-def main(arguments: list[str]) -> None:
+def check_program(program: Path, folder: Path) -> None:
+    check_analyze(program, folder)
+    check_demo(program, folder, folder / "home")
+    print("The installed program analyses a table and runs the demo.", flush=True)
+
+
+def check_requirement(requirement: str, folder: Path) -> None:
+    scripts = create_environment(folder / "venv")
+    pip_install(scripts, [requirement])
+    check_program(scripts / "cghdesk", folder)
+
+
+def check_lower_bounds(folder: Path) -> None:
+    pins = lowest_versions()
+    wheel = build_wheel(folder)
+    scripts = create_environment(folder / "venv")
+    pip_install(scripts, [wheel, *pins])
+    check_program(scripts / "cghdesk", folder)
+    # Only now, so that no test tool could stand in for a dependency that pyproject.toml lacks.
+    pip_install(scripts, [f"{wheel}[dev]", *pins])
+    run_tests(scripts, folder)
+    print(f"It works at the lower bounds: {' '.join(pins)}")
+
+
+def run_tests(scripts: Path, folder: Path) -> None:
+    """Runs a copy of the tests, for in the checkout they would import its source and not the wheel."""
+    copy = folder / "checkout"
+    shutil.copytree(ROOT / "tests", copy / "tests", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", copy)
+    (folder / "shared").symlink_to(ROOT.parent / "shared", target_is_directory=True)
+    # The usual cache of kernels belongs to another version of numba.
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "kernels")}
+    command = [scripts / "python", "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", *LOWER_BOUND_TESTS]
+    if subprocess.run(command, cwd=copy, env=environment).returncode:
+        sys.exit("Tests fail at the lower bounds of the dependencies.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("requirement", nargs="?")
+    choice.add_argument("--program", type=Path)
+    choice.add_argument("--lowest", action="store_true")
+    arguments = parser.parse_args()
+
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
-        program = (
-            Path(arguments[1]).resolve() if arguments[:1] == ["--program"] else install(folder, "".join(arguments))
-        )
         os.environ["CGHDESK_HOME"] = str(folder / "home")
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         for variable in ("PYTHONPATH", "NUMBA_CACHE_DIR"):
             os.environ.pop(variable, None)
-        check_analyze(program, folder)
-        check_demo(program, folder, folder / "home")
-    print("The installed program analyses a table and runs the demo.")
+        if arguments.program:
+            check_program(arguments.program.resolve(), folder)
+        elif arguments.lowest:
+            check_lower_bounds(folder)
+        else:
+            check_requirement(arguments.requirement or build_wheel(folder), folder)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()
