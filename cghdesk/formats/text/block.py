@@ -1,74 +1,111 @@
-"""Some whole lines of a table, as the scanner sees them."""
+"""Some whole lines of a table as numpy arrays: the tokenizer's interface."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from cghdesk.formats.text import limits
-from cghdesk.formats.text import tokenizer as scanner
+from cghdesk.formats.text import limits, tokenizer
 from cghdesk.formats.text.numbers import Style, Texts
 from cghdesk.model.probes import Floats, Integers, Mask
 
-Bounds = tuple[Integers, Integers]
+
+class Bounds(NamedTuple):
+    """For one cell of each row, the offsets of its first byte and of the byte after it."""
+
+    starts: Integers
+    ends: Integers
+
+
+class ParsedCells(NamedTuple):
+    values: Floats
+    styles: Integers
+    others: Texts  # the cells of Style.OTHER, which the tokenizer could not parse
 
 
 class Block:
-    def __init__(self, data: bytes, lines_before: int) -> None:
-        self._text = np.frombuffer(data if data.endswith(b"\n") else data + b"\n", np.uint8)
-        self._feeds = np.concatenate([[-1], np.flatnonzero(self._text == ord("\n"))])
-        self.lines = np.arange(lines_before + 1, lines_before + len(self._feeds), dtype=np.int32)
-        self.first_bytes = self._text[self._feeds[:-1] + 1]
+    """Lines split into cells. Each attribute has one entry for each line."""
 
-    def begin_with(self, prefix: bytes) -> Mask:
+    def __init__(self, data: bytes, separator: str, columns: list[int], lines_before: int = 0) -> None:
+        self._text = np.frombuffer(data if data.endswith(b"\n") else data + b"\n", np.uint8)
+        line_feeds = np.concatenate([[-1], np.flatnonzero(self._text == ord("\n"))])
+        count = len(line_feeds) - 1
+        if (lines_before + count) * len(columns) > limits.MOST_VALUES or lines_before + count > limits.MOST_LINES:
+            raise limits.too_many_probes()
+        self.lines = np.arange(lines_before + 1, lines_before + count + 1, dtype=np.int32)
+        self.first_bytes = self._text[line_feeds[:-1] + 1]
+        self.widths = np.empty(count, np.int32)  # counts of cells
+        self.filled_widths = np.empty(count, np.int32)  # the same without the empty cells at the line's end
+        longest_line = int(np.diff(line_feeds).max())
+        bounds = np.empty((len(columns), 2, count), np.int64)
+        tokenizer.split(
+            text=self._text,
+            line_feeds=line_feeds,
+            separator=ord(separator),
+            columns=np.array(columns, np.int64),
+            edges=np.empty(longest_line + 2, np.int64),
+            bounds=bounds,
+            widths=self.widths,
+            filled_widths=self.filled_widths,
+        )
+        self.bounds = {column: Bounds(*bounds[slot]) for slot, column in enumerate(columns)}
+
+    def begins_with(self, prefix: bytes) -> Mask:
         """The lines whose first cell does, in any letter case."""
         starts, ends = self.bounds[0]
-        return np.strings.upper(self.texts((starts, np.minimum(starts + len(prefix), ends)))) == prefix.upper()
-
-    def split(self, separator: str, columns: list[int]) -> None:
-        marks = np.empty(int(np.diff(self._feeds).max()) + 2, np.int64)
-        bounds = np.empty((len(columns), 2, len(self.lines)), np.int64)
-        sizes = np.empty((2, len(self.lines)), np.int32)
-        scanner.split(self._text, self._feeds, ord(separator), np.array(columns, np.int64), marks, bounds, sizes)
-        self.cells, self.filled = sizes
-        self.bounds: dict[int, Bounds] = {column: (b[0], b[1]) for column, b in zip(columns, bounds, strict=True)}
+        beginnings = self.texts(Bounds(starts, np.minimum(starts + len(prefix), ends)))
+        return np.strings.upper(beginnings) == prefix.upper()
 
     def keep(self, rows: Mask) -> None:
-        if not rows.all():
-            self.lines, self.cells, self.filled = self.lines[rows], self.cells[rows], self.filled[rows]
-            self.bounds = {column: (starts[rows], ends[rows]) for column, (starts, ends) in self.bounds.items()}
+        if rows.all():
+            return
+        self.lines = self.lines[rows]
+        self.first_bytes = self.first_bytes[rows]
+        self.widths = self.widths[rows]
+        self.filled_widths = self.filled_widths[rows]
+        self.bounds = {column: Bounds(starts[rows], ends[rows]) for column, (starts, ends) in self.bounds.items()}
 
     def texts(self, bounds: Bounds) -> Texts:
         starts, ends = bounds
-        width = min(int((ends - starts).max(initial=1)), limits.LONGEST_TEXT)
-        rows = np.zeros((len(starts), width), np.uint8)
-        scanner.copy(self._text, starts, ends, rows)
-        return rows.view(f"S{width}").ravel()
+        length = min(int((ends - starts).max(initial=1)), limits.LONGEST_TEXT)
+        rows = np.zeros((len(starts), length), np.uint8)
+        tokenizer.copy(self._text, starts, ends, rows)
+        return rows.view(f"S{length}").ravel()
 
-    def numbers(self, bounds: Bounds) -> tuple[Floats, Integers, Texts]:
-        """The values, their styles, and the cells that the scanner could not parse."""
+    def numbers(self, bounds: Bounds) -> ParsedCells:
         starts, ends = bounds
-        values, styles = np.empty(len(starts)), np.empty(len(starts), np.uint8)
-        scanner.parse(self._text, starts, ends, values, styles)
-        others = np.flatnonzero(styles == int(Style.OTHER))
-        return values, styles, self.texts((starts[others], ends[others])) if len(others) else np.zeros(0, "S1")
+        values = np.empty(len(starts))
+        styles = np.empty(len(starts), np.uint8)
+        tokenizer.parse(self._text, starts, ends, values, styles)
+        other_rows = np.flatnonzero(styles == int(Style.OTHER))
+        if not len(other_rows):
+            return ParsedCells(values, styles, np.zeros(0, "S1"))
+        return ParsedCells(values, styles, self.texts(Bounds(starts[other_rows], ends[other_rows])))
 
     def locus(self, bounds: Bounds) -> tuple[Bounds, Bounds, Bounds]:
         """The three parts of `chr1:100-200`. A cell without a colon has none."""
         starts, ends = bounds
-        colon, dash = np.empty_like(starts), np.empty_like(starts)
-        scanner.find(self._text, starts, ends, ord(":"), colon)
-        scanner.find(self._text, colon, ends, ord("-"), dash)
-        chromosome = starts, np.where(colon < ends, colon, starts)
-        return chromosome, (np.minimum(colon + 1, dash), dash), (np.minimum(dash + 1, ends), ends)
+        colons = self._find(":", bounds)
+        dashes = self._find("-", Bounds(colons, ends))
+        chromosome = Bounds(starts, np.where(colons < ends, colons, starts))
+        start = Bounds(np.minimum(colons + 1, dashes), dashes)
+        end = Bounds(np.minimum(dashes + 1, ends), ends)
+        return chromosome, start, end
 
     def gc_fractions(self, bounds: Bounds) -> Floats:
-        fractions = np.empty(len(bounds[0]), np.float32)
-        scanner.gc_fraction(self._text, *bounds, fractions)
+        fractions = np.empty(len(bounds.starts), np.float32)
+        tokenizer.gc_fraction(self._text, bounds.starts, bounds.ends, fractions)
         return fractions
+
+    def _find(self, character: str, bounds: Bounds) -> Integers:
+        offsets = np.empty_like(bounds.starts)
+        tokenizer.find(self._text, bounds.starts, bounds.ends, ord(character), offsets)
+        return offsets
 
 
 def warm() -> None:
-    """Compiles the scanner ahead of its first use."""
-    block = Block(b"chr1:1-2", 0)
-    block.split("\t", [0])
-    block.texts(block.bounds[0])
-    block.numbers(block.locus(block.bounds[0])[1])
+    """Compiles the tokenizer ahead of its first use."""
+    block = Block(b"chr1:1-2", "\t", [0])
+    chromosome, start, _ = block.locus(block.bounds[0])
+    block.texts(chromosome)
+    block.numbers(start)
     block.gc_fractions(block.bounds[0])

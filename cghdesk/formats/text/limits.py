@@ -1,6 +1,8 @@
 """The largest input that is read. Each limit lies well above any real array."""
 
-from cghdesk.model.errors import InputError
+from dataclasses import dataclass
+
+from cghdesk.formats.text.failures import TooLargeError
 
 MOST_PROBES = 10_000_000
 MOST_LINES = MOST_PROBES + 100_000  # leaves room for headers and empty lines
@@ -12,5 +14,21 @@ LONGEST_LINE = 2**20
 LONGEST_TEXT = 128  # bytes that are kept of a probe's name
 
 
-def too_large(limit: int) -> InputError:
-    return InputError(f"It is larger than the limit of {limit / 2**30:g} GB, unpacked.")
+@dataclass(frozen=True, kw_only=True)
+class TextLimits:
+    """The limits for one kind of text file, in unpacked bytes."""
+
+    most_bytes: int
+    longest_line: int
+    sample_bytes: int  # how much of the file's start decides its encoding and its line ends
+
+
+ARRAY_TEXT = TextLimits(most_bytes=MOST_BYTES, longest_line=LONGEST_LINE, sample_bytes=2**16)
+
+
+def too_large(limit: int) -> TooLargeError:
+    return TooLargeError(f"It is larger than the limit of {limit / 2**30:g} GB, unpacked.")
+
+
+def too_many_probes() -> TooLargeError:
+    return TooLargeError(f"It is past the limit of {MOST_PROBES:,} probes or {MOST_VALUES:,} values a file.")

@@ -2,6 +2,7 @@
 
 pandas takes several times as long over a full-width Feature Extraction file, and with `usecols` it does not notice
 a row that has too many or too few cells. A cell is given by the offsets of its first byte and of the byte after it.
+The kernels write into arrays that the caller provides.
 """
 
 from typing import Any
@@ -14,94 +15,166 @@ from cghdesk.kernels import kernel
 
 Array = NDArray[Any]
 
-_FEED, _RETURN, _TAB, _SPACE, _QUOTE, _PLUS, _MINUS, _POINT, _COMMA, _ZERO, _NINE, _E, _CAPITAL_E = b'\n\r\t "+-.,09eE'
-_A, _C, _G, _T = b"acgt"
-_LOWER_CASE = 0x20
-_EMPTY, _WHOLE, _DECIMAL, _UNSURE, _ROUNDED, _OTHER = map(
-    int, (Style.EMPTY, Style.WHOLE, Style.POINT, Style.POINT_OR_GROUP, Style.SPREADSHEET_EXPONENT, Style.OTHER)
-)
-_POWERS = 10.0 ** np.arange(300)
+_TAB, _SPACE, _QUOTE = b'\t "'
+_PLUS, _MINUS, _POINT, _COMMA = b"+-.,"
+_ZERO, _NINE = b"09"
+_SMALL_E, _CAPITAL_E = b"eE"
+_BASE_A, _BASE_C, _BASE_G, _BASE_T = b"acgt"
+_LOWER_CASE_BIT = 0x20
+_UTF8_PREFIX_BITS = 0b1100_0000
+_UTF8_CONTINUATION = 0b1000_0000
+_POWERS_OF_TEN = 10.0 ** np.arange(300)
+_LARGEST_EXPONENT = 10_000  # past any float, and far from overflowing an integer
 
 
 @kernel
-def split(text: Array, feeds: Array, separator: int, columns: Array, marks: Array, bounds: Array, sizes: Array) -> None:
-    """For the line after each line feed: the bounds of its cells in `columns`, and in `sizes` the count of its
-    cells, with and without the empty ones at its end. `marks` is room for one line's separators."""
-    for line in range(len(feeds) - 1):
-        first, last = feeds[line] + 1, feeds[line + 1]
-        marks[0] = first - 1
-        count = np.uint64(1)
+def split(
+    text: Array,
+    line_feeds: Array,
+    separator: int,
+    columns: Array,
+    edges: Array,
+    bounds: Array,
+    widths: Array,
+    filled_widths: Array,
+) -> None:
+    """For the line after each line feed: the bounds of its cells in `columns`, and its count of cells, with and
+    without the empty ones at its end.
+
+    `edges` is room for one line's separators: cell k lies between edges[k] and edges[k + 1].
+    """
+    for line in range(len(line_feeds) - 1):
+        line_start = line_feeds[line] + 1
+        line_end = line_feeds[line + 1]
+        edges[0] = line_start - 1
         if separator == _TAB:
-            for i in range(np.uint64(first), np.uint64(last)):
-                marks[count] = i
-                count += np.uint64(text[i] == _TAB)
+            width = _find_tabs(text, line_start, line_end, edges)
         else:
-            quoted, fresh = False, True
-            for j in range(first, last):
-                if text[j] == _QUOTE and (fresh or quoted or text[j - 1] == _QUOTE):
-                    quoted, fresh = not quoted, False
-                elif text[j] == separator and not quoted and not (fresh and separator == _SPACE):
-                    marks[count] = j
-                    count += np.uint64(1)
-                    fresh = True
-                elif text[j] != _SPACE:
-                    fresh = False
-        marks[count] = last
-        cells = filled = np.int64(count)
-        while last > first and (text[last - 1] <= _SPACE or text[last - 1] == _QUOTE or text[last - 1] == separator):
-            last -= 1
-        while filled and marks[filled - 1] + 1 >= last:
-            filled -= 1
-        sizes[0, line], sizes[1, line] = cells, filled
+            width = _find_unquoted_separators(text, line_start, line_end, separator, edges)
+        edges[width] = line_end
+        content_end = line_end
+        while content_end > line_start and (_is_padding(text[content_end - 1]) or text[content_end - 1] == separator):
+            content_end -= 1
+        filled_width = width
+        while filled_width and edges[filled_width - 1] + 1 >= content_end:
+            filled_width -= 1
+        widths[line] = width
+        filled_widths[line] = filled_width
         for slot in range(len(columns)):
             start = end = 0
-            if columns[slot] < filled:
-                start, end = marks[columns[slot]] + 1, marks[columns[slot] + 1]
-                while start < end and (text[start] <= _SPACE or text[start] == _QUOTE):
+            if columns[slot] < filled_width:
+                start = edges[columns[slot]] + 1
+                end = edges[columns[slot] + 1]
+                while start < end and _is_padding(text[start]):
                     start += 1
-                while start < end and (text[end - 1] <= _SPACE or text[end - 1] == _QUOTE):
+                while start < end and _is_padding(text[end - 1]):
                     end -= 1
-            bounds[slot, 0, line], bounds[slot, 1, line] = start, end
+            bounds[slot, 0, line] = start
+            bounds[slot, 1, line] = end
+
+
+@kernel
+def _is_padding(byte: int) -> bool:
+    return byte <= _SPACE or byte == _QUOTE
+
+
+@kernel
+def _find_tabs(text: Array, start: int, end: int, edges: Array) -> int:
+    """Returns the count of cells. This is the hottest loop, so it has no branch, and unsigned indices spare numba
+    its test for negative ones."""
+    width = np.uint64(1)
+    for at in range(np.uint64(start), np.uint64(end)):
+        edges[width] = at
+        width += np.uint64(text[at] == _TAB)
+    return np.int64(width)  # type: ignore[return-value]
+
+
+@kernel
+def _find_unquoted_separators(text: Array, start: int, end: int, separator: int, edges: Array) -> int:
+    """Returns the count of cells. A quote opens only at a cell's start, and a run of spaces separates once."""
+    width = 1
+    in_quotes = False
+    at_cell_start = True
+    for at in range(start, end):
+        if text[at] == _QUOTE and (at_cell_start or in_quotes or text[at - 1] == _QUOTE):
+            in_quotes = not in_quotes
+            at_cell_start = False
+        elif text[at] == separator and not in_quotes and not (at_cell_start and separator == _SPACE):
+            edges[width] = at
+            width += 1
+            at_cell_start = True
+        elif text[at] != _SPACE:
+            at_cell_start = False
+    return width
 
 
 @kernel
 def parse(text: Array, starts: Array, ends: Array, values: Array, styles: Array) -> None:
-    """Numbers with a decimal point or comma, and the Style of each. Anything else is NaN."""
+    """Numbers with a decimal point or comma, and the Style of each. Anything else is NaN.
+
+    A cell is a sign, digits with at most one decimal mark, and an exponent: its value is ±mantissa * 10**power.
+    """
     for row in range(len(starts)):
-        i, end = starts[row], ends[row]
-        values[row], styles[row] = np.nan, _OTHER if i < end else _EMPTY
-        if i == end:
+        at = starts[row]
+        end = ends[row]
+        values[row] = np.nan
+        if at == end:
+            styles[row] = Style.EMPTY.value
             continue
-        negative = text[i] == _MINUS
-        i += negative or text[i] == _PLUS
-        first, mark, value = i, -1, 0.0
-        while i < end:
-            if _ZERO <= text[i] <= _NINE:
-                value = 10 * value + (text[i] - _ZERO)
-            elif mark < 0 and (text[i] == _POINT or text[i] == _COMMA):
-                mark = i
+        styles[row] = Style.OTHER.value
+
+        is_negative = text[at] == _MINUS
+        if is_negative or text[at] == _PLUS:
+            at += 1
+
+        # The digits as one whole number, and the place of the decimal mark among them.
+        first = at
+        mark = -1
+        mantissa = 0.0
+        while at < end:
+            if _ZERO <= text[at] <= _NINE:
+                mantissa = 10 * mantissa + (text[at] - _ZERO)
+            elif mark < 0 and (text[at] == _POINT or text[at] == _COMMA):
+                mark = at
             else:
                 break
-            i += 1
-        if i - first == (mark >= 0):
+            at += 1
+        digit_count = at - first if mark < 0 else at - first - 1
+        if digit_count == 0:
             continue
-        power, style = 0, _WHOLE
+        power = 0
+        style = Style.WHOLE.value
         if mark >= 0:
-            power = mark + 1 - i
-            grouped = i == end and power == -3 and 0 < mark - first <= 3 and text[first] != _ZERO
-            style = (_UNSURE if grouped else _DECIMAL) + (text[mark] == _COMMA)
-        if i + 1 < end and (text[i] == _E or text[i] == _CAPITAL_E):
-            style = _ROUNDED if text[i] == _CAPITAL_E else style
-            sign, exponent = -1 if text[i + 1] == _MINUS else 1, 0
-            i += 2 if i + 2 < end and (sign < 0 or text[i + 1] == _PLUS) else 1
-            while i < end and _ZERO <= text[i] <= _NINE:
-                exponent = min(10 * exponent + text[i] - _ZERO, 10_000)
-                i += 1
-            power += sign * exponent
-        if i == end:
-            scale = _POWERS[min(abs(power), len(_POWERS) - 1)]
-            value = value / scale if power < 0 else value * scale
-            values[row], styles[row] = 0.0 - value if negative else value, style
+            decimals = at - mark - 1
+            power = -decimals
+            may_be_thousands = at == end and decimals == 3 and 1 <= mark - first <= 3 and text[first] != _ZERO
+            style = _style_of_decimal(text[mark], may_be_thousands)
+
+        if at + 1 < end and (text[at] == _SMALL_E or text[at] == _CAPITAL_E):
+            if text[at] == _CAPITAL_E:
+                style = Style.SPREADSHEET_EXPONENT.value
+            at += 1
+            exponent_sign = -1 if text[at] == _MINUS else 1
+            if at + 1 < end and (text[at] == _MINUS or text[at] == _PLUS):
+                at += 1
+            exponent = 0
+            while at < end and _ZERO <= text[at] <= _NINE:
+                exponent = min(10 * exponent + text[at] - _ZERO, _LARGEST_EXPONENT)
+                at += 1
+            power += exponent_sign * exponent
+
+        if at == end:
+            scale = _POWERS_OF_TEN[min(abs(power), len(_POWERS_OF_TEN) - 1)]
+            value = mantissa / scale if power < 0 else mantissa * scale
+            values[row] = 0.0 - value if is_negative else value  # never -0.0, which would change a digest
+            styles[row] = style
+
+
+@kernel
+def _style_of_decimal(mark: int, may_be_thousands: bool) -> Any:
+    if mark == _COMMA:
+        return Style.COMMA_OR_GROUP.value if may_be_thousands else Style.COMMA.value
+    return Style.POINT_OR_GROUP.value if may_be_thousands else Style.POINT.value
 
 
 @kernel
@@ -110,28 +183,30 @@ def copy(text: Array, starts: Array, ends: Array, rows: Array) -> None:
     for row in range(len(starts)):
         start = starts[row]
         end = min(ends[row], start + rows.shape[1])
-        while start < end < ends[row] and text[end] & 0xC0 == 0x80:
+        while start < end < ends[row] and text[end] & _UTF8_PREFIX_BITS == _UTF8_CONTINUATION:
             end -= 1
-        for i in range(end - start):
-            rows[row, i] = text[start + i]
+        for offset in range(end - start):
+            rows[row, offset] = text[start + offset]
 
 
 @kernel
-def find(text: Array, starts: Array, ends: Array, byte: int, found: Array) -> None:
+def find(text: Array, starts: Array, ends: Array, byte: int, offsets: Array) -> None:
     """Where each cell first holds a byte, or else its end."""
     for row in range(len(starts)):
-        i = starts[row]
-        while i < ends[row] and text[i] != byte:
-            i += 1
-        found[row] = i
+        at = starts[row]
+        while at < ends[row] and text[at] != byte:
+            at += 1
+        offsets[row] = at
 
 
 @kernel
 def gc_fraction(text: Array, starts: Array, ends: Array, fractions: Array) -> None:
+    """(G + C) / (A + C + G + T) of each cell. NaN unless over half of its letters are these."""
     for row in range(len(starts)):
-        strong = weak = 0
-        for i in range(starts[row], ends[row]):
-            base = text[i] | _LOWER_CASE
-            strong += (base == _G) | (base == _C)
-            weak += (base == _A) | (base == _T)
-        fractions[row] = strong / (strong + weak) if 2 * (strong + weak) > ends[row] - starts[row] else np.nan
+        gc_count = at_count = 0
+        for offset in range(starts[row], ends[row]):
+            base = text[offset] | _LOWER_CASE_BIT
+            gc_count += (base == _BASE_G) | (base == _BASE_C)
+            at_count += (base == _BASE_A) | (base == _BASE_T)
+        known = gc_count + at_count
+        fractions[row] = gc_count / known if 2 * known > ends[row] - starts[row] else np.nan

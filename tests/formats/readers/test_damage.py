@@ -3,6 +3,7 @@
 import gzip
 import io
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cghdesk.formats.text import file as text
-from cghdesk.formats.text import limits
+from cghdesk.formats.text import decoding, limits
 from cghdesk.formats.text.block import Block
 from cghdesk.formats.text.numbers import number
 from cghdesk.model.errors import InputError
@@ -69,18 +69,16 @@ def test_damaged_files(kind, which, edits):
 
 
 @given(st.lists(st.floats(-1e30, 1e30), min_size=1), st.sampled_from(["{!r}", "{:.6e}", "{:+.3f}", "{:.9G}"]))
-def test_the_scanner_parses_numbers_as_python_does(values, form):
+def test_the_tokenizer_parses_numbers_as_python_does(values, form):
     cells = [form.format(value if abs(value) > 1e-200 else 0.0) for value in values]
-    block = Block("\n".join(cells).encode(), 0)
-    block.split("\t", [0])
-    assert block.numbers(block.bounds[0])[0] == pytest.approx([float(cell) for cell in cells], rel=1e-14, abs=0)
+    block = Block("\n".join(cells).encode(), "\t", [0])
+    assert block.numbers(block.bounds[0]).values == pytest.approx([float(cell) for cell in cells], rel=1e-14, abs=0)
 
 
 @given(st.lists(st.text("01.,-+eE", min_size=1, max_size=5), min_size=1, max_size=50))
-def test_the_scanner_takes_no_text_for_a_number(cells):
-    block = Block("\n".join(cells).encode(), 0)
-    block.split("\t", [0])
-    for cell, value in zip(cells, block.numbers(block.bounds[0])[0], strict=True):
+def test_the_tokenizer_takes_no_text_for_a_number(cells):
+    block = Block("\n".join(cells).encode(), "\t", [0])
+    for cell, value in zip(cells, block.numbers(block.bounds[0]).values, strict=True):
         assert np.isnan(value) or value == pytest.approx(number(cell))
 
 
@@ -89,7 +87,8 @@ def test_block_edges_change_nothing(tmp_path, monkeypatch, encoding):
     paths = write(tmp_path, {"a.txt": agilent().replace("P0", "é0").replace("\n", "\r\n").encode(encoding)})
     whole = imported(paths)[0].probes.digest
     for size in (97, 128, 1001):
-        monkeypatch.setattr(text, "_BLOCK", size)
+        monkeypatch.setattr(decoding, "_CHUNK_BYTES", size)
+        monkeypatch.setattr(limits, "ARRAY_TEXT", replace(limits.ARRAY_TEXT, sample_bytes=size))
         assert imported(paths)[0].probes.digest == whole
 
 

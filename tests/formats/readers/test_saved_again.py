@@ -6,10 +6,12 @@ import gzip
 import io
 import random
 import re
+from itertools import product
 
 import pytest
 import xlsxwriter
 
+from cghdesk.formats.text.file import TextFile
 from tests.formats.readers.samples import PROBES, files, imported, labels, refusal, text, write
 
 
@@ -135,6 +137,26 @@ def test_names_keep_their_letters(tmp_path, encoding):
     file = table("probe chrom position Müller").replace("P000x", "Sondé").encode(encoding)
     (sample,) = imported(write(tmp_path, {"a.tsv": file}))
     assert (sample.name, sample.probes.design.name[0].decode()) == ("Müller", "Sondé")
+
+
+SHORT_TABLES = [
+    *product(["≥5", "→", "Иванова", "½", "王芳"], ["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+    *product(["ÄÖÜ", "½", "±2", "Søren", "Šimon", "O’Neil"], ["cp1252"]),
+]
+
+
+@pytest.mark.parametrize(("name", "encoding"), SHORT_TABLES)
+@pytest.mark.parametrize("line_end", ["\n", ""])
+def test_a_short_table_is_not_judged_as_prose(tmp_path, name, encoding, line_end):
+    (path,) = write(tmp_path, {"a.csv": f"file,name\na.txt,{name}{line_end}".encode(encoding)})
+    assert [line.cells for line in TextFile(path).head] == [("file", "name"), ("a.txt", name)]
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_a_header_longer_than_the_encoding_s_sample(tmp_path, shift):
+    titles = ("x" * shift + "chrom", *["王芳王芳"] * 8000)
+    (path,) = write(tmp_path, {"a.tsv": "\t".join(titles) + "\n"})
+    assert TextFile(path).head[0].cells == titles
 
 
 def channels(signal):
