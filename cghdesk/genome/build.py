@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cghdesk.genome.tables import Track, read_table
+from cghdesk.genome.tables import Track, read_table, table_path
 from cghdesk.model.chromosomes import canonical, is_autosome, order
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Floats, Positions
@@ -33,27 +33,23 @@ ASSEMBLIES = {
 }
 # A build is known by the length of its chromosome 1, whatever its folder is called.
 BUILD_BY_CHR1 = {247249719: "hg18", 249250621: "hg19", 248956422: "hg38", 195471971: "mm10"}
+_ANY_AUTOSOME_COUNT = 99
 
 
-def placed(spelling: str) -> str | None:
+def provider_chromosome(spelling: str) -> str | None:
     """The product's name for a provider's chromosome. Providers write X and Y as such, so no number stands for them."""
-    return canonical(spelling, autosomes=99)
+    return canonical(spelling, autosomes=_ANY_AUTOSOME_COUNT)
+
+
+def is_pack(folder: Path) -> bool:
+    return table_path(folder, "chromosomes").is_file()
 
 
 class Genome:
     def __init__(self, folder: Path) -> None:
-        path = folder / "chromosomes.tsv.gz"
-        if not path.is_file():
-            raise InputError(f"The folder {folder.name} is not a genome pack: it has no chromosomes.tsv.gz.")
-        table = read_table(path, ("chrom", "length"))
-        listed = zip(table["chrom"].tolist(), table["length"].tolist(), strict=True)
-        # The mitochondrion and unplaced contigs would be counted as autosomes.
-        lengths = [(chrom, length) for chrom, length in listed if placed(chrom) == chrom]
-        if not lengths or min(length for _, length in lengths) <= 0:
-            raise InputError(f"The genome {folder.name} needs chromosomes named like chr1, each longer than 0 bases.")
         self.folder = folder
-        self.lengths: dict[str, int] = dict(sorted(lengths, key=lambda item: order(item[0])))
-        self.name: str = BUILD_BY_CHR1.get(self.lengths.get("chr1", 0), folder.name)
+        self.lengths = _read_lengths(folder)
+        self.name = BUILD_BY_CHR1.get(self.lengths.get("chr1", 0), folder.name)
         self._tracks: dict[str, Track | None] = {}
         self._lock = threading.Lock()
 
@@ -67,21 +63,26 @@ class Genome:
         return sum(map(is_autosome, self.lengths))
 
     def has(self, table: str) -> bool:
-        return (self.folder / f"{table}.tsv.gz").is_file()
+        return table_path(self.folder, table).is_file()
 
     def track(self, table: str) -> Track | None:
         """One of TRACK_COLUMNS, or None when the pack lacks it."""
-        if table not in self._tracks:
+        if table not in self._tracks:  # a table that is loaded does not wait for another thread's reading
             with self._lock:
                 if table not in self._tracks:
-                    columns = ("chrom", "start", "end", *TRACK_COLUMNS[table])
-                    path = self.folder / f"{table}.tsv.gz"
-                    self._tracks[table] = Track(read_table(path, columns)) if self.has(table) else None
+                    self._tracks[table] = self._read_track(table)
         return self._tracks[table]
+
+    def _read_track(self, table: str) -> Track | None:
+        columns = ("chrom", "start", "end", *TRACK_COLUMNS[table])
+        return Track(read_table(table_path(self.folder, table), columns)) if self.has(table) else None
 
     def pseudoautosomal(self, chrom: str) -> list[Region]:
         track = self.track("par")
-        return [track.region(row) for row in range(len(track))[track.on(chrom)]] if track else []
+        if not track:
+            return []
+        rows = track.on(chrom)
+        return [track.region(row) for row in range(rows.start, rows.stop)]
 
     @property
     def gc_bin(self) -> int:
@@ -97,15 +98,38 @@ class Genome:
             return gc
         for chrom, rows in positions.by_chromosome():
             bins = track.on(chrom)
-            known = np.isfinite(track["gc"][bins])
-            if not known.any():
-                continue
-            # Gaps take their neighbours' value, so that a probe at a gap's edge has a full window.
-            starts, ends = track["start"][bins], track["end"][bins]
-            edges = np.append(starts, ends[-1])
-            filled = np.interp(starts, starts[known], track["gc"][bins][known])
-            area = np.concatenate([[0], np.cumsum(filled * np.diff(edges))])
-            middle = np.clip((positions.start[rows] + positions.end[rows]) / 2, edges[0], edges[-1])
-            low, high = np.maximum(middle - window / 2, edges[0]), np.minimum(middle + window / 2, edges[-1])
-            gc[rows] = (np.interp(high, edges, area) - np.interp(low, edges, area)) / (high - low)
+            if np.isfinite(track["gc"][bins]).any():
+                centres = (positions.start[rows] + positions.end[rows]) / 2
+                gc[rows] = _mean_gc_in_windows(track, bins, centres, window)
         return gc
+
+
+def _read_lengths(folder: Path) -> dict[str, int]:
+    """In the chromosomes' order."""
+    if not is_pack(folder):
+        raise InputError(f"The folder {folder.name} is not a genome pack: it has no chromosomes.tsv.gz.")
+    table = read_table(table_path(folder, "chromosomes"), ("chrom", "length"))
+    rows = zip(table["chrom"].tolist(), table["length"].tolist(), strict=True)
+    # The mitochondrion and unplaced contigs would be counted as autosomes.
+    lengths = {chrom: length for chrom, length in rows if provider_chromosome(chrom) == chrom}
+    if not lengths or min(lengths.values()) <= 0:
+        raise InputError(f"The genome {folder.name} needs chromosomes named like chr1, each longer than 0 bases.")
+    return {chrom: lengths[chrom] for chrom in sorted(lengths, key=order)}
+
+
+def _mean_gc_in_windows(track: Track, bins: slice, centres: Floats, window: int) -> Floats:
+    """With A(x) the integral of the GC fraction up to x, a window's mean is (A(high) - A(low)) / (high - low).
+
+    Windows are cut at the ends of the chromosome's bins.
+    """
+    starts = track["start"][bins]
+    edges = np.append(starts, track["end"][bins][-1])
+    bin_gc = track["gc"][bins]
+    known = np.isfinite(bin_gc)
+    # Gaps take their neighbours' value, so that a probe at a gap's edge has a full window.
+    filled_gc = np.interp(starts, starts[known], bin_gc[known])
+    integral = np.concatenate([[0], np.cumsum(filled_gc * np.diff(edges))])
+    centres = np.clip(centres, edges[0], edges[-1])
+    low = np.maximum(centres - window / 2, edges[0])
+    high = np.minimum(centres + window / 2, edges[-1])
+    return (np.interp(high, edges, integral) - np.interp(low, edges, integral)) / (high - low)

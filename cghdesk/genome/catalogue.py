@@ -4,25 +4,31 @@ import re
 import threading
 from pathlib import Path
 
-from cghdesk.genome.build import ASSEMBLIES, Genome
+from cghdesk.genome.build import ASSEMBLIES, Genome, is_pack
 from cghdesk.locations import resource, user_folder
 
-_ALIASES = {assembly.lower(): name for name, assembly in ASSEMBLIES.items()}
+_BUILD_BY_ASSEMBLY = {assembly.lower(): name for name, assembly in ASSEMBLIES.items()}
+_PATCH = re.compile(r"\.p\d+$")
 _loaded: dict[Path, Genome] = {}
 _lock = threading.Lock()
 
 
 def build_name(spelling: str) -> str:
     """`hg19` for `HG19`, `GRCh37` or `GRCh37.p13`. Any other name is kept."""
-    name = re.sub(r"\.p\d+$", "", spelling.strip().lower())
-    return _ALIASES.get(name, name if name in ASSEMBLIES else spelling.strip())
+    name = _PATCH.sub("", spelling.strip().lower())
+    if name in ASSEMBLIES:
+        return name
+    return _BUILD_BY_ASSEMBLY.get(name, spelling.strip())
 
 
 def pack_folders() -> dict[str, Path]:
     """Every genome that can be used by name."""
-    roots = (resource("genomes"), user_folder("genomes"))
-    found = (path.parent for root in roots for path in sorted(root.glob("[!.]*/chromosomes.tsv.gz")))
-    return {folder.name: folder for folder in found}
+    folders = {}
+    for root in (resource("genomes"), user_folder("genomes")):
+        # Hidden folders are installations under way.
+        for path in sorted(root.glob("[!.]*/chromosomes.tsv.gz")):
+            folders[path.parent.name] = path.parent
+    return folders
 
 
 def find_genome(name_or_folder: str) -> Genome | None:
@@ -30,7 +36,7 @@ def find_genome(name_or_folder: str) -> Genome | None:
     if not name_or_folder:
         return None
     folder = pack_folders().get(build_name(name_or_folder)) or Path(name_or_folder).resolve()
-    if not (folder / "chromosomes.tsv.gz").is_file():
+    if not is_pack(folder):
         return None
     with _lock:
         if folder not in _loaded:

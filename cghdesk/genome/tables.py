@@ -1,7 +1,9 @@
 """A genome pack's tables: gzipped TSV, one header row, 0-based half-open coordinates, `chr` names."""
 
+import csv
+import gzip
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +14,28 @@ from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
 
-Table = dict[str, NDArray[Any]]
+Columns = dict[str, NDArray[Any]]
 _TEXT_COLUMNS = ("chrom", "band", "stain", "symbol", "strand", "name", "id", "type", "kind", "transcript", "release")
 
 
-def read_table(path: Path, required: Sequence[str]) -> Table:
+def table_path(folder: Path, table: str) -> Path:
+    return folder / f"{table}.tsv.gz"
+
+
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    # Level 9 takes several times as long and saves little.
+    with gzip.open(path, "wt", compresslevel=6, encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows(rows)
+
+
+def read_table(path: Path, required: Sequence[str]) -> Columns:
     """Columns by name. Missing text is empty, and a missing number is NaN."""
     import pandas as pd  # here, so that the window opens without it
 
     try:
+        # Only an empty cell is missing, for a symbol or a name may be NA.
         frame = pd.read_csv(
             path, sep="\t", keep_default_na=False, na_values=[""], dtype=dict.fromkeys(_TEXT_COLUMNS, object)
         )
@@ -36,14 +51,14 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
 
 
 class Track:
-    """Intervals with columns, searchable by region."""
+    """Intervals with columns, sorted by chromosome and start, and searchable by region."""
 
-    def __init__(self, table: Table) -> None:
-        names, codes = np.unique(table["chrom"].astype(str), return_inverse=True)
-        order = np.lexsort((table["start"], codes))
-        self._columns = {name: column[order] for name, column in table.items()}
-        edges = np.searchsorted(codes[order], np.arange(len(names) + 1))
-        self._rows = {str(name): slice(int(edges[i]), int(edges[i + 1])) for i, name in enumerate(names)}
+    def __init__(self, columns: Columns) -> None:
+        chromosomes, chromosome_of_row = np.unique(columns["chrom"].astype(str), return_inverse=True)
+        order = np.lexsort((columns["start"], chromosome_of_row))
+        self._columns = {name: column[order] for name, column in columns.items()}
+        edges = np.searchsorted(chromosome_of_row[order], np.arange(len(chromosomes) + 1)).tolist()
+        self._rows = {chrom: slice(edges[index], edges[index + 1]) for index, chrom in enumerate(chromosomes.tolist())}
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column]
@@ -55,6 +70,7 @@ class Track:
         return len(self["start"])
 
     def on(self, chrom: str) -> slice:
+        """The rows of a chromosome."""
         return self._rows.get(chrom, slice(0, 0))
 
     def overlapping(self, region: Region) -> Integers:

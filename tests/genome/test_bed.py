@@ -1,3 +1,4 @@
+import bz2
 import gzip
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from cghdesk.formats.annotation import bed
 from cghdesk.formats.annotation.bed import read_bed
 from cghdesk.model.errors import InputError
+from tests.formats.readers.test_saved_again import workbook
 from tests.genome.packs import save
 from tests.model.cases import HG19
 
@@ -13,6 +15,10 @@ REGIONS = [("chr1", 146500000, 147800000, "Région one"), ("chrX", 60000, 269952
 SAVED = {
     "clean": CLEAN,
     "gzip": gzip.compress(CLEAN.encode()),
+    "bzip2": bz2.compress(CLEAN.encode()),
+    "workbook": workbook(CLEAN),
+    "mixed line ends": CLEAN.replace("\n", "\r", 1),
+    "mixed separators": CLEAN.replace("\t", " ", 3),
     "byte order mark": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old Mac": CLEAN.replace("\n", "\r"),
     "UTF-16": CLEAN.encode("utf-16"),
@@ -41,6 +47,18 @@ def test_every_saved_form_gives_the_same_regions(tmp_path, form):
     assert read(tmp_path, SAVED[form]) == REGIONS
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("lines_before", [0, 70_000])
+def test_the_only_accent_may_stand_in_the_last_name(tmp_path, encoding, lines_before):
+    content = "chr1\t100\t200\tone\n" * lines_before + "chr2\t100\t200\tÄÖÜ"
+    assert read(tmp_path, content.encode(encoding))[-1] == ("chr2", 100, 200, "ÄÖÜ")
+
+
+def test_a_name_keeps_its_quotes_and_commas(tmp_path):
+    content = 'chr1\t1\t9\t"the ""DGS"" region"\nchr2 1 9 benign, common\n'
+    assert [name for *_, name in read(tmp_path, content)] == ['the "DGS" region', "benign, common"]
+
+
 def test_a_region_without_a_name_is_called_by_its_place(tmp_path):
     assert read(tmp_path, "7\t100\t200", genome=None) == [("chr7", 100, 200, "chr7:101-200")]
 
@@ -57,6 +75,9 @@ def test_a_region_without_a_name_is_called_by_its_place(tmp_path):
         (CLEAN + "chr1\t500\t100\n", "Line 3 .* ends before it starts"),
         (CLEAN + "our_region\t100\t200\n", "Line 3 .* 'our_region'"),
         ("chr22\t1.89168e+07\t2.14657e+07\n", "whole bases"),
+        ("chr22\t+18.000\t+21.000\n", "whole bases"),
+        ("chr22\t-5\t100\n", "whole bases"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "lab.bed is damaged or ends early"),
         ("chr21\t100\t49000000\n", "another build"),
         ("track db=hg38\n" + CLEAN, "is for hg38, not hg19"),
     ],
@@ -65,6 +86,11 @@ def test_a_region_without_a_name_is_called_by_its_place(tmp_path):
 def test_a_doubtful_file_gets_its_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, content)
+
+
+def test_a_workbook_with_two_tables(tmp_path):
+    with pytest.raises(InputError, match=r"lab\.xlsx: Several of its sheets"):
+        read(tmp_path, workbook(CLEAN, CLEAN), "lab.xlsx")
 
 
 def test_a_file_named_for_another_build(tmp_path):

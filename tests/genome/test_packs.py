@@ -4,7 +4,7 @@ from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.errors import Cancelled, InputError
 from cghdesk.workflow.genomes.install import install_pack
-from cghdesk.workflow.genomes.manager import changing, list_genomes, remove_genome
+from cghdesk.workflow.genomes.manager import draft_of, list_genomes, remove_genome
 from tests.genome.packs import snapshot, write_pack
 from tests.shared import shared
 
@@ -95,7 +95,7 @@ def test_cancelling_leaves_the_old_pack_whole(tmp_path, user_home):
 
 
 def test_one_change_at_a_time(tmp_path):
-    with changing("hg38"), pytest.raises(InputError, match="Another genome is being installed"):
+    with draft_of("hg38"), pytest.raises(InputError, match="Another genome is being installed"):
         install_pack(write_pack(tmp_path / "toy"))
 
 

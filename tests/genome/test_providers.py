@@ -28,8 +28,10 @@ def test_a_new_genome_from_ucsc_files_in_any_order(install):
     genome = install("toy", {"ncbiRefSeq.txt.gz": GENES, "cytoBand.txt.gz": BANDS, "toy.chrom.sizes": SIZES})
     assert genome.lengths == {"chr1": 50000, "chr2": 25001, "chrX": 20000}
     assert rows(genome, "genes", "symbol", "transcript", "start", "end") == [
-        ("ONE", "NM_2.1", 100, 900), ("NA", "NM_5.1", 100, 200), ("EX", "NM_7.1", 100, 200),
-    ]  # fmt: skip
+        ("ONE", "NM_2.1", 100, 900),
+        ("NA", "NM_5.1", 100, 200),
+        ("EX", "NM_7.1", 100, 200),
+    ]
     assert rows(genome, "exons", "start", "end")[:3] == [(100, 200), (400, 500), (800, 900)]
     assert annotate(call("chr1:801-30000"), find_genome("toy")).bands == "1p11q11"
 
@@ -37,6 +39,19 @@ def test_a_new_genome_from_ucsc_files_in_any_order(install):
 def test_a_table_browser_file_saved_on_windows(toy, install):
     text = "\ufeff#chrom\tchromStart\tchromEnd\tname\tgieStain\n" + BANDS + "\n"
     assert len(install("toy", {"bands.txt": text.replace("\n", "\r\n")}).track("cytobands")) == 4
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_list_that_was_saved_again_keeps_its_names(toy, install, encoding):
+    text = clingen("Region", [("ISCA-1", "Léri-Weill region", "chr1:1-200", 3, 3)])
+    genome = install("toy", {"regions.txt": text.encode(encoding)})
+    assert rows(genome, "clingen_regions", "name") == [("Léri-Weill region",)]
+
+
+def test_a_line_may_be_longer_than_an_array_file_s(toy, install):
+    carriers = "num_unique_samples_tested=500;samples=" + "NA12878," * 200_000
+    genome = install("toy", {"DGV.gff3": dgv("L1", "Loss", 1001, 2000, 5, carriers)})
+    assert rows(genome, "common_cnvs", "start", "end") == [(1000, 2000)]
 
 
 @pytest.mark.parametrize("build", ["hg18", "mm10"])
@@ -96,6 +111,7 @@ def test_files_of_another_build_are_refused(install):
     ("content", "cause"),
     [
         ("", "none of the files"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "none of the files"),
         ("<html>Not found</html>", "none of the files"),
         (gzip.compress(GENES.encode())[:-20], "ends early"),
         (GENES[:-40], "Line 7 .* cut short"),

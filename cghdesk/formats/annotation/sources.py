@@ -1,24 +1,33 @@
-"""Opens the files that a genome is built from, and tells which build they claim to be for."""
+"""What the readers of annotation share: their lines, their result, their messages and the check of the build."""
 
-import gzip
-import io
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, cast
 
+from cghdesk.formats.text.decoding import read_blocks, read_lines
+from cghdesk.formats.text.failures import (
+    CannotOpenError,
+    DamagedPackingError,
+    NotTextError,
+    TooLargeError,
+    WorkbookError,
+)
+from cghdesk.formats.text.limits import TextLimits
 from cghdesk.genome.build import ASSEMBLIES
 from cghdesk.genome.catalogue import build_name
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress
 
-LONGEST_LINE = 10_000_000  # DGV lists every carrier of a variant on one line
-LARGEST_TEXT = 4_000_000_000  # unpacked; several times the largest provider's table
-REPORT_EVERY = 1_000_000  # characters between calls for progress
-_BUILD = re.compile(rf"(?<![a-z0-9])({'|'.join([*ASSEMBLIES, *ASSEMBLIES.values(), 'mm9'])})(?!\d)", re.IGNORECASE)
+_PROVIDER_TEXT = TextLimits(
+    most_bytes=4_000_000_000,  # several times the largest provider's table
+    longest_line=10_000_000,  # DGV lists every carrier of a variant on one line
+    sample_bytes=1_000_000,
+)
+_PAST_LIMITS = "is far larger, or has far longer lines, than any genome table"
+_BUILD_NAMES = (*ASSEMBLIES, *ASSEMBLIES.values(), "mm9")
+_BUILD = re.compile(rf"(?<![a-z0-9])({'|'.join(_BUILD_NAMES)})(?!\d)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,39 +41,43 @@ class NewTable:
     note: str = ""
 
 
-def check_build(text: str, build: str, file: str) -> None:
+def check_build(text: str, build: str, file_name: str) -> None:
     """Refuse a file whose name or header speaks of other builds only."""
-    named = {build_name(found) for found in _BUILD.findall(text)}
-    if named and build in ASSEMBLIES and build not in named:
-        raise InputError(f"{file} is for {' or '.join(sorted(named))}, not {build}.")
+    named_builds = set(map(build_name, _BUILD.findall(text)))
+    if named_builds and build in ASSEMBLIES and build not in named_builds:
+        raise InputError(f"{file_name} is for {' or '.join(sorted(named_builds))}, not {build}.")
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[BinaryIO, BinaryIO]]:
-    """A file's content, unpacked if it is gzipped, and the file itself, whose position shows the progress."""
+def errors_name_source(path: Path, past_limits: str = _PAST_LIMITS) -> Iterator[None]:
+    """Goes around the text stack, whose errors do not name the file. `past_limits` ends a sentence about it."""
     try:
-        with path.open("rb") as file:
-            packed = file.peek(2)[:2] == b"\x1f\x8b"
-            yield cast(BinaryIO, gzip.GzipFile(fileobj=file)) if packed else file, file
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        yield
+    except CannotOpenError as error:
+        raise InputError(f"{path.name} cannot be read: {error.reason}.") from error
+    except DamagedPackingError as error:
         raise InputError(f"{path.name} is damaged or ends early. Fetch it again.") from error
-    except OSError as error:
-        raise InputError(f"{path.name} cannot be read: {error.strerror}.") from error
+    except NotTextError as error:
+        raise InputError(f"{path.name} is not text. Save it from its program as tab-separated text.") from error
+    except TooLargeError as error:
+        raise InputError(f"{path.name} {past_limits}.") from error
+    except WorkbookError as error:
+        raise InputError(f"{path.name}: {error}") from error
 
 
-def lines_of(path: Path, progress: Progress) -> Iterator[tuple[int, str]]:
-    """The lines that hold anything, with their numbers."""
-    with opened(path) as (content, file), io.TextIOWrapper(content, "utf-8-sig", "replace") as text:
-        size, read, reported = max(path.stat().st_size, 1), 0, -REPORT_EVERY
-        for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
-            read += len(line)
-            if len(line) >= LONGEST_LINE or read > LARGEST_TEXT:
-                raise InputError(f"{path.name} is far larger, or has far longer lines, than any genome table.")
-            if read - reported >= REPORT_EVERY:
-                progress(file.tell() / size, f"Reading {path.name}")
-                reported = read
-            if line.strip():
-                yield number, line.rstrip("\n")
+def provider_lines(path: Path, progress: Progress) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    with errors_name_source(path):
+        yield from read_lines(path, _PROVIDER_TEXT, progress)
+
+
+def first_lines(path: Path) -> list[str]:
+    """Enough lines to recognise a provider's file by. There are none in a file that is not text."""
+    with errors_name_source(path):
+        try:
+            return next(read_blocks(path, _PROVIDER_TEXT), b"").decode().splitlines()
+        except NotTextError:
+            return []
 
 
 def bad_line(path: Path, number: int, expected: str) -> InputError:

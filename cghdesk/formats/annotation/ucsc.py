@@ -6,69 +6,105 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cghdesk.formats.annotation.sources import NewTable, bad_line, lines_of
-from cghdesk.genome.build import placed
+from cghdesk.formats.annotation.sources import NewTable, bad_line, provider_lines
+from cghdesk.genome.build import provider_chromosome
 from cghdesk.model.progress import Progress
 from cghdesk.model.regions import Region
 
-SIZES = re.compile(r"(\S+)\s+(\d{1,10})(?:\t/\S*)?\s*")  # chromInfo adds the sequence file's path
-BAND = re.compile(r"(\S+)\t(\d{1,10})\t(\d{1,10})\t(\S*)\t(gneg|gpos\d*|acen|gvar|stalk)\s*")
-TRANSCRIPT = re.compile(
-    r"(?:\d+\t)?(?P<name>\S+)\t(?P<chrom>\S+)\t(?P<strand>[+-])\t(?P<limits>(?:\d{1,10}\t){4})\d+\t"
-    r"(?P<starts>(?:\d{1,10},)+)\t(?P<ends>(?:\d{1,10},)+)\t\S*\t(?P<symbol>[^\t]+)\t.*"
+# chromInfo adds the sequence file's path.
+SIZES = re.compile(r"(?P<chrom>\S+)\s+(?P<length>\d{1,10})(?:\t/\S*)?\s*")
+BAND = re.compile(
+    r"(?P<chrom>\S+)\t(?P<start>\d{1,10})\t(?P<end>\d{1,10})\t"
+    r"(?P<band>\S*)\t(?P<stain>gneg|gpos\d*|acen|gvar|stalk)\s*"
 )
+TRANSCRIPT = re.compile(
+    r"(?:\d+\t)?"  # UCSC's index bin
+    r"(?P<accession>\S+)\t(?P<chrom>\S+)\t(?P<strand>[+-])\t"
+    r"(?P<start>\d{1,10})\t(?P<end>\d{1,10})\t(?P<cds_start>\d{1,10})\t(?P<cds_end>\d{1,10})\t"
+    r"\d+\t(?P<exon_starts>(?:\d{1,10},)+)\t(?P<exon_ends>(?:\d{1,10},)+)\t"
+    r"\S*\t(?P<symbol>[^\t]+)\t.*"
+)
+_CURATED_PREFIX = "NM_"
+_GENE_COLUMNS = ("chrom", "start", "end", "strand", "symbol", "transcript", "cds_start", "cds_end")
 
 
-def _matches(path: Path, layout: re.Pattern[str], expected: str, progress: Progress) -> Iterator[re.Match[str]]:
-    for number, line in lines_of(path, progress):
-        if not line.startswith("#"):  # the Table Browser writes a header
-            if not (match := layout.fullmatch(line)):
-                raise bad_line(path, number, expected)
-            yield match
+@dataclass(frozen=True, kw_only=True)
+class _Transcript(Region):
+    accession: str
+    symbol: str
+    strand: str
+    cds_start: int
+    cds_end: int
+    exon_starts: str  # as UCSC lists them: "100,400,"
+    exon_ends: str
+
+    def gene_row(self) -> tuple[object, ...]:
+        return self.chrom, self.start, self.end, self.strand, self.symbol, self.accession, self.cds_start, self.cds_end
+
+    def exon_rows(self) -> list[tuple[object, ...]]:
+        starts = self.exon_starts.rstrip(",").split(",")
+        ends = self.exon_ends.rstrip(",").split(",")
+        return [(self.chrom, start, end, self.symbol) for start, end in zip(starts, ends, strict=False)]
 
 
 def read_sizes(path: Path, progress: Progress) -> list[NewTable]:
-    found = _matches(path, SIZES, "a chromosome and its length", progress)
-    rows = [(chrom, int(match[2])) for match in found if (chrom := placed(match[1]))]
+    lines = _placed_lines(path, SIZES, "a chromosome and its length", progress)
+    rows = [(chrom, int(line["length"])) for chrom, line in lines]
     return [NewTable("chromosomes", ("chrom", "length"), rows)]
 
 
 def read_bands(path: Path, progress: Progress) -> list[NewTable]:
-    found = _matches(path, BAND, "a chromosome band", progress)
-    rows = [(chrom, *match.groups()[1:]) for match in found if (chrom := placed(match[1]))]
+    lines = _placed_lines(path, BAND, "a chromosome band", progress)
+    rows = [(chrom, line["start"], line["end"], line["band"], line["stain"]) for chrom, line in lines]
     return [NewTable("cytobands", ("chrom", "start", "end", "band", "stain"), rows)]
-
-
-@dataclass(frozen=True)
-class _Transcript(Region):
-    cds_start: int
-    cds_end: int
-    fields: re.Match[str]
 
 
 def read_genes(path: Path, progress: Progress) -> list[NewTable]:
     """Coding genes, each with its longest transcript. Predicted transcripts count only in a table with no other."""
-    coding = []
-    for match in _matches(path, TRANSCRIPT, "a transcript", progress):
-        start, end, cds_start, cds_end = map(int, match["limits"].split())
-        if (chrom := placed(match["chrom"])) and cds_start < cds_end:
-            coding.append(_Transcript(chrom, start, end, cds_start, cds_end, match))
-    curated = [transcript for transcript in coding if transcript.fields["name"].startswith("NM_")]
+    lines = _placed_lines(path, TRANSCRIPT, "a transcript", progress)
+    transcripts = (_parse_transcript(chrom, line) for chrom, line in lines)
+    coding = [transcript for transcript in transcripts if transcript.cds_start < transcript.cds_end]
+    curated = [transcript for transcript in coding if transcript.accession.startswith(_CURATED_PREFIX)]
+    longest = _longest_at_each_locus(curated or coding)
+    genes = [transcript.gene_row() for transcript in longest]
+    exons = [row for transcript in longest for row in transcript.exon_rows()]
+    return [NewTable("genes", _GENE_COLUMNS, genes), NewTable("exons", ("chrom", "start", "end", "symbol"), exons)]
 
-    # A symbol may have several places: X and Y, or the copies of a repeat.
-    kept: dict[str, list[_Transcript]] = defaultdict(list)
-    for transcript in sorted(curated or coding, key=lambda transcript: (-transcript.size, transcript.fields["name"])):
-        others = kept[transcript.fields["symbol"]]
-        if not any(map(transcript.overlap, others)):
-            others.append(transcript)
-    genes, exons = [], []
-    for symbol, transcripts in kept.items():
-        for one in transcripts:
-            strand, name, starts, ends = one.fields.group("strand", "name", "starts", "ends")
-            genes.append((one.chrom, one.start, one.end, strand, symbol, name, one.cds_start, one.cds_end))
-            spans = zip(starts.split(",")[:-1], ends.split(",")[:-1], strict=False)
-            exons += [(one.chrom, first, last, symbol) for first, last in spans]
-    return [
-        NewTable("genes", ("chrom", "start", "end", "strand", "symbol", "transcript", "cds_start", "cds_end"), genes),
-        NewTable("exons", ("chrom", "start", "end", "symbol"), exons),
-    ]
+
+def _placed_lines(
+    path: Path, layout: re.Pattern[str], expected: str, progress: Progress
+) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each line's chromosome and fields. Lines on unplaced contigs and the mitochondrion are left out."""
+    for number, line in provider_lines(path, progress):
+        if line.startswith("#"):  # the Table Browser writes a header
+            continue
+        match = layout.fullmatch(line)
+        if not match:
+            raise bad_line(path, number, expected)
+        if chrom := provider_chromosome(match["chrom"]):
+            yield chrom, match
+
+
+def _parse_transcript(chrom: str, line: re.Match[str]) -> _Transcript:
+    return _Transcript(
+        chrom=chrom,
+        start=int(line["start"]),
+        end=int(line["end"]),
+        accession=line["accession"],
+        symbol=line["symbol"],
+        strand=line["strand"],
+        cds_start=int(line["cds_start"]),
+        cds_end=int(line["cds_end"]),
+        exon_starts=line["exon_starts"],
+        exon_ends=line["exon_ends"],
+    )
+
+
+def _longest_at_each_locus(transcripts: list[_Transcript]) -> list[_Transcript]:
+    """A symbol may have several loci: X and Y, or the copies of a repeat."""
+    by_symbol: dict[str, list[_Transcript]] = defaultdict(list)
+    for transcript in sorted(transcripts, key=lambda transcript: (-transcript.size, transcript.accession)):
+        longer = by_symbol[transcript.symbol]
+        if not any(map(transcript.overlap, longer)):
+            longer.append(transcript)
+    return [transcript for loci in by_symbol.values() for transcript in loci]

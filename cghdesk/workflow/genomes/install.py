@@ -1,28 +1,22 @@
 """Adds to a genome from a pack folder, or from providers' files, which are recognised by their content."""
 
-import csv
-import gzip
+import math
 import shutil
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from cghdesk.formats.annotation import clingen, dgv, sequence, ucsc
-from cghdesk.formats.annotation.sources import NewTable, check_build, opened
+from cghdesk.formats.annotation.providers import FileKind, kind_of, read_tables
+from cghdesk.formats.annotation.sources import NewTable, check_build
 from cghdesk.genome.build import Genome
 from cghdesk.genome.checks import check_lengths, check_table
+from cghdesk.genome.tables import table_path, write_table
 from cghdesk.locations import user_folder
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress, portion, silent
-from cghdesk.workflow.genomes.manager import TABLES, Origin, changing, origins_of, pack_name, table_path
+from cghdesk.workflow.genomes.manager import TABLES, Draft, Origin, draft_of, origins_of, pack_name
 
-HEAD = 1_000_000  # bytes looked at to recognise a file
-# In the order of installing: the lengths check every other file, and the genes place some of ClinGen's entries.
-_LAYOUTS = {"sizes": ucsc.SIZES, "bands": ucsc.BAND, "genes": ucsc.TRANSCRIPT, "clingen": clingen.HEADER,
-            "dgv": dgv.VARIANT}  # fmt: skip
-_KINDS = (*_LAYOUTS, "sequence")
 # None of the providers' files gives these limits, and without them a normal male's would be called.
 _PSEUDOAUTOSOMAL = {
     "hg18": [(X, 0, 2709520), (X, 154584237, 154913754), (Y, 0, 2709520), (Y, 57443437, 57772954)],
@@ -34,26 +28,26 @@ def install_pack(folder: Path, progress: Progress = silent) -> Genome:
     """Install a pack folder under its build's name. Its tables replace the same tables of that genome."""
     folder = folder.resolve()
     pack = Genome(folder)
-    name, offered = pack_name(pack.name), origins_of(folder)
-    with changing(name) as (draft, origins):
-        before = Genome(draft) if origins else None
+    name = pack_name(pack.name)
+    offered = origins_of(folder)
+    with draft_of(name) as draft:
+        before = draft.genome()
         known_genes = before.track("genes") if before else None
         check_lengths(pack, name, before, folder.name)
-        if "genes" in offered and "exons" in origins:  # exons belong to their own gene table
-            del origins["exons"]
-            table_path(draft, "exons").unlink()
+        if "genes" in offered and "exons" in draft.origins:  # exons belong to their own gene table
+            del draft.origins["exons"]
+            table_path(draft.folder, "exons").unlink()
+        has_fewer_chromosomes = before is not None and set(pack.lengths) < set(before.lengths)
         for number, (table, origin) in enumerate(offered.items()):
             progress(number / len(offered), f"Installing: {TABLES[table]}")
-            release = origin.release
-            if table == "chromosomes" and before and set(before.lengths) > set(pack.lengths):
-                continue
             if table != "chromosomes":
                 check_table(table, pack, known_genes, f"{folder.name}/{table}.tsv.gz")
-                if (track := pack.track(table)) and "release" in track:
-                    release = max(track["release"])
-            shutil.copyfile(table_path(folder, table), table_path(draft, table))
-            origins[table] = Origin(f"Pack {folder.name}", release, date.today().isoformat(), origin.note)
-        _add_pseudoautosomal(draft, origins)
+            elif has_fewer_chromosomes:
+                continue
+            shutil.copyfile(table_path(folder, table), table_path(draft.folder, table))
+            release = _release_of(pack, table, origin)
+            draft.origins[table] = _new_origin(f"Pack {folder.name}", release, origin.note)
+        _add_pseudoautosomal(draft)
     return Genome(user_folder("genomes", name))
 
 
@@ -62,75 +56,59 @@ def install_files(name: str, paths: Sequence[Path], progress: Progress = silent)
     name = pack_name(name)
     if not paths:
         raise InputError("No file was chosen.")
-    files = sorted(((_kind_of(path), path) for path in paths), key=lambda file: _KINDS.index(file[0]))
-    with changing(name) as (draft, origins):
-        if not origins and files[0][0] != "sizes":
+    kinds = {path: kind_of(path) for path in paths}
+    with draft_of(name) as draft:
+        if not draft.origins and FileKind.SIZES not in kinds.values():
             raise InputError(f"{name} is new here, so its chromosome lengths are needed: add UCSC's chrom.sizes file.")
-        for number, (kind, path) in enumerate(files):
-            check_build(path.name, name, path.name)
-            step = portion(progress, number / len(files), (number + 1) / len(files))
-            before = Genome(draft) if origins else None
-            known_genes = before.track("genes") if before and kind in ("genes", "clingen") else None
-            for table in _read(kind, path, draft, step):
-                if not table.rows:
-                    raise InputError(f"{path.name} holds nothing on the chromosomes of {name}.")
-                _write(_with_other_chromosomes(table, before) if before else table, draft)
-                if table.name == "chromosomes":
-                    check_lengths(Genome(draft), name, before, path.name)
-                else:
-                    check_table(table.name, Genome(draft), known_genes, path.name)
-                origins[table.name] = Origin(path.name, table.release, date.today().isoformat(), table.note)
-            step(1, f"Installed {path.name}")
-        _add_pseudoautosomal(draft, origins)
+        for number, path in enumerate(sorted(paths, key=lambda path: kinds[path])):
+            _install_file(draft, path, kinds[path], portion(progress, number / len(paths), (number + 1) / len(paths)))
+        _add_pseudoautosomal(draft)
     return Genome(user_folder("genomes", name))
 
 
-def _kind_of(path: Path) -> str:
-    with opened(path) as (content, _):
-        head = content.read(HEAD)
-    if head[:4] in sequence.TWO_BIT or head.startswith(b">"):
-        return "sequence"
-    for line in head.decode("utf-8-sig", "replace").splitlines():
-        comment = line.startswith("#")
-        for kind, layout in _LAYOUTS.items():
-            if (kind == "clingen" or not comment) and layout.fullmatch(line):
-                return kind
-        if line.strip() and not comment:
-            break
-    raise InputError(
-        f"{path.name} is none of the files that a genome is built from: UCSC's chrom.sizes, chromInfo, cytoBand, "
-        "ncbiRefSeq or refGene, ClinGen's gene or region curation list (TSV), DGV Gold Standard (GFF3), FASTA or 2bit."
-    )
+def _install_file(draft: Draft, path: Path, kind: FileKind, progress: Progress) -> None:
+    name = draft.folder.name
+    check_build(path.name, name, path.name)
+    before = draft.genome()
+    # They are read now, for the new table may replace them.
+    known_genes = before.track("genes") if before and kind in (FileKind.GENES, FileKind.CLINGEN) else None
+    for table in read_tables(kind, path, draft.folder, progress):
+        if not table.rows:
+            raise InputError(f"{path.name} holds nothing on the chromosomes of {name}.")
+        kept_rows = _rows_of_other_chromosomes(table, before) if before else []
+        write_table(table_path(draft.folder, table.name), table.columns, [*table.rows, *kept_rows])
+        if table.name == "chromosomes":
+            check_lengths(Genome(draft.folder), name, before, path.name)
+        else:
+            check_table(table.name, Genome(draft.folder), known_genes, path.name)
+        draft.origins[table.name] = _new_origin(path.name, table.release, table.note)
+    progress(1, f"Installed {path.name}")
 
 
-def _read(kind: str, path: Path, draft: Path, progress: Progress) -> list[NewTable]:
-    if kind == "clingen":
-        return clingen.read_curation(path, Genome(draft), progress)
-    if kind == "sequence":
-        return sequence.read_gc(path, Genome(draft).lengths, progress)
-    readers = {"sizes": ucsc.read_sizes, "bands": ucsc.read_bands, "genes": ucsc.read_genes, "dgv": dgv.read_variants}
-    return readers[kind](path, progress)
-
-
-def _with_other_chromosomes(table: NewTable, before: Genome) -> NewTable:
+def _rows_of_other_chromosomes(table: NewTable, before: Genome) -> list[tuple[object, ...]]:
     """Lengths and sequence may come one chromosome at a time. The other chromosomes keep what they have."""
-    old: list[tuple[object, ...]] = []
+    old_rows: list[tuple[object, ...]] = []
     if table.name == "chromosomes":
-        old = list(before.lengths.items())
+        old_rows = list(before.lengths.items())
     elif table.name == "gc" and (track := before.track("gc")):
         bins = zip(*(track[column].tolist() for column in table.columns), strict=True)
-        old = [(*place, gc if gc >= 0 else "") for *place, gc in bins]
-    given = {row[0] for row in table.rows}
-    rows = [*table.rows, *(row for row in old if row[0] not in given)]
-    return replace(table, rows=rows)
+        old_rows = [(chrom, start, end, "" if math.isnan(gc) else gc) for chrom, start, end, gc in bins]
+    new_chromosomes = {row[0] for row in table.rows}
+    return [row for row in old_rows if row[0] not in new_chromosomes]
 
 
-def _write(table: NewTable, folder: Path) -> None:
-    with gzip.open(table_path(folder, table.name), "wt", compresslevel=6, encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter="\t", lineterminator="\n").writerows([table.columns, *table.rows])
+def _release_of(pack: Genome, table: str, origin: Origin) -> str:
+    """The latest date in the table's own column, if it has one."""
+    track = None if table == "chromosomes" else pack.track(table)
+    return max(track["release"]) if track and "release" in track else origin.release
 
 
-def _add_pseudoautosomal(draft: Path, origins: dict[str, Origin]) -> None:
-    if "par" not in origins and draft.name in _PSEUDOAUTOSOMAL:
-        _write(NewTable("par", ("chrom", "start", "end"), _PSEUDOAUTOSOMAL[draft.name]), draft)
-        origins["par"] = Origin("Known limits of this build", installed=date.today().isoformat())
+def _new_origin(source: str, release: str = "", note: str = "") -> Origin:
+    return Origin(source, release=release, installed=date.today().isoformat(), note=note)
+
+
+def _add_pseudoautosomal(draft: Draft) -> None:
+    regions = _PSEUDOAUTOSOMAL.get(draft.folder.name)
+    if regions and "par" not in draft.origins:
+        write_table(table_path(draft.folder, "par"), ("chrom", "start", "end"), regions)
+        draft.origins["par"] = _new_origin("Known limits of this build")

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from cghdesk.genome.build import ASSEMBLIES
+from cghdesk.genome.build import ASSEMBLIES, Genome
 from cghdesk.genome.catalogue import build_name, forget_loaded, pack_folders
+from cghdesk.genome.tables import table_path
 from cghdesk.locations import resource, user_folder
 from cghdesk.model.errors import InputError
 from cghdesk.version import __version__
@@ -25,13 +26,17 @@ TABLES = {
     "clingen_regions": "ClinGen dosage regions",
     "common_cnvs": "Common CNVs",
 }
-ORIGINS = "origins.json"
+_ORIGINS_FILE = "origins.json"
+_REPLACED_PACK = "old"  # in the work folder
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 
 
 @dataclass(frozen=True)
 class Origin:
-    """Where one table of a pack came from. Dates are ISO 8601, and empty when unknown."""
+    """Where one table of a pack came from. Dates are ISO 8601, and empty when unknown.
+
+    The fields' names are stored in installed packs.
+    """
 
     source: str
     release: str = ""
@@ -39,7 +44,7 @@ class Origin:
     note: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Listing:
     name: str
     assembly: str
@@ -53,9 +58,9 @@ def list_genomes() -> list[Listing]:
     """Quick, for it reads no table."""
     return [
         Listing(
-            name,
-            ASSEMBLIES.get(name, name),
-            folder,
+            name=name,
+            assembly=ASSEMBLIES.get(name, name),
+            folder=folder,
             embedded=resource("genomes", name).is_dir(),
             installed=folder == user_folder("genomes", name),
             tables=origins_of(folder),
@@ -64,77 +69,91 @@ def list_genomes() -> list[Listing]:
     ]
 
 
-def table_path(folder: Path, table: str) -> Path:
-    return folder / f"{table}.tsv.gz"
-
-
 def origins_of(folder: Path) -> dict[str, Origin]:
+    """The origin of each table that a pack has."""
     try:
-        stored = json.loads((folder / ORIGINS).read_text("utf-8"))
+        stored = json.loads((folder / _ORIGINS_FILE).read_text("utf-8"))
         origins = {table: Origin(**fields) for table, fields in stored.items()}
     except (OSError, ValueError, TypeError, AttributeError):  # a pack needs no such file
         origins = {}
-    unstated = Origin(f"Embedded in cghdesk {__version__}" if folder.parent == resource("genomes") else "Unknown")
+    is_embedded = folder.parent == resource("genomes")
+    unstated = Origin(f"Embedded in cghdesk {__version__}" if is_embedded else "Unknown")
     return {table: origins.get(table, unstated) for table in TABLES if table_path(folder, table).is_file()}
 
 
 def pack_name(spelling: str) -> str:
+    """The name of a genome's folder. One that exists keeps its letter case."""
     name = build_name(spelling)
     if not _NAME.fullmatch(name):
         raise InputError(f"'{spelling}' cannot name a genome. Use up to 40 letters, digits, hyphens and underscores.")
     return next((known for known in pack_folders() if known.lower() == name.lower()), name)
 
 
+@dataclass(frozen=True)
+class Draft:
+    """A copy of a genome's pack, to be changed. It has the pack's name, by which an unknown build is known."""
+
+    folder: Path
+    origins: dict[str, Origin]
+
+    def genome(self) -> Genome | None:
+        """What it holds now. None while it is empty."""
+        return Genome(self.folder) if self.origins else None
+
+
 @contextmanager
-def changing(name: str) -> Iterator[tuple[Path, dict[str, Origin]]]:
-    """Yields a copy of what the genome has, and its origins. When the block ends well, the copy is the pack."""
-    with _workroom(name) as room:
-        # The copy has the pack's own name, because a build that is not known by its lengths is known by its folder.
-        draft, target = room / "new" / name, user_folder("genomes", name)
-        draft.mkdir(parents=True)
-        origins: dict[str, Origin] = {}
+def draft_of(name: str) -> Iterator[Draft]:
+    """When the block ends well, the draft becomes the installed pack."""
+    with _work_folder(name) as work:
+        draft = Draft(work / "new" / name, {})
+        draft.folder.mkdir(parents=True)
         if present := pack_folders().get(name):
-            origins = origins_of(present)
-            for table in origins:
-                shutil.copyfile(table_path(present, table), table_path(draft, table))
-        yield draft, origins
-        (draft / ORIGINS).write_text(json.dumps({key: asdict(value) for key, value in origins.items()}), "utf-8")
-        if target.exists():
-            target.rename(room / "old")
-        draft.rename(target)
+            draft.origins.update(origins_of(present))
+            for table in draft.origins:
+                shutil.copyfile(table_path(present, table), table_path(draft.folder, table))
+        yield draft
+        stored = {table: asdict(origin) for table, origin in draft.origins.items()}
+        (draft.folder / _ORIGINS_FILE).write_text(json.dumps(stored), "utf-8")
+        installed = user_folder("genomes", name)
+        if installed.exists():
+            installed.rename(work / _REPLACED_PACK)
+        draft.folder.rename(installed)
 
 
 def remove_genome(name: str) -> None:
     """Remove an installed pack. An embedded genome of that name comes back as it was."""
-    if not any(listing.installed and listing.name == build_name(name) for listing in list_genomes()):
+    build = build_name(name)
+    if not any(listing.installed and listing.name == build for listing in list_genomes()):
         raise InputError(f"No genome called {name} has been installed, and an embedded one cannot be removed.")
-    with _workroom(build_name(name)) as room:
-        user_folder("genomes", build_name(name)).rename(room / "removed")
+    with _work_folder(build) as work:
+        user_folder("genomes", build).rename(work / "removed")
 
 
 @contextmanager
-def _workroom(name: str) -> Iterator[Path]:
+def _work_folder(name: str) -> Iterator[Path]:
     """A hidden folder beside the packs, so that a rename moves a whole pack in or out."""
     from filelock import FileLock, Timeout  # here, because it is slow to import
 
-    room, target = user_folder("genomes", f".{name}.work"), user_folder("genomes", name)
-
-    def clear() -> None:
-        if (room / "old").is_dir() and not target.exists():  # stopped between the two renames
-            (room / "old").rename(target)
-        shutil.rmtree(room, ignore_errors=True)
-        forget_loaded()
-
+    work = user_folder("genomes", f".{name}.work")
+    installed = user_folder("genomes", name)
     try:
-        room.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(room.parent / ".lock", timeout=0):
-            clear()
-            room.mkdir()
+        work.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(work.parent / ".lock", timeout=0):
+            _clear_up(work, installed)  # after a program that was killed
+            work.mkdir()
             try:
-                yield room
+                yield work
             finally:
-                clear()
+                _clear_up(work, installed)
     except Timeout as error:
         raise InputError("Another genome is being installed. Try again when that has finished.") from error
     except OSError as error:
         raise InputError(f"The genome {name} cannot be changed: {error.strerror or error}.") from error
+
+
+def _clear_up(work: Path, installed: Path) -> None:
+    replaced = work / _REPLACED_PACK
+    if replaced.is_dir() and not installed.exists():  # stopped between the two renames
+        replaced.rename(installed)
+    shutil.rmtree(work, ignore_errors=True)
+    forget_loaded()
