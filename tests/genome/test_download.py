@@ -1,7 +1,11 @@
 """Downloads, from a server of the tests' own on loopback."""
 
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -110,6 +114,57 @@ def test_cancelling(server):
     with pytest.raises(Cancelled):
         download("toy", ["bands"], server.providers, cancel)
     assert (len(server.asked), find_genome("toy")) == (1, None)
+
+
+def serve_securely(server, folder, certified_address):
+    """Turns the server to HTTPS with a certificate that it signed itself. Returns that, and the new addresses."""
+    if sys.platform != "linux" or not shutil.which("openssl"):
+        pytest.skip("needs openssl, and a system whose trusted certificates are a file")
+    certificate = folder / "certificate.pem"
+    key = folder / "key.pem"
+    command = ["openssl", "req", "-x509", "-nodes", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1"]
+    command += ["-subj", "/CN=mirror", "-addext", f"subjectAltName=IP:{certified_address}"]
+    subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    accept = server.get_request
+
+    def accept_securely():
+        connection, address = accept()
+        return context.wrap_socket(connection, server_side=True), address
+
+    server.get_request = accept_securely
+    base = f"https://127.0.0.1:{server.server_port}"
+    return certificate, Providers(f"{base}/ucsc", f"{base}/clingen", f"{base}/dgv")
+
+
+def freeze(monkeypatch, folder, system_certificates):
+    """As in the frozen application: OpenSSL's own places do not exist, and the system keeps its certificates apart."""
+    monkeypatch.setenv("SSL_CERT_FILE", str(folder / "missing.pem"))
+    monkeypatch.setenv("SSL_CERT_DIR", str(folder / "missing"))
+    monkeypatch.setattr("truststore._openssl._CA_FILE_CANDIDATES", [str(path) for path in system_certificates])
+
+
+def test_the_system_s_certificates_are_trusted(server, tmp_path, monkeypatch):
+    certificate, providers = serve_securely(server, tmp_path, "127.0.0.1")
+    freeze(monkeypatch, tmp_path, [certificate])
+    assert len(download("toy", ["bands"], providers).track("cytobands")) == 4
+
+
+def test_a_certificate_that_the_system_does_not_trust_is_refused(server, tmp_path, monkeypatch):
+    _, providers = serve_securely(server, tmp_path, "127.0.0.1")
+    freeze(monkeypatch, tmp_path, [])
+    with pytest.raises(InputError, match=r"certificate verify failed: self.signed"):
+        download("toy", ["bands"], providers)
+    assert server.asked == []
+
+
+def test_a_certificate_for_another_address_is_refused(server, tmp_path, monkeypatch):
+    certificate, providers = serve_securely(server, tmp_path, "127.0.0.2")
+    freeze(monkeypatch, tmp_path, [certificate])
+    with pytest.raises(InputError, match="IP address mismatch"):
+        download("toy", ["bands"], providers)
+    assert server.asked == []
 
 
 def test_a_mirror_must_be_a_web_address(server, tmp_path):

@@ -1,6 +1,7 @@
 """Fetches a genome's files from their providers when the user asks. Nothing else in the product uses the network."""
 
 import http.client
+import ssl
 import tempfile
 import urllib.error
 import urllib.request
@@ -24,10 +25,10 @@ PARTS = {
     "common_cnvs": "Common CNVs (DGV Gold Standard; a large file)",
     "gc": "Fine GC content (UCSC; fetches the whole sequence, about 800 MB)",
 }
-TIMEOUT = 30  # seconds of silence, which is also the longest that Cancel waits
 LARGEST_FILE = 4_000_000_000
-CHUNK = 1 << 18
-FETCHING = 0.7  # the share of the progress bar; installing takes the rest
+_TIMEOUT = 30  # seconds of silence, which is also the longest that Cancel waits
+_CHUNK_BYTES = 2**18
+_FETCHING_SHARE = 0.7  # of the progress bar; installing takes the rest
 _DGV_FILES = {"hg19": "DGV.GS.March2016.50percent.GainLossSep.Final.hg19.gff3", "hg38": "DGV.GS.hg38.gff3"}
 _WITHOUT_NCBI_REFSEQ = ("hg17", "hg18", "mm9")  # older than that table
 
@@ -41,51 +42,58 @@ class Providers:
     dgv: str = "https://dgv.tcag.ca/dgv/docs"
 
 
-def addresses(name: str, providers: Providers) -> dict[str, list[str]]:
-    """The URLs of each of the PARTS that its provider has for this build."""
-    name = pack_name(name)
-    ucsc = f"{providers.ucsc.rstrip('/')}/{name}"
-    found = {
-        "bands": [f"{ucsc}/database/cytoBand.txt.gz"],
-        "genes": [f"{ucsc}/database/{'refGene' if name in _WITHOUT_NCBI_REFSEQ else 'ncbiRefSeq'}.txt.gz"],
-    }
-    if name in _DGV_FILES:
-        clingen = providers.clingen.rstrip("/")
-        found["clingen"] = [f"{clingen}/ClinGen_{of}_curation_list_{ASSEMBLIES[name]}.tsv" for of in ("gene", "region")]
-        found["common_cnvs"] = [f"{providers.dgv.rstrip('/')}/{_DGV_FILES[name]}"]
-    return found | {"gc": [f"{ucsc}/bigZips/{name}.2bit"]}
-
-
 def download(name: str, parts: Sequence[str], providers: Providers, progress: Progress = silent) -> Genome:
     """Fetch some PARTS, with the chromosome lengths if the genome is new, and install all or none."""
-    name, offered = pack_name(name), addresses(name, providers)
-    if missing := [part for part in parts if part not in offered]:
-        raise InputError(f"Not offered for {name}: {', '.join(PARTS.get(part, part) for part in missing)}.")
+    name = pack_name(name)
+    offered = _urls_by_part(name, providers)
+    if missing := [PARTS.get(part, part) for part in parts if part not in offered]:
+        raise InputError(f"Not offered for {name}: {', '.join(missing)}.")
     urls = [url for part in dict.fromkeys(parts) for url in offered[part]]
     if name not in pack_folders():
-        urls.insert(0, f"{providers.ucsc.rstrip('/')}/{name}/database/chromInfo.txt.gz")
+        urls.insert(0, _url(providers.ucsc, f"{name}/database/chromInfo.txt.gz"))
+    fetching = portion(progress, 0, _FETCHING_SHARE)
     with tempfile.TemporaryDirectory(prefix="cghdesk-") as folder:
-        paths = [Path(folder) / url.rpartition("/")[2] for url in urls]
-        for number, (url, path) in enumerate(zip(urls, paths, strict=True)):
-            _fetch(url, path, portion(progress, FETCHING * number / len(urls), FETCHING * (number + 1) / len(urls)))
-        return install_files(name, paths, portion(progress, FETCHING, 1))
+        paths = []
+        for number, url in enumerate(urls):
+            path = Path(folder) / url.rpartition("/")[2]
+            _fetch(url, path, portion(fetching, number / len(urls), (number + 1) / len(urls)))
+            paths.append(path)
+        return install_files(name, paths, portion(progress, _FETCHING_SHARE, 1))
+
+
+def _urls_by_part(name: str, providers: Providers) -> dict[str, list[str]]:
+    """The URLs of each of the PARTS that its provider has for this build."""
+    gene_table = "refGene" if name in _WITHOUT_NCBI_REFSEQ else "ncbiRefSeq"
+    urls = {
+        "bands": [_url(providers.ucsc, f"{name}/database/cytoBand.txt.gz")],
+        "genes": [_url(providers.ucsc, f"{name}/database/{gene_table}.txt.gz")],
+        "gc": [_url(providers.ucsc, f"{name}/bigZips/{name}.2bit")],
+    }
+    if name in _DGV_FILES:  # ClinGen offers the same two builds
+        urls["clingen"] = [
+            _url(providers.clingen, f"ClinGen_gene_curation_list_{ASSEMBLIES[name]}.tsv"),
+            _url(providers.clingen, f"ClinGen_region_curation_list_{ASSEMBLIES[name]}.tsv"),
+        ]
+        urls["common_cnvs"] = [_url(providers.dgv, _DGV_FILES[name])]
+    return urls
+
+
+def _url(base: str, path: str) -> str:
+    return f"{base.rstrip('/')}/{path}"
 
 
 def _fetch(url: str, path: Path, progress: Progress) -> None:
     step = f"Downloading {path.name}"
     progress(0, step)
     try:
-        if urlsplit(url).scheme not in ("http", "https"):
-            raise ValueError("it is not a web address")
-        request = urllib.request.Request(url, headers={"User-Agent": f"cghdesk/{__version__}"})
-        with urllib.request.urlopen(request, timeout=TIMEOUT) as response, path.open("wb") as file:
-            expected = int(response.headers.get("Content-Length") or 0)
-            while chunk := response.read1(CHUNK):
-                if max(expected, file.tell()) > LARGEST_FILE:
+        with _open_url(url) as response, path.open("wb") as file:
+            expected_size = int(response.headers.get("Content-Length") or 0)
+            while chunk := response.read1(_CHUNK_BYTES):
+                if max(expected_size, file.tell()) > LARGEST_FILE:
                     raise ValueError(f"it is larger than {LARGEST_FILE // 10**9} GB")
                 file.write(chunk)
-                progress(file.tell() / expected if expected else 0, step)
-            if file.tell() < expected:
+                progress(file.tell() / expected_size if expected_size else 0, step)
+            if file.tell() < expected_size:
                 raise ValueError("the connection closed before the end")
     except (OSError, ValueError, http.client.HTTPException) as error:
         cause = error.reason if isinstance(error, urllib.error.URLError) else error
@@ -93,3 +101,14 @@ def _fetch(url: str, path: Path, progress: Progress) -> None:
             f"{url} could not be downloaded: {cause}. Nothing was installed. "
             "The file can also be fetched in a browser and installed from disk."
         ) from error
+
+
+def _open_url(url: str) -> http.client.HTTPResponse:
+    import truststore  # here, so that the window opens without it
+
+    if urlsplit(url).scheme not in ("http", "https"):
+        raise ValueError("it is not a web address")
+    request = urllib.request.Request(url, headers={"User-Agent": f"cghdesk/{__version__}"})
+    # A frozen application's OpenSSL looks for certificates where the computer that built it kept them.
+    system_certificates = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return urllib.request.urlopen(request, timeout=_TIMEOUT, context=system_certificates)
