@@ -32,7 +32,7 @@ found = Analysis(
     datas=[(str(ROOT / "resources"), "cghdesk/_resources"), *versions],
     hiddenimports=collect_submodules("cghdesk"),
     excludes=["tkinter", "pytest", "hypothesis", "mypy", "matplotlib", "IPython", "pyarrow"],
-    # numba keeps compiled kernels only for modules whose source it can find.
+    # Compiled kernels are kept under a hash of their module's source.
     module_collection_mode={"cghdesk": "py"},
 )
 modules, icon = PYZ(found.pure), icon_file()

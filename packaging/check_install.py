@@ -30,6 +30,8 @@ DEMO_TIMEOUT_SECONDS = 240
 LOWER_BOUND_TESTS = (
     "tests/pinned",  # the same calls as with the newest libraries
     "tests/test_cli.py",
+    "tests/test_api.py",
+    "tests/engine/test_kernel_cache.py",  # it rests on numba's internals
     "tests/formats",  # every reader and export, with workbooks
     "tests/genome",  # downloads
     "tests/storage",

@@ -7,6 +7,8 @@ from hypothesis import settings
 
 from cghdesk.workflow.workbench import Workbench
 
+pytest_plugins = ["tests.skip_summary"]
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Each test has a home of its own, but they share the compiled kernels.

@@ -3,6 +3,7 @@
 import os
 import signal
 import sqlite3
+import traceback
 from itertools import count
 from pathlib import Path
 
@@ -24,6 +25,8 @@ def is_killed(work, arrange):
             arrange()
             work()
             status = 0
+        except BaseException:
+            traceback.print_exc()
         finally:
             os._exit(status)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

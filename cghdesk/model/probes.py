@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any, Literal
@@ -129,6 +129,8 @@ class Source:
     """Where a sample came from. It holds no folder, operator or computer name, for it goes into exports."""
 
     file: str
+    _: KW_ONLY
+    reference_file: str = ""  # of another array that gave the reference channel. It may be another patient's.
     checksum: str = ""  # SHA-256 of the file
     input_checksums: tuple[str, ...] = ()  # of every file that the import read, so that none is written over
     format: str = ""
@@ -141,6 +143,11 @@ class Source:
     scanner_verdict: str = ""
     dropped: dict[str, int] = field(default_factory=dict)  # spots that the design leaves out, by reason
     flags: tuple[Flag, ...] = ()
+
+    @property
+    def files(self) -> str:
+        """For the laboratory's own records. A report names only `file`."""
+        return f"{self.file} + {self.reference_file}" if self.reference_file else self.file
 
 
 @dataclass(frozen=True, eq=False)

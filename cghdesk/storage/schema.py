@@ -64,6 +64,7 @@ class Flag(Record):
 
 class Source(Record):
     file: str
+    reference_file: str
     checksum: str
     input_checksums: list[str]
     format: str

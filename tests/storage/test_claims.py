@@ -1,5 +1,6 @@
 """A project in a folder that two accounts share."""
 
+import codecs
 import os
 import shutil
 import tempfile
@@ -26,6 +27,7 @@ def project(request):
 
 
 def as_other_account(check):
+    codecs.lookup("ascii")  # filelock needs it, and Python's own folder may be closed to the other account
     is_killed(check, lambda: os.setuid(OTHER_ACCOUNT))
 
 

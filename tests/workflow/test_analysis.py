@@ -188,14 +188,14 @@ def test_a_change_during_an_import_wins(bench):
 
 
 @pytest.mark.parametrize(
-    "upstream", [{"normalization.trim": 5}, {"filter.signal_to_noise": 30}, {"spatial.method": "none"}], ids=str
+    "upstream", [{"normalization.trim": 5}, {"filter.signal_to_noise": 30}, {"spatial.method": "median"}], ids=str
 )
 def test_a_batchs_profile_follows_every_upstream_setting(bench, tmp_path, upstream):
-    keys = take(bench, batch(), CELLS | {"spatial.method": "loess"})
+    keys = take(bench, batch(), CELLS)
     before = bench.samples[keys[0]].summary.panel
     bench.panels.build_file(keys, tmp_path / "before.cghpanel")
     change(bench, keys, upstream)
-    afresh = take(bench, {"other": cell(seed=9)}, CELLS | {"spatial.method": "loess", **upstream})
+    afresh = take(bench, {"other": cell(seed=9)}, CELLS | upstream)
     change(bench, afresh, {PANEL_SETTING: str(tmp_path / "before.cghpanel")})
     summary = bench.samples[keys[0]].summary
     assert summary.panel != before

@@ -8,7 +8,9 @@ from cghdesk.model.errors import ProjectError
 from cghdesk.model.reports import CallFigure
 from cghdesk.model.review import Assessment
 from cghdesk.workflow.genomes.install import install_pack
+from cghdesk.workflow.importing.items import ImportItem, pair_channels
 from cghdesk.workflow.workbench import Workbench
+from tests.formats.readers.samples import agilent, write
 from tests.projects import array, take
 from tests.reports import words_of
 from tests.shared import shared
@@ -93,3 +95,12 @@ def test_no_report_names_another_patient(bench):
         assert flag in words
         assert "Original" not in " ".join(words)
         assert bench.cases.same_array(bench.samples[key])[0].name == "Original"
+
+
+def test_a_report_does_not_name_the_array_that_lent_its_reference_channel(bench, tmp_path):
+    files = write(tmp_path, {"Patient.txt": agilent(), "Lender.txt": agilent(FeatureExtractor_Barcode="other")})
+    item = pair_channels(ImportItem(files[0]), "cy5", ImportItem(files[1]), "cy3")
+    (key,) = bench.imports.import_files([item]).added
+    words = " ".join(words_of(bench.reports.load(key).report))
+    assert ("Patient.txt" in words, "Lender" in words) == (True, False)
+    assert bench.samples[key].source.files == "Patient.txt + Lender.txt"

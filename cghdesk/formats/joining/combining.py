@@ -36,6 +36,8 @@ def join_test_and_reference(test: Reading, test_dye: str, reference: Reading, re
     """A channel of one array against a channel of another. Which is the test is then no longer a question."""
     reading = _join_channels(test, test_dye, reference, reference_dye)
     source = replace(reading.source, usual_test_dye=None, vendor=None, scanner_metrics={})
+    if reference.source.checksum != test.source.checksum:
+        source = replace(source, file=test.source.file, reference_file=reference.source.file)
     return replace(reading, source=source)
 
 

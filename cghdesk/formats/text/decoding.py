@@ -11,22 +11,19 @@ from cghdesk.formats.text.unpacking import open_unpacked
 from cghdesk.model.progress import Progress, silent
 
 _CHUNK_BYTES = 2**20
-_WIDE_ENCODINGS = ["utf_16", "utf_32"]
-_ENCODINGS = ["utf_8", *_WIDE_ENCODINGS, "cp1252", "latin_1"]  # from the strictest to the one that fits anything
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # from the strictest to the one that fits anything
 _CELL_ENDS = b"\n\r\t;,| "
 _DOS_END_OF_FILE = b"\x1a"
 
 
 def encoding_of(sample: bytes) -> str:
-    """The first of the supported encodings that can decode the sample.
+    """The encoding that its byte order mark names, or else the first of ours that can decode the sample.
 
-    charset-normalizer's own ranking is made for prose. With it, a short table in valid UTF-8 that holds `≥5` or
-    `Иванова` is read as Windows-1252, and one in Windows-1252 that holds `ÄÖÜ` is refused.
+    A statistical detector would not do: it is made for prose, and misreads short tables that hold `≥5` or `ÄÖÜ`.
     """
-    import charset_normalizer  # here, so that the window opens without it
+    from bs4 import UnicodeDammit  # here, so that the window opens without it
 
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"))
-    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
+    return UnicodeDammit(sample, user_encodings=_ENCODINGS).original_encoding or "utf-8"
 
 
 def read_blocks(path: Path, limits: TextLimits, progress: Progress = silent) -> Iterator[bytes]:
@@ -75,11 +72,13 @@ def _to_utf8(chunks: Iterator[bytes], sample_bytes: int) -> Iterator[bytes]:
     sample = next(chunks, b"")
     is_whole_file = len(sample) < sample_bytes
     encoding = encoding_of(sample if is_whole_file else _whole_cells(sample))
-    decoder = codecs.getincrementaldecoder("utf_8_sig" if encoding == "utf_8" else encoding)("replace")
+    decoder = codecs.getincrementaldecoder(encoding)("replace")
     has_only_returns = sample.count(b"\r") > 3 * sample.count(b"\n")  # a few line feeds may stand inside cells
     for chunk in chain([sample], chunks):
-        is_ascii = encoding not in _WIDE_ENCODINGS and chunk.isascii()  # nearly always so, and then it is UTF-8
+        is_ascii = encoding in _ENCODINGS and chunk.isascii()  # nearly always so, and then it is UTF-8
         text = chunk if is_ascii else decoder.decode(chunk).encode()
+        if chunk is sample:
+            text = text.removeprefix(codecs.BOM_UTF8)
         yield text.replace(b"\r", b"\n") if has_only_returns else text
 
 

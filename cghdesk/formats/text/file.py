@@ -1,6 +1,5 @@
 """An array file, table or sample sheet, with its first lines split into cells, by which readers recognise it."""
 
-import hashlib
 import io
 from collections.abc import Iterator
 from functools import cached_property
@@ -21,7 +20,6 @@ _HEAD_ROWS = 300  # past any vendor's header, with enough rows left to judge the
 _MOST_HEAD_BYTES = 2**24  # GEO's notes can run to megabytes
 _MOST_HEAD_LINES = 100_000
 _SEPARATOR_ROWS = 40  # the last of the head, which lie below any header
-_CHECKSUM_CHUNK_BYTES = 2**22
 
 
 class Line(NamedTuple):
@@ -63,21 +61,6 @@ class TextFile:
         texts = (line.decode() for line in islice(self._lines(), after, None))
         for number, cells in split_records(texts, self.separator, lines_before=after):
             yield Line(number, "", cells)
-
-    def checksum(self, progress: Progress) -> str:
-        """The SHA-256 of the file as it is stored."""
-        digest = hashlib.sha256()
-        bytes_read = 0
-        for chunk in self._stored_chunks():
-            digest.update(chunk)
-            bytes_read += len(chunk)
-            progress(min(bytes_read / self.size, 1), f"Reading {self.path.name}")
-        return digest.hexdigest()
-
-    def _stored_chunks(self) -> Iterator[bytes]:
-        with file_access(), self.path.open("rb") as file:
-            while chunk := file.read(_CHECKSUM_CHUNK_BYTES):
-                yield chunk
 
     def _lines(self) -> Iterator[bytes]:
         return chain.from_iterable(map(io.BytesIO, self.blocks()))

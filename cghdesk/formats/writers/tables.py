@@ -104,7 +104,7 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
         "message": " ".join(filter(None, [sample.message, *(flag.detail for flag in sample.flags)])),
         "outcome": sample.outcome,
         "genome": exported.build,
-        "file": sample.source.file,
+        "file": sample.source.files,
         "verdict": sample.verdict,
     }
     if summary := sample.summary:

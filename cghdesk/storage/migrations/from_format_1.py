@@ -98,6 +98,7 @@ def _without(record: Record, *names: str) -> Record:
 
 def _source(old: Record) -> Record:
     return old | {
+        "reference_file": "",
         "input_checksums": [old["checksum"]] if old["checksum"] else [],
         "vendor": "agilent" if old["scanner_metrics"] else None,  # no other reader kept a scanner's metrics
         "flags": [_flag(flag) for flag in old["flags"]],

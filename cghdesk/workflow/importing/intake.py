@@ -136,7 +136,7 @@ class Imports:
             genome_folder=str(genome.folder) if genome and genome.folder not in pack_folders().values() else "",
         )
         checksum = f", SHA-256 {source.checksum}" if source.checksum else ""
-        action = Action(EventKind.IMPORTED, f"Imported from {source.file}{checksum}")
+        action = Action(EventKind.IMPORTED, f"Imported from {source.files}{checksum}")
         return self._project.add(sample, arrival.probes, action)
 
     def _add_failed(self, refused: Refused) -> Sample:
@@ -193,7 +193,7 @@ def _read(item: ImportItem | Refused, progress: Progress) -> list[Imported | Ref
     except Exception as error:
         logging.getLogger(__name__).exception("Import failed")
         name = item.path.name
-        return [Refused(name, f"{name} could not be read, through a fault in cghdesk: {error!r}.")]
+        return [Refused.of_files(name, f"{name} could not be read, through a fault in cghdesk: {error!r}.", item.paths)]
 
 
 def _with_storable_text(arrival: Imported | Refused) -> Imported | Refused:
@@ -204,5 +204,6 @@ def _with_storable_text(arrival: Imported | Refused) -> Imported | Refused:
 
     if isinstance(arrival, Refused):
         return replace(arrival, name=storable(arrival.name), message=storable(arrival.message))
-    source = replace(arrival.probes.source, file=storable(arrival.probes.source.file))
+    source = arrival.probes.source
+    source = replace(source, file=storable(source.file), reference_file=storable(source.reference_file))
     return replace(arrival, name=storable(arrival.name), probes=replace(arrival.probes, source=source))

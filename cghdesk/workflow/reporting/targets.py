@@ -1,6 +1,5 @@
 """Where output may go, and how it gets there: never over an input or a project, and all its files or none."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +9,7 @@ from cghdesk.model.errors import ExportError
 from cghdesk.model.samples import Sample
 from cghdesk.storage.staging import keep_permissions, staging_folder
 from cghdesk.storage.tables import is_project_file
+from cghdesk.workflow.importing.checksums import file_checksum
 
 
 def sample_paths(folder: Path, names: Sequence[str], suffix: str) -> list[Path]:
@@ -26,8 +26,7 @@ def input_checksums(samples: Iterable[Sample]) -> set[str]:
 def is_input(path: Path, checksums: set[str]) -> bool:
     if not (checksums and path.is_file() and path.stat().st_size):
         return False
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() in checksums
+    return file_checksum(path) in checksums
 
 
 def refuse_inputs(paths: Iterable[Path], samples: Iterable[Sample]) -> None:
