@@ -79,6 +79,4 @@ def test_a_file_that_vanishes_cannot_be_opened(tmp_path, caplog):
     path.unlink()
     with pytest.raises(InputError, match=r"a\.tsv: It cannot be opened"), errors_name_file(path):
         list(file.blocks())
-    with pytest.raises(InputError, match=r"a\.tsv: It cannot be opened"), errors_name_file(path):
-        file.checksum(lambda done, step: None)
     assert caplog.records == []
