@@ -14,10 +14,14 @@ def canonical(spelling: str, autosomes: int = 22) -> str | None:
     match = _SPELLING.fullmatch(spelling.strip())
     if not match:
         return None
-    if match[2]:
-        return f"chr{match[2].upper()}"
-    number = int(match[1])
-    return f"chr{number}" if number <= autosomes else {1: X, 2: Y}.get(number - autosomes)
+    digits, letter = match.groups()
+    if letter:
+        return f"chr{letter.upper()}"
+    number = int(digits)
+    if number <= autosomes:
+        return f"chr{number}"
+    sex_chromosomes = {autosomes + 1: X, autosomes + 2: Y}
+    return sex_chromosomes.get(number)
 
 
 def short(chrom: str) -> str:

@@ -23,9 +23,10 @@ def digest_of(*parts: object) -> str:
     """A hash of arrays and plain values."""
     digest = hashlib.sha256()
     for part in parts:
-        digest.update(
-            np.ascontiguousarray(part).view(np.uint8).data if isinstance(part, np.ndarray) else repr(part).encode()
-        )
+        if isinstance(part, np.ndarray):
+            digest.update(np.ascontiguousarray(part).view(np.uint8).data)
+        else:
+            digest.update(repr(part).encode())
     return digest.hexdigest()
 
 
@@ -41,7 +42,10 @@ class Columns:
 
 @dataclass(frozen=True, eq=False)
 class Positions(Columns):
-    """Places on the genome, sorted. Rows `offsets[i]` to `offsets[i + 1]` lie on `chromosomes[i]`, never none."""
+    """Places on the genome, sorted.
+
+    Rows `offsets[i]` up to `offsets[i + 1]` lie on `chromosomes[i]`. Every listed chromosome has at least one row.
+    """
 
     chromosomes: tuple[str, ...]
     offsets: Integers
@@ -60,13 +64,14 @@ class Positions(Columns):
         return dict(self.by_chromosome())
 
     def on(self, chrom: str) -> slice:
+        """The rows of a chromosome."""
         return self._rows.get(chrom, slice(0, 0))
 
     def within(self, region: Region) -> slice:
         """The rows that start inside a region."""
         rows = self.on(region.chrom)
-        first, last = rows.start + np.searchsorted(self.start[rows], [region.start, region.end])
-        return slice(int(first), int(last))
+        start, stop = rows.start + np.searchsorted(self.start[rows], [region.start, region.end])
+        return slice(int(start), int(stop))
 
     def chrom_of(self, row: int) -> str:
         return self.chromosomes[int(np.searchsorted(self.offsets, row, side="right")) - 1]
@@ -99,10 +104,11 @@ class Design(Positions):
     @cached_property
     def probe(self) -> Integers:
         """Each spot's probe number. Spots that share a name and a position are replicates of one probe."""
-        same = (self.name[1:] == self.name[:-1]) & (self.name[1:] != b"") & (self.start[1:] == self.start[:-1])
-        first = np.concatenate([[True], ~same])
-        first[self.offsets[:-1]] = True
-        return np.cumsum(first) - 1
+        same_name_as_previous = (self.name[1:] == self.name[:-1]) & (self.name[1:] != b"")
+        same_place_as_previous = self.start[1:] == self.start[:-1]
+        begins_probe = np.concatenate([[True], ~(same_name_as_previous & same_place_as_previous)])
+        begins_probe[self.offsets[:-1]] = True
+        return np.cumsum(begins_probe) - 1
 
     @cached_property
     def digest(self) -> str:

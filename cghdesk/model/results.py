@@ -36,6 +36,7 @@ class Noise:
     sd: tuple[float, ...]
 
     def at(self, probes: float) -> float:
+        """The SD of the mean of so many probes, interpolated between the scales on logarithmic axes."""
         return float(np.exp(np.interp(np.log(probes), np.log(self.scales), np.log(self.sd))))
 
 

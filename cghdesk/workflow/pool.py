@@ -20,6 +20,7 @@ def ordered_map(work: Callable[[Item], Output], items: Iterable[Item], jobs: int
     try:
         for item in items:
             running.append(pool.submit(work, item))
+            # Waits for the oldest only when every thread has its next item.
             while running and (len(running) > jobs or running[0].done()):
                 yield running.popleft().result()
         while running:
