@@ -3,14 +3,19 @@
 import os
 import sys
 
+INTERRUPTED = 130
+
 
 def main() -> int:
     # Samples run side by side. Threads inside each would only compete, and make sums depend on their number.
     # It must be said before numpy is loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from cghdesk import cli
+    try:
+        from cghdesk import cli
 
-    return cli.main()
+        return cli.main()
+    except KeyboardInterrupt:
+        return INTERRUPTED
 
 
 if __name__ == "__main__":

@@ -26,7 +26,6 @@ from cghdesk.workflow.workbench import Workbench
 SUCCESS = 0
 FAILED = 1
 WRONG_CALL = 2
-INTERRUPTED = 130
 
 _COMMANDS_HELP = """commands (each has its own --help):
   cghdesk analyze FILE... --out DIR          analyse arrays without the window
@@ -55,8 +54,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except CghError as error:
         _say(f"cghdesk: {error}")
         return WRONG_CALL if isinstance(error, SettingsError) else FAILED
-    except KeyboardInterrupt:
-        return INTERRUPTED
 
 
 def _provide_streams() -> None:
@@ -161,7 +158,9 @@ def _export(parser: argparse.ArgumentParser, words: list[str]) -> int:
     options = parser.parse_args(words)
     with Workbench.open(options.project, read_only=True) as bench, _progress_bar() as progress:
         keys = bench.keys_of(options.sample) or list(bench.samples)
-        bench.exports.write_folder(keys, options.format or ["tsv"], options.out, progress)
+        notices = bench.exports.write_folder(keys, options.format or ["tsv"], options.out, progress)
+    for notice in notices:
+        _say(notice)
     _say(f"Wrote {counted(len(keys), 'sample')} to {options.out}.")
     return SUCCESS
 

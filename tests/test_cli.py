@@ -227,3 +227,12 @@ def test_a_fault_is_logged_and_not_printed(table, tmp_path, user_home, monkeypat
     assert run("analyze", table, "--out", tmp_path / "out") == 1
     assert "Traceback" not in capsys.readouterr().err
     assert "ZeroDivisionError" in (user_home / "cghdesk.log").read_text()
+
+
+def test_a_project_and_its_folder_given_in_the_wrong_place_are_named(table, tmp_path, capsys):
+    assert run("analyze", table, "--out", tmp_path / "out") == 0
+    assert run("export", tmp_path / "out", "--out", tmp_path / "lims") == 1
+    assert run("analyze", tmp_path / "out" / "analysis.cghdesk", "--out", tmp_path / "again") == 2
+    said = capsys.readouterr().err
+    assert "out is a folder. Name the .cghdesk file in it." in said
+    assert "analysis.cghdesk is a project, not an array." in said

@@ -42,10 +42,12 @@ def out(first, tmp_path):
     return tmp_path / "out"
 
 
-def test_a_new_run_leaves_no_table_of_the_earlier_one_and_all_the_users_files(out, second):
+def test_a_new_run_leaves_no_table_of_the_earlier_one_and_all_the_users_files(out, second, capsys):
     (out / "probes" / "notes.tsv").write_text("my\tnotes\n")
+    shutil.copy(out / "probes" / "early.tsv", out / "probes" / "my copy.tsv")
     assert run("analyze", second, "--out", out) == 0
-    assert set(files_in(out)) == {*TABLES, "analysis.cghdesk", "probes/notes.tsv"}
+    assert set(files_in(out)) == {*TABLES, "analysis.cghdesk", "probes/notes.tsv", "probes/my copy.tsv"}
+    assert "took the place of an earlier run of 2 samples" in capsys.readouterr().err
     assert [row["sample"] for row in rows(out / "samples.tsv")] == ["late"]
     assert not list(out.glob(".*"))
 
@@ -201,9 +203,66 @@ def test_a_panel_replaces_only_a_panel(out, first, tmp_path):
     project = copy_of("format-1-batch.cghdesk", tmp_path)
     embryos = [f"--sample=Embryo-{number}" for number in range(1, 7)]
     disguised = shutil.copy(out / "analysis.cghdesk", tmp_path / "project.cghpanel")
-    for target in (out / "analysis.cghdesk", out / "calls.tsv", first, disguised):
+    notes = shutil.copy(out / "calls.tsv", tmp_path / "notes.cghpanel")
+    for target in (out / "analysis.cghdesk", out / "calls.tsv", first, disguised, notes):
         before = target.read_bytes()
         assert run("panel", project, "--out", target, *embryos) == 1
         assert target.read_bytes() == before
     for _ in range(2):
         assert run("panel", project, "--out", tmp_path / "controls", *embryos) == 0
+
+
+def test_a_run_whose_project_was_renamed_is_still_a_run(out, second, tmp_path):
+    renamed = (out / "analysis.cghdesk").rename(out / "run 41.cghdesk")
+    assert run("analyze", second, "--out", tmp_path / "other") == 0
+    assert run("export", tmp_path / "other" / "analysis.cghdesk", "--out", out) == 1
+    assert run("export", renamed, "--out", out) == 0
+
+
+def test_a_project_that_shares_only_some_samples_is_another_run(out, tmp_path):
+    with Workbench.open(out / "analysis.cghdesk", read_only=True) as bench:
+        bench.save_as(tmp_path / "part.cghdesk")
+        bench.removal.remove([1])
+    assert run("export", tmp_path / "part.cghdesk", "--out", out) == 1
+
+
+def test_an_export_in_the_folder_is_kept_with_its_table_of_samples(out, second):
+    assert run("export", out / "analysis.cghdesk", "--out", out, "--format=tsv", "--format=seg") == 0
+    before = files_in(out)
+    assert run("analyze", second, "--out", out) == 0
+    after = files_in(out)
+    for name in ("calls.tsv", "calls.samples.tsv", "segments.seg", "segments.samples.tsv"):
+        assert after[name.replace(".", "-earlier.", 1)] == before[name]
+    assert "calls.samples.tsv" not in after
+
+
+def test_a_table_with_a_column_of_the_users_is_kept(out, second):
+    annotated = (out / "calls.tsv").read_text().replace("\n", "\tnote\n")
+    (out / "calls.tsv").write_text(annotated)
+    assert run("analyze", second, "--out", out) == 0
+    assert (out / "calls-earlier.tsv").read_text() == annotated
+
+
+def test_an_export_replaces_earlier_exports_and_keeps_any_other_file(tmp_path, capsys):
+    """Format 1 does not know its probe maps and sheets, so only this keeps them."""
+    project = copy_of("format-1.cghdesk", tmp_path)
+    formats = [f"--format={name}" for name in EXPORTS]
+    assert run("export", project, "--out", tmp_path / "lims", *formats) == 0
+    names = set(files_in(tmp_path / "lims"))
+    assert run("export", project, "--out", tmp_path / "lims", *formats) == 0
+    assert set(files_in(tmp_path / "lims")) == names
+    for name in names:
+        (tmp_path / "lims" / name).write_text(f"track name=mine\nchr1\t0\t1\t{name}\n")
+    mine = set(files_in(tmp_path / "lims").values())
+    assert run("export", project, "--out", tmp_path / "lims", *formats) == 0
+    assert mine < set(files_in(tmp_path / "lims").values())
+    assert capsys.readouterr().err.count("so it was kept as") == len(names)
+
+
+def test_a_laboratorys_track_is_an_input(out, tmp_path):
+    track = tmp_path / "early.bed"
+    track.write_text("chr7\t1000\t2000\n")
+    with Workbench.open(out / "analysis.cghdesk") as bench:
+        bench.tracks.add(track, bench.samples[1])
+    assert run("export", out / "analysis.cghdesk", "--out", tmp_path, "--format=bed") == 1
+    assert track.read_text() == "chr7\t1000\t2000\n"

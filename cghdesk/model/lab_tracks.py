@@ -9,3 +9,4 @@ class LabTrack:
     genome: str
     added: str  # ISO 8601
     regions: tuple[tuple[str, int, int, str], ...]  # chromosome, start, end, name
+    checksum: str = ""  # SHA-256 of the file, so that no export is written over it

@@ -38,7 +38,7 @@ class Claim:
             self._lock()
         except (Timeout, BlockingIOError):
             self._held.close()
-            return f"it is open in another window{self._holder()}"
+            return f"it is open in another window or command{self._holder()}"
         except OSError as error:
             self._held.close()
             return f"its folder cannot be written to ({error.strerror})"

@@ -13,7 +13,7 @@ from cghdesk.storage.claims import Claim
 from cghdesk.storage.errors import errors_name_project
 from cghdesk.storage.migrations import CURRENT_FORMAT
 from cghdesk.storage.staging import move_into_place, staging_folder
-from cghdesk.storage.tables import APPLICATION_ID, PAGE_SIZE, table_statements
+from cghdesk.storage.tables import APPLICATION_ID, PAGE_SIZE, PROJECT_SUFFIX, table_statements
 
 _LARGEST_CHECKED = 100_000_000  # bytes. A larger file would open slowly; its rows still have their checksums.
 _OWNER_MAY_WRITE = 0o600
@@ -80,6 +80,8 @@ class Database:
         self.read_only = "it was opened for reading"
         """Why nothing can be changed; empty when it can."""
         with ExitStack() as on_failure, errors_name_project(self.path.name, "opened"):
+            if self.path.is_dir():
+                raise ProjectError(f"{self.path.name} is a folder. Name the {PROJECT_SUFFIX} file in it.")
             if not self.path.is_file():
                 raise ProjectError(f"{self.path.name} cannot be opened: there is no such file.")
             if not read_only:

@@ -22,7 +22,7 @@ from cghdesk.storage import columns, rows
 from cghdesk.storage.blobs import has_blob, read_blob, write_blob
 from cghdesk.storage.claims import login_name
 from cghdesk.storage.database import Database, format_of
-from cghdesk.storage.erasing import erase_samples, panel_after_removal
+from cghdesk.storage.erasing import erase_samples, forget_lent_arrays
 from cghdesk.storage.errors import decoding
 from cghdesk.storage.migrations import CURRENT_FORMAT
 
@@ -35,7 +35,7 @@ class Project:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._removed: list[Sample] = []  # since it was opened
+        self._removed_digests: set[str] = set()  # since it was opened
         self.user = login_name()
         self.lock = threading.RLock()
         """Held from reading a sample to storing its change, so that no other change comes between."""
@@ -158,7 +158,9 @@ class Project:
 
     def _refresh(self, db: Connection, key: int) -> None:
         stored = rows.read_samples(db, only=key).get(key)
-        if stored and stored != self.samples[key]:
+        if stored is None:
+            raise ProjectError(f"{self.samples[key].name} has been removed in the meantime. Open the project again.")
+        if stored != self.samples[key]:
             self.samples = self.samples | {key: stored}
 
     def signed_report(self, sample: Sample) -> Report | None:
@@ -239,7 +241,7 @@ class Project:
                 write_blob(db, "results", columns.pack_result(result), sample.id)
             if panel and not has_blob(db, "panels", panel.digest):
                 # A member may have been removed while the batch was running.
-                remaining = panel_after_removal(panel, self._removed, self.samples.values())
+                remaining = panel.without(self._removed_digests - {other.digest for other in self.samples.values()})
                 write_blob(db, "panels", columns.pack_panel(remaining), panel.digest, "")
             rows.drop_unused(db, (self.samples | {sample.id: sample}).values())
             return revised
@@ -262,11 +264,12 @@ class Project:
             kept = {key: sample for key, sample in self.samples.items() if key not in keys}
             with self._writing() as db, decoding(self.path.name, "a reference panel"):
                 erase_samples(db, removed, kept.values())
+                kept |= {sample.id: sample for sample in forget_lent_arrays(db, removed, kept.values())}
                 for sample in removed:
                     self._log(db, Action(EventKind.REMOVED, f"Removed sample {sample.id}"), sample.id)
                 rows.write_fact(db, _NEEDS_COMPACTING, 1)
             self.samples = kept
-            self._removed += removed
+            self._removed_digests |= {sample.digest for sample in removed}
             self.panel.cache_clear()
             try:
                 self._compact()

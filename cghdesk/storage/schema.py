@@ -243,6 +243,7 @@ class LabTrack(Record):
     genome: str
     added: str
     regions: list[tuple[str, int, int, str]]
+    checksum: str = ""
 
 
 class ReportPart(Record, tag_field="part"):

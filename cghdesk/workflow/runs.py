@@ -15,7 +15,7 @@ from cghdesk.workflow.importing.items import ImportItem, Refused, input_paths
 from cghdesk.workflow.importing.planning import plan_import
 from cghdesk.workflow.pool import USUAL_JOBS
 from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, RunFolder
-from cghdesk.workflow.workbench import Workbench
+from cghdesk.workflow.workbench import PROJECT_SUFFIX, Workbench
 
 _ANALYSING = 0.9  # of the progress; the rest is writing
 
@@ -36,6 +36,8 @@ class RunOrder:
             raise SettingsError("There is no file to analyse.")
         if self.jobs < 1:
             raise SettingsError("The number of jobs must be at least 1.")
+        if projects := [path for path in self.files if path.suffix.lower() == PROJECT_SUFFIX]:
+            raise SettingsError(f"{projects[0].name} is a project, not an array. Open it, or export its calls.")
         startup.methods.resolve(self.settings)
         names_a_folder = os.sep in self.genome or (self.genome and Path(self.genome).is_dir())
         if names_a_folder and find_genome(self.genome) is None:

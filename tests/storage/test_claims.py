@@ -55,7 +55,7 @@ def test_another_account_is_told_who_holds_it(project, lock_mode):
     holder = login_name()
 
     def look():
-        assert f"open in another window, by {holder} on " in Claim(project).refusal
+        assert f"open in another window or command, by {holder} on " in Claim(project).refusal
 
     with Workbench.open(project):
         project.with_name(f".{project.name}.lock").chmod(lock_mode)

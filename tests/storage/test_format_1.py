@@ -1,5 +1,6 @@
 """The `format-1` files were written by version 0.1.0 from simulated arrays. They must open, whole, in every version."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -16,6 +17,7 @@ from cghdesk.model.review import Assessment
 from cghdesk.model.samples import Details
 from cghdesk.storage import rows as stored_rows
 from cghdesk.storage.panel_files import read_panel
+from cghdesk.storage.records import checksum, decode_sample
 from cghdesk.workflow.workbench import Workbench
 from tests.projects import CELLS, change, reported, rerun, rows, take
 from tests.reports import words_of
@@ -215,3 +217,20 @@ def test_a_first_change_that_fails_leaves_it_in_format_1(tmp_path, monkeypatch):
         assert path.read_bytes() == before
         bench.signing.reopen(1, "It can still be upgraded")
     assert format_of(path) == 2
+
+
+@pytest.mark.parametrize(
+    ("stored", "dye", "own_file"),
+    [
+        ("Patient.txt + Lender.txt.gz", None, "Patient.txt"),
+        ("a_532.pair + a_635.pair", "cy3", "a_532.pair + a_635.pair"),
+        ("mother + child.tsv", None, "mother + child.tsv"),
+    ],
+)
+def test_an_array_that_gave_only_the_reference_channel_is_told_from_the_samples_own(tmp_path, stored, dye, own_file):
+    with closing(sqlite3.connect(copy_of("format-1.cghdesk", tmp_path))) as db:
+        record = json.loads(db.execute("SELECT record FROM samples").fetchone()[0])
+    record["source"] |= {"file": stored, "usual_test_dye": dye}
+    text = json.dumps(record)
+    source = decode_sample(text, checksum(text), 1).source
+    assert (source.file, source.files) == (own_file, stored)

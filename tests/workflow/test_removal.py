@@ -1,5 +1,7 @@
 """A removed patient is gone from the file's bytes."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +11,9 @@ from cghdesk.model.errors import ProjectError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.review import Assessment
 from cghdesk.model.samples import Details
-from cghdesk.workflow.importing.items import Imported
+from cghdesk.workflow.importing.items import Imported, ImportItem, pair_channels
 from cghdesk.workflow.workbench import Workbench
+from tests.formats.readers.samples import agilent, write
 from tests.projects import CELLS, array, cell, change, rerun, take
 from tests.storage.test_format_1 import copy_of
 from tests.workflow.test_analysis import LARGE
@@ -159,3 +162,25 @@ def test_traces_that_could_not_be_cleared_go_at_the_next_opening(bench, monkeypa
     assert bench.path.stat().st_size == size
     Workbench.open(bench.path).close()
     assert bench.path.stat().st_size < size / 2
+
+
+def test_a_removal_also_finishes_those_that_format_1_left_half_done(tmp_path):
+    path = copy_of("format-1-batch.cghdesk", tmp_path)
+    with closing(sqlite3.connect(path)) as db, db:  # all that version 0.1.0 did
+        for table in ("samples", "probes", "results"):
+            db.execute(f"DELETE FROM {table} WHERE id = 1")
+    traces = {"name": encodings_of("Embryo-1"), "texts": [b"-4711"]}
+    with Workbench.open(path) as bench:
+        assert "4711" in bench.history(1)[0].text
+        (loss,) = bench.removal.panel_losses([7])
+        bench.removal.remove([7])
+    assert (loss.members_left, found_in(path, traces)) == (5, set())
+
+
+def test_the_file_of_a_removed_sample_is_not_named_by_one_that_it_lent_a_channel(bench, tmp_path):
+    files = write(tmp_path, {"Patient.txt": agilent(), "Lender.txt": agilent(FeatureExtractor_Barcode="other")})
+    pair = pair_channels(ImportItem(files[0]), "cy5", ImportItem(files[1]), "cy3")
+    patient, lender = bench.imports.import_files([pair, ImportItem(files[1])]).added
+    bench.removal.remove([lender])
+    assert found_in(bench.path, {"name": [b"Lender"]}) == set()
+    assert bench.samples[patient].source.files == "Patient.txt + a removed sample's array"

@@ -71,6 +71,7 @@ _EVENT_KINDS = {
     "Added the track ": "track_added",
     "Removed the track ": "track_removed",
 }
+_TWO_FILES = re.compile(r"(.+\.\w+) \+ (.+\.\w+)")
 _UUID_NAMESPACE = uuid.UUID("5b0f3c1e-6f0a-4d5e-9c57-3a8e2d41c7b9")
 
 
@@ -97,8 +98,11 @@ def _without(record: Record, *names: str) -> Record:
 
 
 def _source(old: Record) -> Record:
+    # Two files whose channels are not known by their dye are an array, and another that gave the reference channel.
+    pair = _TWO_FILES.fullmatch(old["file"]) if old["usual_test_dye"] is None else None
     return old | {
-        "reference_file": "",
+        "file": pair[1] if pair else old["file"],
+        "reference_file": pair[2] if pair else "",
         "input_checksums": [old["checksum"]] if old["checksum"] else [],
         "vendor": "agilent" if old["scanner_metrics"] else None,  # no other reader kept a scanner's metrics
         "flags": [_flag(flag) for flag in old["flags"]],

@@ -49,8 +49,8 @@ class Panels:
         self._project.add_panel(read_panel(path), path.stem)
 
     def _check_target(self, path: Path) -> None:
-        refuse_inputs_and_projects([path], self._project.samples.values())
-        if path.is_file() and path.stat().st_size and path.suffix.lower() != PANEL_SUFFIX:
+        refuse_inputs_and_projects([path], self._project)
+        if path.is_file() and path.stat().st_size:
             try:
                 read_panel(path)
             except InputError as error:

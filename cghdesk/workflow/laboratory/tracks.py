@@ -11,6 +11,7 @@ from cghdesk.model.lab_tracks import LabTrack
 from cghdesk.model.samples import Sample
 from cghdesk.storage.project import Project
 from cghdesk.workflow.cases import genome_of
+from cghdesk.workflow.importing.checksums import file_checksum
 
 _COLUMN_TYPES = {"chrom": object, "start": np.int64, "end": np.int64, "name": object}
 
@@ -29,7 +30,8 @@ class Tracks:
         track = read_bed(path, genome_of(sample))
         columns = [track[name].tolist() for name in _COLUMN_TYPES]
         name = path.name.partition(".")[0] or path.name
-        self._project.add_track(LabTrack(name, sample.genome, now(), tuple(zip(*columns, strict=True))))
+        regions = tuple(zip(*columns, strict=True))
+        self._project.add_track(LabTrack(name, sample.genome, now(), regions, file_checksum(path)))
 
     def remove(self, key: int) -> None:
         self._project.remove_track(key)

@@ -14,7 +14,7 @@ from cghdesk.model.samples import Sample
 from cghdesk.storage.project import Project
 from cghdesk.workflow.cases import Cases, genome_of
 from cghdesk.workflow.reporting import targets
-from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, run_folder_of
+from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, run_folder_of, sample_names_in
 
 __all__ = ["EXPORTS", "Export", "Exports"]
 
@@ -57,7 +57,9 @@ class Exports:
         announce(f"Writing {sample.name}")
         stored, result = self._project.result(sample.id)
         if stored.summary != sample.summary:
-            raise ExportError(f"{sample.name} was analysed again during the export. Export it again.")
+            raise ExportError(
+                f"{sample.name} has been analysed again in the meantime. Start again, to get its new result."
+            )
         return result
 
     def write(self, keys: Sequence[int], format: str, paths: Sequence[Path], progress: Progress = silent) -> None:
@@ -77,18 +79,24 @@ class Exports:
 
     def write_folder(
         self, keys: Sequence[int], formats: Sequence[str], folder: Path, progress: Progress = silent
-    ) -> None:
-        """Each format under its usual names. Nothing is written if any of them is refused."""
+    ) -> list[str]:
+        """Each format under its usual names, in the place of earlier exports. Nothing is written if one is refused.
+
+        Nobody is asked, so any other file with such a name is kept under another. It gives the notices of those.
+        """
         paths = {format: self._usual_paths(keys, EXPORTS[format], folder) for format in formats}
-        for format in paths:
-            self.check_targets(with_samples_table(EXPORTS[format], paths[format]))
+        files = {format: with_samples_table(EXPORTS[format], paths[format]) for format in formats}
+        self.check_targets([file for format in files for file in files[format]])
+        notices = []
         for number, format in enumerate(paths):
             make_folder(folder / EXPORTS[format].subfolder)
+            notices += targets.keep_foreign(files[format])
             share = portion(progress, number / len(paths), (number + 1) / len(paths))
             if format == "probes":
                 self._write_probes(keys, paths[format], share)
             elif paths[format]:
                 self.write(keys, format, paths[format], share)
+        return notices
 
     def _usual_paths(self, keys: Sequence[int], export: Export, folder: Path) -> list[Path]:
         if export.per_sample:
@@ -96,13 +104,15 @@ class Exports:
         return [folder / f"{export.stem}{export.suffix}"]
 
     def _write_probes(self, keys: Sequence[int], paths: Sequence[Path], progress: Progress) -> None:
-        """A sample with no result gets no file, and keeps none from an earlier export."""
-        with_result = {key: path for key, path in zip(keys, paths, strict=True) if self._project.sample(key).summary}
+        """A sample with no result gets no file, and keeps none from an export of an earlier result."""
+        samples = [self._project.sample(key) for key in keys]
+        with_result = {sample.id: path for sample, path in zip(samples, paths, strict=True) if sample.summary}
         if with_result:
             self.write(list(with_result), "probes", list(with_result.values()), progress)
-        for path in set(paths) - set(with_result.values()):
-            with writing_errors(path):
-                path.unlink(missing_ok=True)
+        for sample, path in zip(samples, paths, strict=True):
+            if sample.has_probes and sample.summary is None:
+                with writing_errors(path):
+                    path.unlink(missing_ok=True)
 
     def write_files(self, paths: Sequence[Path], content_of: Callable[[int], bytes]) -> None:
         """For what only the window can draw: reports and pictures. `content_of` takes a path's place in the list."""
@@ -113,25 +123,28 @@ class Exports:
                     path.write_bytes(content_of(number))
 
     def check_targets(self, paths: Sequence[Path]) -> None:
-        targets.refuse_inputs_and_projects(paths, self._project.samples.values())
+        targets.refuse_inputs_and_projects(paths, self._project)
         run_folders = {folder: path for path in paths if (folder := run_folder_of(path))}
         for folder, path in run_folders.items():
-            if self._is_another_run(folder / PROJECT_NAME):
+            if self._is_another_run(folder):
                 raise ExportError(f"{path.name} there is the result of another run. Choose another folder.")
 
     def refuse_inputs(self, paths: Sequence[Path]) -> None:
-        targets.refuse_inputs(paths, self._project.samples.values())
+        targets.refuse_inputs(paths, self._project)
 
-    def _is_another_run(self, path: Path) -> bool:
-        """A copy of this project shares its samples' identities, and so counts as the same run."""
+    def _is_another_run(self, folder: Path) -> bool:
+        """A project is that run's if it has all the run's samples, as a copy of the run's own project does."""
+        path = folder / PROJECT_NAME
         if path.resolve() == self._project.path:
             return False
+        samples = self._project.samples.values()
+        if not path.exists():  # it has been renamed or moved, so only the names in the tables are left to go by
+            return not set(sample_names_in(folder)) <= {sample.name for sample in samples}
         try:
             with closing(Project.open(path, read_only=True)) as other:
-                theirs = {sample.uuid for sample in other.samples.values()}
+                return not {sample.uuid for sample in other.samples.values()} <= {sample.uuid for sample in samples}
         except ProjectError:
             return True
-        return theirs.isdisjoint(sample.uuid for sample in self._project.samples.values())
 
 
 def with_samples_table(export: Export, paths: Sequence[Path]) -> list[Path]:

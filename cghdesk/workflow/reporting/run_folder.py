@@ -1,17 +1,18 @@
 """The folder of a run: its project and its tables. Whatever happens, the files that show in it are of one run."""
 
+import csv
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-from cghdesk.formats.writers import Exported, Writer
+from cghdesk.formats.writers import EXPORTS, Exported, Writer
 from cghdesk.formats.writers.delimited import write_calls, write_candidates, write_possible, write_samples
-from cghdesk.formats.writers.files import make_folder, writing_errors
-from cghdesk.formats.writers.probes import PROBE_COLUMNS, write_probes
-from cghdesk.formats.writers.seg import SEGMENT_COLUMNS, write_segments
-from cghdesk.formats.writers.tables import CALL_COLUMNS, CANDIDATE_COLUMNS, POSSIBLE_COLUMNS, SAMPLE_COLUMNS
+from cghdesk.formats.writers.files import make_folder
+from cghdesk.formats.writers.probes import write_probes
+from cghdesk.formats.writers.recognising import is_own_output
+from cghdesk.formats.writers.seg import write_segments
 from cghdesk.model.errors import ProjectError, SettingsError
+from cghdesk.model.words import counted
 from cghdesk.storage.database import claimed, settle_journal
 from cghdesk.storage.drafts import free_path
 from cghdesk.storage.project import Project
@@ -20,40 +21,37 @@ from cghdesk.workflow.reporting import targets
 
 PROJECT_NAME = "analysis.cghdesk"
 _PROBES = "probes"
-_TELLING_COLUMNS = 6  # so many of a header tell our tables, of any version, from a user's files of the same name
-
-
-@dataclass(frozen=True)
-class _Table:
-    columns: Sequence[str]
-    write: Writer
-
-
-_TABLES = {
-    "calls.tsv": _Table(CALL_COLUMNS, write_calls),
-    "possible.tsv": _Table(POSSIBLE_COLUMNS, write_possible),
-    "samples.tsv": _Table(SAMPLE_COLUMNS, write_samples),
-    "candidates.tsv": _Table(CANDIDATE_COLUMNS, write_candidates),
-    "segments.seg": _Table(SEGMENT_COLUMNS, write_segments),
+_SAMPLES = "samples.tsv"
+_TABLES: dict[str, Writer] = {
+    "calls.tsv": write_calls,
+    "possible.tsv": write_possible,
+    _SAMPLES: write_samples,
+    "candidates.tsv": write_candidates,
+    "segments.seg": write_segments,
 }
 
 
-def _has_header(path: Path, columns: Sequence[str]) -> bool:
-    header = "\t".join(columns[:_TELLING_COLUMNS]).encode()
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(len(header)) == header
-    return False
+def _holds_a_run(folder: Path) -> bool:
+    return (folder / PROJECT_NAME).exists() or is_own_output(folder / _SAMPLES)
 
 
 def run_folder_of(path: Path) -> Path | None:
     """The folder of the run that wrote this table; None for any other file."""
-    if path.name in _TABLES and _has_header(path, _TABLES[path.name].columns):
+    if path.name in _TABLES:
         folder = path.parent
-    elif path.parent.name == _PROBES and _has_header(path, PROBE_COLUMNS):
+    elif path.parent.name == _PROBES:
         folder = path.parent.parent
     else:
         return None
-    return folder if (folder / PROJECT_NAME).is_file() else None
+    return folder if is_own_output(path) and _holds_a_run(folder) else None
+
+
+def sample_names_in(folder: Path) -> list[str]:
+    """Those of a run's table of samples, without the apostrophe that guards a name from spreadsheets."""
+    if not is_own_output(folder / _SAMPLES):
+        return []
+    with (folder / _SAMPLES).open(encoding="utf-8", errors="replace", newline="") as file:
+        return [row["sample"].removeprefix("'") for row in csv.DictReader(file, delimiter="\t")]
 
 
 class RunFolder:
@@ -67,7 +65,7 @@ class RunFolder:
 
     @property
     def holds_a_run(self) -> bool:
-        return self._project.exists() or _has_header(self._folder / "samples.tsv", SAMPLE_COLUMNS)
+        return _holds_a_run(self._folder)
 
     def spare_inputs(self, files: Collection[Path], folders: Collection[Path]) -> None:
         """Refuses a run that would write over what it reads. A sample sheet may well be called samples.tsv."""
@@ -89,8 +87,8 @@ class RunFolder:
             yield staging
 
     def write_tables(self, staging: Path, samples: Sequence[Exported]) -> None:
-        for name, table in _TABLES.items():
-            table.write(staging / name, samples)
+        for name, write in _TABLES.items():
+            write(staging / name, samples)
         if self._with_probes:
             make_folder(staging / _PROBES)
             names = [exported.sample.name for exported in samples]
@@ -111,12 +109,15 @@ class RunFolder:
             make_folder(self._folder / _PROBES)
         for new, path in zip([staging / PROJECT_NAME, *staged], [self._project, *tables], strict=True):
             keep_permissions(path, new)
-        earlier_probes = self._earlier_probe_tables()
-        notices = [self._keep(path, "was not written by cghdesk") for path in tables if _is_foreign(path)]
-        with targets.set_aside([*tables, *earlier_probes], staging):
+        earlier_names = sample_names_in(self._folder)
+        earlier_probes = self._probe_tables_of(earlier_names)
+        notices = [*self._keep_exports(), *targets.keep_foreign(tables)]
+        with targets.set_aside([*earlier_probes, *tables], staging):
             settle_journal(self._project)
             if self._project.exists() and _holds_work(self._project):
-                notices.append(self._keep(self._project, "had been worked on"))
+                notices.append(targets.keep_as_earlier(self._project, "had been worked on"))
+            elif earlier_names:
+                notices.append(f"The run took the place of an earlier run of {counted(len(earlier_names), 'sample')}.")
             targets.move_all([staging / PROJECT_NAME], [self._project])
         targets.move_all(staged, tables)
         if earlier_probes and not self._with_probes:
@@ -124,24 +125,21 @@ class RunFolder:
                 (self._folder / _PROBES).rmdir()
         return notices
 
-    def _earlier_probe_tables(self) -> list[Path]:
-        if not self.holds_a_run:
-            return []
-        paths = self._folder.glob(f"{_PROBES}/*.tsv")
-        return [path for path in paths if _has_header(path, PROBE_COLUMNS) and path.resolve() not in self._inputs]
+    def _probe_tables_of(self, names: Sequence[str]) -> list[Path]:
+        paths = targets.sample_paths(self._folder / _PROBES, names, ".tsv")
+        return [path for path in paths if is_own_output(path) and path.resolve() not in self._inputs]
 
-    def _keep(self, path: Path, reason: str) -> str:
-        with writing_errors(path):
-            kept = path.rename(free_path(path.with_stem(f"{path.stem}-earlier")))
-        return f"{path.name} {reason}, so it was kept as {kept.name}."
-
-
-def _is_foreign(path: Path) -> bool:
-    """Whether a file that has the name of one of a run's tables is something else, such as another run's sheet."""
-    if not path.is_file() or path.stat().st_size == 0:
-        return False
-    our_headers = [PROBE_COLUMNS, *(table.columns for table in _TABLES.values())]
-    return not any(_has_header(path, columns) for columns in our_headers)
+    def _keep_exports(self) -> list[str]:
+        """An export has the names of a run's tables, but holds reviewed calls. It is known by its table of samples."""
+        notices = []
+        for export in EXPORTS.values():
+            path = self._folder / f"{export.stem}{export.suffix}"
+            table = export.samples_table
+            if table and path.name in _TABLES and path.is_file() and table.path_beside(path).is_file():
+                kept = free_path(path.with_stem(f"{path.stem}-earlier"))
+                targets.move_all([table.path_beside(path), path], [table.path_beside(kept), kept])
+                notices.append(f"{path.name} was an export, so it was kept as {kept.name}, with its table of samples.")
+        return notices
 
 
 def _holds_work(path: Path) -> bool:

@@ -5,8 +5,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cghdesk.formats.writers.files import safe_name, writing_errors
+from cghdesk.formats.writers.recognising import is_own_output
 from cghdesk.model.errors import ExportError
-from cghdesk.model.samples import Sample
+from cghdesk.storage.drafts import free_path
+from cghdesk.storage.project import Project
 from cghdesk.storage.staging import keep_permissions, staging_folder
 from cghdesk.storage.tables import is_project_file
 from cghdesk.workflow.importing.checksums import file_checksum
@@ -18,33 +20,50 @@ def sample_paths(folder: Path, names: Sequence[str], suffix: str) -> list[Path]:
     return [folder / f"{safe_name(name, taken)}{suffix}" for name in names]
 
 
-def input_checksums(samples: Iterable[Sample]) -> set[str]:
+def _input_checksums(project: Project) -> set[str]:
     """A project knows its inputs by their content, so also after they have been moved or renamed."""
-    return {checksum for sample in samples for checksum in sample.source.input_checksums}
+    of_samples = {checksum for sample in project.samples.values() for checksum in sample.source.input_checksums}
+    return of_samples | {track.checksum for track in project.tracks.values() if track.checksum}
 
 
-def is_input(path: Path, checksums: set[str]) -> bool:
+def _is_input(path: Path, checksums: set[str]) -> bool:
     if not (checksums and path.is_file() and path.stat().st_size):
         return False
     return file_checksum(path) in checksums
 
 
-def refuse_inputs(paths: Iterable[Path], samples: Iterable[Sample]) -> None:
-    checksums = input_checksums(samples)
+def refuse_inputs(paths: Iterable[Path], project: Project) -> None:
+    checksums = _input_checksums(project)
     for path in paths:
         with writing_errors(path):
-            if path.is_file() and not is_project_file(path) and is_input(path, checksums):
+            if path.is_file() and not is_project_file(path) and _is_input(path, checksums):
                 raise ExportError(
                     f"{path.name} was imported, so it is not written over. Choose another name or folder."
                 )
 
 
-def refuse_inputs_and_projects(paths: Sequence[Path], samples: Iterable[Sample]) -> None:
-    refuse_inputs(paths, samples)
+def refuse_inputs_and_projects(paths: Sequence[Path], project: Project) -> None:
+    refuse_inputs(paths, project)
     for path in paths:
         with writing_errors(path):
             if path.is_file() and is_project_file(path):
                 raise ExportError(f"{path.name} is a project, so it is not written over. Choose another name.")
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether a file with the name of one of ours is something else, which could not be made again."""
+    return path.is_file() and path.stat().st_size > 0 and not is_own_output(path)
+
+
+def keep_as_earlier(path: Path, reason: str) -> str:
+    """Renames a file that is in the way, and gives the notice of it."""
+    with writing_errors(path):
+        kept = path.rename(free_path(path.with_stem(f"{path.stem}-earlier")))
+    return f"{path.name} {reason}, so it was kept as {kept.name}."
+
+
+def keep_foreign(paths: Iterable[Path]) -> list[str]:
+    return [keep_as_earlier(path, "is not as cghdesk wrote it") for path in paths if is_foreign(path)]
 
 
 def refuse_folders(paths: Iterable[Path]) -> None:

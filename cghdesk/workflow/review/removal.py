@@ -47,7 +47,7 @@ class Removal:
                 if not name and not dependants:
                     continue  # it goes whole, and nobody misses it
                 panel = project.panel(digest)
-                members_left = len(panel_after_removal(panel, removed, kept).members)
+                members_left = len(panel_after_removal(panel, name, removed, kept).members)
                 if members_left < len(panel.members):
                     loss = PanelLoss(
                         name=name,
