@@ -57,13 +57,18 @@ class Analysis:
 
     def settings_of(self, key: int) -> Stored:
         """Those that the sample will have once all that was asked for has run."""
+        return self._requested_settings(key) or self._project.sample(key).settings
+
+    def _requested_settings(self, key: int) -> Stored | None:
         for request in self._open_requests[::-1]:
             if key in request.settings and self._is_newest(request.number, key):
                 return request.settings[key]
-        return self._project.sample(key).settings
+        return None
 
     def has_pending_change(self, key: int) -> bool:
-        return key in self._project.samples and self.settings_of(key) != self._project.samples[key].settings
+        requested = self._requested_settings(key)
+        sample = self._project.samples.get(key)  # looked up once, for another thread may remove it
+        return sample is not None and requested is not None and requested != sample.settings
 
     def changeable(self, keys: Iterable[int]) -> list[int]:
         """Those of the samples that can be run: they have probes, and are not signed."""
