@@ -1,254 +1,296 @@
-"""What every part of the window works through: the state, the workers, and the steps that change a sample."""
+"""What every part of the window works through: the state, and the workers that call the workbench."""
 
 import logging
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from cghdesk import workflow
-from cghdesk.gui.runtime.jobs import GarbageCollector, Job, JobQueue
+from cghdesk.gui.runtime.jobs import Job, JobQueue
 from cghdesk.gui.runtime.paint_budget import PaintBudget
-from cghdesk.gui.runtime.warming import warm_kernels
+from cghdesk.gui.runtime.startup import GarbageCollector, Startup
 from cghdesk.gui.sample_view import SampleView, load_sample_view
-from cghdesk.gui.state import State, Tool
+from cghdesk.gui.state import State
 from cghdesk.model.errors import CghError
 from cghdesk.model.progress import Progress
+from cghdesk.model.samples import Sample
 from cghdesk.model.settings import Stored
-from cghdesk.storage.store import Project, login_name
+from cghdesk.model.words import counted
+from cghdesk.workflow.analysis.requests import Analysis, Request
+from cghdesk.workflow.pool import BACKGROUND_JOBS
 from cghdesk.workflow.preferences import Preferences
-from cghdesk.workflow.qc_limits import with_own_limits
+from cghdesk.workflow.review.reviewer import Reviewer
+from cghdesk.workflow.workbench import Workbench, login_name
 
-if TYPE_CHECKING:
-    from cghdesk.workflow.analysis import Analyser
-    from cghdesk.workflow.review import Reviewer, Step
+OnDone = Callable[[Any], object]
 
-_LOADING, _DRAWING = 0.5, 0.15  # seconds for which a batch gives way to a sample that is being shown
+# Seconds for which a batch gives way to a sample that is being shown.
+_PAUSE_FOR_LOADING = 0.5
+_PAUSE_FOR_DRAWING = 0.15
+_REFRESH_DELAY = 120  # ms; the samples that a batch stores meanwhile are shown together
 
 
 class Controller(QObject):
-    """Four lanes, so that looking never waits for a change, and neither waits for a batch."""
+    """There are four queues, so that looking never waits for a change, and neither waits for a batch."""
 
     status_message = Signal(str)
     error_reported = Signal(object)
-    methods_loaded = Signal()
-    pending_changed = Signal()
+    requests_changed = Signal()  # an analysis was asked for, or has ended
     picture_requested = Signal(object)
-    project_changed = Signal()
-    """Any thread emits this after it has changed the project."""
+    _sample_stored = Signal()
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
-        self.window, self.state, self.preferences = window, State(self), Preferences()
-        self.actions: dict[str, QAction] = {}
-        self.batches, self.changes, self.views, self.extras = self.lanes = [JobQueue(self) for _ in range(4)]
-        self.has_methods = False
-        self.pending: dict[int, Stored] = {}
-        """Settings that are waiting for their run."""
+        self.window = window
+        self.state = State(self)
+        self.preferences = Preferences()
         self.paint_budget = PaintBudget(self)
+        self.batches = JobQueue(self)  # long work: imports, runs and exports
+        self.changes = JobQueue(self)  # the analyst's own steps, in the order in which they were made
+        self.views = JobQueue(self)  # reading what is about to be shown
+        self.extras = JobQueue(self)  # what can wait: curves, diagnostics and the cohort
+        self.queues = (self.batches, self.changes, self.views, self.extras)
+        for queue in self.queues:
+            queue.failed.connect(self.report)
+        self.startup = Startup(self, loading_queue=self.extras, analysis_queue=self.batches)
         self._collector = GarbageCollector(self)
-        self._tools: tuple[Project, Analyser, Reviewer] | None = None
-        self._refresh = QTimer(self, singleShot=True, interval=120)
-        self._refresh.timeout.connect(self.refresh)
-        self.project_changed.connect(self._refresh_soon)
-        for lane in self.lanes:
-            lane.failed.connect(self.report)
+        self._refresh_timer = QTimer(self, singleShot=True, interval=_REFRESH_DELAY)
+        self._refresh_timer.timeout.connect(self.refresh)
+        self._sample_stored.connect(self._refresh_soon)
 
     @property
     def busy(self) -> bool:
-        return any(lane.jobs for lane in self.lanes) or self._refresh.isActive() or self.paint_budget.isActive()
+        has_jobs = any(queue.jobs for queue in self.queues)
+        return has_jobs or self._refresh_timer.isActive() or self.paint_budget.isActive()
 
     @property
     def analyst(self) -> str:
         return self.preferences.get("analyst", "") or login_name()
-
-    def call_actions(self) -> list[QAction]:
-        """What can be done with the selected calls, for a context menu."""
-        names = ("edit call", "classify", "accept", "reject", "merge", "split", "revert", "UCSC", "DECIPHER", "ClinGen")
-        return [self.actions[name] for name in names if self.actions[name].isEnabled()]
 
     def report(self, error: Exception) -> None:
         if not isinstance(error, CghError):
             logging.getLogger("cghdesk").error("Unexpected error", exc_info=error)
         self.error_reported.emit(error)
 
-    def load_methods(self) -> None:
-        def load(progress: Progress) -> None:
-            for name in workflow.__all__:
-                progress(0, "")
-                getattr(workflow, name)
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """For calls to the workbench on the window's thread, where a worker may just have removed their sample."""
+        try:
+            yield
+        except CghError as error:
+            self.report(error)
 
-        def loaded(_: None) -> None:
-            self.has_methods = True
-            self.methods_loaded.emit()
+    # What is shown
 
-        self.extras.submit(Job(load, on_done=loaded))
-        # Analyses queue behind this, so no thread ever compiles.
-        self.batches.submit(Job(warm_kernels, cancellable=True, title="Preparing the methods"))
-
-    def tools(self, project: Project) -> "tuple[Analyser, Reviewer]":
-        with project.lock:
-            if self._tools is None or self._tools[0] is not project:
-                self._tools = (project, workflow.analysis.Analyser(project), workflow.review.Reviewer(project))
-            return self._tools[1:]
-
-    def can_undo(self, redo: bool) -> bool:
-        if self._tools is None or self._tools[0] is not self.state.project:
-            return False
-        return bool((self._tools[2].undone if redo else self._tools[2].done).get(self.state.current_id))
-
-    def use(self, project: Project | None) -> None:
-        self._tools = None
-        self.pending.clear()
-        if project:
-            project.user = self.analyst
-        self.state.set_project(project)
+    def use(self, bench: Workbench | None) -> None:
+        if bench:
+            bench.user = self.analyst
+        self.state.set_bench(bench)
         self.refresh()
 
     def choose(self, current: int, chosen: Sequence[int] = ()) -> None:
-        moved = current != self.state.current_id
+        """Shows a sample, unless it has been removed since the user saw it."""
+        if current not in self.state.samples:
+            return
+        is_another = current != self.state.current_id
         self.state.choose_samples(current, chosen)
-        if moved:
+        if is_another:
             self.reload()
 
     def reload(self) -> None:
+        """Reads the current sample again."""
         state = self.state
-        project, key, cohort = state.project, state.current_id, state.sample_view.cohort if state.sample_view else None
-        if project is None or key not in project.samples:
+        bench = state.bench
+        key = state.current_id
+        if bench is None or key not in state.samples:
             state.set_sample_view(None)
             return
 
-        def show(shown: SampleView) -> None:
-            if state.project is project and state.current_id == key:
-                self.batches.pause(_DRAWING)
-                self.paint_budget.start_turn()
-                state.set_sample_view(shown)
+        def is_still_wanted() -> bool:
+            return state.bench is bench and state.current_id == key and key in bench.samples
 
-        def failed(error: Exception) -> None:
-            if state.project is project and state.current_id == key and key in project.samples:
+        def show(sample_view: SampleView) -> None:
+            if is_still_wanted():
+                self.batches.pause(_PAUSE_FOR_DRAWING)
+                self.paint_budget.start_turn()
+                state.set_sample_view(sample_view)
+
+        def show_failure(error: Exception) -> None:
+            if is_still_wanted():
                 state.set_sample_view(None)  # never one sample's plots under another's name
                 self.report(error)
 
-        self.batches.pause(_LOADING)
-        self.views.submit(
-            Job(lambda _: load_sample_view(project, key, cohort), on_done=show, topic="sample", on_failed=failed)
-        )
+        self.batches.pause(_PAUSE_FOR_LOADING)
+        job = Job(lambda _: load_sample_view(bench, key), on_done=show, on_failed=show_failure, topic="sample")
+        self.views.submit(job)
 
     def set_stack(self, keys: Sequence[int]) -> None:
-        project = self.state.project
+        bench = self.state.bench
+        if bench is None:
+            return
 
-        def load(progress: Progress) -> list[SampleView]:
-            return [load_sample_view(project, key) for key in keys if key in project.samples] if project else []
+        def load(_: Progress) -> list[SampleView]:
+            return [load_sample_view(bench, key) for key in keys if key in bench.samples]
 
         def show(stack: list[SampleView]) -> None:
-            self.state.set_stack(stack if self.state.project is project else [])
+            if self.state.bench is bench:
+                self.state.set_stack(stack)
 
         self.views.submit(Job(load, on_done=show, topic="stack"))
 
+    def announce_stored(self, _: Sample) -> None:
+        """For a worker to call after each sample of a batch."""
+        self._sample_stored.emit()
+
     def _refresh_soon(self) -> None:
-        if not self._refresh.isActive():
-            self._refresh.start()
+        if not self._refresh_timer.isActive():
+            self._refresh_timer.start()
 
     def refresh(self) -> None:
         """Brings the window up to date with the project."""
-        state, samples = self.state, self.state.samples
-        state.announce_samples_change()
+        state = self.state
+        samples = state.bench.samples if state.bench else {}
+        state.set_samples(samples)
         if state.current_id not in samples:
-            self.choose(next(iter(samples), 0))
+            state.choose_samples(next(iter(samples), 0))
+            self.reload()
         elif state.sample_view is None or state.sample_view.sample is not samples[state.current_id]:
             self.reload()
-        if any(shown.sample is not samples.get(shown.sample.id) for shown in state.stack):
-            self.set_stack([shown.sample.id for shown in state.stack])
+        if any(stacked.sample is not samples.get(stacked.sample.id) for stacked in state.stack):
+            self.set_stack([stacked.sample.id for stacked in state.stack])
 
-    def change(self, work: Callable[[Project], object], done: Callable[[Any], object] | None = None) -> None:
-        """A short change to the project. It is carried out even if the window closes first."""
-        if project := self.state.project:
-            self.changes.submit(Job(lambda _: work(project), on_done=done, on_ended=self.refresh))
+    def _refresh_after_batch(self) -> None:
+        """Other samples' results change how often the shown sample's calls have been seen."""
+        self.refresh()
+        sample_view = self.state.sample_view
+        if sample_view and not sample_view.cohort.is_of(self.state.samples, sample_view.sample.genome):
+            self.reload()
+
+    # Changes to the project
+
+    def change(self, work: Callable[[Workbench], object], on_done: OnDone | None = None) -> None:
+        """A short change. It is carried out even if the window closes first."""
+        if bench := self.state.bench:
+            self.changes.submit(Job(lambda _: work(bench), on_done=on_done, on_ended=self.refresh))
+
+    def edit(self, step: Callable[[Reviewer, int], object]) -> None:
+        """A step on the calls of the shown sample, whose key it is given."""
+        if self.state.sample_view:
+            key = self.state.sample_view.sample.id
+            self.change(lambda bench: step(bench.review, key))
 
     def batch(
-        self, title: str, work: Callable[[Project, Progress], object], done: Callable[[Any], object] | None = None
+        self,
+        title: str,
+        work: Callable[[Workbench, Progress], object],
+        on_done: OnDone | None = None,
+        on_ended: Callable[[], object] | None = None,
     ) -> None:
-        def ended() -> None:
-            self.refresh()
-            if self.state.sample_view and not self.state.sample_view.cohort.is_of(
-                self.state.samples, self.state.sample_view.sample.genome
-            ):
-                self.reload()  # how often each call has been seen
+        """Long work, with a progress bar and Cancel."""
+        bench = self.state.bench
+        if bench is None:
+            return
 
-        if project := self.state.project:
-            self.batches.submit(
-                Job(
-                    lambda progress: work(project, progress),
-                    on_done=done,
-                    on_ended=ended,
-                    cancellable=True,
-                    title=title,
-                    uses_project=True,
-                )
-            )
+        def end() -> None:
+            if on_ended:
+                on_ended()
+            self._refresh_after_batch()
 
-    def edit(self, step: "Callable[[], Step]") -> None:
-        """The step is made on the worker, which may have to load the methods first."""
+        job = Job(
+            lambda progress: work(bench, progress),
+            on_done=on_done,
+            on_ended=end,
+            cancellable=True,
+            title=title,
+            uses_project=True,
+        )
+        self.batches.submit(job)
+
+    # Analyses. Each request is made at the click, so that the analyst's last word wins whichever run ends first.
+
+    def analyse(
+        self, make_request: Callable[[Analysis], Request], title: str = "Analysing", verb: str = "Analysed"
+    ) -> None:
+        """Runs several samples, as a batch. `title` shows while it runs, and `verb` when it is done."""
+        bench = self.state.bench
+        request = self._request(make_request)
+        if bench is None or request is None:
+            return
+        self.batch(
+            title,
+            lambda _, progress: bench.analysis.run(request, progress, self.announce_stored, BACKGROUND_JOBS),
+            on_done=lambda _: self.status_message.emit(_request_summary(request, verb)),
+            on_ended=lambda: self._withdraw(bench, request),
+        )
+
+    def change_settings(self, changes: Stored) -> None:
+        """Runs the shown sample again with some settings changed, without waiting for any batch."""
+        bench = self.state.bench
         key = self.state.current_id
-        self.change(lambda project: self.tools(project)[1].apply(key, step()))
+        if bench is None or not self.state.editable:
+            return
+        request = self._request(lambda analysis: analysis.request_change([key], changes))
+        if request is None:
+            return
 
-    def settings_of(self, key: int) -> Stored:
-        return self.pending.get(key) or self.state.samples[key].settings
+        def end() -> None:
+            self.refresh()
+            self._withdraw(bench, request)
+
+        job = Job(
+            lambda progress: bench.analysis.run(request, progress),
+            on_ended=end,
+            cancellable=True,
+            title="Analysing",
+            topic=f"settings {key}",
+        )
+        self.changes.submit(job)
+
+    def _request(self, make_request: Callable[[Analysis], Request]) -> Request | None:
+        """None when it is refused, or cannot be made yet."""
+        request = None
+        if self.state.bench and self.startup.has_methods:
+            with self.showing_refusals():
+                request = make_request(self.state.bench.analysis)
+        self.requests_changed.emit()  # also after a refusal, so that a field shows its old value again
+        return request
+
+    def _withdraw(self, bench: Workbench, request: Request) -> None:
+        bench.analysis.withdraw(request)
+        self.requests_changed.emit()
 
     def prepare(self) -> None:
         """Computes the shown sample's stages ahead of a change to its settings."""
-        project, shown = self.state.project, self.state.sample_view
-        if project and shown and shown.plot_data and self.state.editable and not self.busy:
-            # Whatever goes wrong here will be reported by the real run.
-            self.extras.submit(
-                Job(lambda progress: self.tools(project)[0].prepare(shown.sample, progress), on_failed=lambda _: None)
+        bench = self.state.bench
+        sample_view = self.state.sample_view
+        if bench and sample_view and sample_view.plot_data and self.state.editable and not self.busy:
+            job = Job(
+                lambda progress: bench.analysis.prepare(sample_view.sample, progress),
+                on_failed=lambda _: None,  # the real run will report it
             )
+            self.extras.submit(job)
 
-    def change_settings(self, changes: Stored) -> None:
-        """Runs the shown sample again with some settings changed."""
-        project, key = self.state.project, self.state.current_id
-        if project is None or not self.state.editable or not self.has_methods:
-            return
-        try:
-            settings = workflow.methods.changed(
-                self.settings_of(key), with_own_limits(changes) if "preset" in changes else changes
-            )
-        except CghError as error:
-            self.report(error)
-            self.pending_changed.emit()
-            return
-
-        def run(progress: Progress) -> None:
-            self.tools(project)[0].run([(key, settings)], progress)
-
-        def ended() -> None:
-            if self.pending.get(key) is settings:
-                del self.pending[key]
-            self.refresh()
-            self.pending_changed.emit()
-
-        self.pending[key] = settings
-        self.pending_changed.emit()
-        self.changes.submit(Job(run, cancellable=True, title="Analysing", topic=f"settings {key}", on_ended=ended))
-
-    def take_baseline(self, population: int) -> None:
-        self.state.set_tool(Tool.NONE)
-        if plotted := self.state.plot_data:
-            last = len(plotted.result.summary.populations) - 1
-            self.change_settings({"baseline.level": {last: "highest", 0: "lowest"}.get(population, "middle")})
+    # Stopping
 
     def cancel(self) -> None:
-        for lane in self.lanes:
-            lane.cancel()
+        for queue in self.queues:
+            queue.cancel()
 
     def close(self) -> None:
         """Batches stop at their next cancel point, and keep what they finished. The analyst's changes are completed."""
-        self._refresh.stop()
+        self._refresh_timer.stop()
         self.paint_budget.close()
-        for lane in (self.batches, self.views, self.extras):
-            lane.cancel_all()
-        for lane in self.lanes:
-            lane.close()
+        for queue in (self.batches, self.views, self.extras):
+            queue.cancel_all()
+        for queue in self.queues:
+            queue.close()
         self._collector.close()
+
+
+def _request_summary(request: Request, verb: str) -> str:
+    summary = f"{verb} {counted(len(request.settings), 'sample')}."
+    if request.passed_over:
+        summary += f" {request.passed_over} passed over: signed off, or not read."
+    return summary

@@ -1,98 +1,148 @@
-"""The menu bar."""
+"""The menu bar. Each subject adds its own actions to it, and says where they go."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
 
-from cghdesk.gui.actions.binding import SHOWN
-from cghdesk.gui.actions.calls import SITES
-from cghdesk.gui.commands.editing import Editing
-from cghdesk.gui.projects.welcome import earlier_projects
-from cghdesk.gui.theme import THEMES
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.theme import themed_icon
 from cghdesk.gui.widgets.text import menu_text
 
-if TYPE_CHECKING:
-    from cghdesk.gui.window import Window
+Command = Callable[[], object]
+Condition = Callable[[], object]  # true while an action can be used
+
+
+class Group(Enum):
+    """The entries between two lines of a menu. They stand in the order in which they were added."""
+
+    FILE_PROJECT = auto()
+    FILE_IMPORT = auto()
+    FILE_OUTPUT = auto()
+    FILE_QUIT = auto()
+    EDIT_UNDO = auto()
+    EDIT_CALLS = auto()
+    EDIT_COPY = auto()
+    EDIT_LINKS = auto()
+    SAMPLE_SIGNING = auto()
+    SAMPLE_BROWSING = auto()
+    SAMPLE_REMOVAL = auto()
+    ANALYSIS_RUN = auto()
+    ANALYSIS_METHOD = auto()
+    ANALYSIS_PANELS = auto()
+    VIEW_PLACES = auto()
+    VIEW_ZOOM = auto()
+    VIEW_LOOK = auto()
+    TOOLS_ANNOTATION = auto()
+    TOOLS_USER = auto()
+    HELP = auto()
+
 
 _MENUS = {
-    "&File": (
-        "new", "open", ">Open Re&cent", "save", "save as", "", "import", "import folder", "",
-        "export", "report", ">Save &Picture Of", "", "quit",
-    ),
-    "&Edit": (
-        "undo", "redo", "", "draw call", "type call", "edit call", "classify", "accept", "reject", "merge", "split",
-        "revert", "", "copy iscn", "copy typeset", "copy extended", "", *SITES,
-    ),
-    "&Sample": (
-        "details", "sign off", "reopen", "", "next sample", "previous sample", "stack", "unstack", "", "remove",
-    ),
-    "&Analysis": (
-        "run", "run batch", "", "apply selected", "apply all", "apply labelling", "baseline", "qc limits",
-        "", "build panel", "load panel",
-    ),
-    "&View": (
-        "go to", "next call", "previous call", "next chromosome", "previous chromosome", "",
-        "zoom in", "zoom out", "whole chromosome", "pan left", "pan right", "escape", "",
-        ">&Show", ">&Theme", ">&Panels", "reset layout",
-    ),
-    "&Tools": ("genomes", "add track", ">&Remove a Track", "", "analyst"),
-    "&Help": ("manual", "demo", "about"),
-}  # fmt: skip
+    "&File": (Group.FILE_PROJECT, Group.FILE_IMPORT, Group.FILE_OUTPUT, Group.FILE_QUIT),
+    "&Edit": (Group.EDIT_UNDO, Group.EDIT_CALLS, Group.EDIT_COPY, Group.EDIT_LINKS),
+    "&Sample": (Group.SAMPLE_SIGNING, Group.SAMPLE_BROWSING, Group.SAMPLE_REMOVAL),
+    "&Analysis": (Group.ANALYSIS_RUN, Group.ANALYSIS_METHOD, Group.ANALYSIS_PANELS),
+    "&View": (Group.VIEW_PLACES, Group.VIEW_ZOOM, Group.VIEW_LOOK),
+    "&Tools": (Group.TOOLS_ANNOTATION, Group.TOOLS_USER),
+    "&Help": (Group.HELP,),
+}
 
 
-def build_menus(window: "Window") -> None:
-    """An entry is an action's name, a submenu after ">", or empty for a line."""
-    controller, submenus = window.controller, {}
-    for title, names in _MENUS.items():
-        menu = QMenu(title, window)
-        window.menuBar().addMenu(menu)
-        for name in names:
-            if name.startswith(">"):
-                submenus[name[1:].replace("&", "")] = submenu = QMenu(name[1:], menu)
-                menu.addMenu(submenu)
-            elif name:
-                menu.addAction(controller.actions[name])
-            else:
-                menu.addSeparator()
-    submenus["Show"].addActions([controller.actions[f"show {name}"] for name in SHOWN])
-    submenus["Panels"].addActions([dock.toggleViewAction() for dock in window.docks])
-    themes = QActionGroup(window)
-    for name, text in THEMES.items():
-        action = themes.addAction(submenus["Theme"].addAction(text, partial(window.set_theme, name)))
-        action.setCheckable(True)
-        action.setChecked(name == controller.preferences.get("theme", "system"))
-    views = window.views
-    for plot in (views.genome, views.chromosome.zoom, views.ma, views.contour):
-        submenus["Save Picture Of"].addAction(
-            f"{plot.accessibleName()}…", partial(controller.picture_requested.emit, plot)
-        )
+class Menus(QObject):
+    """Keeps each action enabled only while it can be used, and its icon in the theme's colours."""
 
-    def fill_recent() -> None:
-        entries = {path: menu_text(path.stem) for path in earlier_projects(controller)}
-        _refill(
-            submenus["Open Recent"], [(text, partial(window.projects.open, path)) for path, text in entries.items()]
-        )
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller.window)
+        self._controller = controller
+        self._entries: dict[Group, list[QAction]] = defaultdict(list)
+        self._conditions: dict[QAction, Condition] = {}
+        self._icons: dict[QAction, str] = {}
+        state = controller.state
+        for signal in (
+            state.project_changed,
+            state.samples_changed,
+            state.choice_changed,
+            state.stack_changed,
+            state.selection_changed,
+            controller.startup.methods_loaded,
+            controller.requests_changed,
+        ):
+            signal.connect(self._update_enabled)
+        state.look_changed.connect(self._update_icons)
 
-    def fill_tracks() -> None:
-        tracks = controller.state.project.tracks if controller.state.project and controller.state.writable else {}
-        names = {
-            key: menu_text(f"{track.name} ({track.genome or 'no build'}, {track.added[:10]})")
-            for key, track in tracks.items()
-        }
-        _refill(
-            submenus["Remove a Track"],
-            [(text, partial(Editing(controller).remove_track, key)) for key, text in names.items()],
-        )
+    def add(
+        self,
+        group: Group,
+        text: str,
+        command: Command,
+        *,
+        when: Condition = lambda: True,
+        keys: str = "",
+        button_text: str = "",
+        tip: str = "",
+        icon: str = "",
+    ) -> QAction:
+        """`keys` are separated by "; ". `icon` names a file of resources/icons, and shows only on buttons."""
+        window = self._controller.window
+        action = QAction(text, window)
+        action.setShortcuts(QKeySequence.listFromString(keys))
+        action.setIconText(button_text or action.iconText().rstrip("…"))
+        action.setIconVisibleInMenu(False)
+        tip = tip or text.replace("&", "").rstrip("…")
+        if keys:
+            tip += f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+        action.setToolTip(tip)
+        action.triggered.connect(lambda: self._run(command, when))
+        window.addAction(action)
+        self._entries[group].append(action)
+        self._conditions[action] = when
+        if icon:
+            self._icons[action] = icon
+        return action
 
-    submenus["Open Recent"].aboutToShow.connect(fill_recent)
-    submenus["Remove a Track"].aboutToShow.connect(fill_tracks)
+    def add_submenu(self, group: Group, title: str) -> QMenu:
+        submenu = QMenu(title, self._controller.window)
+        self._entries[group].append(submenu.menuAction())
+        return submenu
+
+    def add_list(self, group: Group, title: str, list_entries: Callable[[], list[tuple[str, Command]]]) -> None:
+        """A submenu of users' own things. Its texts and commands are asked for each time that it opens."""
+        submenu = self.add_submenu(group, title)
+        submenu.aboutToShow.connect(partial(_refill, submenu, list_entries))
+
+    def assemble(self, bar: QMenuBar) -> None:
+        """When every subject has added its entries."""
+        for title, groups in _MENUS.items():
+            menu = QMenu(title, bar)
+            bar.addMenu(menu)
+            for group in groups:
+                if not menu.isEmpty():
+                    menu.addSeparator()
+                menu.addActions(self._entries[group])
+        self._update_enabled()
+
+    def _run(self, command: Command, when: Condition) -> None:
+        if when():
+            with self._controller.showing_refusals():
+                command()
+
+    def _update_enabled(self) -> None:
+        for action, condition in self._conditions.items():
+            action.setEnabled(bool(condition()))
+
+    def _update_icons(self) -> None:
+        for action, icon in self._icons.items():
+            action.setIcon(themed_icon(icon, self._controller.state.theme))
 
 
-def _refill(menu: QMenu, entries: list[tuple[str, partial[None]]]) -> None:
+def _refill(menu: QMenu, list_entries: Callable[[], list[tuple[str, Command]]]) -> None:
     menu.clear()
-    for text, run in entries:
-        menu.addAction(text, run)
-    if not entries:
+    for text, command in list_entries():
+        menu.addAction(menu_text(text), command)
+    if menu.isEmpty():
         menu.addAction("None").setEnabled(False)

@@ -8,17 +8,19 @@ import numpy as np
 
 from cghdesk.genome.build import TRACK_COLUMNS, Genome
 from cghdesk.genome.tables import Track
+from cghdesk.interpretation.places import find_place
 from cghdesk.model.calls import Direction
 from cghdesk.model.cases import Case
+from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Design, Floats, Integers
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
-from cghdesk.storage.store import Project
-from cghdesk.workflow.cases import Cohort, genome_of
-from cghdesk.workflow.lab_tracks import tracks_on
+from cghdesk.workflow.cases import Cohort, chromosome_lengths
+from cghdesk.workflow.workbench import Workbench
 
 FINAL_STAGE = "final"  # the stage whose ratios are segmented and called
+_LONGEST_QUOTE = 60  # characters of what the user typed, in a message
 
 
 class ProbeState(IntEnum):
@@ -72,7 +74,7 @@ class PlotData:
     """A result, with its probes placed on the genome axis."""
 
     result: Result
-    design: Design
+    design: Design | None  # it names the probes, which a report has no need of
     axis: GenomeAxis
     x: Floats  # each probe's middle along the axis, never falling
     probe_states: Integers  # values of ProbeState
@@ -95,14 +97,14 @@ class PlotData:
         return StageData(points, sums, levels)
 
     def probe_text(self, row: int, stage: str) -> str:
-        name = self.design.name[self.result.spot[row]].decode(errors="replace") or "Probe"
+        name = self.design.name[self.result.spot[row]].decode(errors="replace") if self.design else ""
         locus = self.result.positions.span(slice(row, row + 1)).locus
-        return f"{name}\n{locus}\nlog2 {self.result.stage(stage)[row]:+.3f}"
+        return f"{name or 'Probe'}\n{locus}\nlog2 {self.result.stage(stage)[row]:+.3f}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SampleView:
-    """All that the views and the report show of one sample."""
+    """All that the views show of one sample."""
 
     sample: Sample
     case: Case
@@ -111,6 +113,17 @@ class SampleView:
     plot_data: PlotData | None = None  # None without a result
     tracks: dict[str, Track] = field(default_factory=dict)  # those that the genome has
     lab_tracks: Sequence[tuple[str, Track]] = ()
+
+    def find_place(self, text: str) -> Region:
+        """The gene, band, chromosome or position that the user typed. Raises InputError if it cannot be shown."""
+        region = find_place(text, self.genome)
+        if region is None:
+            quote = text.strip()[:_LONGEST_QUOTE]
+            names = "a gene, a band" if self.genome else "a chromosome"
+            raise InputError(f"'{quote}' was not found. Type {names} or a position such as chr7:1,000-2,000.")
+        if self.plot_data is None or region.chrom not in self.plot_data.axis.lengths:
+            raise InputError(f"This sample has no probes on {region.chrom}.")
+        return region
 
 
 def why_no_plot(sample_view: SampleView | None) -> str:
@@ -122,24 +135,20 @@ def why_no_plot(sample_view: SampleView | None) -> str:
     return "This sample failed, so it has no result." if sample_view.sample.message else "Not analysed yet."
 
 
-def load_sample_view(project: Project, key: int, cohort: Cohort | None = None) -> SampleView:
-    """`cohort` is used again if it is still that of the sample."""
-    sample, result = project.result(key)
-    samples = project.samples
-    if cohort is None or not cohort.is_of(samples, sample.genome):
-        cohort = Cohort(samples, sample.genome)
-    case = cohort.case(sample)
-    if result is None:
-        return SampleView(sample=sample, case=case, cohort=cohort)
-    genome = genome_of(sample) if result.summary.genome else None
+def load_sample_view(bench: Workbench, key: int) -> SampleView:
+    loaded = bench.cases.load(key)
+    sample = loaded.case.sample
+    if loaded.result is None or loaded.design is None:
+        return SampleView(sample=sample, case=loaded.case, cohort=loaded.cohort)
+    axis = GenomeAxis(chromosome_lengths(loaded.design, loaded.genome))
     return SampleView(
         sample=sample,
-        case=case,
-        cohort=cohort,
-        genome=genome,
-        plot_data=_plot_data(sample, result, project.design(sample.design), genome),
-        tracks=_annotation_tracks(genome) if genome else {},
-        lab_tracks=tracks_on(project, sample.genome),
+        case=loaded.case,
+        cohort=loaded.cohort,
+        genome=loaded.genome,
+        plot_data=make_plot_data(sample, loaded.result, axis, loaded.design),
+        tracks=_annotation_tracks(loaded.genome) if loaded.genome else {},
+        lab_tracks=bench.tracks.on(sample.genome),
     )
 
 
@@ -147,11 +156,7 @@ def _annotation_tracks(genome: Genome) -> dict[str, Track]:
     return {name: track for name in TRACK_COLUMNS if name != "gc" and (track := genome.track(name))}
 
 
-def _plot_data(sample: Sample, result: Result, design: Design, genome: Genome | None) -> PlotData:
-    known_lengths = genome.lengths if genome else {}
-    axis = GenomeAxis(
-        {chrom: max(known_lengths.get(chrom, 0), int(design.end[rows].max())) for chrom, rows in design.by_chromosome()}
-    )
+def make_plot_data(sample: Sample, result: Result, axis: GenomeAxis, design: Design | None = None) -> PlotData:
     positions = result.positions
     x = (positions.start + positions.end) / 2
     for chrom, rows in positions.by_chromosome():

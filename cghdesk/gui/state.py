@@ -11,7 +11,7 @@ from cghdesk.model.probes import Mask
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
-from cghdesk.storage.store import Project
+from cghdesk.workflow.workbench import Workbench
 
 _NARROWEST_RANGE = 200  # bp
 _MARGIN_SHARE = 0.8  # of a call's size, on either side, so that its normal neighbours show
@@ -44,7 +44,9 @@ class State(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.project: Project | None = None
+        self.bench: Workbench | None = None
+        # As the window last showed them. A worker may since have changed or removed some.
+        self.samples: dict[int, Sample] = {}
         self.current_id = 0  # the sample that is shown, or is being loaded; 0 for none
         self.chosen_ids: list[int] = []  # the samples selected in the list
         self.sample_view: SampleView | None = None
@@ -59,8 +61,8 @@ class State(QObject):
         self.hidden: frozenset[str] = frozenset()  # tracks and lines that are switched off
 
     @property
-    def samples(self) -> dict[int, Sample]:
-        return self.project.samples if self.project else {}
+    def current_sample(self) -> Sample | None:
+        return self.samples.get(self.current_id)
 
     @property
     def plot_data(self) -> PlotData | None:
@@ -68,7 +70,7 @@ class State(QObject):
 
     @property
     def writable(self) -> bool:
-        return self.project is not None and not self.project.read_only
+        return self.bench is not None and not self.bench.read_only
 
     @property
     def editable(self) -> bool:
@@ -78,8 +80,9 @@ class State(QObject):
         sample = self.sample_view.sample
         return sample.id == self.current_id and not sample.signed
 
-    def set_project(self, project: Project | None) -> None:
-        self.project = project
+    def set_bench(self, bench: Workbench | None) -> None:
+        self.bench = bench
+        self.samples = {}
         self.current_id = 0
         self.chosen_ids = []
         self.stack = []
@@ -88,10 +91,12 @@ class State(QObject):
         self.stack_changed.emit()
 
     def announce_project_change(self) -> None:
-        """For a change that the state cannot see, such as a new path."""
+        """For a change that the state cannot see, such as a new path or a new reference panel."""
         self.project_changed.emit()
 
-    def announce_samples_change(self) -> None:
+    def set_samples(self, samples: dict[int, Sample]) -> None:
+        self.samples = samples
+        self.chosen_ids = [key for key in self.chosen_ids if key in samples]
         self.samples_changed.emit()
 
     def choose_samples(self, current_id: int, chosen_ids: Iterable[int] = ()) -> None:

@@ -3,30 +3,51 @@
 from PySide6.QtWidgets import QTabWidget
 
 from cghdesk.gui.analysis.diagnostics_tab import DiagnosticsTab
-from cghdesk.gui.calls.table import CallsTab
+from cghdesk.gui.calls.tab import CallsTab
 from cghdesk.gui.cohort.tab import CohortTab
-from cghdesk.gui.controller import Controller
 from cghdesk.gui.samples.history_tab import HistoryTab
 from cghdesk.gui.samples.qc_tab import QcTab
+from cghdesk.gui.state import State
+
+_MIN_HEIGHT = 110  # pixels
 
 
 class Tabs(QTabWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(
+        self,
+        state: State,
+        *,
+        calls: CallsTab,
+        qc: QcTab,
+        diagnostics: DiagnosticsTab,
+        cohort: CohortTab,
+        history: HistoryTab,
+    ) -> None:
         super().__init__(documentMode=True)
-        self.setMinimumHeight(110)
-        self._state = controller.state
-        self.calls, self.qc, self.history = CallsTab(controller), QcTab(controller), HistoryTab(controller)
-        self.diagnostics, self.cohort = DiagnosticsTab(controller), CohortTab(controller)
-        pages = (self.calls, self.qc, self.diagnostics, self.cohort, self.history)
-        for page, title in zip(pages, ("Calls", "QC", "Diagnostics", "Cohort", "History"), strict=True):
-            self.addTab(page, title)
-        controller.state.sample_view_changed.connect(self._retitle)
+        self.setMinimumHeight(_MIN_HEIGHT)
+        self._state = state
+        self.calls = calls
+        self.qc = qc
+        self.diagnostics = diagnostics
+        self.cohort = cohort
+        self.history = history
+        self.addTab(calls, "Calls")
+        self.addTab(qc, "QC")
+        self.addTab(diagnostics, "Diagnostics")
+        self.addTab(cohort, "Cohort")
+        self.addTab(history, "History")
+        state.sample_view_changed.connect(self._update_titles)
 
     @property
-    def needs_room(self) -> bool:
+    def shows_plots(self) -> bool:
         return self.currentWidget() in (self.diagnostics, self.cohort)
 
-    def _retitle(self) -> None:
-        case = self._state.sample_view.case if self._state.sample_view else None
-        self.setTabText(0, f"Calls ({len(case.reported):,})" if case and case.sample.summary else "Calls")
-        self.setTabText(1, f"QC: {case.sample.summary.qc}" if case and case.sample.summary else "QC")
+    def _update_titles(self) -> None:
+        sample_view = self._state.sample_view
+        calls_title = "Calls"
+        qc_title = "QC"
+        if sample_view and sample_view.sample.summary:
+            calls_title += f" ({len(sample_view.case.reported):,})"
+            qc_title += f": {sample_view.sample.summary.qc}"
+        self.setTabText(self.indexOf(self.calls), calls_title)
+        self.setTabText(self.indexOf(self.qc), qc_title)

@@ -1,38 +1,52 @@
-"""The main window: it places the parts, remembers their layout, and takes dropped files."""
+"""The main window. It makes each subject's parts, hands each what it needs of the others, and takes dropped files."""
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QDialog, QDockWidget, QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QDialog, QMainWindow
 
-from cghdesk.gui.actions.binding import Actions
+from cghdesk.gui.analysis.actions import AnalysisActions
+from cghdesk.gui.analysis.diagnostics_tab import DiagnosticsTab
 from cghdesk.gui.analysis.method_panel import MethodPanel
-from cghdesk.gui.commands.projects import Projects
+from cghdesk.gui.calls.actions import CallActions
+from cghdesk.gui.calls.tab import CallsTab
+from cghdesk.gui.cohort.tab import CohortTab
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.help.manual import ManualDialog
-from cghdesk.gui.menus import build_menus
+from cghdesk.gui.help.actions import HelpActions
+from cghdesk.gui.importing.actions import ImportActions
+from cghdesk.gui.importing.importer import Importer
+from cghdesk.gui.laboratory.actions import LaboratoryActions
+from cghdesk.gui.layout import WindowLayout
+from cghdesk.gui.menus import Group, Menus
+from cghdesk.gui.navigation.actions import NavigationActions
+from cghdesk.gui.navigation.appearance import AppearanceActions, apply_preferred_theme
+from cghdesk.gui.navigation.toolbar import ToolBar
+from cghdesk.gui.project_switcher import ProjectSwitcher
+from cghdesk.gui.projects.actions import ProjectActions
 from cghdesk.gui.projects.welcome import Welcome
+from cghdesk.gui.reporting.actions import ReportingActions
+from cghdesk.gui.samples.actions import SampleActions
 from cghdesk.gui.samples.banner import Banner
+from cghdesk.gui.samples.history_tab import HistoryTab
+from cghdesk.gui.samples.qc_tab import QcTab
 from cghdesk.gui.samples.sample_list import SampleList
 from cghdesk.gui.state import Tool
 from cghdesk.gui.tabs import Tabs
-from cghdesk.gui.theme import apply_theme, theme_by_name
-from cghdesk.gui.toolbar import ToolBar
 from cghdesk.gui.views.linked import LinkedViews
-from cghdesk.gui.widgets.messages import show_error, show_message
+from cghdesk.gui.views.view_actions import ViewActions
+from cghdesk.gui.widgets.messages import show_error
 from cghdesk.gui.widgets.progress import ProgressStrip
-from cghdesk.interpretation.quality import SCOPE
 from cghdesk.locations import resource
-from cghdesk.storage.drafts import is_draft
-from cghdesk.version import __version__
+from cghdesk.workflow.workbench import Workbench
 
-_HINTS = {
+_TOOL_HINTS = {
     Tool.DRAW_CALL: "Drag across the probes of the new call in the chromosome view. Esc cancels.",
     Tool.SPLIT_CALL: "Click in the chromosome view where the call is to be split. Esc cancels.",
     Tool.PICK_BASELINE: "Click a normal segment, or a population in the contour plot. Esc cancels.",
 }
-_ROOMY = 1000  # a window this tall holds the four views and a tab of plots at once
+_MESSAGE_DURATION = 12_000  # ms
+_STATUS_BAR_HEIGHT = 24  # pixels; it holds the progress strip, so nothing moves when that appears
 
 
 class Window(QMainWindow):
@@ -40,149 +54,136 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(resource("icons", "cghdesk.svg"))))
-        self.controller = controller = Controller(self)
-        controller.error_reported.connect(self._show_error)
-        self._restyle()
-        self.projects = Projects(controller)
-        self._actions = Actions(self)
-        self.banner = Banner(controller)
-        self.views = LinkedViews(controller, self.banner)
-        self.welcome = Welcome(controller, self.projects.open)
-        self.samples, self.method, self.tabs = SampleList(controller), MethodPanel(controller), Tabs(controller)
-        self.toolbar, self.progress = ToolBar(controller), ProgressStrip(controller)
-        self._manual: ManualDialog | None = None
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
-        self._pages.addWidget(self.views)
-        self.setCentralWidget(self._pages)
-        self.addToolBar(self.toolbar)
-        self.statusBar().addPermanentWidget(self.progress)
-        self.statusBar().setMinimumHeight(24)
-        self.docks = self._docks()
-        build_menus(self)
-        self._layout = controller.preferences.get("layout", list[str]())
-        self._tabs_height = 0
-        room = QGuiApplication.primaryScreen().availableSize()
-        self.resize(min(room.width(), 1680), min(room.height() - 30, 1020))
-        self.restoreGeometry(QByteArray.fromBase64(controller.preferences.get("geometry", "").encode()))
-        controller.status_message.connect(lambda text: self.statusBar().showMessage(text, 12_000))
-        controller.state.tool_changed.connect(
-            lambda: self.statusBar().showMessage(_HINTS.get(controller.state.tool, ""))
+        self.controller = Controller(self)
+        self.controller.error_reported.connect(self._show_error)
+        apply_preferred_theme(self.controller)
+        self.switcher = ProjectSwitcher(self.controller)
+        self.importer = Importer(self.controller, self.switcher)
+        self.samples = SampleList(self.controller)
+        self._menus = Menus(self.controller)
+        self._add_actions()
+        self._make_views()
+        self._make_panels()
+        self._make_toolbar()
+        self._make_status_bar()
+        self._layout = WindowLayout(
+            self,
+            self.controller,
+            self._menus,
+            welcome=self.welcome,
+            views=self.views,
+            samples=self.samples,
+            method=self.method,
+            tabs=self.tabs,
         )
-        controller.state.project_changed.connect(self._show_project)
-        self.tabs.currentChanged.connect(self._make_room)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self._menus.assemble(self.menuBar())
+        self.controller.state.project_changed.connect(self._show_project)
         self._show_project()
-        self._restyle()  # again, for the parts that have been made since
+        apply_preferred_theme(self.controller)  # again, for the parts that have been made since
+
+    def _add_actions(self) -> None:
+        """Where subjects share a group of a menu, their entries stand in this order."""
+        controller = self.controller
+        menus = self._menus
+        self.project_actions = ProjectActions(controller, menus, self.switcher)
+        self.import_actions = ImportActions(controller, menus, self.importer)
+        self.reporting_actions = ReportingActions(controller, menus)
+        self.sample_actions = SampleActions(controller, menus, self.samples)
+        self.call_actions = CallActions(controller, menus)
+        self.analysis_actions = AnalysisActions(controller, menus)
+        self.laboratory_actions = LaboratoryActions(controller, menus)
+        self.navigation_actions = NavigationActions(controller, menus, step_call=self._step_call)
+        self.appearance_actions = AppearanceActions(controller, menus)
+        self.help_actions = HelpActions(controller, menus, open_demo=self.importer.open_demo)
+        menus.add(Group.FILE_QUIT, "&Quit", self.close, keys="Ctrl+Q")
+
+    def _step_call(self, by: int) -> None:
+        self.tabs.calls.step(by)
+
+    def _make_views(self) -> None:
+        self.welcome = Welcome(
+            self.controller,
+            self.switcher,
+            import_files=self.import_actions.import_files,
+            open_project=self.project_actions.open,
+            open_demo=self.help_actions.demo,
+        )
+        self.banner = Banner(self.controller, [self.call_actions.copy_iscn, self.call_actions.copy_typeset_iscn])
+        view_actions = ViewActions(
+            on_selected_calls=self.call_actions.on_selection,
+            draw_call=self.call_actions.draw,
+            whole_chromosome=self.navigation_actions.whole_chromosome,
+            unstack=self.sample_actions.unstack,
+            track_switches=self.appearance_actions.track_switches,
+            add_track=self.laboratory_actions.add_track,
+            genomes=self.laboratory_actions.genomes,
+        )
+        self.views = LinkedViews(self.controller, view_actions, self.banner)
+        self.reporting_actions.offer_pictures_of(self.views.main_plots)
+
+    def _make_panels(self) -> None:
+        controller = self.controller
+        self.samples.context_actions = [
+            self.sample_actions.details,
+            self.analysis_actions.run,
+            self.sample_actions.stack,
+            self.sample_actions.unstack,
+            self.reporting_actions.report,
+            self.reporting_actions.export,
+            self.sample_actions.sign_off,
+            self.sample_actions.reopen,
+            self.analysis_actions.build_panel,
+            self.sample_actions.remove,
+        ]
+        self.method = MethodPanel(controller, self.analysis_actions)
+        self.tabs = Tabs(
+            controller.state,
+            calls=CallsTab(controller, self.call_actions),
+            qc=QcTab(controller, edit_limits=self.laboratory_actions.qc_limits),
+            diagnostics=DiagnosticsTab(controller),
+            cohort=CohortTab(controller, [self.sample_actions.stack, self.sample_actions.unstack]),
+            history=HistoryTab(controller),
+        )
+
+    def _make_toolbar(self) -> None:
+        self.toolbar = ToolBar(
+            self.controller,
+            self.navigation_actions,
+            main_steps=[
+                self.import_actions.import_files,
+                self.analysis_actions.run,
+                self.reporting_actions.export,
+                self.reporting_actions.report,
+            ],
+            sign_off=self.sample_actions.sign_off,
+            reopen=self.sample_actions.reopen,
+        )
+        self.addToolBar(self.toolbar)
+
+    def _make_status_bar(self) -> None:
+        self.progress = ProgressStrip(self.controller)
+        self.statusBar().addPermanentWidget(self.progress)
+        self.statusBar().setMinimumHeight(_STATUS_BAR_HEIGHT)
+        self.controller.status_message.connect(self._show_status)
+        self.controller.state.tool_changed.connect(self._show_tool_hint)
+
+    def _show_status(self, text: str) -> None:
+        self.statusBar().showMessage(text, _MESSAGE_DURATION)
+
+    def _show_tool_hint(self) -> None:
+        self.statusBar().showMessage(_TOOL_HINTS.get(self.controller.state.tool, ""))
 
     def _show_error(self, error: Exception) -> None:
         show_error(self, error)
 
-    def _docks(self) -> list[QDockWidget]:
-        area, docks = Qt.DockWidgetArea, []
-        self.setCorner(Qt.Corner.BottomLeftCorner, area.LeftDockWidgetArea)
-        self.setCorner(Qt.Corner.BottomRightCorner, area.RightDockWidgetArea)
-        parts: tuple[tuple[str, QWidget, Qt.DockWidgetArea], ...] = (
-            ("Samples", self.samples, area.LeftDockWidgetArea),
-            ("Method", self.method, area.RightDockWidgetArea),
-            ("Results", self.tabs, area.BottomDockWidgetArea),
-        )
-        for title, widget, side in parts:
-            docks.append(QDockWidget(title, self))
-            docks[-1].setObjectName(title)
-            docks[-1].setWidget(widget)
-            self.addDockWidget(side, docks[-1])
-        # A title at its side leaves the height to the table.
-        docks[-1].setFeatures(docks[-1].features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
-        self._first_state = self.saveState()
-        return docks
-
     def _show_project(self) -> None:
-        project, working = self.controller.state.project, self._pages.currentWidget() is self.views
-        name = "" if project is None else project.path.stem
-        marks = (
-            " (read-only)"
-            if project and project.read_only
-            else " (not named yet)"
-            if project and is_draft(project.path)
-            else ""
-        )
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}{marks} – cghdesk" if name else "cghdesk")
-        if project is None:
-            self._keep_layout()
-            self._pages.setCurrentWidget(self.welcome)
+        bench = self.controller.state.bench
+        self.setWindowTitle(_title(bench))
+        if bench:
+            self._layout.show_views()
+        else:
+            self._layout.show_welcome()
             self.welcome.list_projects()
-            for dock in self.docks:
-                dock.hide()
-        elif not working:
-            self._pages.setCurrentWidget(self.views)
-            self._restore_layout()
-
-    def _keep_layout(self) -> None:
-        if self._pages.currentWidget() is self.views:
-            self.tabs.setCurrentIndex(0)
-            self.layout().activate()  # type: ignore[union-attr]
-            states = [self.saveState(), *(splitter.saveState() for splitter in self.views.splitters)]
-            self._layout = [bytes(state.toBase64().data()).decode() for state in states]
-            self.controller.preferences.set("layout", self._layout)
-
-    def _restore_layout(self) -> None:
-        states = [QByteArray.fromBase64(text.encode()) for text in self._layout]
-        parts: list[QMainWindow | QSplitter] = [self, *self.views.splitters]
-        if len(states) != len(parts) or not all(
-            part.restoreState(state) for part, state in zip(parts, states, strict=True)
-        ):
-            self.reset_layout()
-
-    def reset_layout(self) -> None:
-        if self.controller.state.project is None:
-            self._layout = []
-            return
-        self.tabs.setCurrentIndex(0)
-        self.restoreState(self._first_state)
-        for dock in self.docks:
-            dock.show()
-        self.views.reset_sizes()
-        em = self.fontMetrics().height()
-        self.resizeDocks(self.docks[:2], [14 * em, 19 * em], Qt.Orientation.Horizontal)
-        self.resizeDocks(self.docks[2:], [self.height() // 4], Qt.Orientation.Vertical)
-
-    def _make_room(self) -> None:
-        """A tab of plots needs more height than a table. In a low window it takes that of the zoomed views."""
-        dock, tall = self.docks[2], self.tabs.needs_room
-        if (
-            tall == bool(self._tabs_height)
-            or dock.isFloating()
-            or self.dockWidgetArea(dock) != Qt.DockWidgetArea.BottomDockWidgetArea
-        ):
-            return
-        low = self.height() < _ROOMY
-        height = max(dock.height(), int(self.height() * (0.6 if low else 0.42))) if tall else self._tabs_height
-        self._tabs_height = dock.height() if tall else 0
-        self.views.zoomed.setVisible(not (tall and low))
-        for layout in (self.views.layout(), self._pages.layout(), self.layout()):
-            if layout:
-                layout.invalidate()
-                layout.activate()
-        self.resizeDocks([dock], [height], Qt.Orientation.Vertical)
-
-    def set_theme(self, name: str) -> None:
-        self.controller.preferences.set("theme", name)
-        self._restyle()
-
-    def _restyle(self) -> None:
-        theme = theme_by_name(self.controller.preferences.get("theme", "system"))
-        apply_theme(theme)
-        self.controller.state.set_theme(theme)
-
-    def show_manual(self) -> None:
-        self._manual = self._manual or ManualDialog(self)
-        self._manual.show()
-        self._manual.raise_()
-
-    def show_about(self) -> None:
-        credits = "Built on Qt for Python (LGPL) and pyqtgraph. Bands, genes and GC come from UCSC and NCBI."
-        show_message(self, f"cghdesk {__version__}\n\n{SCOPE}\n\n{credits}", QMessageBox.Icon.Information)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -192,14 +193,24 @@ class Window(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.setDropAction(Qt.DropAction.CopyAction)  # a file manager would delete what it thinks was moved
         event.accept()
-        QTimer.singleShot(0, self, lambda: self.projects.take(paths))
+        QTimer.singleShot(0, self, lambda: self.importer.take(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():
-            self._keep_layout()
-            self.controller.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+            self._layout.remember()
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.hide()
         self.controller.close()
-        self.projects.close_all()
+        self.switcher.close_all()
+
+
+def _title(bench: Workbench | None) -> str:
+    if bench is None:
+        return "cghdesk"
+    name = bench.path.stem.replace("[*]", "[*][*]")  # Qt takes a single one for its own placeholder
+    if bench.read_only:
+        name += " (read-only)"
+    elif bench.is_draft:
+        name += " (not named yet)"
+    return f"{name} – cghdesk"

@@ -158,10 +158,10 @@ def write_files(folder):
 
 
 def stalls(folder):
+    from cghdesk.gui.commands.exporting import Exporting
     from PySide6.QtWidgets import QApplication
 
     from cghdesk.gui.app import SWITCH_INTERVAL
-    from cghdesk.gui.commands.exporting import Exporting
     from tests.gui.driver import Driver, pump
 
     subprocess.run([sys.executable, "-m", __spec__.name, "--inside", "write_files", folder], check=True)

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from cghdesk.workflow import startup
 from tests.gui.driver import Driver
 from tests.projects import array, take
 
@@ -12,7 +13,7 @@ from tests.projects import array, take
 def user(qtbot, caplog, monkeypatch):
     """An empty window. Any unexpected error, in a slot, a paint or a worker, fails the test."""
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    monkeypatch.setattr("cghdesk.gui.controller.warm_kernels", lambda progress: None)  # this process compiles its own
+    monkeypatch.setattr(startup, "compile_kernels_in_children", lambda progress: None)  # this process compiles its own
     driver = Driver()
     yield driver
     driver.close()
@@ -20,8 +21,8 @@ def user(qtbot, caplog, monkeypatch):
 
 
 @pytest.fixture
-def reviewer(user, project):
+def reviewer(user, bench):
     """A window on two samples: a gain on 7 with a loss on 22, and a normal."""
-    take(project, {"case": array(), "normal": array([], 1)})
-    user.open(project)
+    take(bench, {"case": array(), "normal": array([], 1)})
+    user.open(bench)
     return user

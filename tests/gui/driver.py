@@ -1,6 +1,7 @@
 """Uses the real window as a person would: by mouse, keyboard, menus and dialogs."""
 
 import time
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QToolButton,
     QWidget,
@@ -29,19 +31,30 @@ def pump():
     time.sleep(0.002)
 
 
+def menu_actions(menu):
+    for action in menu.actions():
+        if submenu := QMenu.menuInAction(action):
+            yield from menu_actions(submenu)
+        elif not action.isSeparator():
+            yield action
+
+
+def plain_text(action):
+    return action.text().replace("&", "").removesuffix("…")
+
+
 class Driver:
     def __init__(self, size=(1366, 740), loaded=True):
         QApplication.setStyle("Fusion")
         self.window = Window()
-        self.controller, self.state, self.views = (
-            self.window.controller,
-            self.window.controller.state,
-            self.window.views,
-        )
+        self.controller = self.window.controller
+        self.state = self.controller.state
+        self.views = self.window.views
+        self.actions = {plain_text(action): action for action in menu_actions(self.window.menuBar())}
         self.window.resize(*size)
         self.window.show()
         if loaded:
-            self.controller.load_methods()
+            self.controller.startup.begin()
         self.settle()
 
     def settle(self):
@@ -71,9 +84,10 @@ class Driver:
     def reported(self):
         return [(finding.call.chrom, finding.call.type) for finding in self.findings if finding.reported]
 
-    def do(self, name):
-        assert self.controller.actions[name].isEnabled(), f"'{name}' is disabled"
-        self.controller.actions[name].trigger()
+    def do(self, text):
+        """Chooses an entry of the menus."""
+        assert self.actions[text].isEnabled(), f"'{text}' is disabled"
+        self.actions[text].trigger()
         self.settle()
         return self.dialog
 
@@ -97,14 +111,20 @@ class Driver:
         """Presses a message box's button, and gives its text."""
         box = self.dialog
         assert isinstance(box, QMessageBox)
-        said = box.text()
+        said = f"{box.text()}\n{box.informativeText()}".strip()
         self.press(next(button for button in box.buttons() if button.text().replace("&", "") == text))
         return said
 
-    def choose_path(self, path):
+    @property
+    def offered_path(self):
+        return Path(self.dialog.selectedFiles()[0])
+
+    def choose_path(self, path=None):
+        """Without a path, it takes the one that is offered."""
         dialog = self.dialog
         assert isinstance(dialog, QFileDialog)
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        if path:
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.settle()
 
@@ -138,9 +158,9 @@ class Driver:
         self.settle()
         return self.dialog
 
-    def open(self, project):
-        project.close()
-        self.drop(project.path)
+    def open(self, bench):
+        bench.close()
+        self.drop(bench.path)
 
     def choose(self, row, modifiers=PLAIN):
         view = self.window.samples.view

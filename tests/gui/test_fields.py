@@ -1,7 +1,6 @@
 import math
 
 import pytest
-from cghdesk.workflow.methods import SECTIONS, section_fields
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtTest import QTest
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.model.settings import Field
+from cghdesk.workflow.analysis.methods import SECTIONS, section_fields
 
 
 def numeric_settings():

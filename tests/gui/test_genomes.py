@@ -3,7 +3,7 @@ from tests.genome.test_download import server  # noqa: F401
 
 
 def test_a_genome_is_downloaded_when_asked_and_removed_again(user, server):  # noqa: F811
-    manager = user.do("genomes")
+    manager = user.do("Genomes")
     manager.build.setCurrentText("toy")
     dialog = user.press(manager.buttons["Download…"])
     for provider, line in dialog.addresses.items():

@@ -4,11 +4,8 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import closing
 
 import pytest
-from cghdesk.gui.runtime.warming import warm_kernels
-from cghdesk.storage.store import Project
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 from python_calamine import CalamineWorkbook
@@ -17,7 +14,8 @@ from cghdesk.engine.pipeline import Pipeline
 from cghdesk.gui.app import catch_errors
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.progress import silent
-from cghdesk.storage.drafts import drafts
+from cghdesk.workflow.startup import compile_kernels_in_children
+from cghdesk.workflow.workbench import Workbench
 from tests.gui.driver import inked, pump
 from tests.projects import array, dyed, rows, take, write_table
 from tests.shared import shared
@@ -47,18 +45,18 @@ def test_from_a_real_file_to_the_exported_calls(user, tmp_path):
     assert 0 < len(after) < len(before)
     assert [sample.settings["calling.min_size_kb"] for sample in user.state.samples.values()] == [100_000, 0, 0]
 
-    user.do("save as")
+    user.do("Save As")
     user.choose_path(tmp_path / "leukaemia")
-    assert drafts() == []
-    user.do("new")
+    assert Workbench.drafts() == []
+    user.do("New Project")
     assert user.state.sample_view is None
-    user.do("open")
+    user.do("Open Project")
     user.choose_path(tmp_path / "leukaemia.cghdesk")
     assert user.reported == after
     assert user.controller.preferences.recent() == [tmp_path / "leukaemia.cghdesk"]
 
     for format in ("tsv", "xlsx"):
-        user.pick(user.do("export").format, format)
+        user.pick(user.do("Export").format, format)
         user.ok()
         user.choose_path(tmp_path / f"calls.{format}")
     assert [(row["chrom"], row["type"]) for row in rows(tmp_path / "calls.tsv")] == after
@@ -68,7 +66,7 @@ def test_from_a_real_file_to_the_exported_calls(user, tmp_path):
     assert [(row[1], row[4]) for row in sheet[1:]] == after
 
 
-def test_the_other_baseline_is_one_click_away(user, project):
+def test_the_other_baseline_is_one_click_away(user):
     user.pick(user.drop(shared("data/CGHnormaliter/Leukemia.txt.gz")).boxes["preset"], "tumour")
     user.pick(user.dialog.boxes["genome"], "none")
     user.ok()
@@ -152,22 +150,22 @@ def test_a_sample_sheet_imports_a_run_and_a_bad_file_shows_as_failed(user, tmp_p
     assert "failed" in user.views.genome.message
 
 
-def test_a_method_goes_to_the_selected_samples_or_to_all(user, project):
-    take(project, {name: dyed(array(seed=seed)) for seed, name in enumerate("abc")})
-    user.open(project)
+def test_a_method_goes_to_the_selected_samples_or_to_all(user, bench):
+    take(bench, {name: dyed(array(seed=seed)) for seed, name in enumerate("abc")})
+    user.open(bench)
     user.set("segmentation.method", "haarseg")
     user.choose(1, CTRL)
-    user.do("apply selected")
+    user.do("Apply Method to Selected")
     assert [sample.settings["segmentation.method"] for sample in user.state.samples.values()] == [
         "haarseg",
         "haarseg",
         "cbs",
     ]
-    user.do("apply all")
+    user.do("Apply Method to All")
     user.answer("Apply")
     assert user.state.samples[3].settings["segmentation.method"] == "haarseg"
     user.set("import.test_dye", "cy3")
-    user.do("apply labelling")
+    user.do("Apply Dye and Reference Sex to Selected")
     user.answer("Apply")
     assert [sample.settings["import.test_dye"] for sample in user.state.samples.values()] == ["cy3", "cy3", "auto"]
 
@@ -198,7 +196,7 @@ def test_cancel_stops_a_run_and_run_takes_it_up_again(user, tmp_path, endless, m
     user.press(user.window.progress.cancel)
     assert user.window.banner.outcome.text() == "Not analysed"
     monkeypatch.setattr(Pipeline, "run", RUN)
-    user.do("run")
+    user.do("Run")
     assert len(user.reported) == 2
 
 
@@ -208,26 +206,26 @@ RUN = Pipeline.run
 def test_closing_during_a_run_keeps_the_unnamed_project(user, tmp_path, endless):
     start_import(user, tmp_path, endless)
     user.window.close()
-    assert not any(lane.isRunning() for lane in user.controller.lanes)
-    with closing(Project.open(drafts()[0])) as kept:
+    assert not any(queue.isRunning() for queue in user.controller.queues)
+    with Workbench.open(Workbench.drafts()[0]) as kept:
         assert not kept.read_only
         assert [sample.name for sample in kept.samples.values()] == ["a"]
 
 
-def test_a_change_made_just_before_closing_is_kept(reviewer, project):
+def test_a_change_made_just_before_closing_is_kept(reviewer, bench):
     reviewer.controller.change_settings({"calling.min_size_kb": 10_000})
     reviewer.window.close()
-    with closing(Project.open(project.path)) as kept:
+    with Workbench.open(bench.path) as kept:
         assert len(kept.samples[1].findings) == 1
 
 
-def test_a_project_that_is_open_elsewhere_can_be_read_but_not_changed(user, project):
-    take(project, {"a": array()})
-    user.drop(project.path)
+def test_a_project_that_is_open_elsewhere_can_be_read_but_not_changed(user, bench):
+    take(bench, {"a": array()})
+    user.drop(bench.path)
     assert "open in another window" in user.answer("OK")
     user.key(Qt.Key.Key_N)
     assert user.state.selection
-    assert not any(user.controller.actions[name].isEnabled() for name in ("reject", "run", "sign off", "remove"))
+    assert not any(user.actions[name].isEnabled() for name in ("Reject", "Run", "Sign Off", "Remove"))
     assert "read-only" in user.window.windowTitle()
 
 
@@ -263,6 +261,6 @@ def test_the_window_opens_without_the_heavy_libraries():
 
 def test_the_kernels_are_warmed_by_a_child_process_once(monkeypatch):
     assert os.environ["NUMBA_CACHE_DIR"]
-    warm_kernels(silent)
+    compile_kernels_in_children(silent)
     monkeypatch.setattr(subprocess, "Popen", None)
-    warm_kernels(lambda done, step: pytest.fail("it waited again"))
+    compile_kernels_in_children(lambda done, step: pytest.fail("it waited again"))

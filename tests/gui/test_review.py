@@ -20,7 +20,7 @@ CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModi
 
 
 def saved_report(user, path):
-    assert user.do("report").sheets.pictures[0] is not None
+    assert user.do("Report").sheets.pictures[0] is not None
     user.ok()
     user.choose_path(path)
     pdf = pypdfium2.PdfDocument(path)
@@ -65,11 +65,11 @@ def test_a_refused_entry_keeps_the_dialog_and_what_was_typed(reviewer):
     assert reviewer.ok() is None
     assert reviewer.findings[1].assessment.comment == "A long thought"
     assert reviewer.findings[1].call.start >= 19_500_000
-    reviewer.do("copy iscn")
+    reviewer.do("Copy ISCN")
     assert QGuiApplication.clipboard().text().endswith("x1dn")
-    reviewer.do("copy typeset")
+    reviewer.do("Copy ISCN with × and –")
     assert QGuiApplication.clipboard().text().endswith("×1dn")
-    reviewer.do("copy extended")
+    reviewer.do("Copy This Call's Extended ISCN")
     assert QGuiApplication.clipboard().text().endswith("x2)dn")
 
 
@@ -78,8 +78,8 @@ def test_the_table_sorts_and_filters(reviewer):
     tab.table.horizontalHeader().setSortIndicator(3, Qt.SortOrder.AscendingOrder)
     assert tab.table.model().index(0, 1).data().startswith("22q")
     tab.filter.setText("tbx1")
-    assert [finding.call.chrom for finding in tab.listed] == ["chr22"]
-    tab.kind.setCurrentText("Gains")
+    assert [finding.call.chrom for finding in tab.findings] == ["chr22"]
+    tab.listing.setCurrentText("Gains")
     assert tab.empty.text() == "Nothing matches the filter."
 
 
@@ -91,10 +91,10 @@ def test_the_worksheet_is_provisional_until_confirmed_and_needs_dosage_data(revi
     install_pack(shared("genomes/hg19"))
     reviewer.controller.reload()
     reviewer.settle()
-    dialog = reviewer.do("classify")
+    dialog = reviewer.do("ACMG Worksheet")
     assert dialog.total.text().endswith("pathogenic (provisional)")
     total = float(re.search(r"-?\d\.\d\d", dialog.total.text())[0])
-    dialog.rows["5H"][0].click()
+    dialog.ticks["5H"].click()
     reviewer.press(dialog.confirmed)
     assert dialog.total.text().endswith(f"{total + 0.3:.2f}: pathogenic")
     reviewer.ok()
@@ -105,22 +105,20 @@ def test_a_link_opens_the_selected_call(reviewer, monkeypatch):
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))
     reviewer.key(Qt.Key.Key_P)
-    reviewer.do("UCSC")
+    reviewer.do("Open in UCSC")
     assert "db=hg19" in opened[0]
     assert str(reviewer.findings[1].call.end) in opened[0]
 
 
 def test_sign_off_locks_the_window_and_the_history_tells_who(reviewer):
-    reviewer.do("analyst").name.setText("second reader")
+    reviewer.do("Your Name").name.setText("second reader")
     reviewer.ok()
     reviewer.key(Qt.Key.Key_N)
-    reviewer.do("sign off")
+    reviewer.do("Sign Off")
     reviewer.ok()
-    assert not any(
-        reviewer.controller.actions[name].isEnabled() for name in ("reject", "edit call", "details", "sign off")
-    )
+    assert not any(reviewer.actions[name].isEnabled() for name in ("Reject", "Edit Call", "Details", "Sign Off"))
     assert not reviewer.window.method.findChild(QWidget, "preset").isEnabled()
-    dialog = reviewer.do("reopen")
+    dialog = reviewer.do("Reopen")
     assert "needs a reason" in reviewer.ok().problem.text()
     dialog.reason.setPlainText("new evidence")
     reviewer.ok()
@@ -131,7 +129,7 @@ def test_sign_off_locks_the_window_and_the_history_tells_who(reviewer):
 def test_stricter_qc_limits_fail_a_normal_sample_everywhere(reviewer, tmp_path):
     reviewer.choose(1)
     assert reviewer.window.banner.outcome.text().startswith("No change found")
-    dialog = reviewer.do("qc limits")
+    dialog = reviewer.do("QC Limits of This Preset")
     dialog.findChild(QWidget, "qc.dlrs_fail").setValue(0.1)
     reviewer.ok()
     assert reviewer.window.banner.outcome.text() == "Failed QC"
@@ -142,15 +140,15 @@ def test_stricter_qc_limits_fail_a_normal_sample_everywhere(reviewer, tmp_path):
     assert "arr (" not in text
 
 
-def test_the_report_holds_the_case_and_users_text_stays_text(user, project, tmp_path):
-    take(project, {AWKWARD: array()})
-    user.open(project)
+def test_the_report_holds_the_case_and_users_text_stays_text(user, bench, tmp_path):
+    take(bench, {AWKWARD: array()})
+    user.open(bench)
     user.key(Qt.Key.Key_P)
     user.key(Qt.Key.Key_E).comment.setPlainText("<img src=x> fits\n" + "long " * 3000 + "end")
     user.ok()
-    user.do("details").identifier.setText("<i>A-17</i>")
+    user.do("Details").identifier.setText("<i>A-17</i>")
     user.ok()
-    user.do("sign off")
+    user.do("Sign Off")
     labels = [label for label in user.window.findChildren(QLabel) if "<b>" in label.text()]
     assert len(labels) >= 2
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
@@ -172,10 +170,10 @@ def test_the_report_holds_the_case_and_users_text_stays_text(user, project, tmp_
     assert (red > blue + 80).sum() > 50
 
 
-def test_the_report_says_when_the_sex_chromosomes_were_not_assessed(user, project, tmp_path):
+def test_the_report_says_when_the_sex_chromosomes_were_not_assessed(user, bench, tmp_path):
     profile = noise_profile()
-    take(project, {"a": with_values(profile, profile.log2)}, {}, "")
-    user.open(project)
+    take(bench, {"a": with_values(profile, profile.log2)}, {}, "")
+    user.open(bench)
     _, text = saved_report(user, tmp_path / "report.pdf")
     assert "The sex chromosomes were not assessed." in text
     assert "DRAFT" in text
@@ -184,7 +182,7 @@ def test_the_report_says_when_the_sex_chromosomes_were_not_assessed(user, projec
 def test_an_export_asks_before_it_replaces_and_names_what_goes_wrong(reviewer, tmp_path):
     folder = tmp_path / "out"
     (folder / "normal.vcf").mkdir(parents=True)
-    dialog = reviewer.do("export")
+    dialog = reviewer.do("Export")
     reviewer.pick(dialog.samples, "all")
     reviewer.pick(dialog.format, "vcf")
     reviewer.ok()
@@ -195,7 +193,7 @@ def test_an_export_asks_before_it_replaces_and_names_what_goes_wrong(reviewer, t
 
 
 def test_every_page_of_the_manual_opens_and_its_links_lead_somewhere(user):
-    manual = user.do("manual")
+    manual = user.do("Manual")
     assert {*contents(), "README.md"} == {path.name for path in resource("manual").glob("*.md")}
     for row, name in enumerate(contents()):
         manual.titles.setCurrentRow(row)
@@ -204,7 +202,7 @@ def test_every_page_of_the_manual_opens_and_its_links_lead_somewhere(user):
         assert all(resource("manual", link).is_file() for link in re.findall(r"]\((?!http)([^)#]+)", source))
 
 
-@pytest.mark.parametrize(("action", "field"), [("details", "name"), ("sign off", "analyst"), ("analyst", "name")])
+@pytest.mark.parametrize(("action", "field"), [("Details", "name"), ("Sign Off", "analyst"), ("Your Name", "name")])
 def test_a_dialog_opens_ready_for_typing(reviewer, action, field):
     dialog = reviewer.do(action)
     assert dialog.focusWidget() is getattr(dialog, field)

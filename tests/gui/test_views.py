@@ -19,7 +19,7 @@ CTRL = Qt.KeyboardModifier.ControlModifier
 
 
 def go_to(user, text):
-    user.do("go to")
+    user.do("Go To")
     QTest.keyClicks(user.window.toolbar.place, text)
     QTest.keyClick(user.window.toolbar.place, Qt.Key.Key_Return)
     user.settle()
@@ -91,13 +91,11 @@ def test_brushing_the_contour_plot_marks_those_probes_along_the_genome(reviewer)
 
 
 def test_hovering_names_the_probe(reviewer):
-    zoom, plotted = reviewer.views.chromosome.zoom, reviewer.state.plot_data
+    zoom, data = reviewer.views.chromosome.zoom, reviewer.state.plot_data
     reviewer.state.set_range(LOSS.region)
-    row = plotted.result.positions.within(LOSS).start + 3
-    tip = zoom.tip_at(
-        QPointF(zoom.frame.x(plotted.result.positions.start[row]), zoom.frame.y(plotted.result.final[row]))
-    )
-    assert tip.splitlines()[0] == plotted.design.name[plotted.result.spot[row]].decode()
+    row = data.result.positions.within(LOSS).start + 3
+    tip = zoom.tip_at(QPointF(zoom.frame.x(data.result.positions.start[row]), zoom.frame.y(data.result.final[row])))
+    assert tip.splitlines()[0] == data.design.name[data.result.spot[row]].decode()
 
 
 def test_the_stage_switch_changes_the_probes_that_are_drawn(reviewer):
@@ -106,12 +104,12 @@ def test_the_stage_switch_changes_the_probes_that_are_drawn(reviewer):
     assert (pixels(reviewer.views.genome) != final).any(axis=2).mean() > 0.1
 
 
-def test_single_outliers_show_among_many_probes(user, project):
+def test_single_outliers_show_among_many_probes(user, bench):
     profile, rows = noise_profile(probes=9000, sd=0.05), np.arange(4000, 198_000, 9000)
     values = profile.log2.copy()
     values[rows] = np.resize([1.0, -1.0, -20.0], len(rows))
-    take(project, {"a": with_values(profile, values)}, {}, "")
-    user.open(project)
+    take(bench, {"a": with_values(profile, values)}, {}, "")
+    user.open(bench)
     genome = user.views.genome
     picture = pixels(genome).sum(axis=2)
     for row in rows:
@@ -119,12 +117,12 @@ def test_single_outliers_show_among_many_probes(user, project):
         assert picture[spot.y() - 2 : spot.y() + 3, spot.x() - 2 : spot.x() + 3].min() < 640
 
 
-def test_a_view_with_nothing_to_show_says_why_and_no_data_is_drawn(user, project):
+def test_a_view_with_nothing_to_show_says_why_and_no_data_is_drawn(user, bench):
     probes = ratios_of(array([]))
     values = probes.log2.copy()
     values[probes.design.within(Region("chr1", 20_000_000, 90_000_000))] = np.nan
-    take(project, {"ratios": replace(probes, log2=values)})
-    user.open(project)
+    take(bench, {"ratios": replace(probes, log2=values)})
+    user.open(bench)
     assert "no intensities" in user.views.ma.message
     assert inked(user.views.contour) > 100
     assert "1 region with no data" in user.window.banner.outcome.text()
@@ -137,13 +135,13 @@ def test_the_tracks_show_a_packs_tables_and_the_labs_own_file(reviewer, tmp_path
     tracks = reviewer.views.chromosome.tracks
     reviewer.state.set_range(Region("chr22", 18_500_000, 22_000_000))
     assert "Tools, Genomes" in tracks.rows[1].note
-    manager = reviewer.do("genomes")
+    manager = reviewer.do("Genomes")
     reviewer.press(manager.buttons["Install a Pack…"])
     reviewer.choose_path(shared("genomes/hg19"))
     assert "embedded and installed" in manager.about.text()
     reviewer.press(manager.buttons["Close"])
     (tmp_path / "artefacts.bed").write_text("chr22\t19000000\t19500000\tknown wave\n")
-    reviewer.do("add track")
+    reviewer.do("Add a BED Track")
     reviewer.choose_path(tmp_path / "artefacts.bed")
     reviewer.choose(1)
     names = {row.title: [feature.name or feature.description for feature in row.features] for row in tracks.rows}
@@ -157,24 +155,24 @@ def test_the_tracks_show_a_packs_tables_and_the_labs_own_file(reviewer, tmp_path
 
 def test_selected_samples_are_stacked_on_one_range(reviewer):
     reviewer.choose(1, CTRL)
-    reviewer.do("stack")
+    reviewer.do("Stack Selected Samples")
     reviewer.state.set_range(reviewer.state.with_margin(LOSS))
     (other,) = reviewer.views.chromosome.stacked
     assert (other.sample_view.case.sample.name, other.frame.x0) == ("normal", reviewer.state.range.start)
     assert inked(other) > 100
-    reviewer.do("unstack")
+    reviewer.do("Unstack")
     assert not other.isVisible()
 
 
-def test_every_diagnostic_and_cohort_view_holds_pixels(user, project):
+def test_every_diagnostic_and_cohort_view_holds_pixels(user, bench):
     settings = {"preset": "single-cell", "spatial.method": "median", "sample.reference_sex": "female"}
     lost = replace(LOSS, start=0, end=52_000_000)
     take(
-        project,
+        bench,
         {f"e{n}": cell([lost] * (n == 0), n) for n in range(5)} | {"blank": array(probes=20_000, noise=3)},
         settings,
     )
-    user.open(project)
+    user.open(bench)
     tab = user.tab(user.window.tabs.diagnostics)
     for row, topic in enumerate(TOPICS):
         tab.topics.setCurrentRow(row)
@@ -214,8 +212,7 @@ def test_scrolling_the_method_panel_changes_no_setting(reviewer):
 
 
 def test_the_dark_theme_reaches_the_plots_and_the_window_fits_a_small_screen(reviewer):
-    reviewer.window.set_theme("dark")
-    reviewer.settle()
+    reviewer.do("Dark")
     assert np.median(pixels(reviewer.window)) < 60
     assert np.median(pixels(reviewer.views.ma)[:, :20]) < 60
     assert reviewer.window.minimumSizeHint().width() <= 1280

@@ -3,7 +3,6 @@
 import random
 
 import pytest
-from cghdesk.workflow.intake import Intake
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QDesktopServices
 from PySide6.QtTest import QTest
@@ -22,14 +21,14 @@ from PySide6.QtWidgets import (
 )
 
 from cghdesk.gui.painting.plot import Plot
-from cghdesk.workflow.importing.loading import Refused
+from cghdesk.workflow.importing.items import Refused
 from tests.arrays import noise_profile, ratios_of
 from tests.gui.driver import LEFT, PLAIN, pump
 from tests.projects import AWKWARD, array, take, write_table
 
 TEXTS = ("", AWKWARD, "chr7:60,000,000-70,000,000", "TP53", "22q11", "X", "0", "-5", "chr1:1-2")
 KINDS = (Plot, QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit, QPlainTextEdit, QAbstractItemView, QTabBar)
-SPARED = ("quit", "demo", "new")  # these would end the walk, or take long
+SPARED = ("Quit", "Open the Demo", "New Project")  # these would end the walk, or take long
 
 
 class Walker:
@@ -50,10 +49,10 @@ class Walker:
             self.answer(dialog)
         elif chance.random() < 0.45:
             name = chance.choice(
-                [name for name, action in user.controller.actions.items() if action.isEnabled() and name not in SPARED]
+                [name for name, action in user.actions.items() if action.isEnabled() and name not in SPARED]
             )
             self.done.add(name)
-            user.controller.actions[name if chance.random() < 0.8 else "next call"].trigger()
+            user.actions[name if chance.random() < 0.8 else "Next Call"].trigger()
         else:
             self.poke(user.window)
 
@@ -76,7 +75,7 @@ class Walker:
     def poke(self, parent):
         chance = self.chance
         usable = [widget for widget in parent.findChildren(QWidget) if widget.isVisible() and widget.isEnabled()]
-        usable = [widget for widget in usable if not widget.objectName().startswith(("qt_dockwidget", "demo"))]
+        usable = [widget for widget in usable if not widget.objectName().startswith("qt_dockwidget")]
         groups = [
             group for kind in (Plot, *KINDS) if (group := [widget for widget in usable if isinstance(widget, kind)])
         ]
@@ -125,19 +124,19 @@ class Walker:
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_random_walk_raises_nothing(user, project, tmp_path, monkeypatch, seed):
+def test_a_random_walk_raises_nothing(user, bench, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
     monkeypatch.setattr(
-        "cghdesk.gui.laboratory.genomes_dialog.download", lambda *_: None
+        "cghdesk.gui.laboratory.download_dialog.download", lambda *_: None
     )  # no test may reach a provider
-    take(project, {AWKWARD: array(probes=5000), "ratios": ratios_of(array(seed=1, probes=5000))})
-    take(project, {"one chromosome": noise_profile(1, 200), "too few": noise_profile(1, 2)}, {}, "")
-    Intake(project).take([Refused("unread", "unread.txt: it is empty.")])
+    take(bench, {AWKWARD: array(probes=5000), "ratios": ratios_of(array(seed=1, probes=5000))})
+    take(bench, {"one chromosome": noise_profile(1, 200), "too few": noise_profile(1, 2)}, {}, "")
+    bench.imports.take([Refused("unread", "unread.txt: it is empty.")])
     folder = tmp_path / "out"
     folder.mkdir()
     (tmp_path / "lab.bed").write_text("chr7\t1000\t70000000\tregion\n")
-    files = [write_table(tmp_path / "new.tsv", {"new": array(seed=2, probes=5000)}), tmp_path / "lab.bed", project.path]
-    user.open(project)
+    files = [write_table(tmp_path / "new.tsv", {"new": array(seed=2, probes=5000)}), tmp_path / "lab.bed", bench.path]
+    user.open(bench)
     walker = Walker(user, seed, files, folder)
     for number in range(350):
         walker.step()

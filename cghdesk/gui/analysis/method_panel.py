@@ -1,95 +1,64 @@
 """The method panel: the shown sample's preset and settings. A change runs that sample again."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QEnterEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from cghdesk import workflow
+from cghdesk.gui.analysis.actions import AnalysisActions
+from cghdesk.gui.analysis.settings_forms import FoldingStep, SettingsForm
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.state import Tool
-from cghdesk.gui.widgets.fields import field_tip, setting_editor, show_value
+from cghdesk.gui.widgets.buttons import action_button
 from cghdesk.gui.widgets.text import plain_label
-from cghdesk.model.errors import SettingsError
+from cghdesk.model.errors import ProjectError, SettingsError
+from cghdesk.model.panels import PANEL_SETTING
 from cghdesk.model.presets import PRESET_TITLES
 from cghdesk.model.settings import Field, Stored, Value
+from cghdesk.workflow import startup
+from cghdesk.workflow.analysis.baselines import baseline_at_region
 
 _PRESET = Field(
     "", "Preset", "The kind of sample. It sets every method, threshold and QC limit.", choices=PRESET_TITLES
 )
-_FACTS = ("sample.sex", "sample.reference_sex", "import.test_dye", "import.invert")
-_HEADS = ("method", "level")  # a section's main choice, which shows while it is folded
-
-
-class _Form(QWidget):
-    """Rebuilt only when its fields change, so that the focus stays where the user is typing."""
-
-    def __init__(self, panel: "MethodPanel", labelled: bool = True) -> None:
-        super().__init__()
-        self._panel, self._labelled, self._grid = panel, labelled, QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(3)
-        self._grid.setColumnStretch(0, int(labelled))
-        self._grid.setColumnStretch(1, 1)
-        self._fields: dict[str, Field] = {}
-        self._editors: dict[str, QWidget] = {}
-
-    def fill(self, fields: dict[str, Field], settings: Stored, enabled: bool) -> None:
-        if fields != self._fields:
-            while (item := self._grid.takeAt(0)) and (widget := item.widget()):
-                widget.hide()
-                widget.setObjectName("")
-                widget.deleteLater()
-            self._fields, self._editors = fields, {}
-            for row, (key, field) in enumerate(fields.items()):
-                if self._labelled:
-                    name = plain_label(field.label, wrap=True)
-                    name.setToolTip(field_tip(key, field))
-                    name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-                    self._grid.addWidget(name, row, 0)
-                self._editors[key] = setting_editor(key, field, partial(self._panel.change, key))
-                self._editors[key].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-                self._grid.addWidget(self._editors[key], row, 1)
-        for key, widget in self._editors.items():
-            show_value(widget, settings.get(key, ""))
-        self.setEnabled(enabled)
-        self.setVisible(bool(fields))
+_FACT_SECTIONS = ("import", "sample")  # what is known of the sample stands at the top, and is no step
+_NO_SETTINGS = "The settings of the shown sample appear here."
 
 
 class MethodPanel(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, actions: AnalysisActions) -> None:
         super().__init__()
-        self._controller, self._top = controller, _Form(self)
-        self._sections: dict[str, tuple[QToolButton, _Form, _Form]] = {}
-        self._note, self._body = plain_label(faint=True, wrap=True), QWidget()
-        self._rows = QVBoxLayout(self._body)
-        self._rows.setContentsMargins(4, 2, 6, 2)
-        self._rows.setSpacing(3)
-        self._rows.addWidget(self._top)
-        self._rows.addSpacing(6)
+        self._controller = controller
+        self._state = controller.state
+        self._steps: dict[str, FoldingStep] = {}  # made when the methods have been loaded
+
+        self._note = plain_label(faint=True, wrap=True)
+        self._note.setContentsMargins(4, 0, 4, 0)
+        self._top = SettingsForm(self._change)
+        self._body = QWidget()
+        self._body_column = QVBoxLayout(self._body)
+        self._body_column.setContentsMargins(4, 2, 6, 2)
+        self._body_column.setSpacing(3)
+        self._body_column.addWidget(self._top)
+        self._body_column.addSpacing(6)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(self._body)
-        column, footer = QVBoxLayout(self), QHBoxLayout()
+
+        column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 2)
-        self._note.setContentsMargins(4, 0, 4, 0)
-        footer.setContentsMargins(4, 0, 6, 0)
-        footer.addWidget(plain_label("Apply method to"))
-        for name in ("apply selected", "apply all"):
-            button = QToolButton()
-            button.setDefaultAction(controller.actions[name])
-            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            footer.addWidget(button)
         column.addWidget(self._note)
         column.addWidget(scroll)
-        column.addLayout(footer)
-        for signal in (controller.state.sample_view_changed, controller.state.look_changed, controller.pending_changed):
-            signal.connect(self._show)
-        controller.methods_loaded.connect(self._prebuild)
-        self._show()
+        column.addLayout(_footer(actions))
+
+        self._state.project_changed.connect(self._show_sample)
+        self._state.sample_view_changed.connect(self._show_sample)
+        self._state.look_changed.connect(self._show_sample)
+        controller.requests_changed.connect(self._show_sample)
+        controller.startup.methods_loaded.connect(self._build_steps)
+        self._show_sample()
 
     def sizeHint(self) -> QSize:
         return QSize(270, 400)
@@ -97,100 +66,125 @@ class MethodPanel(QWidget):
     def enterEvent(self, event: QEnterEvent) -> None:
         self._controller.prepare()
 
-    def _prebuild(self) -> None:
-        """Now, so that it does not add to the wait for the first sample."""
-        self._fill(workflow.methods.resolve({}), dyed=True)
-        self._show()
+    def _build_steps(self) -> None:
+        unfolded = self._controller.preferences.get("open sections", list[str]())
+        for name, section in startup.methods.SECTIONS.items():
+            if name not in _FACT_SECTIONS:
+                step = FoldingStep(name, section.title, self._change, unfolded=name in unfolded)
+                step.button.toggled.connect(self._refold)
+                step.add_to(self._body_column)
+                self._steps[name] = step
+        self._body_column.addStretch()
+        # The editors are made now, so that they do not add to the wait for the first sample.
+        self._fill(startup.methods.resolve({}), has_dyes=True)
+        self._show_sample()
 
-    def _build(self) -> None:
-        opened = self._controller.preferences.get("open sections", list[str]())
-        for name, section in workflow.methods.SECTIONS.items():
-            if name in ("import", "sample"):
-                continue
-            fold = QToolButton(autoRaise=True)
-            fold.setText(section.title)
-            fold.setCheckable(True)
-            fold.setChecked(name in opened)
-            fold.setObjectName(name)
-            fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            fold.setIconSize(QSize(8, 8))
-            fold.toggled.connect(self._folded)
-            row, left, head, rest = QHBoxLayout(), QHBoxLayout(), _Form(self, labelled=False), _Form(self)
-            left.addWidget(fold)
-            left.addStretch()
-            row.addLayout(left, 1)
-            row.addWidget(head, 1)
-            rest.setContentsMargins(14, 0, 0, 6)
-            self._rows.addLayout(row)
-            self._rows.addWidget(rest)
-            self._sections[name] = (fold, head, rest)
-        self._rows.addStretch()
+    def _refold(self) -> None:
+        unfolded = [name for name, step in self._steps.items() if step.button.isChecked()]
+        self._controller.preferences.set("open sections", unfolded)
+        self._show_sample()
 
-    def _folded(self) -> None:
-        self._controller.preferences.set(
-            "open sections", [name for name, parts in self._sections.items() if parts[0].isChecked()]
-        )
-        self._show()
+    def _requested_settings(self) -> Stored | None:
+        """Those of the shown sample, with any change that is still running. None if it has none, or has gone."""
+        bench = self._state.bench
+        sample_view = self._state.sample_view
+        if bench is None or sample_view is None or not sample_view.sample.has_probes:
+            return None
+        try:
+            return bench.analysis.settings_of(sample_view.sample.id)
+        except ProjectError:
+            return None
 
-    def _show(self) -> None:
-        controller, state = self._controller, self._controller.state
-        sample = state.sample_view.sample if state.sample_view else None
-        note, settings = "", None
-        if sample is None or not sample.design or sample.id not in state.samples:
-            note = "The settings of the shown sample appear here."
-        elif not controller.has_methods:
-            note = "Loading the methods…"
-        else:
-            try:
-                settings = workflow.methods.resolve(controller.settings_of(sample.id))
-            except SettingsError as error:
-                note = f"These settings cannot be shown: {error}"
-            if sample.signed or not state.writable:
-                note = "Signed off, so locked." if sample.signed else "The project is read-only."
+    def _show_sample(self) -> None:
+        sample_view = self._state.sample_view
+        requested = self._requested_settings()
+        if sample_view is None or requested is None:
+            self._show_note(_NO_SETTINGS, with_settings=False)
+            return
+        if not self._controller.startup.has_methods:
+            self._show_note("Loading the methods…", with_settings=False)
+            return
+        try:
+            settings = startup.methods.resolve(startup.methods.known_settings(requested))
+        except SettingsError as error:
+            self._show_note(f"These settings cannot be shown: {error}", with_settings=False)
+            return
+        self._show_note(self._why_locked(), with_settings=True)
+        self._fill(settings, has_dyes=sample_view.sample.source.usual_test_dye is not None)
+
+    def _why_locked(self) -> str:
+        if self._state.sample_view and self._state.sample_view.sample.signed:
+            return "Signed off, so locked."
+        return "" if self._state.writable else "The project is read-only."
+
+    def _show_note(self, note: str, with_settings: bool) -> None:
         self._note.setText(note)
         self._note.setVisible(bool(note))
-        self._body.setVisible(settings is not None)
-        if sample and settings:
-            self._fill(settings, dyed=sample.source.usual_test_dye is not None)
+        self._body.setVisible(with_settings)
 
-    def _fill(self, settings: Stored, dyed: bool) -> None:
-        methods, state = workflow.methods, self._controller.state
-        if not self._sections:
-            self._build()
-        facts = methods.section_fields("import", settings) | methods.section_fields("sample", settings)
-        shown = [
-            key
-            for key in _FACTS
-            if key != ("import.invert" if dyed and not settings["import.invert"] else "" if dyed else "import.test_dye")
-        ]
-        top = {"preset": _PRESET} | {key: facts[key] for key in shown}
-        variant = next((name for name, keys in methods.variants().items() if keys.items() <= settings.items()), "")
-        if settings["normalization.method"] == "channel":
-            about = "The combinations of methods that the single-cell paper compares."
-            choices = {"": "None"} | {name: name for name in methods.variants()}
-            top[methods.VARIANT] = Field("", "Published variant", about, choices=choices)
-        self._top.fill(top, {**settings, methods.VARIANT: variant}, state.editable)
-        for name, (fold, head, rest) in self._sections.items():
-            fields = methods.section_fields(name, settings)
-            if (key := workflow.panels.SETTING) in fields and state.project:
-                fields[key] = replace(fields[key], choices={"": "This batch"} | state.project.panels)
-            heads = {key: field for key, field in fields.items() if key.partition(".")[2] in _HEADS}
-            others = {key: field for key, field in fields.items() if key not in heads}
-            arrow = Qt.ArrowType.DownArrow if fold.isChecked() and others else Qt.ArrowType.RightArrow
-            fold.setArrowType(arrow)
-            if fold.styleSheet() != (
-                look := f"QToolButton {{ border: none; padding: 3px 0; color: {state.theme.text} }}"
-            ):
-                fold.setStyleSheet(look)
-            head.fill(heads, settings, state.editable)
-            rest.fill(others if fold.isChecked() else {}, settings, state.editable)
+    def _fill(self, settings: Stored, has_dyes: bool) -> None:
+        state = self._state
+        top_values = {**settings, startup.methods.VARIANT: _variant_of(settings)}
+        self._top.fill(_top_fields(settings, has_dyes), top_values, state.editable)
+        for name, step in self._steps.items():
+            fields = startup.methods.section_fields(name, settings)
+            if PANEL_SETTING in fields and state.bench:
+                panels = {"": "This batch"} | state.bench.panels.names
+                fields[PANEL_SETTING] = replace(fields[PANEL_SETTING], choices=panels)
+            step.fill(fields, settings, state.editable, state.theme)
 
-    def change(self, key: str, value: Value) -> None:
-        controller, settings = self._controller, self._controller.settings_of(self._controller.state.current_id)
-        if (key, value) == ("baseline.level", "region"):
-            controller.state.set_tool(Tool.PICK_BASELINE)
-            self._show()
+    def _change(self, key: str, value: Value) -> None:
+        settings = self._requested_settings()
+        if settings is None or not self._state.editable:
+            return  # the control still shows a sample that has just been removed or left
+        if key == "baseline.level" and value == "region":
+            self._state.set_tool(Tool.PICK_BASELINE)
+            self._show_sample()  # the box keeps its old level until a segment has been clicked
         elif key == "baseline.region":
-            controller.change_settings({key: value, "baseline.level": "region" if value else "auto"})
-        elif (key == "preset" or value != settings.get(key)) and (key, value) != (workflow.methods.VARIANT, ""):
-            controller.change_settings({key: value})
+            self._controller.change_settings(baseline_at_region(str(value)))
+        elif _is_a_change(key, value, settings):
+            self._controller.change_settings({key: value})
+
+
+def _is_a_change(key: str, value: Value, settings: Stored) -> bool:
+    if key == "preset":
+        return True  # choosing the same one again restores its defaults
+    if key == startup.methods.VARIANT:
+        return value != ""
+    return value != settings.get(key)
+
+
+def _footer(actions: AnalysisActions) -> QHBoxLayout:
+    footer = QHBoxLayout()
+    footer.setContentsMargins(4, 0, 6, 0)
+    footer.addWidget(plain_label("Apply method to"))
+    for action in (actions.apply_to_selected, actions.apply_to_all):
+        button = action_button(action, flat=False)
+        button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        footer.addWidget(button)
+    return footer
+
+
+def _top_fields(settings: Stored, has_dyes: bool) -> dict[str, Field]:
+    """A file with dyes is turned round by its test dye. Invert is then offered only while it is set."""
+    methods = startup.methods
+    facts = methods.section_fields("import", settings) | methods.section_fields("sample", settings)
+    keys = ["sample.sex", "sample.reference_sex"]
+    if has_dyes:
+        keys.append("import.test_dye")
+    if settings["import.invert"] or not has_dyes:
+        keys.append("import.invert")
+    fields = {"preset": _PRESET} | {key: facts[key] for key in keys}
+    if settings["normalization.method"] == "channel":
+        about = "The combinations of methods that the single-cell paper compares."
+        choices = {"": "None"} | {name: name for name in methods.variants()}
+        fields[methods.VARIANT] = Field("", "Published variant", about, choices=choices)
+    return fields
+
+
+def _variant_of(settings: Stored) -> str:
+    """The published variant whose settings these all include; empty if there is none."""
+    for name, variant_settings in startup.methods.variants().items():
+        if variant_settings.items() <= settings.items():
+            return name
+    return ""

@@ -2,85 +2,106 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QLineEdit, QSpinBox
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
-from cghdesk import workflow
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.gui.widgets.form import Form, text_box
-from cghdesk.interpretation.places import find_place
 from cghdesk.model.calls import CallType
 from cghdesk.model.errors import InputError
 from cghdesk.model.outcome import describe
-from cghdesk.model.presets import SampleKind
 from cghdesk.model.regions import Region
-from cghdesk.model.review import CLASSES, INHERITANCE, TIERS, Finding
+from cghdesk.model.review import INHERITANCE, Finding, classes_for
+from cghdesk.workflow.workbench import Workbench
 
-
-def place_of(text: str, shown: SampleView) -> Region:
-    region = find_place(text, shown.genome)
-    if region is None:
-        known = "a gene, a band or " if shown.genome else "a chromosome or "
-        raise InputError(f"'{text.strip()[:60]}' was not found. Type {known}a position such as chr7:1,000-2,000.")
-    if shown.plot_data is None or region.chrom not in shown.plot_data.axis.lengths:
-        raise InputError(f"This sample has no probes on {region.chrom}.")
-    return region
+_AS_MEASURED = "From the probes"
+_MEASURED_COPIES = -1  # the spin box's lowest value, which it shows as _AS_MEASURED
+_MOST_COPIES = 999
 
 
 class AddCallDialog(Form):
-    def __init__(self, controller: Controller, shown: SampleView) -> None:
+    def __init__(self, controller: Controller, sample_view: SampleView) -> None:
         about = "The call snaps to the probes inside this range. They decide whether it is a gain or a loss."
         super().__init__(controller, "Add a Call", "Add", about)
-        self._shown = shown
+        self._sample_view = sample_view
         self.position = self.add_row("Position", QLineEdit(controller.state.range.locus))
         self.position.selectAll()
 
     def submit(self) -> None:
-        region, key = place_of(self.position.text(), self._shown), self._shown.sample.id
-        self.submit_change(lambda project: self.controller.tools(project)[1].apply(key, workflow.review.add(region)))
+        key = self._sample_view.sample.id
+        region = self._sample_view.find_place(self.position.text())
+        self.submit_change(lambda bench: bench.review.add(key, region))
 
 
 class CallDialog(Form):
-    def __init__(self, controller: Controller, shown: SampleView, finding: Finding) -> None:
-        annotation = shown.case.annotations[shown.sample.findings.index(finding)]
-        super().__init__(controller, "Edit the Call", "Save", describe(finding, annotation))
-        self._shown, self._finding = shown, finding
-        call, edit, assessment = finding.call, finding.edit, finding.assessment
-        kinds = {kind.value: kind.label.capitalize() for kind in CallType if kind.direction is call.direction}
-        scale = TIERS if shown.sample.kind is SampleKind.TUMOUR else CLASSES
-        classes = {name: name.capitalize() for name in (*scale, assessment.classification) if name}
-        self.position = self.add_row("Position", QLineEdit(call.locus))
-        self.kind = self.add_row("Type", choice_box({"": "From the probes"} | kinds))
-        self.copies = self.add_row("Copies", QSpinBox(minimum=-1, maximum=999))
-        self.copies.setSpecialValueText("From the probes")
-        self.classification = self.add_row("Class", choice_box({"": "Not classified"} | classes))
-        origins = {code: f"{meaning.capitalize()} ({code})" for code, meaning in INHERITANCE.items()}
-        self.inheritance = self.add_row("Inheritance", choice_box({"": "Not known"} | origins))
-        self.comment = self.add_row("Comment", text_box(assessment.comment, 4))
-        show_value(self.kind, str((edit and edit.type) or ""))
-        self.copies.setValue(-1 if edit is None or edit.copy_number is None else edit.copy_number)
-        show_value(self.classification, assessment.classification)
-        show_value(self.inheritance, assessment.inheritance)
+    def __init__(self, controller: Controller, sample_view: SampleView, finding: Finding) -> None:
+        about = describe(finding, sample_view.case.annotation_of(finding))
+        super().__init__(controller, "Edit the Call", "Save", about)
+        self._sample_view = sample_view
+        self._finding = finding
+        self.position = self.add_row("Position", QLineEdit(finding.call.locus))
+        self.call_type = self.add_row("Type", self._type_box())
+        self.copies = self.add_row("Copies", self._copies_box())
+        self.classification = self.add_row("Class", self._class_box())
+        self.inheritance = self.add_row("Inheritance", self._inheritance_box())
+        self.comment = self.add_row("Comment", text_box(finding.assessment.comment, lines=4))
         self.comment.setFocus()
 
-    def submit(self) -> None:
-        finding, key = self._finding, self._shown.sample.id
-        region = place_of(self.position.text(), self._shown) if self.position.text() != finding.call.locus else None
-        if region and not region.overlap(finding.call):
+    def _type_box(self) -> QComboBox:
+        direction = self._finding.call.direction
+        types = {each.value: each.label.capitalize() for each in CallType if each.direction is direction}
+        box = choice_box({"": _AS_MEASURED} | types)
+        edit = self._finding.edit
+        if edit and edit.type:
+            show_value(box, edit.type.value)
+        return box
+
+    def _copies_box(self) -> QSpinBox:
+        box = QSpinBox(minimum=_MEASURED_COPIES, maximum=_MOST_COPIES)
+        box.setSpecialValueText(_AS_MEASURED)
+        edit = self._finding.edit
+        box.setValue(_MEASURED_COPIES if edit is None or edit.copy_number is None else edit.copy_number)
+        return box
+
+    def _class_box(self) -> QComboBox:
+        """A class from before a change of preset stays on offer."""
+        own_class = self._finding.assessment.classification
+        classes = (*classes_for(self._sample_view.sample.kind), own_class)
+        box = choice_box({"": "Not classified"} | {name: name.capitalize() for name in classes if name})
+        show_value(box, own_class)
+        return box
+
+    def _inheritance_box(self) -> QComboBox:
+        choices = {code: f"{meaning.capitalize()} ({code})" for code, meaning in INHERITANCE.items()}
+        box = choice_box({"": "Not known"} | choices)
+        show_value(box, self._finding.assessment.inheritance)
+        return box
+
+    def _new_region(self) -> Region | None:
+        """None when the position was left as it was."""
+        call = self._finding.call
+        if self.position.text() == call.locus:
+            return None
+        region = self._sample_view.find_place(self.position.text())
+        if not region.overlap(call):
             raise InputError("The new position must overlap the call. To call another place, add a call there.")
+        return region
+
+    def submit(self) -> None:
+        key = self._sample_view.sample.id
+        finding = self._finding
+        region = self._new_region()
+        call_type = CallType(self.call_type.currentData()) if self.call_type.currentData() else None
+        copy_number = None if self.copies.value() == _MEASURED_COPIES else self.copies.value()
         assessment = replace(
             finding.assessment,
             classification=self.classification.currentData(),
             inheritance=self.inheritance.currentData(),
             comment=self.comment.toPlainText().strip(),
         )
-        kind, copies = (
-            CallType(self.kind.currentData()) if self.kind.currentData() else None,
-            None if self.copies.value() < 0 else self.copies.value(),
-        )
-        self.submit_change(
-            lambda project: self.controller.tools(project)[1].apply(
-                key, workflow.review.assess(finding, assessment, kind, copies, region)
-            )
-        )
+
+        def assess(bench: Workbench) -> None:
+            bench.review.assess(key, finding, assessment, call_type=call_type, copy_number=copy_number, region=region)
+
+        self.submit_change(assess)

@@ -2,134 +2,121 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QStackedLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 
+from cghdesk.gui.cohort.embryo_grid import LEGEND, EmbryoGrid, embryo_rows
 from cghdesk.gui.cohort.plots import FrequencyPlot, HeatMap
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.sample_view import GenomeAxis
-from cghdesk.gui.theme import Theme, blend
+from cghdesk.gui.widgets.buttons import action_button
 from cghdesk.gui.widgets.lazy import LazyTab
-from cghdesk.gui.widgets.table import Cell, Table
+from cghdesk.gui.widgets.table import Cell
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.interpretation.cohort import Frequency, frequencies
-from cghdesk.interpretation.embryos import Embryo, embryo_grid
-from cghdesk.model.chromosomes import order, short
-from cghdesk.model.presets import SampleKind
+from cghdesk.interpretation.embryos import embryo_samples
+from cghdesk.model.chromosomes import order
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.cases import Cohort
 
-_KEY = "+ − whole chromosome;  s+ s− segment;  ? not assessed"
+_MODES = ("Heat map and frequency", "Embryo grid")
+_GRID_MODE = 1
+
+_PlotContents = tuple[Cohort, GenomeAxis | None, dict[str, Frequency]]
+_GridContents = tuple[list[Sample], GenomeAxis, list[list[Cell]]]
 
 
-def _grid_rows(samples: Sequence[Sample], embryos: Sequence[Embryo], theme: Theme) -> list[list[Cell]]:
-    signs = {
-        "normal": ("", "", 0), "gain": ("+", theme.gain, 0.6), "loss": ("−", theme.loss, 0.6),
-        "segmental gain": ("s+", theme.gain, 0.25), "segmental loss": ("s−", theme.loss, 0.25),
-        "segmental gain and loss": ("s±", theme.highlight, 0.4),
-        "not assessed": ("?", theme.faint, 0.25), "no result": ("?", theme.faint, 0.25),
-    }  # fmt: skip
-    cells = {
-        state: Cell(sign, background=blend(colour, theme.paper, share) if colour else None, tip=state, centred=True)
-        for state, (sign, colour, share) in signs.items()
-    }
-    colours = {"euploid": theme.passed, "review": theme.review, "no result": theme.fail}
-    return [
-        [
-            Cell(embryo.name),
-            Cell(embryo.result, colour=colours.get(embryo.result, theme.text), bold=True, tip=embryo.note),
-            *(cells[state] for state in embryo.chromosomes.values()),
-            Cell(sample.summary.pairing.sample if sample.summary else ""),
-        ]
-        for sample, embryo in zip(samples, embryos, strict=True)
-    ]
-
-
-def _axis_of(cohort: Cohort) -> GenomeAxis | None:
+def _axis_of(samples: Sequence[Sample]) -> GenomeAxis | None:
+    """None when no sample has a result."""
     lengths: dict[str, int] = {}
-    for sample in cohort.samples:
+    for sample in samples:
         for zone in sample.summary.zones if sample.summary else ():
             lengths[zone.chrom] = max(lengths.get(zone.chrom, 0), zone.end)
-    return GenomeAxis(dict(sorted(lengths.items(), key=lambda item: order(item[0])))) if lengths else None
+    return GenomeAxis({chrom: lengths[chrom] for chrom in sorted(lengths, key=order)}) if lengths else None
 
 
 class CohortTab(LazyTab):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, stacking_actions: Sequence[QAction]) -> None:
         super().__init__(controller, controller.state.sample_view_changed, controller.state.samples_changed)
-        self.mode, self.note = (QComboBox(), plain_label(faint=True))
+        # What it was last filled from. Going to another sample of the same build changes neither.
+        self._filled_samples: dict[int, Sample] | None = None
+        self._filled_options: tuple[object, ...] = ()
+
+        self.mode = QComboBox()
         self.mode.setAccessibleName("Cohort view")
-        self.mode.addItems(["Heat map and frequency", "Embryo grid"])
-        self.frequency, self.heat_map, self.grid = FrequencyPlot(controller), HeatMap(controller), Table("Embryo grid")
-        self.grid.setShowGrid(True)
-        self.grid.setAlternatingRowColors(False)
-        self._embryos: list[Sample] = []
-        self._filled: tuple[object, ...] = ()
-        self.note.setMinimumWidth(10)
-        column, bar, self._pages, plots = (
-            QVBoxLayout(self),
-            QHBoxLayout(),
-            QStackedLayout(),
-            QWidget(accessibleName="Cohort"),
-        )
-        column.setContentsMargins(0, 2, 0, 0)
-        column.setSpacing(2)
+        self.mode.addItems(_MODES)
+        self.mode.currentIndexChanged.connect(self.mark_stale)
+        self.note = plain_label(faint=True)
+        self.note.setMinimumWidth(10)  # so that a long note does not widen the window
+        bar = QHBoxLayout()
         bar.setContentsMargins(3, 0, 3, 0)
         bar.addWidget(self.mode)
-        bar.addWidget(self.note, 1)
-        for name in ("stack", "unstack"):
-            button = QToolButton(autoRaise=True)
-            button.setDefaultAction(controller.actions[name])
-            bar.addWidget(button)
-        grid = QGridLayout(plots)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(0)
-        grid.addWidget(self.frequency, 0, 0)
-        grid.addWidget(self.heat_map, 1, 0)
-        grid.addWidget(self.heat_map.scroll_bar, 1, 1)
-        self._pages.addWidget(plots)
+        bar.addWidget(self.note, stretch=1)
+        for action in stacking_actions:
+            bar.addWidget(action_button(action))
+
+        self.frequency = FrequencyPlot(controller)
+        self.heat_map = HeatMap(controller)
+        self._plots = QWidget(accessibleName="Cohort")
+        plot_grid = QGridLayout(self._plots)
+        plot_grid.setContentsMargins(0, 0, 0, 0)
+        plot_grid.setSpacing(0)
+        plot_grid.addWidget(self.frequency, 0, 0)
+        plot_grid.addWidget(self.heat_map, 1, 0)
+        plot_grid.addWidget(self.heat_map.scroll_bar, 1, 1)
+        self.grid = EmbryoGrid(controller)
+
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self._plots)
         self._pages.addWidget(self.grid)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 2, 0, 0)
+        column.setSpacing(2)
         column.addLayout(bar)
         column.addLayout(self._pages)
-        self.mode.currentIndexChanged.connect(self.mark_stale)
-        self.grid.clicked.connect(self._clicked)
 
     def fill(self) -> None:
-        state, as_grid = self.controller.state, self.mode.currentIndex() == 1
-        samples, theme = state.samples, state.theme
+        state = self.controller.state
         genome = state.sample_view.sample.genome if state.sample_view else ""
-        if self._filled and self._filled[0] is samples and self._filled[1:] == (genome, as_grid, theme):
+        options = (genome, self.mode.currentIndex(), state.theme)
+        if state.samples is self._filled_samples and options == self._filled_options:
             return
-        self._filled = (samples, genome, as_grid, theme)
+        self._filled_samples = state.samples
+        self._filled_options = options
+        if self.mode.currentIndex() == _GRID_MODE:
+            self._fill_grid(state.samples, genome)
+        else:
+            self._fill_plots(state.samples, genome)
 
-        def gather(_: object) -> tuple[Cohort, GenomeAxis | None, dict[str, Frequency], list[Sample], list[list[Cell]]]:
+    def _fill_plots(self, samples: dict[int, Sample], genome: str) -> None:
+        def gather(_: object) -> _PlotContents:
             cohort = Cohort(samples, genome)
-            axis = _axis_of(cohort)
-            if not as_grid or axis is None:
-                return cohort, axis, frequencies(cohort.calls), [], []
-            # A file that could not be read has no build and no preset, but may well be an embryo's.
-            embryos = [sample for sample in cohort.samples if sample.kind is SampleKind.SINGLE_CELL] or cohort.samples
-            embryos = embryos + [sample for sample in samples.values() if not sample.design and genome]
-            grid = embryo_grid(embryos, list(axis.lengths))
-            return cohort, axis, {}, embryos, _grid_rows(embryos, grid, theme)
+            return cohort, _axis_of(cohort.samples), frequencies(cohort.calls)
 
-        def show(found: tuple[Cohort, GenomeAxis | None, dict[str, Frequency], list[Sample], list[list[Cell]]]) -> None:
-            cohort, axis, self.frequency.frequencies, self._embryos, rows = found
+        def show(contents: _PlotContents) -> None:
+            cohort, axis, self.frequency.frequencies = contents
             left_out = len(samples) - len(cohort.samples)
-            self.note.setText(
-                _KEY if as_grid else f"{left_out} not on {genome or 'this build'} left out" if left_out else ""
-            )
-            self._pages.setCurrentIndex(as_grid)
-            for plot in (self.frequency, self.heat_map):
-                plot.show_cohort(cohort, axis)
-            self.grid.fill(["Embryo", "Result", *map(short, axis.lengths if axis else ()), "Sex"], rows)
-            for column in range(2, 2 + len(axis.lengths if axis else ())):
-                self.grid.setColumnWidth(column, self.fontMetrics().horizontalAdvance("22") + 10)
+            self.note.setText(f"{left_out} not on {genome or 'this build'} left out" if left_out else "")
+            self._pages.setCurrentWidget(self._plots)
+            self.frequency.show_cohort(cohort, axis)
+            self.heat_map.show_cohort(cohort, axis)
 
         self.controller.extras.submit(Job(gather, on_done=show, topic="cohort"))
 
-    def _clicked(self, index: QModelIndex) -> None:
-        axis = self.heat_map.axis
-        if 0 <= index.column() - 2 < len(axis.lengths):
-            self.controller.state.set_range(axis.whole(list(axis.lengths)[index.column() - 2]))
-        self.controller.choose(self._embryos[index.row()].id)
+    def _fill_grid(self, samples: dict[int, Sample], genome: str) -> None:
+        theme = self.controller.state.theme
+
+        def gather(_: object) -> _GridContents:
+            axis = _axis_of([sample for sample in samples.values() if sample.genome == genome])
+            if axis is None:
+                return [], GenomeAxis({}), []
+            embryos = embryo_samples(samples.values(), genome)
+            return embryos, axis, embryo_rows(embryos, axis, theme)
+
+        def show(contents: _GridContents) -> None:
+            self.note.setText(LEGEND)
+            self._pages.setCurrentWidget(self.grid)
+            self.grid.show_embryos(*contents)
+
+        self.controller.extras.submit(Job(gather, on_done=show, topic="cohort"))

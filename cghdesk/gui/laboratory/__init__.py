@@ -1,1 +1,1 @@
-"""What a laboratory sets up once: genomes, QC limits and its own tracks."""
+"""What a laboratory sets up once: genomes, QC limits, its own tracks and the analyst's name."""

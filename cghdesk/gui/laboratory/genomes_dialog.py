@@ -2,148 +2,137 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout
 
-from cghdesk.genome.build import ASSEMBLIES
+from cghdesk.genome.build import ASSEMBLIES, Genome
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.laboratory.download_dialog import DownloadDialog, Installation
 from cghdesk.gui.runtime.jobs import Job
-from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.messages import choose_files, choose_folder, confirm, open_dialog
 from cghdesk.gui.widgets.progress import ProgressStrip
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label
-from cghdesk.model.errors import InputError
-from cghdesk.model.progress import Progress
-from cghdesk.workflow.genomes.download import PARTS, Providers, download
 from cghdesk.workflow.genomes.install import install_files, install_pack
-from cghdesk.workflow.genomes.manager import TABLES, list_genomes, pack_name, remove_genome
+from cghdesk.workflow.genomes.manager import TABLES, Listing, Origin, list_genomes, pack_name, remove_genome
 
-Work = Callable[[Progress], object]
-
-
-class DownloadDialog(Form):
-    def __init__(self, controller: Controller, name: str, then: Callable[[Work], None]) -> None:
-        about = f"Fetches tables for {name}, under their providers' terms. Nothing about your samples is sent."
-        super().__init__(controller, "Download", "Download", about)
-        self._name, self._then = name, then
-        self.parts = {part: QCheckBox(text) for part, text in PARTS.items()}
-        for check in self.parts.values():
-            self.fields.addRow(check)
-        kept = vars(Providers()) | controller.preferences.get("providers", {})
-        titles = {"ucsc": "UCSC address", "clingen": "ClinGen address", "dgv": "DGV address"}
-        self.addresses = {key: self.add_row(title, QLineEdit(kept[key])) for key, title in titles.items()}
-        self.setMinimumWidth(560)
-
-    def submit(self) -> None:
-        parts = [part for part, check in self.parts.items() if check.isChecked()]
-        if not parts:
-            raise InputError("Tick what to download.")
-        addresses = {key: line.text().strip() for key, line in self.addresses.items()}
-        self.controller.preferences.set("providers", addresses)
-        self._then(partial(download, self._name, parts, Providers(**addresses)))
-        self.accept()
+_TITLES = ("Table", "Source", "Release", "Installed", "Note")
+_USUAL_BUILD = "hg19"
+_BUILD_BOX_WIDTH = 130  # pixels
 
 
 class GenomesDialog(QDialog):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller.window)
         self.setWindowTitle("Genomes")
-        self._controller, self._open = controller, True
-        self.build, self.about, self.table = (QComboBox(editable=True), plain_label(faint=True), Table("Tables"))
+        self._controller = controller
+        self._is_open = True
+
+        sample_view = controller.state.sample_view
+        own_build = sample_view.sample.genome if sample_view else ""
+        self.build = QComboBox(editable=True)
         self.build.setAccessibleName("Genome")
-        self.table.setFrameShape(Table.Shape.StyledPanel)
+        self.build.setMinimumWidth(_BUILD_BOX_WIDTH)
         self.build.addItems(sorted({*ASSEMBLIES, *(listing.name for listing in list_genomes())}))
-        self.build.setCurrentText(
-            (controller.state.sample_view and controller.state.sample_view.sample.genome) or "hg19"
-        )
-        self.build.setMinimumWidth(130)
-        column, top, buttons = QVBoxLayout(self), QHBoxLayout(), QHBoxLayout()
-        for widget in (plain_label("Genome"), self.build, self.about):
-            top.addWidget(widget, widget is self.about)
-        self.buttons = {}
-        for text, tip, action in (
-            ("Install a Pack…", "A folder with chromosomes.tsv.gz and other tables", self._pack),
-            (
-                "Add Files…",
-                "UCSC's, ClinGen's or DGV's own files, or a FASTA or 2bit file for a fine GC track",
-                self._files,
-            ),
-            ("Download…", "From UCSC, ClinGen and DGV", self._download),
-            ("Remove", "An embedded genome comes back as it was", self._remove),
-            ("Close", "", self.accept),
-        ):
-            self.buttons[text] = QPushButton(text, autoDefault=False)
-            self.buttons[text].setToolTip(tip)
-            self.buttons[text].clicked.connect(action)
-            buttons.addWidget(self.buttons[text])
-        buttons.insertStretch(4)
+        self.build.setCurrentText(own_build or _USUAL_BUILD)
+        self.about = plain_label(faint=True)
+        top = QHBoxLayout()
+        top.addWidget(plain_label("Genome"))
+        top.addWidget(self.build)
+        top.addWidget(self.about, stretch=1)
+
+        self.table = Table("Tables")
+        self.table.setFrameShape(Table.Shape.StyledPanel)
+        self.buttons: dict[str, QPushButton] = {}  # by their text
+
+        column = QVBoxLayout(self)
         column.addLayout(top)
         column.addWidget(self.table)
         column.addWidget(plain_label("A sample that was analysed without its genome needs Run again.", faint=True))
         column.addWidget(ProgressStrip(controller))
-        column.addLayout(buttons)
-        self.build.currentTextChanged.connect(self._show)
+        column.addLayout(self._make_buttons())
+        self.build.currentTextChanged.connect(self._show_genome)
         self.resize(780, 400)
-        self._show()
+        self._show_genome()
 
-    def _show(self) -> None:
+    def _make_buttons(self) -> QHBoxLayout:
+        row = QHBoxLayout()
+
+        def add(text: str, command: Callable[[], None], tip: str = "") -> None:
+            button = QPushButton(text, autoDefault=False)
+            button.setToolTip(tip)
+            button.clicked.connect(command)
+            row.addWidget(button)
+            self.buttons[text] = button
+
+        add("Install a Pack…", self._choose_pack, "A folder with chromosomes.tsv.gz and other tables")
+        add(
+            "Add Files…",
+            self._choose_files,
+            "UCSC's, ClinGen's or DGV's own files, or a FASTA or 2bit file for a fine GC track",
+        )
+        add("Download…", self._choose_downloads, "From UCSC, ClinGen and DGV")
+        add("Remove", self._ask_to_remove, "An embedded genome comes back as it was")
+        row.addStretch()
+        add("Close", self.accept)
+        return row
+
+    def _show_genome(self) -> None:
         listings = {listing.name: listing for listing in list_genomes()}
-        listing, faint = listings.get(self.build.currentText().strip()), self._controller.state.theme.faint
-        kinds = ["embedded"] * bool(listing and listing.embedded) + ["installed"] * bool(listing and listing.installed)
-        state = f"{listing.assembly}, {' and '.join(kinds)}." if listing else "Not installed."
-        self.about.setText(f"{state} Available: {', '.join(listings)}.")
-        self.buttons["Remove"].setEnabled(bool(listing and listing.installed))
-        rows = []
-        for table, title in TABLES.items():
-            origin = listing.tables.get(table) if listing else None
-            texts = (
-                (origin.source, origin.release, origin.installed[:10], origin.note)
-                if origin
-                else ("not installed", "", "", "")
-            )
-            rows.append([Cell(title), *(Cell(text, colour="" if origin else faint) for text in texts)])
-        self.table.fill(("Table", "Source", "Release", "Installed", "Note"), rows)
+        listing = listings.get(self.build.currentText().strip())
+        self.about.setText(f"{_listing_text(listing)} Available: {', '.join(listings)}.")
+        self.buttons["Remove"].setEnabled(listing is not None and listing.installed)
+        origins = listing.tables if listing else {}
+        self.table.fill(_TITLES, [self._table_row(title, origins.get(table)) for table, title in TABLES.items()])
 
-    def _run(self, work: Work) -> None:
-        def installed(genome: object) -> None:
-            self._controller.reload()
-            if self._open:
-                self.build.setCurrentText(getattr(genome, "name", self.build.currentText()))
-                self._show()
+    def _table_row(self, title: str, origin: Origin | None) -> list[Cell]:
+        if origin is None:
+            missing = Cell("not installed", colour=self._controller.state.theme.faint)
+            return [Cell(title), missing, Cell(), Cell(), Cell()]
+        date = origin.installed.partition("T")[0]
+        return [Cell(title), Cell(origin.source), Cell(origin.release), Cell(date), Cell(origin.note)]
 
-        self._controller.batches.submit(Job(work, on_done=installed, cancellable=True, title="Installing the genome"))
+    def _choose_pack(self) -> None:
+        choose_folder(self, "Genome Pack", lambda folder: self._start(partial(install_pack, folder)))
 
-    def _name(self) -> str | None:
-        try:
-            return pack_name(self.build.currentText())
-        except InputError as error:
-            self._controller.report(error)
-            return None
+    def _choose_files(self) -> None:
+        with self._controller.showing_refusals():
+            name = pack_name(self.build.currentText())
+            choose_files(self, f"Files for {name}", lambda paths: self._start(partial(install_files, name, paths)))
 
-    def _pack(self) -> None:
-        choose_folder(self, "Genome Pack", lambda folder: self._run(partial(install_pack, folder)))
-
-    def _files(self) -> None:
-        def install(paths: list[Path]) -> None:
-            self._run(partial(install_files, name or "", paths))
-
-        if name := self._name():
-            choose_files(self, f"Files for {name}", install)
-
-    def _download(self) -> None:
-        if name := self._name():
-            dialog = DownloadDialog(self._controller, name, self._run)
+    def _choose_downloads(self) -> None:
+        with self._controller.showing_refusals():
+            dialog = DownloadDialog(self._controller, pack_name(self.build.currentText()), then=self._start)
             dialog.setParent(self, dialog.windowFlags())
             open_dialog(dialog)
 
-    def _remove(self) -> None:
+    def _ask_to_remove(self) -> None:
         name = self.build.currentText().strip()
-        confirm(
-            self, f"Remove the installed tables of {name}?", "Remove", lambda: self._run(lambda _: remove_genome(name))
-        )
+        remove = partial(self._start, lambda _: remove_genome(name))
+        confirm(self, f"Remove the installed tables of {name}?", "Remove", remove)
+
+    def _start(self, installation: Installation) -> None:
+        job = Job(installation, on_done=self._show_change, cancellable=True, title="Installing the genome")
+        self._controller.batches.submit(job)
+
+    def _show_change(self, installed: Genome | None) -> None:
+        self._controller.reload()
+        if self._is_open:
+            if installed:
+                self.build.setCurrentText(installed.name)
+            self._show_genome()
 
     def done(self, result: int) -> None:
-        self._open = False
+        self._is_open = False
         super().done(result)
+
+
+def _listing_text(listing: Listing | None) -> str:
+    if listing is None:
+        return "Not installed."
+    states = []
+    if listing.embedded:
+        states.append("embedded")
+    if listing.installed:
+        states.append("installed")
+    return f"{listing.assembly}, {' and '.join(states)}."

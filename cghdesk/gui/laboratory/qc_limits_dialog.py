@@ -4,62 +4,73 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QGridLayout, QWidget
 
-from cghdesk import workflow
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.presets import PRESET_TITLES
-from cghdesk.model.progress import Progress
-from cghdesk.model.settings import Value
-from cghdesk.storage.store import Project
-from cghdesk.workflow.qc_limits import save_limits, with_own_limits
+from cghdesk.model.qc import is_qc_limit
+from cghdesk.model.settings import Stored, Value
+from cghdesk.workflow import startup
+from cghdesk.workflow.laboratory.qc_limits import save_limits, with_own_limits
 
 
 class QcLimitsDialog(Form):
     def __init__(self, controller: Controller, preset: str) -> None:
-        about = f"Every sample that is given the {PRESET_TITLES[preset].lower()} preset from now on takes these limits."
-        super().__init__(controller, f"QC Limits: {PRESET_TITLES[preset]}", "Save", about)
-        self._preset, self.limits = preset, dict[str, Value]()
+        title = PRESET_TITLES[preset]
+        about = f"Every sample that is given the {title.lower()} preset from now on takes these limits."
+        super().__init__(controller, f"QC Limits: {title}", "Save", about)
+        self._preset = preset
+        self._limits: dict[str, Value] = {}
         self._editors: dict[str, QWidget] = {}
-        grid = QGridLayout()
-        for column, title in enumerate(("", "Review beyond", "Fail beyond")):
-            grid.addWidget(plain_label(title, bold=True), 0, column)
-        fields = {key: field for key, field in workflow.methods.section_fields("qc", {}).items() if field.limits}
-        for number, (key, field) in enumerate(fields.items()):
-            self._editors[key] = setting_editor(key, field, partial(self.limits.__setitem__, key))
-            grid.addWidget(self._editors[key], 1 + number // 2, 1 + number % 2)
-            if number % 2:
-                grid.addWidget(plain_label(field.label.partition(":")[0]), 1 + number // 2, 0)
-        self.fields.addRow(grid)
-        self.existing = QCheckBox("Also judge this project's unsigned samples of that preset again")
-        self.existing.setChecked(controller.state.writable)
-        self.existing.setEnabled(controller.state.writable)
-        self.fields.addRow(self.existing)
+        self.fields.addRow(self._make_grid())
+
+        self.judge_again = QCheckBox("Also judge this project's unsigned samples of that preset again")
+        self.judge_again.setChecked(controller.state.writable)
+        self.judge_again.setEnabled(controller.state.writable)
+        self.fields.addRow(self.judge_again)
         restore = self.buttons.addButton(QDialogButtonBox.StandardButton.RestoreDefaults)
-        restore.clicked.connect(lambda: self._fill({"preset": preset}))
+        restore.clicked.connect(self._show_defaults)
         try:
-            self._fill(with_own_limits({"preset": preset}))
+            self._show_limits(with_own_limits({"preset": preset}))
         except SettingsError as error:
             self.show_problem(str(error))
-            restore.click()
+            self._show_defaults()
 
-    def _fill(self, given: dict[str, Value]) -> None:
-        settings = workflow.methods.resolve(given)
-        for key, widget in self._editors.items():
-            self.limits[key] = settings[key]
-            show_value(widget, settings[key])
+    def _make_grid(self) -> QGridLayout:
+        """A row for each metric. Its two limits are declared one after the other: review, and then fail."""
+        grid = QGridLayout()
+        grid.addWidget(plain_label("Review beyond", bold=True), 0, 1)
+        grid.addWidget(plain_label("Fail beyond", bold=True), 0, 2)
+        fields = startup.methods.section_fields("qc", {})
+        keys = list(filter(is_qc_limit, fields))
+        for row, pair in enumerate(zip(keys[::2], keys[1::2], strict=True), start=1):
+            metric_title = fields[pair[0]].label.partition(":")[0]
+            grid.addWidget(plain_label(metric_title), row, 0)
+            for column, key in enumerate(pair, start=1):
+                self._editors[key] = setting_editor(key, fields[key], partial(self._set_limit, key))
+                grid.addWidget(self._editors[key], row, column)
+        return grid
+
+    def _set_limit(self, key: str, value: Value) -> None:
+        self._limits[key] = value
+
+    def _show_defaults(self) -> None:
+        self._show_limits({"preset": self._preset})
+
+    def _show_limits(self, given: Stored) -> None:
+        settings = startup.methods.resolve(given)
+        for key, editor in self._editors.items():
+            self._limits[key] = settings[key]
+            show_value(editor, settings[key])
 
     def submit(self) -> None:
-        controller, limits, preset = self.controller, dict(self.limits), self._preset
-        save_limits(preset, limits)
-
-        def judge(project: Project, progress: Progress) -> None:
-            alike = [sample for sample in project.samples.values() if sample.settings.get("preset") == preset]
-            requests = [(s.id, s.settings | limits) for s in alike if s.settings | limits != s.settings]
-            controller.tools(project)[0].run(requests, progress, lambda _: controller.project_changed.emit())
-
-        if self.existing.isChecked():
-            controller.batch("Judging QC", judge)
+        save_limits(self._preset, self._limits)
+        if self.judge_again.isChecked():
+            self.controller.analyse(
+                lambda analysis: analysis.request_qc_limits(self._preset, self._limits),
+                title="Judging QC",
+                verb="Judged",
+            )
         self.accept()

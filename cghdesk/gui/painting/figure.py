@@ -17,7 +17,7 @@ from cghdesk.gui.theme import Theme, line_pen
 from cghdesk.model.probes import Floats
 
 if TYPE_CHECKING:
-    from cghdesk.workflow.diagnostics import Figure
+    from cghdesk.workflow.analysis.diagnostics import Figure
 
 _SURFACE_RANGE = 0.3  # log2 at full colour
 _POINTS_FOR_RANGE = 50_000  # are plenty for a percentile

@@ -1,5 +1,7 @@
 """What the rows of annotation hold: genes, ClinGen, common CNVs, the other samples and the laboratory's regions."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from cghdesk.genome.tables import Track
@@ -37,8 +39,8 @@ def _coverage_by_direction(
     return coverage
 
 
-def gene_row(sample_view: SampleView, region: Region, theme: Theme, lanes: int = 2) -> TrackRow:
-    genes = sample_view.tracks.get("genes")
+def gene_row(tracks: Mapping[str, Track], region: Region, theme: Theme, lanes: int = 2) -> TrackRow:
+    genes = tracks.get("genes")
     if genes is None:
         return _missing_row("Genes", "No genes for this build. Install them under Tools, Genomes.")
     rows = genes.overlapping(region)
@@ -46,8 +48,8 @@ def gene_row(sample_view: SampleView, region: Region, theme: Theme, lanes: int =
         coverage = Coverage(genes["start"][rows], genes["end"][rows], theme.faint)
         return TrackRow(title="Genes", lanes=lanes, coverage=[coverage])
     exons_by_gene = None
-    if "exons" in sample_view.tracks and len(rows) <= _MOST_GENES_WITH_EXONS:
-        exons_by_gene = _exons_by_gene(sample_view.tracks["exons"], region)
+    if "exons" in tracks and len(rows) <= _MOST_GENES_WITH_EXONS:
+        exons_by_gene = _exons_by_gene(tracks["exons"], region)
     features = []
     for row in rows:
         symbol = genes["symbol"][row]
@@ -71,13 +73,13 @@ def _exons_by_gene(exons: Track, region: Region) -> dict[str, list[Region]]:
     return by_gene
 
 
-def clingen_row(sample_view: SampleView, region: Region, theme: Theme) -> TrackRow:
-    tables = [table for table in _CLINGEN_NAME_COLUMNS if table in sample_view.tracks]
+def clingen_row(tracks: Mapping[str, Track], region: Region, theme: Theme) -> TrackRow:
+    tables = [table for table in _CLINGEN_NAME_COLUMNS if table in tracks]
     if not tables:
         return _missing_row("ClinGen", "Not installed. Get ClinGen's dosage map under Tools, Genomes.")
     features = []
     for table in tables:
-        track = sample_view.tracks[table]
+        track = tracks[table]
         features += [
             _dosage_feature(track, row, _CLINGEN_NAME_COLUMNS[table], theme) for row in track.overlapping(region)
         ]
@@ -107,8 +109,8 @@ def _dosage_feature(track: Track, row: int, name_column: str, theme: Theme) -> F
     )
 
 
-def common_cnv_row(sample_view: SampleView, region: Region, theme: Theme) -> TrackRow:
-    track = sample_view.tracks.get("common_cnvs")
+def common_cnv_row(tracks: Mapping[str, Track], region: Region, theme: Theme) -> TrackRow:
+    track = tracks.get("common_cnvs")
     if track is None:
         return _missing_row("Common", "Not installed. Get common CNVs (DGV) under Tools, Genomes.")
     rows = track.overlapping(region)

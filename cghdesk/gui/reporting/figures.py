@@ -1,6 +1,6 @@
 """The report's figures, drawn as the window draws them, in the light colours. Lengths are in pixels at 96 dpi."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QRectF
@@ -16,7 +16,7 @@ from cghdesk.gui.painting.text import LegendEntry, draw_legend, draw_text
 from cghdesk.gui.painting.track_rows import clingen_row, gene_row
 from cghdesk.gui.painting.tracks import LANE_HEIGHT, TrackRow, draw_row
 from cghdesk.gui.reporting.pages import TEXT_WIDTH, Block, report_font
-from cghdesk.gui.sample_view import GenomeAxis, SampleView
+from cghdesk.gui.sample_view import GenomeAxis
 from cghdesk.gui.theme import LIGHT, line_pen, tint
 from cghdesk.gui.widgets.text import RIGHT
 from cghdesk.model.calls import Call, Direction
@@ -47,8 +47,6 @@ _POSITION_LABEL_WIDTH = 80
 _TICK_WIDTH = 0.7
 _TICK_LENGTH = 3
 _GENE_LANES = 3
-_MARGIN_SHARE = 0.6  # of the call's size, on either side
-_MARGIN_PROBES = 15  # on average, at the least
 
 # The karyogram.
 _CHROMOSOME_TOP = 16
@@ -106,12 +104,12 @@ def genome_plot(profile: ProfilePainter) -> Block:
     return Block(_GENOME_BLOCK_HEIGHT, draw)
 
 
-def karyogram(sample_view: SampleView, profile: ProfilePainter) -> Block:
+def karyogram(axis: GenomeAxis, bands: Track | None, calls: Sequence[Call]) -> Block:
     """Every chromosome upright, with losses to its left and gains to its right."""
-    return Block(_KARYOGRAM_HEIGHT, partial(_draw_karyogram, sample_view=sample_view, axis=profile.axis))
+    return Block(_KARYOGRAM_HEIGHT, partial(_draw_karyogram, axis=axis, bands=bands, calls=calls))
 
 
-def _draw_karyogram(painter: QPainter, sample_view: SampleView, axis: GenomeAxis) -> None:
+def _draw_karyogram(painter: QPainter, axis: GenomeAxis, bands: Track | None, calls: Sequence[Call]) -> None:
     column_width = min(TEXT_WIDTH / len(axis.lengths), _WIDEST_COLUMN)
     pixels_per_base = _LONGEST_CHROMOSOME / max(axis.lengths.values())
     painter.setFont(report_font(9))
@@ -123,11 +121,11 @@ def _draw_karyogram(painter: QPainter, sample_view: SampleView, axis: GenomeAxis
         painter.translate(middle + _CHROMOSOME_WIDTH / 2, _CHROMOSOME_TOP)
         painter.rotate(90)
         rect = QRectF(0, 0, length * pixels_per_base, _CHROMOSOME_WIDTH)
-        draw_ideogram(painter, rect, axis.whole(chrom), sample_view.tracks.get("cytobands"), with_names=False)
+        draw_ideogram(painter, rect, axis.whole(chrom), bands, with_names=False)
         painter.restore()
-        for finding, _ in sample_view.case.reported:
-            if finding.call.chrom == chrom:
-                _draw_call_bar(painter, finding.call, middle, pixels_per_base)
+        for call in calls:
+            if call.chrom == chrom:
+                _draw_call_bar(painter, call, middle, pixels_per_base)
     painter.translate(TEXT_WIDTH - _LEGEND_WIDTH, _LONGEST_CHROMOSOME - 2)
     legend = [LegendEntry("loss, left", LIGHT.loss), LegendEntry("gain, right. Pale is mosaic.", LIGHT.gain)]
     draw_legend(painter, Frame(width=_LEGEND_WIDTH, height=_LEGEND_HEIGHT, theme=LIGHT), legend)
@@ -140,35 +138,30 @@ def _draw_call_bar(painter: QPainter, call: Call, chromosome_middle: float, pixe
     painter.fillRect(QRectF(chromosome_middle + _BAR_OFFSETS[call.direction], top, _BAR_WIDTH, height), colour)
 
 
-def call_plot(sample_view: SampleView, profile: ProfilePainter, call: Region) -> Block:
-    """A call with its surroundings: bands, probes, positions, and genes where they can be told apart."""
-    axis = profile.axis
-    margin = max(call.size * _MARGIN_SHARE, _MARGIN_PROBES * axis.total / len(profile.log2))
-    region = Region(call.chrom, max(int(call.start - margin), 0), min(int(call.end + margin), axis.lengths[call.chrom]))
-    rows = _track_rows(sample_view, region)
+def call_plot(profile: ProfilePainter, region: Region, bands: Track | None, tracks: Mapping[str, Track]) -> Block:
+    """A call with its surroundings: bands, probes, positions, and the tracks that the report holds for it."""
+    rows = _track_rows(tracks, region)
 
     def draw(painter: QPainter) -> None:
         frame = _plot_frame(_CALL_PLOT_HEIGHT, (region.start, region.end), profile.log2_range(region))
         painter.setFont(report_font(8))
         painter.translate(_GUTTER, _TOP_MARGIN)
-        _draw_band_strip(painter, region, sample_view.tracks.get("cytobands"))
+        _draw_band_strip(painter, region, bands)
         painter.translate(0, _STRIP_HEIGHT)
-        _draw_ratios(painter, frame.shift(axis.offsets[call.chrom]), profile)
+        _draw_ratios(painter, frame.shift(profile.axis.offsets[region.chrom]), profile)
         _draw_position_axis(painter, frame)
         _draw_track_rows(painter, frame, rows)
 
     return Block(_CALL_BLOCK_HEIGHT + sum(row.height for row in rows), draw)
 
 
-def _track_rows(sample_view: SampleView, region: Region) -> list[TrackRow]:
-    if "genes" not in sample_view.tracks:
-        return []
-    genes = gene_row(sample_view, region, LIGHT, _GENE_LANES)
-    if genes.coverage:
-        return []
-    if "clingen_regions" not in sample_view.tracks:
-        return [genes]
-    return [genes, clingen_row(sample_view, region, LIGHT)]
+def _track_rows(tracks: Mapping[str, Track], region: Region) -> list[TrackRow]:
+    rows = []
+    if "genes" in tracks:
+        rows.append(gene_row(tracks, region, LIGHT, _GENE_LANES))
+    if "clingen_regions" in tracks:
+        rows.append(clingen_row(tracks, region, LIGHT))
+    return rows
 
 
 def _draw_gutter_title(painter: QPainter, title: str, top: float, height: float) -> None:

@@ -6,7 +6,6 @@ Lengths and font sizes are in pixels at 96 dpi.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache, partial
-from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -21,14 +20,13 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from cghdesk.formats.writers.files import atomic_write
-from cghdesk.formats.writers.text import one_line
 from cghdesk.gui.painting.text import draw_text
 from cghdesk.gui.theme import LIGHT, line_pen, tint
 from cghdesk.gui.widgets.text import LEFT, RIGHT
 from cghdesk.locations import resource
 from cghdesk.model.progress import Progress, silent
 from cghdesk.version import __version__
+from cghdesk.workflow.reporting.safe_text import one_line
 
 _DPI = 96
 PAGE_WIDTH = 794
@@ -41,8 +39,8 @@ _FOOTER_HEIGHT = 14
 _FOOTER_GAP = 12  # between its left and right parts
 _TALLEST_GROUP = PAGE_HEIGHT / 2  # a taller run of blocks that ask to stay together may be split
 
-_BODY_SIZE = 11
-_SMALL_SIZE = 9
+BODY_SIZE = 11
+SMALL_SIZE = 9
 _HEADING_SIZE = 13
 _LINE_SPACING = 1.42  # times the font size
 _BASELINE = 0.74  # of a line's height, from its top
@@ -74,7 +72,7 @@ def report_font(size: int, bold: bool = False) -> QFont:
 @dataclass(frozen=True)
 class Text:
     text: str
-    size: int = _BODY_SIZE
+    size: int = BODY_SIZE
     _: KW_ONLY
     bold: bool = False
     colour: str = LIGHT.text
@@ -155,17 +153,16 @@ def heading(title: str) -> list[Block]:
     return [Block(_HEADING_SIZE, with_next=True), *text_row([text], with_next=True), _rule(height=7, with_next=True)]
 
 
-def facts(pairs: Sequence[tuple[str, str]], size: int = _BODY_SIZE) -> list[Block]:
-    """Names with their values. An empty value is left out."""
+def facts(pairs: Sequence[tuple[str, str]], size: int = BODY_SIZE) -> list[Block]:
+    """Names with their values."""
     blocks = []
     for name, value in pairs:
-        if value:
-            blocks += text_row([Text(name, size, colour=LIGHT.faint), Text(value, size)], shares=(1, 4))
+        blocks += text_row([Text(name, size, colour=LIGHT.faint), Text(value, size)], shares=(1, 4))
     return blocks
 
 
 def table(titles: Sequence[str], shares: Sequence[float], rows: Sequence[Sequence[Text]]) -> list[Block]:
-    title_cells = [Text(title, _SMALL_SIZE, bold=True, colour=LIGHT.faint) for title in titles]
+    title_cells = [Text(title, SMALL_SIZE, bold=True, colour=LIGHT.faint) for title in titles]
     header = [*text_row(title_cells, shares, with_next=True), _rule(height=6, with_next=True)]
     body = []
     for cells in rows:
@@ -219,7 +216,7 @@ class Document:
         self._draw_footer(painter, number)
 
     def _draw_footer(self, painter: QPainter, number: int) -> None:
-        font = report_font(_SMALL_SIZE)
+        font = report_font(SMALL_SIZE)
         painter.setFont(font)
         strip = QRectF(_MARGIN, _FOOTER_TOP, TEXT_WIDTH, _FOOTER_HEIGHT)
         right_text = f"{self._footer} · page {number + 1} of {len(self.pages)}"
@@ -236,8 +233,8 @@ class Document:
             self._draw_page(painter, number)
         return picture
 
-    def save(self, path: Path, progress: Progress = silent) -> None:
-        # Written to memory first: Qt says nothing when the disk is full.
+    def pdf(self, progress: Progress = silent) -> bytes:
+        """In memory, for Qt says nothing when it writes to a full disk."""
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         writer = QPdfWriter(buffer)
@@ -249,9 +246,8 @@ class Document:
         with QPainter(writer) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             for number in range(len(self.pages)):
-                progress(number / len(self.pages), f"Writing {path.name}")
+                progress(number / len(self.pages), f"Writing the report of {self.title}")
                 if number > 0:
                     writer.newPage()
                 self._draw_page(painter, number)
-        with atomic_write(path) as temporary:
-            temporary.write_bytes(buffer.data().data())
+        return bytes(buffer.data().data())

@@ -1,6 +1,7 @@
 """The report's pages, as they will be saved."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
@@ -12,7 +13,13 @@ from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.words import counted
 
-_GAP, _KEPT_PAGES = 14, 6
+_DESK_COLOUR = "#7d8590"
+_KEPT_PAGES = 5  # on either side of the one that was drawn last
+
+# In pixels.
+_GAP = 14
+_DIALOG_PADDING = 44  # the margins and the scroll bar
+_LOWER_THAN_WINDOW = 40
 
 
 class _Sheets(QWidget):
@@ -20,57 +27,61 @@ class _Sheets(QWidget):
 
     def __init__(self, controller: Controller, document: Document) -> None:
         super().__init__()
-        self._controller, self._document = controller, document
-        self.pictures: dict[int, QImage | None] = {}
-        self.open = True
+        self._controller = controller
+        self._document = document
+        self.pictures: dict[int, QImage | None] = {}  # by page; None while it is being drawn
+        self.is_open = True
         self.setFixedSize(PAGE_WIDTH + 2 * _GAP, len(document.pages) * (PAGE_HEIGHT + _GAP) + _GAP)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), QColor("#7d8590"))
+            painter.fillRect(event.rect(), QColor(_DESK_COLOUR))
             for number in range(len(self._document.pages)):
-                place = QRectF(_GAP, _GAP + number * (PAGE_HEIGHT + _GAP), PAGE_WIDTH, PAGE_HEIGHT)
-                if place.intersects(event.rect()):
-                    painter.fillRect(place, Qt.GlobalColor.white)
-                    if number not in self.pictures:
-                        self._request(number)
-                    elif (picture := self.pictures[number]) is not None:
-                        painter.drawImage(place.topLeft(), picture)
+                rect = QRectF(_GAP, _GAP + number * (PAGE_HEIGHT + _GAP), PAGE_WIDTH, PAGE_HEIGHT)
+                if rect.intersects(event.rect()):
+                    self._paint_page(painter, rect, number)
 
-    def _request(self, number: int) -> None:
-        def show(picture: QImage) -> None:
-            if self.open:
-                self.pictures = {n: kept for n, kept in self.pictures.items() if abs(n - number) < _KEPT_PAGES} | {
-                    number: picture
-                }
-                self.update()
+    def _paint_page(self, painter: QPainter, rect: QRectF, number: int) -> None:
+        painter.fillRect(rect, Qt.GlobalColor.white)
+        if number not in self.pictures:
+            self._request_page(number)
+        elif (picture := self.pictures[number]) is not None:
+            painter.drawImage(rect.topLeft(), picture)
 
-        self.pictures[number], scale = None, self.devicePixelRatioF()
-        self._controller.views.submit(Job(lambda _: self._document.picture(number, scale), on_done=show))
+    def _request_page(self, number: int) -> None:
+        self.pictures[number] = None
+        scale = self.devicePixelRatioF()
+        job = Job(lambda _: self._document.picture(number, scale), on_done=partial(self._keep_page, number))
+        self._controller.views.submit(job)
+
+    def _keep_page(self, number: int, picture: QImage) -> None:
+        if self.is_open:
+            self.pictures = {page: kept for page, kept in self.pictures.items() if abs(page - number) <= _KEPT_PAGES}
+            self.pictures[number] = picture
+            self.update()
 
 
 class ReportDialog(QDialog):
     def __init__(self, controller: Controller, document: Document, save: Callable[[], None]) -> None:
         super().__init__(controller.window)
         self.setWindowTitle("Report")
-        self.sheets, scroll = _Sheets(controller, document), QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
+        about = f"{counted(len(document.pages), 'page')}, A4. Identifiers and a conclusion come from Sample, Details."
+        self.sheets = _Sheets(controller, document)
+        scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
         scroll.setWidget(self.sheets)
+
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.ok = buttons.addButton("Save PDF…", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accepted.connect(save)
+
         column = QVBoxLayout(self)
-        column.addWidget(
-            plain_label(
-                f"{counted(len(document.pages), 'page')}, A4. Identifiers and a conclusion come from Sample, Details.",
-                faint=True,
-            )
-        )
+        column.addWidget(plain_label(about, faint=True))
         column.addWidget(scroll)
         column.addWidget(buttons)
-        self.resize(self.sheets.width() + 44, controller.window.height() - 40)
+        self.resize(self.sheets.width() + _DIALOG_PADDING, controller.window.height() - _LOWER_THAN_WINDOW)
 
     def done(self, result: int) -> None:
-        self.sheets.open = False
+        self.sheets.is_open = False
         super().done(result)

@@ -1,1 +1,1 @@
-"""Work off the window's thread."""
+"""Work off the window's thread, and what keeps the window answering meanwhile."""

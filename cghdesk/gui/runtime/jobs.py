@@ -1,6 +1,5 @@
 """Work off the window's thread. A queue runs its jobs in order, and a job replaces earlier ones on its topic."""
 
-import gc
 import queue
 import threading
 import time
@@ -8,18 +7,13 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QThread, Signal
 
 from cghdesk.model.errors import Cancelled
 from cghdesk.model.progress import Progress
 
 _REPORT_INTERVAL = 0.08  # seconds; the progress bar needs no more
 _PAUSE_STEP = 0.01  # seconds for which a paused job sleeps before it looks again
-
-_COLLECT_INTERVAL = 500  # ms
-_YOUNG_THRESHOLD = 700  # new objects before a collection, as in Python 3.11's own collector
-_OLDER_THRESHOLD = 10  # collections of one generation before the next is searched too
-_FREEZE_THRESHOLD = 30_000  # so many new objects are libraries or a project
 
 
 @dataclass(eq=False)
@@ -131,31 +125,3 @@ class JobQueue(QThread):
             if job.on_ended:
                 job.on_ended()
             self.changed.emit()
-
-
-class GarbageCollector(QTimer):
-    """Collects garbage on the window's thread alone, for a Qt object that dies on a worker crashes the process."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, interval=_COLLECT_INTERVAL)
-        self.timeout.connect(self._collect)
-        gc.disable()
-        self.start()
-
-    def _collect(self) -> None:
-        young, middle, old = gc.get_count()
-        if young <= _YOUNG_THRESHOLD:
-            return
-        if young > _FREEZE_THRESHOLD:
-            gc.freeze()  # they stay, and searching them would stall the window
-        elif old > _OLDER_THRESHOLD:
-            gc.collect(2)
-        elif middle > _OLDER_THRESHOLD:
-            gc.collect(1)
-        else:
-            gc.collect(0)
-
-    def close(self) -> None:
-        self.stop()
-        gc.unfreeze()
-        gc.enable()

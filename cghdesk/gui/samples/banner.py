@@ -1,31 +1,39 @@
 """The lines above the plots: which sample this is, what was found, and what must not be overlooked."""
 
-import numpy as np
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.samples.sample_list import badge
+from cghdesk.gui.samples.badge import badge_of
+from cghdesk.gui.state import Tool
 from cghdesk.gui.theme import blend
-from cghdesk.gui.widgets.text import plain_label, tooltip
+from cghdesk.gui.widgets.text import plain_label, single_line, tooltip
 from cghdesk.interpretation.alerts import Alert, alerts_of
+from cghdesk.model.cases import Case
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
+from cghdesk.model.samples import Sample
+from cghdesk.workflow.analysis.baselines import other_baseline
 
 _MOST_ALERTS = 2  # the QC tab lists them all
+_LONGEST_ALERT = 600  # characters
+_ALERT_COLOUR_SHARE = 0.2
+_MIN_LINE_WIDTH = 40  # pixels
 
 
-class Line(QLabel):
+class ElidedLabel(QLabel):
     """One line that shortens to fit, with the whole text as its tip."""
 
-    def __init__(self, bold: bool = False, size: float = 1) -> None:
+    def __init__(self, *, bold: bool = False, size: float = 1) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setFont(plain_label(bold=bold, size=size).font())
-        self.setMinimumWidth(40)
+        self.setMinimumWidth(_MIN_LINE_WIDTH)
 
-    def say(self, text: str, colour: str) -> None:
-        self.setText(" ".join(text.split()))
+    def show_text(self, text: str, colour: str) -> None:
+        self.setText(single_line(text))
         self.setToolTip(tooltip(text))
         palette = self.palette()
         palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
@@ -38,68 +46,94 @@ class Line(QLabel):
 
 
 class Banner(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, iscn_actions: Sequence[QAction]) -> None:
         super().__init__()
         self._controller = controller
-        self.name, self.outcome, self.iscn, self.status = Line(True, 1.15), Line(True), Line(), Line()
+        self._state = controller.state
+        self.name = ElidedLabel(bold=True, size=1.15)
+        self.outcome = ElidedLabel(bold=True)
+        self.status = ElidedLabel()
+        self.iscn = ElidedLabel()
         self.iscn.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.iscn.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.iscn.addActions([controller.actions["copy iscn"], controller.actions["copy typeset"]])
-        self._column, heading = QVBoxLayout(self), QHBoxLayout()
-        self._column.setContentsMargins(6, 3, 6, 3)
-        self._column.setSpacing(2)
+        self.iscn.addActions(iscn_actions)
+        self.alerts: list[QFrame] = []
+
+        heading = QHBoxLayout()
         heading.setSpacing(12)
         heading.addWidget(self.name)
         heading.addWidget(self.outcome)
         heading.addStretch()
         heading.addWidget(self.status)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(6, 3, 6, 3)
+        self._column.setSpacing(2)
         self._column.addLayout(heading)
         self._column.addWidget(self.iscn)
-        self.alerts: list[QFrame] = []
-        controller.state.sample_view_changed.connect(self._show)
-        controller.state.look_changed.connect(self._show)
+        self._state.sample_view_changed.connect(self._show_sample)
+        self._state.look_changed.connect(self._show_sample)
 
-    def _show(self) -> None:
-        state, theme = self._controller.state, self._controller.state.theme
-        for alert in self.alerts:
-            alert.hide()
-            alert.deleteLater()
+    def _show_sample(self) -> None:
+        for frame in self.alerts:
+            frame.hide()
+            frame.deleteLater()
         self.alerts = []
-        if state.sample_view is None:
-            for line in (self.name, self.outcome, self.iscn, self.status):
-                line.say("", theme.text)
-            return
-        sample, case = state.sample_view.sample, state.sample_view.case
-        self.name.say(case.sample.name, theme.text)
-        self.outcome.say(case.sample.outcome, badge(sample, theme)[1])
-        self.iscn.say(
-            case.iscn or ("No ISCN string" if case.sample.summary else ""), theme.text if case.iscn else theme.faint
-        )
-        facts = [sample.genome or "no build"] * bool(sample.design) + ["simulated"] * any(
-            f.kind is FlagKind.SIMULATED for f in case.sample.flags
-        )
-        if case.sample.signed:
-            facts.insert(0, f"Signed off by {case.sample.signed.analyst}, {case.sample.signed.time[:10]}")
-        self.status.say(" · ".join(facts), theme.accent if case.sample.signed else theme.faint)
-        for each in sorted(alerts_of(sample), key=lambda alert: -alert.qc.severity)[:_MOST_ALERTS]:
-            self.alerts.append(self._alert(each))
-            self._column.addWidget(self.alerts[-1])
+        if sample_view := self._state.sample_view:
+            self._show_lines(sample_view.case)
+            self._show_alerts(sample_view.sample)
+        else:
+            for label in (self.name, self.outcome, self.iscn, self.status):
+                label.show_text("", self._state.theme.text)
 
-    def _alert(self, flag: Alert) -> QFrame:
-        state, frame = (self._controller.state, QFrame())
+    def _show_lines(self, case: Case) -> None:
+        sample = case.sample
+        theme = self._state.theme
+        self.name.show_text(sample.name, theme.text)
+        self.outcome.show_text(sample.outcome, badge_of(sample, theme).colour)
+        self.status.show_text(_status_text(sample), theme.accent if sample.signed else theme.faint)
+        if case.iscn:
+            self.iscn.show_text(case.iscn, theme.text)
+        else:
+            self.iscn.show_text("No ISCN string" if sample.summary else "", theme.faint)
+
+    def _show_alerts(self, sample: Sample) -> None:
+        worst_first = sorted(alerts_of(sample), key=lambda alert: -alert.qc.severity)
+        for alert in worst_first[:_MOST_ALERTS]:
+            frame = self._alert_frame(alert)
+            self.alerts.append(frame)
+            self._column.addWidget(frame)
+
+    def _alert_frame(self, alert: Alert) -> QFrame:
+        theme = self._state.theme
+        colour = theme.fail if alert.qc is QcStatus.FAIL else theme.highlight
+        frame = QFrame()
         frame.setAutoFillBackground(True)
-        colour, palette = state.theme.fail if flag.qc is QcStatus.FAIL else state.theme.highlight, frame.palette()
-        palette.setColor(QPalette.ColorRole.Window, blend(colour, state.theme.paper, 0.2))
+        palette = frame.palette()
+        palette.setColor(QPalette.ColorRole.Window, blend(colour, theme.paper, _ALERT_COLOUR_SHARE))
         frame.setPalette(palette)
         row = QHBoxLayout(frame)
         row.setContentsMargins(6, 2, 3, 2)
-        row.addWidget(plain_label(flag.title, bold=True))
-        row.addWidget(plain_label(flag.detail[:600], wrap=True), 1)
-        if flag.kind is FlagKind.AMBIGUOUS_BASELINE and state.plot_data and state.editable:
-            found = state.plot_data.result.summary.populations
-            taken = int(np.argmin([abs(population.level) for population in found]))
-            other = max((k for k in range(len(found)) if k != taken), key=lambda k: found[k].share, default=taken)
+        row.addWidget(plain_label(alert.title, bold=True))
+        row.addWidget(plain_label(alert.detail[:_LONGEST_ALERT], wrap=True), stretch=1)
+        if alert.kind is FlagKind.AMBIGUOUS_BASELINE and self._state.editable:
             button = QPushButton("Use the Other Level")
-            button.clicked.connect(lambda: self._controller.take_baseline(other))
+            button.clicked.connect(self._use_other_baseline)
             row.addWidget(button)
         return frame
+
+    def _use_other_baseline(self) -> None:
+        self._state.set_tool(Tool.NONE)
+        if data := self._state.plot_data:
+            self._controller.change_settings(other_baseline(data.result.summary))
+
+
+def _status_text(sample: Sample) -> str:
+    parts = []
+    if sample.signed:
+        date = sample.signed.time.partition("T")[0]
+        parts.append(f"Signed off by {sample.signed.analyst}, {date}")
+    if sample.has_probes:
+        parts.append(sample.genome or "no build")
+    if any(flag.kind is FlagKind.SIMULATED for flag in sample.flags):
+        parts.append("simulated")
+    return " · ".join(parts)

@@ -8,18 +8,20 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.views.ideogram import Ideogram
 from cghdesk.gui.views.tracks import TracksView
+from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.gui.views.zoom import RangePlot, ZoomPlot
 
 _MIN_PLOT_HEIGHT = 40  # pixels
 
 
 class ChromosomeView(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, actions: ViewActions) -> None:
         super().__init__(accessibleName="Chromosome view")
         self._controller = controller
+        self._view_actions = actions
         self.ideogram = Ideogram(controller)
-        self.zoom = ZoomPlot(controller)
-        self.tracks = TracksView(controller)
+        self.zoom = ZoomPlot(controller, actions)
+        self.tracks = TracksView(controller, actions)
         self.stacked: list[RangePlot] = []  # those that are not needed are hidden, and used again later
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -35,13 +37,13 @@ class ChromosomeView(QWidget):
         state = self._controller.state
         if state.sample_view is None or state.plot_data is None:
             return []
-        shown = state.sample_view.sample
-        return [other for other in state.stack if other.sample.id != shown.id and other.sample.genome == shown.genome]
+        sample = state.sample_view.sample
+        return [other for other in state.stack if other.sample.id != sample.id and other.sample.genome == sample.genome]
 
     def _restack(self) -> None:
         others = self._samples_to_stack()
         while len(self.stacked) < len(others):
-            plot = RangePlot(self._controller, "Stacked sample")
+            plot = RangePlot(self._controller, self._view_actions, "Stacked sample")
             self._column.insertWidget(self._column.indexOf(self.tracks), plot, stretch=1)
             self.stacked.append(plot)
         for plot, sample_view in zip_longest(self.stacked, others):

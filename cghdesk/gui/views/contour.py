@@ -18,6 +18,7 @@ from cghdesk.gui.views.intensity_plot import IntensityPlot, axis_range, intensit
 from cghdesk.gui.widgets.text import RIGHT
 from cghdesk.model.probes import Floats
 from cghdesk.model.results import STAGES, Result
+from cghdesk.workflow.analysis.baselines import baseline_at_population
 
 _CELLS = 80  # along either axis, in which probes are counted
 _CURVE_POINTS = 3 * _CELLS
@@ -199,11 +200,16 @@ class ContourView(IntensityPlot):
 
     def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         if self.state.tool is Tool.PICK_BASELINE:
-            self.controller.take_baseline(self._population_at(point))
+            self._take_baseline(self._population_at(point))
         else:
             super().on_click(point, modifiers)
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         population = self._population_at(point)
-        action = menu.addAction("Take This Population as Baseline", lambda: self.controller.take_baseline(population))
+        action = menu.addAction("Take This Population as Baseline", lambda: self._take_baseline(population))
         action.setEnabled(self.state.editable)
+
+    def _take_baseline(self, population: int) -> None:
+        self.state.set_tool(Tool.NONE)
+        if data := self.state.plot_data:
+            self.controller.change_settings(baseline_at_population(data.result.summary, population))

@@ -13,6 +13,7 @@ from cghdesk.gui.state import Tool
 from cghdesk.gui.theme import line_pen, tint
 from cghdesk.gui.views.panning import ZOOM_PER_NOTCH
 from cghdesk.gui.views.profile_plot import CAPTION_TOP, ProfilePlot
+from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.model.results import STAGES
 
 _NARROWEST_VIEW = 2_000_000  # bp
@@ -23,8 +24,8 @@ _MARKER_LINE_WIDTH = 1.5
 class GenomeView(ProfilePlot):
     """It pans and zooms by itself, and leaves the shared range alone when it does."""
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "Genome view")
+    def __init__(self, controller: Controller, actions: ViewActions) -> None:
+        super().__init__(controller, actions, "Genome view")
         self.bottom_axis.setStyle(showValues=False, tickLength=0)
         self.bottom_axis.setTicks([])
         self.bottom_axis.setHeight(NAME_HEIGHT + 2)

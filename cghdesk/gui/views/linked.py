@@ -8,6 +8,7 @@ from cghdesk.gui.views.chromosome import ChromosomeView
 from cghdesk.gui.views.contour import ContourView
 from cghdesk.gui.views.genome import GenomeView
 from cghdesk.gui.views.ma import MaView
+from cghdesk.gui.views.view_actions import ViewActions
 
 
 def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
@@ -23,12 +24,13 @@ def _set_percentages(splitter: QSplitter, *percentages: int) -> None:
 
 
 class LinkedViews(QWidget):
-    def __init__(self, controller: Controller, banner: QWidget) -> None:
+    def __init__(self, controller: Controller, actions: ViewActions, banner: QWidget) -> None:
         super().__init__()
-        self.genome = GenomeView(controller)
-        self.chromosome = ChromosomeView(controller)
+        self.genome = GenomeView(controller, actions)
+        self.chromosome = ChromosomeView(controller, actions)
         self.ma = MaView(controller)
         self.contour = ContourView(controller)
+        self.main_plots = (self.genome, self.chromosome.zoom, self.ma, self.contour)
         self._side = _splitter(Qt.Orientation.Vertical, self.ma, self.contour)
         self.zoomed = _splitter(Qt.Orientation.Horizontal, self.chromosome, self._side)
         self._whole = _splitter(Qt.Orientation.Vertical, self.genome, self.zoomed)

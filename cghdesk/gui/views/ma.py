@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from cghdesk import workflow
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.cloud import POINTER_REACH, draw_unsorted, nearest_probe
 from cghdesk.gui.painting.frame import Frame
@@ -16,6 +15,7 @@ from cghdesk.gui.sample_view import PlotData, why_no_plot
 from cghdesk.gui.theme import line_pen
 from cghdesk.gui.views.intensity_plot import IntensityPlot, autosomal_subsample, axis_range, intensity_range
 from cghdesk.model.probes import Floats
+from cghdesk.workflow import startup
 
 _CURVE_POINTS = 40  # are enough for a smooth curve
 
@@ -46,7 +46,7 @@ class MaView(IntensityPlot):
         self.set_view(intensity_range(self.a, autosomal), m_range)
         self.set_message("")
         job = Job(
-            lambda _: workflow.diagnostics.ma_curves(data.result),
+            lambda _: startup.diagnostics.ma_curves(data.result),
             on_done=partial(self._show_curves, data),
             topic="curves",
         )

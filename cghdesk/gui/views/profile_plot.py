@@ -12,18 +12,22 @@ from cghdesk.gui.painting.plot import Plot
 from cghdesk.gui.painting.profile import ProfilePainter
 from cghdesk.gui.sample_view import SampleView, why_no_plot
 from cghdesk.gui.state import Tool
+from cghdesk.gui.views.view_actions import ViewActions
+from cghdesk.gui.widgets.buttons import enabled_actions
 from cghdesk.model.outcome import describe
 from cghdesk.model.probes import Floats
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
+from cghdesk.workflow.analysis.baselines import baseline_at_region
 
 CAPTION_TOP = 6  # pixels; clear of the bars that mark gains
 
 
 class ProfilePlot(Plot):
-    def __init__(self, controller: Controller, name: str, bottom_axis: type[Axis] = Axis) -> None:
+    def __init__(self, controller: Controller, actions: ViewActions, name: str, bottom_axis: type[Axis] = Axis) -> None:
         super().__init__(controller, name, bottom_axis=bottom_axis)
         self.controller = controller
+        self.view_actions = actions
         self.sample_view: SampleView | None = None
         self.profile: ProfilePainter | None = None
         self._highlighted: tuple[Floats, Floats] | None = None  # x and y
@@ -84,21 +88,20 @@ class ProfilePlot(Plot):
         if row is not None:
             parts.append(self.profile.data.probe_text(row, self.profile.stage))
         if finding := self.finding_at(point):
-            case = self.sample_view.case
-            parts.append(describe(finding, case.annotations[case.sample.findings.index(finding)]))
+            parts.append(describe(finding, self.sample_view.case.annotation_of(finding)))
         return "\n".join(parts)
 
     def pick_baseline(self, genome_x: float) -> None:
         self.state.set_tool(Tool.NONE)
         if self.profile and (segment := self.profile.segment_at(genome_x)):
-            self.controller.change_settings({"baseline.level": "region", "baseline.region": segment.locus})
+            self.controller.change_settings(baseline_at_region(segment.locus))
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         genome_x = self.genome_x_at(point)
         if finding := self.finding_at(point):
             if finding not in self.state.selection:
                 self.state.select([finding])
-            menu.addActions(self.controller.call_actions())
+            menu.addActions(enabled_actions(self.view_actions.on_selected_calls))
             menu.addSeparator()
         baseline = menu.addAction("Take This Segment as Baseline", lambda: self.pick_baseline(genome_x))
         baseline.setEnabled(self.state.editable)

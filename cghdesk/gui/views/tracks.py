@@ -13,6 +13,10 @@ from cghdesk.gui.painting.track_rows import clingen_row, common_cnv_row, gene_ro
 from cghdesk.gui.painting.tracks import LANE_HEIGHT, Feature, TrackRow, draw_row
 from cghdesk.gui.theme import small_font
 from cghdesk.gui.views.panning import PanningPlot
+from cghdesk.gui.views.view_actions import ViewActions
+
+TRACKS = {"genes": "Genes", "clingen": "ClinGen Dosage", "common": "Common CNVs", "others": "Other Samples' Calls"}
+"""The rows that can be hidden, with their titles."""
 
 _GENOME_ROWS = {"genes": gene_row, "clingen": clingen_row, "common": common_cnv_row}
 _MOST_IN_TIP = 8  # features
@@ -24,9 +28,9 @@ _MARGINS = 5  # above and below the rows, together
 
 
 class TracksView(PanningPlot):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, actions: ViewActions) -> None:
         super().__init__(controller, "Tracks")
-        self.controller = controller
+        self._view_actions = actions
         self.rows: list[TrackRow] = []
         self.plotItem.hideAxis("bottom")
         self.left_axis.setStyle(tickLength=0, hideOverlappingLabels=False)
@@ -52,7 +56,7 @@ class TracksView(PanningPlot):
         if sample_view.genome:
             for name, build_row in _GENOME_ROWS.items():
                 if name not in state.hidden:
-                    rows.append(build_row(sample_view, state.range, state.theme))
+                    rows.append(build_row(sample_view.tracks, state.range, state.theme))
         elif "genes" not in state.hidden:
             rows.append(TrackRow(title="Genes", note="No genome for this sample, so no bands, genes or annotation."))
         if "others" not in state.hidden:
@@ -108,9 +112,7 @@ class TracksView(PanningPlot):
         if features := self._features_at(row, point):
             self.state.set_range(self.state.with_margin(features[0].region))
         elif row.needs_install:
-            self.controller.actions["genomes"].trigger()
+            self._view_actions.genomes.trigger()
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        for name in (*_GENOME_ROWS, "others"):
-            menu.addAction(self.controller.actions[f"show {name}"])
-        menu.addAction(self.controller.actions["add track"])
+        menu.addActions([*self._view_actions.track_switches, self._view_actions.add_track])

@@ -4,7 +4,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
-from cghdesk import workflow
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.axis import MegabaseAxis
 from cghdesk.gui.painting.cloud import EDGE
@@ -15,6 +14,7 @@ from cghdesk.gui.state import Tool
 from cghdesk.gui.theme import line_pen, tint
 from cghdesk.gui.views.panning import PanningPlot
 from cghdesk.gui.views.profile_plot import CAPTION_TOP, ProfilePlot
+from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
 
@@ -31,8 +31,8 @@ _RING_RADIUS = 4.5  # around a single extreme probe
 class RangePlot(PanningPlot, ProfilePlot):
     """Follows the shared range, and pans and zooms it. On its own it shows a stacked sample."""
 
-    def __init__(self, controller: Controller, name: str) -> None:
-        super().__init__(controller, name, bottom_axis=MegabaseAxis)
+    def __init__(self, controller: Controller, actions: ViewActions, name: str) -> None:
+        super().__init__(controller, actions, name, bottom_axis=MegabaseAxis)
         self.state.range_changed.connect(self._follow_range)
 
     def show_sample(self, sample_view: SampleView | None) -> None:
@@ -60,12 +60,12 @@ class RangePlot(PanningPlot, ProfilePlot):
             draw_caption(painter, frame, caption, frame.theme.text, CAPTION_TOP)
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        menu.addAction(self.controller.actions["unstack"])
+        menu.addAction(self.view_actions.unstack)
 
 
 class ZoomPlot(RangePlot):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "Chromosome view")
+    def __init__(self, controller: Controller, actions: ViewActions) -> None:
+        super().__init__(controller, actions, "Chromosome view")
         # While a call is drawn or resized:
         self._fixed_edge: float | None = None
         self._resized_finding: Finding | None = None
@@ -154,13 +154,13 @@ class ZoomPlot(RangePlot):
     def _split(self, finding: Finding, position: int) -> None:
         self.state.set_tool(Tool.NONE)
         if finding.call.chrom == self.state.range.chrom:
-            self.controller.edit(lambda: workflow.review.split(finding, position))
+            self.controller.edit(lambda review, key: review.split(key, finding, position))
 
     def on_double_click(self, point: QPointF) -> None:
         if finding := self.finding_at(point):
             self.state.select([finding], zoom=True)
         else:
-            self.controller.actions["whole chromosome"].trigger()
+            self.view_actions.whole_chromosome.trigger()
 
     def on_drag_start(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         """A drag draws a call, or moves the selected call's edge, or else pans."""
@@ -185,10 +185,10 @@ class ZoomPlot(RangePlot):
             return
         self.state.set_tool(Tool.NONE)
         if finding := self._resized_finding:
-            self.controller.edit(lambda: workflow.review.resize(finding, region))
+            self.controller.edit(lambda review, key: review.resize(key, finding, region))
         else:
-            self.controller.edit(lambda: workflow.review.add(region))
+            self.controller.edit(lambda review, key: review.add(key, region))
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         ProfilePlot.fill_menu(self, menu, point)  # not a stacked sample's menu
-        menu.addActions([self.controller.actions[name] for name in ("draw call", "whole chromosome")])
+        menu.addActions([self.view_actions.draw_call, self.view_actions.whole_chromosome])

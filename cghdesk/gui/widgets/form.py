@@ -11,7 +11,7 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import CghError
-from cghdesk.storage.store import Project
+from cghdesk.workflow.workbench import Workbench
 
 Widget = TypeVar("Widget", bound=QWidget)
 _MIN_WIDTH = 480  # pixels
@@ -82,14 +82,14 @@ class Form(QDialog):
         self.is_open = False
         super().done(result)
 
-    def submit_change(self, work: Callable[[Project], object]) -> None:
+    def submit_change(self, work: Callable[[Workbench], object]) -> None:
         """Closes only once the project has taken the change, so that what was typed is not lost."""
-        project = self.controller.state.project
-        if project is None:
+        bench = self.controller.state.bench
+        if bench is None:
             return
         self.ok.setEnabled(False)
         job = Job(
-            lambda _: work(project),
+            lambda _: work(bench),
             on_done=self._change_stored,
             on_failed=self._change_failed,
             on_ended=self.controller.refresh,

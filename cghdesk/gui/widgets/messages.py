@@ -8,11 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
-from cghdesk.locations import user_folder
 from cghdesk.model.errors import CghError
+from cghdesk.workflow.log import log_path
 from cghdesk.workflow.preferences import Preferences
 
-LOG = "cghdesk.log"
 _MOST_LINES = 8  # a longer list goes under Show Details
 _MOST_CHARACTERS = 3000
 
@@ -49,7 +48,7 @@ def show_message(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBo
 def _show_fault(parent: QWidget, error: BaseException) -> None:
     """Only one shows at a time, for a fault in drawing may repeat with every paint."""
     if not any(box.isVisible() for box in parent.findChildren(QMessageBox, "fault")):
-        text = f"An unexpected error stopped that step. Your project is safe.\n\nThe details are in {user_folder(LOG)}"
+        text = f"An unexpected error stopped that step. Your project is safe.\n\nThe details are in {log_path()}"
         box = _message_box(parent, QMessageBox.Icon.Critical, text)
         box.setObjectName("fault")
         box.setDetailedText("".join(traceback.format_exception(error)))
@@ -65,8 +64,10 @@ def show_error(parent: QWidget, error: Exception) -> None:
         _show_fault(parent, error)
 
 
-def confirm(parent: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
+def confirm(parent: QWidget, question: str, verb: str, then: Callable[[], object], consequences: str = "") -> None:
+    """A long question is cut short, but the consequences are always shown whole."""
     box = _message_box(parent, QMessageBox.Icon.Question, question)
+    box.setInformativeText(consequences)
     box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     open_dialog(box)
@@ -103,24 +104,32 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 
 
 def choose_target(
-    parent: QWidget, title: str, stem: str, kinds: dict[str, str], then: Callable[[Path], object]
+    parent: QWidget,
+    title: str,
+    offered_name: str,
+    kinds: dict[str, str],
+    then: Callable[[Path], object],
+    files_written: Callable[[Path], Sequence[Path]] = lambda path: [path],
 ) -> None:
-    """`kinds` gives a label for each suffix. The path always has one of them."""
+    """Asks where to write, and asks again before any of `files_written` is replaced.
+
+    `kinds` gives a label for each suffix. The path always has one of them.
+    """
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
 
-    def add_suffix(paths: list[Path]) -> None:
+    def on_chosen(paths: list[Path]) -> None:
         path = paths[0]
-        if path.suffix.lower() in kinds:
-            then(path)
-        else:  # a name with a dot in it, so the chooser added no suffix and asked about another file
-            full_path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
-            unless_replacing(parent, [full_path], lambda: then(full_path))
+        if path.suffix.lower() not in kinds:  # the chooser adds no suffix to a name with a dot in it
+            path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
+        unless_replacing(parent, files_written(path), lambda: then(path))
 
-    dialog = _file_dialog(parent, title, ";;".join(filters), add_suffix)
+    dialog = _file_dialog(parent, title, ";;".join(filters), on_chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The chooser would ask only about the name as typed, and not about its suffix or a second file.
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(filters[text]))
-    dialog.selectFile(stem)
+    dialog.selectFile(offered_name)
     open_dialog(dialog)
 
 

@@ -14,7 +14,7 @@ _LONGEST_STEP_TEXT = 80  # characters
 class ProgressStrip(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__(visible=False)
-        self._queues = controller.lanes
+        self._queues = controller.queues
         self.step = plain_label(faint=True)
         self.bar = QProgressBar(maximum=_BAR_STEPS, textVisible=False)
         self.bar.setMaximumSize(180, 12)

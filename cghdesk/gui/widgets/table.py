@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from cghdesk.formats.writers.text import bare_cell
 from cghdesk.gui.widgets.text import CENTRE, LEFT, RIGHT, single_line, tooltip
+from cghdesk.workflow.reporting.safe_text import bare_cell
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

@@ -1,0 +1,183 @@
+"""The Edit menu: steps on the selected calls, their ISCN, and links to genome browsers."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QGuiApplication
+
+from cghdesk.gui.calls.dialogs import AddCallDialog, CallDialog
+from cghdesk.gui.calls.worksheet_dialog import WorksheetDialog
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.menus import Group, Menus
+from cghdesk.gui.state import Tool
+from cghdesk.gui.widgets.messages import open_dialog
+from cghdesk.interpretation.iscn import call_iscn, typeset
+from cghdesk.interpretation.links import links
+from cghdesk.model.review import Finding, FindingState, is_scored_by_acmg
+from cghdesk.workflow.review.reviewer import Reviewer
+
+_SITES = ("UCSC", "DECIPHER", "ClinGen")
+
+
+class CallActions:
+    def __init__(self, controller: Controller, menus: Menus) -> None:
+        self._controller = controller
+        self._state = controller.state
+        self._menus = menus
+        add = partial(menus.add, Group.EDIT_UNDO)
+        add("&Undo", partial(controller.edit, Reviewer.undo), when=self._can_undo, keys="Ctrl+Z")
+        add("&Redo", partial(controller.edit, Reviewer.redo), when=self._can_redo, keys="Ctrl+Shift+Z; Ctrl+Y")
+        self._add_dialogs()
+        self._add_steps()
+        self.copy_iscn = self._add_copy("&Copy ISCN", self._iscn, keys="Ctrl+Shift+C")
+        self.copy_typeset_iscn = self._add_copy("Copy ISCN with × and –", lambda: typeset(self._iscn()))
+        self._add_copy("Copy This Call's E&xtended ISCN", self._extended_iscn)
+        link_actions = [self._add_link(site) for site in _SITES]
+        self.on_selection = [
+            self.edit,
+            self.classify,
+            self.accept,
+            self.reject,
+            self.merge,
+            self.split,
+            self.revert,
+            *link_actions,
+        ]
+
+    def _add_dialogs(self) -> None:
+        add = partial(self._menus.add, Group.EDIT_CALLS)
+        self.draw = add(
+            "&Draw a Call",
+            partial(self._state.set_tool, Tool.DRAW_CALL),
+            when=self._can_edit,
+            keys="A",
+            button_text="Add",
+            tip="Then drag across the probes. Shift and drag does the same",
+        )
+        self.add_by_position = add(
+            "Add a Call by &Position…", self._open_add_dialog, when=self._can_edit, keys="Shift+A"
+        )
+        self.edit = add(
+            "&Edit Call…",
+            self._open_call_dialog,
+            when=self._can_edit_one,
+            keys="E",
+            button_text="Edit",
+            tip="Edges, type, class, inheritance and comment",
+        )
+        self.classify = add(
+            "ACMG &Worksheet…", self._open_worksheet, when=self._has_worksheet, keys="W", button_text="ACMG"
+        )
+
+    def _add_steps(self) -> None:
+        add = partial(self._menus.add, Group.EDIT_CALLS)
+        self.accept = add(
+            "&Accept",
+            partial(self._edit_selection, Reviewer.accept),
+            when=partial(self._can_edit_any, lambda finding: not finding.reported),
+            keys="Y",
+            tip="Report a possible or a rejected call",
+        )
+        self.reject = add(
+            "Re&ject",
+            partial(self._edit_selection, Reviewer.reject),
+            when=partial(self._can_edit_any, lambda finding: finding.state is not FindingState.REJECTED),
+            keys="R; Del",
+            tip="It stays in the table, but is not reported",
+        )
+        self.merge = add(
+            "&Merge",
+            partial(self._edit_selection, Reviewer.merge),
+            when=lambda: self._can_edit() and len(self._state.selection) > 1,
+            keys="M",
+            tip="Ctrl-click to select several calls",
+        )
+        self.split = add(
+            "&Split", self._start_split, when=self._can_edit_one, keys="S", tip="Then click where to split"
+        )
+        self.revert = add(
+            "Remove &Its Edits",
+            partial(self._edit_selection, Reviewer.revert),
+            when=partial(self._can_edit_any, lambda finding: finding.edit is not None),
+        )
+
+    def _add_copy(self, text: str, iscn: Callable[[], str], keys: str = "") -> QAction:
+        def copy() -> None:
+            QGuiApplication.clipboard().setText(iscn())
+            self._controller.status_message.emit("The ISCN string is on the clipboard.")
+
+        return self._menus.add(Group.EDIT_COPY, text, copy, when=iscn, keys=keys)
+
+    def _add_link(self, site: str) -> QAction:
+        address = partial(self._address, site)
+        return self._menus.add(
+            Group.EDIT_LINKS, f"Open in {site}", lambda: QDesktopServices.openUrl(QUrl(address())), when=address
+        )
+
+    # When they can be used
+
+    def _can_edit(self) -> bool:
+        return self._state.editable and self._state.plot_data is not None
+
+    def _can_edit_one(self) -> bool:
+        return self._can_edit() and len(self._state.selection) == 1
+
+    def _can_edit_any(self, applies_to: Callable[[Finding], bool]) -> bool:
+        return self._can_edit() and any(map(applies_to, self._state.selection))
+
+    def _can_undo(self) -> bool:
+        bench = self._state.bench
+        return bench is not None and self._can_edit() and bench.review.can_undo(self._state.current_id)
+
+    def _can_redo(self) -> bool:
+        bench = self._state.bench
+        return bench is not None and self._can_edit() and bench.review.can_redo(self._state.current_id)
+
+    def _has_worksheet(self) -> bool:
+        """That of a locked sample can still be read."""
+        sample_view = self._state.sample_view
+        if sample_view is None or len(self._state.selection) != 1:
+            return False
+        return is_scored_by_acmg(sample_view.sample.kind)
+
+    # What they do
+
+    def _open_add_dialog(self) -> None:
+        if sample_view := self._state.sample_view:
+            open_dialog(AddCallDialog(self._controller, sample_view))
+
+    def _open_call_dialog(self) -> None:
+        if sample_view := self._state.sample_view:
+            open_dialog(CallDialog(self._controller, sample_view, self._state.selection[0]))
+
+    def _open_worksheet(self) -> None:
+        if sample_view := self._state.sample_view:
+            open_dialog(WorksheetDialog(self._controller, sample_view, self._state.selection[0]))
+
+    def _edit_selection(self, step: Callable[[Reviewer, int, Sequence[Finding]], None]) -> None:
+        findings = self._state.selection
+        self._controller.edit(lambda review, key: step(review, key, findings))
+
+    def _start_split(self) -> None:
+        state = self._state
+        is_in_sight = state.range.overlap(state.selection[0].call)
+        state.select(state.selection, zoom=not is_in_sight)
+        state.set_tool(Tool.SPLIT_CALL)
+
+    def _iscn(self) -> str:
+        return self._state.sample_view.case.iscn if self._state.sample_view else ""
+
+    def _extended_iscn(self) -> str:
+        state = self._state
+        if state.sample_view is None or len(state.selection) != 1:
+            return ""
+        return call_iscn(state.selection[0], state.sample_view.genome, extended=True)
+
+    def _address(self, site: str) -> str:
+        """Of the selected call, or else of the zoomed range. Empty where the site does not know the build."""
+        state = self._state
+        if state.sample_view is None or state.plot_data is None:
+            return ""
+        region = state.selection[0].call if state.selection else state.range
+        return links(region, state.sample_view.genome).get(site, "")

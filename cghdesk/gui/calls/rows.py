@@ -1,0 +1,104 @@
+"""The rows of the calls table."""
+
+from cghdesk.gui.theme import Theme
+from cghdesk.gui.widgets.table import Cell
+from cghdesk.model.calls import Candidate, Direction
+from cghdesk.model.chromosomes import order
+from cghdesk.model.regions import Region, size_text
+from cghdesk.model.review import INHERITANCE, Annotation, Finding, FindingState, Origin
+
+CALL_COLUMNS = {
+    "Type": "A call that is rejected, only possible or no longer made is not reported.",
+    "Bands": "",
+    "Position": "From the first abnormal probe to the last: the inner limits.",
+    "Size": "",
+    "Probes": "",
+    "log2": "The measured ratio.",
+    "Copies": "",
+    "Mosaic": "The estimated share of cells.",
+    "p-SNR": "The step from the background, in SDs of the probes.",
+    "Confidence": "How far the call lies beyond the noise at its own length.",
+    "Class": "",
+    "Seen": "Other samples of this project with the same change.",
+    "Frequency": "Of the commonest population variant that covers the call.",
+    "Syndromes": "ClinGen regions and genes that are established for this direction.",
+    "Genes": "",
+    "ISCN": "",
+    "Outer limits": "From the normal probe on one side to that on the other.",
+    "Inheritance": "",
+    "Origin": "",
+    "Comment": "",
+}
+"""Each column's title and tip."""
+PROBE_COLUMNS = ("Probe", "Position", "log2", "")
+
+_ARROWS = {Direction.GAIN: "▲", Direction.LOSS: "▼"}
+_STATE_PREFIXES = {
+    FindingState.CALLED: "",
+    FindingState.POSSIBLE: "Possible ",
+    FindingState.REJECTED: "Rejected ",
+    FindingState.LAPSED: "No longer called: ",
+}
+
+
+def call_row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cell]:
+    """A value in a tuple sorts a column of text, which then stays on the left."""
+    call = finding.call
+    assessment = finding.assessment
+    genes = annotation.genes
+    return [
+        _type_cell(finding, theme),
+        _place_cell(annotation.bands, call),
+        _place_cell(call.locus, call),
+        Cell(size_text(call.size), call.size),
+        _number_cell(call.probes, ","),
+        _number_cell(call.log2, "+.2f"),
+        _number_cell(call.copy_number, "d"),
+        _number_cell(call.mosaic_fraction, ".0%"),
+        _number_cell(call.p_snr, ".1f"),
+        Cell(call.confidence, (call.z,), tip=f"{call.z:.1f} times the noise at this length"),
+        Cell(assessment.classification),
+        _number_cell(annotation.seen, "d"),
+        _frequency_cell(annotation.population_frequency),
+        Cell("; ".join([*annotation.syndromes, *annotation.dosage_genes])),
+        Cell(f"{len(genes):,}: {', '.join(genes)}" if genes else "", (len(genes),)),
+        Cell(annotation.iscn),
+        _place_cell(call.outer.locus, call.outer),
+        Cell(INHERITANCE.get(assessment.inheritance, "")),
+        Cell("" if finding.origin is Origin.COMPUTED else finding.origin),
+        Cell(assessment.comment),
+    ]
+
+
+def probe_row(probe: Candidate) -> list[Cell]:
+    return [
+        Cell(probe.probe),
+        _place_cell(probe.locus, probe),
+        _number_cell(probe.log2, "+.2f"),
+        Cell("One extreme probe is not a call."),
+    ]
+
+
+def _type_cell(finding: Finding, theme: Theme) -> Cell:
+    call = finding.call
+    words = (_STATE_PREFIXES[finding.state] + call.type.label).capitalize()
+    text = f"{_ARROWS[call.direction]} {words}"
+    if finding.reported:
+        return Cell(text, colour=theme.direction(call.direction), bold=True)
+    if finding.state is FindingState.REJECTED:
+        return Cell(text, colour=theme.faint, struck=True)
+    return Cell(text, colour=theme.review)
+
+
+def _place_cell(text: str, region: Region) -> Cell:
+    """It sorts in the genome's order."""
+    return Cell(text, (order(region.chrom), region.start))
+
+
+def _number_cell(value: float | None, format_spec: str) -> Cell:
+    return Cell() if value is None else Cell(format(value, format_spec), value)
+
+
+def _frequency_cell(frequency: float | None) -> Cell:
+    """The table of common CNVs lists none that are rarer than 1%."""
+    return Cell("<1%", 0) if frequency == 0 else _number_cell(frequency, ".1%")

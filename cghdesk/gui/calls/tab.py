@@ -1,0 +1,177 @@
+"""The Calls tab: the table, with its filters and the editing buttons."""
+
+from enum import StrEnum
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QStackedLayout, QVBoxLayout, QWidget
+
+from cghdesk.gui.calls.actions import CallActions
+from cghdesk.gui.calls.rows import CALL_COLUMNS, PROBE_COLUMNS, call_row, probe_row
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.sample_view import SampleView
+from cghdesk.gui.widgets.buttons import action_button, enabled_actions, show_context_menu
+from cghdesk.gui.widgets.table import Cell, Table
+from cghdesk.gui.widgets.text import CENTRE, plain_label
+from cghdesk.model.calls import Candidate, Direction
+from cghdesk.model.review import Finding
+
+_FILTER_WIDTH = 230  # pixels
+
+
+class Listing(StrEnum):
+    """What the table lists."""
+
+    ALL = "All calls"
+    REPORTED = "Reported"
+    GAINS = "Gains"
+    LOSSES = "Losses"
+    SINGLE_PROBES = "Single probes"
+
+    def includes(self, finding: Finding) -> bool:
+        match self:
+            case Listing.REPORTED:
+                return finding.reported
+            case Listing.GAINS:
+                return finding.call.direction is Direction.GAIN
+            case Listing.LOSSES:
+                return finding.call.direction is Direction.LOSS
+        return True
+
+
+def _holds_words(row: list[Cell], words: list[str]) -> bool:
+    if not words:
+        return True
+    text = " ".join(cell.text for cell in row).casefold()
+    return all(word in text for word in words)
+
+
+class CallsTab(QWidget):
+    def __init__(self, controller: Controller, actions: CallActions) -> None:
+        super().__init__()
+        self._state = controller.state
+        self._actions = actions
+        self._is_following_state = False  # so a change of selection is not the user's
+        # The table lists one of these two, and the other is empty.
+        self.findings: list[Finding] = []
+        self._probes: list[Candidate] = []
+
+        self.listing = QComboBox()
+        self.listing.setAccessibleName("Which calls")
+        self.listing.addItems([listing.value for listing in Listing])
+        self.filter = QLineEdit(placeholderText="Filter by gene, band or class", clearButtonEnabled=True)
+        self.filter.setMaximumWidth(_FILTER_WIDTH)
+        self.table = Table("Calls", sortable=True)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.empty = plain_label(faint=True, wrap=True)
+        self.empty.setAlignment(CENTRE)
+        self._pages = QStackedLayout()
+        self._lay_out()
+
+        self.table.customContextMenuRequested.connect(self._show_menu)
+        self.table.selectionModel().selectionChanged.connect(self._select_in_views)
+        self.table.doubleClicked.connect(lambda: actions.edit.trigger())
+        self.filter.textChanged.connect(self._refill)
+        self.listing.currentIndexChanged.connect(self._refill)
+        self._state.sample_view_changed.connect(self._refill)
+        self._state.look_changed.connect(self._refill)
+        self._state.selection_changed.connect(self._follow_selection)
+
+    def _lay_out(self) -> None:
+        actions = self._actions
+        bar = QHBoxLayout()
+        bar.setContentsMargins(3, 0, 3, 0)
+        bar.addWidget(self.listing)
+        bar.addWidget(self.filter, stretch=1)
+        bar.addStretch()
+        buttons = (
+            actions.draw,
+            actions.edit,
+            actions.classify,
+            actions.accept,
+            actions.reject,
+            actions.merge,
+            actions.split,
+        )
+        for action in buttons:
+            bar.addWidget(action_button(action))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 2, 0, 0)
+        column.setSpacing(2)
+        column.addLayout(bar)
+        column.addLayout(self._pages)
+        self._pages.addWidget(self.table)
+        self._pages.addWidget(self.empty)
+
+    def _refill(self) -> None:
+        sample_view = self._state.sample_view
+        listing = Listing(self.listing.currentText())
+        self._is_following_state = True
+        self.findings = []
+        self._probes = []
+        if sample_view and sample_view.sample.summary and listing is Listing.SINGLE_PROBES:
+            self._list_probes(list(sample_view.sample.summary.candidates))
+        elif sample_view:
+            self._list_findings(sample_view, listing)
+        self.empty.setText(_why_empty(sample_view, listing))
+        self._pages.setCurrentWidget(self.table if self.findings or self._probes else self.empty)
+        self._follow_selection()
+
+    def _list_probes(self, probes: list[Candidate]) -> None:
+        self._probes = probes
+        self.table.fill(PROBE_COLUMNS, [probe_row(probe) for probe in probes])
+        for column in range(len(PROBE_COLUMNS)):
+            self.table.showColumn(column)
+
+    def _list_findings(self, sample_view: SampleView, listing: Listing) -> None:
+        """A column that would be empty is hidden."""
+        words = self.filter.text().casefold().split()
+        rows = []
+        for finding, annotation in sample_view.case.annotated_findings:
+            row = call_row(finding, annotation, self._state.theme)
+            if listing.includes(finding) and _holds_words(row, words):
+                self.findings.append(finding)
+                rows.append(row)
+        self.table.fill(list(CALL_COLUMNS), rows, tips=list(CALL_COLUMNS.values()))
+        for column in range(len(CALL_COLUMNS)):
+            self.table.setColumnHidden(column, not any(row[column].text for row in rows))
+
+    def _follow_selection(self) -> None:
+        self._is_following_state = True
+        if not self._probes:
+            listed = [finding for finding in self._state.selection if finding in self.findings]
+            self.table.select_rows([self.findings.index(finding) for finding in listed])
+        self._is_following_state = False
+
+    def _select_in_views(self) -> None:
+        is_outdated = self.table.cells.rowCount() != len(self._probes or self.findings)
+        if self._is_following_state or is_outdated:
+            return
+        rows = self.table.selected_rows()
+        if not self._probes:
+            self._state.select([self.findings[row] for row in rows], zoom=len(rows) == 1)
+        elif rows:
+            self._state.set_range(self._state.with_margin(self._probes[rows[0]]))
+
+    def step(self, by: int) -> None:
+        """To the next or the previous call as the table lists them. With none selected, to the first or the last."""
+        if not self.findings:
+            return
+        findings = [self.findings[row] for row in self.table.cells.order]
+        selected_places = [findings.index(finding) for finding in self._state.selection if finding in findings]
+        if selected_places:
+            target = findings[(selected_places[0] + by) % len(findings)]
+        else:
+            target = findings[0] if by > 0 else findings[-1]
+        self._state.select([target], zoom=True)
+
+    def _show_menu(self, point: QPoint) -> None:
+        actions = [*enabled_actions(self._actions.on_selection), self._actions.add_by_position]
+        show_context_menu(self.table.viewport(), point, actions)
+
+
+def _why_empty(sample_view: SampleView | None, listing: Listing) -> str:
+    if sample_view is None:
+        return ""
+    if sample_view.sample.findings or listing is Listing.SINGLE_PROBES:
+        return "Nothing matches the filter."
+    return f"{sample_view.sample.outcome}."

@@ -1,0 +1,90 @@
+"""From the files that the user brings to samples in the project: a first look, the questions, and the import."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.importing.dialog import ImportDialog
+from cghdesk.gui.project_switcher import ProjectSwitcher
+from cghdesk.gui.runtime.jobs import Job
+from cghdesk.gui.widgets.messages import open_dialog, show_message
+from cghdesk.model.errors import InputError
+from cghdesk.model.progress import Progress
+from cghdesk.model.samples import Status
+from cghdesk.model.words import counted
+from cghdesk.workflow.importing.intake import ImportOutcome
+from cghdesk.workflow.importing.items import ImportItem, Refused
+from cghdesk.workflow.importing.survey import Survey, survey_files
+from cghdesk.workflow.pool import BACKGROUND_JOBS
+from cghdesk.workflow.workbench import PROJECT_SUFFIX, Workbench
+
+
+class Importer:
+    def __init__(self, controller: Controller, switcher: ProjectSwitcher) -> None:
+        self._controller = controller
+        self._switcher = switcher
+
+    def take(self, paths: Sequence[Path]) -> None:
+        """Whatever was chosen, dropped on the window or named on the command line."""
+        has_project = any(path.suffix.lower() == PROJECT_SUFFIX for path in paths)
+        with self._controller.showing_refusals():
+            if has_project and len(paths) > 1:
+                raise InputError("Open one project, or import array files, but not both at once.")
+            if has_project:
+                self._switcher.open(paths[0])
+            elif paths:
+                self._survey(paths)
+
+    def open_demo(self) -> None:
+        controller = self._controller
+
+        def simulate(bench: Workbench, progress: Progress) -> None:
+            bench.imports.import_demo(progress, controller.announce_stored, BACKGROUND_JOBS)
+
+        self._switcher.start_draft("Simulated demo", then=lambda: controller.batch("Simulating the demo", simulate))
+
+    def _survey(self, paths: Sequence[Path]) -> None:
+        controller = self._controller
+        if bench := controller.state.bench:
+            bench.imports.require_writable()
+        job = Job(
+            partial(survey_files, paths, controller.preferences),
+            on_done=self._ask,
+            cancellable=True,
+            title="Looking at the files",
+        )
+        controller.extras.submit(job)
+
+    def _ask(self, survey: Survey) -> None:
+        open_dialog(ImportDialog(self._controller, survey, then=self._import))
+
+    def _import(self, items: list[ImportItem | Refused]) -> None:
+        controller = self._controller
+        if controller.state.bench is None:
+            self._switcher.start_draft("Untitled", then=partial(self._import, items))
+            return
+
+        def read(bench: Workbench, progress: Progress) -> ImportOutcome:
+            return bench.imports.import_files(items, progress, controller.announce_stored, BACKGROUND_JOBS)
+
+        on_done = partial(self._show_outcome, controller.state.bench, controller.state.current_id)
+        controller.batch("Importing", read, on_done)
+
+    def _show_outcome(self, bench: Workbench, current_at_start: int, outcome: ImportOutcome) -> None:
+        """The first new sample is shown, unless the user has meanwhile turned to another."""
+        controller = self._controller
+        state = controller.state
+        if state.bench is not bench:
+            return
+        controller.refresh()
+        added = [state.samples[key] for key in outcome.added if key in state.samples]
+        failures = [sample.message for sample in added if sample.status is Status.FAILED]
+        summary = f"Imported {counted(len(added), 'sample')}"
+        if failures:
+            summary += f", of which {len(failures)} failed"
+        controller.status_message.emit(f"{summary}.")
+        if added and state.current_id == current_at_start:
+            controller.choose(added[0].id)
+        if failures or outcome.notices:
+            show_message(controller.window, "\n".join([*failures, *outcome.notices]))

@@ -1,0 +1,170 @@
+"""Where the window's parts lie. It is remembered from one run to the next."""
+
+from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget, QWidget
+
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.menus import Group, Menus
+from cghdesk.gui.tabs import Tabs
+from cghdesk.gui.views.linked import LinkedViews
+
+_LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
+_RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+_BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
+
+# In pixels.
+_FIRST_WIDTH = 1680
+_FIRST_HEIGHT = 1020
+_TITLE_BAR_HEIGHT = 30
+_ROOMY_HEIGHT = 1000  # a window this tall holds the four views and a tab of plots at once
+
+# In heights of a line of text.
+_SAMPLES_WIDTH = 14
+_METHOD_WIDTH = 19
+
+# As shares of the window's height.
+_TABLE_SHARE = 0.25
+_PLOTS_SHARE = 0.42
+_PLOTS_SHARE_IN_LOW_WINDOW = 0.6
+
+
+def _to_text(state: QByteArray) -> str:
+    return bytes(state.toBase64().data()).decode()
+
+
+def _from_text(text: str) -> QByteArray:
+    return QByteArray.fromBase64(text.encode())
+
+
+class WindowLayout(QObject):
+    def __init__(
+        self,
+        window: QMainWindow,
+        controller: Controller,
+        menus: Menus,
+        *,
+        welcome: QWidget,
+        views: LinkedViews,
+        samples: QWidget,
+        method: QWidget,
+        tabs: Tabs,
+    ) -> None:
+        super().__init__(window)
+        self._window = window
+        self._preferences = controller.preferences
+        self._welcome = welcome
+        self._views = views
+        self._tabs = tabs
+        self._pages = QStackedWidget()
+        self._pages.addWidget(welcome)
+        self._pages.addWidget(views)
+        window.setCentralWidget(self._pages)
+
+        window.setCorner(Qt.Corner.BottomLeftCorner, _LEFT)
+        window.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
+        self._samples_dock = self._add_dock("Samples", samples, _LEFT)
+        self._method_dock = self._add_dock("Method", method, _RIGHT)
+        self._results_dock = self._add_dock("Results", tabs, _BOTTOM)
+        self._docks = (self._samples_dock, self._method_dock, self._results_dock)
+        # A title at its side leaves the height to the table.
+        side_title = QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
+        self._results_dock.setFeatures(self._results_dock.features() | side_title)
+
+        self._first_state = window.saveState()
+        self._stored_states = self._preferences.get("layout", list[str]())
+        self._table_height = 0  # of the results dock before a tab of plots enlarged it; 0 while none has
+        tabs.currentChanged.connect(self._fit_results_dock)
+
+        screen = QGuiApplication.primaryScreen().availableSize()
+        window.resize(min(screen.width(), _FIRST_WIDTH), min(screen.height() - _TITLE_BAR_HEIGHT, _FIRST_HEIGHT))
+        window.restoreGeometry(_from_text(self._preferences.get("geometry", "")))
+
+        menus.add_submenu(Group.VIEW_LOOK, "&Panels").addActions([dock.toggleViewAction() for dock in self._docks])
+        menus.add(Group.VIEW_LOOK, "Reset the &Layout", self._reset)
+
+    def _add_dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+        dock = QDockWidget(title, self._window)
+        dock.setObjectName(title)  # users' stored layouts know it by this name
+        dock.setWidget(widget)
+        self._window.addDockWidget(area, dock)
+        return dock
+
+    @property
+    def _shows_views(self) -> bool:
+        return self._pages.currentWidget() is self._views
+
+    @property
+    def _parts_with_state(self) -> list[QMainWindow | QSplitter]:
+        return [self._window, *self._views.splitters]
+
+    def show_welcome(self) -> None:
+        self._store_states()
+        self._pages.setCurrentWidget(self._welcome)
+        for dock in self._docks:
+            dock.hide()
+
+    def show_views(self) -> None:
+        if not self._shows_views:
+            self._pages.setCurrentWidget(self._views)
+            if not self._restore_states():
+                self._reset()
+
+    def remember(self) -> None:
+        self._store_states()
+        self._preferences.set("geometry", _to_text(self._window.saveGeometry()))
+
+    def _store_states(self) -> None:
+        if self._shows_views:
+            self._tabs.setCurrentWidget(self._tabs.calls)
+            if layout := self._window.layout():
+                layout.activate()
+            self._stored_states = [_to_text(part.saveState()) for part in self._parts_with_state]
+            self._preferences.set("layout", self._stored_states)
+
+    def _restore_states(self) -> bool:
+        """Whether they fitted."""
+        parts = self._parts_with_state
+        if len(self._stored_states) != len(parts):
+            return False
+        return all(part.restoreState(_from_text(text)) for part, text in zip(parts, self._stored_states, strict=True))
+
+    def _reset(self) -> None:
+        if not self._shows_views:
+            self._stored_states = []
+            return
+        window = self._window
+        self._tabs.setCurrentWidget(self._tabs.calls)
+        window.restoreState(self._first_state)
+        for dock in self._docks:
+            dock.show()
+        self._views.reset_sizes()
+        line_height = window.fontMetrics().height()
+        widths = [_SAMPLES_WIDTH * line_height, _METHOD_WIDTH * line_height]
+        window.resizeDocks([self._samples_dock, self._method_dock], widths, Qt.Orientation.Horizontal)
+        window.resizeDocks([self._results_dock], [int(window.height() * _TABLE_SHARE)], Qt.Orientation.Vertical)
+
+    def _fit_results_dock(self) -> None:
+        """A tab of plots needs more height than a table. In a low window it takes that of the zoomed views."""
+        dock = self._results_dock
+        if dock.isFloating() or self._window.dockWidgetArea(dock) != _BOTTOM:
+            return
+        is_enlarged = self._table_height > 0
+        if self._tabs.shows_plots and not is_enlarged:
+            is_low = self._window.height() < _ROOMY_HEIGHT
+            share = _PLOTS_SHARE_IN_LOW_WINDOW if is_low else _PLOTS_SHARE
+            self._table_height = dock.height()
+            self._views.zoomed.setVisible(not is_low)
+            self._set_results_height(max(self._table_height, int(self._window.height() * share)))
+        elif is_enlarged and not self._tabs.shows_plots:
+            self._views.zoomed.setVisible(True)
+            self._set_results_height(self._table_height)
+            self._table_height = 0
+
+    def _set_results_height(self, height: int) -> None:
+        # Until the layouts have run, they still reserve room for views that were just hidden.
+        for layout in (self._views.layout(), self._pages.layout(), self._window.layout()):
+            if layout:
+                layout.invalidate()
+                layout.activate()
+        self._window.resizeDocks([self._results_dock], [height], Qt.Orientation.Vertical)

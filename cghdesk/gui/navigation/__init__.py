@@ -1,0 +1,1 @@
+"""Moving along the genome, and choosing what the views show."""

@@ -1,0 +1,40 @@
+"""The File menu's entries for exports, the report and pictures."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.menus import Group, Menus
+from cghdesk.gui.painting.plot import Plot
+from cghdesk.gui.reporting.export_dialog import ExportDialog
+from cghdesk.gui.reporting.exporter import Exporter
+from cghdesk.gui.widgets.messages import open_dialog
+
+
+class ReportingActions:
+    def __init__(self, controller: Controller, menus: Menus) -> None:
+        state = controller.state
+        self.exporter = Exporter(controller)
+        self.export = menus.add(
+            Group.FILE_OUTPUT,
+            "&Export…",
+            lambda: open_dialog(ExportDialog(controller, then=self.exporter.choose_place)),
+            when=lambda: state.chosen_ids,
+            keys="Ctrl+E",
+            icon="export",
+        )
+        self.report = menus.add(
+            Group.FILE_OUTPUT,
+            "&Report…",
+            self.exporter.preview_report,
+            when=lambda: state.sample_view,
+            keys="Ctrl+P",
+            tip="Preview and save the PDF report",
+            icon="report",
+        )
+        self._picture_menu = menus.add_submenu(Group.FILE_OUTPUT, "Save &Picture Of")
+        controller.picture_requested.connect(self.exporter.choose_picture_file)
+
+    def offer_pictures_of(self, plots: Sequence[Plot]) -> None:
+        for plot in plots:
+            self._picture_menu.addAction(f"{plot.accessibleName()}…", partial(self.exporter.choose_picture_file, plot))

@@ -1,0 +1,154 @@
+"""Turns a report's parts into pages.
+
+Nothing but the loaded report goes into them: no installed genome, no other sample and no preference. So a signed report
+comes out the same whatever has changed since.
+"""
+
+import re
+from functools import cached_property
+
+from cghdesk.gui.painting.profile import ProfilePainter
+from cghdesk.gui.reporting.figures import call_plot, genome_plot, karyogram
+from cghdesk.gui.reporting.pages import (
+    BODY_SIZE,
+    SMALL_SIZE,
+    TEXT_WIDTH,
+    Block,
+    Document,
+    Text,
+    facts,
+    heading,
+    table,
+    text_row,
+)
+from cghdesk.gui.sample_view import GenomeAxis, make_plot_data
+from cghdesk.gui.theme import LIGHT
+from cghdesk.model.reports import (
+    CallFigure,
+    Facts,
+    GenomeFigures,
+    Heading,
+    Paragraph,
+    Part,
+    ReportTable,
+    Style,
+    TableCell,
+    Title,
+    Tone,
+)
+from cghdesk.model.review import FindingState
+from cghdesk.workflow.reporting.figure_data import track_of
+from cghdesk.workflow.reporting.reports import LoadedReport
+
+_COLOURS = {
+    Tone.PLAIN: LIGHT.text,
+    Tone.FAINT: LIGHT.faint,
+    Tone.PASS: LIGHT.passed,
+    Tone.REVIEW: LIGHT.review,
+    Tone.FAIL: LIGHT.fail,
+    Tone.GAIN: LIGHT.gain,
+    Tone.LOSS: LIGHT.loss,
+}
+# After a comma that is followed by a chromosome's band or a whole chromosome, and not by a position's digits.
+_ISCN_ITEM_START = re.compile(r"(?<=,)(?=\(|[\dXY]+[pq])")
+
+# In pixels at 96 dpi.
+_TITLE_SIZE = 12
+_NAME_SIZE = 20
+_OUTCOME_SIZE = 13
+_ISCN_SIZE = 12
+_ISCN_WIDTH = TEXT_WIDTH - 12  # within its shaded box
+_SPACE_AFTER_TITLE = 6
+_SPACE_AFTER_ISCN = 5
+_SPACE_AFTER_FINDING = 3
+_SPACE_BEFORE_CALL = 12
+
+
+def render_report(loaded: LoadedReport) -> Document:
+    """`pages.load_font` must have been called on the window's thread."""
+    figures = _Figures(loaded)
+    blocks = [block for part in loaded.report.parts for block in _blocks(part, figures)]
+    return Document(loaded.report.title, loaded.report.footer, blocks)
+
+
+class _Figures:
+    def __init__(self, loaded: LoadedReport) -> None:
+        self._loaded = loaded
+        self._bands = track_of(loaded.report.cytobands) if loaded.report.cytobands else None
+
+    @cached_property
+    def _profile(self) -> ProfilePainter:
+        sample = self._loaded.sample
+        result = self._loaded.result
+        assert result is not None, "only the report of a sample with a result has figures"
+        plot_data = make_plot_data(sample, result, GenomeAxis(self._loaded.report.chromosome_lengths))
+        findings = [finding for finding in sample.findings if finding.state is not FindingState.REJECTED]
+        return ProfilePainter(plot_data, findings)
+
+    def of_genome(self) -> list[Block]:
+        calls = [finding.call for finding in self._loaded.sample.findings if finding.reported]
+        return [karyogram(self._profile.axis, self._bands, calls), genome_plot(self._profile)]
+
+    def of_call(self, figure: CallFigure) -> list[Block]:
+        """The caption, the plot and the first of the facts that follow stay on one page."""
+        tracks = {name: track_of(rows) for name, rows in figure.tracks.items()}
+        plot = call_plot(self._profile, figure.region, self._bands, tracks)
+        return [
+            Block(_SPACE_BEFORE_CALL, with_next=True),
+            *text_row([Text(figure.caption, bold=True)], with_next=True),
+            Block(plot.height, plot.draw, with_next=True),
+        ]
+
+
+def _blocks(part: Part, figures: _Figures) -> list[Block]:
+    match part:
+        case Title():
+            return [
+                *text_row([Text(part.text, _TITLE_SIZE, bold=True, colour=LIGHT.accent)]),
+                *text_row([Text(part.sample_name, _NAME_SIZE, bold=True)]),
+                Block(_SPACE_AFTER_TITLE),
+            ]
+        case Heading():
+            return heading(part.text)
+        case Paragraph():
+            return _paragraph(part)
+        case Facts():
+            return facts(part.rows, SMALL_SIZE if part.small else BODY_SIZE)
+        case ReportTable():
+            return table(part.titles, part.widths, [[_cell_text(cell) for cell in row] for row in part.rows])
+        case GenomeFigures():
+            return figures.of_genome()
+        case CallFigure():
+            return figures.of_call(part)
+
+
+def _cell_text(cell: TableCell) -> Text:
+    return Text(cell.text, SMALL_SIZE, bold=cell.bold, colour=_COLOURS[cell.tone])
+
+
+def _paragraph(paragraph: Paragraph) -> list[Block]:
+    colour = _COLOURS[paragraph.tone]
+    match paragraph.style:
+        case Style.BODY:
+            return text_row([Text(paragraph.text, colour=colour)])
+        case Style.SMALL:
+            return text_row([Text(paragraph.text, SMALL_SIZE, colour=colour)])
+        case Style.FINDING:
+            return [*text_row([Text(paragraph.text, colour=colour)]), Block(_SPACE_AFTER_FINDING)]
+        case Style.OUTCOME:
+            text = Text(paragraph.text, _OUTCOME_SIZE, bold=True, colour=colour)
+            return [*text_row([text]), Block(_SPACE_AFTER_FINDING)]
+        case Style.ISCN:
+            text = Text(_wrap_iscn(paragraph.text), _ISCN_SIZE, colour=colour)
+            return [*text_row([text], background=LIGHT.window), Block(_SPACE_AFTER_ISCN)]
+
+
+def _wrap_iscn(iscn: str) -> str:
+    """Lines break between items, never inside a position."""
+    lines = [""]
+    for item in _ISCN_ITEM_START.split(iscn):
+        overflows = len(Text(lines[-1] + item, _ISCN_SIZE).lines(_ISCN_WIDTH)) > 1
+        if lines[-1] and overflows:
+            lines.append("")
+        lines[-1] += item
+    return "\n".join(lines)

@@ -1,0 +1,106 @@
+"""The Sample menu."""
+
+from functools import partial
+
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.menus import Group, Menus
+from cghdesk.gui.samples.dialogs import DetailsDialog, ReopenDialog, SignOffDialog
+from cghdesk.gui.samples.sample_list import SampleList
+from cghdesk.gui.widgets.messages import confirm, open_dialog
+from cghdesk.model.samples import Sample
+from cghdesk.model.words import counted
+from cghdesk.workflow.review.removal import PanelLoss
+
+_MOST_STACKED = 4
+_ERASURE = (
+    "Removed samples are erased from the project's file: their measurements, results, edits and reports, "
+    "and their names and texts in the history."
+)
+
+
+class SampleActions:
+    def __init__(self, controller: Controller, menus: Menus, sample_list: SampleList) -> None:
+        self._controller = controller
+        self._state = controller.state
+        self._add_signing(menus)
+        self._add_browsing(menus, sample_list)
+        self.remove = menus.add(Group.SAMPLE_REMOVAL, "&Remove…", self._prepare_removal, when=self._can_remove)
+
+    def _add_signing(self, menus: Menus) -> None:
+        add = partial(menus.add, Group.SAMPLE_SIGNING)
+        self.details = add("&Details…", self._edit_details, when=lambda: self._state.editable, keys="F2")
+        self.sign_off = add(
+            "&Sign Off…",
+            self._sign_off,
+            when=self._can_sign_off,
+            keys="Ctrl+L",
+            tip="Lock this sample's result",
+            icon="sign-off",
+        )
+        self.reopen = add("Re&open…", self._reopen, when=self._can_reopen, icon="reopen")
+
+    def _add_browsing(self, menus: Menus, sample_list: SampleList) -> None:
+        state = self._state
+        add = partial(menus.add, Group.SAMPLE_BROWSING)
+        add("Next Sample", partial(sample_list.step, 1), when=lambda: state.samples, keys="Ctrl+Down")
+        add("Previous Sample", partial(sample_list.step, -1), when=lambda: state.samples, keys="Ctrl+Up")
+        self.stack = add(
+            "S&tack Selected Samples",
+            self._stack,
+            when=lambda: len(state.chosen_ids) > 1,
+            keys="T",
+            tip="Show them above each other in the chromosome view",
+        )
+        self.unstack = add("&Unstack", lambda: self._controller.set_stack([]), when=lambda: state.stack, keys="Shift+T")
+
+    def _can_sign_off(self) -> bool:
+        state = self._state
+        if state.bench is None or not state.editable or state.plot_data is None:
+            return False
+        return not state.bench.analysis.has_pending_change(state.current_id)
+
+    def _can_reopen(self) -> bool:
+        sample_view = self._state.sample_view
+        return self._state.writable and sample_view is not None and sample_view.sample.signed is not None
+
+    def _can_remove(self) -> bool:
+        return self._state.writable and bool(self._state.chosen_ids)
+
+    def _edit_details(self) -> None:
+        if sample_view := self._state.sample_view:
+            open_dialog(DetailsDialog(self._controller, sample_view.sample))
+
+    def _sign_off(self) -> None:
+        if self._state.bench and self._state.sample_view:
+            open_dialog(SignOffDialog(self._controller, self._state.bench.signing, self._state.sample_view.case))
+
+    def _reopen(self) -> None:
+        if sample_view := self._state.sample_view:
+            open_dialog(ReopenDialog(self._controller, sample_view.sample))
+
+    def _stack(self) -> None:
+        keys = self._state.chosen_ids
+        self._controller.set_stack(keys[:_MOST_STACKED])
+        if len(keys) > _MOST_STACKED:
+            self._controller.status_message.emit(f"The first {_MOST_STACKED} are stacked.")
+
+    def _prepare_removal(self) -> None:
+        keys = list(self._state.chosen_ids)
+        samples = [self._state.samples[key] for key in keys]
+        self._controller.change(
+            lambda bench: bench.removal.panel_losses(keys), on_done=partial(self._ask_to_remove, samples)
+        )
+
+    def _ask_to_remove(self, samples: list[Sample], losses: list[PanelLoss]) -> None:
+        question = f"Remove {counted(len(samples), 'sample')} from the project? This cannot be undone."
+        confirm(
+            self._controller.window,
+            "\n".join([question, *(sample.name for sample in samples)]),
+            "Remove",
+            partial(self._remove, [sample.id for sample in samples]),
+            consequences="\n\n".join([_ERASURE, *(loss.text for loss in losses)]),
+        )
+
+    def _remove(self, keys: list[int]) -> None:
+        """The shown sample is read again, for its tracks and counts may hold the removed samples' calls."""
+        self._controller.change(lambda bench: bench.removal.remove(keys), on_done=lambda _: self._controller.reload())
