@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -51,10 +52,10 @@ def start(folder):
 def window():
     from PySide6.QtWidgets import QApplication
 
-    from cghdesk.gui.app import SWITCH_INTERVAL
+    from cghdesk.gui.runtime.startup import shorten_switch_interval
     from tests.gui.driver import Driver
 
-    sys.setswitchinterval(SWITCH_INTERVAL)
+    shorten_switch_interval()
     window.application = QApplication([])
     return Driver(SIZE)
 
@@ -70,19 +71,20 @@ def tumour(probes, seed=0):
 
 def project_of(folder, count, probes):
     """Four arrays are analysed, and stored again and again."""
-    from cghdesk.storage.project import Project
+    from cghdesk.model.history import Action, EventKind
+    from cghdesk.workflow.workbench import Workbench
     from tests.projects import take
 
-    project = Project.create(folder / f"{count}.cghdesk")
-    keys = take(project, {f"array {n}": tumour(probes, n) for n in range(min(count, 4))})
-    stored = [(project.probes(key), *project.result(key)) for key in keys]
-    for number in range(len(keys), count):
-        array, sample, result = stored[number % len(keys)]
-        project.store_result(
-            project.add(replace(sample, name=f"array {number}"), array, "Copied"), result, None, "Copied"
-        )
-    project.close()
-    return project.path
+    copied = Action(EventKind.IMPORTED, "Copied")
+    with Workbench.create(folder / f"{count}.cghdesk") as bench:
+        project = bench.project
+        keys = take(bench, {f"array {n}": tumour(probes, n) for n in range(min(count, 4))})
+        stored = [(project.probes(key), *project.result(key)) for key in keys]
+        for number in range(len(keys), count):
+            array, sample, result = stored[number % len(keys)]
+            copy = project.add(replace(sample, name=f"array {number}"), array, copied)
+            project.store_result(copy, result, None, copied)
+        return bench.path
 
 
 def frames(step, count=40):
@@ -91,45 +93,70 @@ def frames(step, count=40):
 
     from cghdesk.gui.runtime.paint_budget import PaintBudget
 
-    all_paint_budget = [turns for top in QApplication.topLevelWidgets() for turns in top.findChildren(PaintBudget)]
+    budgets = [budget for top in QApplication.topLevelWidgets() for budget in top.findChildren(PaintBudget)]
 
     def frame(number):
         step(number)
         QApplication.processEvents()
         QApplication.processEvents()
-        while any(turns.isActive() for turns in all_paint_budget):
+        while any(budget.isActive() for budget in budgets):
             QApplication.processEvents()
 
     return median(timed(lambda number=number: frame(number)) for number in range(count))
 
 
-def pan(folder):
+def peer_frame(x, y, size, view_at, count=8):
+    """Seconds for a frame of pyqtgraph's own ScatterPlotItem. It fails unless every frame was really painted."""
     import pyqtgraph
+    from PySide6.QtTest import QTest
 
+    class CountingScatter(pyqtgraph.ScatterPlotItem):
+        paints = 0
+
+        def paint(self, *arguments):
+            self.paints += 1
+            super().paint(*arguments)
+
+    scatter = CountingScatter(x, y, size=3, pen=None)
+    peer = pyqtgraph.PlotWidget()
+    peer.addItem(scatter)
+    peer.resize(size)
+    peer.show()
+    # Under a window manager a new window is not painted until it has been mapped.
+    assert QTest.qWaitForWindowExposed(peer), "the peer's window never appeared"
+    paints_before_step = []
+
+    def step(number):
+        paints_before_step.append(scatter.paints)
+        peer.setXRange(*view_at(number), padding=0)
+
+    seconds = frames(step, count)
+    paints = [later - earlier for earlier, later in pairwise([*paints_before_step, scatter.paints])]
+    assert min(paints) > 0, f"the peer skipped frames; its paints in each were {paints}"
+    return seconds
+
+
+def pan(folder):
     user = window()
     user.drop(project_of(folder, 1, 1_000_000))
-    state, genome, total = user.state, user.views.genome, user.state.plot_data.axis.total
-    whole = state.plot_data.axis.whole("chr1")
-    steps = {
-        "Genome view, nearly all of 1M probes": lambda n: genome.set_view((n * total / 1000, (n + 950) * total / 1000)),
-        "All views, panning 200 Mb of chr1": lambda n: state.set_range(
-            replace(whole, start=n * 10**6, end=(n + 200) * 10**6)
-        ),
-        "All views, zooming from 250 Mb to 100 kb": lambda n: state.zoom(0.82) if n else state.set_range(whole),
-    }
-    ours = {name: frames(step) for name, step in steps.items()}
-    peer = pyqtgraph.PlotWidget()
-    peer.addItem(pyqtgraph.ScatterPlotItem(state.plot_data.x, state.plot_data.result.final, size=3, pen=None))
-    peer.resize(genome.size())
+    state = user.state
+    data = state.plot_data
+    genome = user.views.genome
+    whole = data.axis.whole("chr1")
+
+    def view_at(number):
+        return number * data.axis.total / 1000, (number + 950) * data.axis.total / 1000
+
+    along_genome = frames(lambda n: genome.set_view(view_at(n)))
+    panning = frames(lambda n: state.set_range(replace(whole, start=n * 10**6, end=(n + 200) * 10**6)))
+    zooming = frames(lambda n: state.zoom(0.82) if n else state.set_range(whole))
+    size = genome.size()
     user.close()
-    peer.show()
-    theirs = frames(lambda n: peer.setXRange(n * total / 1000, (n + 950) * total / 1000, padding=0), 8)
-    for name, seconds in ours.items():
-        line(
-            name,
-            f"{1 / seconds:.0f} frames/s"
-            + f", {theirs / seconds:.0f} times ScatterPlotItem" * name.startswith("Genome"),
-        )
+    peer = peer_frame(data.x, data.result.final, size, view_at)
+    comparison = f"{peer / along_genome:.0f} times ScatterPlotItem"
+    line("Genome view, nearly all of 1M probes", f"{1 / along_genome:.0f} frames/s, {comparison}")
+    line("All views, panning 200 Mb of chr1", f"{1 / panning:.0f} frames/s")
+    line("All views, zooming from 250 Mb to 100 kb", f"{1 / zooming:.0f} frames/s")
 
 
 def longest_stall(user, work):
@@ -147,7 +174,7 @@ def longest_stall(user, work):
     timer.start()
     work()
     loop.exec()
-    return 1000 * max(later - earlier for earlier, later in zip(ticks, ticks[1:], strict=False))  # noqa: RUF007
+    return 1000 * max(later - earlier for earlier, later in pairwise(ticks))
 
 
 def write_files(folder):
@@ -158,18 +185,18 @@ def write_files(folder):
 
 
 def stalls(folder):
-    from cghdesk.gui.commands.exporting import Exporting
     from PySide6.QtWidgets import QApplication
 
-    from cghdesk.gui.app import SWITCH_INTERVAL
+    from cghdesk.gui.runtime.startup import shorten_switch_interval
     from tests.gui.driver import Driver, pump
 
     subprocess.run([sys.executable, "-m", __spec__.name, "--inside", "write_files", folder], check=True)
-    sys.setswitchinterval(SWITCH_INTERVAL)
+    shorten_switch_interval()
     window.application = QApplication([])
     user = Driver(SIZE, loaded=False)
-    controller, projects, exporting = user.controller, user.window.projects, Exporting(user.controller)
-    line("Longest stall, loading the methods", f"{longest_stall(user, controller.load_methods):.0f} ms")
+    controller = user.controller
+    exporter = user.window.reporting_actions.exporter
+    line("Longest stall, loading the methods", f"{longest_stall(user, controller.startup.begin):.0f} ms")
     for name, files in (
         ("8 arrays of 180k", sorted(folder.glob("[0-7].txt"))),
         ("one array of 1M", [folder / "8.txt"]),
@@ -179,10 +206,10 @@ def stalls(folder):
     keys = list(user.state.samples)
     jobs = {
         "analysing 1M probes again": lambda: controller.change_settings({"normalization.span": 0.4}),
-        "Save As": lambda: projects.save_as(folder / "saved.cghdesk"),
-        "exporting XLSX": lambda: exporting.write(keys, "xlsx", [folder / "calls.xlsx"]),
-        "exporting 1M probes": lambda: exporting.write(keys[-1:], "probes", [folder / "probes.tsv"]),
-        "writing a PDF": lambda: exporting.write(keys[-1:], "pdf", [folder / "report.pdf"]),
+        "Save As": lambda: user.window.project_actions.save_as(folder / "saved.cghdesk"),
+        "exporting XLSX": lambda: exporter.write(keys, "xlsx", [folder / "calls.xlsx"]),
+        "exporting 1M probes": lambda: exporter.write(keys[-1:], "probes", [folder / "probes.tsv"]),
+        "writing a PDF": lambda: exporter.write(keys[-1:], "pdf", [folder / "report.pdf"]),
     }
     for name, job in jobs.items():
         line(f"Longest stall, {name}", f"{longest_stall(user, job):.0f} ms")
@@ -199,7 +226,7 @@ def stalls(folder):
     user.close()
 
 
-def until_shown(user, work):
+def until_painted(user, work):
     """Seconds from an action until its result has been painted."""
     from tests.gui.driver import pump
 
@@ -218,12 +245,12 @@ def until_shown(user, work):
 def respond(folder):
     user = window()
     user.drop(project_of(folder, 4, 180_000))
-    switches = [until_shown(user, lambda n=n: user.controller.choose(1 + n % 4)) for n in range(1, 13)]
+    switches = [until_painted(user, lambda n=n: user.controller.choose(1 + n % 4)) for n in range(1, 13)]
     line("Switching between samples of 180k", f"{1000 * median(switches):.0f} ms, longest {1000 * max(switches):.0f}")
     user.controller.prepare()  # as when the pointer enters the method panel
     user.settle()
     changes = [
-        until_shown(user, lambda n=n: user.controller.change_settings({"calling.t2": 0.31 + n / 100}))
+        until_painted(user, lambda n=n: user.controller.change_settings({"calling.t2": 0.31 + n / 100}))
         for n in range(10)
     ]
     line("A changed calling threshold on 180k", f"{1000 * median(changes):.0f} ms, longest {1000 * max(changes):.0f}")
@@ -239,9 +266,9 @@ def work_on(path):
     from tests.gui.driver import pump
 
     user, name = window(), f"{path.stem} arrays of 180k"
-    line(f"Opening {name}, to the first plots", f"{until_shown(user, lambda: user.window.projects.open(path)):.2f} s")
+    line(f"Opening {name}, to the first plots", f"{until_painted(user, lambda: user.window.switcher.open(path)):.2f} s")
     for key in list(user.state.samples)[1:96]:
-        until_shown(user, lambda key=key: user.controller.choose(key))
+        until_painted(user, lambda key=key: user.controller.choose(key))
     cohort, bar = user.window.tabs.cohort, user.window.samples.view.verticalScrollBar()
     line("  its Cohort tab, shown in", f"{timed(lambda: user.tab(cohort)):.2f} s")
     line("  scrolling the heat map", f"{1 / frames(cohort.heat_map.scroll_bar.setValue):.0f} frames/s")
@@ -250,7 +277,7 @@ def work_on(path):
     user.tab(user.window.tabs.calls)
     user.controller.choose(1, range(1, 97))
     user.settle()
-    line("  analysing 96 again", f"{timed(lambda: user.do('run')):.0f} s")
+    line("  analysing 96 again", f"{timed(lambda: user.do('Run')):.0f} s")
     pump()
     line("  peak memory after all that", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
     user.close()
