@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QDialog, QMessageBox
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job, JobQueue
@@ -65,6 +65,8 @@ class ProjectSwitcher:
     def _use(self, bench: Workbench | None, then: Then) -> None:
         controller = self._controller
         old_bench = controller.state.bench
+        if old_bench:
+            self._reject_dialogs()
         controller.use(bench)
         if bench and not bench.is_draft:
             controller.preferences.remember(bench.path)
@@ -75,6 +77,12 @@ class ProjectSwitcher:
             self._close_after(self._queues_using_project(), old_bench)
         if then:
             then()
+
+    def _reject_dialogs(self) -> None:
+        """One that opened while the switch was waiting knows samples by keys that now mean other samples."""
+        for dialog in self._controller.window.findChildren(QDialog):
+            if dialog.isVisible() and dialog.isModal():
+                dialog.reject()
 
     def _queues_using_project(self) -> list[JobQueue]:
         """A batch that does not use it, such as a download, is not waited for."""

@@ -11,13 +11,17 @@ from PySide6.QtWidgets import QMessageBox
 from python_calamine import CalamineWorkbook
 
 from cghdesk.engine.pipeline import Pipeline
+from cghdesk.genome import build
+from cghdesk.genome.catalogue import forget_loaded
 from cghdesk.gui.app import catch_errors
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.progress import silent
+from cghdesk.storage.database import Database
+from cghdesk.workflow.genomes.install import install_pack
 from cghdesk.workflow.startup import compile_kernels_in_children
 from cghdesk.workflow.workbench import Workbench
-from tests.gui.driver import inked, pump
-from tests.projects import array, dyed, rows, take, write_table
+from tests.gui.driver import Driver, inked, pump
+from tests.projects import CELLS, GAIN, LOSS, array, cell, dyed, rows, take, write_table
 from tests.shared import shared
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -257,6 +261,44 @@ def test_the_window_opens_without_the_heavy_libraries():
         "print({'pandas', 'scipy', 'numba', 'statsmodels'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_the_windows_thread_reads_neither_the_project_nor_a_genome(user, bench, monkeypatch):
+    def noting_thread(read):
+        def noted(*arguments):
+            threads.add(threading.current_thread())
+            return read(*arguments)
+
+        return noted
+
+    threads = set()
+    install_pack(shared("genomes/hg19"))
+    take(bench, {f"cell {number}": cell([LOSS, GAIN] if number == 0 else [], number) for number in range(5)}, CELLS)
+    forget_loaded()
+    monkeypatch.setattr(Database, "reading", noting_thread(Database.reading))
+    monkeypatch.setattr(build, "read_table", noting_thread(build.read_table))
+    user.open(bench)
+    threads.clear()  # the test closed its own project on this thread
+    forget_loaded()
+    user.choose(1)
+    user.choose(0)
+    user.do("Next Call")
+    for entry in ("Edit Call", "ACMG Worksheet", "Sign Off", "Export", "Report", "Remove", "QC Limits of This Preset"):
+        user.do(entry).reject()
+    for index in range(user.window.tabs.count()):
+        user.tab(user.window.tabs.widget(index))
+    user.state.sample_view.find_place("TBX1")
+    assert threads
+    assert threading.main_thread() not in threads
+
+
+def test_unfinished_files_are_cleared_at_the_start_on_a_worker(qtbot, monkeypatch):
+    threads = []
+    monkeypatch.setattr(Workbench, "clear_unfinished_files", lambda: threads.append(threading.current_thread()))
+    monkeypatch.setattr("cghdesk.workflow.startup.compile_kernels_in_children", lambda progress: None)
+    Driver().close()
+    assert len(threads) == 1
+    assert threads[0] is not threading.main_thread()
 
 
 def test_the_kernels_are_warmed_by_a_child_process_once(monkeypatch):

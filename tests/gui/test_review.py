@@ -170,6 +170,37 @@ def test_the_report_holds_the_case_and_users_text_stays_text(user, bench, tmp_pa
     assert (red > blue + 80).sum() > 50
 
 
+def test_a_signed_report_is_the_same_without_its_genome(user, bench, tmp_path):
+    def pages_and_text(name):
+        pdf, text = saved_report(user, tmp_path / name)
+        return [page.render(scale=2).to_numpy().tobytes() for page in pdf], text
+
+    install_pack(shared("genomes/hg19"))
+    take(bench, {"case": array(), "other": array(seed=1)})
+    user.open(bench)
+    user.do("Previous Call")
+    user.press(user.do("ACMG Worksheet").confirmed)
+    user.ok()
+    user.do("Sign Off")
+    user.ok()
+    pages, text = pages_and_text("with.pdf")
+    assert re.search(r"ACMG/ClinGen total \S+: pathogenic", text)
+    assert " ClinGen " in text  # the title of a figure's track
+
+    manager = user.do("Genomes")
+    user.press(manager.buttons["Remove"])
+    user.answer("Remove")
+    user.press(manager.buttons["Close"])
+    user.choose(1)
+    user.do("Remove")
+    user.answer("Remove")
+    user.do("Dark")
+    assert "clingen_regions" not in user.state.sample_view.tracks
+    later_pages, later_text = pages_and_text("without.pdf")
+    assert later_text == text
+    assert [later == page for later, page in zip(later_pages, pages, strict=True)] == [True] * len(pages)
+
+
 def test_the_report_says_when_the_sex_chromosomes_were_not_assessed(user, bench, tmp_path):
     profile = noise_profile()
     take(bench, {"a": with_values(profile, profile.log2)}, {}, "")
@@ -182,13 +213,20 @@ def test_the_report_says_when_the_sex_chromosomes_were_not_assessed(user, bench,
 def test_an_export_asks_before_it_replaces_and_names_what_goes_wrong(reviewer, tmp_path):
     folder = tmp_path / "out"
     (folder / "normal.vcf").mkdir(parents=True)
-    dialog = reviewer.do("Export")
-    reviewer.pick(dialog.samples, "all")
-    reviewer.pick(dialog.format, "vcf")
-    reviewer.ok()
-    reviewer.choose_path(folder)
+
+    def export_all():
+        dialog = reviewer.do("Export")
+        reviewer.pick(dialog.samples, "all")
+        reviewer.pick(dialog.format, "vcf")
+        reviewer.ok()
+        reviewer.choose_path(folder)
+
+    export_all()
     assert "normal.vcf" in reviewer.answer("Replace")
     assert "normal.vcf cannot be written" in reviewer.answer("OK")
+    assert not (folder / "case.vcf").exists()
+    (folder / "normal.vcf").rmdir()
+    export_all()
     assert (folder / "case.vcf").read_text().startswith("##fileformat=VCFv4.4")
 
 

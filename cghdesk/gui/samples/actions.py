@@ -85,11 +85,16 @@ class SampleActions:
             self._controller.status_message.emit(f"The first {_MOST_STACKED} are stacked.")
 
     def _prepare_removal(self) -> None:
+        """What the removal would do to the other samples is read on a worker, before the question."""
+        own_bench = self._state.bench
         keys = list(self._state.chosen_ids)
         samples = [self._state.samples[key] for key in keys]
-        self._controller.change(
-            lambda bench: bench.removal.panel_losses(keys), on_done=partial(self._ask_to_remove, samples)
-        )
+
+        def ask(losses: list[PanelLoss]) -> None:
+            if self._state.bench is own_bench:
+                self._ask_to_remove(samples, losses)
+
+        self._controller.change(lambda bench: bench.removal.panel_losses(keys), on_done=ask)
 
     def _ask_to_remove(self, samples: list[Sample], losses: list[PanelLoss]) -> None:
         question = f"Remove {counted(len(samples), 'sample')} from the project? This cannot be undone."

@@ -144,7 +144,7 @@ def _facts(sample: Sample, twins: Sequence[Sample], panel_members: Sequence[str]
 
 
 def _panel_text(size: int, members: Sequence[str]) -> str:
-    return f"{size} arrays. The panel holds {', '.join(members)}." if members else f"{size} arrays"
+    return f"{size} arrays. The panel holds {', '.join(sorted(members))}." if members else f"{size} arrays"
 
 
 def _paragraph(title: str, text: str, colour: str) -> str:
