@@ -203,6 +203,16 @@ def test_a_view_is_saved_as_a_picture(reviewer, tmp_path, suffix):
         assert len(np.unique(np.array(picture.constBits()).view(np.uint32))) > 100
 
 
+def test_a_view_that_has_made_room_for_a_tab_is_still_saved(reviewer, tmp_path):
+    reviewer.do("Chromosome view")
+    reviewer.choose_path(tmp_path / "in sight.png")
+    reviewer.tab(reviewer.window.tabs.cohort)
+    assert not reviewer.views.chromosome.isVisible()
+    reviewer.do("Chromosome view")
+    reviewer.choose_path(tmp_path / "hidden.png")
+    assert QImage(str(tmp_path / "hidden.png")) == QImage(str(tmp_path / "in sight.png"))
+
+
 def test_scrolling_the_method_panel_changes_no_setting(reviewer):
     before = reviewer.state.sample_view.sample
     box = reviewer.window.method.findChild(QWidget, "normalization.method")

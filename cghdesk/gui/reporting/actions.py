@@ -33,6 +33,8 @@ class ReportingActions:
             icon="report",
         )
         self._picture_menu = menus.add_submenu(Group.FILE_OUTPUT, "Save &Picture Of")
+        self._picture_menu.setEnabled(False)
+        state.project_changed.connect(lambda: self._picture_menu.setEnabled(state.bench is not None))
         controller.picture_requested.connect(self.exporter.choose_picture_file)
 
     def offer_pictures_of(self, plots: Sequence[Plot]) -> None:

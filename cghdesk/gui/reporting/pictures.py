@@ -16,7 +16,7 @@ def plots_saved_with(plot: Plot) -> tuple[str, list[Plot]]:
     view = plot.parentWidget()
     if view is None or not view.accessibleName():
         return plot.accessibleName(), [plot]
-    parts = [part for part in view.findChildren(Plot) if part.isVisible() and part.height()]
+    parts = [part for part in view.findChildren(Plot) if part.isVisibleTo(view) and part.height()]
     return view.accessibleName(), sorted(parts, key=Plot.y)
 
 
