@@ -15,7 +15,8 @@ from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import canonical, is_autosome, order
 from cghdesk.model.probes import Channel, Design, Probes, Source
 from cghdesk.model.regions import Region
-from cghdesk.workflow.importing.loading import ImportItem, load
+from cghdesk.workflow.importing.items import ImportItem
+from cghdesk.workflow.importing.loading import load
 from tests.shared import shared
 
 

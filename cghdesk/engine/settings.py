@@ -105,7 +105,7 @@ def is_about_sample(key: str) -> bool:
     return key.startswith(("import.", "sample.", "baseline."))
 
 
-def changed(stored: Stored, changes: Stored) -> dict[str, Value]:
+def apply_changes(stored: Stored, changes: Stored) -> dict[str, Value]:
     """The settings after some changes. A new preset or method brings its own defaults."""
     kept = dict(stored)
     if "preset" in changes:
@@ -120,7 +120,7 @@ def changed(stored: Stored, changes: Stored) -> dict[str, Value]:
     return resolve(kept | dict(changes))
 
 
-def method_of(source: Stored, target: Stored) -> dict[str, Value]:
+def copy_method(source: Stored, target: Stored) -> dict[str, Value]:
     """One sample's method, on another sample."""
     facts = {key: value for key, value in target.items() if is_about_sample(key)}
     method = {key: value for key, value in source.items() if not is_about_sample(key)}

@@ -51,7 +51,7 @@ SINGLE_CELL = Hybridization(noise=0.75, wave=0.05, gc_wave=0.25, dye_curve=0, te
 """Raw ratios have an SD of about 1.2, as in Cheng et al. 2011."""
 
 
-def whole(genome: Genome, chrom: str, copies: float, cells: float = 1.0) -> Planted:
+def whole_chromosome(genome: Genome, chrom: str, copies: float, cells: float = 1.0) -> Planted:
     """A change of a whole chromosome."""
     return Planted(chrom, 0, genome.lengths[chrom], copies, cells)
 

@@ -88,10 +88,6 @@ class Call(Region):
         return Direction.GAIN if self.log2 > self.expected_log2 else Direction.LOSS
 
     @property
-    def is_gain(self) -> bool:
-        return self.direction is Direction.GAIN
-
-    @property
     def outer(self) -> Region:
         return Region(self.chrom, self.outer_start, self.outer_end)
 

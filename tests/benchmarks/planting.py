@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.simulation import Planted, whole
+from cghdesk.engine.simulation import Planted, whole_chromosome
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.calls import Direction
 from cghdesk.model.chromosomes import is_autosome
@@ -96,13 +96,13 @@ def coriell_mosaics(cells):
 
 def simulated_mosaic(chrom, cells, seed):
     genome = find_genome("hg38")
-    change = whole(genome, chrom, 3, cells)
+    change = whole_chromosome(genome, chrom, 3, cells)
     return Trial(analyse(simulated([change], seed, 180_000, noise=0.2), genome), {change.region: Direction.GAIN})
 
 
 def typical_array(probes, seed=0):
     """A simulated array with a trisomy, a microdeletion and a few variants."""
-    changes = [whole(find_genome("hg38"), "chr21", 3), Planted("chr22", 19_000_000, 21_500_000, 1)]
+    changes = [whole_chromosome(find_genome("hg38"), "chr21", 3), Planted("chr22", 19_000_000, 21_500_000, 1)]
     for number in range(1, 11):
         changes.append(Planted(f"chr{number}", 30_000_000, 30_300_000, copies=3 if number % 2 else 1))
     return simulated(changes, seed, probes, noise=0.18)

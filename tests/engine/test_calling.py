@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from cghdesk.engine.simulation import Planted, whole
+from cghdesk.engine.simulation import Planted, whole_chromosome
 from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.regions import Region
 from tests.arrays import analyse, noise_profile, planted, simulated, with_values
@@ -28,7 +28,7 @@ def quiet(*changes):
 def test_changes_are_found_and_counted_at_any_density(probes, noise, hg38):
     size = int(25 * 2.9e9 / probes)
     changes = [Planted(f"chr{2 + copies}", 10**7, 10**7 + size, copies) for copies in (0, 1, 3, 4)]
-    changes += [whole(hg38, "chr13", 1), whole(hg38, "chr21", 3)]
+    changes += [whole_chromosome(hg38, "chr13", 1), whole_chromosome(hg38, "chr21", 3)]
     calls = analyse(simulated(changes, 0, probes, noise=noise), hg38).summary.calls
     assert [call.copy_number for call in calls] == [change.copies for change in changes]
     assert [call.type for call in calls] == [
@@ -128,13 +128,13 @@ def test_a_noisy_chromosome_is_judged_by_its_own_noise():
 
 def test_heavy_aneuploidy(hg38):
     copies = {1: 3, 2: 1, 4: 4, 5: 1, 8: 3, 13: 1, 16: 3, 18: 1, 20: 4, 22: 1}
-    changes = [whole(hg38, f"chr{number}", count) for number, count in copies.items()]
+    changes = [whole_chromosome(hg38, f"chr{number}", count) for number, count in copies.items()]
     calls = analyse(simulated(changes), hg38, preset="tumour").summary.calls
     assert [(call.chrom, call.copy_number) for call in calls] == [(change.chrom, change.copies) for change in changes]
 
 
 def test_a_tumour_of_low_purity(hg38):
-    changes = [whole(hg38, f"chr{number}", 1 + number % 2 * 2, 0.25) for number in range(1, 9)]
+    changes = [whole_chromosome(hg38, f"chr{number}", 1 + number % 2 * 2, 0.25) for number in range(1, 9)]
     calls = analyse(simulated(changes), hg38, preset="tumour").summary.calls
     assert [(call.chrom, call.copy_number) for call in calls] == [(change.chrom, change.copies) for change in changes]
 

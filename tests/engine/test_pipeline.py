@@ -10,8 +10,8 @@ import pytest
 from cghdesk.engine.methods import SECTIONS
 from cghdesk.engine.noise import hurst
 from cghdesk.engine.pipeline import Pipeline
-from cghdesk.engine.settings import VARIANT, Settings, changed, method_of, resolve, section_fields
-from cghdesk.engine.simulation import Planted, whole
+from cghdesk.engine.settings import VARIANT, Settings, apply_changes, copy_method, resolve, section_fields
+from cghdesk.engine.simulation import Planted, whole_chromosome
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import CallType
 from cghdesk.model.errors import AnalysisError, Cancelled, SettingsError
@@ -46,12 +46,12 @@ def test_a_wrong_setting_is_named(given, message):
 
 def test_a_preset_keeps_the_facts_about_a_sample():
     stored = resolve({"sample.sex": "male", "calling.t2": 0.5})
-    for after in (changed(stored, {"preset": "tumour"}), method_of(resolve({"preset": "tumour"}), stored)):
+    for after in (apply_changes(stored, {"preset": "tumour"}), copy_method(resolve({"preset": "tumour"}), stored)):
         assert (after["sample.sex"], after["calling.t2"]) == ("male", 0.2)
 
 
 def test_a_named_variant_sets_its_methods():
-    stored = changed(resolve({"preset": "single-cell"}), {VARIANT: "CGACBS"})
+    stored = apply_changes(resolve({"preset": "single-cell"}), {VARIANT: "CGACBS"})
     assert (stored["gc.method"], stored["recurrent.method"]) == ("weighted", "residual")
 
 
@@ -121,7 +121,9 @@ def test_progress_rises_and_a_cancelled_run_can_be_repeated(hg38):
     "method", [{"variant": "o"}, {"variant": "i"}, {"variant": "c"}, {"method": "cghnormaliter"}], ids=str
 )
 def test_the_dye_curve_goes_and_gains_keep_their_height(method, hg38):
-    probes = simulated([whole(hg38, f"chr{number}", 3) for number in (1, 2, 3, 4)], probes=15_000, dye_curve=0.5)
+    probes = simulated(
+        [whole_chromosome(hg38, f"chr{number}", 3) for number in (1, 2, 3, 4)], probes=15_000, dye_curve=0.5
+    )
     result = analyse(probes, hg38, **{f"normalization__{key}": value for key, value in method.items()})
     normal = result.population == 0
     assert np.corrcoef(result.intensity[normal], result.raw[normal])[0, 1] > 0.7
@@ -135,7 +137,9 @@ def test_the_dye_curve_goes_and_gains_keep_their_height(method, hg38):
 )
 def test_the_baseline_can_be_any_population(level, zero, hg38):
     result = analyse(
-        simulated([whole(hg38, "chr1", 1), whole(hg38, "chr2", 3)], probes=15_000), hg38, baseline__level=level
+        simulated([whole_chromosome(hg38, "chr1", 1), whole_chromosome(hg38, "chr2", 3)], probes=15_000),
+        hg38,
+        baseline__level=level,
     )
     assert abs(np.median(result.final[result.positions.on(zero)])) < 0.05
 

@@ -9,7 +9,7 @@ from cghdesk.engine.correction.panel import LEAST_MEMBERS, build_panel
 from cghdesk.engine.correction.recurrent import spline
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import VARIANT, Settings, variants
-from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole
+from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole_chromosome
 from cghdesk.model.calls import CallType
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import FlagKind
@@ -48,7 +48,7 @@ def test_a_change_that_all_share_is_flagged():
 
 
 def test_sex_chromosomes_survive_a_batch_of_nearly_one_sex(hg38):
-    cases = [("male", [])] * 4 + [("female", []), ("female", [whole(hg38, "chrX", 1)])]
+    cases = [("male", [])] * 4 + [("female", []), ("female", [whole_chromosome(hg38, "chrX", 1)])]
     arrays = [
         simulate(design(PROBES), hg38, own, replace(SINGLE_CELL, sex=sex), i) for i, (sex, own) in enumerate(cases)
     ]
@@ -167,7 +167,7 @@ def test_skipped_steps_are_flagged(hg38):
 
 @pytest.mark.parametrize("variant", variants())
 def test_each_of_the_papers_variants_finds_a_monosomy(variant, hg38):
-    results = single_cells(((whole(hg38, "chr4", 1),), (), (), (), ()), PROBES, {VARIANT: variant})
+    results = single_cells(((whole_chromosome(hg38, "chr4", 1),), (), (), (), ()), PROBES, {VARIANT: variant})
     assert any(
         call.chrom == "chr4" and call.type == CallType.LOSS and call.probes > 500 for call in results[0].summary.calls
     )

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from cghdesk.engine.simulation import SINGLE_CELL, Planted, whole
+from cghdesk.engine.simulation import SINGLE_CELL, Planted, whole_chromosome
 from cghdesk.engine.zones import sex_linked
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.chromosomes import X, Y
@@ -30,7 +30,7 @@ SEXES = ("female", "male")
 @cache
 def array(karyotype, reference, compression=1.0, more=(), bend=0.25):
     sex, changes = KARYOTYPES[karyotype]
-    planted = [*(whole(find_genome("hg38"), *change) for change in changes), *more]
+    planted = [*(whole_chromosome(find_genome("hg38"), *change) for change in changes), *more]
     return simulated(planted, 1, 15_000, sex=sex, reference_sex=reference, compression=compression, dye_curve=bend)
 
 
@@ -132,20 +132,20 @@ def test_a_wrong_sex_fails_the_sample(karyotype, said, hg38):
 
 
 def test_a_man_with_y_lost_in_some_cells_is_no_conflict(hg38):
-    summary = analyse(array("XY", "male", more=(whole(hg38, Y, 0, 0.4),)), hg38, sample__sex="male").summary
+    summary = analyse(array("XY", "male", more=(whole_chromosome(hg38, Y, 0, 0.4),)), hg38, sample__sex="male").summary
     assert counts(summary) == [(Y, 0)]
     assert summary.calls[0].mosaic_fraction == pytest.approx(0.4, abs=0.07)
     assert summary.qc is QcStatus.PASS
 
 
 def test_a_mosaic_monosomy_x_is_called(hg38):
-    [call] = analyse(array("XX", "female", more=(whole(hg38, X, 1, 0.4),)), hg38).summary.calls
+    [call] = analyse(array("XX", "female", more=(whole_chromosome(hg38, X, 1, 0.4),)), hg38).summary.calls
     assert (call.chrom, call.copy_number, call.mosaic_fraction) == (X, 1, pytest.approx(0.4, abs=0.07))
 
 
 def test_a_tumour_has_one_sex_which_may_be_unsure(hg38):
     assert analyse(array("XX", "female"), hg38, preset="tumour").summary.pairing.sample == "female"
-    lost = array("XY", "male", more=(whole(hg38, Y, 0),))
+    lost = array("XY", "male", more=(whole_chromosome(hg38, Y, 0),))
     unsure = analyse(lost, hg38, preset="tumour").summary
     assert (unsure.pairing.sample, counts(unsure)) == ("unsure", [])
     as_stated = analyse(lost, hg38, preset="tumour", sample__sex="male").summary
@@ -159,7 +159,7 @@ def test_a_tumour_has_one_sex_which_may_be_unsure(hg38):
 def test_a_single_cells_x_is_counted_against_either_reference(karyotype, reference, hg38):
     sex, changes = KARYOTYPES[karyotype]
     how = asdict(SINGLE_CELL) | {"sex": sex, "reference_sex": reference, "artefacts": 0}
-    probes = simulated([whole(hg38, *change) for change in changes], **how)
+    probes = simulated([whole_chromosome(hg38, *change) for change in changes], **how)
     summary = analyse(probes, hg38, preset="single-cell", sample__reference_sex=reference).summary
     assert (summary.pairing.sample, counts(summary), len(summary.calls)) == (sex, changes, len(changes))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cghdesk.engine.simulation import whole
+from cghdesk.engine.simulation import whole_chromosome
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.interpretation.iscn import call_iscn, sample_iscn, typeset
 from tests.arrays import analyse, pack, simulated, wavy_chr15
@@ -131,7 +131,7 @@ COMPLEMENTS = {
 @pytest.mark.parametrize("karyotype", COMPLEMENTS)
 def test_the_sex_table_from_simulated_arrays(karyotype, reference):
     genome, (sex, change, written) = find_genome("hg38"), COMPLEMENTS[karyotype]
-    changes = [whole(genome, *change)] if change else []
+    changes = [whole_chromosome(genome, *change)] if change else []
     # Without a dye curve, so that the strings are tested and not the normalization of a male's dim X and Y.
     probes = simulated(changes, sex=sex, reference_sex=reference, probes=15_000, compression=0.9, dye_curve=0)
     stated = analyse(probes, genome, sample__sex=sex, sample__reference_sex=reference).summary

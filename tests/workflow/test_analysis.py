@@ -9,7 +9,7 @@ from cghdesk.model.errors import AnalysisError, Cancelled
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.history import Action, EventKind
 from cghdesk.model.panels import PANEL_SETTING
-from cghdesk.workflow.analysis.methods import changed, method_of
+from cghdesk.workflow.analysis.methods import apply_changes, copy_method
 from cghdesk.workflow.analysis.settings_page import settings_page
 from cghdesk.workflow.importing.demo import SAMPLES
 from cghdesk.workflow.importing.items import Imported
@@ -56,8 +56,10 @@ def test_a_cancelled_run_keeps_each_samples_settings_and_result_together(bench):
 
 def test_a_method_passes_to_another_sample_without_its_facts(bench):
     first, second = take(bench, {"a": array(), "b": array(seed=1)})
-    source = changed(bench.samples[first].settings, {"sample.sex": "male", "import.invert": True, "gc.method": "none"})
-    passed = method_of(source, bench.samples[second].settings)
+    source = apply_changes(
+        bench.samples[first].settings, {"sample.sex": "male", "import.invert": True, "gc.method": "none"}
+    )
+    passed = copy_method(source, bench.samples[second].settings)
     assert (passed["gc.method"], passed["sample.sex"], passed["import.invert"]) == ("none", "female", False)
 
 

@@ -3,7 +3,7 @@
 import json
 
 from cghdesk.formats.tables.reader import TableLayout
-from cghdesk.workflow.importing.answers import Arrival
+from cghdesk.workflow.importing.answers import PendingImport
 from cghdesk.workflow.importing.items import ImportItem
 from cghdesk.workflow.preferences import Preferences
 from tests.formats.readers.samples import files, write
@@ -32,14 +32,14 @@ def table_entry(probe_map):
 
 
 def arrival_of(item):
-    return Arrival(item).peek().recall(Preferences())
+    return PendingImport(item).peek().recall(Preferences())
 
 
 def test_stored_answers_are_recalled(tmp_path, user_home):
     array, table = write(tmp_path, files()["agilent"] | files()["ratios"])
     (user_home / "preferences.json").write_text(json.dumps({AGILENT_KEY: AGILENT_ENTRY, TABLE_KEY: table_entry(array)}))
-    assert arrival_of(ImportItem(array)).answered().settings == AGILENT_ENTRY["answers"] | {"sample.sex": "auto"}
-    item = arrival_of(ImportItem(table)).answered()
+    assert arrival_of(ImportItem(array)).to_item().settings == AGILENT_ENTRY["answers"] | {"sample.sex": "auto"}
+    item = arrival_of(ImportItem(table)).to_item()
     assert item.layout == TABLE_LAYOUT
     assert item.probe_map == array
 

@@ -8,7 +8,7 @@ import pytest
 from cghdesk.formats.text import limits
 from cghdesk.model.errors import Cancelled
 from cghdesk.workflow.importing import checksums
-from cghdesk.workflow.importing.answers import Arrival
+from cghdesk.workflow.importing.answers import PendingImport
 from cghdesk.workflow.importing.items import ImportItem, Refused, input_paths
 from cghdesk.workflow.importing.loading import load
 from cghdesk.workflow.importing.planning import plan_import
@@ -69,7 +69,7 @@ def test_so_does_a_bad_column_of_a_table(tmp_path):
 
 def test_so_does_a_file_that_the_dialog_cannot_preview(tmp_path):
     (path,) = write(tmp_path, REFUSALS["no text"])
-    assert list(Arrival(ImportItem(path)).peek().answered().input_checksums) == sha256(path)
+    assert list(PendingImport(ImportItem(path)).peek().to_item().input_checksums) == sha256(path)
 
 
 def test_a_missing_or_oversized_file_has_no_checksum(tmp_path):

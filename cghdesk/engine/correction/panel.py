@@ -36,7 +36,7 @@ def place_keys(positions: Positions) -> Integers:
     return (np.repeat(codes, np.diff(positions.offsets)).astype(np.int64) << _START_BITS) + positions.start
 
 
-def join(keys: Integers, others: Integers) -> tuple[Integers, Mask]:
+def match_keys(keys: Integers, others: Integers) -> tuple[Integers, Mask]:
     """Each key's row among the others, and whether it is really there."""
     rows = np.minimum(np.searchsorted(others, keys), len(others) - 1)
     return rows, others[rows] == keys

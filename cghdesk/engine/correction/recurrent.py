@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import solveh_banded
 
 from cghdesk.engine.correction.carriers import LARGE_CHANGE, block_means
-from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, join, place_keys
+from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, match_keys, place_keys
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.robust import (
     LEAST_SD,
@@ -229,7 +229,7 @@ class Spline:
 
     def _other_members(self, panel: Panel, profile: Profile, values: Floats) -> Floats:
         """A row for each member but the sample itself, at the sample's probes, less its copies of X and Y."""
-        columns, matched = join(place_keys(profile.positions), place_keys(panel.positions))
+        columns, matched = match_keys(place_keys(profile.positions), place_keys(panel.positions))
         if matched.mean() < SAME_DESIGN:
             raise AnalysisError(
                 f"Recurrent correction: the panel has only {matched.mean():.0%} of this sample's probes. "

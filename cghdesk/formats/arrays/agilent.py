@@ -21,8 +21,8 @@ from cghdesk.formats.tables.reading import (
 )
 from cghdesk.formats.tables.scales import Scale, to_log2
 from cghdesk.formats.text.file import TextFile
-from cghdesk.formats.text.numbers import number
-from cghdesk.formats.text.table import Cells, Column, Table, key
+from cghdesk.formats.text.numbers import number_in
+from cghdesk.formats.text.table import Cells, Column, TextTable, title_key
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Channel, Floats, Vendor
@@ -68,13 +68,13 @@ class Agilent(Reader):
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
         for titles in _HEADERS:
-            if table := Table.headed(file, *titles):
+            if table := TextTable.with_titles(file, *titles):
                 return cls(table)
-        if any(key(line.cells[0]).endswith("feparams") for line in file.head):
+        if any(title_key(line.cells[0]).endswith("feparams") for line in file.head):
             raise InputError("It begins as a Feature Extraction file, but has no FEATURES table. Is it cut short?")
         return None
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         self._header = _header_values(table)
         self._locus_column = _locus_column(table)
@@ -95,7 +95,7 @@ class Agilent(Reader):
 
     def _statistic(self, *titles: str) -> float | None:
         """The first positive number that the header has under one of these titles."""
-        values = (number(self._header.get(key(title), "")) for title in titles)
+        values = (number_in(self._header.get(title_key(title), "")) for title in titles)
         return next((value for value in values if value and 0 < value < math.inf), None)
 
     def _best_signal(self) -> _Signal | None:
@@ -111,7 +111,7 @@ class Agilent(Reader):
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
         signal = self._best_signal()
-        name = table.need("ProbeName")
+        name = table.require("ProbeName")
         control = table.find("ControlType")
         row = table.find("Row")
         column = table.find("Col")
@@ -136,21 +136,21 @@ class Agilent(Reader):
             samples=(sample,),
             left_out={CONTROL: control_types != _PROBE, SNP_PROBE: is_snp_probe(cells.text(name))},
             flagged=np.any([cells.numbers(index) > 0 for index in rejections], axis=0) if rejections else None,
-            row=cells.optional(row),
-            column=cells.optional(column),
+            row=cells.optional_numbers(row),
+            column=cells.optional_numbers(column),
             probe_gc=cells.probe_gc,
         )
 
     def _ratios(self, cells: Cells) -> SampleValues:
-        log10 = cells.numbers(self.table.need("LogRatio"))
+        log10 = cells.numbers(self.table.require("LogRatio"))
         # Feature Extraction writes exactly 0 where neither channel rose above the background.
         return SampleValues(log2=to_log2(np.where(log10 == 0, np.nan, log10), Scale.LOG10, "LogRatio"))
 
     def _channels(self, cells: Cells, signal: _Signal, control_types: Floats) -> SampleValues:
         channels = []
         for colour, dye in _DYE_OF_COLOUR.items():
-            values = to_float32(cells.numbers(self.table.need(colour + signal)))
-            background = cells.optional(self.table.find(colour + _BACKGROUND))
+            values = to_float32(cells.numbers(self.table.require(colour + signal)))
+            background = cells.optional_numbers(self.table.find(colour + _BACKGROUND))
             if signal is _Signal.MEDIAN and background is not None:
                 values = to_float32(values - background)
             if signal is _Signal.PROCESSED:  # the background's noise is not on its scale
@@ -172,18 +172,18 @@ class Agilent(Reader):
         return ()
 
 
-def _header_values(table: Table) -> dict[str, str]:
+def _header_values(table: TextTable) -> dict[str, str]:
     """The values of FEPARAMS and STATS by their titles' keys. Each block is a line of titles over a line of values."""
     header = {}
-    for titles, values in pairwise(table.above()):
+    for titles, values in pairwise(table.lines_above()):
         # R puts a row number before each marker.
-        if key(titles.cells[0]).endswith(("feparams", "stats")):
+        if title_key(titles.cells[0]).endswith(("feparams", "stats")):
             for title, value in zip(titles.cells, values.cells, strict=False):
-                header[key(title)] = value
+                header[title_key(title)] = value
     return header
 
 
-def _locus_column(table: Table) -> Column:
+def _locus_column(table: TextTable) -> Column:
     systematic_name = table.find("SystematicName")
     for column in (systematic_name, table.find("chr_coord")):
         if any(LOCUS.fullmatch(cell) for cell in table.first_cells(column)):
@@ -191,10 +191,10 @@ def _locus_column(table: Table) -> Column:
     return systematic_name
 
 
-def _probes_have_loci(table: Table, locus_column: Column) -> bool:
+def _probes_have_loci(table: TextTable, locus_column: Column) -> bool:
     """Judged by the first rows. Where those are all controls, the probes below are taken to have them."""
     rows = zip(table.first_cells(table.find("ControlType")), table.first_cells(locus_column), strict=False)
-    cells = [locus for control_type, locus in rows if number(control_type) == _PROBE]
+    cells = [locus for control_type, locus in rows if number_in(control_type) == _PROBE]
     return locus_column is not None and (not cells or any(LOCUS.fullmatch(cell) for cell in cells))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from cghdesk.formats.tables.positions import to_coordinates
 from cghdesk.formats.tables.reader import Reader, ReadOptions
 from cghdesk.formats.tables.reading import Reading, SampleValues, to_float32
-from cghdesk.formats.text.table import Table
+from cghdesk.formats.text.table import TextTable
 from cghdesk.model.probes import Channel
 from cghdesk.model.progress import Progress
 
@@ -21,12 +21,12 @@ class BlueFuse(Reader):
     suffixes = (".xls",)
     titles = ("AMPCH1", "AMPCH2")
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         self.has_positions = table.find("CHROMOSOME") is not None and table.find("POSITION") is not None
         # The record BUILD is the software's, not the genome's.
         records = {}
-        for line in table.above():
+        for line in table.lines_above():
             name, _, value = " ".join(line.cells).partition(":")
             records[name.strip().upper()] = value.strip()
         self.source = replace(
@@ -43,9 +43,11 @@ class BlueFuse(Reader):
         chromosome = table.find("CHROMOSOME")
         position = table.find("POSITION")
         block = table.find("BLOCK")
-        cy5 = table.need("AMPCH2")
-        cy3 = table.need("AMPCH1")
-        rejections = {table.need(title): words for title, words in _REJECTIONS.items() if table.find(title) is not None}
+        cy5 = table.require("AMPCH2")
+        cy3 = table.require("AMPCH1")
+        rejections = {
+            table.require(title): words for title, words in _REJECTIONS.items() if table.find(title) is not None
+        }
         cells = table.read(
             progress, numbers=[position, block, cy5, cy3], texts=[name, feature, chromosome, *rejections]
         )
@@ -60,6 +62,6 @@ class BlueFuse(Reader):
             coordinates=coordinates,
             samples=(SampleValues(channels=channels),),
             flagged=flagged,
-            block=cells.optional(block),
+            block=cells.optional_numbers(block),
             feature=cells.text(feature),
         )

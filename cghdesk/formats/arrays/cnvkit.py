@@ -10,7 +10,7 @@ from cghdesk.formats.tables.reader import Reader, ReadOptions
 from cghdesk.formats.tables.reading import Reading, SampleValues
 from cghdesk.formats.tables.scales import Scale, to_log2
 from cghdesk.formats.text.file import TextFile
-from cghdesk.formats.text.table import Table
+from cghdesk.formats.text.table import TextTable
 from cghdesk.model.progress import Progress
 
 
@@ -21,7 +21,7 @@ class CnvKit(Reader):
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
-        table = Table.headed(file, *cls.titles)
+        table = TextTable.with_titles(file, *cls.titles)
         if table is None or "probes" in table.keys:  # its segment files count their probes
             return None
         # A table of one's own may have the same titles, but has no weights.
@@ -29,10 +29,10 @@ class CnvKit(Reader):
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        ratio = table.need("log2")
-        chromosome = table.need("chromosome")
-        start = table.need("start")
-        end = table.need("end")
+        ratio = table.require("log2")
+        chromosome = table.require("chromosome")
+        start = table.require("start")
+        end = table.require("end")
         weight = table.find("weight")
         cells = table.read(progress, numbers=[ratio, start, end, weight], texts=[chromosome])
         return Reading(

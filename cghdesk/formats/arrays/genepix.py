@@ -10,7 +10,7 @@ import numpy as np
 from cghdesk.formats.tables.reader import Reader, ReadOptions
 from cghdesk.formats.tables.reading import Reading, SampleValues, finite_median, to_float32
 from cghdesk.formats.text.file import TextFile
-from cghdesk.formats.text.table import Cells, Column, Table
+from cghdesk.formats.text.table import Cells, Column, TextTable
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Channel, Floats
 from cghdesk.model.progress import Progress
@@ -34,10 +34,10 @@ class GenePix(Reader):
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
-        table = Table.headed(file, *cls.titles)
+        table = TextTable.with_titles(file, *cls.titles)
         return cls(table) if table and _wavelengths(table) else None
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         wavelengths = _wavelengths(table)
         if len(wavelengths) != 2 or not wavelengths[0] > _RED_GREEN_BORDER > wavelengths[1]:
@@ -45,7 +45,7 @@ class GenePix(Reader):
             raise InputError(f"It was scanned at {listed} nm, not in one red and one green channel.")
         self._red_nm, self._green_nm = wavelengths
         records = {}
-        for line in table.above():
+        for line in table.lines_above():
             name, _, value = line.cells[0].partition("=")
             records[name.lower()] = value
         # The laboratory chose the direction of its own "Log Ratio (532/635)", which likely has the test on top.
@@ -62,7 +62,7 @@ class GenePix(Reader):
         name = table.find("Name")
         feature = table.find("ID")
         flags = table.find("Flags")
-        spot_columns = [table.need(title) for title in ("Block", "Row", "Column")]
+        spot_columns = [table.require(title) for title in ("Block", "Row", "Column")]
         image_x = table.find("X")
         image_y = table.find("Y")
         red = self._channel_columns(self._red_nm)
@@ -81,8 +81,8 @@ class GenePix(Reader):
             coordinates=None,
             samples=(SampleValues(channels=(_channel(cells, red), _channel(cells, green))),),
             flagged=flagged,
-            row=_count_across_blocks(block, row, cells.optional(image_y)),
-            column=_count_across_blocks(block, column, cells.optional(image_x)),
+            row=_count_across_blocks(block, row, cells.optional_numbers(image_y)),
+            column=_count_across_blocks(block, column, cells.optional_numbers(image_x)),
             block=block,
             feature=cells.text(feature),
             spot=(block, row, column),
@@ -90,13 +90,13 @@ class GenePix(Reader):
 
     def _channel_columns(self, nm: int) -> _ChannelColumns:
         return _ChannelColumns(
-            foreground=self.table.need(f"F{nm} Median", f"F{nm} Mean"),
-            background=self.table.need(f"B{nm} Median", f"B{nm} Mean", f"B{nm}"),
+            foreground=self.table.require(f"F{nm} Median", f"F{nm} Mean"),
+            background=self.table.require(f"B{nm} Median", f"B{nm} Mean", f"B{nm}"),
             saturated_percent=self.table.find(f"F{nm} % Sat."),
         )
 
 
-def _wavelengths(table: Table) -> list[int]:
+def _wavelengths(table: TextTable) -> list[int]:
     """From titles such as `F635 Median`, the longest first."""
     matches = (re.fullmatch(r"f(\d{3})(?:median|mean)", title) for title in table.keys)
     return sorted({int(match[1]) for match in matches if match}, reverse=True)

@@ -11,7 +11,7 @@ from cghdesk.formats.tables.reader import Reader, ReadOptions, build_named_in
 from cghdesk.formats.tables.reading import CONTROL, SNP_PROBE, Dye, Reading, SampleValues, is_snp_probe
 from cghdesk.formats.tables.scales import Scale, scale_named_in, to_log2
 from cghdesk.formats.text.file import TextFile
-from cghdesk.formats.text.table import Cells, Column, Table, key
+from cghdesk.formats.text.table import Cells, Column, TextTable, title_key
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.progress import Progress
@@ -48,12 +48,12 @@ class GeoValues(Reader):
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
-        table = Table.headed(file, "ID_REF")
+        table = TextTable.with_titles(file, "ID_REF")
         if table and any(re.fullmatch(r"value|gsm\d+", title) for title in table.keys):
             return cls(table)
         return None
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         # The submitter defines the values, in free text.
         definition = (_notes(table, "#value") or _notes(table, "!sample_data_processing")).lower()
@@ -80,11 +80,11 @@ class GeoValues(Reader):
                 "It does not say whether its values are log2 or log10. "
                 "See the sample's page at GEO, and set the value scale (import.value_scale)."
             )
-        id_column = table.need("ID_REF")
+        id_column = table.require("ID_REF")
         sample_names = self._sample_names()
         end_marker = _end_marker(table)
         cells = table.read(
-            progress, numbers=list(sample_names), texts=[id_column], short_rows=True, trailer=end_marker.encode()
+            progress, numbers=list(sample_names), texts=[id_column], allow_short_rows=True, trailer=end_marker.encode()
         )
         ids = cells.text(id_column)
         if len(np.unique(ids)) < len(ids):
@@ -125,12 +125,12 @@ class GeoPlatform(Reader):
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
-        table = Table.headed(file, "ID")
+        table = TextTable.with_titles(file, "ID")
         if table and (_PLATFORM_TITLES & set(table.keys) or _notes(table, "#id =", "!platform_table")):
             return cls(table)
         return None
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         self._locus_column = table.find("CHROMOSOMAL_LOCATION") or _first_locus_column(table)
         # Old platforms say just "Build 35".
@@ -140,13 +140,13 @@ class GeoPlatform(Reader):
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        feature = table.need("ID")
+        feature = table.require("ID")
         name = table.find("SPOT_ID", "NAME")
         control = table.find("CONTROL_TYPE")
         chromosome = start = end = None
         if self._locus_column is None:
-            chromosome = table.need("CHROMOSOME", "CHR")
-            start = table.need("RANGE_START", "START", "POSITION")
+            chromosome = table.require("CHROMOSOME", "CHR")
+            start = table.require("RANGE_START", "START", "POSITION")
             end = table.find("RANGE_END", "RANGE_STOP", "END", "STOP")
         cells = table.read(
             progress,
@@ -154,12 +154,12 @@ class GeoPlatform(Reader):
             texts=[feature, name, control, chromosome],
             locus=self._locus_column,
             sequence=table.find("SEQUENCE"),
-            short_rows=True,
+            allow_short_rows=True,
         )
         if start is None:
             coordinates = to_coordinates(*cells.locus())
         else:
-            coordinates = to_coordinates(cells.text(chromosome), cells.numbers(start), cells.optional(end))
+            coordinates = to_coordinates(cells.text(chromosome), cells.numbers(start), cells.optional_numbers(end))
         names = np.where(cells.text(name) == b"", cells.text(feature), cells.text(name))
         is_control = ~np.isin(np.strings.upper(cells.text(control)), _NO_CONTROL)
         return Reading(
@@ -172,9 +172,9 @@ class GeoPlatform(Reader):
         )
 
 
-def _notes(table: Table, *prefixes: str) -> str:
+def _notes(table: TextTable, *prefixes: str) -> str:
     """The lines above the table that begin with one of these, as one text."""
-    return " ".join(line.text for line in table.above() if line.cells[0].lower().startswith(prefixes))
+    return " ".join(line.text for line in table.lines_above() if line.cells[0].lower().startswith(prefixes))
 
 
 def _platform_in(text: str) -> str:
@@ -201,16 +201,16 @@ def _says_ratio(text: str, top: str, bottom: str) -> bool:
     return bool(re.search(rf"\b{top}{_OVER}{bottom}\b", text))
 
 
-def _end_marker(table: Table) -> str:
+def _end_marker(table: TextTable) -> str:
     """`!sample_table_end`, for a table that opens with `!sample_table_begin`."""
-    for line in table.above():
+    for line in table.lines_above():
         marker = line.cells[0]
-        if key(marker).endswith("tablebegin"):
+        if title_key(marker).endswith("tablebegin"):
             return marker[: -len("begin")] + "end"
     return ""
 
 
-def _first_locus_column(table: Table) -> Column:
+def _first_locus_column(table: TextTable) -> Column:
     for column in range(len(table.titles)):
         if any(LOCUS.fullmatch(cell) for cell in table.first_cells(column)):
             return column

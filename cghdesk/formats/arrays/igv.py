@@ -7,7 +7,7 @@ from cghdesk.formats.tables.plain import PlainTable
 from cghdesk.formats.tables.positions import PositionUnit
 from cghdesk.formats.tables.reader import ReadOptions
 from cghdesk.formats.text.file import TextFile
-from cghdesk.formats.text.table import Table
+from cghdesk.formats.text.table import TextTable
 
 
 class IgvCopyNumber(PlainTable):
@@ -17,12 +17,12 @@ class IgvCopyNumber(PlainTable):
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
-        table = Table.headed(file, *cls.titles)
+        table = TextTable.with_titles(file, *cls.titles)
         return cls(table, options) if table else None
 
-    def __init__(self, table: Table, options: ReadOptions) -> None:
+    def __init__(self, table: TextTable, options: ReadOptions) -> None:
         super().__init__(table, options)
-        counts_from_one = any(re.search(r"coords\s*=\s*1", line.text) for line in table.above())
+        counts_from_one = any(re.search(r"coords\s*=\s*1", line.text) for line in table.lines_above())
         self._origin = 1 if counts_from_one else 0
         self._file_unit = PositionUnit.BP
 

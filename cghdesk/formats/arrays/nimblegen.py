@@ -13,7 +13,7 @@ from cghdesk.formats.tables.reader import Reader, ReadOptions, build_named_in
 from cghdesk.formats.tables.reading import CONTROL, OTHER_DYE, Coordinates, Dye, Reading, SampleValues, to_float32
 from cghdesk.formats.tables.scales import to_log2
 from cghdesk.formats.text.file import unpacked_name
-from cghdesk.formats.text.table import Cells, Column, Table
+from cghdesk.formats.text.table import Cells, Column, TextTable
 from cghdesk.model.chromosomes import canonical
 from cghdesk.model.probes import Channel, Mask
 from cghdesk.model.progress import Progress
@@ -31,7 +31,7 @@ class NimbleGenPair(Reader):
     titles = ("PROBE_ID", "SEQ_ID", "PM")
     family = _FAMILY
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         # The image 77_532 is the Cy3 channel of the array 77. The file's name stands in for one without a wavelength.
         image = next(iter(table.first_cells(table.find("IMAGE_ID"))), "")
@@ -60,10 +60,10 @@ class NimbleGenPair(Reader):
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        name = table.need("PROBE_ID")
-        sequence_id = table.need("SEQ_ID")
-        position = table.need("POSITION")
-        signal = table.need("PM")
+        name = table.require("PROBE_ID")
+        sequence_id = table.require("SEQ_ID")
+        position = table.require("POSITION")
+        signal = table.require("PM")
         probe_class = table.find("GENE_EXPR_OPTION")
         column = table.find("X")
         row = table.find("Y")
@@ -74,8 +74,8 @@ class NimbleGenPair(Reader):
             coordinates=_genomic_coordinates(cells, sequence_id, position),
             samples=(SampleValues(channels=(Channel(to_float32(cells.numbers(signal))),)),),
             left_out={CONTROL: _is_control(cells, probe_class)},
-            row=cells.optional(row),
-            column=cells.optional(column),
+            row=cells.optional_numbers(row),
+            column=cells.optional_numbers(column),
             dye=self.dye,
         )
 
@@ -86,7 +86,7 @@ class _CompanionTable(Reader):
     family = _FAMILY
     has_values = False
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         design = unpacked_name(self.path).stem
         self.source = replace(self.source, design=design, build=build_named_in(design))
@@ -98,15 +98,15 @@ class NimbleGenDesign(_CompanionTable):
     titles = ("PROBE_ID", "SEQ_ID", "PROBE_SEQUENCE")
     join_order = 1  # after the .pos table, whose positions are always genomic
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         self.has_positions = _sequences_are_chromosomes(table)
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        name = table.need("PROBE_ID")
-        sequence_id = table.need("SEQ_ID")
-        position = table.need("POSITION")
+        name = table.require("PROBE_ID")
+        sequence_id = table.require("SEQ_ID")
+        position = table.require("POSITION")
         container = table.find("CONTAINER")
         probe_class = table.find("PROBE_CLASS")
         cells = table.read(
@@ -131,9 +131,9 @@ class NimbleGenPositions(_CompanionTable):
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        name = table.need("PROBE_ID")
-        chromosome = table.need("CHROMOSOME")
-        position = table.need("POSITION")
+        name = table.require("PROBE_ID")
+        chromosome = table.require("CHROMOSOME")
+        position = table.require("POSITION")
         length = table.find("LENGTH")
         cells = table.read(progress, numbers=[position, length], texts=[name, chromosome])
         start = cells.numbers(position)
@@ -147,17 +147,17 @@ class SegMnt(Reader):
     suffixes = (".txt",)
     titles = ("RATIO_CORRECTED", "CHROMOSOME")
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         design = _design_name(table)
         self.source = replace(self.source, design=design, build=build_named_in(design))
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        chromosome = table.need("CHROMOSOME")
-        position = table.need("CHR_POSITION", "POSITION")
+        chromosome = table.require("CHROMOSOME")
+        position = table.require("CHR_POSITION", "POSITION")
         name = table.find("PROBE_ID")
-        ratio = table.need("RATIO_CORRECTED")
+        ratio = table.require("RATIO_CORRECTED")
         cells = table.read(progress, numbers=[position, ratio], texts=[name, chromosome])
         # It is log2 despite its name; one that looks linear is refused unless the scale is stated.
         log2 = to_log2(cells.numbers(ratio), options.value_scale, "RATIO_CORRECTED")
@@ -169,13 +169,13 @@ class SegMnt(Reader):
         )
 
 
-def _design_name(table: Table) -> str:
-    notes = " ".join(line.text for line in table.above())
+def _design_name(table: TextTable) -> str:
+    notes = " ".join(line.text for line in table.lines_above())
     match = re.search(r"designname=([^\s,;\"]+)", notes, re.IGNORECASE)
     return match[1] if match else ""
 
 
-def _sequences_are_chromosomes(table: Table) -> bool:
+def _sequences_are_chromosomes(table: TextTable) -> bool:
     """POSITION counts along SEQ_ID, so it is genomic only where that is a chromosome. Judged by the first rows."""
     sequence_ids = table.first_cells(table.find("SEQ_ID"))
     of_probes = [cell for cell in sequence_ids if not _CONTROL_WORDS.search(cell.encode())]

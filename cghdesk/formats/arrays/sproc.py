@@ -8,7 +8,7 @@ from cghdesk.formats.tables.positions import PositionUnit, to_coordinates
 from cghdesk.formats.tables.reader import Reader, ReadOptions
 from cghdesk.formats.tables.reading import Reading, SampleValues
 from cghdesk.formats.tables.scales import Scale, to_log2
-from cghdesk.formats.text.table import Table
+from cghdesk.formats.text.table import TextTable
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.progress import Progress
 from cghdesk.model.qc import QcStatus
@@ -19,15 +19,15 @@ class Sproc(Reader):
     suffixes = (".txt",)
     titles = ("Log2Rat", "Clone", "Bad_P")
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         self.has_positions = table.find("KB_POSITION") is not None
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
         table = self.table
-        ratio = table.need("Log2Rat")
-        name = table.need("Clone")
-        bad = table.need("Bad_P")
+        ratio = table.require("Log2Rat")
+        name = table.require("Clone")
+        bad = table.require("Bad_P")
         chromosome = table.find("Chromosome")
         position = table.find("KB_POSITION")
         cells = table.read(progress, numbers=[ratio, bad, position], texts=[name, chromosome], trailer=b"SprocInfo")

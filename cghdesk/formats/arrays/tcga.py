@@ -9,7 +9,7 @@ from cghdesk.formats.tables.reader import ReadOptions
 from cghdesk.formats.tables.roles import coordinate_role
 from cghdesk.formats.tables.scales import Scale, scale_named_in
 from cghdesk.formats.text.file import TextFile
-from cghdesk.formats.text.table import Table, key
+from cghdesk.formats.text.table import TextTable, title_key
 
 
 class Tcga(PlainTable):
@@ -19,8 +19,8 @@ class Tcga(PlainTable):
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
         for names, header in pairwise(file.head):
-            if key(names.cells[0]) == "hybridizationref":
-                table = Table(file, header)
+            if title_key(names.cells[0]) == "hybridizationref":
+                table = TextTable(file, header)
                 table.rename(_titles_with_sample_names(table.titles, names.cells))
                 if options.value_scale is Scale.AUTO and scale_named_in(header.text) is Scale.LOG10:
                     options = replace(options, value_scale=Scale.LOG10)

@@ -21,8 +21,8 @@ from cghdesk.formats.tables.roles import (
     label_role,
 )
 from cghdesk.formats.text.file import Line, TextFile
-from cghdesk.formats.text.numbers import is_missing, number
-from cghdesk.formats.text.table import Table, key
+from cghdesk.formats.text.numbers import is_missing, number_in
+from cghdesk.formats.text.table import TextTable, title_key
 from cghdesk.model.chromosomes import canonical
 
 _SMALL = 4  # most log2 ratios lie within this, and next to no intensities
@@ -40,15 +40,15 @@ class RoleGuess:
     passed_over: tuple[int, ...] = ()  # ignored columns that might be samples
 
 
-def find_table(file: TextFile) -> Table:
+def find_table(file: TextFile) -> TextTable:
     """The table under the line that looks most like a header. Titles and notes may stand above it."""
     header = max(file.head, key=lambda line: (_header_score(line), _filled_count(line)))
     if _header_score(header):
-        return Table(file, header)
+        return TextTable(file, header)
     first = _first_full_line(file.head)
-    if any(number(cell) is not None and not is_missing(cell) for cell in first.cells):
-        return Table(file, None, first.number)
-    return Table(file, first)
+    if any(number_in(cell) is not None and not is_missing(cell) for cell in first.cells):
+        return TextTable(file, None, first.number)
+    return TextTable(file, first)
 
 
 def _filled_count(line: Line) -> int:
@@ -82,7 +82,7 @@ class _Content:
 
     def __init__(self, cells: list[str]) -> None:
         self.filled = [cell for cell in cells if not is_missing(cell)]
-        self.numbers = [value for value in map(number, self.filled) if value is not None and math.isfinite(value)]
+        self.numbers = [value for value in map(number_in, self.filled) if value is not None and math.isfinite(value)]
         self.is_text = len(self.numbers) < _MIN_NUMBER_SHARE * len(self.filled)
         self.is_locus = _mostly([bool(LOCUS.fullmatch(cell)) for cell in self.filled])
         self.is_small = _mostly([abs(value) < _SMALL for value in self.numbers])
@@ -110,7 +110,7 @@ class _Content:
         return all_different and is_whole and len(self.numbers) > _MAX_CHANCE_RANKS
 
 
-def guess_roles(table: Table) -> RoleGuess:
+def guess_roles(table: TextTable) -> RoleGuess:
     width = len(table.titles)
     judged_rows = max(_JUDGED_CELLS // max(width, 1), _MIN_JUDGED_ROWS)
     contents = [_Content(table.first_cells(column)[:judged_rows]) for column in range(width)]
@@ -157,12 +157,12 @@ def _confirm_label(role: Role, content: _Content) -> Role | None:
 
 
 def _is_annotation(title: str, content: _Content) -> bool:
-    is_row_name = not key(title) and not content.has_fractions
-    is_place_on_image = key(title) in ("x", "y") and content.is_non_negative
+    is_row_name = not title_key(title) and not content.has_fractions
+    is_place_on_image = title_key(title) in ("x", "y") and content.is_non_negative
     return is_annotation_title(title) or content.is_index or is_row_name or is_place_on_image
 
 
-def _ratios_titled_as_channels(table: Table, roles: list[Role | None], contents: list[_Content]) -> list[int]:
+def _ratios_titled_as_channels(table: TextTable, roles: list[Role | None], contents: list[_Content]) -> list[int]:
     """A channel with small values and no second channel holds the ratios of a sample called, say, "test"."""
     owners = {
         column: (channel_owner(table.titles[column]) or "").casefold()
@@ -173,7 +173,7 @@ def _ratios_titled_as_channels(table: Table, roles: list[Role | None], contents:
     return [column for column, owner in owners.items() if channel_counts[owner] == 1 and contents[column].is_small]
 
 
-def _unlikely_samples(table: Table, columns: list[int], contents: list[_Content]) -> tuple[int, ...]:
+def _unlikely_samples(table: TextTable, columns: list[int], contents: list[_Content]) -> tuple[int, ...]:
     """Those of the unexplained columns that are not taken for samples."""
     final_ratios = _final_ratio_columns(table, columns, contents)
     has_log_ratios = any(content.is_log_ratio for content in contents)
@@ -187,7 +187,7 @@ def _unlikely_samples(table: Table, columns: list[int], contents: list[_Content]
     return tuple(unlikely)
 
 
-def _final_ratio_columns(table: Table, columns: list[int], contents: list[_Content]) -> set[int]:
+def _final_ratio_columns(table: TextTable, columns: list[int], contents: list[_Content]) -> set[int]:
     """Those that are titled just `log2` or the like, or `M` beside the `A` of an MA plot."""
     has_a = any(title == "a" and not content.is_small for title, content in zip(table.keys, contents, strict=True))
     generic = [column for column in columns if is_generic_ratio_title(table.titles[column])]

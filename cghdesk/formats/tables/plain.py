@@ -22,11 +22,11 @@ from cghdesk.formats.tables.reading import (
     fits_float32,
     is_snp_probe,
 )
-from cghdesk.formats.tables.roles import ROLES, VALUE_ROLES, Role
+from cghdesk.formats.tables.roles import ROLE_TITLES, VALUE_ROLES, Role
 from cghdesk.formats.tables.scales import Scale
 from cghdesk.formats.text.file import TextFile
-from cghdesk.formats.text.numbers import Texts, number
-from cghdesk.formats.text.table import Cells, Column, Table
+from cghdesk.formats.text.numbers import Texts, number_in
+from cghdesk.formats.text.table import Cells, Column, TextTable
 from cghdesk.model.chromosomes import canonical
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
@@ -46,7 +46,7 @@ _READ_AS_MB = Flag(FlagKind.POSITION_UNIT, "The positions are fractions below 40
 
 
 class PlainTable(Reader):
-    format = "Table"
+    format = "TextTable"
     suffixes: ClassVar[tuple[str, ...]] = (".txt", ".tsv", ".csv", ".tab", ".xls", ".xlsx", ".ods", ".bed", ".bedgraph")
     takes_layout = True
 
@@ -54,7 +54,7 @@ class PlainTable(Reader):
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
         return cls(find_table(file), options)
 
-    def __init__(self, table: Table, options: ReadOptions) -> None:
+    def __init__(self, table: TextTable, options: ReadOptions) -> None:
         super().__init__(table)
         self._options = options
         guess = _roles_from_layout(options.layout, table) if options.layout else guess_roles(table)
@@ -110,7 +110,7 @@ class PlainTable(Reader):
             return "It holds segments or calls, not probes. The analysis needs a value for each probe."
         if repeated := self._repeated_role():
             first, second = (table.title(column) for column in self._columns(repeated)[:2])
-            return f"Both '{first}' and '{second}' could be the column '{ROLES[repeated]}'. Keep one."
+            return f"Both '{first}' and '{second}' could be the column '{ROLE_TITLES[repeated]}'. Keep one."
         if is_guess and not any(table.titles) and self.has_values and table.file.suffix not in _BED_SUFFIXES:
             return "It has no header row. Add one (chrom, position, and each sample's name), or choose the columns."
         if not self.has_values and not self.has_positions and not {Role.NAME, Role.GC} <= roles:
@@ -197,7 +197,7 @@ class PlainTable(Reader):
         return problems[0] if problems else ""
 
     def _first_numbers(self, columns: Sequence[Column]) -> Floats:
-        values = np.array([number(cell) for column in columns for cell in self.table.first_cells(column)], float)
+        values = np.array([number_in(cell) for column in columns for cell in self.table.first_cells(column)], float)
         return values[fits_float32(values)]
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
@@ -208,17 +208,17 @@ class PlainTable(Reader):
             numbers=self._columns(*_NUMBER_ROLES, *VALUE_ROLES),
             texts=self._columns(*_TEXT_ROLES),
             locus=self._column(Role.LOCUS),
-            short_rows=True,
+            allow_short_rows=True,
         )
         coordinates, unit_flags = self._coordinates(cells)
         names = cells.text(self._column(Role.NAME))
         # Other rows, such as notes and totals under the table, may hold any text.
         probe_rows = ~cells.short | (names != b"") if coordinates is None else np.isfinite(coordinates.start)
-        spot_flags = cells.optional(self._column(Role.FLAG), probe_rows)
-        gc = cells.optional(self._column(Role.GC), probe_rows)
-        row = cells.optional(self._column(Role.ROW), probe_rows)
-        column = cells.optional(self._column(Role.COLUMN), probe_rows)
-        block = cells.optional(self._column(Role.BLOCK), probe_rows)
+        spot_flags = cells.optional_numbers(self._column(Role.FLAG), probe_rows)
+        gc = cells.optional_numbers(self._column(Role.GC), probe_rows)
+        row = cells.optional_numbers(self._column(Role.ROW), probe_rows)
+        column = cells.optional_numbers(self._column(Role.COLUMN), probe_rows)
+        block = cells.optional_numbers(self._column(Role.BLOCK), probe_rows)
         samples = read_samples(
             self.table, self._roles, cells, probe_rows=probe_rows, scale_of_title=self._scale_of, progress=progress
         )
@@ -245,7 +245,7 @@ class PlainTable(Reader):
         chromosome = self._chromosomes(cells)
         on_chromosome = parse_chromosomes(chromosome).on_chromosome
         start = cells.numbers(self._start_column, on_chromosome)
-        end = cells.optional(self._column(Role.END), on_chromosome)
+        end = cells.optional_numbers(self._column(Role.END), on_chromosome)
         positions.refuse_rounded_positions(cells, self._start_column)
 
         flags: tuple[Flag, ...] = ()
@@ -305,8 +305,8 @@ class PlainTable(Reader):
         return flags
 
 
-def _roles_from_layout(layout: TableLayout, table: Table) -> RoleGuess:
-    if len(layout.roles) != len(table.titles) or not set(layout.roles) <= set(ROLES):
+def _roles_from_layout(layout: TableLayout, table: TextTable) -> RoleGuess:
+    if len(layout.roles) != len(table.titles) or not set(layout.roles) <= set(ROLE_TITLES):
         raise InputError(f"The chosen column roles do not fit its {len(table.titles)} columns.")
     return RoleGuess(tuple(map(Role, layout.roles)))
 

@@ -11,7 +11,7 @@ from cghdesk.formats.tables.reading import SampleValues, finite_median
 from cghdesk.formats.tables.roles import BACKGROUND_OF, VALUE_ROLES, Role, channel_owner, is_generic_ratio_title
 from cghdesk.formats.tables.scales import Scale, to_linear_signal, to_log2
 from cghdesk.formats.text.numbers import is_missing
-from cghdesk.formats.text.table import Cells, Table
+from cghdesk.formats.text.table import Cells, TextTable
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Channel, Floats, Mask
 from cghdesk.model.progress import Progress
@@ -27,7 +27,7 @@ class _SampleColumns:
 
 
 def read_samples(
-    table: Table,
+    table: TextTable,
     roles: tuple[Role, ...],
     cells: Cells,
     *,
@@ -83,7 +83,7 @@ def _name_in_column(cells: Cells, column: int, probe_rows: Mask) -> str:
     return names[first]
 
 
-def _columns_by_sample(table: Table, roles: tuple[Role, ...]) -> list[_SampleColumns]:
+def _columns_by_sample(table: TextTable, roles: tuple[Role, ...]) -> list[_SampleColumns]:
     """Channels pair by the sample that their titles name, or else in order: the nth test with the nth reference."""
     samples = []
     pairs: dict[tuple[str | None, int], _SampleColumns] = {}

@@ -11,7 +11,7 @@ from cghdesk.formats.tables.positions import PositionUnit
 from cghdesk.formats.tables.reading import Dye, Reading
 from cghdesk.formats.tables.scales import Scale
 from cghdesk.formats.text.file import TextFile, unpacked_name
-from cghdesk.formats.text.table import Table
+from cghdesk.formats.text.table import TextTable
 from cghdesk.genome.catalogue import build_name
 from cghdesk.model.probes import Source
 from cghdesk.model.progress import Progress
@@ -75,7 +75,7 @@ class Reader(ABC):
     dye: Dye | None = None  # of a file that holds one channel, and so needs a partner
     array_name = ""  # what such a file and its partner are called together
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         self.table = table
         self.path = table.file.path
         self.source = Source(self.path.name, format=self.format)
@@ -83,7 +83,7 @@ class Reader(ABC):
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
         """A reader of the file, if it is of this format."""
-        table = Table.headed(file, *cls.titles)
+        table = TextTable.with_titles(file, *cls.titles)
         return cls(table) if table else None
 
     @abstractmethod

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum, auto
 
-from cghdesk.formats.text.table import key
+from cghdesk.formats.text.table import title_key
 
 
 class Role(StrEnum):
@@ -32,7 +32,7 @@ class Role(StrEnum):
 
 
 # What the user reads for each role, by its value.
-ROLES: dict[str, str] = {
+ROLE_TITLES: dict[str, str] = {
     Role.IGNORE.value: "Ignore",
     Role.NAME.value: "Probe name",
     Role.CHROMOSOME.value: "Chromosome",
@@ -111,8 +111,8 @@ def label_role(title: str) -> Role | None:
 
 
 def _matching_role(patterns: dict[Role, str], title: str) -> Role | None:
-    title_key = key(title)
-    return next((role for role, pattern in patterns.items() if re.fullmatch(pattern, title_key)), None)
+    key = title_key(title)
+    return next((role for role, pattern in patterns.items() if re.fullmatch(pattern, key)), None)
 
 
 def channel_role(title: str) -> Role | None:
@@ -135,13 +135,13 @@ def channel_owner(title: str) -> str | None:
 
 def is_generic_ratio_title(title: str) -> bool:
     """A title such as `log2`, which says what the values are, and not whose."""
-    return bool(_GENERIC_RATIO.fullmatch(key(title)))
+    return bool(_GENERIC_RATIO.fullmatch(title_key(title)))
 
 
 def is_gc_title(title: str) -> bool:
-    return bool(_GC.fullmatch(key(title)))
+    return bool(_GC.fullmatch(title_key(title)))
 
 
 def is_annotation_title(title: str) -> bool:
     """A title such as `gene` or `weight`, which is no sample's name and has no role."""
-    return bool(_ANNOTATION.fullmatch(key(title)))
+    return bool(_ANNOTATION.fullmatch(title_key(title)))

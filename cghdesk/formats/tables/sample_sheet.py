@@ -8,7 +8,7 @@ from typing import Self
 
 from cghdesk.formats.tables.reading import OTHER_DYE
 from cghdesk.formats.text.file import Line, TextFile
-from cghdesk.formats.text.table import Table, key
+from cghdesk.formats.text.table import TextTable, title_key
 from cghdesk.model.errors import InputError
 from cghdesk.model.presets import PRESETS
 
@@ -49,7 +49,7 @@ _TITLES = {
 }
 _DYES = {"cy5": "cy5", "red": "cy5", "635": "cy5", "cy3": "cy3", "green": "cy3", "532": "cy3"}
 _SEXES = {"female": "female", "f": "female", "xx": "female", "male": "male", "m": "male", "xy": "male"}
-_PRESETS = {key(name): name for name in PRESETS} | {"tumor": "tumour"}
+_PRESETS = {title_key(name): name for name in PRESETS} | {"tumor": "tumour"}
 _SPELLINGS = {
     SheetColumn.DYE: _DYES,
     SheetColumn.REFERENCE_DYE: _DYES,
@@ -75,27 +75,29 @@ class SheetRow:
         return self.cells.get(column, "")
 
     def states(self, column: SheetColumn) -> bool:
-        return key(self.text(column)) not in _UNSTATED
+        return title_key(self.text(column)) not in _UNSTATED
 
     def choice(self, column: SheetColumn) -> str:
         """A dye, a sex or a preset, as the settings spell it."""
         spellings = _SPELLINGS[column]
         written = self.text(column)
-        if key(written) not in spellings:
+        if title_key(written) not in spellings:
             choices = " or ".join(dict.fromkeys(spellings.values()))
             raise InputError(f"The {column} must be {choices}, not '{written}'.")
-        return spellings[key(written)]
+        return spellings[title_key(written)]
 
     def targets_test_dye(self) -> str | None:
         """The test's dye, if the Cy5 and Cy3 columns show that just one of them labels the reference."""
-        reference_dyes = [dye for dye in (SheetColumn.CY5, SheetColumn.CY3) if key(self.text(dye)) in _REFERENCE_WORDS]
+        reference_dyes = [
+            dye for dye in (SheetColumn.CY5, SheetColumn.CY3) if title_key(self.text(dye)) in _REFERENCE_WORDS
+        ]
         return OTHER_DYE[reference_dyes[0]] if len(reference_dyes) == 1 else None
 
 
 class SampleSheet:
     def __init__(self, file: TextFile, header: Line) -> None:
         self.path = file.path
-        self._table = Table(file, header)
+        self._table = TextTable(file, header)
         self._header_line = header.number
 
     @classmethod
@@ -106,7 +108,7 @@ class SampleSheet:
             titles = [cell for cell in line.cells[:_JUDGED_TITLES] if cell]
             columns = {_sheet_column(title) for title in titles} - {None}
             lists_files = SheetColumn.FILE in columns and (len(columns) > 1 or has_one_column)
-            if lists_files and not any(key(title).startswith("chr") for title in titles):
+            if lists_files and not any(title_key(title).startswith("chr") for title in titles):
                 return cls(file, line)
         return None
 
@@ -142,5 +144,5 @@ class SampleSheet:
 
 
 def _sheet_column(title: str) -> SheetColumn | None:
-    title_key = key(re.sub(r"\(.*\)", "", title))  # without a hint such as "(M/F)"
-    return next((column for column, pattern in _TITLES.items() if re.fullmatch(pattern, title_key)), None)
+    key = title_key(re.sub(r"\(.*\)", "", title))  # without a hint such as "(M/F)"
+    return next((column for column, pattern in _TITLES.items() if re.fullmatch(pattern, key)), None)

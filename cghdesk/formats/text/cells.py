@@ -42,7 +42,7 @@ class Cells:
         file_marks = {mark for other in self.number_columns.values() for mark in other.implied_decimal_marks}
         return self.number_columns[column].resolve(file_marks, needed)
 
-    def optional(self, column: Column, needed: Mask | None = None) -> Floats | None:
+    def optional_numbers(self, column: Column, needed: Mask | None = None) -> Floats | None:
         return None if column is None else self.numbers(column, needed)
 
     def text(self, column: Column) -> Texts:

@@ -82,7 +82,7 @@ def parse_number(cell: str) -> ParsedNumber | None:
     return None
 
 
-def number(cell: str) -> float | None:
+def number_in(cell: str) -> float | None:
     """One cell of a header or a preview: NaN where it is missing, and None for text."""
     parsed = parse_number(cell)
     return parsed.value if parsed else None

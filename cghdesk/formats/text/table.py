@@ -12,12 +12,12 @@ from cghdesk.model.progress import Progress
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
-def key(title: str) -> str:
+def title_key(title: str) -> str:
     """A title without its case, spaces and punctuation, which R and spreadsheets change."""
     return _NOT_ALPHANUMERIC.sub("", title.lower())
 
 
-class Table:
+class TextTable:
     """`titles` are the columns' as written, `keys` the same for comparing, and `rows` the first rows' cells."""
 
     def __init__(self, file: TextFile, header: Line | None, first_line: int = 0) -> None:
@@ -29,21 +29,21 @@ class Table:
         self.rename(self._titles_from(header) if header else [""] * self._usual_width())
 
     @classmethod
-    def headed(cls, file: TextFile, *titles: str) -> "Table | None":
+    def with_titles(cls, file: TextFile, *titles: str) -> "TextTable | None":
         """The table under the first line that holds all of these titles."""
-        wanted = set(map(key, titles))
-        first_letters = key(titles[0])[:2]
+        wanted = set(map(title_key, titles))
+        first_letters = title_key(titles[0])[:2]
         # Every reader tries this on every file, so lines and cells that cannot match get no keys.
         for line in file.head:
             if first_letters in line.text.lower():
                 words = (cell for cell in line.cells if cell[:1] > "9")  # digits, signs and marks sort lower
-                if wanted <= set(map(key, words)):
+                if wanted <= set(map(title_key, words)):
                     return cls(file, line)
         return None
 
     def rename(self, titles: Iterable[str]) -> None:
         self.titles = tuple(titles)
-        self.keys = tuple(map(key, self.titles))
+        self.keys = tuple(map(title_key, self.titles))
 
     def title(self, column: int) -> str:
         """What a message calls the column."""
@@ -54,13 +54,13 @@ class Table:
             return []
         return [cells[column] if column < len(cells) else "" for cells in self.rows]
 
-    def above(self) -> list[Line]:
+    def lines_above(self) -> list[Line]:
         """The lines above the header."""
         return [line for line in self.file.head if line.number < self._header_line]
 
     def find(self, *titles: str) -> Column:
         """The column with the first of these titles that the table has."""
-        for wanted in map(key, titles):
+        for wanted in map(title_key, titles):
             if wanted in self.keys:
                 column = self.keys.index(wanted)
                 if self.keys.count(wanted) > 1:
@@ -68,7 +68,7 @@ class Table:
                 return column
         return None
 
-    def need(self, *titles: str) -> int:
+    def require(self, *titles: str) -> int:
         """As `find`, for a column that must be there."""
         column = self.find(*titles)
         if column is None:
@@ -82,13 +82,13 @@ class Table:
         texts: Iterable[Column] = (),
         locus: Column = None,
         sequence: Column = None,
-        short_rows: bool = False,
+        allow_short_rows: bool = False,
         trailer: bytes = b"",
     ) -> Cells:
         """Every row of the columns of `numbers` and `texts`, of a `locus` such as `chr1:100-200`, and the GC
         fraction of the bases in `sequence`.
 
-        A last row that is cut short is left out. Other short rows are an error, unless `short_rows` allows them.
+        A last row that is cut short is left out. Other short rows are an error, unless `allow_short_rows` allows them.
         A line that begins with `trailer` is no row.
         """
         from cghdesk.formats.text.rows import RowCollector  # here, so that the window opens without numba
@@ -101,7 +101,7 @@ class Table:
             texts=_existing_columns(texts),
             locus=locus,
             sequence=sequence,
-            allow_short_rows=short_rows,
+            allow_short_rows=allow_short_rows,
             trailer=trailer,
         )
         for data in self.file.blocks(progress):

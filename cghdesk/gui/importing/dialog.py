@@ -19,9 +19,9 @@ from cghdesk.gui.widgets.table import Table
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import InputError
 from cghdesk.model.words import counted
-from cghdesk.workflow.importing.answers import Arrival
+from cghdesk.workflow.importing.answers import PendingImport
 from cghdesk.workflow.importing.items import ImportItem, Refused, dye_swap, pair_channels
-from cghdesk.workflow.importing.loading import TableLayout, TablePreview
+from cghdesk.workflow.importing.preview import TableLayout, TablePreview
 from cghdesk.workflow.importing.survey import Survey
 
 _DYES = {"cy5": "Cy5", "cy3": "Cy3"}
@@ -34,11 +34,11 @@ _HEIGHT_WITH_PREVIEW = 620
 _SMALLER_THAN_WINDOW = 40
 
 
-def _table_of(arrival: Arrival) -> TablePreview | None:
+def _table_of(arrival: PendingImport) -> TablePreview | None:
     return arrival.preview.table if arrival.preview else None
 
 
-def _can_be_combined(arrival: Arrival) -> bool:
+def _can_be_combined(arrival: PendingImport) -> bool:
     return not (arrival.problem or arrival.item.swapped or arrival.item.reference)
 
 
@@ -112,7 +112,7 @@ class ImportDialog(Form):
         button.setMenu(menu)
         return button
 
-    def _chosen(self) -> list[Arrival]:
+    def _chosen(self) -> list[PendingImport]:
         """The selected files, or all of them when none is selected."""
         rows = [row for row in sorted(self.files.selected_rows()) if row < len(self._arrivals)]
         return [self._arrivals[row] for row in rows] or self._arrivals
@@ -139,14 +139,14 @@ class ImportDialog(Form):
             problems += [refused.message for refused in self._refused]
         self.show_problem("\n".join(problems[:_MOST_PROBLEMS]))
 
-    def _scope_text(self, chosen: list[Arrival]) -> str:
+    def _scope_text(self, chosen: list[PendingImport]) -> str:
         if len(self._arrivals) == 1:
             return ""
         if len(chosen) == len(self._arrivals):
             return "Answer for all files, or select some to answer for those alone."
         return f"Answers go to {counted(len(chosen), 'selected file')}."
 
-    def _show_preview(self, chosen: list[Arrival]) -> TablePreview | None:
+    def _show_preview(self, chosen: list[PendingImport]) -> TablePreview | None:
         """Of the first table whose columns are in doubt, or else of the first table."""
         tables = [(table, arrival.item.path.name) for arrival in chosen if (table := _table_of(arrival))]
         self.pane.setVisible(bool(tables))
@@ -190,7 +190,7 @@ class ImportDialog(Form):
         self._show_files()
         self._peek_again([upper])
 
-    def _peek_again(self, arrivals: list[Arrival]) -> None:
+    def _peek_again(self, arrivals: list[PendingImport]) -> None:
         def show(_: object) -> None:
             if self.is_open:
                 self.ok.setEnabled(True)
@@ -201,11 +201,11 @@ class ImportDialog(Form):
 
     def submit(self) -> None:
         for arrival in self._arrivals:
-            if missing := arrival.missing():
+            if missing := arrival.open_questions():
                 raise InputError(f"Say {missing} for {arrival.item.label}, or choose Not known.")
         for arrival in self._arrivals:
             arrival.remember(self.controller.preferences)
-        self._then([*(arrival.answered() for arrival in self._arrivals), *self._refused])
+        self._then([*(arrival.to_item() for arrival in self._arrivals), *self._refused])
         self.accept()
 
 

@@ -8,7 +8,7 @@ from cghdesk.genome.catalogue import pack_folders
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.table import Cell
 from cghdesk.model.presets import PRESET_TITLES
-from cghdesk.workflow.importing.answers import DYE, GENOME, NO_GENOME, SCALE, Arrival
+from cghdesk.workflow.importing.answers import DYE, GENOME, NO_GENOME, SCALE, PendingImport
 from cghdesk.workflow.importing.items import ImportItem, Refused
 
 _SEXES = {"auto": "Infer it", "female": "Female", "male": "Male"}
@@ -40,7 +40,7 @@ class FileRows:
         self._theme = theme
         self.titles = ["Sample", "Format", *(question.title for question in self._questions), "Note"]
 
-    def of_arrival(self, arrival: Arrival) -> list[Cell]:
+    def of_arrival(self, arrival: PendingImport) -> list[Cell]:
         preview = arrival.preview
         file_format = f"{preview.format} {preview.design}".strip() if preview else ""
         answers = [self._answer(arrival, question) for question in self._questions]
@@ -50,7 +50,7 @@ class FileRows:
         no_answers = [Cell() for _ in self._questions]
         return [Cell(refused.name), Cell(), *no_answers, Cell(refused.message, colour=self._theme.fail)]
 
-    def _answer(self, arrival: Arrival, question: Question) -> Cell:
+    def _answer(self, arrival: PendingImport, question: Question) -> Cell:
         if not arrival.asks(question.key):
             return Cell(arrival.preview.build) if arrival.preview and question.key == GENOME else Cell()
         answer = arrival.answers.get(question.key, "")
@@ -58,7 +58,7 @@ class FileRows:
             return Cell("?", colour=self._theme.fail, bold=True)
         return Cell(question.choices.get(answer, Path(answer).name))  # a sample sheet may name a genome's folder
 
-    def _note(self, arrival: Arrival) -> Cell:
+    def _note(self, arrival: PendingImport) -> Cell:
         if problem := _problem(arrival):
             return Cell(problem, colour=self._theme.fail)
         if probe_map := arrival.item.probe_map:
@@ -74,7 +74,7 @@ def _item_text(item: ImportItem) -> str:
     return item.label
 
 
-def _problem(arrival: Arrival) -> str:
+def _problem(arrival: PendingImport) -> str:
     preview = arrival.preview
     if preview is None:
         return arrival.problem

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QTableWidget, QTableWidget
 from cghdesk.gui.widgets.fields import choice_box, setting_editor, show_value
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.settings import ImportSettings, fields_of
-from cghdesk.workflow.importing.loading import ROLES, TableLayout, TablePreview
+from cghdesk.workflow.importing.preview import ROLE_TITLES, TableLayout, TablePreview
 
 _MOST_ROWS = 12
 _MOST_COLUMNS = 60  # further columns keep the role that was guessed
@@ -84,7 +84,7 @@ class TablePreviewPane(QWidget):
         self.table.setColumnCount(len(header))
         self.table.setRowCount(1 + len(rows))
         self.table.setHorizontalHeaderLabels([title[:_LONGEST_TITLE] for title in header])
-        self.roles = [choice_box(ROLES) for _ in header]
+        self.roles = [choice_box(ROLE_TITLES) for _ in header]
         for column, box in enumerate(self.roles):
             box.activated.connect(self._announce_layout)
             self.table.setCellWidget(0, column, box)

@@ -139,7 +139,7 @@ def _facts(sample: Sample, twins: Sequence[Sample], panel_members: Sequence[str]
         facts["Probes"] = probes_used(summary, sample.source)
         if summary.panel:
             facts["Common profile"] = _panel_text(summary.panel_size, panel_members)
-    facts["File"] = ", ".join(filter(None, [sample.source.file, platform(sample.source)]))
+    facts["File"] = ", ".join(filter(None, [sample.source.files, platform(sample.source)]))
     return facts
 
 

@@ -11,10 +11,10 @@ from cghdesk.engine.correction.panel import (
     SAME_DESIGN,
     Member,
     build_panel,
-    join,
+    match_keys,
     place_keys,
 )
-from cghdesk.engine.settings import Settings, method_of
+from cghdesk.engine.settings import Settings, copy_method
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Integers
@@ -45,8 +45,8 @@ class _Group:
         """Files of one design may each lack some of its probes."""
         if treatment != self.treatment:
             return False
-        _, theirs_among_ours = join(places, self.places)
-        _, ours_among_theirs = join(self.places, places)
+        _, theirs_among_ours = match_keys(places, self.places)
+        _, ours_among_theirs = match_keys(self.places, places)
         return bool(min(theirs_among_ours.mean(), ours_among_theirs.mean()) >= SAME_DESIGN)
 
 
@@ -105,7 +105,7 @@ class BatchPanels:
         for sample in self._project.samples.values():
             if sample.digest in panel.member_digests:
                 own_settings = requested.get(sample.id) or known_settings(sample.settings)
-                members.append(Run(sample=sample, settings=method_of(model.settings, own_settings)))
+                members.append(Run(sample=sample, settings=copy_method(model.settings, own_settings)))
         return members
 
     def _groups(self, runs: Sequence[Run]) -> list[list[Run]]:

@@ -3,7 +3,7 @@
 from cghdesk.engine import diagnostics
 from cghdesk.engine.diagnostics import Figure, Series, ma_curves
 from cghdesk.engine.segmentation.cghss import CghSs
-from cghdesk.engine.settings import Settings, changed, section_fields
+from cghdesk.engine.settings import Settings, apply_changes, section_fields
 from cghdesk.model.probes import Floats
 from cghdesk.model.progress import Progress
 from cghdesk.model.regions import Region
@@ -40,5 +40,5 @@ def compare_method(
     """The stored result beside what another method for one step would give."""
     key = f"{section}.method"
     titles = section_fields(section, sample.settings)[key].choices or {}
-    other = analysis.runner.trial(sample, changed(known_settings(sample.settings), {key: method}), progress)
+    other = analysis.runner.trial(sample, apply_changes(known_settings(sample.settings), {key: method}), progress)
     return diagnostics.overlay({f"{titles[sample.settings[key]]} (in use)": result, titles[method]: other}, region)

@@ -1,11 +1,11 @@
 """The methods and their settings: for the method panel, `--set`, the history and the report."""
 
 from cghdesk.engine.methods import SECTIONS
-from cghdesk.engine.settings import VARIANT, changed, method_of, resolve, section_fields, variants
+from cghdesk.engine.settings import VARIANT, apply_changes, copy_method, resolve, section_fields, variants
 from cghdesk.model.presets import PRESETS
 from cghdesk.model.settings import Field, Stored, Value
 
-__all__ = ["SECTIONS", "VARIANT", "changed", "method_of", "resolve", "section_fields", "variants"]
+__all__ = ["SECTIONS", "VARIANT", "apply_changes", "copy_method", "resolve", "section_fields", "variants"]
 
 _REPORTED_ELSEWHERE = ("sample", "qc")  # the report gives the sexes at its top, and each limit beside its metric
 
@@ -21,7 +21,7 @@ def differences(old: Stored, new: Stored) -> str:
     parts = []
     if old.get("preset") != new.get("preset"):
         parts.append(f"preset {new['preset']}")
-        old = changed(known_settings(old), {"preset": new["preset"]})
+        old = apply_changes(known_settings(old), {"preset": new["preset"]})
     parts += [f"{key} {old[key]} → {value}" for key, value in new.items() if key in old and old[key] != value]
     return "; ".join(parts)
 

@@ -94,13 +94,15 @@ class Analysis:
         """A new preset or method brings its own defaults, and a preset the laboratory's QC limits."""
         if "preset" in changes:
             changes = with_own_limits(changes)
-        return self._request(keys, lambda own: startup.methods.changed(startup.methods.known_settings(own), changes))
+        return self._request(
+            keys, lambda own: startup.methods.apply_changes(startup.methods.known_settings(own), changes)
+        )
 
     def request_method(self, source: int, keys: Sequence[int]) -> Request:
         """Passes on the preset and the methods. Each sample keeps its own sexes, dye and baseline."""
         methods = startup.methods
         method = methods.known_settings(self.settings_of(source))
-        return self._request(keys, lambda own: methods.method_of(method, methods.known_settings(own)))
+        return self._request(keys, lambda own: methods.copy_method(method, methods.known_settings(own)))
 
     def request_labelling(self, source: int, keys: Sequence[int]) -> Request:
         """Passes on the test dye and the reference's sex, for a run that was imported with a wrong answer."""

@@ -25,7 +25,7 @@ _REMEMBERED_QUESTIONS = ("preset", DYE, SCALE, "sample.reference_sex", GENOME)  
 
 
 @dataclass
-class Arrival:
+class PendingImport:
     """A file on its way in, with the answers so far. `peek` and `recall` read the disk, so they belong on a worker."""
 
     item: ImportItem
@@ -86,12 +86,12 @@ class Arrival:
             return not self.preview.build
         return True
 
-    def missing(self) -> str:
+    def open_questions(self) -> str:
         """What must be answered before the import. A file that cannot be read needs nothing: it will show as failed."""
         unanswered = [text for key, text in _REQUIRED_QUESTIONS.items() if self.asks(key) and not self.answers.get(key)]
         return " and ".join(unanswered)
 
-    def answered(self) -> ImportItem | Refused:
+    def to_item(self) -> ImportItem | Refused:
         """The item with the answers in it, ready to be loaded."""
         item = self.item
         if self.problem:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from cghdesk.engine.simulation import SINGLE_CELL, Hybridization, Planted, simulate, simulated_design, whole
+from cghdesk.engine.simulation import SINGLE_CELL, Hybridization, Planted, simulate, simulated_design, whole_chromosome
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.presets import PRESETS, SampleKind
@@ -49,15 +49,15 @@ def _patients(genome: Genome) -> list[_DemoCase]:
         Planted("chr15", 32_020_000, 32_510_000, copies=3),
     ]
     leukaemia = [
-        *(whole(genome, f"chr{number}", copies=3, cells=0.9) for number in (4, 6, 10, 14, 17, 18)),
-        whole(genome, "chr21", copies=4, cells=0.9),
+        *(whole_chromosome(genome, f"chr{number}", copies=3, cells=0.9) for number in (4, 6, 10, 14, 17, 18)),
+        whole_chromosome(genome, "chr21", copies=4, cells=0.9),
         Planted("chr1", 145_000_000, genome.lengths["chr1"], copies=3, cells=0.45),
         Planted("chr9", 20_400_000, 23_900_000, copies=0, cells=0.9),
         Planted("chr12", 11_200_000, 13_400_000, copies=1, cells=0.9),
     ]
     return [
         _DemoCase("22q11 microdeletion", "constitutional", female, microdeletion),
-        _DemoCase("Mosaic trisomy 8", "constitutional", male, [whole(genome, "chr8", copies=3, cells=0.3)]),
+        _DemoCase("Mosaic trisomy 8", "constitutional", male, [whole_chromosome(genome, "chr8", copies=3, cells=0.3)]),
         _DemoCase("Hyperdiploid tumour", "tumour", replace(male, noise=0.19, dye_curve=0.4), leukaemia),
         _DemoCase("Normal male", "constitutional", replace(male, reference_sex="female"), []),
     ]
@@ -75,10 +75,10 @@ def _embryos(genome: Genome) -> list[_DemoCase]:
     embryos: list[tuple[str, list[Planted]]] = [
         ("female", []),
         ("male", translocation(1, 3)),
-        ("female", [whole(genome, "chr21", copies=3)]),
+        ("female", [whole_chromosome(genome, "chr21", copies=3)]),
         ("male", []),
         ("female", translocation(3, 1)),
-        ("male", [whole(genome, "chr16", copies=1), whole(genome, "chr22", copies=3)]),
+        ("male", [whole_chromosome(genome, "chr16", copies=1), whole_chromosome(genome, "chr22", copies=3)]),
         ("female", translocation(1, 3)),
     ]
     return [

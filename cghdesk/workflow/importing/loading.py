@@ -8,9 +8,8 @@ from cghdesk.formats.joining import combining
 from cghdesk.formats.joining.assembly import assemble
 from cghdesk.formats.joining.probe_map import join_table
 from cghdesk.formats.tables.positions import PositionUnit
-from cghdesk.formats.tables.reader import NO_VALUES, ReadOptions, TableLayout, TablePreview
+from cghdesk.formats.tables.reader import NO_VALUES, ReadOptions
 from cghdesk.formats.tables.reading import OTHER_DYE, Reading, SampleValues
-from cghdesk.formats.tables.roles import ROLES
 from cghdesk.formats.text.failures import errors_name_file
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import build_name, find_genome
@@ -18,24 +17,7 @@ from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.settings import Stored
 from cghdesk.workflow.importing.checksums import checksums_of, file_checksum
-from cghdesk.workflow.importing.items import Imported, ImportItem, PositionTable, Refused, dye_swap, pair_channels
-from cghdesk.workflow.importing.planning import plan_import
-from cghdesk.workflow.importing.preview import Preview, peek
-
-__all__ = [
-    "ROLES",
-    "ImportItem",
-    "Imported",
-    "Preview",
-    "Refused",
-    "TableLayout",
-    "TablePreview",
-    "dye_swap",
-    "load",
-    "pair_channels",
-    "peek",
-    "plan_import",
-]
+from cghdesk.workflow.importing.items import Imported, ImportItem, PositionTable, Refused
 
 # Shares of the time, for the progress bar.
 _READING_SHARE = 0.9  # of an item; the rest is sorting

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from cghdesk.formats.arrays.registry import open_reader
-from cghdesk.formats.tables.reader import ReadOptions, TablePreview
+from cghdesk.formats.tables.reader import ReadOptions, TableLayout, TablePreview
+from cghdesk.formats.tables.roles import ROLE_TITLES
 from cghdesk.formats.tables.scales import Scale
 from cghdesk.formats.text.failures import errors_name_file
 from cghdesk.workflow.importing.items import ImportItem
+
+__all__ = ["ROLE_TITLES", "Preview", "TableLayout", "TablePreview", "peek"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress, silent
-from cghdesk.workflow.importing.answers import Arrival
+from cghdesk.workflow.importing.answers import PendingImport
 from cghdesk.workflow.importing.items import Refused
 from cghdesk.workflow.importing.planning import plan_import
 from cghdesk.workflow.preferences import Preferences
@@ -14,7 +14,7 @@ from cghdesk.workflow.preferences import Preferences
 
 @dataclass(frozen=True)
 class Survey:
-    arrivals: list[Arrival]  # with the answers that were remembered for their designs
+    arrivals: list[PendingImport]  # with the answers that were remembered for their designs
     refused: list[Refused]
 
 
@@ -28,7 +28,7 @@ def survey_files(paths: Sequence[Path], preferences: Preferences, progress: Prog
         if isinstance(entry, Refused):
             refused.append(entry)
         else:
-            arrivals.append(Arrival(entry).peek().recall(preferences))
+            arrivals.append(PendingImport(entry).peek().recall(preferences))
     if all(arrival.problem for arrival in arrivals):
         problems = [arrival.problem for arrival in arrivals] + [entry.message for entry in refused]
         raise InputError("\n".join(problems) or "There is no file to import.")

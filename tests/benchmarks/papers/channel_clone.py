@@ -7,7 +7,7 @@ import numpy as np
 
 from cghdesk.engine.robust import mad_sd
 from cghdesk.engine.settings import VARIANT
-from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole
+from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole_chromosome
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.calls import Direction
 from tests.arrays import analyse, analyse_batch, design, pack, simulated, wavy_chr15
@@ -53,7 +53,7 @@ def trisomy_19_kept(method="robust"):
     genome = find_genome("hg38")
 
     def height(gc_wave, method):
-        result = analyse(simulated([whole(genome, "chr19", 3)], gc_wave=gc_wave), genome, gc__method=method)
+        result = analyse(simulated([whole_chromosome(genome, "chr19", 3)], gc_wave=gc_wave), genome, gc__method=method)
         return float(np.median(result.final[result.positions.on("chr19")]))
 
     return height(0.1, method) / height(0, "none")

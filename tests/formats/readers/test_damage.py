@@ -14,9 +14,12 @@ from hypothesis import strategies as st
 
 from cghdesk.formats.text import decoding, limits
 from cghdesk.formats.text.block import Block
-from cghdesk.formats.text.numbers import number
+from cghdesk.formats.text.numbers import number_in
 from cghdesk.model.errors import InputError
-from cghdesk.workflow.importing.loading import ImportItem, Refused, load, peek, plan_import
+from cghdesk.workflow.importing.items import ImportItem, Refused
+from cghdesk.workflow.importing.loading import load
+from cghdesk.workflow.importing.planning import plan_import
+from cghdesk.workflow.importing.preview import peek
 from tests.formats.readers.samples import agilent, files, imported, refusal, write
 from tests.formats.readers.test_saved_again import separated, table, workbook
 
@@ -79,7 +82,7 @@ def test_the_tokenizer_parses_numbers_as_python_does(values, form):
 def test_the_tokenizer_takes_no_text_for_a_number(cells):
     block = Block("\n".join(cells).encode(), "\t", [0])
     for cell, value in zip(cells, block.numbers(block.bounds[0]).values, strict=True):
-        assert np.isnan(value) or value == pytest.approx(number(cell))
+        assert np.isnan(value) or value == pytest.approx(number_in(cell))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
