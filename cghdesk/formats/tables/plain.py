@@ -46,7 +46,7 @@ _READ_AS_MB = Flag(FlagKind.POSITION_UNIT, "The positions are fractions below 40
 
 
 class PlainTable(Reader):
-    format = "TextTable"
+    format = "Table"
     suffixes: ClassVar[tuple[str, ...]] = (".txt", ".tsv", ".csv", ".tab", ".xls", ".xlsx", ".ods", ".bed", ".bedgraph")
     takes_layout = True
 
