@@ -153,8 +153,8 @@ class Driver:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         place = QPointF(600, 300)
-        for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window, kind(place, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+        for kind, point in ((QDragEnterEvent, place.toPoint()), (QDropEvent, place)):
+            QApplication.sendEvent(self.window, kind(point, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
         self.settle()
         return self.dialog
 
