@@ -32,7 +32,7 @@ _EXCLUSIVE_GROUPS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Line(Code):
+class WorksheetLine(Code):
     """A code on the worksheet of one call."""
 
     proposed: int | None  # None where no points are proposed
@@ -44,13 +44,13 @@ class Line(Code):
 
 @dataclass(frozen=True, kw_only=True)
 class Worksheet:
-    lines: tuple[Line, ...]
+    lines: tuple[WorksheetLine, ...]
     total: int  # after the caps
     classification: str  # one of CLASSES; empty without dosage data
     provisional: bool
     notes: tuple[str, ...]
 
-    def line(self, code: str) -> Line:
+    def line(self, code: str) -> WorksheetLine:
         return next(line for line in self.lines if line.code == code)
 
 
@@ -78,7 +78,7 @@ def worksheet(call: Call, genome: Genome | None, assessment: Assessment) -> Work
     )
 
 
-def is_ticked(line: Line, evidence: Mapping[str, int]) -> bool:
+def is_ticked(line: WorksheetLine, evidence: Mapping[str, int]) -> bool:
     """Whether a code applies to the call. The line must be from the worksheet of this evidence."""
     if line.by_analyst:
         # A score of 0 declines a code, unless 0 is what the code is usually worth.
@@ -86,7 +86,7 @@ def is_ticked(line: Line, evidence: Mapping[str, int]) -> bool:
     return line.proposed is not None and line.awarded == line.proposed
 
 
-def evidence_after_tick(line: Line, evidence: Mapping[str, int], ticked: bool) -> dict[str, int]:
+def evidence_after_tick(line: WorksheetLine, evidence: Mapping[str, int], ticked: bool) -> dict[str, int]:
     """Ticking a code awards its default points, and unticking takes the analyst's score away.
 
     Proposed points would then come back, so a proposal is declined by scoring it 0.
@@ -112,7 +112,7 @@ def points_text(hundredths: int) -> str:
     return f"{hundredths / 100:.2f}"
 
 
-def _lines(call: Call, genome: Genome | None, assessment: Assessment) -> tuple[Line, ...]:
+def _lines(call: Call, genome: Genome | None, assessment: Assessment) -> tuple[WorksheetLine, ...]:
     proposals = propose_from_genome(call, genome) if genome else []
     proposals += propose_from_inheritance(assessment.inheritance)
     displaced_codes = _displaced_codes(call.direction, assessment.evidence)
@@ -136,7 +136,7 @@ def _is_chosen(code: Code, evidence: Mapping[str, int]) -> bool:
     return evidence[code.code] != 0 or code.low == code.high == 0
 
 
-def _line(code: Code, proposals: Sequence[Proposal], assessment: Assessment, is_displaced: bool) -> Line:
+def _line(code: Code, proposals: Sequence[Proposal], assessment: Assessment, is_displaced: bool) -> WorksheetLine:
     """Of several proposals for one code, the most certain counts."""
     certainties = {proposal.certainty for proposal in proposals}
     has_proposed_points = Certainty.DECIDED in certainties or Certainty.CHECK in certainties
@@ -150,7 +150,7 @@ def _line(code: Code, proposals: Sequence[Proposal], assessment: Assessment, is_
     else:
         awarded = min(max(score, code.low), code.high)
     is_answered = score is not None or is_displaced or assessment.confirmed
-    return Line(
+    return WorksheetLine(
         **vars(code),
         proposed=code.default if has_proposed_points else None,
         reason=" ".join(proposal.reason for proposal in proposals),
@@ -160,7 +160,7 @@ def _line(code: Code, proposals: Sequence[Proposal], assessment: Assessment, is_
     )
 
 
-def _total(lines: Sequence[Line]) -> tuple[int, list[str]]:
+def _total(lines: Sequence[WorksheetLine]) -> tuple[int, list[str]]:
     """The sum of the points within the standard's limits, and a note for each limit that lowered or raised it."""
     points = {line.code: line.awarded for line in lines}
     notes = []

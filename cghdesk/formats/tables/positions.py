@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 import numpy as np
 
 from cghdesk.formats.tables.reading import Coordinates, UnitCertainty
-from cghdesk.formats.text.numbers import Style, Texts
+from cghdesk.formats.text.numbers import NumberStyle, Texts
 from cghdesk.formats.text.table import Cells
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Floats
@@ -87,7 +87,7 @@ def infer_unit(chromosome: Texts, start: Floats) -> PositionUnit:
 def refuse_rounded_positions(cells: Cells, column: int) -> None:
     """A spreadsheet saves a number in a narrow column as it shows it: 1.23E+08."""
     numbers = cells.number_columns[column]
-    rows = np.flatnonzero((numbers.styles == Style.SPREADSHEET_EXPONENT) & np.isfinite(numbers.values))
+    rows = np.flatnonzero((numbers.styles == NumberStyle.SPREADSHEET_EXPONENT) & np.isfinite(numbers.values))
     if len(rows) >= _MIN_ROUNDED_CELLS and not (numbers.values[rows] % 100).any():
         raise InputError(
             f"The column '{numbers.title}' was rounded by a spreadsheet, as in line {cells.lines[rows[0]]} "

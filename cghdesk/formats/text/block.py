@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cghdesk.formats.text import limits, tokenizer
-from cghdesk.formats.text.numbers import Style, Texts
+from cghdesk.formats.text.numbers import NumberStyle, Texts
 from cghdesk.model.probes import Floats, Integers, Mask
 
 
@@ -22,7 +22,7 @@ class ParsedCells(NamedTuple):
     others: Texts  # the cells of Style.OTHER, which the tokenizer could not parse
 
 
-class Block:
+class TextBlock:
     """Lines split into cells. Each attribute has one entry for each line."""
 
     def __init__(self, data: bytes, separator: str, columns: list[int], lines_before: int = 0) -> None:
@@ -76,7 +76,7 @@ class Block:
         values = np.empty(len(starts))
         styles = np.empty(len(starts), np.uint8)
         tokenizer.parse(self._text, starts, ends, values, styles)
-        other_rows = np.flatnonzero(styles == int(Style.OTHER))
+        other_rows = np.flatnonzero(styles == int(NumberStyle.OTHER))
         if not len(other_rows):
             return ParsedCells(values, styles, np.zeros(0, "S1"))
         return ParsedCells(values, styles, self.texts(Bounds(starts[other_rows], ends[other_rows])))
@@ -104,7 +104,7 @@ class Block:
 
 def warm() -> None:
     """Compiles the tokenizer ahead of its first use."""
-    block = Block(b"chr1:1-2", "\t", [0])
+    block = TextBlock(b"chr1:1-2", "\t", [0])
     chromosome, start, _ = block.locus(block.bounds[0])
     block.texts(chromosome)
     block.numbers(start)

@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from cghdesk.formats.text.numbers import NumberColumn, Style, Texts
+from cghdesk.formats.text.numbers import NumberColumn, NumberStyle, Texts
 from cghdesk.model.flags import Flag
 from cghdesk.model.probes import Floats, Integers, Mask
 
@@ -54,5 +54,5 @@ class Cells:
         no_rows = np.zeros(len(self), bool)
         start = self.numbers(LocusPart.START, needed=no_rows)
         end = self.numbers(LocusPart.END, needed=no_rows)
-        has_no_end = self.number_columns[LocusPart.END].styles == Style.EMPTY
+        has_no_end = self.number_columns[LocusPart.END].styles == NumberStyle.EMPTY
         return self.text_columns[LocusPart.CHROMOSOME], start, np.where(has_no_end, start, end)

@@ -41,7 +41,7 @@ _LARGE_WHOLE = 100  # among whole numbers this large, such as intensities, 1.234
 _QUOTED_LENGTH = 40  # of a cell in a message
 
 
-class Style(IntEnum):
+class NumberStyle(IntEnum):
     """How a cell is written."""
 
     EMPTY = 0
@@ -54,8 +54,8 @@ class Style(IntEnum):
     OTHER = 7  # left to parse_number
 
 
-_DECIMAL_STYLES = {".": Style.POINT, ",": Style.COMMA}
-_AMBIGUOUS_STYLES = {".": Style.POINT_OR_GROUP, ",": Style.COMMA_OR_GROUP}
+_DECIMAL_STYLES = {".": NumberStyle.POINT, ",": NumberStyle.COMMA}
+_AMBIGUOUS_STYLES = {".": NumberStyle.POINT_OR_GROUP, ",": NumberStyle.COMMA_OR_GROUP}
 
 
 class ParsedNumber(NamedTuple):
@@ -99,10 +99,10 @@ class NumberColumn:
     lines: Integers
 
     def __post_init__(self) -> None:
-        self._styles_used = {style for style in Style if (self.styles == int(style)).any()}
+        self._styles_used = {style for style in NumberStyle if (self.styles == int(style)).any()}
         self._decimal_marks = {mark for mark, style in _DECIMAL_STYLES.items() if style in self._styles_used}
         self._group_marks: set[str] = set()
-        self._other_rows = np.flatnonzero(self.styles == int(Style.OTHER))
+        self._other_rows = np.flatnonzero(self.styles == int(NumberStyle.OTHER))
         distinct_cells, cell_of_row = np.unique(self.others, return_inverse=True)
         values, is_text = self._parse_others(distinct_cells)
         self.values[self._other_rows] = values[cell_of_row]
@@ -161,7 +161,7 @@ class NumberColumn:
         file_uses_other_mark = _OTHER_MARK[mark] in file_marks
         if file_uses_this_mark != file_uses_other_mark:
             return file_uses_other_mark
-        if mark == "." and not (self.values[self.styles == Style.WHOLE] >= _LARGE_WHOLE).any():
+        if mark == "." and not (self.values[self.styles == NumberStyle.WHOLE] >= _LARGE_WHOLE).any():
             return False
         raise self._ambiguity(mark)
 

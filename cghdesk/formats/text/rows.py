@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cghdesk.formats.text import limits
-from cghdesk.formats.text.block import Block, ParsedCells
+from cghdesk.formats.text.block import ParsedCells, TextBlock
 from cghdesk.formats.text.cells import Cells, Column, ColumnKey, LocusPart
 from cghdesk.formats.text.file import COMMENT_MARKS
 from cghdesk.formats.text.numbers import NumberColumn, Texts
@@ -48,7 +48,7 @@ class RowCollector:
 
     def add(self, data: bytes) -> None:
         """Takes the file's next lines."""
-        block = Block(data, self.separator, self._columns, self._line_count)
+        block = TextBlock(data, self.separator, self._columns, self._line_count)
         self._line_count += len(block.lines)
         is_row = (block.lines > self.lines_above) & (block.filled_widths > 0) & ~self._comments(block)
         if self.trailer:
@@ -92,7 +92,7 @@ class RowCollector:
             has_trailer=self._has_trailer,
         )
 
-    def _comments(self, block: Block) -> Mask:
+    def _comments(self, block: TextBlock) -> Mask:
         """Lines that begin with a comment mark and do not have a row's shape: a probe may be called `#1`."""
         is_misshapen = (block.widths < self._width) | (block.filled_widths > self._width) | (block.filled_widths == 1)
         is_comment = _IS_COMMENT_MARK[block.first_bytes] & is_misshapen
@@ -100,7 +100,7 @@ class RowCollector:
             is_comment &= ~block.begins_with(b"#N/A")
         return is_comment
 
-    def _collect_columns(self, block: Block) -> None:
+    def _collect_columns(self, block: TextBlock) -> None:
         self._lines.append(block.lines)
         self._widths.append(block.widths)
         for column in self.numbers:

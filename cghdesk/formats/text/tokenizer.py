@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cghdesk.formats.text.numbers import Style
+from cghdesk.formats.text.numbers import NumberStyle
 from cghdesk.kernels import kernel
 
 Array = NDArray[Any]
@@ -119,9 +119,9 @@ def parse(text: Array, starts: Array, ends: Array, values: Array, styles: Array)
         end = ends[row]
         values[row] = np.nan
         if at == end:
-            styles[row] = Style.EMPTY.value
+            styles[row] = NumberStyle.EMPTY.value
             continue
-        styles[row] = Style.OTHER.value
+        styles[row] = NumberStyle.OTHER.value
 
         is_negative = text[at] == _MINUS
         if is_negative or text[at] == _PLUS:
@@ -143,7 +143,7 @@ def parse(text: Array, starts: Array, ends: Array, values: Array, styles: Array)
         if digit_count == 0:
             continue
         power = 0
-        style = Style.WHOLE.value
+        style = NumberStyle.WHOLE.value
         if mark >= 0:
             decimals = at - mark - 1
             power = -decimals
@@ -152,7 +152,7 @@ def parse(text: Array, starts: Array, ends: Array, values: Array, styles: Array)
 
         if at + 1 < end and (text[at] == _SMALL_E or text[at] == _CAPITAL_E):
             if text[at] == _CAPITAL_E:
-                style = Style.SPREADSHEET_EXPONENT.value
+                style = NumberStyle.SPREADSHEET_EXPONENT.value
             at += 1
             exponent_sign = -1 if text[at] == _MINUS else 1
             if at + 1 < end and (text[at] == _MINUS or text[at] == _PLUS):
@@ -173,8 +173,8 @@ def parse(text: Array, starts: Array, ends: Array, values: Array, styles: Array)
 @kernel
 def _style_of_decimal(mark: int, may_be_thousands: bool) -> Any:
     if mark == _COMMA:
-        return Style.COMMA_OR_GROUP.value if may_be_thousands else Style.COMMA.value
-    return Style.POINT_OR_GROUP.value if may_be_thousands else Style.POINT.value
+        return NumberStyle.COMMA_OR_GROUP.value if may_be_thousands else NumberStyle.COMMA.value
+    return NumberStyle.POINT_OR_GROUP.value if may_be_thousands else NumberStyle.POINT.value
 
 
 @kernel

@@ -9,7 +9,9 @@ from cghdesk.formats.writers.text import phrase, word
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.regions import Region
 
-BLUE, RED, GREY = "0,114,178", "213,62,42", "150,150,150"
+BLUE = "0,114,178"
+RED = "213,62,42"
+GREY = "150,150,150"
 _COLOURS = {Direction.GAIN: BLUE, Direction.LOSS: RED}
 
 
@@ -25,7 +27,8 @@ def write_bed(path: Path, samples: Sequence[Exported]) -> None:
     rows += [(found.call, _label(found.call), _COLOURS[found.call.direction]) for found, _ in exported.case.reported]
     lines = [track_line(exported, "itemRgb=On")]
     for region, label, colour in sorted(rows, key=lambda row: genome_order(row[0])):
-        span, name = f"{region.start}\t{region.end}", word(f"{exported.sample.name}_{label}")
+        span = f"{region.start}\t{region.end}"
+        name = word(f"{exported.sample.name}_{label}")
         lines.append(f"{region.chrom}\t{span}\t{name}\t0\t.\t{span}\t{colour}")
     write_lines(path, lines)
 

@@ -15,7 +15,7 @@ from cghdesk.model.errors import ExportError
 from cghdesk.model.probes import Design
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import Region
-from cghdesk.model.results import Result
+from cghdesk.model.results import Result, Summary
 from cghdesk.model.samples import Sample, Status
 from cghdesk.model.verdict import Verdict
 
@@ -62,16 +62,7 @@ class Exported:
         whole = [Region(chrom, 0, length) for chrom, length in lengths.items()]
         if self.sample.verdict is Verdict.NO_RESULT:
             return [(region, "failed QC") for region in whole]
-        judged = assessed_chromosomes(summary)
-        measured = {zone.chrom for zone in summary.zones}
-        skipped = {region.chrom for region in whole} - judged
-        found = [
-            (region, "not assessed" if region.chrom in measured or region.chrom == Y else "no data")
-            for region in whole
-            if region.chrom in skipped and (region.chrom, summary.pairing.sample) != (Y, "female")
-        ]
-        found += [(zone.region, "not assessed") for zone in summary.zones if zone.chrom in judged and not zone.assessed]
-        return found + [(region, "no data") for region in regions_without_data(summary) if region.chrom not in skipped]
+        return _unassessed_parts(summary, whole)
 
     def probes(self) -> tuple[Result, NDArray[np.bytes_]]:
         """The result, and the name of each of its probes."""
@@ -90,6 +81,21 @@ class Exported:
         for first, last in pairwise(np.unique([*result.breaks, *gaps]).tolist()):
             level = result.levels[np.searchsorted(result.breaks, first, "right") - 1]
             yield positions.span(slice(first, last)), last - first, float(level)
+
+
+def _unassessed_parts(summary: Summary, chromosomes: Sequence[Region]) -> list[tuple[Region, str]]:
+    """Of a sample with a result: whole chromosomes, then zones of the others, then their regions with no data."""
+    assessed = assessed_chromosomes(summary)
+    measured = {zone.chrom for zone in summary.zones}
+    skipped = [region for region in chromosomes if region.chrom not in assessed]
+    parts = []
+    for region in skipped:
+        if region.chrom == Y and summary.pairing.sample == "female":
+            continue
+        parts.append((region, "not assessed" if region.chrom in measured or region.chrom == Y else "no data"))
+    parts += [(zone.region, "not assessed") for zone in summary.zones if zone.chrom in assessed and not zone.assessed]
+    skipped_names = {region.chrom for region in skipped}
+    return parts + [(gap, "no data") for gap in regions_without_data(summary) if gap.chrom not in skipped_names]
 
 
 def only(samples: Sequence[Exported], format: str) -> Exported:

@@ -29,7 +29,8 @@ def safe_name(name: str, taken: set[str]) -> str:
     if _DEVICES.fullmatch(stem):
         stem = f"_{stem}"
     used = {other.casefold() for other in taken}  # Windows and macOS ignore case
-    unique, number = stem, 1
+    unique = stem
+    number = 1
     while unique.casefold() in used:
         number += 1
         unique = f"{stem}_{number}"

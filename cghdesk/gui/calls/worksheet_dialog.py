@@ -12,7 +12,7 @@ from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.text import plain_label
-from cghdesk.interpretation.acmg import Line, Worksheet, evidence_after_tick, is_ticked, score_text, worksheet
+from cghdesk.interpretation.acmg import Worksheet, WorksheetLine, evidence_after_tick, is_ticked, score_text, worksheet
 from cghdesk.interpretation.acmg_codes import SECTIONS
 from cghdesk.model.outcome import describe
 from cghdesk.model.review import Finding
@@ -71,7 +71,7 @@ class WorksheetDialog(Form):
                 self._add_line(grid, line)
         return widget
 
-    def _add_line(self, grid: QGridLayout, line: Line) -> None:
+    def _add_line(self, grid: QGridLayout, line: WorksheetLine) -> None:
         tick = QCheckBox(line.code)
         tick.clicked.connect(lambda ticked: self._tick(line, ticked))
         field = Field(0.0, f"Points for {line.code}", "", limits=(line.low / _HUNDREDTHS, line.high / _HUNDREDTHS))
@@ -85,7 +85,7 @@ class WorksheetDialog(Form):
         self.ticks[line.code] = tick
         self._points[line.code] = points
 
-    def _reason_label(self, line: Line) -> QLabel:
+    def _reason_label(self, line: WorksheetLine) -> QLabel:
         theme = self.controller.state.theme
         if line.question:
             text = f"To check: {line.reason}"
@@ -97,7 +97,7 @@ class WorksheetDialog(Form):
         label.setStyleSheet(f"color: {theme.review if line.question else theme.accent}")
         return label
 
-    def _tick(self, line: Line, ticked: bool) -> None:
+    def _tick(self, line: WorksheetLine, ticked: bool) -> None:
         self._set_evidence(evidence_after_tick(line, self._assessment.evidence, ticked))
 
     def _score(self, code: str, points: Value) -> None:

@@ -14,7 +14,7 @@ from cghdesk.gui.widgets.progress import ProgressStrip
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.workflow.genomes.install import install_files, install_pack
-from cghdesk.workflow.genomes.manager import TABLES, Listing, Origin, list_genomes, pack_name, remove_genome
+from cghdesk.workflow.genomes.manager import TABLES, GenomeListing, TableOrigin, list_genomes, pack_name, remove_genome
 
 _TITLES = ("Table", "Source", "Release", "Installed", "Note")
 _USUAL_BUILD = "hg19"
@@ -85,7 +85,7 @@ class GenomesDialog(QDialog):
         origins = listing.tables if listing else {}
         self.table.fill(_TITLES, [self._table_row(title, origins.get(table)) for table, title in TABLES.items()])
 
-    def _table_row(self, title: str, origin: Origin | None) -> list[Cell]:
+    def _table_row(self, title: str, origin: TableOrigin | None) -> list[Cell]:
         if origin is None:
             missing = Cell("not installed", colour=self._controller.state.theme.faint)
             return [Cell(title), missing, Cell(), Cell(), Cell()]
@@ -127,7 +127,7 @@ class GenomesDialog(QDialog):
         super().done(result)
 
 
-def _listing_text(listing: Listing | None) -> str:
+def _listing_text(listing: GenomeListing | None) -> str:
     if listing is None:
         return "Not installed."
     states = []

@@ -22,7 +22,7 @@ from cghdesk.model.progress import Progress
 from cghdesk.model.samples import Sample
 from cghdesk.storage.project import Project
 from cghdesk.workflow.analysis.methods import known_settings
-from cghdesk.workflow.analysis.runner import Run, Runner, uses_batch_panel
+from cghdesk.workflow.analysis.runner import Runner, SampleRun, uses_batch_panel
 from cghdesk.workflow.pool import ordered_map
 
 __all__ = ["LEAST_MEMBERS", "BatchPanels"]
@@ -31,7 +31,7 @@ Treatment = tuple[str, str]
 """A build, and the upstream settings as text. Only arrays that share both can share a panel."""
 
 
-def _treatment(run: Run) -> Treatment:
+def _treatment(run: SampleRun) -> Treatment:
     return run.sample.genome, repr(Settings.of(run.settings).upstream)
 
 
@@ -39,7 +39,7 @@ def _treatment(run: Run) -> Treatment:
 class _Group:
     treatment: Treatment
     places: Integers  # of the probes of its commonest design
-    runs: list[Run]
+    runs: list[SampleRun]
 
     def takes(self, treatment: Treatment, places: Integers) -> bool:
         """Files of one design may each lack some of its probes."""
@@ -60,7 +60,7 @@ class BatchPanels:
         self._jobs = jobs
         self._rebuilt: dict[tuple[str, Treatment], Panel | None] = {}
 
-    def with_panels(self, runs: Sequence[Run], new_batch: bool) -> list[Run]:
+    def with_panels(self, runs: Sequence[SampleRun], new_batch: bool) -> list[SampleRun]:
         """A sample keeps the batch that it was first corrected with, so that later samples never change its result."""
         panels: dict[int, Panel] = {}
         if not new_batch:
@@ -85,7 +85,7 @@ class BatchPanels:
             raise AnalysisError(f"A reference panel needs {LEAST_MEMBERS} different arrays whose DLRS passes QC.")
         return panel
 
-    def _earlier_panel(self, run: Run, runs: Sequence[Run]) -> Panel | None:
+    def _earlier_panel(self, run: SampleRun, runs: Sequence[SampleRun]) -> Panel | None:
         """The panel of the sample's own batch, made again from the same arrays if its new settings call for that."""
         sample = run.sample
         if not (sample.summary and sample.summary.panel and uses_batch_panel(sample.settings)):
@@ -98,19 +98,19 @@ class BatchPanels:
             self._rebuilt[key] = self._build(self._members_treated_like(run, panel, runs))
         return self._rebuilt[key] or panel
 
-    def _members_treated_like(self, model: Run, panel: Panel, runs: Sequence[Run]) -> list[Run]:
+    def _members_treated_like(self, model: SampleRun, panel: Panel, runs: Sequence[SampleRun]) -> list[SampleRun]:
         """The panel's samples with one run's method. Each keeps its own dye and baseline, as they are now asked for."""
         requested = {run.sample.id: run.settings for run in runs}
         members = []
         for sample in self._project.samples.values():
             if sample.digest in panel.member_digests:
                 own_settings = requested.get(sample.id) or known_settings(sample.settings)
-                members.append(Run(sample=sample, settings=copy_method(model.settings, own_settings)))
+                members.append(SampleRun(sample=sample, settings=copy_method(model.settings, own_settings)))
         return members
 
-    def _groups(self, runs: Sequence[Run]) -> list[list[Run]]:
+    def _groups(self, runs: Sequence[SampleRun]) -> list[list[SampleRun]]:
         """Arrays of one design, build and treatment."""
-        by_design: dict[tuple[Treatment, str], list[Run]] = defaultdict(list)
+        by_design: dict[tuple[Treatment, str], list[SampleRun]] = defaultdict(list)
         for run in runs:
             by_design[_treatment(run), run.sample.design].append(run)
         commonest_first = sorted(by_design, key=lambda key: (-len(by_design[key]), key))
@@ -124,9 +124,9 @@ class BatchPanels:
             group.runs += by_design[treatment, design]
         return [group.runs for group in groups]
 
-    def _build(self, runs: Sequence[Run]) -> Panel | None:
+    def _build(self, runs: Sequence[SampleRun]) -> Panel | None:
         """From the quietest arrays. None when too few are left."""
-        by_digest: dict[str, Run] = {}
+        by_digest: dict[str, SampleRun] = {}
         for run in sorted(runs, key=lambda run: run.sample.name):
             by_digest.setdefault(run.sample.digest, run)  # measurements that were imported twice count once
         distinct = list(by_digest.values())
@@ -144,7 +144,7 @@ class BatchPanels:
         return build_panel(quietest, runs[0].sample.genome, Settings.of(runs[0].settings).upstream)
 
 
-def _is_outdated(panel: Panel, run: Run) -> bool:
+def _is_outdated(panel: Panel, run: SampleRun) -> bool:
     old = Settings.of(known_settings(run.sample.settings))
     new = Settings.of(run.settings)
     # A panel of format 1 knows only its methods, so the sample's earlier settings stand in for the others.

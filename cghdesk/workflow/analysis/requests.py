@@ -21,7 +21,7 @@ from cghdesk.workflow.laboratory.qc_limits import with_own_limits
 from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
 
 if TYPE_CHECKING:
-    from cghdesk.workflow.analysis.runner import Run, Runner
+    from cghdesk.workflow.analysis.runner import Runner, SampleRun
 
 OnStored = Callable[[Sample], object]
 _LABELLING = ("import.test_dye", "sample.reference_sex")
@@ -158,9 +158,9 @@ class Analysis:
     def run_new_samples(self, samples: Iterable[Sample], progress: Progress, on_stored: OnStored, jobs: int) -> None:
         """Each is analysed as soon as it arrives, unless it needs the common profile of the others."""
         work = _Work(0, 0, progress, on_stored, jobs)  # whatever the analyst asks for meanwhile is later
-        together: list[Run] = []
+        together: list[SampleRun] = []
 
-        def can_run_alone(run: "Run") -> bool:
+        def can_run_alone(run: "SampleRun") -> bool:
             if run.needs_batch:
                 together.append(run)
             return not run.needs_batch
@@ -173,13 +173,13 @@ class Analysis:
         """Computes a sample's stages ahead of a change to its settings, so that the change shows sooner."""
         self.runner.prepare(sample, progress)
 
-    def _analyse_together(self, runs: Sequence["Run"], work: "_Work", new_batch: bool) -> None:
+    def _analyse_together(self, runs: Sequence["SampleRun"], work: "_Work", new_batch: bool) -> None:
         if runs:
             batches = startup.batch_panels.BatchPanels(self._project, self.runner, work.progress, work.jobs)
             self._analyse(batches.with_panels(runs, new_batch), work)
 
-    def _analyse(self, runs: Iterable["Run"], work: "_Work") -> None:
-        def compute(run: "Run") -> "Run":
+    def _analyse(self, runs: Iterable["SampleRun"], work: "_Work") -> None:
+        def compute(run: "SampleRun") -> "SampleRun":
             return self.runner.compute(run, work.progress_of(run.sample))
 
         for run in ordered_map(compute, runs, work.jobs):
@@ -195,7 +195,7 @@ class Analysis:
         sample = self._project.samples.get(key)
         return sample if sample and not sample.signed and self._is_newest(number, key) else None
 
-    def _store(self, run: "Run", number: int) -> Sample | None:
+    def _store(self, run: "SampleRun", number: int) -> Sample | None:
         with self._project.lock:
             old = self._sample_to_change(run.sample.id, number)
             if old is None:
@@ -211,7 +211,7 @@ class Analysis:
             self._last_stored[stored.id] = number
             return stored
 
-    def _judge_again(self, run: "Run", number: int) -> Sample | None:
+    def _judge_again(self, run: "SampleRun", number: int) -> Sample | None:
         """New QC limits judge the stored metrics, so no call can change. None if more than the limits is new."""
         with self._project.lock:
             old = self._sample_to_change(run.sample.id, number)

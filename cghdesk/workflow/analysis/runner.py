@@ -30,7 +30,7 @@ def uses_batch_panel(settings: Stored) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
+class SampleRun:
     """One sample's analysis, from its plan to its result or failure."""
 
     sample: Sample  # as it was when the run was planned
@@ -72,10 +72,10 @@ class Runner:
             while len(kept) > 1 and sum(len(each.probes.design) for each in kept.values()) > _KEPT_PROBES:
                 del kept[next(iter(kept))]
 
-    def plan(self, sample: Sample, settings: Stored) -> Run:
-        return Run(sample=sample, settings=resolve(known_settings(settings)))
+    def plan(self, sample: Sample, settings: Stored) -> SampleRun:
+        return SampleRun(sample=sample, settings=resolve(known_settings(settings)))
 
-    def compute(self, run: Run, progress: Progress) -> Run:
+    def compute(self, run: SampleRun, progress: Progress) -> SampleRun:
         """The run with its result or its failure, for one sample's fault must cost no other."""
         file = run.sample.source.file
         try:
@@ -97,7 +97,7 @@ class Runner:
             logging.getLogger(__name__).exception("Analysis failed")
             return replace(run, failure=f"{file}: a fault in cghdesk stopped the analysis: {error!r}.")
 
-    def _with_chosen_panel(self, run: Run) -> Run:
+    def _with_chosen_panel(self, run: SampleRun) -> SampleRun:
         """The setting is the key of one of the project's panels, or a file, which is then taken into the project."""
         project = self._project
         choice = str(run.settings[PANEL_SETTING])
@@ -116,7 +116,7 @@ class Runner:
             )
         return replace(run, panel=panel, settings=run.settings | {PANEL_SETTING: choice})
 
-    def member(self, run: Run, progress: Progress) -> Member | None:
+    def member(self, run: SampleRun, progress: Progress) -> Member | None:
         """The sample as a member of a panel. None if it is too noisy, or fails: its own run will say why."""
         settings = Settings.of(run.settings)
         try:

@@ -15,7 +15,7 @@ from cghdesk.locations import user_folder
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress, portion, silent
-from cghdesk.workflow.genomes.manager import TABLES, Draft, Origin, draft_of, origins_of, pack_name
+from cghdesk.workflow.genomes.manager import TABLES, Draft, TableOrigin, draft_of, origins_of, pack_name
 
 # None of the providers' files gives these limits, and without them a normal male's would be called.
 _PSEUDOAUTOSOMAL = {
@@ -97,14 +97,14 @@ def _rows_of_other_chromosomes(table: NewTable, before: Genome) -> list[tuple[ob
     return [row for row in old_rows if row[0] not in new_chromosomes]
 
 
-def _release_of(pack: Genome, table: str, origin: Origin) -> str:
+def _release_of(pack: Genome, table: str, origin: TableOrigin) -> str:
     """The latest date in the table's own column, if it has one."""
     track = None if table == "chromosomes" else pack.track(table)
     return max(track["release"]) if track and "release" in track else origin.release
 
 
-def _new_origin(source: str, release: str = "", note: str = "") -> Origin:
-    return Origin(source, release=release, installed=date.today().isoformat(), note=note)
+def _new_origin(source: str, release: str = "", note: str = "") -> TableOrigin:
+    return TableOrigin(source, release=release, installed=date.today().isoformat(), note=note)
 
 
 def _add_pseudoautosomal(draft: Draft) -> None:

@@ -32,7 +32,7 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 
 
 @dataclass(frozen=True)
-class Origin:
+class TableOrigin:
     """Where one table of a pack came from. Dates are ISO 8601, and empty when unknown.
 
     The fields' names are stored in installed packs.
@@ -45,19 +45,19 @@ class Origin:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Listing:
+class GenomeListing:
     name: str
     assembly: str
     folder: Path
     embedded: bool  # the product carries this build, so it stays when the installed pack is removed
     installed: bool
-    tables: dict[str, Origin]  # by the keys of TABLES
+    tables: dict[str, TableOrigin]  # by the keys of TABLES
 
 
-def list_genomes() -> list[Listing]:
+def list_genomes() -> list[GenomeListing]:
     """Quick, for it reads no table."""
     return [
-        Listing(
+        GenomeListing(
             name=name,
             assembly=ASSEMBLIES.get(name, name),
             folder=folder,
@@ -69,15 +69,15 @@ def list_genomes() -> list[Listing]:
     ]
 
 
-def origins_of(folder: Path) -> dict[str, Origin]:
+def origins_of(folder: Path) -> dict[str, TableOrigin]:
     """The origin of each table that a pack has."""
     try:
         stored = json.loads((folder / _ORIGINS_FILE).read_text("utf-8"))
-        origins = {table: Origin(**fields) for table, fields in stored.items()}
+        origins = {table: TableOrigin(**fields) for table, fields in stored.items()}
     except (OSError, ValueError, TypeError, AttributeError):  # a pack needs no such file
         origins = {}
     is_embedded = folder.parent == resource("genomes")
-    unstated = Origin(f"Embedded in cghdesk {__version__}" if is_embedded else "Unknown")
+    unstated = TableOrigin(f"Embedded in cghdesk {__version__}" if is_embedded else "Unknown")
     return {table: origins.get(table, unstated) for table in TABLES if table_path(folder, table).is_file()}
 
 
@@ -94,7 +94,7 @@ class Draft:
     """A copy of a genome's pack, to be changed. It has the pack's name, by which an unknown build is known."""
 
     folder: Path
-    origins: dict[str, Origin]
+    origins: dict[str, TableOrigin]
 
     def genome(self) -> Genome | None:
         """What it holds now. None while it is empty."""

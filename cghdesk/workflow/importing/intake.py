@@ -120,14 +120,10 @@ class Imports:
         if any(twin.name == arrival.name and twin.genome == build for twin in twins):
             notices.append(f"{arrival.name} is already in the project, so it was not imported again.")
             return None
-        same_barcode = [other for other in others if source.barcode and other.source.barcode == source.barcode]
-        # A notice may name the other sample. A flag may not, for it goes into the report.
-        if twins and twins[0].name != arrival.name:
-            source = replace(source, flags=(*source.flags, _DUPLICATE))
-            notices.append(f"{arrival.name}: It has the very same measurements as {twins[0].name}. Was a file copied?")
-        elif same_barcode:
-            source = replace(source, flags=(*source.flags, _REPEATED_BARCODE))
-            notices.append(f"{arrival.name}: It has the slide barcode and subarray of {same_barcode[0].name}.")
+        if repeat := _repeat_of(arrival, twins, others):
+            flag, notice = repeat
+            source = replace(source, flags=(*source.flags, flag))
+            notices.append(f"{arrival.name}: {notice}")
         sample = Sample(
             name=self._free_name(arrival.name),
             source=source,
@@ -181,6 +177,17 @@ class _Tally:
         share_read = self._files_read / self._files
         share_finished = self._samples_finished / max(expected_samples, 1)
         self._progress((share_read + share_finished) / 2, step)
+
+
+def _repeat_of(arrival: Imported, twins: Sequence[Sample], others: Sequence[Sample]) -> tuple[Flag, str] | None:
+    """The flag and the notice for an array that the project already has. Only the notice may name the other sample."""
+    if twins and twins[0].name != arrival.name:
+        return _DUPLICATE, f"It has the very same measurements as {twins[0].name}. Was a file copied?"
+    barcode = arrival.probes.source.barcode
+    for other in others:
+        if barcode and other.source.barcode == barcode:
+            return _REPEATED_BARCODE, f"It has the slide barcode and subarray of {other.name}."
+    return None
 
 
 def _read(item: ImportItem | Refused, progress: Progress) -> list[Imported | Refused]:

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cghdesk.formats.text import decoding, limits
-from cghdesk.formats.text.block import Block
+from cghdesk.formats.text.block import TextBlock
 from cghdesk.formats.text.numbers import number_in
 from cghdesk.model.errors import InputError
 from cghdesk.workflow.importing.items import ImportItem, Refused
@@ -74,13 +74,13 @@ def test_damaged_files(kind, which, edits):
 @given(st.lists(st.floats(-1e30, 1e30), min_size=1), st.sampled_from(["{!r}", "{:.6e}", "{:+.3f}", "{:.9G}"]))
 def test_the_tokenizer_parses_numbers_as_python_does(values, form):
     cells = [form.format(value if abs(value) > 1e-200 else 0.0) for value in values]
-    block = Block("\n".join(cells).encode(), "\t", [0])
+    block = TextBlock("\n".join(cells).encode(), "\t", [0])
     assert block.numbers(block.bounds[0]).values == pytest.approx([float(cell) for cell in cells], rel=1e-14, abs=0)
 
 
 @given(st.lists(st.text("01.,-+eE", min_size=1, max_size=5), min_size=1, max_size=50))
 def test_the_tokenizer_takes_no_text_for_a_number(cells):
-    block = Block("\n".join(cells).encode(), "\t", [0])
+    block = TextBlock("\n".join(cells).encode(), "\t", [0])
     for cell, value in zip(cells, block.numbers(block.bounds[0]).values, strict=True):
         assert np.isnan(value) or value == pytest.approx(number_in(cell))
 
