@@ -30,6 +30,7 @@ OnDone = Callable[[Any], object]
 _PAUSE_FOR_LOADING = 0.5
 _PAUSE_FOR_DRAWING = 0.15
 _REFRESH_DELAY = 120  # ms; the samples that a batch stores meanwhile are shown together
+_FOLLOW_INTERVAL = 1000  # ms between two looks at a project that another window is changing
 
 
 class Controller(QObject):
@@ -59,6 +60,9 @@ class Controller(QObject):
         self._refresh_timer = QTimer(self, singleShot=True, interval=_REFRESH_DELAY)
         self._refresh_timer.timeout.connect(self.refresh)
         self._sample_stored.connect(self._refresh_soon)
+        self._follow_timer = QTimer(self, interval=_FOLLOW_INTERVAL)
+        self._follow_timer.timeout.connect(self._follow_owner)
+        self._follow_timer.start()
 
     @property
     def busy(self) -> bool:
@@ -160,6 +164,18 @@ class Controller(QObject):
             self.reload()
         if any(stacked.sample is not samples.get(stacked.sample.id) for stacked in state.stack):
             self.set_stack([stacked.sample.id for stacked in state.stack])
+
+    def _follow_owner(self) -> None:
+        """A read-only window must not go on showing as normal a sample in which the owner has found a change."""
+        bench = self.state.bench
+
+        def show(_: None) -> None:
+            if bench and self.state.bench is bench and self.state.samples is not bench.samples:
+                self._refresh_after_batch()
+
+        if bench and bench.read_only and not self.views.jobs:
+            # It fails while the owner is writing for long. The next look will do.
+            self.views.submit(Job(lambda _: bench.follow_owner(), on_done=show, on_failed=lambda _: None))
 
     def _refresh_after_batch(self) -> None:
         """Other samples' results change how often the shown sample's calls have been seen."""
@@ -281,6 +297,7 @@ class Controller(QObject):
     def close(self) -> None:
         """Batches stop at their next cancel point, and keep what they finished. The analyst's changes are completed."""
         self._refresh_timer.stop()
+        self._follow_timer.stop()
         self.paint_budget.close()
         for queue in (self.batches, self.views, self.extras):
             queue.cancel_all()

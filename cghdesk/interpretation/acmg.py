@@ -48,6 +48,7 @@ class Worksheet:
     total: int  # after the caps
     classification: str  # one of CLASSES; empty without dosage data
     provisional: bool
+    outdated_total: int | None  # the total that the analyst confirmed, if the dosage tables now give another
     notes: tuple[str, ...]
 
     def line(self, code: str) -> WorksheetLine:
@@ -69,11 +70,14 @@ def worksheet(call: Call, genome: Genome | None, assessment: Assessment) -> Work
     if unknown_codes := sorted(set(assessment.evidence) - {line.code for line in lines}):
         notes.append(f"Not counted, as this direction has no such code: {', '.join(unknown_codes)}.")
     notes += _cautions(call, genome)
+    has_changed = assessment.confirmed and assessment.confirmed_total != total
+    outdated_total = assessment.confirmed_total if has_changed else None
     return Worksheet(
         lines=lines,
         total=total,
         classification="" if missing_tables else class_of(total),
-        provisional=not assessment.confirmed,
+        provisional=not assessment.confirmed or outdated_total is not None,
+        outdated_total=outdated_total,
         notes=tuple(notes),
     )
 
@@ -101,6 +105,8 @@ def evidence_after_tick(line: WorksheetLine, evidence: Mapping[str, int], ticked
 
 def score_text(sheet: Worksheet) -> str:
     total = f"ACMG/ClinGen total {points_text(sheet.total)}"
+    if sheet.outdated_total is not None:
+        return f"{total}, not confirmed. The analyst confirmed {points_text(sheet.outdated_total)}, with other tables."
     if not sheet.classification:
         return f"{total}. No class is proposed."
     if sheet.provisional:

@@ -38,6 +38,7 @@ class Assessment:
     inheritance: str = ""  # a key of INHERITANCE
     evidence: dict[str, int] = field(default_factory=dict)  # the analyst's ACMG codes, in hundredths of a point
     confirmed: bool = False  # the analyst has been through the worksheet
+    confirmed_total: int | None = None  # its total then, which other dosage tables would change. Format 1 has none.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,7 +21,7 @@ from cghdesk.model.samples import Sample
 from cghdesk.storage import columns, rows
 from cghdesk.storage.blobs import has_blob, read_blob, write_blob
 from cghdesk.storage.claims import login_name
-from cghdesk.storage.database import Database, format_of
+from cghdesk.storage.database import Database, format_of, pragma
 from cghdesk.storage.erasing import erase_samples, forget_lent_arrays
 from cghdesk.storage.errors import decoding
 from cghdesk.storage.migrations import CURRENT_FORMAT
@@ -36,6 +36,7 @@ class Project:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._removed_digests: set[str] = set()  # since it was opened
+        self.samples: dict[int, Sample] = {}
         self.user = login_name()
         self.lock = threading.RLock()
         """Held from reading a sample to storing its change, so that no other change comes between."""
@@ -57,13 +58,29 @@ class Project:
 
     def _load(self) -> None:
         with self._reading("its list of samples") as db:
-            self.samples = rows.read_samples(db)
-            self.panels = {digest: name for digest, name in rows.read_panel_names(db).items() if name}
-            self.tracks = rows.read_tracks(db)
+            self._read_lists(db)
             removal_was_cut_short = rows.read_fact(db, _NEEDS_COMPACTING)
         if removal_was_cut_short and not self.read_only:
             with suppress(ProjectError):  # a full disk must not keep the project shut
                 self._compact()
+
+    def _read_lists(self, db: Connection) -> None:
+        """A sample that has not changed stays the same object, so that nobody draws it again."""
+        self._data_version = pragma(db, "data_version")
+        stored = rows.read_samples(db)
+        self.samples = stored | {key: known for key, known in self.samples.items() if stored.get(key) == known}
+        self.panels = {digest: name for digest, name in rows.read_panel_names(db).items() if name}
+        self.tracks = rows.read_tracks(db)
+        self.panel.cache_clear()
+
+    def follow_owner(self) -> None:
+        """Takes in what another window has changed in a read-only project."""
+        with self.lock, self._reading("its list of samples") as db:
+            self._follow_owner(db)
+
+    def _follow_owner(self, db: Connection) -> None:
+        if self.read_only and pragma(db, "data_version") != self._data_version:
+            self._read_lists(db)
 
     @property
     def path(self) -> Path:
@@ -102,7 +119,6 @@ class Project:
             self._database = Database(path)
             old.close()
             if old.read_only:  # its owner may have changed it since it was opened
-                self.panel.cache_clear()
                 self._load()
 
     # Reading
@@ -147,21 +163,13 @@ class Project:
         with self.lock:
             what = f"the result of {self.sample(key).name}"
             with self._reading(what) as db:
-                if self.read_only:  # its owner may have analysed the sample again
-                    self._refresh(db, key)
+                self._follow_owner(db)
                 sample = self.sample(key)
                 if sample.summary is None:
                     return sample, None
                 data = read_blob(db, "results", key)
             with decoding(self.path.name, what):
                 return sample, columns.unpack_result(data, self.design(sample.design), sample.summary)
-
-    def _refresh(self, db: Connection, key: int) -> None:
-        stored = rows.read_samples(db, only=key).get(key)
-        if stored is None:
-            raise ProjectError(f"{self.samples[key].name} has been removed in the meantime. Open the project again.")
-        if stored != self.samples[key]:
-            self.samples = self.samples | {key: stored}
 
     def signed_report(self, sample: Sample) -> Report | None:
         """None for a sample that is not signed, or was signed in format 1."""

@@ -21,12 +21,9 @@ def _readable_format(db: Connection) -> int:
     return stored_format
 
 
-def read_samples(db: Connection, only: int | None = None) -> dict[int, Sample]:
+def read_samples(db: Connection) -> dict[int, Sample]:
     stored_format = _readable_format(db)
-    if only is None:
-        rows = db.execute("SELECT id, record, crc FROM samples ORDER BY id")
-    else:
-        rows = db.execute("SELECT id, record, crc FROM samples WHERE id = ?", (only,))
+    rows = db.execute("SELECT id, record, crc FROM samples ORDER BY id")
     return {key: records.decode_sample(text, crc, stored_format) for key, text, crc in rows}
 
 

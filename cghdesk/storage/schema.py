@@ -173,6 +173,7 @@ class Assessment(Record):
     inheritance: str
     evidence: dict[str, int]
     confirmed: bool
+    confirmed_total: int | None = None
 
 
 class Edit(Region):

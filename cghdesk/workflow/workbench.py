@@ -122,6 +122,10 @@ class Workbench:
     def user(self, name: str) -> None:
         self.project.user = name
 
+    def follow_owner(self) -> None:
+        """Brings a read-only project up to date with the window that may change it."""
+        self.project.follow_owner()
+
     def keys_of(self, names: Iterable[str]) -> list[int]:
         """Each sample once, in the order given. It answers at once."""
         keys = {sample.name: key for key, sample in self.samples.items()}

@@ -233,6 +233,16 @@ def test_a_project_that_is_open_elsewhere_can_be_read_but_not_changed(user, benc
     assert "read-only" in user.window.windowTitle()
 
 
+def test_a_read_only_window_follows_its_owner(user, bench, qtbot):
+    _, key = take(bench, {"a": array(), "b": array(seed=1)})
+    bench.review.reject(key, bench.samples[key].findings)
+    user.drop(bench.path)
+    user.answer("OK")
+    assert user.state.samples[key].verdict == "normal"
+    bench.review.undo(key)
+    qtbot.waitUntil(lambda: user.state.samples[key].verdict == "abnormal", timeout=30_000)
+
+
 def test_a_damaged_project_is_refused_and_the_open_one_stays(reviewer, tmp_path):
     (tmp_path / "bad.cghdesk").write_text("no database")
     reviewer.drop(tmp_path / "bad.cghdesk")

@@ -22,7 +22,7 @@ from cghdesk.model.samples import Details
 from cghdesk.storage import schema
 from cghdesk.storage.project import Project
 from cghdesk.workflow.workbench import Workbench
-from tests.projects import AWKWARD, array, take
+from tests.projects import AWKWARD, array, rows, take
 
 RENAMED = Action(EventKind.DETAILS_CHANGED, "Renamed")
 
@@ -308,3 +308,14 @@ def test_nothing_needs_a_recent_sqlite(tmp_path, monkeypatch):
         bench.save_as(tmp_path / "copy.cghdesk")
     assert len(statements) > 50
     assert not [text for text in statements if re.search("sqlite_schema|returning|vacuum into|on conflict", text)]
+
+
+def test_a_reader_exports_what_the_owner_has_found_since_it_opened(bench, tmp_path):
+    (key,) = take(bench, {"a": array()})
+    findings = bench.samples[key].findings
+    bench.review.reject(key, findings)
+    with Workbench.open(bench.path) as reader:
+        assert reader.samples[key].verdict == "normal"
+        bench.review.undo(key)
+        reader.exports.write([key], "tsv", [tmp_path / "calls.tsv"])
+    assert [row["verdict"] for row in rows(tmp_path / "calls.samples.tsv")] == ["abnormal"]

@@ -109,7 +109,7 @@ class WorksheetDialog(Form):
         self._show_scores()
 
     def _set_confirmed(self, confirmed: bool) -> None:
-        self._assessment = replace(self._assessment, confirmed=confirmed)
+        self._assessment = replace(self._assessment, confirmed=confirmed, confirmed_total=None)
         self._show_scores()
 
     def _show_scores(self) -> None:
@@ -123,7 +123,7 @@ class WorksheetDialog(Form):
         self.total.setText(score_text(sheet))
         self.notes.setText("\n".join(sheet.notes))
         self.notes.setVisible(bool(sheet.notes))
-        self.confirmed.setChecked(self._assessment.confirmed)
+        self.confirmed.setChecked(not sheet.provisional)
 
     def submit(self) -> None:
         key = self._sample_view.sample.id

@@ -67,6 +67,8 @@ class Form(QDialog):
     def show_problem(self, problem: str) -> None:
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
+        if problem and self.isVisible():  # Qt does not make room for a label that wraps
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _try_submit(self) -> None:
         try:

@@ -38,6 +38,7 @@ class Exports:
 
     def exported(self, keys: Sequence[int], progress: Progress = silent) -> list[Exported]:
         """The samples as the writers take them. Their probes are read only when a writer asks."""
+        self._project.follow_owner()
         samples = [self._project.sample(key) for key in keys]
         exported = []
         for number, sample in enumerate(samples):
@@ -55,6 +56,9 @@ class Exports:
 
     def _result(self, sample: Sample, announce: Callable[[str], None]) -> Result | None:
         announce(f"Writing {sample.name}")
+        self._project.follow_owner()
+        if sample.id not in self._project.samples:
+            raise ExportError(f"{sample.name} has been removed in the meantime. Start again.")
         stored, result = self._project.result(sample.id)
         if stored.summary != sample.summary:
             raise ExportError(

@@ -1,9 +1,7 @@
 """A sample's report: as it was signed, or a draft of how it stands."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from cghdesk.genome.catalogue import find_genome
-from cghdesk.locations import resource
 from cghdesk.model.reports import Report
 from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
@@ -36,14 +34,12 @@ class Reports:
         return LoadedReport(report, sample, loaded.result)
 
     def _signed_in_format_1(self, loaded: LoadedCase) -> Report:
-        """Format 1 stored no report. So that it is the same on any computer, installed tables have no part in it.
+        """Format 1 stored no report, so one is made whose words owe nothing to the tables that are installed now.
 
-        Only a build that is not embedded takes the bands and genes of its figures from the installed genome.
+        Its figures take their bands and genes from the installed genome, as they always did, until it can be stored.
         """
         sample = loaded.case.sample
-        build = sample.summary.genome if sample.summary else ""
-        embedded = find_genome(str(resource("genomes", build))) if build else None
-        report = compose_report(replace(loaded, genome=embedded or loaded.genome), with_dosage_tables=False)
+        report = compose_report(loaded, with_dosage_tables=False)
         if not self._project.read_only and not self._project.has_old_format:
             self._project.keep_report(sample, report)
         return report

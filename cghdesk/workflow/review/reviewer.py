@@ -76,9 +76,10 @@ class Reviewer:
         sample = self._project.sample(key)
         if not is_scored_by_acmg(sample.kind):
             raise ProjectError("The ACMG/ClinGen worksheet is for constitutional changes, not for a tumour's.")
-        if assessment.confirmed:
-            proposed = worksheet(finding.call, annotating_genome(sample), assessment).classification
-            assessment = replace(assessment, classification=proposed or assessment.classification)
+        sheet = worksheet(finding.call, annotating_genome(sample), assessment)
+        if not sheet.provisional:
+            classification = sheet.classification or assessment.classification
+            assessment = replace(assessment, classification=classification, confirmed_total=sheet.total)
         edit = finding.edit
         self.assess(
             key,

@@ -144,7 +144,8 @@ def _changes_text(old: Edit, new: Edit) -> str:
     """Each field that differs, with its new value."""
 
     def fields(edit: Edit) -> dict[str, object]:
-        return vars(edit.assessment) | {"type": edit.type, "copy number": edit.copy_number}
+        assessment = {name.replace("_", " "): value for name, value in vars(edit.assessment).items()}
+        return assessment | {"type": edit.type, "copy number": edit.copy_number}
 
     before = fields(old)
     changed = {name: value for name, value in fields(new).items() if value != before[name]}
