@@ -22,7 +22,7 @@ from cghdesk.storage import columns, rows
 from cghdesk.storage.blobs import has_blob, read_blob, write_blob
 from cghdesk.storage.claims import login_name
 from cghdesk.storage.database import Database, format_of, pragma
-from cghdesk.storage.erasing import erase_samples, forget_lent_arrays
+from cghdesk.storage.erasing import erase_samples, forget_lent_arrays, panel_after_removal
 from cghdesk.storage.errors import decoding
 from cghdesk.storage.migrations import CURRENT_FORMAT
 
@@ -35,7 +35,6 @@ class Project:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._removed_digests: set[str] = set()  # since it was opened
         self.samples: dict[int, Sample] = {}
         self.user = login_name()
         self.lock = threading.RLock()
@@ -242,14 +241,14 @@ class Project:
             return revised
 
     def store_result(self, sample: Sample, result: Result | None, panel: Panel | None, action: Action) -> Sample:
-        """Settings, result and panel go in together, so that none is ever stale."""
+        """Settings, result and the batch's panel go in together, so that none is ever stale."""
         with self._revising(sample, action) as (db, revised):
             db.execute("DELETE FROM results WHERE id = ?", (sample.id,))
             if result:
                 write_blob(db, "results", columns.pack_result(result), sample.id)
             if panel and not has_blob(db, "panels", panel.digest):
                 # A member may have been removed while the batch was running.
-                remaining = panel.without(self._removed_digests - {other.digest for other in self.samples.values()})
+                remaining = panel_after_removal(panel, name="", removed=(), kept=self.samples.values())
                 write_blob(db, "panels", columns.pack_panel(remaining), panel.digest, "")
             rows.drop_unused(db, (self.samples | {sample.id: sample}).values())
             return revised
@@ -277,7 +276,6 @@ class Project:
                     self._log(db, Action(EventKind.REMOVED, f"Removed sample {sample.id}"), sample.id)
                 rows.write_fact(db, _NEEDS_COMPACTING, 1)
             self.samples = kept
-            self._removed_digests |= {sample.digest for sample in removed}
             self.panel.cache_clear()
             try:
                 self._compact()

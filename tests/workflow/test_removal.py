@@ -184,3 +184,13 @@ def test_the_file_of_a_removed_sample_is_not_named_by_one_that_it_lent_a_channel
     bench.removal.remove([lender])
     assert found_in(bench.path, {"name": [b"Lender"]}) == set()
     assert bench.samples[patient].source.files == "Patient.txt + a removed sample's array"
+
+
+def test_a_named_panel_keeps_its_members_from_elsewhere_after_a_rerun_and_a_removal(tmp_path):
+    with Workbench.open(copy_of("format-1.cghdesk", tmp_path)) as bench:
+        members = bench.panels.members(bench.samples[3])
+        rerun(bench, [3])
+        assert bench.removal.panel_losses([2]) == []
+        bench.removal.remove([2])
+        assert bench.panels.members(bench.samples[3]) == members
+        assert list(bench.project.all_panel_names().values()) == ["controls"]

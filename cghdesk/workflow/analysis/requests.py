@@ -206,8 +206,8 @@ class Analysis:
                 sample = startup.measuring.with_findings(sample, run.result)
             else:
                 sample = replace(sample, status=Status.FAILED, summary=None, findings=())
-            panel = run.panel if run.result and run.result.summary.panel else None
-            stored = self._project.store_result(sample, run.result, panel, _analysis_action(old, sample))
+            batch_panel = run.panel if run.needs_batch and run.result and run.result.summary.panel else None
+            stored = self._project.store_result(sample, run.result, batch_panel, _analysis_action(old, sample))
             self._last_stored[stored.id] = number
             return stored
 

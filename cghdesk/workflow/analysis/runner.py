@@ -82,7 +82,11 @@ class Runner:
             if run.settings.get(PANEL_SETTING):
                 run = self._with_chosen_panel(run)
             with self._pipeline(run.sample) as pipeline:
-                return replace(run, result=pipeline.run(Settings.of(run.settings), run.panel, progress))
+                result = pipeline.run(Settings.of(run.settings), run.panel, progress)
+            if result.summary.panel and not run.needs_batch:
+                # A named panel keeps its key, though its digest changes when it is migrated or loses a member.
+                result = replace(result, summary=replace(result.summary, panel=str(run.settings[PANEL_SETTING])))
+            return replace(run, result=result)
         except (AnalysisError, InputError, SettingsError) as error:
             return replace(run, failure=f"{file}: {error}")
         except Cancelled:
