@@ -68,11 +68,12 @@ class Exports:
 
     def write(self, keys: Sequence[int], format: str, paths: Sequence[Path], progress: Progress = silent) -> None:
         """Takes one path for each sample where a file of the format holds one sample, and else one path."""
-        export = EXPORTS[format]
-        files = with_samples_table(export, paths)
-        self.check_targets(files)
+        self.check_targets(with_samples_table(EXPORTS[format], paths))
+        self._write_checked(keys, EXPORTS[format], paths, progress)
+
+    def _write_checked(self, keys: Sequence[int], export: Export, paths: Sequence[Path], progress: Progress) -> None:
         samples = self.exported(keys, progress)
-        with targets.staged_files(files) as staged:
+        with targets.staged_files(with_samples_table(export, paths)) as staged:
             if export.per_sample:
                 for sample, path in zip(samples, staged, strict=True):
                     export.write(path, [sample])
@@ -99,7 +100,7 @@ class Exports:
             if format == "probes":
                 self._write_probes(keys, paths[format], share)
             elif paths[format]:
-                self.write(keys, format, paths[format], share)
+                self._write_checked(keys, EXPORTS[format], paths[format], share)
         return notices
 
     def _usual_paths(self, keys: Sequence[int], export: Export, folder: Path) -> list[Path]:
@@ -112,7 +113,7 @@ class Exports:
         samples = [self._project.sample(key) for key in keys]
         with_result = {sample.id: path for sample, path in zip(samples, paths, strict=True) if sample.summary}
         if with_result:
-            self.write(list(with_result), "probes", list(with_result.values()), progress)
+            self._write_checked(list(with_result), EXPORTS["probes"], list(with_result.values()), progress)
         for sample, path in zip(samples, paths, strict=True):
             if sample.has_probes and sample.summary is None:
                 with writing_errors(path):

@@ -14,7 +14,6 @@ from cghdesk.formats.writers.seg import write_segments
 from cghdesk.model.errors import ProjectError, SettingsError
 from cghdesk.model.words import counted
 from cghdesk.storage.database import claimed, settle_journal
-from cghdesk.storage.drafts import free_path
 from cghdesk.storage.project import Project
 from cghdesk.storage.staging import keep_permissions, staging_folder
 from cghdesk.workflow.reporting import targets
@@ -136,7 +135,7 @@ class RunFolder:
             path = self._folder / f"{export.stem}{export.suffix}"
             table = export.samples_table
             if table and path.name in _TABLES and path.is_file() and table.path_beside(path).is_file():
-                kept = free_path(path.with_stem(f"{path.stem}-earlier"))
+                kept = targets.earlier_path(path)
                 targets.move_all([table.path_beside(path), path], [table.path_beside(kept), kept])
                 notices.append(f"{path.name} was an export, so it was kept as {kept.name}, with its table of samples.")
         return notices

@@ -27,7 +27,8 @@ def _input_checksums(project: Project) -> set[str]:
 
 
 def _is_input(path: Path, checksums: set[str]) -> bool:
-    if not (checksums and path.is_file() and path.stat().st_size):
+    """A project is never one, and may be too large to hash."""
+    if not (checksums and path.is_file() and path.stat().st_size) or is_project_file(path):
         return False
     return file_checksum(path) in checksums
 
@@ -36,7 +37,7 @@ def refuse_inputs(paths: Iterable[Path], project: Project) -> None:
     checksums = _input_checksums(project)
     for path in paths:
         with writing_errors(path):
-            if path.is_file() and not is_project_file(path) and _is_input(path, checksums):
+            if _is_input(path, checksums):
                 raise ExportError(
                     f"{path.name} was imported, so it is not written over. Choose another name or folder."
                 )
@@ -50,20 +51,25 @@ def refuse_inputs_and_projects(paths: Sequence[Path], project: Project) -> None:
                 raise ExportError(f"{path.name} is a project, so it is not written over. Choose another name.")
 
 
-def is_foreign(path: Path) -> bool:
+def _is_foreign(path: Path) -> bool:
     """Whether a file with the name of one of ours is something else, which could not be made again."""
     return path.is_file() and path.stat().st_size > 0 and not is_own_output(path)
+
+
+def earlier_path(path: Path) -> Path:
+    """A free name for a file that is in the way."""
+    return free_path(path.with_stem(f"{path.stem}-earlier"))
 
 
 def keep_as_earlier(path: Path, reason: str) -> str:
     """Renames a file that is in the way, and gives the notice of it."""
     with writing_errors(path):
-        kept = path.rename(free_path(path.with_stem(f"{path.stem}-earlier")))
+        kept = path.rename(earlier_path(path))
     return f"{path.name} {reason}, so it was kept as {kept.name}."
 
 
 def keep_foreign(paths: Iterable[Path]) -> list[str]:
-    return [keep_as_earlier(path, "is not as cghdesk wrote it") for path in paths if is_foreign(path)]
+    return [keep_as_earlier(path, "is not as cghdesk wrote it") for path in paths if _is_foreign(path)]
 
 
 def refuse_folders(paths: Iterable[Path]) -> None:
