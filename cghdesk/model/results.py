@@ -42,12 +42,17 @@ class Noise:
 
 @dataclass(frozen=True)
 class Sensitivity:
-    """What a sample can show at its own noise. None means: not at any size."""
+    """The smallest changes of the autosomes that a sample surely shows, as calls or as possible ones.
+
+    None means that no such change surely shows.
+    """
 
     loss_probes: int | None  # of a one-copy loss in every cell
     gain_probes: int | None
-    probe_spacing: int  # mean, in bp
-    mosaic_fraction: float | None  # of a trisomy of a middle-sized chromosome
+    probe_spacing: int  # in bp, where the design is not tiled
+    mosaic_fraction: float | None  # the share of cells, for a trisomy or monosomy of any autosome
+    segment_size: int = 0  # in bp; 0 where segmental mosaics were not estimated
+    segment_fraction: float | None = None  # the share of cells, for a one-copy change of that size
 
 
 @dataclass(frozen=True)

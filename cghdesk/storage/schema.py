@@ -141,6 +141,8 @@ class Sensitivity(Record):
     gain_probes: int | None
     probe_spacing: int
     mosaic_fraction: float | None
+    segment_size: int = 0
+    segment_fraction: float | None = None
 
 
 class Summary(Record):
