@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from cghdesk.engine import baseline, qc, sex, smoothing
+from cghdesk.engine import baseline, qc, smoothing
 from cghdesk.engine.calling import cghss as cghss_calling
 from cghdesk.engine.calling import thresholds
+from cghdesk.engine.copy_number.sexes import Sexes
 from cghdesk.engine.correction import gc, recurrent
 from cghdesk.engine.platforms.two_colour import filtering, spatial
 from cghdesk.engine.platforms.two_colour.normalization import cghnormaliter, channel, poplowess, simple
@@ -61,7 +62,7 @@ CALLERS = {
 
 SECTIONS = {
     "import": Section("Import", ImportSettings),
-    "sample": Section("Sample", sex.Sexes),
+    "sample": Section("Sample", Sexes),
     "filter": Section("Filter", filtering.Filter),
     "spatial": Section("Slide surface", spatial.Spatial),
     "normalization": Section("Normalization", NORMALIZATIONS, "Removes the dyes' bias, which varies with intensity."),

@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from cghdesk.engine.copy_number.y_brightness import YSignal
 from cghdesk.engine.populations import Populations
 from cghdesk.engine.qc import Measurement
-from cghdesk.engine.sex import YSignal
 from cghdesk.genome.build import Genome
 from cghdesk.model.flags import Flag
 from cghdesk.model.probes import Floats, Integers, Positions, Probes
@@ -31,7 +31,7 @@ class Profile:
     find_populations: Callable[[Positions, Floats], Populations]
 
     # For the sexes
-    y_signal: YSignal | None  # None with too few spots on Y
+    y_signal: YSignal | None  # None for ratios alone, and with too few probes on X or Y
 
     # For the result
     raw: Floats  # log2 ratios as measured

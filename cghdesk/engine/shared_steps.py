@@ -5,36 +5,40 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine import sex
 from cghdesk.engine.baseline import Baseline, Centring
-from cghdesk.engine.calling import assembly
 from cghdesk.engine.calling.base import Caller, Segmented
-from cghdesk.engine.calling.measuring import Ruler
-from cghdesk.engine.correction.gc import GcCorrection, NoGc
+from cghdesk.engine.calling.candidates import find_candidates
+from cghdesk.engine.calling.measuring import CallMeasurer
+from cghdesk.engine.calling.segments import Segments, find_segments
+from cghdesk.engine.calling.sex_chromosomes import complete_sex_chromosomes
+from cghdesk.engine.calling.sums import sum_up
+from cghdesk.engine.copy_number.fitting import fit_copies
+from cghdesk.engine.copy_number.sexes import Sexes
+from cghdesk.engine.correction.gc import GcCorrection, NoGc, gc_by_window
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, Member, place_keys
 from cghdesk.engine.correction.recurrent import NoRecurrent, Spline
 from cghdesk.engine.profile import Profile
+from cghdesk.engine.pseudoautosomal import fixed_edges
 from cghdesk.engine.qc import Qc
 from cghdesk.engine.robust import autosomal_mask, dlrs, means_between
 from cghdesk.engine.segmentation.base import Segmenter
 from cghdesk.engine.smoothing import Smoothing
+from cghdesk.engine.spacing import spacing_of
 from cghdesk.engine.stages import StageCache
 from cghdesk.engine.step import StepOutput
-from cghdesk.engine.summary import Calling, Corrections, Segments, build_result, summarize
-from cghdesk.engine.zones import expected_zones, fixed_edges
-from cghdesk.model.flags import Flag
+from cghdesk.engine.summary import Calling, Corrections, Segmentation, build_result, summarize
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import PRESETS, SampleKind
+from cghdesk.model.probes import Floats
 from cghdesk.model.progress import Progress, portion
-from cghdesk.model.qc import QcStatus
-from cghdesk.model.results import Pairing, Result
+from cghdesk.model.results import Result
 from cghdesk.model.settings import Value
 
 
 @dataclass(frozen=True, kw_only=True)
 class SharedSettings(ABC):
     preset: str
-    sample: sex.Sexes
+    sample: Sexes
     gc: GcCorrection | NoGc
     recurrent: Spline | NoRecurrent
     baseline: Baseline
@@ -79,20 +83,23 @@ def analyse(
     )
     progress(0.45, "Choosing the baseline")
     centring = stages.run(_centre, profile, recurrent, settings.baseline)
-    corrections = stages.run(_collect_corrections, profile, gc, recurrent, centring)
+    reference_has_y = profile.y_signal and profile.y_signal.reference_has_y(settings.sample.reference_sex)
+    corrections = stages.run(_collect_corrections, profile, gc, recurrent, centring, reference_has_y)
 
-    segments = stages.run(
-        _segment, profile, centring, settings.smoothing, settings.segmentation, progress=portion(progress, 0.5, 0.75)
+    segmentation = stages.run(
+        _segment, profile, corrections, settings.smoothing, settings.segmentation, progress=portion(progress, 0.5, 0.75)
     )
 
-    progress(0.8, "Calling")
-    evidence = stages.run(_gather_sex_evidence, profile, centring)
-    pairing, sex_flags = _settle_sexes(evidence, settings)
-    sample = stages.run(_divide_into_zones, profile, corrections, segments, pairing)
-    calling = _call(profile, sample, settings.calling, pairing, sex_flags, portion(progress, 0.8, 1))
+    progress(0.75, "Measuring the noise")
+    segments = stages.run(_test_breakpoints, profile, corrections, segmentation)
+    progress(0.85, "Calling")
+    sample = stages.run(
+        _count_copies, profile, corrections, segmentation, segments, _PanelInput(panel), settings.sample, settings.kind
+    )
+    calling = _call(profile, sample, settings.calling, portion(progress, 0.85, 1))
 
     summary = summarize(profile, corrections, calling, qc=settings.qc, panel=panel, upstream=settings.upstream)
-    return build_result(summary, profile, corrections, segments)
+    return build_result(summary, profile, corrections, segmentation)
 
 
 def panel_member(name: str, profile: Profile, settings: SharedSettings, stages: StageCache) -> Member:
@@ -121,78 +128,98 @@ def _centre(profile: Profile, corrected: StepOutput, baseline: Baseline) -> Cent
     return baseline.centre(profile, corrected.values)
 
 
-def _collect_corrections(profile: Profile, gc: StepOutput, recurrent: StepOutput, centring: Centring) -> Corrections:
+def _collect_corrections(
+    profile: Profile, gc: StepOutput, recurrent: StepOutput, centring: Centring, reference_has_y: bool | None
+) -> Corrections:
+    final = centring.values
+    if profile.y_signal and reference_has_y is False:
+        final = profile.y_signal.by_brightness(final)
     return Corrections(
         gc=gc,
         recurrent=recurrent,
         centring=centring,
         normalized=centring.centre_likewise(profile.log2),
         gc_corrected=centring.centre_likewise(gc.values),
-        dlrs=dlrs(centring.values[autosomal_mask(profile.positions)]),
+        final=final,
+        reference_has_y=reference_has_y,
+        dlrs=dlrs(final[autosomal_mask(profile.positions)]),
     )
 
 
 def _segment(
-    profile: Profile, centring: Centring, smoothing: Smoothing, segmenter: Segmenter, progress: Progress
-) -> Segments:
-    smoothed = smoothing.apply(profile.positions, centring.values)
+    profile: Profile, corrections: Corrections, smoothing: Smoothing, segmenter: Segmenter, progress: Progress
+) -> Segmentation:
+    smoothed = smoothing.apply(profile.positions, corrections.final)
     edges = fixed_edges(profile.positions, profile.genome)
     breaks = segmenter.segment(profile.positions, smoothed, edges, progress)
-    return Segments(smoothed, breaks, means_between(centring.values, breaks))
+    return Segmentation(smoothed, breaks, means_between(corrections.final, breaks))
 
 
-def _gather_sex_evidence(profile: Profile, centring: Centring) -> sex.Evidence:
-    raw_baseline = float(np.median((profile.raw - centring.values)[autosomal_mask(profile.positions)]))
-    return sex.gather(profile.y_signal, profile.positions, centring.values, raw_baseline, profile.genome)
+def _test_breakpoints(profile: Profile, corrections: Corrections, segmentation: Segmentation) -> Segments:
+    edges = fixed_edges(profile.positions, profile.genome)
+    sums = sum_up(profile.positions, corrections.final, edges, _gc_scores(profile))
+    return find_segments(sums, segmentation.breaks, edges)
 
 
-def _settle_sexes(evidence: sex.Evidence, settings: SharedSettings) -> tuple[Pairing, tuple[Flag, ...]]:
-    tumour = settings.kind is SampleKind.TUMOUR
-    # A tumour may gain or lose X and Y, so there a conflict with the stated sex need not be a swapped sample.
-    conflict = QcStatus.REVIEW if tumour else QcStatus.FAIL
-    return sex.settle(evidence, settings.sample, tumour, conflict)
+def _gc_scores(profile: Profile) -> Floats | None:
+    """Each probe's GC content in the widest window, in SDs from the autosomes' usual. None without a genome."""
+    by_window = gc_by_window(profile.probes.design, profile.genome)
+    if not any(by_window):
+        return None
+    gc = by_window[max(by_window)][profile.spot].astype(np.float64)
+    usual = gc[autosomal_mask(profile.positions) & spacing_of(profile.positions).backbone & np.isfinite(gc)]
+    if len(usual) < 2 or usual.std() == 0:
+        return None
+    return np.nan_to_num((gc - usual.mean()) / usual.std())
 
 
-def _divide_into_zones(profile: Profile, corrections: Corrections, segments: Segments, pairing: Pairing) -> Segmented:
-    final = corrections.centring.values
-    return Segmented(
-        positions=profile.positions,
-        values=final,
-        smoothed=segments.smoothed,
-        breaks=segments.breaks,
-        zones=expected_zones(profile.positions, final, segments.breaks, segments.levels, pairing, profile.genome),
-        before_gc=final + corrections.normalized - corrections.gc_corrected,
-        uncorrected=corrections.gc.skipped,
-    )
-
-
-def _call(
+def _count_copies(
     profile: Profile,
-    sample: Segmented,
-    caller: Caller,
-    pairing: Pairing,
-    sex_flags: tuple[Flag, ...],
-    progress: Progress,
-) -> Calling:
+    corrections: Corrections,
+    segmentation: Segmentation,
+    segments: Segments,
+    source: _PanelInput,
+    stated: Sexes,
+    kind: SampleKind,
+) -> Segmented:
+    copies = fit_copies(
+        segments,
+        profile.genome,
+        source.panel,
+        stated=stated,
+        tumour=kind is SampleKind.TUMOUR,
+        reference_has_y=corrections.reference_has_y,
+    )
+    return Segmented(smoothed=segmentation.smoothed, breaks=segmentation.breaks, segments=segments, copies=copies)
+
+
+def _call(profile: Profile, sample: Segmented, caller: Caller, progress: Progress) -> Calling:
     decision = caller.decide(sample)
-    progress(0.75, "Measuring the calls")
-    changes = assembly.whole_changes(sample, decision.changes)
-    certain = [change for change in changes if not change.possible]
-    possible = [change for change in changes if change.possible]
+    progress(0.6, "Measuring the calls")
+    changes = complete_sex_chromosomes(sample, decision.changes)
+    changes.sort(key=lambda change: (change.rows.start, -change.rows.stop))
+    certain = [change for change in changes if not change.reason.is_doubt]
+    possible = [change for change in changes if change.reason.is_doubt]
     called = np.zeros(len(sample.values), bool)
     for change in certain:
-        called[change.first : change.last] = True
+        called[change.rows] = True
 
-    design = profile.probes.design
-    ruler = Ruler(sample.positions, sample.values, sample.zones, called, decision.noise, caller, profile.genome)
-    calls, y_flags = assembly.with_y_counted(assembly.measured(ruler, certain), ruler, design, pairing)
+    measurer = CallMeasurer(
+        positions=sample.positions,
+        values=sample.values,
+        zones=tuple(model.zone for model in sample.copies.zones),
+        called=called,
+        noise=sample.segments.noise.by_length(),
+        rules=caller,
+        genome=profile.genome,
+    )
     return Calling(
-        pairing=pairing,
-        zones=sample.zones,
+        copies=sample.copies,
+        zones=measurer.zones,
+        noise=measurer.noise,
         decision=decision,
-        calls=tuple(calls),
-        possible=tuple(assembly.measured(ruler, possible)),
-        candidates=assembly.candidates(sample, called, design, profile.spot),
-        uncalled=sample.normal(certain),
-        flags=(*sex_flags, *y_flags),
+        calls=tuple(map(measurer.measure_change, certain)),
+        possible=tuple(map(measurer.measure_change, possible)),
+        candidates=find_candidates(sample, called, profile.probes.design, profile.spot),
+        uncalled=sample.unchanged(certain),
     )

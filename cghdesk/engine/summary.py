@@ -9,6 +9,7 @@ import numpy as np
 
 from cghdesk.engine.baseline import Centring
 from cghdesk.engine.calling.base import Decision
+from cghdesk.engine.copy_number.fitting import CopyModel
 from cghdesk.engine.noise import hurst
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.qc import Qc, noise_measurements
@@ -20,7 +21,7 @@ from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Floats, Integers, Mask
 from cghdesk.model.qc import QcStatus
-from cghdesk.model.results import Pairing, Population, Result, Summary
+from cghdesk.model.results import Noise, Population, Result, Summary
 from cghdesk.model.settings import Stored
 from cghdesk.version import __version__
 
@@ -31,14 +32,16 @@ _FEWEST_AUTOSOMES = 19  # in a whole genome of unknown build: the mouse's
 class Corrections:
     gc: StepOutput
     recurrent: StepOutput
-    centring: Centring  # its values are the final ratios
+    centring: Centring
     normalized: Floats  # this and the next have their zero on the same probes as the final ratios
     gc_corrected: Floats
+    final: Floats  # centred, and with Y read from its brightness if the reference has none
+    reference_has_y: bool | None  # None where that is not known
     dlrs: float  # of the final ratios
 
 
 @dataclass(frozen=True, eq=False)
-class Segments:
+class Segmentation:
     smoothed: Floats  # what the segmenter saw
     breaks: Integers
     levels: Floats
@@ -46,14 +49,14 @@ class Segments:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Calling:
-    pairing: Pairing
+    copies: CopyModel
     zones: tuple[Zone, ...]
+    noise: Noise
     decision: Decision
     calls: tuple[Call, ...]
     possible: tuple[Call, ...]
     candidates: tuple[Candidate, ...]
     uncalled: Mask  # the autosomal probes outside the calls
-    flags: tuple[Flag, ...]  # about X and Y
 
 
 def summarize(
@@ -61,14 +64,14 @@ def summarize(
 ) -> Summary:
     centring = corrections.centring
     decision = calling.decision
-    measurements = (*noise_measurements(corrections.dlrs, decision.noise), *profile.measurements)
+    measurements = (*noise_measurements(corrections.dlrs, calling.noise), *profile.measurements)
     flags = (
         *profile.input_flags,
         *_genome_flags(profile),
         *_noise_flags(corrections.dlrs),
         *_panel_flags(panel, upstream),
         *centring.flags,
-        *calling.flags,
+        *calling.copies.sexes.flags,
         *profile.normalization_flags,
         *corrections.gc.flags,
         *corrections.recurrent.flags,
@@ -80,8 +83,9 @@ def summarize(
         test_dye=profile.test_dye,
         dlrs=corrections.dlrs,
         hurst=hurst(centring.values[calling.uncalled], qc.hurst_method),
-        noise=decision.noise,
-        pairing=calling.pairing,
+        noise=calling.noise,
+        pairing=calling.copies.sexes.pairing,
+        response=calling.copies.response,
         zones=calling.zones,
         populations=_populations(centring),
         thresholds=decision.thresholds,
@@ -98,7 +102,7 @@ def summarize(
     )
 
 
-def build_result(summary: Summary, profile: Profile, corrections: Corrections, segments: Segments) -> Result:
+def build_result(summary: Summary, profile: Profile, corrections: Corrections, segmentation: Segmentation) -> Result:
     return Result(
         summary=summary,
         positions=profile.positions,
@@ -106,11 +110,11 @@ def build_result(summary: Summary, profile: Profile, corrections: Corrections, s
         raw=profile.raw.astype(np.float32),
         normalized=corrections.normalized.astype(np.float32),
         gc_corrected=corrections.gc_corrected.astype(np.float32),
-        final=corrections.centring.values.astype(np.float32),
+        final=corrections.final.astype(np.float32),
         intensity=None if profile.intensity is None else profile.intensity.astype(np.float32),
         population=corrections.centring.populations.label,
-        breaks=segments.breaks,
-        levels=segments.levels,
+        breaks=segmentation.breaks,
+        levels=segmentation.levels,
         diagnostics=profile.diagnostics | corrections.gc.diagnostics | corrections.recurrent.diagnostics,
     )
 

@@ -1,10 +1,14 @@
 """The copy-number changes that are called from a profile, and the zones in which they are judged."""
 
+import math
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Literal
 
 from cghdesk.model.regions import Region
+
+_HIGHEST_LOG2 = 12  # no array shows more, and a table's wild value must not overflow
+_FEWEST_COPIES = 0.001  # keeps the level of no copy finite
 
 
 class Direction(StrEnum):
@@ -38,9 +42,53 @@ _DIRECTIONS = {
 _SINGLE_COPY_TYPES = {Direction.GAIN: CallType.GAIN, Direction.LOSS: CallType.LOSS}
 
 
+class Reason(StrEnum):
+    """Why a change was called, or is only possible."""
+
+    # Called
+    THRESHOLD = auto()
+    LONG = auto()
+    PAIR = auto()
+    RESTORES = auto()
+    COUNTED = auto()
+
+    # Possible
+    UNSURE = auto()
+    LOW = auto()
+    FEW_PROBES = auto()
+    SMALL = auto()
+    MIXTURE = auto()
+
+    @property
+    def is_doubt(self) -> bool:
+        return self in (Reason.UNSURE, Reason.LOW, Reason.FEW_PROBES, Reason.SMALL, Reason.MIXTURE)
+
+    @property
+    def label(self) -> str:
+        return _REASON_LABELS[self]
+
+
+_REASON_LABELS = {
+    Reason.THRESHOLD: "beyond the threshold",
+    Reason.LONG: "low, but long and clear",
+    Reason.PAIR: "two probes at a whole copy",
+    Reason.RESTORES: "normal copies within a larger change",
+    Reason.COUNTED: "counted from X, Y and the pseudo-autosomal regions",
+    Reason.UNSURE: "possible mosaic",
+    Reason.LOW: "under the least height",
+    Reason.FEW_PROBES: "too few probes",
+    Reason.SMALL: "under the least size",
+    Reason.MIXTURE: "possible mixture of XX and XY",
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Call(Region):
-    """A change. Its region spans the abnormal probes."""
+    """A change. Its region spans the abnormal probes.
+
+    One that restores the normal copies within a larger change departs from that change, whose level and copies then
+    stand in `expected_log2` and `normal_copies`.
+    """
 
     type: CallType
     probes: int
@@ -55,6 +103,7 @@ class Call(Region):
     outer_start: int  # the end of the flanking normal probe, or the chromosome's start
     outer_end: int
     whole_chromosome: bool
+    reason: Reason | None = None  # None for the analyst's own call, and in a result of version 0.1.0
 
     @classmethod
     def without_probes(cls, region: Region, direction: Direction) -> "Call":
@@ -107,3 +156,24 @@ class Zone(Region):
     expected_log2: float = 0.0
     normal_copies: int | None = 2  # None where the sex is open
     assessed: bool = True  # False where no call is made at all
+    cross_hybridization: float = 0.0  # in copies: what its probes show where there is no copy
+
+    def copies_at(self, log2: float) -> float:
+        """The copies, averaged over the cells, that give this ratio. Where the sex is open, two count as normal.
+
+        ratio = (copies + k) / (reference copies + k), with k the cross-hybridization.
+        """
+        k = self.cross_hybridization
+        return max((self._usual_copies + k) * 2 ** min(log2 - self.expected_log2, _HIGHEST_LOG2) - k, 0.0)
+
+    def change_at(self, log2: float) -> float:
+        """The copies gained, or if negative lost."""
+        return self.copies_at(log2) - self._usual_copies
+
+    def level_of(self, copies: float) -> float:
+        k = self.cross_hybridization
+        return self.expected_log2 + math.log2(max(copies + k, _FEWEST_COPIES) / (self._usual_copies + k))
+
+    @property
+    def _usual_copies(self) -> int:
+        return 2 if self.normal_copies is None else self.normal_copies

@@ -45,6 +45,7 @@ class FlagKind(StrEnum):
     SEX_NOT_ASSESSED = auto()
     Y_NOT_COUNTED = auto()
     Y_INFERRED = auto()
+    MIXTURE = auto()
 
 
 _LABELS = {
@@ -77,6 +78,7 @@ _LABELS = {
     FlagKind.SEX_NOT_ASSESSED: "sex chromosomes not assessed",
     FlagKind.Y_NOT_COUNTED: "Y not counted",
     FlagKind.Y_INFERRED: "Y inferred",
+    FlagKind.MIXTURE: "possible mixture",
 }
 
 

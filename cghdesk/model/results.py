@@ -1,6 +1,7 @@
 """What an analysis leaves: a small summary, and a value at each stage for each probe."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Any, Literal
 
 import numpy as np
@@ -34,10 +35,27 @@ class Noise:
 
     scales: tuple[int, ...]
     sd: tuple[float, ...]
+    probe_sd: float = 0.0  # the part of one probe's noise that its neighbours do not share
 
     def at(self, probes: float) -> float:
         """The SD of the mean of so many probes, interpolated between the scales on logarithmic axes."""
         return float(np.exp(np.interp(np.log(probes), np.log(self.scales), np.log(self.sd))))
+
+
+class ResponseSource(StrEnum):
+    """What an array's response was read from."""
+
+    SEX_CHROMOSOMES = auto()  # X against a reference of the other sex
+    CHANGES = auto()  # several clear changes of whole copies
+    PANEL = auto()  # X in the arrays of its panel
+    ASSUMED = auto()
+
+
+@dataclass(frozen=True)
+class Response:
+    value: float  # the share of a trisomy's ideal log2 ratio that the array shows
+    least: float  # it is unlikely to be lower than this
+    source: ResponseSource
 
 
 @dataclass(frozen=True)
@@ -77,12 +95,13 @@ class Summary:
     populations: tuple[Population, ...]  # from low to high
     thresholds: tuple[float, float]  # loss and gain, from the expected level
     calls: tuple[Call, ...]
-    possible: tuple[Call, ...]  # low mosaics that fall short of a call, for review
+    possible: tuple[Call, ...]  # what falls short of a call, for review
     candidates: tuple[Candidate, ...]
     no_data: tuple[Region, ...]  # where the design has probes, but none was usable
     metrics: tuple[Metric, ...]
     flags: tuple[Flag, ...]
     sensitivity: Sensitivity | None
+    response: Response | None = None  # None in a result of version 0.1.0
     panel: str = ""  # digest of the reference panel that was subtracted
     panel_size: int = 0  # its number of arrays
     versions: dict[str, str] = field(default_factory=dict)

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 Direction = Literal["gain", "loss"]
 CallType = Literal["loss", "homozygous_loss", "gain", "amplification"]
+Reason = Literal["threshold", "long", "pair", "restores", "counted", "unsure", "low", "few_probes", "small", "mixture"]
 Sex = Literal["female", "male", "unsure"]
 Tone = Literal["plain", "faint", "pass", "review", "fail", "gain", "loss"]
 TrackRows = dict[str, list[str | int | float]]
@@ -43,6 +44,7 @@ FlagKind = Literal[
     "sex_not_assessed",
     "y_not_counted",
     "y_inferred",
+    "mixture",
 ]
 
 
@@ -93,6 +95,7 @@ class Call(Region):
     outer_start: int
     outer_end: int
     whole_chromosome: bool
+    reason: Reason | None = None
 
 
 class Candidate(Region):
@@ -104,6 +107,7 @@ class Zone(Region):
     expected_log2: float
     normal_copies: int | None
     assessed: bool
+    cross_hybridization: float = 0.0
 
 
 class Pairing(Record):
@@ -115,6 +119,13 @@ class Pairing(Record):
 class Noise(Record):
     scales: list[int]
     sd: list[float]
+    probe_sd: float = 0.0
+
+
+class Response(Record):
+    value: float
+    least: float
+    source: Literal["sex_chromosomes", "changes", "panel", "assumed"]
 
 
 class Population(Record):
@@ -167,6 +178,7 @@ class Summary(Record):
     panel: str
     panel_size: int
     versions: dict[str, str]
+    response: Response | None = None
 
 
 class Assessment(Record):

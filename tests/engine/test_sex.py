@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 import pytest
 
+from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.simulation import SINGLE_CELL, Planted, whole_chromosome
-from cghdesk.engine.zones import sex_linked
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.flags import FlagKind

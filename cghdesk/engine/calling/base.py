@@ -1,135 +1,74 @@
 """What a caller is given and gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from cghdesk.engine.noise import noise_despite_changes, noise_of_normal
-from cghdesk.engine.robust import autosomal_mask, dlrs, partial_sums, probe_sd, smooth_outliers
-from cghdesk.model.calls import Zone
+from cghdesk.engine.calling.segments import Segments
+from cghdesk.engine.copy_number.fitting import CopyModel
+from cghdesk.engine.copy_number.zones import ZoneModel
+from cghdesk.engine.robust import autosomal_mask
+from cghdesk.model.calls import Direction, Reason
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
-from cghdesk.model.results import Noise, Sensitivity
+from cghdesk.model.results import Sensitivity
 from cghdesk.model.settings import setting
 
-_DLRS_ERROR = 3.0  # over the root of the probes: between two and three standard errors of a DLRS
-_LEAST_NORMAL_SHARE, _LEAST_NORMAL_PROBES = 0.25, 100  # to measure noise on uncalled probes alone
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """A run of probes that a caller has called, or lists as possible."""
+
+    rows: slice
+    direction: Direction
+    reason: Reason
+    islands: tuple[slice, ...] = ()  # runs inside it that lie at other levels
+    parent: "Change | None" = None  # the change that it lies within
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Segmented:
-    """A sample that is ready for calling. Deviations are from each zone's expected level."""
+    """A sample that is ready for calling."""
 
-    positions: Positions
-    values: Floats
     smoothed: Floats  # what the segmenter saw
-    breaks: Integers
-    zones: tuple[Zone, ...]
-    before_gc: Floats
-    uncorrected: frozenset[str]  # chromosomes that kept their GC waves
-    remembered: dict[object, Any] = field(default_factory=dict)  # what a caller may use again
+    breaks: Integers  # the segmenter's own
+    segments: Segments
+    copies: CopyModel
+
+    @property
+    def positions(self) -> Positions:
+        return self.segments.sums.positions
+
+    @property
+    def values(self) -> Floats:
+        return self.segments.sums.raw
 
     @cached_property
     def expected(self) -> Floats:
+        """For each probe, its level if it has no change of its own."""
         expected = np.zeros(len(self.values))
-        for zone in self.zones:
-            expected[self.positions.within(zone)] = zone.expected_log2
+        for model in self.copies.zones:
+            expected[model.rows] = model.zone.expected_log2 if model.surrounding is None else model.surrounding
         return expected
 
-    @cached_property
-    def sd(self) -> float:
-        return probe_sd(self.positions, self.values)
+    def assessed(self) -> Iterator[ZoneModel]:
+        return (model for model in self.copies.zones if model.zone.assessed)
 
-    @cached_property
-    def deviation(self) -> Floats:
-        return self.values - self.expected
-
-    @cached_property
-    def winsorized(self) -> Floats:
-        """The deviations, with outliers smoothed."""
-        return smooth_outliers(self.positions, self.deviation, self.sd)
-
-    @cached_property
-    def winsorized_before_gc(self) -> Floats:
-        return smooth_outliers(self.positions, self.before_gc, self.sd)
-
-    @cached_property
-    def sums(self) -> Floats:
-        return partial_sums(self.winsorized)
-
-    @cached_property
-    def levels(self) -> Floats:
-        """Each segment's deviation."""
-        return np.diff(self.sums[self.breaks]) / np.diff(self.breaks)
-
-    @cached_property
-    def noisier(self) -> dict[Zone, float]:
-        """Each zone's probe noise over the array's, at the least. With fewer copies there is less signal."""
-        parts = ((zone, self.values[rows]) for zone, rows, _ in self.assessed())
-        return {zone: dlrs(part) / self.sd / (1 + _DLRS_ERROR / np.sqrt(len(part))) for zone, part in parts}
-
-    @cached_property
-    def spacing(self) -> int:
-        positions = self.positions
-        return sum(positions.span(rows).size for _, rows in positions.by_chromosome()) // len(positions)
-
-    @property
-    def gc_corrected(self) -> bool:
-        return len(self.uncorrected) < len(self.positions.chromosomes)
-
-    @property
-    def longest(self) -> int:
-        return int(np.diff(self.positions.offsets).max())
-
-    def assessed(self) -> Iterator[tuple[Zone, slice, Integers]]:
-        """Each zone that is called, its rows, and its breaks, both ends included."""
-        for zone in self.zones:
-            if zone.assessed:
-                rows = self.positions.within(zone)
-                first, last = np.searchsorted(self.breaks, [rows.start, rows.stop])
-                yield zone, rows, self.breaks[first : last + 1]
-
-    def normal(self, changes: list["Change"]) -> Mask:
-        """The uncalled autosomal probes."""
-        normal = autosomal_mask(self.positions).copy()
+    def unchanged(self, changes: Iterable[Change]) -> Mask:
+        """The autosomal probes outside these changes."""
+        unchanged = autosomal_mask(self.positions).copy()
         for change in changes:
-            normal[change.first : change.last] = False
-        return normal
-
-    def enough(self, normal: Mask) -> bool:
-        least = max(_LEAST_NORMAL_SHARE * np.count_nonzero(autosomal_mask(self.positions)), _LEAST_NORMAL_PROBES)
-        return bool(np.count_nonzero(normal) >= least)
-
-    def noise(self, values: Floats, normal: Mask | None) -> Noise:
-        """The noise on the normal probes, or despite the changes while they are unknown or fill the array."""
-        clean = normal is not None and self.enough(normal)
-        rows = np.flatnonzero(normal if clean and normal is not None else autosomal_mask(self.positions))
-        offsets = np.unique(np.searchsorted(rows, self.positions.offsets))
-        if clean:
-            return noise_of_normal(values[rows] - np.mean(values[rows]), offsets, self.longest)
-        return noise_despite_changes(values[rows], offsets, self.longest)
-
-
-@dataclass(frozen=True)
-class Change:
-    first: int
-    last: int  # the row after its last
-    level: float  # from the expected level
-    possible: bool = False  # short of a call, for review
-
-    @property
-    def probes(self) -> int:
-        return self.last - self.first
+            unchanged[change.rows] = False
+        return unchanged
 
 
 @dataclass(frozen=True)
 class Decision:
     changes: list[Change]
-    noise: Noise
-    thresholds: tuple[float, float]  # loss, gain
+    thresholds: tuple[float, float]  # loss and gain, as measured on the autosomes
     sensitivity: Sensitivity | None = None
 
 
@@ -140,19 +79,22 @@ class Caller(ABC):
     min_probes: int = setting(3, "Fewest probes", "The fewest probes in a call.", "probes", (1, 1000))
     min_size_kb: float = setting(0.0, "Smallest call", "Shorter changes are not called.", "kb", (0, 100_000))
     amplification: float = setting(
-        2.0, "Amplification from", "A gain this high is an amplification. A triplication gives 1.", "log2", (0.6, 6)
-    )
+        2.0, "Amplification from",
+        "A gain this high, at full response, is an amplification. A triplication gives 1.", "log2", (0.6, 6),
+    )  # fmt: skip
     homozygous_loss: float = setting(
-        -1.8, "Homozygous loss from", "A loss this deep has no copy left. One of two copies gives -1.", "log2", (-6, -1)
-    )
+        -1.8, "Homozygous loss from",
+        "A loss this deep, at full response, has no copy left. One of two copies gives -1.", "log2", (-6, -1),
+    )  # fmt: skip
     mosaic_below: float = setting(
         66.0, "Mosaic below",
-        "A large one-copy change is called mosaic when it clearly shows in fewer cells than this. Arrays compress "
-        "ratios, so a change in every cell seldom reads 100%. 0 gives no mosaic fractions.", "% of cells", (0, 100),
+        "A large one-copy change is called mosaic when it clearly shows in fewer cells than this. Regions respond "
+        "unevenly, so a change in every cell seldom reads just 100%. 0 gives no mosaic fractions.",
+        "% of cells", (0, 100),
     )  # fmt: skip
 
     @abstractmethod
     def decide(self, sample: Segmented) -> Decision: ...
 
-    def large_enough(self, positions: Positions, first: int, last: int) -> bool:
-        return bool(positions.end[last - 1] - positions.start[first] >= self.min_size_kb * 1000)
+    def large_enough(self, positions: Positions, rows: slice) -> bool:
+        return positions.span(rows).size >= self.min_size_kb * 1000

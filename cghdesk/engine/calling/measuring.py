@@ -1,18 +1,30 @@
 """Turns a run of probes into a call with all its figures. The analyst's own calls are measured here too."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from cghdesk.engine.calling.base import Caller
-from cghdesk.engine.robust import autosomal_mask, winsorized_mean
+from cghdesk.engine.calling.base import Caller, Change
+from cghdesk.engine.calling.constants import WHOLE_SHARE
+from cghdesk.engine.calling.sums import backbone_spacing, probe_weights
+from cghdesk.engine.robust import autosomal_mask, mad_sd, weighted_median
+from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.build import Genome
-from cghdesk.model.calls import Call, CallType, Zone
-from cghdesk.model.probes import Floats, Mask, Positions
+from cghdesk.model.calls import Call, CallType, Direction, Reason, Zone
+from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.results import Noise
 
-_HIGH_Z, _MEDIUM_Z = 8.0, 5.0
-_MOSAIC_PROBES, _MOSAIC_SIZE = 10, 1_000_000  # a shorter change is low for many reasons beside mosaicism
+_HIGH_Z = 8.0
+_MEDIUM_Z = 5.0
+_CLIP_SDS = 4
+_LEAST_BACKGROUND_PROBES = 5
+# A shorter change is low for many reasons beside mosaicism.
+_MOSAIC_PROBES = 10
+_MOSAIC_SIZE = 1_000_000
+_LEAST_SPAN = 0.3  # of a chromosome, to be called whole: a targeted array may hold one small region of it
+_NO_COPY_LEFT = 0.7  # of the mosaic limit: such a ratio rests on the background, and says less
 
 
 def p_snr(inside: Floats, background: Floats) -> float | None:
@@ -23,8 +35,8 @@ def p_snr(inside: Floats, background: Floats) -> float | None:
     return float(abs(inside.mean() - background.mean()) / noise) if noise > 1e-6 else None
 
 
-@dataclass(frozen=True, eq=False)
-class Ruler:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CallMeasurer:
     positions: Positions
     values: Floats
     zones: tuple[Zone, ...]
@@ -33,68 +45,167 @@ class Ruler:
     rules: Caller
     genome: Genome | None
 
-    def _zone(self, rows: slice) -> tuple[Zone, slice]:
-        """The zone that holds most of the rows, and those rows."""
+    def measure_change(self, change: Change) -> Call:
+        parent = self.measure_change(change.parent) if change.parent else None
+        call = self.measure(change.rows, change.direction, change.islands, parent)
+        return replace(call, reason=change.reason)
+
+    def measure(
+        self, rows: slice, direction: Direction | None, islands: Sequence[slice] = (), parent: Call | None = None
+    ) -> Call:
+        """Without a direction, that of the probes is taken. `parent` is a call that the rows lie within."""
+        positions = self.positions
+        span = positions.span(rows)
+        zone, main = self._main_zone(rows)
+        own = self._without(main, islands)
+        values = self.values[own].astype(np.float64)
+        log2 = _level(values, probe_weights(positions)[own])
+        sd = self._sd(own)
+
+        expected = zone.expected_log2
+        normal = zone.normal_copies
+        whole = self._is_whole(rows, zone, main)
+        restored = self._restored_from(parent, zone, log2, direction)
+        fraction = None
+        if restored:
+            expected, normal = restored
+            kind = CallType.GAIN if log2 > expected else CallType.LOSS
+            copies = zone.normal_copies
+        else:
+            direction = direction or (Direction.GAIN if log2 > expected else Direction.LOSS)
+            kind, copies = self._state(zone, log2, direction, parent)
+            if whole or (len(own) >= _MOSAIC_PROBES and span.size >= _MOSAIC_SIZE):
+                fraction = self._mosaic_fraction(zone, copies, log2, sd, parent)
+
+        chromosome = positions.on(span.chrom)
+        z = abs(log2 - expected) / sd
+        previous_end = int(positions.end[rows.start - 1]) if rows.start > chromosome.start else 0
+        next_start = int(positions.start[rows.stop]) if rows.stop < chromosome.stop else self._length(span.chrom)
+        return Call(
+            span.chrom,
+            span.start,
+            span.end,
+            type=kind,
+            probes=rows.stop - rows.start,
+            log2=log2,
+            expected_log2=expected,
+            p_snr=p_snr(values - expected, self._background(zone, main).astype(np.float64)),
+            z=z,
+            confidence=_confidence(z, len(own)),
+            copy_number=copies,
+            normal_copies=normal,
+            mosaic_fraction=fraction,
+            outer_start=min(previous_end, span.start),
+            outer_end=max(next_start, span.end),
+            whole_chromosome=whole,
+        )
+
+    def _length(self, chrom: str) -> int:
+        return self.genome.lengths.get(chrom, 0) if self.genome else 0
+
+    def _reach(self, rows: slice | Integers) -> float:
+        return float(spacing_of(self.positions).stretch[rows].sum())
+
+    def _main_zone(self, rows: slice) -> tuple[Zone, slice]:
+        """The zone that holds most of the rows' bases, and those rows."""
         chrom = self.positions.chrom_of(rows.start)
         parts = ((zone, self.positions.within(zone)) for zone in self.zones if zone.chrom == chrom)
         shared = ((zone, slice(max(part.start, rows.start), min(part.stop, rows.stop))) for zone, part in parts)
-        return max(shared, key=lambda pair: pair[1].stop - pair[1].start)
+        return max(shared, key=lambda pair: self._reach(pair[1]))
+
+    @staticmethod
+    def _without(rows: slice, islands: Sequence[slice]) -> Integers:
+        own = np.arange(rows.start, rows.stop)
+        kept = np.ones(len(own), bool)
+        for island in islands:
+            kept[max(island.start - rows.start, 0) : max(island.stop - rows.start, 0)] = False
+        return own[kept] if kept.any() else own
+
+    def _sd(self, rows: Integers) -> float:
+        """Of the rows' mean: the white noise falls with their number, and the rest with their bases."""
+        reach = max(self._reach(rows) / backbone_spacing(self.positions), 1)
+        white = self.noise.probe_sd**2
+        return float(np.sqrt(max(self.noise.at(reach) ** 2 - white / reach, 0) + white / len(rows)))
+
+    def _is_whole(self, rows: slice, zone: Zone, main: slice) -> bool:
+        chromosome = self.positions.on(zone.chrom)
+        fills_zone = main == self.positions.within(zone)
+        covers = rows == chromosome or (fills_zone and self._reach(rows) >= WHOLE_SHARE * self._reach(chromosome))
+        spans = self.positions.span(rows).size >= _LEAST_SPAN * self._length(zone.chrom)
+        return covers and spans and rows.stop - rows.start >= _MOSAIC_PROBES
 
     def _background(self, zone: Zone, rows: slice) -> Floats:
         """The uncalled rest of the chromosome, or the uncalled autosomes where next to none is left."""
         around = self.positions.within(zone)
         free = ~self.called[around]
         free[rows.start - around.start : rows.stop - around.start] = False
-        if free.sum() >= 5:
+        if free.sum() >= _LEAST_BACKGROUND_PROBES:
             return self.values[around][free] - zone.expected_log2
         free = autosomal_mask(self.positions) & ~self.called
         free[rows] = False
         return self.values[free]
 
-    def _state(self, zone: Zone, deviation: float, gain: bool) -> tuple[CallType, int | None]:
-        normal = zone.normal_copies
-        copies = round((normal or 0) * 2 ** min(deviation, 12))
-        if gain:
-            kind = CallType.AMPLIFICATION if deviation >= self.rules.amplification else CallType.GAIN
-            return kind, None if normal is None else max(copies, normal + 1)
-        if deviation <= self.rules.homozygous_loss and normal == 2:
-            return CallType.HOMOZYGOUS_LOSS, 0
-        return CallType.LOSS, None if normal is None else max(normal - 1, 0)
-
-    def _mosaic_fraction(self, normal: int | None, copies: int | None, deviation: float, sd: float) -> float | None:
-        if not normal or copies is None or abs(copies - normal) != 1:
+    @staticmethod
+    def _restored_from(
+        parent: Call | None, zone: Zone, log2: float, direction: Direction | None
+    ) -> tuple[float, int | None] | None:
+        """The level and the copies around probes that are back to normal within their parent. None if they are not."""
+        if parent is None or parent.reason is Reason.RESTORES or direction is parent.direction:
             return None
-        fraction = normal * (2**deviation - 1) / (copies - normal)
-        error = normal * 2**deviation * np.log(2) * sd
-        # With no copy left, cross-hybridization keeps the ratio from falling far, so it says less.
-        limit = self.rules.mosaic_below / 100 * (1 if copies else 0.7)
-        return float(fraction) if fraction > 0 and fraction + 2 * error < limit else None
+        around = parent.log2 - parent.expected_log2
+        if parent.normal_copies == zone.normal_copies:
+            level = zone.expected_log2 + around
+            copies = parent.copy_number
+        elif parent.normal_copies is not None and parent.copy_number is not None:
+            # A pseudo-autosomal region has gained or lost what the whole of X has.
+            copies = 2 + parent.copy_number - parent.normal_copies
+            level = zone.level_of(2 + (copies - 2) * (parent.mosaic_fraction or 1))
+        else:
+            return None
+        if abs(zone.change_at(log2)) >= abs(zone.change_at(log2) - zone.change_at(level)) / 2:
+            return None
+        return level, copies
 
-    def measure(self, rows: slice, gain: bool | None = None) -> Call:
-        positions, span = self.positions, self.positions.span(rows)
-        zone, main = self._zone(rows)
-        values = self.values[main].astype(np.float64)
-        log2, sd = winsorized_mean(values), self.noise.at(len(values))
-        deviation = log2 - zone.expected_log2
-        kind, copies = self._state(zone, deviation, deviation > 0 if gain is None else gain)
-        chromosome = positions.on(span.chrom)
-        probes, length = rows.stop - rows.start, self.genome.lengths.get(span.chrom, 0) if self.genome else 0
-        whole = rows == chromosome or (
-            main == positions.within(zone) and probes >= 0.9 * (chromosome.stop - chromosome.start)
-        )
-        # A targeted array may hold one small region of a chromosome.
-        whole = whole and probes >= _MOSAIC_PROBES and span.size >= 0.3 * length
-        broad = whole or (probes >= _MOSAIC_PROBES and span.size >= _MOSAIC_SIZE)
-        z = abs(deviation) / sd
-        return Call(
-            span.chrom, span.start, span.end, type=kind, probes=probes, log2=log2, expected_log2=zone.expected_log2,
-            p_snr=p_snr(values - zone.expected_log2, self._background(zone, main).astype(np.float64)),
-            z=z,
-            confidence="high" if z >= _HIGH_Z and probes > 2 else "medium" if z >= _MEDIUM_Z else "low",
-            copy_number=copies,
-            normal_copies=zone.normal_copies,
-            mosaic_fraction=self._mosaic_fraction(zone.normal_copies, copies, deviation, sd) if broad else None,
-            outer_start=min(int(positions.end[rows.start - 1]), span.start) if rows.start > chromosome.start else 0,
-            outer_end=max(int(positions.start[rows.stop]) if rows.stop < chromosome.stop else length, span.end),
-            whole_chromosome=whole,
-        )  # fmt: skip
+    def _state(self, zone: Zone, log2: float, direction: Direction, parent: Call | None) -> tuple[CallType, int | None]:
+        normal = zone.normal_copies
+        mixture = zone.copies_at(log2)
+        height = np.log2(max(mixture, 1e-3) / (2 if normal is None else max(normal, 1)))
+        # What departs further than the change around it has at least one copy more, or fewer.
+        departed = normal
+        if parent and parent.direction is direction and parent.normal_copies == normal:
+            goes_further = abs(log2 - zone.expected_log2) > abs(parent.log2 - parent.expected_log2)
+            departed = parent.copy_number if goes_further else normal
+        if direction is Direction.GAIN:
+            kind = CallType.AMPLIFICATION if height >= self.rules.amplification else CallType.GAIN
+            return kind, None if departed is None else max(round(mixture), departed + 1)
+        if normal is None or departed is None:
+            return CallType.LOSS, None
+        copies = 0 if height <= self.rules.homozygous_loss else max(departed - 1, 0)
+        return CallType.HOMOZYGOUS_LOSS if copies == 0 and normal == 2 else CallType.LOSS, copies
+
+    def _mosaic_fraction(
+        self, zone: Zone, copies: int | None, log2: float, sd: float, parent: Call | None
+    ) -> float | None:
+        normal = zone.normal_copies
+        if normal is None or copies is None or copies == normal:
+            return None
+        in_a_mosaic = parent is not None and parent.mosaic_fraction is not None
+        if abs(copies - normal) > 1 and not in_a_mosaic:
+            return None
+        fraction = zone.change_at(log2) / (copies - normal)
+        highest = zone.change_at(log2 + 2 * sd * np.sign(copies - normal)) / (copies - normal)
+        limit = self.rules.mosaic_below / 100 * (1 if copies else _NO_COPY_LEFT)
+        return float(fraction) if fraction > 0 and highest < limit else None
+
+
+def _level(values: Floats, weights: Floats) -> float:
+    """The weighted mean, after clipping at four robust SDs from the median."""
+    median = weighted_median(values, weights) if np.ptp(weights) > 0 else np.median(values)
+    limit = _CLIP_SDS * mad_sd(values)
+    return float(np.average(np.clip(values, median - limit, median + limit), weights=weights))
+
+
+def _confidence(z: float, probes: int) -> Literal["high", "medium", "low"]:
+    if z >= _HIGH_Z and probes > 2:
+        return "high"
+    return "medium" if z >= _MEDIUM_Z else "low"

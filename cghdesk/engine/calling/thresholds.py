@@ -7,6 +7,7 @@ import numpy as np
 
 from cghdesk.engine.calling.base import Caller, Change, Decision, Segmented
 from cghdesk.engine.robust import LEAST_SD, means_between, windowed_sd
+from cghdesk.model.calls import Direction, Reason
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.settings import setting
 
@@ -16,20 +17,28 @@ _SETTLED, _MOST_ROUNDS = 0.01, 20
 def beyond(rules: Caller, sample: Segmented, loss: float, gain: float) -> list[Change]:
     """Each run of neighbouring segments beyond one threshold."""
     changes = []
-    deviation = sample.winsorized if sample.smoothed is sample.values else sample.smoothed - sample.expected
-    for _, rows, breaks in sample.assessed():
-        levels = means_between(deviation[rows], breaks - rows.start)
+    is_smoothed = sample.smoothed is not sample.values
+    deviation = (sample.smoothed if is_smoothed else sample.segments.sums.values) - sample.expected
+    for model in sample.assessed():
+        if model.sd > 0:
+            continue  # Y against a female, or in one, has no ratio that a threshold could judge
+        breaks = sample.breaks[(sample.breaks >= model.rows.start) & (sample.breaks <= model.rows.stop)]
+        levels = means_between(deviation[model.rows], breaks - model.rows.start)
         side = (levels > gain).astype(int) - (levels < loss)
-        for a, b in pairwise([*np.flatnonzero(np.diff(side, prepend=2)).tolist(), len(side)]):
-            first, last = int(breaks[a]), int(breaks[b])
-            if side[a] and last - first >= rules.min_probes and rules.large_enough(sample.positions, first, last):
-                changes.append(Change(first, last, float(deviation[first:last].mean())))
+        for first, stop in pairwise([*np.flatnonzero(np.diff(side, prepend=2)).tolist(), len(side)]):
+            rows = slice(int(breaks[first]), int(breaks[stop]))
+            if (
+                side[first]
+                and rows.stop - rows.start >= rules.min_probes
+                and rules.large_enough(sample.positions, rows)
+            ):
+                direction = Direction.GAIN if side[first] > 0 else Direction.LOSS
+                changes.append(Change(rows=rows, direction=direction, reason=Reason.THRESHOLD))
     return changes
 
 
 def _decision(rules: Caller, sample: Segmented, loss: float, gain: float) -> Decision:
-    changes = beyond(rules, sample, loss, gain)
-    return Decision(changes, sample.noise(sample.winsorized, sample.normal(changes)), (loss, gain))
+    return Decision(beyond(rules, sample, loss, gain), (loss, gain))
 
 
 @dataclass(frozen=True)
@@ -55,14 +64,15 @@ class Published(Fixed):
 
     def decide(self, sample: Segmented) -> Decision:
         loss, gain = self.t3, self.t2
+        deviation = sample.values - sample.expected
         for _ in range(_MOST_ROUNDS if self.iterate else 0):
             changes = beyond(self, sample, loss, gain)
-            background = sample.deviation[sample.normal(changes)]
+            background = deviation[sample.unchanged(changes)]
             if not changes or len(background) < 2:
                 break
             # Signal over p-SNR leaves the larger of the two SDs. The longest change gives the steadiest.
-            longest = max(changes, key=lambda change: change.probes)
-            inside = sample.deviation[longest.first : longest.last]
+            longest = max(changes, key=lambda change: change.rows.stop - change.rows.start)
+            inside = deviation[longest.rows]
             threshold = float(max(inside.std(ddof=int(len(inside) > 1)), background.std(ddof=1), LEAST_SD))
             settled = abs(threshold - gain) < _SETTLED * threshold and loss == -gain
             loss, gain = -threshold, threshold

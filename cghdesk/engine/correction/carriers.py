@@ -11,9 +11,9 @@ from itertools import pairwise
 import numpy as np
 
 from cghdesk.engine.noise import noise_of_normal
+from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs, means_between, partial_sums, winsorized_sd
 from cghdesk.engine.segmentation.cbs import Cbs
-from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Floats, Integers, Positions
 from cghdesk.model.progress import Progress

@@ -13,6 +13,7 @@ from scipy.linalg import solveh_banded
 from cghdesk.engine.correction.carriers import LARGE_CHANGE, block_means
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, match_keys, place_keys
 from cghdesk.engine.profile import Profile
+from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.robust import (
     LEAST_SD,
     autosomal_mask,
@@ -24,7 +25,6 @@ from cghdesk.engine.robust import (
 )
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.step import StepOutput
-from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import Flag, FlagKind

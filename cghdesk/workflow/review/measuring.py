@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from cghdesk.engine.calling.measuring import Ruler
+from cghdesk.engine.calling.constants import NESTED_SHARE
+from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.settings import Settings
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.regions import Region
@@ -24,7 +25,17 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
     for region in abnormal:
         is_abnormal[positions.within(region)] = True
     rules = Settings.of(known_settings(sample.settings)).calling
-    ruler = Ruler(positions, result.final, summary.zones, is_abnormal, summary.noise, rules, genome_of(sample))
+    call_measurer = CallMeasurer(
+        positions=positions,
+        values=result.final,
+        zones=summary.zones,
+        called=is_abnormal,
+        noise=summary.noise,
+        rules=rules,
+        genome=genome_of(sample),
+    )
+
+    computed = (*summary.calls, *summary.possible)
 
     def measure(region: Region, direction: Direction | None) -> Call:
         rows = positions.within(region)
@@ -33,9 +44,17 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         if len(inside) == 0:
             return Call.without_probes(region, direction or Direction.LOSS)
         rows = slice(rows.start, rows.start + int(inside[-1]) + 1)
-        return ruler.measure(rows, None if direction is None else direction is Direction.GAIN)
+        islands = [positions.within(call) for call in computed if call.reason and _lies_within(call, region)]
+        around = [call for call in computed if _lies_within(region, call)]
+        parent = min(around, key=lambda call: call.size, default=None)
+        return call_measurer.measure(rows, direction, islands, parent)
 
     return measure
+
+
+def _lies_within(inner: Region, outer: Region) -> bool:
+    """As a change of its own. With more of the outer one, it would be that change with other edges."""
+    return outer.contains(inner) and inner.size < NESTED_SHARE * outer.size
 
 
 def with_findings(sample: Sample, result: Result) -> Sample:

@@ -53,7 +53,7 @@ def _normalize(
         needs_centring=normalization.centres_population,
         table_log2=ratios.log2 if ratios.intensity is None else None,
         find_populations=normalization.populations,
-        y_signal=measure_y(spots, genome),
+        y_signal=measure_y(ratios),
         raw=raw.log2,
         intensity=ratios.intensity,
         test_dye=spots.test_dye,

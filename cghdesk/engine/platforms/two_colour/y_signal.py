@@ -1,42 +1,28 @@
-"""What the spots on Y say about the sexes. They are read before the filter: a weak spot there is evidence."""
+"""How brightly the reference channel shows Y."""
 
 import numpy as np
 
-from cghdesk.engine.platforms.two_colour.filtering import Spots, log2_signals
-from cghdesk.engine.sex import LEAST_SEX_PROBES, YSignal
-from cghdesk.engine.zones import sex_linked
-from cghdesk.genome.build import Genome
+from cghdesk.engine.copy_number.y_brightness import YSignal
+from cghdesk.engine.platforms.two_colour.filtering import log2_signals
+from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
+from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.model.chromosomes import X, Y
-from cghdesk.model.probes import Floats, Mask
 
-_DARK = -2.0  # log2 of Y's brightness over the autosomes': a single copy gives about -1
-_BELOW_X = -0.4  # a Y dimmer than X by this much may be a second X, or probes that cross-hybridize in a female
+_LEAST_PROBES = 3
+_MOST_BACKGROUND = 0.6  # of the autosomes' brightness: no array cross-hybridizes more
 
 
-def measure_y(spots: Spots, genome: Genome | None) -> YSignal | None:
-    """None with too few spots on Y, or none on the autosomes to compare them with."""
-    present = np.isfinite(spots.log2)
-    autosomal = spots.design.autosomal & present
-    on_y = sex_linked(spots.design, Y, genome) & present
-    if on_y.sum() < LEAST_SEX_PROBES or not autosomal.any():
+def measure_y(ratios: ProbeRatios) -> YSignal | None:
+    """None for a file of ratios, and with too few probes on X, Y or the autosomes."""
+    positions = ratios.positions
+    on_x = sex_linked(positions, X, ratios.genome)
+    on_y = sex_linked(positions, Y, ratios.genome)
+    if ratios.intensity is None or min(on_x.sum(), on_y.sum(), positions.autosomal.sum()) < _LEAST_PROBES:
         return None
-    has_y: tuple[bool | None, bool | None] = (None, None)
-    if spots.intensity is not None:
-        on_x = sex_linked(spots.design, X, genome) & present
-        test, reference = log2_signals(spots.log2, spots.intensity)
-        has_y = (_has_y(test, autosomal, on_x, on_y), _has_y(reference, autosomal, on_x, on_y))
-    return YSignal(
-        raw_log2=float(np.median(spots.log2[on_y])), usable_share=float(spots.usable[on_y].mean()), has_y=has_y
-    )
-
-
-def _has_y(log2_signal: Floats, autosomal: Mask, on_x: Mask, on_y: Mask) -> bool | None:
-    """Whether one channel's DNA has a Y, by its brightness. None where that cannot tell."""
-    usual = np.median(log2_signal[autosomal])
-    y_brightness = np.median(log2_signal[on_y]) - usual
-    x_brightness = np.median(log2_signal[on_x]) - usual if on_x.any() else 0
-    if y_brightness < _DARK:
-        return False
-    if y_brightness - x_brightness > _BELOW_X:
-        return True
-    return None
+    reference = 2 ** log2_signals(ratios.log2, ratios.intensity)[1]
+    autosomal = np.median(reference[positions.autosomal])
+    y = np.median(reference[on_y])
+    # In a female reference, Y's brightness is the background of every probe. The rest is two copies.
+    one_copy = (autosomal - min(y, _MOST_BACKGROUND * autosomal)) / 2
+    below_x = float(np.log2(y / np.median(reference[on_x])))
+    return YSignal(rows=on_y, reference_copies=reference[on_y] / one_copy, below_x=below_x)

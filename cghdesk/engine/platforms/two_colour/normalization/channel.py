@@ -7,9 +7,9 @@ import numpy as np
 from cghdesk.engine.platforms.two_colour.filtering import log2_signals
 from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
+from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.robust import LEAST_SD, autosomal_mask
 from cghdesk.engine.step import StepOutput
-from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Floats
 from cghdesk.model.settings import setting

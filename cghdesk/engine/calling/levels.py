@@ -1,0 +1,100 @@
+"""The test for levels: how far a piece stands out from the level that is expected of it, at its own length."""
+
+import numpy as np
+
+from cghdesk.engine.calling.breakpoints import step_z
+from cghdesk.engine.calling.constants import LEAST_LEVEL_SD, PLACEMENTS, UNEVEN_RESPONSE
+from cghdesk.engine.calling.noise_model import NoiseModel, critical_z
+from cghdesk.engine.calling.pieces import Piece
+from cghdesk.engine.calling.segments import Segments
+from cghdesk.engine.calling.sums import Stretch
+from cghdesk.engine.copy_number.zones import ZoneModel
+from cghdesk.model.calls import Direction
+from cghdesk.model.probes import Floats
+
+_MOST_TAILED_PROBES = 100  # the mean of more no longer inherits its probes' heavy tails
+_LEAST_EDGE_PROBES = 16  # fewer on either side of an edge can be a few outliers
+_FLANK = 2  # on each side, in lengths of the piece
+_LEAST_OWN_WAVE = 0.4  # the flanks are never trusted to explain more than the rest of a piece's wave
+
+
+def needed_z(noise: NoiseModel, probes: float, risk: float, whole: bool = False) -> float:
+    """Noise has as many tries as there are places for a piece of this length."""
+    return critical_z(risk, 1 if whole else PLACEMENTS * noise.probes / probes)
+
+
+def level_z(piece: Piece, base: float, model: ZoneModel, segments: Segments) -> float:
+    """The better of two tests: against `base`, and against the flanks, which ride the same long waves."""
+    noise = segments.noise
+    own = piece.own
+    deviation = own.level - base
+    white = noise.white_variance(own)
+    if own.probes <= _MOST_TAILED_PROBES:
+        white = max(white, tailed_variance(_deviations(piece, base, segments), noise) * own.weighted_noise / own.weight)
+    uneven = (UNEVEN_RESPONSE * base) ** 2 if model.sd == 0 else model.sd**2
+    z = abs(deviation) / np.sqrt(white + noise.shared_variance(own) + uneven)
+
+    flanks = _flanks(piece, model, segments)
+    if flanks is not None:
+        contrast = min(abs(deviation), (own.level - flanks.level) * np.sign(deviation))
+        variance = white + noise.white_variance(flanks) + contrast_variance(own, flanks, noise) + uneven
+        z = max(z, contrast / np.sqrt(variance))
+    return float(z)
+
+
+def edge_margin(piece: Piece, base: float, model: ZoneModel, segments: Segments, risk: float) -> float:
+    """By how much the steps up into a piece and down out of it pass the z that is needed, at their best scale.
+
+    A long piece can be no higher than the waves around it, and yet have edges that no wave has.
+    """
+    sums = segments.sums
+    first = piece.rows.start
+    stop = piece.rows.stop
+    deviation = piece.own.level - base
+    best = -np.inf
+    size = _LEAST_EDGE_PROBES
+    while size <= min(piece.probes // 2, first - model.rows.start, model.rows.stop - stop):
+        left = (sums.between(first, first + size), sums.between(first - size, first))
+        right = (sums.between(stop - size, stop), sums.between(stop, stop + size))
+        scores = []
+        for inside, outside in (left, right):
+            step = inside.level - outside.level
+            # A step counts only as far as it leads away from the base.
+            scores.append(step_z(inside, outside, segments.noise) * np.clip(deviation / step, -1, 1) if step else 0)
+        best = max(best, min(scores) - needed_z(segments.noise, size, risk))
+        size *= 2
+    return float(best)
+
+
+def _deviations(piece: Piece, base: float, segments: Segments) -> Floats:
+    """Of the piece's own probes, as they would be at the array's usual noise."""
+    rows = np.arange(piece.rows.start, piece.rows.stop)
+    for island in piece.islands:
+        rows = rows[(rows < island.rows.start) | (rows >= island.rows.stop)]
+    return (segments.sums.raw[rows] - base) / np.sqrt(segments.sums.local_noise[rows])
+
+
+def tailed_variance(deviations: Floats, noise: NoiseModel) -> float:
+    """The variance at which a Gaussian mean would be as rare as these probes are among the array's own outliers."""
+    mean = float(deviations.mean())
+    scores = noise.tails[Direction.GAIN if mean > 0 else Direction.LOSS].normal_scores(deviations)
+    z = max(float(scores.sum()) * np.sign(mean) / np.sqrt(len(scores)), 1e-3)
+    return float((mean / z) ** 2)
+
+
+def _flanks(piece: Piece, model: ZoneModel, segments: Segments) -> Stretch | None:
+    """Both flanks as one. None unless each is at least as long as the piece."""
+    first = max(piece.rows.start - _FLANK * piece.probes, model.rows.start)
+    stop = min(piece.rows.stop + _FLANK * piece.probes, model.rows.stop)
+    if min(piece.rows.start - first, stop - piece.rows.stop) < piece.probes:
+        return None
+    return segments.sums.between(first, piece.rows.start).plus(segments.sums.between(piece.rows.stop, stop))
+
+
+def contrast_variance(own: Stretch, flanks: Stretch, noise: NoiseModel) -> float:
+    """Of a stretch's mean less its flanks', without the white noise: the waves that are shorter than all three."""
+    around = own.plus(flanks)
+    wave = noise.wave(own.reach)
+    unshared = max(wave - noise.wave(around.reach), _LEAST_OWN_WAVE * wave) * (around.weight / flanks.weight) ** 2
+    gc_contrast = own.weighted_gc / own.weight - flanks.weighted_gc / flanks.weight
+    return unshared * own.weighted_noise / own.weight + noise.gc * gc_contrast**2 + LEAST_LEVEL_SD**2

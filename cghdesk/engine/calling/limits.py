@@ -1,0 +1,73 @@
+"""The smallest changes that a sample surely shows, from the same noise and the same tests that call them."""
+
+import numpy as np
+
+from cghdesk.engine.calling.base import Segmented
+from cghdesk.engine.calling.constants import MOSAIC_MARGIN, SURE_Z, UNEVEN_RESPONSE
+from cghdesk.engine.calling.levels import needed_z, tailed_variance
+from cghdesk.engine.calling.noise_model import NoiseModel
+from cghdesk.engine.calling.sums import Stretch
+from cghdesk.engine.copy_number.response import cross_hybridization, ideal_log2
+from cghdesk.model.calls import Zone
+from cghdesk.model.chromosomes import is_autosome
+from cghdesk.model.results import Sensitivity
+
+_GC_RICH = 2.0  # in SDs: a limit must hold in 1p36, 16p13 and 22q11 too
+_HEIGHT_LEFT = 0.9  # a low mosaic lifts the baseline and the dye curve a little, and so loses some of its height
+_LEAST_CHROMOSOMES = 3  # fewer are their own baseline, so a change of a whole one cannot show
+
+
+def detection_limits(sample: Segmented, risk: float, segment_size: float) -> Sensitivity:
+    """At the lowest response that the array is likely to have."""
+    noise = sample.segments.noise
+    sums = sample.segments.sums
+    k = cross_hybridization(sample.copies.response.least)
+    autosome = Zone("", 0, 0, cross_hybridization=float(k))
+    longest = int(np.diff(sample.positions.offsets).max())
+
+    chromosomes = [
+        sums.between(model.rows.start, model.rows.stop) for model in sample.assessed() if is_autosome(model.zone.chrom)
+    ]
+    whole_fraction = None
+    if len(chromosomes) >= _LEAST_CHROMOSOMES:
+        z = needed_z(noise, 1, risk, whole=True)
+        whole_fraction = _cell_fraction(max(map(noise.sd, chromosomes)), z, autosome)
+
+    probes = max(segment_size / sums.spacing, 1)
+    segment_fraction = None
+    if 2 <= probes <= longest:
+        segment_fraction = _cell_fraction(noise.sd(_even(probes, _GC_RICH)), needed_z(noise, probes, risk), autosome)
+    return Sensitivity(
+        loss_probes=_fewest_probes(float(ideal_log2(1, 2, k)), noise, risk, longest),
+        gain_probes=_fewest_probes(float(ideal_log2(3, 2, k)), noise, risk, longest),
+        probe_spacing=round(sums.spacing),
+        mosaic_fraction=whole_fraction,
+        segment_size=round(segment_size),
+        segment_fraction=segment_fraction,
+    )
+
+
+def _even(probes: float, gc: float = 0.0) -> Stretch:
+    """So many probes of the backbone."""
+    return Stretch(probes, probes, 0, gc * probes, probes, probes, probes)
+
+
+def _cell_fraction(sd: float, z: float, autosome: Zone) -> float | None:
+    """For a gain of one copy, which is lower than a loss. None if not even every cell would do."""
+    fraction = autosome.change_at((z + MOSAIC_MARGIN / 2 + SURE_Z) * sd / _HEIGHT_LEFT)
+    return fraction if fraction <= 1 else None
+
+
+def _fewest_probes(level: float, noise: NoiseModel, risk: float, longest: int) -> int | None:
+    probes = 3
+    while probes <= longest:
+        stretch = _even(probes, _GC_RICH)
+        sd = np.hypot(noise.sd(stretch), UNEVEN_RESPONSE * level)
+        lowest = abs(level) - SURE_Z * sd
+        if lowest > 0:
+            tailed = tailed_variance(np.full(probes, np.sign(level) * lowest), noise)
+            variance = max(noise.white_variance(stretch), tailed) + noise.shared_variance(stretch)
+            if lowest / np.sqrt(variance) >= needed_z(noise, probes, risk):
+                return probes
+        probes += max(1, probes // 10)
+    return None

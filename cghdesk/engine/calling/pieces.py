@@ -1,0 +1,99 @@
+"""Joins a zone's segments into pieces of one state, each with the islands that interrupt it.
+
+A trisomy with a deletion inside is one piece with one island, and so is a mosaic that a common variant has cut in two.
+"""
+
+from dataclasses import dataclass
+
+from cghdesk.engine.calling.breakpoints import is_step
+from cghdesk.engine.calling.constants import NESTED_SHARE, SAME_STATE, WHOLE_COPY, WHOLE_SHARE
+from cghdesk.engine.calling.segments import Segments
+from cghdesk.engine.calling.sums import Stretch
+from cghdesk.engine.copy_number.zones import ZoneModel
+
+_MOST_ISLANDS = 8  # in a row, so that the work stays linear
+
+
+@dataclass(frozen=True)
+class Piece:
+    rows: slice
+    own: Stretch  # without its islands
+    islands: tuple["Piece", ...] = ()
+
+    @property
+    def probes(self) -> int:
+        return self.rows.stop - self.rows.start
+
+
+@dataclass(frozen=True, kw_only=True)
+class Joiner:
+    segments: Segments
+    model: ZoneModel
+    broad_size: float  # in bp: a shorter change that returns to normal is two changes
+    least_probes: int  # fewer are no return to normal
+    amplified: float  # the copies gained from which all levels are one state
+
+    def pieces(self) -> list[Piece]:
+        pieces: list[Piece] = []
+        for rows, stretch in self.segments.within(self.model.rows):
+            pieces.append(Piece(rows, stretch))
+            while (first := self._last_resumes(pieces)) is not None:
+                left, *between, right = pieces[first:]
+                islands = (*left.islands, *between, *right.islands)
+                pieces[first:] = [Piece(slice(left.rows.start, right.rows.stop), left.own.plus(right.own), islands)]
+        return self._whole(pieces)
+
+    def _last_resumes(self, pieces: list[Piece]) -> int | None:
+        """The earlier piece whose state the last one takes up again."""
+        right = pieces[-1]
+        for first in range(len(pieces) - 2, max(len(pieces) - 3 - _MOST_ISLANDS, -1), -1):
+            left = pieces[first]
+            if self._bridges(left, pieces[first + 1 : -1], right) and self._same_state(left, right):
+                return first
+        return None
+
+    def _change(self, piece: Piece) -> float:
+        return self.model.zone.change_at(piece.own.level)
+
+    def _same_state(self, left: Piece, right: Piece) -> bool:
+        lesser, greater = sorted((self._change(left), self._change(right)), key=abs)
+        if lesser >= self.amplified:
+            return True
+        if lesser * greater >= SAME_STATE * greater**2 and abs(greater - lesser) < WHOLE_COPY:
+            return True
+        # Neighbours are parted by a breakpoint that has already stood its test.
+        return left.rows.stop < right.rows.start and not is_step(left.own, right.own, self.segments.noise)
+
+    def _bridges(self, left: Piece, between: list[Piece], right: Piece) -> bool:
+        """Whether one change can go on across the pieces between two flanks.
+
+        What departs further the same way holds the change too. Anything else is an interruption.
+        """
+        change = self._change(max(left, right, key=self._reach))
+        flanks = (self._reach(left), self._reach(right))
+        if sum(map(self._reach, between)) > 2 * NESTED_SHARE * sum(flanks):
+            return False
+        is_change = abs(change) > self._least_change(left, right)
+        interruptions = [piece for piece in between if not (is_change and self._change(piece) / change > 1)]
+        if not interruptions:
+            return True
+        if sum(map(self._reach, interruptions)) > min(*flanks, NESTED_SHARE * sum(flanks)):
+            return False
+        is_broad = self.segments.sums.positions.span(slice(left.rows.start, right.rows.stop)).size >= self.broad_size
+        return is_broad or sum(piece.probes for piece in interruptions) < self.least_probes
+
+    def _least_change(self, left: Piece, right: Piece) -> float:
+        """In copies: flanks within three SDs of normal hold nothing, for noise has a direction too."""
+        zone = self.model.zone
+        return zone.change_at(zone.expected_log2 + 3 * self.segments.noise.sd(left.own.plus(right.own)))
+
+    def _reach(self, piece: Piece) -> float:
+        return self.segments.sums.between(piece.rows.start, piece.rows.stop).reach
+
+    def _whole(self, pieces: list[Piece]) -> list[Piece]:
+        """A piece that covers nearly all the zone takes in its ends as islands."""
+        main = max(pieces, key=self._reach)
+        if self._reach(main) < WHOLE_SHARE * sum(map(self._reach, pieces)):
+            return pieces
+        islands = [piece for piece in pieces if piece is not main] + list(main.islands)
+        return [Piece(self.model.rows, main.own, tuple(sorted(islands, key=lambda piece: piece.rows.start)))]

@@ -1,0 +1,108 @@
+"""Makes the changes on X and Y whole: across the pseudo-autosomal edges, and in line with their counts."""
+
+from dataclasses import replace
+
+from cghdesk.engine.calling.base import Change, Segmented
+from cghdesk.engine.calling.constants import SAME_STATE
+from cghdesk.engine.copy_number.zones import ZoneModel
+from cghdesk.model.calls import Direction, Reason
+from cghdesk.model.chromosomes import X, Y, is_autosome
+
+
+def complete_sex_chromosomes(sample: Segmented, changes: list[Change]) -> list[Change]:
+    positions = sample.positions
+    completed = [change for change in changes if is_autosome(positions.chrom_of(change.rows.start))]
+    for chrom in (X, Y):
+        models = [model for model in sample.copies.zones if model.zone.chrom == chrom]
+        own = [change for change in changes if positions.chrom_of(change.rows.start) == chrom]
+        if models:
+            main = max(models, key=lambda model: model.zone.size)
+            own = _with_count(sample, main, own)
+            completed += _across_edges(sample, main, models, own)
+    return completed
+
+
+def _with_count(sample: Segmented, main: ZoneModel, changes: list[Change]) -> list[Change]:
+    """X, Y and the pseudo-autosomal regions together can show a count that none of them shows alone."""
+    sexes = sample.copies.sexes
+    count = sexes.counts.get(main.zone.chrom)
+    if count and count.copies != count.normal and main.zone.assessed:
+        direction = Direction.GAIN if count.copies > count.normal else Direction.LOSS
+        in_main = [change for change in changes if main.rows.start <= change.rows.start < main.rows.stop]
+        shown = sum(change.rows.stop - change.rows.start for change in in_main if change.direction is direction)
+        if 2 * shown < main.rows.stop - main.rows.start:
+            reason = Reason.COUNTED if count.sure else Reason.UNSURE
+            changes = [change for change in changes if change.rows != main.rows]
+            changes.insert(0, Change(rows=main.rows, direction=direction, reason=reason))
+        elif not count.sure and sexes.pairing.sample != sexes.pairing.reference:
+            # The expected level rests on the count, so the caller's own test says nothing more.
+            changes = _whole_as(changes, main, Reason.UNSURE)
+    return _whole_as(changes, main, Reason.MIXTURE) if sexes.is_mixture else changes
+
+
+def _whole_as(changes: list[Change], main: ZoneModel, reason: Reason) -> list[Change]:
+    return [replace(change, reason=reason) if change.rows == main.rows else change for change in changes]
+
+
+def _across_edges(sample: Segmented, main: ZoneModel, models: list[ZoneModel], changes: list[Change]) -> list[Change]:
+    """Segments end at pseudo-autosomal edges. A change does not."""
+    chromosome = sample.positions.on(main.zone.chrom)
+    joined: list[Change] = []
+    for change in sorted(changes, key=lambda change: (change.rows.start, -change.rows.stop)):
+        if change.rows == main.rows and _ends_follow(sample, main, models, change):
+            joined = [other for other in joined if not _goes_with(sample, other, change)]
+            joined.append(replace(change, rows=chromosome))
+        elif any(other.rows == chromosome and _goes_with(sample, change, other) for other in joined):
+            continue
+        elif joined and _continues(sample, joined[-1], change):
+            before = joined[-1]
+            surer = change if before.reason.is_doubt else before
+            rows = slice(before.rows.start, change.rows.stop)
+            joined[-1] = replace(surer, rows=rows, islands=before.islands + change.islands)
+        else:
+            joined.append(change)
+    return joined
+
+
+def _model_of(sample: Segmented, change: Change) -> ZoneModel:
+    middle = (change.rows.start + change.rows.stop) // 2
+    return next(model for model in sample.copies.zones if middle < model.rows.stop)
+
+
+def _copies_changed(sample: Segmented, change: Change) -> float:
+    model = _model_of(sample, change)
+    first = max(change.rows.start, model.rows.start)
+    stop = min(change.rows.stop, model.rows.stop)
+    return model.zone.change_at(sample.segments.sums.between(first, stop).level)
+
+
+def _ends_follow(sample: Segmented, main: ZoneModel, models: list[ZoneModel], change: Change) -> bool:
+    """Whether a change of all that is sex-linked is one of the whole chromosome.
+
+    It is not if the pseudo-autosomal regions plainly stayed as they were, and no other count explains that.
+    """
+    sums = sample.segments.sums
+    for model in models:
+        if model is not main and model.zone.normal_copies == 2 and model.surrounding is None:
+            stretch = sums.between(model.rows.start, model.rows.stop)
+            following = model.zone.level_of(2 + _copies_changed(sample, change))
+            stayed = abs(stretch.level - model.zone.expected_log2) < abs(stretch.level - following)
+            if stayed and abs(stretch.level - following) > 5 * sample.segments.noise.sd(stretch):
+                return False
+    return True
+
+
+def _goes_with(sample: Segmented, change: Change, whole: Change) -> bool:
+    """Whether a change of an end shows only the copies that came or went with the whole chromosome."""
+    model = _model_of(sample, change)
+    return change.rows == model.rows and model.surrounding is None and change.direction is whole.direction
+
+
+def _continues(sample: Segmented, before: Change, change: Change) -> bool:
+    """Whether two changes meet at an edge, with the same copies on both sides."""
+    one = _model_of(sample, before)
+    other = _model_of(sample, change)
+    if before.rows.stop != change.rows.start or one is other or one.zone.normal_copies != other.zone.normal_copies:
+        return False
+    lesser, greater = sorted((_copies_changed(sample, before), _copies_changed(sample, change)), key=abs)
+    return before.direction is change.direction and lesser * greater >= SAME_STATE * greater**2

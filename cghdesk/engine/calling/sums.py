@@ -1,0 +1,109 @@
+"""A sample's ratios as running sums, from which any stretch's mean and size come in a few steps."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from cghdesk.engine.calling.constants import CLUSTER_PROBES
+from cghdesk.engine.robust import LEAST_SD, autosomal_mask, block_breaks, partial_sums, probe_sd, smooth_outliers
+from cghdesk.engine.spacing import spacing_of
+from cghdesk.model.probes import Floats, Integers, Positions
+
+_LOCAL_PROBES = 50  # the noise of a place is that of so many probes around it
+_SD_ERROR = 3.0  # over the root of the probes: between two and three standard errors of a robust SD
+
+
+class Stretch(NamedTuple):
+    """Sums over some probes. Those of two stretches add up to those of both."""
+
+    probes: float
+    weight: float
+    weighted_log2: float
+    weighted_gc: float  # of GC content, in SDs from the usual
+    weighted_noise: float  # of the local noise's variance, as a multiple of the array's
+    white: float  # of squared weight times that multiple
+    reach: float  # the bases that the probes stand for, in usual spacings
+
+    @property
+    def level(self) -> float:
+        return self.weighted_log2 / self.weight
+
+    def plus(self, other: "Stretch") -> "Stretch":
+        return Stretch(*(own + added for own, added in zip(self, other, strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class Sums:
+    positions: Positions
+    raw: Floats
+    values: Floats  # with single outliers pulled in
+    weights: Floats
+    local_noise: Floats  # for each probe, the variance there as a multiple of the array's; at least 1
+    spacing: float  # in bp: the unit of reach
+    table: Floats  # row i holds the fields of a Stretch, for the first i probes
+
+    def between(self, first: int, stop: int) -> Stretch:
+        return Stretch(*(self.table[stop] - self.table[first]).tolist())
+
+
+def sum_up(positions: Positions, values: Floats, edges: Integers, gc: Floats | None) -> Sums:
+    """`edges` part the chromosomes and their zones. `gc` is each probe's GC content, in SDs from the usual."""
+    smoothed = smooth_outliers(positions, values, probe_sd(positions, values))
+    weights = probe_weights(positions)
+    local_noise = _local_noise(positions, values, edges)
+    stretch = spacing_of(positions).stretch
+    spacing = backbone_spacing(positions)
+    columns = (
+        np.ones(len(values)),
+        weights,
+        weights * smoothed,
+        weights * (0 if gc is None else gc),
+        weights * local_noise,
+        weights**2 * local_noise,
+        stretch / spacing,
+    )
+    table = np.zeros((len(values) + 1, len(columns)))
+    for number, column in enumerate(columns):
+        table[:, number] = partial_sums(column)
+    return Sums(positions, values, smoothed, weights, local_noise, spacing, table)
+
+
+@lru_cache(maxsize=4)
+def backbone_spacing(positions: Positions) -> float:
+    """The mean distance in bp between the probes of the design's even backbone."""
+    spacing = spacing_of(positions)
+    return float(spacing.stretch.sum() / spacing.backbone.sum())
+
+
+@lru_cache(maxsize=4)
+def probe_weights(positions: Positions) -> Floats:
+    """1 for a probe of the backbone, and less where probes crowd, so that a tiled gene cannot outvote its chromosome."""
+    half_spacing = spacing_of(positions).usual / 2
+    crowd = np.empty(len(positions))
+    for _, rows in positions.by_chromosome():
+        start = positions.start[rows].astype(np.float64)
+        crowd[rows] = np.searchsorted(start, start + half_spacing, "right") - np.searchsorted(
+            start, start - half_spacing
+        )
+    return np.minimum(CLUSTER_PROBES / crowd, 1)
+
+
+def _local_noise(positions: Positions, values: Floats, edges: Integers) -> Floats:
+    """A male's X, a lost Y, an amplicon or a tile can be noisier than the array. Only a sure excess counts."""
+    steps = np.abs(np.diff(values, append=values[-1]))
+    usual = max(float(np.median(steps[autosomal_mask(positions)])), LEAST_SD)
+    by_zone = _least_median(steps, edges)
+    by_block = _least_median(steps, block_breaks(edges, _LOCAL_PROBES))
+    return np.maximum(np.maximum(by_zone, by_block) / usual, 1) ** 2
+
+
+def _least_median(steps: Floats, breaks: Integers) -> Floats:
+    """For each probe, a lower confidence bound of the median step in its part. A part's last step leaves it."""
+    sizes = np.diff(breaks)
+    medians = np.zeros(len(sizes))
+    for size in np.unique(sizes[sizes > 2]).tolist():
+        parts = np.flatnonzero(sizes == size)
+        medians[parts] = np.median(steps[breaks[parts, None] + np.arange(size - 1)], axis=1)
+    return np.repeat(medians / (1 + _SD_ERROR / np.sqrt(sizes)), sizes)

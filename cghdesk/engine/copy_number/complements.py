@@ -1,0 +1,132 @@
+"""How well each complement of X and Y explains an array, against each reference and at each response.
+
+A complement is the mean number of X and of Y in a cell, so mosaics and mixtures are complements too. The evidence
+is the level of X, of Y and of the pseudo-autosomal regions, which count X and Y together. Where a chromosome has
+several levels, any of them may be its count, and the rest is then a change within it.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy.special import logsumexp
+
+from cghdesk.engine.copy_number.response import RESPONSES, STRAY, Level, cross_hybridization, ideal_log2, log_density
+from cghdesk.model.probes import Floats, Mask
+from cghdesk.model.results import Sex
+
+NORMAL_COPIES: dict[Sex, tuple[int, int]] = {"female": (2, 0), "male": (1, 1)}  # X, Y
+
+_ANEUPLOID = ((1, 0), (3, 0), (2, 1), (1, 2))
+_RARE = ((4, 0), (3, 1), (4, 1), (2, 2), (1, 3))
+_MOSAICS = (
+    ((2, 0), (1, 0)),
+    ((2, 0), (3, 0)),
+    ((2, 0), (2, 1)),
+    ((1, 1), (1, 0)),
+    ((1, 1), (2, 1)),
+    ((1, 1), (1, 2)),
+    ((1, 1), (2, 0)),
+)
+_CELL_SHARES = np.linspace(0.1, 0.9, 17)
+# The odds of each abnormal complement against a normal one. A rare one has a tenth of them.
+_ODDS = 0.01
+_ODDS_IN_A_TUMOUR = 0.2
+
+# In log2: how far each may lie off although all is normal, for it is dimmer or richer in GC than the autosomes.
+_X_SD = 0.03
+_Y_SD = 0.08
+_PAR_SD = 0.06
+_PAR_CHANGED = 0.001  # the density, for each log2, of a pseudo-autosomal region with a change of its own
+
+# Y's probes cross-hybridize in their own measure: in real arrays, from a ninth of the others' to several times it.
+_Y_STEPS = np.linspace(-2.5, 2.5, 11)  # in SDs
+_Y_FACTOR = 3.0  # for one SD
+_LEAST_Y_CROSS_HYBRIDIZATION = 0.05
+_Y_BRIGHTNESS_FACTOR = 1.37  # for one SD: how far a design's Y is brighter or dimmer than one autosomal copy
+_DEEPEST_Y = 5.0  # log2: beyond this, a ratio says only that one channel has no Y
+Y_BACKGROUND = 0.05
+"""In copies: the SD of what Y's probes show where there is no Y."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SexEvidence:
+    x: tuple[Level, ...]  # its large segments; none without probes
+    y: tuple[Level, ...]
+    par: Level | None
+    y_by_brightness: bool  # Y's level is then log2(1 + copies), and the reference is female
+    reference_has_y: bool | None  # by its brightness; None where that cannot tell
+
+
+@dataclass(frozen=True, eq=False)
+class Complements:
+    x: Floats
+    y: Floats
+    log_prior: Floats
+
+    @property
+    def is_whole(self) -> Mask:
+        """The same in every cell."""
+        whole: Mask = (self.x % 1 == 0) & (self.y % 1 == 0)
+        return whole
+
+    @property
+    def is_male(self) -> Mask:
+        """Y in most cells, or any Y beside a single X."""
+        return (self.y >= 0.5) | ((self.y > 0) & (self.x < 1.5))
+
+
+@cache
+def complements(tumour: bool) -> Complements:
+    odds = _ODDS_IN_A_TUMOUR if tumour else _ODDS
+    rows: list[tuple[float, float, float]] = [(x, y, 1) for x, y in NORMAL_COPIES.values()]
+    rows += [(x, y, odds) for x, y in _ANEUPLOID]
+    rows += [(x, y, odds / 10) for x, y in _RARE]
+    for one, other in _MOSAICS:
+        for share in _CELL_SHARES:
+            x, y = np.round(np.add(one, share * np.subtract(other, one)), 2)
+            rows.append((x, y, odds / len(_CELL_SHARES)))
+    x, y, prior = np.array(rows).T
+    return Complements(x, y, np.log(prior))
+
+
+def log_likelihood(evidence: SexEvidence, candidates: Complements, reference: Sex) -> Floats:
+    """A row for each complement, and a column for each response."""
+    k = cross_hybridization(RESPONSES)
+    x = candidates.x[:, None]
+    y = candidates.y[:, None]
+    expected_x = ideal_log2(x, NORMAL_COPIES[reference][0], k)
+    total = _at_any_level(evidence.x, expected_x, np.hypot(_X_SD, STRAY * expected_x))
+    if evidence.par:
+        expected_par = ideal_log2(x + y, 2, k)
+        at_count = _at_any_level((evidence.par,), expected_par, np.hypot(_PAR_SD, STRAY * expected_par))
+        total = total + np.logaddexp(at_count, np.log(_PAR_CHANGED))
+    return total + _y_likelihood(evidence, y, reference, k)
+
+
+def _at_any_level(levels: tuple[Level, ...], expected: Floats, sd: Floats) -> Floats:
+    total = np.full(expected.shape, -np.inf if levels else 0.0)
+    for level in levels:
+        log2 = float(np.clip(level.log2, -_DEEPEST_Y, _DEEPEST_Y))
+        total = np.logaddexp(total, np.log(level.share) + log_density(log2, expected, np.hypot(level.sd, sd)))
+    return total
+
+
+def _y_likelihood(evidence: SexEvidence, y: Floats, reference: Sex, k: Floats) -> Floats:
+    """Summed over how strongly this design's Y responds, which is the first axis meanwhile."""
+    steps = _Y_STEPS[:, None, None]
+    if evidence.y_by_brightness:
+        own_k = _Y_BRIGHTNESS_FACTOR**steps
+    else:
+        own_k = np.maximum((k + _LEAST_Y_CROSS_HYBRIDIZATION) * _Y_FACTOR**steps, 2**-_DEEPEST_Y)
+    expected = ideal_log2(y, NORMAL_COPIES[reference][1], own_k)
+    sd = np.hypot(_Y_SD, STRAY * expected)
+    sd = np.where(y == 0, np.hypot(sd, absent_y_sd(own_k)), sd)
+    weights = np.exp(-0.5 * steps**2)
+    likelihood: Floats = logsumexp(_at_any_level(evidence.y, expected, sd), axis=0, b=weights / weights.sum())
+    return likelihood
+
+
+def absent_y_sd(k: Floats | float) -> Floats:
+    """In log2. The ratio of two backgrounds is unsteady, but no further than a second Y would move it."""
+    return np.log2(1 + Y_BACKGROUND / np.maximum(k, 2 * Y_BACKGROUND))

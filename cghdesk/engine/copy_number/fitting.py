@@ -1,0 +1,127 @@
+"""One model of copies for a sample: its response, its X and Y, and from them the normal level of every zone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cghdesk.engine.calling.breakpoints import is_step
+from cghdesk.engine.calling.segments import Segments
+from cghdesk.engine.calling.sums import Stretch
+from cghdesk.engine.copy_number.complements import SexEvidence
+from cghdesk.engine.copy_number.response import (
+    LEAST_CHANGES,
+    PRIOR,
+    Level,
+    best_response,
+    cross_hybridization,
+    evidence_of_changes,
+    evidence_of_panel,
+)
+from cghdesk.engine.copy_number.sexes import Sexes, SexFit, fit_sexes
+from cghdesk.engine.copy_number.zones import ZoneModel, model_zones
+from cghdesk.engine.pseudoautosomal import pseudoautosomal_regions, sex_linked
+from cghdesk.engine.robust import autosomal_mask
+from cghdesk.genome.build import Genome
+from cghdesk.model.chromosomes import X, Y
+from cghdesk.model.panels import Panel
+from cghdesk.model.probes import Mask
+from cghdesk.model.results import Response, ResponseSource
+
+_LEAST_PROBES = 3  # for a level of X, Y or the pseudo-autosomal regions
+_LEAST_SHARE = 0.1  # of X or Y: a smaller part is a change within it, whatever its level
+_CLEAR_Z = 8.0  # a change that only just passed is higher than its truth, so only plain ones speak for the response
+_CLEAR_LOG2 = 0.2  # a lower one is no whole copy on any array
+_CLEAR_PROBES = 5
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CopyModel:
+    response: Response
+    sexes: SexFit
+    zones: tuple[ZoneModel, ...]
+
+
+def fit_copies(
+    segments: Segments,
+    genome: Genome | None,
+    panel: Panel | None,
+    *,
+    stated: Sexes,
+    tumour: bool,
+    reference_has_y: bool | None,
+) -> CopyModel:
+    # A tumour's changes are diluted by normal cells, which no ratio tells from a poor response.
+    changes = [] if tumour else _clear_changes(segments)
+    of_changes = evidence_of_changes(changes)
+    of_panel = evidence_of_panel(panel, genome)
+    known = PRIOR if of_panel is None else PRIOR + of_panel
+
+    evidence = _sex_evidence(segments, genome, reference_has_y)
+    sexes = fit_sexes(evidence, known + of_changes, stated, tumour)
+    other_sex = bool(sexes.counts) and sexes.pairing.sample != sexes.pairing.reference
+    if other_sex and (sexes.is_normal or not tumour):
+        response = best_response(sexes.response_posterior, ResponseSource.SEX_CHROMOSOMES)
+    elif len(changes) >= LEAST_CHANGES:
+        response = best_response(known + of_changes, ResponseSource.CHANGES)
+    else:
+        response = best_response(known, ResponseSource.ASSUMED if of_panel is None else ResponseSource.PANEL)
+
+    k = float(cross_hybridization(response.value))
+    zones = model_zones(segments.sums.positions, segments.sums.values, genome, evidence, sexes, k)
+    return CopyModel(response=response, sexes=sexes, zones=zones)
+
+
+def _level(stretch: Stretch, segments: Segments, share: float = 1.0) -> Level:
+    return Level(stretch.level, segments.noise.sd(stretch), share)
+
+
+def _clear_changes(segments: Segments) -> list[Level]:
+    """The plainest on each autosome, for one change may lie in several segments."""
+    changes = []
+    for chrom, rows in segments.sums.positions.by_chromosome():
+        if chrom in (X, Y):
+            continue
+        levels = [_level(stretch, segments) for _, stretch in segments.within(rows) if stretch.probes >= _CLEAR_PROBES]
+        clear = [level for level in levels if abs(level.log2) > max(_CLEAR_Z * level.sd, _CLEAR_LOG2)]
+        if clear:
+            changes.append(min(clear, key=lambda level: level.sd))
+    return changes
+
+
+def _sex_evidence(segments: Segments, genome: Genome | None, reference_has_y: bool | None) -> SexEvidence:
+    positions = segments.sums.positions
+    if not positions.autosomal[autosomal_mask(positions)].all():
+        return SexEvidence(x=(), y=(), par=None, y_by_brightness=False, reference_has_y=None)
+    pars = [positions.within(region) for region in pseudoautosomal_regions(positions, X, genome)]
+    par = max(pars, key=lambda rows: rows.stop - rows.start, default=slice(0, 0))
+    has_par = par.stop - par.start >= _LEAST_PROBES
+    return SexEvidence(
+        x=_main_levels(segments, sex_linked(positions, X, genome)),
+        y=_main_levels(segments, sex_linked(positions, Y, genome)),
+        par=max(_levels(segments, par), key=lambda level: level.share) if has_par else None,
+        y_by_brightness=reference_has_y is False,
+        reference_has_y=reference_has_y,
+    )
+
+
+def _main_levels(segments: Segments, linked: Mask) -> tuple[Level, ...]:
+    rows = np.flatnonzero(linked)
+    if len(rows) < _LEAST_PROBES:
+        return ()
+    levels = _levels(segments, slice(int(rows[0]), int(rows[-1]) + 1))
+    least_share = min(_LEAST_SHARE, max(level.share for level in levels))
+    return tuple(level for level in levels if level.share >= least_share)
+
+
+def _levels(segments: Segments, rows: slice) -> list[Level]:
+    """The distinct levels of a zone. Segments with no step between them are pooled, wherever they lie."""
+    pooled: list[Stretch] = []
+    for stretch in sorted((stretch for _, stretch in segments.within(rows)), key=lambda stretch: -stretch.reach):
+        for number, larger in enumerate(pooled):
+            if not is_step(larger, stretch, segments.noise):
+                pooled[number] = larger.plus(stretch)
+                break
+        else:
+            pooled.append(stretch)
+    reach = sum(stretch.reach for stretch in pooled)
+    return [_level(stretch, segments, stretch.reach / reach) for stretch in pooled]

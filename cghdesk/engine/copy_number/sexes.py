@@ -1,0 +1,221 @@
+"""Counts X and Y, and derives the sexes of sample and reference from the counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logsumexp
+
+from cghdesk.engine.copy_number.complements import NORMAL_COPIES, Complements, SexEvidence, complements, log_likelihood
+from cghdesk.model.chromosomes import X, Y
+from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.probes import Floats, Mask
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.results import Pairing, Sex
+from cghdesk.model.settings import setting
+
+_CHOICES = {"auto": "Infer", "female": "Female", "male": "Male"}
+_SEXES: tuple[Sex, Sex] = ("female", "male")
+
+# Log odds
+_SETTLED = 6.0  # more than the rarity of an aneuploidy gives, so that the array itself must settle a sex
+_CONFLICT = 9.0  # more than the rarity of a mosaic gives
+_LEAST_CELLS_OF_STATED_SEX = 0.3  # with fewer, a swapped sample is likelier than a mosaic
+
+_POSSIBLE = 0.25  # the chance from which an abnormal count is shown
+_SURE = 0.99
+
+
+@dataclass(frozen=True)
+class Sexes:
+    sex: str = setting(
+        "auto", "Sample sex", "As stated on the request. The array is checked against it.", choices=_CHOICES
+    )
+    reference_sex: str = setting("auto", "Reference sex", "The sex of the reference DNA.", choices=_CHOICES)
+
+
+@dataclass(frozen=True)
+class Count:
+    """The copies of X or of Y, averaged over the cells."""
+
+    copies: float
+    normal: int
+    sure: bool = True
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SexFit:
+    pairing: Pairing
+    counts: dict[str, Count]  # by chromosome; empty where the pairing is open
+    is_mixture: bool  # of XX and XY
+    response_posterior: Floats  # log, for each response
+    flags: tuple[Flag, ...]
+
+    @property
+    def is_normal(self) -> bool:
+        return all(count.copies == count.normal for count in self.counts.values())
+
+
+def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, tumour: bool) -> SexFit:
+    candidates = complements(tumour)
+    # The axes are the reference's sex, the complement and the response.
+    joint = np.array([log_likelihood(evidence, candidates, reference) for reference in _SEXES])
+    joint += candidates.log_prior[:, None] + response_evidence
+    if evidence.reference_has_y is not None:
+        # A stated sex that contradicts the brightness is a conflict, and is still followed.
+        joint[int(not evidence.reference_has_y)] -= 2 * _CONFLICT
+    posterior = logsumexp(joint, axis=2)
+
+    allowed = np.ones(posterior.shape, bool)
+    flags = []
+    for who, sex, fits in (
+        ("reference", stated.reference_sex, np.array([[sex == stated.reference_sex] for sex in _SEXES])),
+        ("sample", stated.sex, _could_be(candidates, stated.sex, tumour)),
+    ):
+        if sex == "auto":
+            continue
+        conflicts = posterior[allowed].max() - posterior[allowed & fits].max() > _CONFLICT
+        if conflicts:
+            reading = _readings(np.where(allowed, posterior, -np.inf), candidates)
+            flags.append(_conflict_flag(who, sex, reading, evidence, tumour))
+        if who == "reference" or not conflicts:
+            allowed &= fits
+    posterior = np.where(allowed, posterior, -np.inf)
+
+    pairing = _pairing(posterior, candidates, stated, evidence, tumour)
+    counts = {}
+    is_mixture = False
+    if not evidence.x:
+        detail = "There are too few probes on X, or on the autosomes to compare it with."
+        flags.append(Flag(FlagKind.SEX_NOT_ASSESSED, detail))
+    elif not pairing.assessed:
+        flags.append(_open_flag(posterior, candidates, evidence))
+    else:
+        chances = np.exp(posterior[_SEXES.index(pairing.reference)] - logsumexp(posterior))
+        normal_x, normal_y = NORMAL_COPIES[pairing.sample]
+        counts = {X: _count(candidates.x, normal_x, chances), Y: _count(candidates.y, normal_y, chances)}
+        is_mixture = not tumour and _is_mixture(candidates, chances)
+        flags += _count_flags(evidence, pairing, counts, is_mixture)
+    return SexFit(
+        pairing=pairing,
+        counts=counts,
+        is_mixture=is_mixture,
+        response_posterior=logsumexp(joint[allowed], axis=0),
+        flags=tuple(flags),
+    )
+
+
+def _could_be(candidates: Complements, sex: str, tumour: bool) -> Mask:
+    """The complements that a person of this sex may show. A man's tumour may have lost Y altogether."""
+    if sex == "female":
+        return candidates.y <= 1 - _LEAST_CELLS_OF_STATED_SEX
+    return np.full(len(candidates.y), True) if tumour else candidates.y >= _LEAST_CELLS_OF_STATED_SEX
+
+
+def _rivals(posterior: Floats, candidates: Complements) -> Mask:
+    """The best reading, and the others that the array does not rule out.
+
+    Beside every whole complement lie mosaics that fit nearly as well, so those are no rivals.
+    """
+    rivals = (posterior >= posterior.max() - _SETTLED) & candidates.is_whole
+    return rivals | (posterior == posterior.max())
+
+
+def _pairing(posterior: Floats, candidates: Complements, stated: Sexes, evidence: SexEvidence, tumour: bool) -> Pairing:
+    references, rows = np.nonzero(_rivals(posterior, candidates))
+    sample_sexes = {_SEXES[int(is_male)] for is_male in candidates.is_male[rows]}
+    if tumour and (candidates.x[rows] + candidates.y[rows] == 1).any():
+        sample_sexes = set(_SEXES)  # a single X is left of either sex
+    reference_sexes = {_SEXES[reference] for reference in references}
+    return Pairing(
+        _only_sex(sample_sexes, stated.sex), _only_sex(reference_sexes, stated.reference_sex), _in_words(evidence)
+    )
+
+
+def _only_sex(fitting: set[Sex], stated: str) -> Sex:
+    for sex in _SEXES:
+        if stated == sex or (stated == "auto" and fitting == {sex}):
+            return sex
+    return "unsure"
+
+
+def _count(copies: Floats, normal: int, chances: Floats) -> Count:
+    abnormal = copies != normal
+    chance = chances[abnormal].sum() / chances.sum()
+    if chance < _POSSIBLE:
+        return Count(normal, normal)
+    return Count(float(copies[np.argmax(chances * abnormal)]), normal, sure=bool(chance > _SURE))
+
+
+def _is_mixture(candidates: Complements, chances: Floats) -> bool:
+    mixtures = ~candidates.is_whole & np.isclose(candidates.x + candidates.y, 2)
+    return bool(chances[mixtures].sum() > _POSSIBLE * chances.sum())
+
+
+def _conflict_flag(who: str, sex: str, reading: str, evidence: SexEvidence, tumour: bool) -> Flag:
+    detail = (
+        f"The {who} is stated as {sex}, but the array reads as {reading} ({_in_words(evidence)}). "
+        "Rule out a sample swap or the wrong dye before going on."
+    )
+    # A tumour may gain or lose X and Y, so there a conflict need not be a swapped sample.
+    return Flag(FlagKind.SEX_CONFLICT, detail, QcStatus.REVIEW if tumour else QcStatus.FAIL)
+
+
+def _open_flag(posterior: Floats, candidates: Complements, evidence: SexEvidence) -> Flag:
+    detail = (
+        f"The array ({_in_words(evidence)}) fits {_readings(posterior, candidates)}. "
+        "State the sexes to have X and Y counted."
+    )
+    is_normal = candidates.log_prior == 0
+    normal_fits = (_rivals(posterior, candidates) & is_normal).any()
+    return Flag(FlagKind.SEX_NOT_ASSESSED, detail, QcStatus.PASS if normal_fits else QcStatus.REVIEW)
+
+
+def _count_flags(evidence: SexEvidence, pairing: Pairing, counts: dict[str, Count], is_mixture: bool) -> list[Flag]:
+    flags = []
+    if is_mixture:
+        detail = (
+            f"X and Y read as a mixture of XX and XY, with about {min(counts[Y].copies, 1):.0%} of XY. "
+            "Rule out maternal cell contamination or a mixed sample; a chimera is the rarer cause."
+        )
+        flags.append(Flag(FlagKind.MIXTURE, detail, QcStatus.REVIEW))
+    if (pairing.sample, pairing.reference) == ("male", "female"):
+        if evidence.par is None:
+            detail = "Against a female reference and without pseudo-autosomal probes, a second Y may not show."
+            flags.append(Flag(FlagKind.Y_NOT_COUNTED, detail))
+        elif counts[Y].copies != counts[Y].normal and not is_mixture:
+            detail = "Against a female reference, Y is counted from its signal and from the pseudo-autosomal regions."
+            flags.append(Flag(FlagKind.Y_INFERRED, detail))
+    return flags
+
+
+def _readings(posterior: Floats, candidates: Complements) -> str:
+    """XX or XXY against a male reference; or ..."""
+    parts = []
+    for reference, rivals in zip(_SEXES, _rivals(posterior, candidates), strict=True):
+        names = [_name(x, y) for x, y in zip(candidates.x[rivals], candidates.y[rivals], strict=True)]
+        if names:
+            parts.append(f"{' or '.join(names)} against a {reference} reference")
+    return "; or ".join(parts)
+
+
+def _name(x: float, y: float) -> str:
+    if x % 1 == y % 1 == 0:
+        return "X" * int(x) + "Y" * int(y)
+    return f"a mosaic with {x:g} X and {y:g} Y to a cell"
+
+
+def _in_words(evidence: SexEvidence) -> str:
+    parts = []
+    if evidence.x:
+        parts.append(f"X ratio {max(evidence.x, key=lambda level: level.share).log2:+z.2f}")
+    if evidence.y:
+        log2 = max(evidence.y, key=lambda level: level.share).log2
+        if evidence.y_by_brightness:
+            parts.append(f"Y as bright as {max(2**log2 - 1, 0):.1f} copies in the test")
+        else:
+            parts.append(f"Y ratio {log2:+z.2f}")
+    if evidence.par:
+        parts.append(f"pseudo-autosomal ratio {evidence.par.log2:+z.2f}")
+    if evidence.reference_has_y is not None:
+        parts.append(f"Y {'bright' if evidence.reference_has_y else 'dark'} in the reference")
+    return ", ".join(parts) or "no probes on X or Y"

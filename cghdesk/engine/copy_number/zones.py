@@ -1,0 +1,145 @@
+"""The level at which each chromosome, and each part of X and Y, is normal, and how its ratios turn into copies."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from cghdesk.engine.copy_number.complements import NORMAL_COPIES, SexEvidence, absent_y_sd
+from cghdesk.engine.copy_number.response import STRAY, Level
+from cghdesk.engine.copy_number.sexes import Count, SexFit
+from cghdesk.engine.pseudoautosomal import fixed_edges, pseudoautosomal_regions, sex_linked
+from cghdesk.genome.build import Genome
+from cghdesk.model.calls import Zone
+from cghdesk.model.chromosomes import X, Y, is_autosome
+from cghdesk.model.probes import Floats, Positions
+
+_SHIFTED = 0.2  # log2: a chromosome that lies further from zero differs from the reference's
+_LEAST_K = 0.05  # in copies: no probe on Y is free of cross-hybridization
+_UNIFORM_SHARE = 0.9  # of X or Y at one level, for its count to speak for the pseudo-autosomal regions
+
+
+@dataclass(frozen=True)
+class ZoneModel:
+    """A zone, with what the callers need to know of it."""
+
+    zone: Zone
+    rows: slice
+    sd: float = 0.0  # of its expected level, beyond the array's noise
+    surrounding: float | None = None  # the level to which a change of the whole of X or Y has brought it
+    gains_are_counted: bool = True  # brightness cannot tell a gain from a repeat that every man has
+
+
+def model_zones(
+    positions: Positions, values: Floats, genome: Genome | None, evidence: SexEvidence, fit: SexFit, k: float
+) -> tuple[ZoneModel, ...]:
+    """One for each run of rows between the fixed edges. `k` is the array's cross-hybridization."""
+    exact_pars = bool(genome and genome.has("par"))
+    on_y = values[sex_linked(positions, Y, genome)]
+    models = []
+    for first, stop in pairwise(fixed_edges(positions, genome).tolist()):
+        rows = slice(first, stop)
+        model = ZoneModel(_plain_zone(positions, rows, k), rows)
+        chrom = model.zone.chrom
+        if not is_autosome(chrom):
+            in_par = any(
+                par.overlap(model.zone) > model.zone.size / 2
+                for par in pseudoautosomal_regions(positions, chrom, genome)
+            )
+            follows_y = chrom == Y and _follows_y(values[rows], on_y, evidence)
+            if in_par and exact_pars and not follows_y:
+                model = replace(model, surrounding=_par_level(model.zone, evidence, fit))
+            else:
+                model = _x_model(model, evidence, fit) if chrom == X else _y_model(model, evidence, fit)
+                # Somewhere in such an end the normal level changes, and without a build none knows where.
+                if in_par and (abs(model.zone.expected_log2) > _SHIFTED or model.zone.normal_copies == 0):
+                    model = replace(model, zone=replace(model.zone, assessed=False))
+        models.append(model)
+    return tuple(models)
+
+
+def _plain_zone(positions: Positions, rows: slice, k: float) -> Zone:
+    span = positions.span(rows)
+    end = span.end
+    if rows.stop < positions.on(span.chrom).stop:
+        # Zones must not share probes, though long clones overlap.
+        end = max(min(end, int(positions.start[rows.stop])), int(positions.start[rows.stop - 1]) + 1)
+    return Zone(span.chrom, span.start, end, cross_hybridization=k)
+
+
+def _follows_y(own: Floats, on_y: Floats, evidence: SexEvidence) -> bool:
+    """Some designs give Y's own probes a pseudo-autosomal position. Against the other sex, they go with Y."""
+    if not len(on_y):
+        return False
+    level = float(np.median(own))
+    y_level = float(np.median(on_y))
+    if evidence.y_by_brightness and y_level <= _SHIFTED:
+        return False
+    return abs(y_level) > _SHIFTED and abs(level - y_level) < abs(level)
+
+
+def _par_level(zone: Zone, evidence: SexEvidence, fit: SexFit) -> float | None:
+    """Each X and each Y brings its pseudo-autosomal regions with it."""
+    if fit.is_normal:
+        return None
+    for levels in (evidence.x, evidence.y):
+        if levels and max(level.share for level in levels) < _UNIFORM_SHARE:
+            return None
+    return zone.level_of(sum(count.copies for count in fit.counts.values()))
+
+
+def _nearest(levels: tuple[Level, ...], log2: float) -> float:
+    return min(levels, key=lambda level: abs(level.log2 - log2)).log2
+
+
+def _x_model(model: ZoneModel, evidence: SexEvidence, fit: SexFit) -> ZoneModel:
+    """Against the other sex, X's own level stands for its count, for X responds in its own measure."""
+    zone = model.zone
+    if not fit.counts:
+        main = max(evidence.x, key=lambda level: level.share, default=Level(0, 0))
+        return replace(model, zone=replace(zone, expected_log2=main.log2, normal_copies=None))
+    count = fit.counts[X]
+    zone = replace(zone, normal_copies=count.normal)
+    if fit.pairing.sample != fit.pairing.reference:
+        k = zone.cross_hybridization
+        own = _nearest(evidence.x, np.log2((count.copies + k) / (NORMAL_COPIES[fit.pairing.reference][0] + k)))
+        zone = replace(zone, expected_log2=own - zone.level_of(count.copies))
+    return replace(model, zone=zone)
+
+
+def _y_model(model: ZoneModel, evidence: SexEvidence, fit: SexFit) -> ZoneModel:
+    if not fit.counts or not evidence.y:
+        normal = NORMAL_COPIES[fit.pairing.sample][1] if fit.pairing.sample != "unsure" else None
+        return replace(model, zone=replace(model.zone, normal_copies=normal, assessed=False))
+    count = fit.counts[Y]
+    zone = replace(model.zone, normal_copies=count.normal)
+    if fit.pairing.reference == "male":
+        zone = _y_against_a_male(zone, evidence, count)
+    else:
+        zone = _y_against_a_female(zone, evidence, count)
+    if count.normal == 0:
+        return replace(model, zone=zone, sd=float(absent_y_sd(zone.cross_hybridization)))
+    if fit.pairing.reference == "female":
+        return replace(model, zone=zone, sd=STRAY * zone.expected_log2, gains_are_counted=False)
+    return replace(model, zone=zone)
+
+
+def _y_against_a_male(zone: Zone, evidence: SexEvidence, count: Count) -> Zone:
+    """Where there is no Y, its level gives its own cross-hybridization: the ratio is k / (1 + k)."""
+    lowest = min(level.log2 for level in evidence.y)
+    k = zone.cross_hybridization
+    if count.copies == 0 and lowest < -_SHIFTED:
+        k = 1 / (2**-lowest - 1)
+    elif count.normal == 0:
+        k = min(max(k, _LEAST_K), 1 / max(2**-lowest - 1, _LEAST_K))
+    expected = float(np.log2(k / (1 + k))) if count.normal == 0 else 0.0
+    return replace(zone, expected_log2=expected, cross_hybridization=k)
+
+
+def _y_against_a_female(zone: Zone, evidence: SexEvidence, count: Count) -> Zone:
+    """No Y reads zero. Where there is one, its level gives its own cross-hybridization: the ratio is (y + k) / k."""
+    highest = max(level.log2 for level in evidence.y)
+    k = 1.0 if evidence.y_by_brightness else max(zone.cross_hybridization, _LEAST_K)
+    if count.copies > 0 and highest > _SHIFTED:
+        k = count.copies / (2**highest - 1)
+    return replace(zone, expected_log2=float(np.log2(1 + count.normal / k)), cross_hybridization=k)

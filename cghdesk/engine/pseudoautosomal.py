@@ -1,0 +1,46 @@
+"""Which probes on X and Y lie in the pseudo-autosomal regions, of which both sexes have two copies."""
+
+import numpy as np
+
+from cghdesk.genome.build import Genome
+from cghdesk.model.chromosomes import X, Y
+from cghdesk.model.probes import Integers, Mask, Positions
+from cghdesk.model.regions import Region
+
+# Without a build, they are known only to lie in these ends of a human X or Y.
+_SHORT_ARM_END = 2_800_000
+_LONG_ARM_END = 400_000
+_HUMAN_LENGTHS = {X: 150_000_000, Y: 55_000_000}  # at the least
+
+
+def pseudoautosomal_regions(positions: Positions, chrom: str, genome: Genome | None) -> list[Region]:
+    if chrom not in positions.chromosomes:
+        return []
+    if genome and genome.has("par"):
+        return genome.pseudoautosomal(chrom)
+    last = int(positions.end[positions.on(chrom)].max())
+    regions = []
+    if last > 3 * _SHORT_ARM_END:
+        regions.append(Region(chrom, 0, _SHORT_ARM_END))
+    if last > _HUMAN_LENGTHS[chrom]:
+        regions.append(Region(chrom, last - _LONG_ARM_END, last))
+    return regions
+
+
+def sex_linked(positions: Positions, chrom: str, genome: Genome | None) -> Mask:
+    """The rows on X or Y, outside the pseudo-autosomal regions."""
+    mask = np.zeros(len(positions), bool)
+    mask[positions.on(chrom)] = True
+    for region in pseudoautosomal_regions(positions, chrom, genome):
+        mask[positions.within(region)] = False
+    return mask
+
+
+def fixed_edges(positions: Positions, genome: Genome | None) -> Integers:
+    """The rows where every segment ends: chromosome ends and pseudo-autosomal edges."""
+    edges = []
+    for chrom in (X, Y):
+        for region in pseudoautosomal_regions(positions, chrom, genome):
+            rows = positions.within(region)
+            edges += [rows.start, rows.stop]
+    return np.union1d(positions.offsets, np.array(edges, np.int64))
