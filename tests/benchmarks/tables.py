@@ -11,7 +11,17 @@ def run_sections(sections, description):
     if unknown := [name for name in chosen if name not in sections]:
         parser.error(f"there is no section '{unknown[0]}'")
     for name in chosen:
-        print(f"\n{name}: {sections[name].__doc__}\n")
-        for number, row in enumerate(sections[name]()):
-            print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
-            print("|---" * len(row) + "|\n" if number == 0 else "", end="", flush=True)
+        print_table(name, sections[name].__doc__, sections[name]())
+
+
+def print_table(name, caption, rows):
+    print(f"\n{name}: {caption}\n")
+    for number, row in enumerate(rows):
+        print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
+        print("|---" * len(row) + "|\n" if number == 0 else "", end="", flush=True)
+
+
+def share(cases):
+    """The share of the cases that are true, with its counts. Empty where there are none."""
+    cases = list(cases)
+    return f"{sum(cases) / len(cases):.1%} ({sum(cases)} of {len(cases)})" if cases else ""
