@@ -1,6 +1,7 @@
 """Runs the sections of a benchmark that the command line names, and prints their rows as Markdown tables."""
 
 import argparse
+import inspect
 
 
 def run_sections(sections, description):
@@ -11,7 +12,7 @@ def run_sections(sections, description):
     if unknown := [name for name in chosen if name not in sections]:
         parser.error(f"there is no section '{unknown[0]}'")
     for name in chosen:
-        print_table(name, sections[name].__doc__, sections[name]())
+        print_table(name, inspect.getdoc(sections[name]), sections[name]())
 
 
 def print_table(name, caption, rows):

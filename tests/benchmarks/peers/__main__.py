@@ -1,15 +1,17 @@
 from tests.benchmarks import peers
-from tests.benchmarks.peers import accuracy, speed
+from tests.benchmarks.peers import accuracy, speed, tumours
 from tests.benchmarks.tables import run_sections
 
 SECTIONS = (
     accuracy.coriell,
-    accuracy.wavy,
     accuracy.mosaics,
-    accuracy.normals,
-    accuracy.tumours,
+    accuracy.wavy,
+    accuracy.crowded,
+    accuracy.simulated,
+    accuracy.large_arrays,
+    tumours.tumours,
+    tumours.missed_segments,
     accuracy.breakpoints,
-    accuracy.sensitivity,
     speed.cbs,
     speed.latency,
     speed.whole,

@@ -1,93 +1,108 @@
-"""Calls with the default settings, beside DNAcopy's with a cut-off of 0.25 on the same corrected ratios."""
+"""Calls with the default settings, beside DNAcopy's on the same corrected ratios, at equal false calls."""
 
 import numpy as np
 
 from cghdesk.engine.robust import dlrs
-from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.calls import Direction
 from tests import arrays
-from tests.arrays import analyse, autosomal, pack, score_coriell
+from tests.arrays import analyse, score_coriell
 from tests.benchmarks import planting
 from tests.benchmarks.peers import dnacopy
-from tests.benchmarks.planting import found_table, share_found
+from tests.benchmarks.peers.trade_off import Score, compare
+from tests.benchmarks.tables import share
 
-HEADER = "", "Target", "cghdesk", "DNAcopy"
 CLEAR_STEP = 0.3  # log2
 CLEAR_SDS = 2  # DLRS
 NEAR = 2  # probes
-_PEER_ARRAYS = 3  # of 180k probes: DNAcopy takes many seconds on each
-_SIGNS = {Direction.GAIN: "+", Direction.LOSS: "-"}
+_SIMULATED_PROBES = 40_000  # DNAcopy takes many seconds on 180k
+_SIMULATED_NORMALS = 10
 
 
-def _peer_calls(trials):
-    return dnacopy.calls([trial.result for trial in trials])
+def _compare_trials(trials):
+    """A change is found when one call covers at least half of its probes, and has at least half of its own in it."""
 
+    def score(calls_by_trial):
+        pairs = list(zip(trials, calls_by_trial, strict=True))
+        found = [hit is not None for trial, calls in pairs for hit in trial.hits(calls)]
+        return Score(sum(found), len(found), sum(len(trial.false_calls(calls)) for trial, calls in pairs))
 
-def _our_share(trials):
-    return f"{share_found(trials):.0%}"
-
-
-def _peer_share(trials):
-    return f"{share_found(trials, _peer_calls(trials)):.0%}"
+    return compare([trial.result for trial in trials], score, f"False calls in {len(trials)} arrays")
 
 
 def coriell():
-    """the 15 Coriell lines (real)"""
+    """the 22 known changes of the 15 Coriell lines (real), each as one call"""
     results = {line: analyse(probes) for line, probes in arrays.coriell().items()}
-    our_hits, our_others = score_coriell({line: result.summary.calls for line, result in results.items()})
-    peer_hits, peer_others = score_coriell(dict(zip(results, dnacopy.calls(results.values()), strict=True)))
-    yield HEADER
-    yield "Labelled regions of 22, each as one call", "21", len(our_hits), len(peer_hits)
-    yield "Other autosomal calls", "at most 1", len(our_others), len(peer_others)
+    known = sum(len(arrays.coriell_truth(line)) for line in results)
 
+    def score(calls_by_line):
+        hits, others = score_coriell(dict(zip(results, calls_by_line, strict=True)))
+        return Score(len(hits), known, len(others))
 
-def wavy():
-    """ArrayTV's chromosome 15 past 21 Mb (real), as it is and with changes planted 30 times"""
-    yield HEADER
-    result = analyse(arrays.wavy_chr15(), pack("hg18"))
-    [peer_calls] = dnacopy.calls([result])
-    yield "Calls as it is", "at most 2", len(result.summary.calls), len(peer_calls)
-    trials = planting.wavy_trials(30)
-    ours = found_table(trials)
-    peer = found_table(trials, _peer_calls(trials))
-    for column, (probes, level) in enumerate(planting.WAVY_CHANGES):
-        yield f"{probes} probes at {level:+}", "", f"{ours[:, column].mean():.0%}", f"{peer[:, column].mean():.0%}"
-    yield "All planted changes", "88%", f"{ours.mean():.0%}", f"{peer.mean():.0%}"
+    return compare(list(results.values()), score, "Other autosomal calls")
 
 
 def mosaics():
-    """mosaic trisomies, planted in the Coriell lines and on simulated 180k arrays with a DLRS of 0.2"""
-    yield HEADER
-    trials = planting.coriell_mosaics(0.3)
-    yield f"30% of cells, Coriell noise, {len(trials)} trials", "85%", _our_share(trials), _peer_share(trials)
+    """trisomies in 30% of cells, planted in the real noise of the Coriell lines, on every third autosome"""
+    return _compare_trials(planting.coriell_mosaics(0.3, every=3))
+
+
+def wavy():
+    """losses of 5 to 25 probes and gains of 30 to 400, planted in ArrayTV's chromosome 15 past 21 Mb (real)"""
+    return _compare_trials(planting.wavy_trials(8))
+
+
+def crowded():
+    """16 changes of 0.15 planted in the real noise of each Coriell line, with the tumour preset
+
+    A change is found when calls of its direction cover half of its clones. Calls here touch a change too easily, so
+    the false ones are counted in clones.
+    """
+    trials = [planting.crowded_trial(line, seed) for seed, line in enumerate(arrays.coriell())]
+    truths = [_true_signs(trial) for trial in trials]
+    unchanged = [trial.result.positions.autosomal & (truth == 0) for trial, truth in zip(trials, truths, strict=True)]
+
+    def score(calls_by_trial):
+        found, false = [], 0
+        for trial, truth, others, calls in zip(trials, truths, unchanged, calls_by_trial, strict=True):
+            positions = trial.result.positions
+            signs = planting.called_signs(positions, calls)
+            found += [np.mean((signs == truth)[positions.within(region)]) >= 0.5 for region in trial.changes]
+            false += np.count_nonzero(signs[others])
+        return Score(sum(found), len(found), false)
+
+    clones = sum(map(np.count_nonzero, unchanged))
+    return compare([trial.result for trial in trials], score, f"Called, of {clones:,} other clones")
+
+
+def _true_signs(trial):
+    signs = np.zeros(len(trial.result.positions), int)
+    for region, direction in trial.changes.items():
+        signs[trial.result.positions.within(region)] = 1 if direction is Direction.GAIN else -1
+    return signs
+
+
+def simulated():
+    """simulated 40k arrays with heavy tails and waves
+
+    11 have a trisomy in 15% of cells, 4 have six changes of 3 to 10 probes each, and 10 are normal.
+    """
+    trials = [planting.rough_trial(number, _SIMULATED_PROBES, f"chr{number}") for number in range(1, 23, 2)]
+    trials += [planting.rough_trial(100 + seed, _SIMULATED_PROBES, short_changes=True) for seed in range(4)]
+    trials += [planting.rough_trial(200 + seed, _SIMULATED_PROBES) for seed in range(_SIMULATED_NORMALS)]
+    return _compare_trials(trials)
+
+
+def large_arrays():
+    """simulated 180k arrays with a DLRS of 0.2, without DNAcopy. The normal ones have heavy tails and waves."""
+    yield "", "cghdesk"
     trials = [planting.simulated_mosaic(f"chr{number}", 0.15, number) for number in range(1, 23)]
-    yield "15% of cells, simulated, each autosome", "found", _our_share(trials), _peer_share(trials[:_PEER_ARRAYS])
-    fractions = [hit.mosaic_fraction for trial in trials for hit in trial.hits() if hit]
-    yield "Estimated share of cells", "10% to 20%", f"{min(fractions):.0%} to {max(fractions):.0%}", ""
-
-
-def normals():
-    """100 simulated normal 180k arrays with correlated, heavy-tailed noise and a GC wave"""
+    hits = [hit for trial in trials for hit in trial.hits()]
+    yield "Trisomies in 15% of cells called", share(hit is not None for hit in hits)
+    if fractions := [hit.mosaic_fraction for hit in hits if hit and hit.mosaic_fraction]:
+        yield "Their estimated share of cells", f"{min(fractions):.0%} to {max(fractions):.0%}"
     summaries = [planting.rough_normal(seed).summary for seed in range(100)]
-    peer = dnacopy.calls([planting.rough_normal(seed) for seed in range(_PEER_ARRAYS)])
-    yield HEADER
-    ours = float(np.mean([len(summary.calls) for summary in summaries]))
-    yield "False calls an array", "under 0.2", ours, float(np.mean([len(autosomal(calls)) for calls in peer]))
-    yield "Possible mosaics an array", "", float(np.mean([len(summary.possible) for summary in summaries])), ""
-
-
-def tumours():
-    """two glioblastomas (real), with the tumour preset"""
-    yield HEADER
-    for name, target in (("GBM29", "three amplifications"), ("GBM31", "a step two thirds along")):
-        result = analyse(arrays.glioblastoma(name), preset="tumour")
-        [peer_calls] = dnacopy.calls([result])
-        yield f"{name}, Mb", target, _describe(result.summary.calls), _describe(peer_calls)
-
-
-def _describe(calls):
-    places = [f"{_SIGNS[call.direction]}{call.start / 1e6:.1f} to {call.end / 1e6:.1f}" for call in calls]
-    return ", ".join(places) or "none"
+    yield "False calls in 100 normal arrays", sum(len(summary.calls) for summary in summaries)
+    yield "Possible findings in them", sum(len(summary.possible) for summary in summaries)
 
 
 def _count_breakpoints(result, peer):
@@ -122,46 +137,3 @@ def breakpoints():
         total += counts
         yield _breakpoint_row(name, counts)
     yield _breakpoint_row("All", total)
-
-
-def sensitivity():
-    """changes planted at just the limits that each sample's QC states"""
-    yield "Array", "Stated loss, gain (probes)", "Losses found", "Gains found", "Stated mosaic", "Mosaics found"
-    genome = find_genome("hg38")
-    samples = [
-        (line, arrays.coriell()[line], None, arrays.coriell_truth(line)) for line in ("GM00143", "GM05296", "GM07408")
-    ]
-    samples += [("ArrayTV", arrays.wavy_chr15(), pack("hg18"), ())]
-    for noise in (0.15, 0.3):
-        probes = arrays.simulated(probes=60_000, noise=noise)
-        samples += [
-            (f"Simulated 60k, DLRS {noise}", arrays.with_values(probes, _corrected_ratios(probes, genome)), genome, ())
-        ]
-    for name, probes, build, known in samples:
-        stated, trials = planting.at_stated_sizes(probes, build, 60, known)
-        losses, gains = found_table(trials).mean(axis=0)
-        sizes = f"{stated.loss_probes}, {stated.gain_probes}"
-        yield (
-            name,
-            sizes,
-            f"{losses:.0%}",
-            f"{gains:.0%}",
-            *_mosaic_columns(probes, build, stated.mosaic_fraction, known),
-        )
-
-
-def _mosaic_columns(probes, genome, cells, known):
-    """The stated share of cells, and the trisomies of middle-sized chromosomes found."""
-    if not cells:
-        return "none", ""
-    changed = {region.chrom for region in known}
-    chroms = [f"chr{number}" for number in range(6, 16) if f"chr{number}" not in changed]
-    return f"{cells:.0%}", _our_share([planting.mosaic(probes, genome, chrom, cells) for chrom in chroms])
-
-
-def _corrected_ratios(probes, genome):
-    """Corrected ratios, for every spot of the design."""
-    result = analyse(probes, genome)
-    values = np.full(len(probes.design), np.nan)
-    values[result.spot] = result.final
-    return values

@@ -12,8 +12,6 @@ import pandas as pd
 from cghdesk.model.calls import Direction
 from cghdesk.model.regions import Region
 
-CUT_OFF = 0.25
-
 
 @dataclass(frozen=True)
 class Segments:
@@ -25,6 +23,7 @@ class Segments:
 @dataclass(frozen=True)
 class PeerCall(Region):
     direction: Direction
+    probes: int
 
 
 def rscript(script, *arguments):
@@ -32,16 +31,23 @@ def rscript(script, *arguments):
 
 
 def segment(profiles):
-    """Each profile is its positions and its ratios."""
+    """Each profile is its positions and its ratios. Outliers are smoothed first, by `smooth.CNA`."""
+    return segment_and_undo(profiles, ())[0]
+
+
+def segment_and_undo(profiles, undo_sds):
+    """Each profile's segments, by the number of SDs under which a step is undone. At 0, none is."""
     with tempfile.TemporaryDirectory() as folder:
         for i, (positions, values) in enumerate(profiles):
             chromosome = np.repeat(np.arange(len(positions.chromosomes)), np.diff(positions.offsets))
             np.concatenate([chromosome, values], dtype=float).tofile(Path(folder, f"{i}.bin"))
-        rscript("segment.R", folder)
+        rscript("segment.R", folder, *map(str, undo_sds))
         frames = [pd.read_csv(Path(folder, f"{i}.tsv"), sep="\t") for i in range(len(profiles))]
-    return [
-        Segments(np.append(0, frame["last"]).astype(int), frame.level.to_numpy(), frame.seconds[0]) for frame in frames
-    ]
+    return {undo: [_segments_of(frame[frame.undo == undo]) for frame in frames] for undo in (0, *undo_sds)}
+
+
+def _segments_of(frame):
+    return Segments(np.append(0, frame["last"]).astype(int), frame.level.to_numpy(), frame.seconds.iloc[0])
 
 
 def segment_results(results):
@@ -49,21 +55,16 @@ def segment_results(results):
     return segment([(result.positions, result.final) for result in results])
 
 
-def _calls_of(positions, segments):
-    """Neighbouring segments beyond the cut-off count as one call."""
-    sign = np.where(np.abs(segments.levels) >= CUT_OFF, np.sign(segments.levels), 0)
+def calls_beyond(cut_off, positions, segments):
+    """DNAcopy only segments. Neighbouring segments beyond the cut-off count as one call."""
+    sign = np.where(np.abs(segments.levels) >= cut_off, np.sign(segments.levels), 0)
     starts_chromosome = np.isin(segments.breaks[:-1], positions.offsets)
     run_starts = np.flatnonzero((np.diff(sign, prepend=0) != 0) | starts_chromosome)
     peer_calls = []
     for first, stop in pairwise([*run_starts, len(sign)]):
         if sign[first]:
-            span = positions.span(slice(segments.breaks[first], segments.breaks[stop]))
+            rows = slice(segments.breaks[first], segments.breaks[stop])
+            span = positions.span(rows)
             direction = Direction.GAIN if sign[first] > 0 else Direction.LOSS
-            peer_calls.append(PeerCall(span.chrom, span.start, span.end, direction))
+            peer_calls.append(PeerCall(span.chrom, span.start, span.end, direction, rows.stop - rows.start))
     return peer_calls
-
-
-def calls(results):
-    """DNAcopy's calls for each result."""
-    pairs = zip(results, segment_results(results), strict=True)
-    return [_calls_of(result.positions, segments) for result, segments in pairs]

@@ -12,6 +12,7 @@ import numpy as np
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.regions import Region
 from tests import arrays
+from tests.benchmarks.planting import WAVY_SPIKE_IN, coriell_unchanged, without
 from tests.benchmarks.sweep.binding import copies_of, draw_binding
 
 _TRIO = ("father", "mother", "offspring")
@@ -23,15 +24,9 @@ def _coriell():
     return {line: coriell_unchanged(line) for line in arrays.coriell()}, None
 
 
-def coriell_unchanged(line):
-    """A line without the probes of its known changes."""
-    return _without(arrays.coriell()[line], arrays.coriell_truth(line))
-
-
 @cache
 def _wavy():
-    spike_in = Region("chr15", 45_396_506, 45_537_976)
-    return {"chr15": _without(arrays.wavy_chr15(), [spike_in])}, arrays.pack("hg18")
+    return {"chr15": without(arrays.wavy_chr15(), [WAVY_SPIKE_IN])}, arrays.pack("hg18")
 
 
 @cache
@@ -53,18 +48,8 @@ def _snp_arrays():
         frame = arrays.table(f"alleles/PennCNV/{person}.txt.gz")
         frame = frame[frame.Chr.astype(str) != "X"]
         log_r_ratio = frame.filter(like="Log R Ratio").iloc[:, 0]
-        samples[person] = _without(arrays.probes_of(frame.Chr.astype(str), frame.Position, log_r_ratio), variants)
+        samples[person] = without(arrays.probes_of(frame.Chr.astype(str), frame.Position, log_r_ratio), variants)
     return samples, arrays.pack("hg18")
-
-
-def _without(probes, regions):
-    """The rows go altogether, for missing values would read as a hole in the array."""
-    design = probes.design
-    kept = np.ones(len(design), bool)
-    for region in regions:
-        kept[design.within(region)] = False
-    chroms = np.repeat(design.chromosomes, np.diff(design.offsets))
-    return arrays.probes_of(chroms[kept], design.start[kept], probes.log2[kept])
 
 
 @dataclass(frozen=True)
