@@ -103,10 +103,14 @@ class Design(Positions):
 
     @cached_property
     def probe(self) -> Integers:
-        """Each spot's probe number. Spots that share a name and a position are replicates of one probe."""
-        same_name_as_previous = (self.name[1:] == self.name[:-1]) & (self.name[1:] != b"")
-        same_place_as_previous = self.start[1:] == self.start[:-1]
-        begins_probe = np.concatenate([[True], ~(same_name_as_previous & same_place_as_previous)])
+        """Each spot's probe number. Spots with one start are replicates if they share their end or their name.
+
+        Names do not keep spots at one place apart: a call on them alone would have no extent.
+        """
+        same_start = self.start[1:] == self.start[:-1]
+        same_end = self.end[1:] == self.end[:-1]
+        same_name = (self.name[1:] == self.name[:-1]) & (self.name[1:] != b"")
+        begins_probe = np.concatenate([[True], ~(same_start & (same_end | same_name))])
         begins_probe[self.offsets[:-1]] = True
         return np.cumsum(begins_probe) - 1
 

@@ -90,13 +90,13 @@ def test_regions_without_usable_probes_are_no_data():
     assert summary.dropped == {"missing": 553}
 
 
-def test_replicates_are_combined_and_other_probes_at_their_position_stay():
+def test_replicates_are_combined_with_other_probes_at_their_position():
     starts = np.r_[[0] * 4, np.arange(1, 97) * 1000]
     probes = probes_of("1", starts, np.r_[0.1, 0.2, 5, -0.3, np.random.default_rng(0).normal(0, 0.1, 96)])
     names = np.array(["a", "a", "a", "b", *map(str, range(96))], "S")
     result = analyse(replace(probes, design=replace(probes.design, name=names)))
-    assert result.summary.probes == 98
-    assert result.raw[:2] == pytest.approx([0.2, -0.3])
+    assert result.summary.probes == 97
+    assert result.raw[0] == pytest.approx(0.15)
 
 
 def test_rows_that_are_all_given_twice_add_no_call():

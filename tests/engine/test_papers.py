@@ -58,7 +58,7 @@ def test_every_segmenter_finds_21_known_changes_and_nothing_else(segmenter):
 
 def test_gc_correction_flattens_a_real_wave():
     result = analyse(wavy_chr15(), pack("hg18"))
-    assert channel_clone.wave(result.normalized) == pytest.approx(0.155, abs=0.002)
+    assert channel_clone.wave(result.normalized) == pytest.approx(0.166, abs=0.002)
     assert channel_clone.wave(result.final) < 0.0875
 
 

@@ -1,6 +1,6 @@
 """Hu et al. 2007: table 1 and figure 4."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
@@ -35,7 +35,11 @@ LENGTH = 100  # of the paper's artificial chromosome
 
 @cache
 def _result(line):
-    return analyse(coriell()[line])
+    """The paper counts every clone. Those that the draft assembly puts at one position are given ends of their own."""
+    probes = coriell()[line]
+    design = probes.design
+    rank_in_tie = np.arange(len(design)) - np.searchsorted(design.probe, design.probe)
+    return analyse(replace(probes, design=replace(design, end=design.end + rank_in_tie)))
 
 
 def _normal_probes(line):

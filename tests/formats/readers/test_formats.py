@@ -127,11 +127,11 @@ def test_two_feature_extraction_files_in_one_are_refused(tmp_path):
     assert "Line 71" in refusal(write(tmp_path, {"a.txt": agilent() + agilent()}))
 
 
-def test_replicates_stay_apart_and_other_probes_at_one_position_stay_distinct(tmp_path):
+def test_spots_at_one_position_are_kept_as_replicates_whatever_their_names(tmp_path):
     first = PROBES[0]
     probes = [*PROBES, (60, *first[1:4], 500.0, 400.0, 0), (61, "other", *first[2:])]
     design = imported(write(tmp_path, {"a.txt": agilent(probes=probes)}))[0].probes.design
-    assert (len(design), design.probe[:4].tolist()) == (62, [0, 0, 1, 2])
+    assert (len(design), design.probe[:4].tolist()) == (62, [0, 0, 0, 1])
 
 
 def test_genepix_flags_and_slide(tmp_path):
