@@ -24,6 +24,18 @@ class FlagKind(StrEnum):
     DUPLICATE = auto()
     REPEATED_BARCODE = auto()
 
+    # The hybridization
+    DEAD_CHANNEL = auto()
+    DIM_CHANNEL = auto()
+    SAME_CHANNEL = auto()
+    CHANNELS_DISAGREE = auto()
+    SATURATED = auto()
+
+    # What was not seen
+    EXTREME_SPOTS_DROPPED = auto()
+    GENE_NOT_SEEN = auto()
+    ARM_NOT_SEEN = auto()
+
     # The analysis
     DYE_ASSUMED = auto()
     NO_GENOME = auto()
@@ -60,6 +72,14 @@ _LABELS = {
     FlagKind.PARTIAL_PROBE_MAP: "partial probe map",
     FlagKind.DUPLICATE: "duplicate",
     FlagKind.REPEATED_BARCODE: "repeated barcode",
+    FlagKind.DEAD_CHANNEL: "dead channel",
+    FlagKind.DIM_CHANNEL: "dim channel",
+    FlagKind.SAME_CHANNEL: "one channel twice",
+    FlagKind.CHANNELS_DISAGREE: "channels disagree",
+    FlagKind.SATURATED: "saturated spots",
+    FlagKind.EXTREME_SPOTS_DROPPED: "extreme spots dropped",
+    FlagKind.GENE_NOT_SEEN: "gene not seen",
+    FlagKind.ARM_NOT_SEEN: "arm not seen",
     FlagKind.DYE_ASSUMED: "dye assumed",
     FlagKind.NO_GENOME: "no genome",
     FlagKind.PARTIAL_GENOME: "partial genome",

@@ -126,6 +126,22 @@ class Channel(Columns):
     signal: Floats  # linear, background subtracted, so it may be negative; NaN where missing
     background: float | None = None  # the array's median background
     noise: float | None = None  # SD of the background: of negative controls, where the array has them
+    saturated: Mask | None = None  # flagged spots that reach the scanner's ceiling here, and have no other fault
+
+
+@dataclass(frozen=True)
+class Brightness:
+    """One channel of one scan, in the scanner's own counts."""
+
+    signal: float  # the median, less the background
+    background: float | None
+    noise: float | None
+
+    @classmethod
+    def of(cls, channel: Channel, spots: Mask) -> "Brightness":
+        signal = channel.signal[spots]
+        signal = signal[np.isfinite(signal)]
+        return cls(float(np.median(signal)) if len(signal) else 0.0, channel.background, channel.noise)
 
 
 class Vendor(StrEnum):
@@ -148,9 +164,11 @@ class Source:
     barcode: str = ""  # slide and subarray
     build: str = ""  # the build of the positions, as a genome's name: hg19
     usual_test_dye: Literal["cy5", "cy3"] | None = None  # None unless the channels are known only by their dye
-    vendor: Vendor | None = None  # of the one scan that the metrics below describe
+    vendor: Vendor | None = None  # of every scan that the sample is made of
     scanner_metrics: dict[str, float] = field(default_factory=dict)  # by the names of our own metrics
     scanner_verdict: str = ""
+    # Of a dye swap: each array's channels, ordered as in Probes, before the dyes were balanced.
+    swap_brightness: tuple[tuple[Brightness, Brightness], ...] = ()
     dropped: dict[str, int] = field(default_factory=dict)  # spots that the design leaves out, by reason
     flags: tuple[Flag, ...] = ()
 
@@ -172,6 +190,7 @@ class Probes(Columns):
     channels: tuple[Channel, Channel] | None = None
     log2: Floats | None = None  # NaN where missing
     flagged: Mask | None = None  # spots that the scanner rejected
+    swapped: Mask | None = None  # of a dye swap: the spots of the second array
 
     @cached_property
     def digest(self) -> str:

@@ -68,11 +68,12 @@ def unpack_design(data: bytes) -> Design:
 
 
 def pack_probes(probes: Probes) -> bytes:
-    columns: Archive = {"log2": probes.log2, "flagged": probes.flagged}
+    columns: Archive = {"log2": probes.log2, "flagged": probes.flagged, "swapped": probes.swapped}
     for number, channel in enumerate(probes.channels or (), 1):
         columns[f"signal{number}"] = channel.signal
         columns[f"background{number}"] = channel.background
         columns[f"noise{number}"] = channel.noise
+        columns[f"saturated{number}"] = channel.saturated
     return _pack(columns)
 
 
@@ -81,13 +82,21 @@ def _channel(archive: Archive, number: int) -> Channel:
         signal=archive[f"signal{number}"],
         background=_number(archive, f"background{number}"),
         noise=_number(archive, f"noise{number}"),
+        saturated=archive.get(f"saturated{number}"),
     )
 
 
 def unpack_probes(data: bytes, design: Design, source: Source) -> Probes:
     archive = _unpack(data)
     channels = (_channel(archive, 1), _channel(archive, 2)) if "signal1" in archive else None
-    return Probes(design, source, channels, log2=archive.get("log2"), flagged=archive.get("flagged"))
+    return Probes(
+        design,
+        source,
+        channels,
+        log2=archive.get("log2"),
+        flagged=archive.get("flagged"),
+        swapped=archive.get("swapped"),
+    )
 
 
 def pack_result(result: Result) -> bytes:

@@ -30,6 +30,14 @@ FlagKind = Literal[
     "no_genome",
     "partial_genome",
     "no_noise",
+    "dead_channel",
+    "dim_channel",
+    "same_channel",
+    "channels_disagree",
+    "saturated",
+    "extreme_spots_dropped",
+    "gene_not_seen",
+    "arm_not_seen",
     "ratios_only",
     "no_spatial_correction",
     "no_gc_correction",
@@ -64,6 +72,12 @@ class Flag(Record):
     qc: Literal["pass", "review", "fail"]
 
 
+class Brightness(Record):
+    signal: float
+    background: float | None
+    noise: float | None
+
+
 class Source(Record):
     file: str
     reference_file: str
@@ -79,6 +93,7 @@ class Source(Record):
     scanner_verdict: str
     dropped: dict[str, int]
     flags: list[Flag]
+    swap_brightness: tuple[tuple[Brightness, Brightness], ...] = ()
 
 
 class Call(Region):

@@ -25,7 +25,7 @@ from cghdesk.formats.text.numbers import number_in
 from cghdesk.formats.text.table import Cells, Column, TextTable, title_key
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
-from cghdesk.model.probes import Channel, Floats, Vendor
+from cghdesk.model.probes import Channel, Floats, Mask, Vendor
 from cghdesk.model.progress import Progress
 from cghdesk.model.qc import QcStatus
 
@@ -42,7 +42,9 @@ _BACKGROUND = "BGMedianSignal"
 _DYE_OF_COLOUR = {"r": "cy5", "g": "cy3"}
 _HEADERS = (("FEATURES", "FeatureNum"), ("FEATURES", "ProbeName"), ("FeatureNum", "ControlType"))
 # The population outliers are too many, and a weak test channel may be a homozygous loss.
-_REJECTIONS = ("rIsSaturated", "gIsSaturated", "rIsFeatNonUnifOL", "gIsFeatNonUnifOL", "IsManualFlag")
+_FAULTS = ("rIsFeatNonUnifOL", "gIsFeatNonUnifOL", "IsManualFlag")
+_SATURATED = "IsSaturated"
+_REJECTIONS = (*_FAULTS, *(colour + _SATURATED for colour in _DYE_OF_COLOUR))
 # Our metrics, each with its titles in the different versions of Feature Extraction.
 _METRICS = {
     "dlrs": ("DerivativeOfLogRatioSD", "Metric_DerivativeLR_Spread", "Metric_DLRSpread"),
@@ -135,11 +137,19 @@ class Agilent(Reader):
             coordinates=to_coordinates(*cells.locus()) if self.has_positions else None,
             samples=(sample,),
             left_out={CONTROL: control_types != _PROBE, SNP_PROBE: is_snp_probe(cells.text(name))},
-            flagged=np.any([cells.numbers(index) > 0 for index in rejections], axis=0) if rejections else None,
+            flagged=self._marked(cells, *_REJECTIONS) if rejections else None,
             row=cells.optional_numbers(row),
             column=cells.optional_numbers(column),
             probe_gc=cells.probe_gc,
         )
+
+    def _marked(self, cells: Cells, *titles: str) -> Mask:
+        """The spots that are marked in any of these columns, as far as the file has them."""
+        marked = np.zeros(len(cells), bool)
+        for index in map(self.table.find, titles):
+            if index is not None:
+                marked |= cells.numbers(index) > 0
+        return marked
 
     def _ratios(self, cells: Cells) -> SampleValues:
         log10 = cells.numbers(self.table.require("LogRatio"))
@@ -158,7 +168,8 @@ class Agilent(Reader):
             else:
                 stated_noise = self.source.scanner_metrics.get(f"background_noise_{dye}")
                 noise = stated_noise or _background_sd(values[control_types == _NEGATIVE_CONTROL])
-            channels.append(Channel(values, finite_median(background), noise))
+            saturated = self._marked(cells, colour + _SATURATED) & ~self._marked(cells, *_FAULTS)
+            channels.append(Channel(values, finite_median(background), noise, saturated))
         return SampleValues(channels=tuple(channels))
 
     def _feature_count_flags(self, count: int) -> tuple[Flag, ...]:

@@ -12,7 +12,7 @@ from cghdesk.formats.tables.reading import Reading, SampleValues, finite_median,
 from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.table import Cells, Column, TextTable
 from cghdesk.model.errors import InputError
-from cghdesk.model.probes import Channel, Floats
+from cghdesk.model.probes import Channel, Floats, Mask
 from cghdesk.model.progress import Progress
 
 _RED_GREEN_BORDER = 600  # nm: Cy5 and its kin are excited above this, and Cy3 below
@@ -70,17 +70,14 @@ class GenePix(Reader):
         cells = table.read(
             progress, numbers=[*spot_columns, image_x, image_y, flags, *red, *green], texts=[name, feature]
         )
-        flagged = np.zeros(len(cells), bool) if flags is None else cells.numbers(flags) < 0
-        for channel in (red, green):
-            if channel.saturated_percent is not None:
-                flagged |= cells.numbers(channel.saturated_percent) > _MAX_SATURATED_PERCENT
+        faulty = np.zeros(len(cells), bool) if flags is None else cells.numbers(flags) < 0
         block, row, column = (cells.numbers(index) for index in spot_columns)
         return Reading(
             source=replace(self.source, flags=cells.flags),
             name=cells.text(name),
             coordinates=None,
-            samples=(SampleValues(channels=(_channel(cells, red), _channel(cells, green))),),
-            flagged=flagged,
+            samples=(SampleValues(channels=(_channel(cells, red, faulty), _channel(cells, green, faulty))),),
+            flagged=faulty | _saturated(cells, red) | _saturated(cells, green),
             row=_count_across_blocks(block, row, cells.optional_numbers(image_y)),
             column=_count_across_blocks(block, column, cells.optional_numbers(image_x)),
             block=block,
@@ -102,10 +99,17 @@ def _wavelengths(table: TextTable) -> list[int]:
     return sorted({int(match[1]) for match in matches if match}, reverse=True)
 
 
-def _channel(cells: Cells, columns: _ChannelColumns) -> Channel:
+def _saturated(cells: Cells, columns: _ChannelColumns) -> Mask:
+    if columns.saturated_percent is None:
+        return np.zeros(len(cells), bool)
+    return cells.numbers(columns.saturated_percent) > _MAX_SATURATED_PERCENT
+
+
+def _channel(cells: Cells, columns: _ChannelColumns, faulty: Mask) -> Channel:
     # It has no noise: the SD of single background pixels is far above that of a spot's median.
     background = cells.numbers(columns.background)
-    return Channel(to_float32(cells.numbers(columns.foreground) - background), finite_median(background))
+    signal = to_float32(cells.numbers(columns.foreground) - background)
+    return Channel(signal, finite_median(background), saturated=_saturated(cells, columns) & ~faulty)
 
 
 def _count_across_blocks(block: Floats, in_block: Floats, microns: Floats | None) -> Floats | None:

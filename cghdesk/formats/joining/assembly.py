@@ -14,7 +14,7 @@ from cghdesk.formats.tables.reading import Coordinates, Reading, SampleValues
 from cghdesk.genome.build import Genome
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
-from cghdesk.model.probes import Design, Floats, Integers, Mask, Probes
+from cghdesk.model.probes import Channel, Design, Floats, Integers, Mask, Probes
 from cghdesk.model.qc import QcStatus
 
 _UNMAPPED = "unmapped"  # a reason for leaving a spot out
@@ -45,18 +45,24 @@ def assemble(reading: Reading, genome: Genome | None) -> list[tuple[SampleValues
     flags += check_positions(design, genome, coordinates.unit_certainty)
     source = replace(reading.source, dropped=dropped, flags=(*reading.source.flags, *flags))
     flagged = None if reading.flagged is None else reading.flagged[rows]
+    swapped = None if reading.swapped is None else reading.swapped[rows]
 
     samples = []
     for sample in reading.samples:
         if sample.problem:
             probes = None
         elif sample.log2 is not None:
-            probes = Probes(design, source, log2=sample.log2[rows], flagged=flagged)
+            probes = Probes(design, source, log2=sample.log2[rows], flagged=flagged, swapped=swapped)
         else:
-            first, second = (replace(channel, signal=channel.signal[rows]) for channel in sample.channels)
-            probes = Probes(design, source, channels=(first, second), flagged=flagged)
+            first, second = (_take_channel(channel, rows) for channel in sample.channels)
+            probes = Probes(design, source, channels=(first, second), flagged=flagged, swapped=swapped)
         samples.append((sample, probes))
     return samples
+
+
+def _take_channel(channel: Channel, rows: Integers) -> Channel:
+    saturated = None if channel.saturated is None else channel.saturated[rows]
+    return replace(channel, signal=channel.signal[rows], saturated=saturated)
 
 
 def _check_chromosomes(reading: Reading, coordinates: Coordinates, chromosomes: ChromosomeColumn) -> tuple[Flag, ...]:

@@ -12,7 +12,7 @@ from cghdesk.formats.tables.chromosome_column import parse_chromosomes
 from cghdesk.formats.tables.keys import Keys, find_rows, row_keys, take_rows
 from cghdesk.formats.tables.reading import Coordinates, Reading, SampleValues, finite_median, to_float32
 from cghdesk.model.errors import InputError
-from cghdesk.model.probes import Channel, Floats, Integers, Mask, Source
+from cghdesk.model.probes import Brightness, Channel, Floats, Integers, Mask, Source
 
 _MIN_SHARED_PROBES = 0.9  # as a share; fewer means another design
 _SLIDE_GAP = 10  # rows between the two arrays of a swap, when they are drawn as one slide
@@ -35,7 +35,7 @@ def join_partner_files(reading: Reading, partner: Reading) -> Reading:
 def join_test_and_reference(test: Reading, test_dye: str, reference: Reading, reference_dye: str) -> Reading:
     """A channel of one array against a channel of another. Which is the test is then no longer a question."""
     reading = _join_channels(test, test_dye, reference, reference_dye)
-    source = replace(reading.source, usual_test_dye=None, vendor=None, scanner_metrics={})
+    source = replace(reading.source, usual_test_dye=None, scanner_metrics={})
     if reference.source.checksum != test.source.checksum:
         source = replace(source, file=test.source.file, reference_file=reference.source.file)
     return replace(reading, source=source)
@@ -48,6 +48,11 @@ def _join_channels(first: Reading, first_dye: str, second: Reading, second_dye: 
     if np.array_equal(first_channel.signal, second_channel.signal, equal_nan=True):
         raise InputError("The same channel was given twice.")
     rows = _match_spots(first, second)
+    sound = ~(_faulty(first) | take_rows(_faulty(second), rows))
+    if first_channel.saturated is not None:
+        first_channel = replace(first_channel, saturated=first_channel.saturated & sound)
+    if second_channel.saturated is not None:
+        second_channel = replace(second_channel, saturated=take_rows(second_channel.saturated, rows) & sound)
     second_channel = replace(second_channel, signal=to_float32(take_rows(second_channel.signal, rows)))
     flagged = first.flagged
     if second.flagged is not None:
@@ -59,6 +64,14 @@ def _join_channels(first: Reading, first_dye: str, second: Reading, second_dye: 
         flagged=flagged,
         dye=None,
     )
+
+
+def _faulty(reading: Reading) -> Mask:
+    """The spots that are flagged for more than saturation."""
+    faulty = _mask_or_false(reading.flagged, reading)
+    for channel in _only_sample(reading).channels:
+        faulty = faulty & ~_mask_or_false(channel.saturated, reading)
+    return faulty
 
 
 def _channel_of_dye(reading: Reading, dye: str) -> Channel:
@@ -125,7 +138,7 @@ def _merge_sources(first: Source, second: Source) -> Source:
         checksum=hashlib.sha256((first.checksum + second.checksum).encode()).hexdigest(),
         barcode=_merge_texts(first.barcode, second.barcode),
         build=first.build or second.build,
-        vendor=None,
+        vendor=first.vendor if first.vendor is second.vendor else None,
         scanner_metrics={},  # they describe one scan
         scanner_verdict=_merge_texts(first.scanner_verdict, second.scanner_verdict),
         flags=tuple(dict.fromkeys((*first.flags, *second.flags))),
@@ -148,18 +161,28 @@ def join_dye_swap(first: Reading, second: Reading) -> Reading:
         reason: np.concatenate([_mask_or_false(array.left_out.get(reason), array) for array in (first, second)])
         for reason in first.left_out | second.left_out
     }
+    values = _stack_swapped_values(first, second)
+    source = _merge_sources(first.source, second.source)
+    if values.channels:
+        source = replace(source, swap_brightness=(_brightness(first, "cy5", "cy3"), _brightness(second, "cy3", "cy5")))
     return Reading(
-        source=_merge_sources(first.source, second.source),
-        name=np.where(names == b"", b".", names),  # only spots with a name count as replicates
+        source=source,
+        name=np.where(names == b"", b".", names),  # as in the stored designs, whose digests cover the names
         coordinates=_stack_coordinates(required_coordinates(first), required_coordinates(second)),
-        samples=(_stack_swapped_values(first, second),),
+        samples=(values,),
         left_out=left_out,
         flagged=np.concatenate([_mask_or_false(array.flagged, array) for array in (first, second)]),
+        swapped=np.arange(len(names)) >= len(first.name),
         row=_stack_with_offset(first.row, second.row, gap=_SLIDE_GAP),
         column=_stack(first.column, second.column),
         block=_stack_with_offset(first.block, second.block, gap=1),
         probe_gc=_stack(first.probe_gc, second.probe_gc),
     )
+
+
+def _brightness(reading: Reading, first_dye: str, second_dye: str) -> tuple[Brightness, Brightness]:
+    first, second = (Brightness.of(_channel_of_dye(reading, dye), reading.wanted) for dye in (first_dye, second_dye))
+    return first, second
 
 
 def _stack_swapped_values(first: Reading, second: Reading) -> SampleValues:
@@ -198,6 +221,7 @@ def _scale_channel(channel: Channel, factor: float) -> Channel:
         signal=to_float32(channel.signal * np.float64(factor)),
         background=None if channel.background is None else channel.background * factor,
         noise=None if channel.noise is None else channel.noise * factor,
+        saturated=channel.saturated,
     )
 
 
@@ -206,6 +230,7 @@ def _stack_channels(first: Channel, second: Channel) -> Channel:
         signal=np.concatenate([first.signal, second.signal]),
         background=_mean(first.background, second.background),
         noise=_mean(first.noise, second.noise),
+        saturated=_stack(first.saturated, second.saturated),
     )
 
 

@@ -56,6 +56,7 @@ class Reading:
     samples: tuple[SampleValues, ...] = ()
     left_out: dict[str, Mask] = field(default_factory=dict)  # by reason
     flagged: Mask | None = None  # rejected by the scanner
+    swapped: Mask | None = None  # of a dye swap: the rows of the second array
     row: Floats | None = None  # on the whole slide
     column: Floats | None = None
     block: Floats | None = None
