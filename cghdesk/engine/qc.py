@@ -9,6 +9,10 @@ from cghdesk.model.qc import Metric, QcLimit
 from cghdesk.model.results import Noise
 from cghdesk.model.settings import setting
 
+# The quietest real arrays, BACs spotted in triplicate, have a DLRS of about 0.045.
+IMPOSSIBLE_DLRS = 0.02
+SUSPECT_DLRS = 0.03
+
 _WAVE_PROBES = 100
 _REVIEW = "Beyond this, the sample needs review."
 _FAIL = "Beyond this, the sample fails QC."

@@ -7,13 +7,13 @@ from importlib.metadata import version
 
 import numpy as np
 
+from cghdesk.engine.arms import expected_autosomes
 from cghdesk.engine.baseline import Centring
 from cghdesk.engine.calling.base import Decision
 from cghdesk.engine.copy_number.fitting import CopyModel
 from cghdesk.engine.noise import hurst
 from cghdesk.engine.profile import Profile
-from cghdesk.engine.qc import Qc, noise_measurements
-from cghdesk.engine.robust import LEAST_SD
+from cghdesk.engine.qc import IMPOSSIBLE_DLRS, SUSPECT_DLRS, Qc, noise_measurements
 from cghdesk.engine.step import StepOutput
 from cghdesk.model.calls import Call, Candidate, Zone
 from cghdesk.model.chromosomes import is_autosome
@@ -24,8 +24,6 @@ from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Noise, Population, Result, Summary
 from cghdesk.model.settings import Stored
 from cghdesk.version import __version__
-
-_FEWEST_AUTOSOMES = 19  # in a whole genome of unknown build: the mouse's
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -136,15 +134,18 @@ def _genome_flags(profile: Profile) -> Iterator[Flag]:
         cause = f"The build {build} is not installed" if build else "The genome build is not known"
         yield Flag(FlagKind.NO_GENOME, f"{cause}, so there are no bands, genes, GC correction or ISCN.")
     autosomes = sum(map(is_autosome, profile.positions.chromosomes))
-    if autosomes < (profile.genome.autosomes if profile.genome else _FEWEST_AUTOSOMES):
+    if autosomes < expected_autosomes(profile.positions, profile.genome):
         detail = f"Only {autosomes} of the autosomes have probes. Nothing is known of the others."
         yield Flag(FlagKind.PARTIAL_GENOME, detail)
 
 
 def _noise_flags(dlrs: float) -> Iterator[Flag]:
-    if dlrs < LEAST_SD:
-        detail = "The ratios have next to no noise, which no array gives. Are they segment means, or one channel twice?"
-        yield Flag(FlagKind.NO_NOISE, detail, QcStatus.REVIEW)
+    if dlrs < SUSPECT_DLRS:
+        detail = (
+            f"The ratios have less noise than any array gives (DLRS {dlrs:.3f}). "
+            "Are they smoothed, segment means, or one channel twice?"
+        )
+        yield Flag(FlagKind.NO_NOISE, detail, QcStatus.FAIL if dlrs < IMPOSSIBLE_DLRS else QcStatus.REVIEW)
 
 
 def _panel_flags(panel: Panel | None, upstream: Stored) -> Iterator[Flag]:

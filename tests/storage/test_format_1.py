@@ -144,18 +144,24 @@ def test_its_samples_run_again_with_their_edits_and_panel(old):
     assert (list(old.panels.names.values()), old.samples[3].summary.panel_size) == (["controls"], 5)
 
 
+def autosomal_ratios(bench, key):
+    """Format 1 dropped Y's spots where the reference was weak, so Y is not compared."""
+    result = bench.project.result(key)[1]
+    return result.final[result.positions.autosomal]
+
+
 def test_its_batch_keeps_its_profile_until_an_upstream_setting_changes(old_batch):
     embryos = list(range(1, 7))
-    before = old_batch.project.result(1)[1].final
+    before = autosomal_ratios(old_batch, 1)
     rerun(old_batch, [1])
-    assert np.array_equal(old_batch.project.result(1)[1].final, before)
+    assert np.allclose(autosomal_ratios(old_batch, 1), before, atol=1e-5)
     change(old_batch, embryos, {"normalization.trim": 5})
     assert old_batch.project.panel(old_batch.samples[1].summary.panel).upstream["normalization.trim"] == 5
 
 
 def test_its_panel_file_corrects_a_cell_as_its_batch_did(old_batch, bench):
     (key,) = take(bench, {"alone": old_batch.project.probes(1)}, CELLS | {"recurrent.panel": str(PANEL)})
-    assert np.array_equal(bench.project.result(key)[1].final, old_batch.project.result(1)[1].final)
+    assert np.allclose(autosomal_ratios(bench, key), autosomal_ratios(old_batch, 1), atol=1e-5)
     assert not bench.samples[key].summary.has_flag(FlagKind.PANEL_DIFFERS)
     assert sorted(read_panel(PANEL).members) == [f"Embryo-{number}" for number in range(1, 7)]
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -21,5 +23,7 @@ def probes() -> Probes:
 
 @pytest.fixture(scope="session")
 def analysed(probes):
-    result = analyse(probes, HG19, gc__method="none", sample__sex="male", sample__reference_sex="male")
+    """Analysed without a genome, in which most of these short chromosomes would count as no data."""
+    result = analyse(probes, sample__sex="male", sample__reference_sex="male")
+    result = replace(result, summary=replace(result.summary, genome=HG19.name, flags=()))
     return exported(case_of(result.summary), result)

@@ -5,21 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from cghdesk.engine.robust import LEAST_PROBES
+from cghdesk.engine.spacing import spacing_of
+from cghdesk.model.chromosomes import Y
 from cghdesk.model.errors import AnalysisError
-from cghdesk.model.probes import Channel, Design, Floats, Mask, Probes
+from cghdesk.model.probes import Brightness, Channel, Design, Floats, Mask, Probes
 from cghdesk.model.settings import ImportSettings, setting
 
 _LOG2_OF_10 = float(np.log2(10))
 _LEAST_USABLE_SHARE = 0.01  # of the design's spots
 _DEEPEST_SIGNAL = 2.0**-7  # of the channel's median: the floor where the file gives no background noise
 _DARK_SHARE = 0.9  # of the test channel's spots: no deletion leaves so many weak
+_WEAK_REFERENCE = "weak reference"
 
 
 @dataclass(frozen=True)
 class Filter:
     drop_flagged: bool = setting(
-        True, "Drop flagged spots", "Leave out spots that the scanner marked as saturated, uneven or bad."
-    )
+        True, "Drop flagged spots",
+        "Leave out spots that the scanner marked as saturated, uneven or bad. Saturated ones that show a change stay.",
+    )  # fmt: skip
     signal_to_noise: float = setting(
         3.0, "Least signal-to-noise", "Drop a spot whose reference is weaker than this many background SDs.",
         "× SD", (0, 100),
@@ -34,6 +38,16 @@ class Filter:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Array:
+    """One of the hybridizations that a sample is made of. A dye swap has two."""
+
+    number: int | None  # None for a sample's only array
+    spots: Mask
+    test_dye: str
+    brightness: tuple[Brightness, Brightness] | None  # test, reference
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Spots:
     """Every spot of the design, as test against reference."""
 
@@ -43,7 +57,10 @@ class Spots:
     channels: tuple[Channel, Channel] | None  # test, reference
     test_dye: str  # empty when the file names test and reference
     dye_assumed: bool  # the vendor's usual dye was taken, for none was stated
+    arrays: tuple[Array, ...]
     usable: Mask
+    bounded: Mask  # usable though saturated: the true ratio lies further out
+    weak_reference: Mask  # whatever else they were dropped for
     dropped: dict[str, int]  # by reason
 
 
@@ -72,10 +89,12 @@ def filter_spots(probes: Probes, orientation: ImportSettings, rules: Filter) -> 
         intensity = None
 
     rejected = {"missing": np.isnan(log2)}
+    none = np.zeros(len(log2), bool)
+    bounded = _bounded_changes(*channels, log2) if channels else none
     if rules.drop_flagged and probes.flagged is not None:
-        rejected["flagged"] = probes.flagged
+        rejected["flagged"] = probes.flagged & ~bounded
     if channels:
-        rejected |= _weak_spots(*channels, present=~rejected["missing"], rules=rules)
+        rejected |= _weak_spots(*channels, probes.design, present=~rejected["missing"], rules=rules)
     usable, dropped = _drop(rejected, probes)
     _check_enough_left(probes.design, usable, dropped)
     return Spots(
@@ -85,9 +104,41 @@ def filter_spots(probes: Probes, orientation: ImportSettings, rules: Filter) -> 
         channels=channels,
         test_dye=test_dye,
         dye_assumed=usual_dye is not None and not dye_stated,
+        arrays=_arrays(probes, test_dye, swap),
         usable=usable,
+        bounded=bounded & usable,
+        weak_reference=rejected.get(_WEAK_REFERENCE, none),
         dropped=dropped,
     )
+
+
+def _arrays(probes: Probes, test_dye: str, swap: bool) -> tuple[Array, ...]:
+    def oriented(first: Brightness, second: Brightness) -> tuple[Brightness, Brightness]:
+        return (second, first) if swap else (first, second)
+
+    if probes.swapped is None:
+        brightness = None
+        if probes.channels:
+            # The deletion of one densely tiled gene must not make a channel look dim.
+            backbone = spacing_of(probes.design).backbone
+            brightness = oriented(*(Brightness.of(channel, backbone) for channel in probes.channels))
+        return (Array(number=None, spots=np.ones(len(probes.design), bool), test_dye=test_dye, brightness=brightness),)
+    first, second = [oriented(*pair) for pair in probes.source.swap_brightness] or (None, None)
+    return (
+        Array(number=1, spots=~probes.swapped, test_dye=test_dye, brightness=first),
+        Array(number=2, spots=probes.swapped, test_dye="cy3" if test_dye == "cy5" else "cy5", brightness=second),
+    )
+
+
+def _bounded_changes(test: Channel, reference: Channel, log2: Floats) -> Mask:
+    """The spots that saturate one channel only, and whose ratio leans that channel's way even so.
+
+    Such a ratio understates a change. One that leans the other way is only a bright probe that was cut off.
+    """
+    if test.saturated is None or reference.saturated is None or np.isnan(log2).all():
+        return np.zeros(len(log2), bool)
+    raised = log2 > np.nanmedian(log2)
+    return np.where(raised, test.saturated & ~reference.saturated, reference.saturated & ~test.saturated)
 
 
 def _table_ratios(probes: Probes, swap: bool) -> Floats:
@@ -118,9 +169,11 @@ def _is_weak(channel: Channel, rules: Filter) -> Mask:
     return channel.signal <= max(by_noise, by_background, 0)
 
 
-def _weak_spots(test: Channel, reference: Channel, present: Mask, rules: Filter) -> dict[str, Mask]:
+def _weak_spots(test: Channel, reference: Channel, design: Design, present: Mask, rules: Filter) -> dict[str, Mask]:
     """The spots to drop for their weakness, by reason."""
-    weak = {"weak reference": _is_weak(reference, rules)}
+    weak = {_WEAK_REFERENCE: _is_weak(reference, rules)}
+    # A female reference has no Y, and the test channel's brightness there is evidence.
+    weak[_WEAK_REFERENCE][design.on(Y)] = False
     if rules.weak_test:
         weak["weak test"] = _is_weak(test, rules)
     elif present.any() and _is_weak(test, rules)[present].mean() > _DARK_SHARE:

@@ -1,15 +1,12 @@
-"""From spots to probes: combines replicates, and finds where no probe is left."""
+"""From spots to probes: combines replicates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cghdesk.engine.platforms.two_colour.filtering import Spots
 from cghdesk.genome.build import Genome
-from cghdesk.model.probes import Design, Floats, Integers, Positions
-from cghdesk.model.regions import Region
-
-_NO_DATA_PROBES = 10  # a shorter run of dropped probes is ordinary spot loss
+from cghdesk.model.probes import Floats, Integers, Mask, Positions
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,13 +43,6 @@ def combine_replicates(spots: Spots, genome: Genome | None = None) -> ProbeRatio
     )
 
 
-def regions_without_data(design: Design, usable_spots: Integers) -> tuple[Region, ...]:
-    """Runs of the design's probes, or whole chromosomes, of which none was usable."""
-    lost = ~np.isin(design.probe, design.probe[usable_spots], kind="table")
-    edges = np.union1d(np.flatnonzero(np.diff(lost)) + 1, design.offsets)
-    starts = edges[:-1]
-    stops = edges[1:]
-    probe_count = design.probe[stops - 1] - design.probe[starts] + 1
-    whole_chromosome = np.isin(starts, design.offsets) & np.isin(stops, design.offsets)
-    runs = np.flatnonzero(lost[starts] & ((probe_count >= _NO_DATA_PROBES) | whole_chromosome))
-    return tuple(design.span(slice(int(starts[run]), int(stops[run]))) for run in runs)
+def combine_some(spots: Spots, chosen: Mask, genome: Genome | None = None) -> ProbeRatios:
+    """As if the chosen spots were the usable ones."""
+    return combine_replicates(replace(spots, usable=chosen), genome)

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from cghdesk.engine.coverage import find_holes
+from cghdesk.engine.platforms.two_colour.array_qc import check_arrays
 from cghdesk.engine.platforms.two_colour.filtering import Filter, Spots, filter_spots
+from cghdesk.engine.platforms.two_colour.lost_probes import find_lost_runs
 from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
-from cghdesk.engine.platforms.two_colour.probe_ratios import combine_replicates, regions_without_data
+from cghdesk.engine.platforms.two_colour.probe_ratios import combine_replicates
 from cghdesk.engine.platforms.two_colour.spatial import Spatial, SurfaceCorrection
-from cghdesk.engine.platforms.two_colour.spot_qc import dye_flags, spot_measurements
+from cghdesk.engine.platforms.two_colour.spot_qc import dye_flags, saturation_flags
 from cghdesk.engine.platforms.two_colour.y_signal import measure_y
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.stages import StageCache
@@ -44,6 +47,9 @@ def _normalize(
     ratios = combine_replicates(surface.spots, genome)
     raw = ratios if surface.spots is spots else combine_replicates(spots, genome)
     normalized = normalization.normalize(ratios)
+    measurements, array_flags = check_arrays(surface.spots, ratios, probes.source, normalization)
+    lost = find_lost_runs(spots, raw, genome)
+    holes = find_holes(ratios.positions, lost.regions, genome)
     return Profile(
         probes=probes,
         genome=genome,
@@ -58,9 +64,16 @@ def _normalize(
         intensity=ratios.intensity,
         test_dye=spots.test_dye,
         dropped=spots.dropped,
-        no_data=regions_without_data(probes.design, ratios.spot),
-        measurements=spot_measurements(spots, probes.source),
-        input_flags=(*probes.source.flags, *dye_flags(spots)),
+        no_data=holes.regions,
+        measurements=measurements,
+        input_flags=(
+            *probes.source.flags,
+            *dye_flags(spots),
+            *array_flags,
+            *saturation_flags(spots),
+            *lost.flags,
+            *holes.flags,
+        ),
         normalization_flags=(*surface.flags, *normalized.flags),
         diagnostics=surface.pictures | normalized.diagnostics,
     )

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from cghdesk.engine.platforms.two_colour.filtering import Spots
+from cghdesk.engine.platforms.two_colour.filtering import Array, Spots
 from cghdesk.engine.qc import Limit, Measurement
 from cghdesk.model.flags import Flag, FlagKind
-from cghdesk.model.probes import Channel, Source, Vendor
+from cghdesk.model.probes import Brightness, Source, Vendor
 
 # The names of the test and the reference channel, by the test's dye.
 _CHANNEL_NAMES = {"cy5": ("cy5", "cy3"), "cy3": ("cy3", "cy5"), "": ("test", "reference")}
@@ -20,27 +18,37 @@ def dye_flags(spots: Spots) -> tuple[Flag, ...]:
     return (Flag(FlagKind.DYE_ASSUMED, detail),)
 
 
-def spot_measurements(spots: Spots, source: Source) -> tuple[Measurement, ...]:
+def saturation_flags(spots: Spots) -> tuple[Flag, ...]:
+    """A saturated spot on its own is a bright probe or a speck of dust, and not worth a word."""
+    if not (spots.bounded[1:] & spots.bounded[:-1]).any():
+        return ()
+    detail = (
+        f"{spots.bounded.sum():,} spots saturate the scanner in one channel, and were kept. "
+        "A change on them is larger than it reads."
+    )
+    return (Flag(FlagKind.SATURATED, detail),)
+
+
+def spot_measurements(spots: Spots, array: Array, source: Source) -> Iterator[Measurement]:
     # Y is left out of the share, for a female reference has none.
-    autosomal = spots.design.autosomal
-    usable = spots.usable[autosomal] if autosomal.any() else spots.usable
-    measurements = [Measurement("dropped", "Spots dropped, %", 100 * float(1 - usable.mean()), Limit.DROPPED)]
-    if spots.channels:
-        test, reference = spots.channels
-        test_name, reference_name = _CHANNEL_NAMES[spots.test_dye]
-        measurements += _channel_measurements(test, test_name, "test", source)
-        measurements += _channel_measurements(reference, reference_name, "reference", source)
-    return tuple(measurements)
+    autosomal = spots.design.autosomal & array.spots
+    usable = spots.usable[autosomal if autosomal.any() else array.spots]
+    dropped = 1 - float(usable.mean()) if len(usable) else 1
+    yield Measurement("dropped", "Spots dropped, %", 100 * dropped, Limit.DROPPED)
+    if array.brightness:
+        test, reference = array.brightness
+        test_name, reference_name = _CHANNEL_NAMES[array.test_dye]
+        yield from _channel_measurements(test, test_name, "test", source)
+        yield from _channel_measurements(reference, reference_name, "reference", source)
 
 
-def _channel_measurements(channel: Channel, name: str, role: str, source: Source) -> Iterator[Measurement]:
-    signal = float(np.nanmedian(channel.signal))
+def _channel_measurements(channel: Brightness, name: str, role: str, source: Source) -> Iterator[Measurement]:
     # Without a background, the signal need not be in a scanner's counts.
-    yield Measurement(f"signal_{name}", f"Signal, {role}", signal, Limit.SIGNAL if channel.noise else None)
+    yield Measurement(f"signal_{name}", f"Signal, {role}", channel.signal, Limit.SIGNAL if channel.noise else None)
     if channel.noise:
         # Other scanners measure the background's noise in other ways, which these limits do not fit.
         agilent = source.vendor is Vendor.AGILENT
         limit = Limit.SIGNAL_TO_NOISE if agilent else None
-        yield Measurement(f"signal_to_noise_{name}", f"Signal-to-noise, {role}", signal / channel.noise, limit)
+        yield Measurement(f"signal_to_noise_{name}", f"Signal-to-noise, {role}", channel.signal / channel.noise, limit)
         limit = Limit.BACKGROUND if agilent else None
         yield Measurement(f"background_noise_{name}", f"Background noise, {role}", channel.noise, limit)
