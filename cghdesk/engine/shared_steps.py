@@ -8,13 +8,14 @@ import numpy as np
 from cghdesk.engine.baseline import Baseline, Centring
 from cghdesk.engine.calling.base import Caller, Segmented
 from cghdesk.engine.calling.candidates import find_candidates
+from cghdesk.engine.calling.gc_scores import gc_scores
 from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.calling.segments import Segments, find_segments
 from cghdesk.engine.calling.sex_chromosomes import complete_sex_chromosomes
 from cghdesk.engine.calling.sums import sum_up
 from cghdesk.engine.copy_number.fitting import fit_copies
 from cghdesk.engine.copy_number.sexes import Sexes
-from cghdesk.engine.correction.gc import GcCorrection, NoGc, gc_by_window
+from cghdesk.engine.correction.gc import GcCorrection, NoGc
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, Member, place_keys
 from cghdesk.engine.correction.recurrent import NoRecurrent, Spline
 from cghdesk.engine.profile import Profile
@@ -23,13 +24,11 @@ from cghdesk.engine.qc import Qc
 from cghdesk.engine.robust import autosomal_mask, dlrs, means_between
 from cghdesk.engine.segmentation.base import Segmenter
 from cghdesk.engine.smoothing import Smoothing
-from cghdesk.engine.spacing import spacing_of
 from cghdesk.engine.stages import StageCache
 from cghdesk.engine.step import StepOutput
 from cghdesk.engine.summary import Calling, Corrections, Segmentation, build_result, summarize
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import PRESETS, SampleKind
-from cghdesk.model.probes import Floats
 from cghdesk.model.progress import Progress, portion
 from cghdesk.model.results import Result
 from cghdesk.model.settings import Value
@@ -91,7 +90,7 @@ def analyse(
     )
 
     progress(0.75, "Measuring the noise")
-    segments = stages.run(_test_breakpoints, profile, corrections, segmentation)
+    segments = stages.run(_test_breakpoints, profile, corrections, segmentation, settings.calling.wave_limit)
     progress(0.85, "Calling")
     sample = stages.run(
         _count_copies, profile, corrections, segmentation, segments, _PanelInput(panel), settings.sample, settings.kind
@@ -155,22 +154,12 @@ def _segment(
     return Segmentation(smoothed, breaks, means_between(corrections.final, breaks))
 
 
-def _test_breakpoints(profile: Profile, corrections: Corrections, segmentation: Segmentation) -> Segments:
+def _test_breakpoints(
+    profile: Profile, corrections: Corrections, segmentation: Segmentation, wave_limit: float
+) -> Segments:
     edges = fixed_edges(profile.positions, profile.genome)
-    sums = sum_up(profile.positions, corrections.final, edges, _gc_scores(profile))
-    return find_segments(sums, segmentation.breaks, edges)
-
-
-def _gc_scores(profile: Profile) -> Floats | None:
-    """Each probe's GC content in the widest window, in SDs from the autosomes' usual. None without a genome."""
-    by_window = gc_by_window(profile.probes.design, profile.genome)
-    if not any(by_window):
-        return None
-    gc = by_window[max(by_window)][profile.spot].astype(np.float64)
-    usual = gc[autosomal_mask(profile.positions) & spacing_of(profile.positions).backbone & np.isfinite(gc)]
-    if len(usual) < 2 or usual.std() == 0:
-        return None
-    return np.nan_to_num((gc - usual.mean()) / usual.std())
+    sums = sum_up(profile.positions, corrections.final, edges, gc_scores(profile))
+    return find_segments(sums, segmentation.breaks, edges, wave_limit)
 
 
 def _count_copies(
@@ -209,7 +198,7 @@ def _call(profile: Profile, sample: Segmented, caller: Caller, progress: Progres
         values=sample.values,
         zones=tuple(model.zone for model in sample.copies.zones),
         called=called,
-        noise=sample.segments.noise.by_length(),
+        noise=sample.segments.measured,
         rules=caller,
         genome=profile.genome,
     )

@@ -3,12 +3,18 @@
 from cghdesk.model.calls import Direction
 from cghdesk.model.probes import Source
 from cghdesk.model.regions import size_text
-from cghdesk.model.results import Sex, Summary
+from cghdesk.model.results import ResponseSource, Sensitivity, Sex, Summary
 
 SCOPE = (
     "For research use until a laboratory has validated it. "
     "Array-CGH sees no balanced change, loss of heterozygosity or polyploidy."
 )
+_RESPONSE_SOURCES = {
+    ResponseSource.SEX_CHROMOSOMES: "as read from X against the other sex",
+    ResponseSource.CHANGES: "as read from its own changes of whole copies",
+    ResponseSource.PANEL: "as read from X in the arrays of its panel",
+    ResponseSource.ASSUMED: "which is assumed, for nothing on it tells",
+}
 
 
 def number_text(value: float) -> str:
@@ -27,9 +33,38 @@ def detection_limit_text(summary: Summary) -> str:
         return "Not estimated for this calling method."
     loss = _smallest_change_text(Direction.LOSS, sensitivity.loss_probes, sensitivity.probe_spacing)
     gain = _smallest_change_text(Direction.GAIN, sensitivity.gain_probes, sensitivity.probe_spacing)
-    fraction = sensitivity.mosaic_fraction
-    mosaic = f"a trisomy in {fraction:.0%} of cells" if fraction is not None and fraction < 1 else "no mosaic"
-    return f"At its measured noise: {loss}, {gain}, and {mosaic}."
+    sentences = [f"In every cell, {loss} and {gain}.", _mosaic_text(sensitivity)]
+    if summary.response:
+        sentences.append(f"These hold down to a response of {summary.response.least:.0%}.")
+        sentences.append(_sex_chromosome_limits(summary))
+    return " ".join(filter(None, sentences))
+
+
+def _mosaic_text(sensitivity: Sensitivity) -> str:
+    mosaics = []
+    if sensitivity.mosaic_fraction is not None and sensitivity.mosaic_fraction < 1:
+        text = f"a trisomy in {sensitivity.mosaic_fraction:.0%} of cells"
+        if sensitivity.any_mosaic_fraction is not None:
+            text += f" ({sensitivity.any_mosaic_fraction:.0%} for the hardest chromosome)"
+        mosaics.append(text)
+    if sensitivity.segment_fraction is not None:
+        mosaics.append(f"a change of {size_text(sensitivity.segment_size)} in {sensitivity.segment_fraction:.0%}")
+    return f"As a mosaic, {' and '.join(mosaics)}." if mosaics else "No mosaic is sure to show."
+
+
+def _sex_chromosome_limits(summary: Summary) -> str:
+    pairing = summary.pairing
+    if not pairing.assessed or pairing.sample == pairing.reference:
+        return ""
+    return "Against a reference of the other sex, a mosaic of X or Y or a mixture of XX and XY may not show."
+
+
+def response_text(summary: Summary) -> str:
+    """Empty for a result of version 0.1.0."""
+    response = summary.response
+    if response is None:
+        return ""
+    return f"The array shows {response.value:.0%} of the ideal ratio, {_RESPONSE_SOURCES[response.source]}."
 
 
 def _smallest_change_text(direction: Direction, probes: int | None, probe_spacing: int) -> str:

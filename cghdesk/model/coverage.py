@@ -22,7 +22,7 @@ def _is_counted(zone: Zone, summary: Summary) -> bool:
 
 
 def y_only_seen(summary: Summary) -> bool:
-    """Against a female reference, a male's Y shows that it is there, but no change within it can be called."""
+    """Against a female reference, a male's Y shows that it is there, even where no change within it was called."""
     has_probes = any(region.chrom == Y for region in (*summary.zones, *summary.no_data))
     return has_probes and summary.pairing.sample == "male" and summary.pairing.reference == "female"
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from cghdesk.model.calls import CallType
-from cghdesk.model.chromosomes import short
-from cghdesk.model.coverage import missing_autosomes, regions_without_data, y_only_seen
+from cghdesk.model.calls import CallType, Reason
+from cghdesk.model.chromosomes import Y, short
+from cghdesk.model.coverage import assessed_chromosomes, missing_autosomes, regions_without_data, y_only_seen
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import size_text
@@ -14,15 +14,17 @@ from cghdesk.model.verdict import Doubt, Verdict, decide_verdict, doubts_about
 from cghdesk.model.words import counted
 
 NAMED_GENES = 5  # a sentence names this many genes; the table has them all
-OPEN_REASONS = {
-    FindingState.POSSIBLE: "possible mosaic",
-    FindingState.LAPSED: "edited call no longer made",
-}
-"""Why a finding is open for review."""
 _STATE_REMARKS = {
     FindingState.REJECTED: "; rejected by the analyst",
     FindingState.LAPSED: "; not called by the last analysis",
 }
+
+
+def open_reason(finding: Finding) -> str:
+    """Why a finding is open for review."""
+    if finding.state is FindingState.LAPSED:
+        return "edited call no longer made"
+    return (finding.call.reason or Reason.UNSURE).label
 
 
 def outcome_text(summary: Summary, findings: Sequence[Finding]) -> str:
@@ -68,11 +70,11 @@ def _remarks(summary: Summary, findings: Sequence[Finding], doubts: set[Doubt]) 
         remarks.append(f"{noun} {', '.join(map(short, missing))} not assessed")
     if Doubt.SEX_CHROMOSOMES_NOT_ASSESSED in doubts:
         remarks.append("sex chromosomes not assessed")
-    elif y_only_seen(summary):
+    elif y_only_seen(summary) and Y not in assessed_chromosomes(summary):
         remarks.append("changes within Y not assessed")
     states = [finding.state for finding in findings]
     gaps = [region for region in regions_without_data(summary) if region.chrom not in missing]
-    remarks.append(_count_if_any(states.count(FindingState.POSSIBLE), "possible mosaic", " for review"))
+    remarks.append(_count_if_any(states.count(FindingState.POSSIBLE), "possible change", " for review"))
     remarks.append(_count_if_any(states.count(FindingState.LAPSED), "edited call", " no longer made"))
     remarks.append(_count_if_any(len(gaps), "region", " with no data"))
     if Doubt.QC in doubts:
@@ -93,6 +95,8 @@ def describe(finding: Finding, annotation: Annotation) -> str:
         change += f", with {call.copy_number} {'copy' if call.copy_number == 1 else 'copies'}"
     if call.mosaic_fraction is not None:
         change += f" in an estimated {call.mosaic_fraction:.0%} of cells"
+    if call.reason is Reason.RESTORES:
+        change += ", which is the normal number, within a larger change"
     parts = [change]
     if annotation.genes and not call.whole_chromosome:
         parts += _gene_phrases(annotation)
@@ -100,6 +104,8 @@ def describe(finding: Finding, annotation: Annotation) -> str:
         parts.append(INHERITANCE[assessment.inheritance])
     if assessment.classification:
         parts.append(f"classified as {assessment.classification}")
+    if finding.state is FindingState.POSSIBLE and call.reason not in (None, Reason.UNSURE):
+        parts[-1] += f"; not called: {open_reason(finding)}"
     return ", ".join(parts) + _STATE_REMARKS.get(finding.state, "") + "."
 
 
@@ -107,9 +113,9 @@ def _kind_text(finding: Finding) -> str:
     call = finding.call
     is_hemizygous = call.type is CallType.HOMOZYGOUS_LOSS and call.normal_copies == 1
     kind = "hemizygous loss" if is_hemizygous else call.type.label
-    if finding.state is FindingState.POSSIBLE:
-        return f"possible mosaic {kind}"
-    return kind if call.mosaic_fraction is None else f"mosaic {kind}"
+    if call.mosaic_fraction is not None:
+        kind = f"mosaic {kind}"
+    return f"possible {kind}" if finding.state is FindingState.POSSIBLE else kind
 
 
 def _place_text(finding: Finding, annotation: Annotation) -> str:

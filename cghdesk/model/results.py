@@ -68,7 +68,8 @@ class Sensitivity:
     loss_probes: int | None  # of a one-copy loss in every cell
     gain_probes: int | None
     probe_spacing: int  # in bp, where the design is not tiled
-    mosaic_fraction: float | None  # the share of cells, for a trisomy or monosomy of any autosome
+    mosaic_fraction: float | None  # the share of cells, for a trisomy or monosomy of a middle-sized autosome
+    any_mosaic_fraction: float | None = None  # the same for the hardest autosome
     segment_size: int = 0  # in bp; 0 where segmental mosaics were not estimated
     segment_fraction: float | None = None  # the share of cells, for a one-copy change of that size
 

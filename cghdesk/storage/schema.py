@@ -167,6 +167,7 @@ class Sensitivity(Record):
     gain_probes: int | None
     probe_spacing: int
     mosaic_fraction: float | None
+    any_mosaic_fraction: float | None = None
     segment_size: int = 0
     segment_fraction: float | None = None
 

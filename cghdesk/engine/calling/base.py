@@ -1,5 +1,6 @@
 """What a caller is given and gives back."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -26,7 +27,12 @@ class Change:
     direction: Direction
     reason: Reason
     islands: tuple[slice, ...] = ()  # runs inside it that lie at other levels
-    parent: "Change | None" = None  # the change that it lies within
+    surrounding: float | None = None  # the level of a change that it lies within
+
+
+def restores(change: float, around: float) -> bool:
+    """Whether probes within a change are back to normal. Both are given as the copies gained or lost."""
+    return abs(change) < abs(around) / 3
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -92,6 +98,11 @@ class Caller(ABC):
         "unevenly, so a change in every cell seldom reads just 100%. 0 gives no mosaic fractions.",
         "% of cells", (0, 100),
     )  # fmt: skip
+
+    @property
+    def wave_limit(self) -> float:
+        """The largest SD that waves are taken to have."""
+        return math.inf
 
     @abstractmethod
     def decide(self, sample: Segmented) -> Decision: ...

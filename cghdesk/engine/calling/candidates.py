@@ -17,8 +17,7 @@ def find_candidates(sample: Segmented, listed: Mask, design: Design, spot: Integ
     positions = sample.positions
     size = np.zeros(len(positions))
     for model in sample.assessed():
-        # Y's ratio says little about one probe, unless both channels have a Y.
-        if model.sd == 0:
+        if model.has_ratio:
             size[model.rows] = np.abs(sample.values[model.rows] - sample.expected[model.rows])
     size[listed] = 0
     sd = probe_sd(positions, sample.values) * np.sqrt(sample.segments.sums.local_noise)

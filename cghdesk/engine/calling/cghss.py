@@ -3,12 +3,11 @@
 A piece that stands out from the noise is a finding. The settings then decide only whether it is a call, or possible.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.calling.base import Caller, Change, Decision, Segmented
+from cghdesk.engine.calling.base import Caller, Change, Decision, Segmented, restores
 from cghdesk.engine.calling.constants import MOSAIC_MARGIN, WHOLE_COPY
 from cghdesk.engine.calling.extent import without_sparse_normal
 from cghdesk.engine.calling.levels import edge_margin, level_z, needed_z
@@ -45,7 +44,16 @@ class CghSsCaller(Caller):
         "The least height or depth of a long change, at full response. A gain in 12% of cells gives 0.08.",
         "log2", (0.01, 3),
     )  # fmt: skip
+    largest_wave: float = setting(
+        1.0, "Largest wave",
+        "The noise that neighbouring probes share is never taken as larger than this SD. On a shattered chromosome, "
+        "the changes lie too close together to be told from waves.", "log2", (0.01, 1),
+    )  # fmt: skip
     pairs: bool = setting(True, "Call overwhelming pairs", "Call two probes when both are far beyond the noise.")
+
+    @property
+    def wave_limit(self) -> float:
+        return self.largest_wave
 
     def decide(self, sample: Segmented) -> Decision:
         pieces = [(model, piece) for model in sample.assessed() for piece in self._joiner(sample, model).pieces()]
@@ -53,15 +61,16 @@ class CghSsCaller(Caller):
         long_changes = 0
         for _ in range(_MOST_ROUNDS):
             judge = _Judge(self, sample, long_changes)
-            changes = [change for model, piece in pieces for change in judge.changes(piece, model)]
-            found = sum(judge.is_long(change.rows) for change in changes if change.parent is None)
+            changes = [change for model, piece in pieces for change in judge.changes(piece, model, model.surrounding)]
+            found = sum(judge.is_long(change.rows) for change in changes if change.surrounding is None)
             if found <= long_changes:
                 break
             long_changes = found
 
         k = cross_hybridization(sample.copies.response.value)
         loss, gain = (float(ideal_log2(2 * 2**threshold, 2, k)) for threshold in (self.t3, self.t2))
-        return Decision(changes, (loss, gain), detection_limits(sample, self.false_calls, self.broad_size_mb * 1e6))
+        limits = detection_limits(sample, self.false_calls, self.broad_size_mb * 1e6, self.broad_level)
+        return Decision(changes, (loss, gain), limits)
 
     def _joiner(self, sample: Segmented, model: ZoneModel) -> Joiner:
         return Joiner(
@@ -70,6 +79,7 @@ class CghSsCaller(Caller):
             broad_size=self.broad_size_mb * 1e6,
             least_probes=self.min_probes,
             amplified=_single_copies(model) * (2**self.amplification - 1),
+            emptied=_single_copies(model) * (2**self.homozygous_loss - 1),
         )
 
 
@@ -88,49 +98,44 @@ class _Judge:
     def is_long(self, rows: slice) -> bool:
         return self.sample.positions.span(rows).size >= self.rules.broad_size_mb * 1e6
 
-    def changes(
-        self, piece: Piece, model: ZoneModel, parent: Change | None = None, base: float | None = None
-    ) -> Iterator[Change]:
-        """The piece, if it is a finding, and those among its islands. `base` is the level of a change around it."""
-        base = model.surrounding if base is None else base
-        change = self._change(piece, model, base)
-        if change and not piece.islands and piece.rows != model.rows:
-            level = model.zone.expected_log2 if base is None else base
-            parts = without_sparse_normal(piece, level, self.sample.segments.sums)
-            narrower = [list(self.changes(part, model, parent, base)) for part in parts]
-            if narrower and all(found and found[0].reason is change.reason for found in narrower):
-                for found in narrower:
-                    yield from found
-                return
-        if change:
-            parent = replace(change, parent=parent)
-            base = piece.own.level
-            yield parent
-        for island in piece.islands:
-            yield from self.changes(island, model, parent, base)
+    def changes(self, piece: Piece, model: ZoneModel, surrounding: float | None) -> list[Change]:
+        """The piece, if it is a finding, and those among its islands."""
+        change = self._change(piece, model, surrounding)
+        if change is None:
+            return [inner for island in piece.islands for inner in self.changes(island, model, surrounding)]
+        if narrower := self._narrower(piece, model, change):
+            return narrower
+        return [change, *(inner for island in piece.islands for inner in self.changes(island, model, piece.own.level))]
+
+    def _narrower(self, piece: Piece, model: ZoneModel, change: Change) -> list[Change]:
+        """The change without its sparse normal probes, if it has any and what is left still stands."""
+        if piece.islands or piece.rows == model.rows:
+            return []
+        base = model.zone.expected_log2 if change.surrounding is None else change.surrounding
+        parts = without_sparse_normal(piece, base, self.sample.segments.sums)
+        found = [self.changes(part, model, change.surrounding) for part in parts]
+        return [narrower for changes in found for narrower in changes] if all(found) else []
 
     def _change(self, piece: Piece, model: ZoneModel, surrounding: float | None) -> Change | None:
         zone = model.zone
         base = zone.expected_log2 if surrounding is None else surrounding
-        from_normal = zone.change_at(piece.own.level)
-        from_base = from_normal - zone.change_at(base)
-        if piece.own.probes < min(self.rules.min_probes, 2) or from_base == 0:
+        change = zone.change_at(piece.own.level)
+        around = zone.change_at(base)
+        if piece.own.probes < min(self.rules.min_probes, 2) or change == around:
             return None
-        reason = self._reason(piece, model, base, from_base)
-        if reason is None:
-            return None
+        reason = self._reason(piece, model, base, change - around)
         # Within a change, a step back towards normal is of interest only where it is plain.
-        goes_back = from_base * zone.change_at(base) < 0
-        is_normal_again = goes_back and abs(from_normal) < abs(from_base) / 2
-        if goes_back and reason.is_doubt and abs(from_normal) < abs(zone.change_at(base)):
+        if reason is None or (reason.is_doubt and abs(change) < abs(around)):
             return None
-        direction = Direction.GAIN if (from_base if is_normal_again else from_normal) > 0 else Direction.LOSS
-        if is_normal_again:
+        direction = Direction.GAIN if change > 0 else Direction.LOSS
+        if restores(change, around):
+            direction = Direction.GAIN if change > around else Direction.LOSS
             reason = Reason.RESTORES
-        elif direction is Direction.GAIN and not model.gains_are_counted and piece.rows != model.rows:
-            reason = Reason.UNSURE
+        elif zone.normal_copies == 1 and not model.has_ratio and piece.rows != model.rows and change > -WHOLE_COPY:
+            # Against a female, parts of Y differ in brightness in every man. Only one that is gone can be told.
+            return None
         islands = tuple(island.rows for island in piece.islands)
-        return Change(rows=piece.rows, direction=direction, reason=reason, islands=islands)
+        return Change(rows=piece.rows, direction=direction, reason=reason, islands=islands, surrounding=surrounding)
 
     def _reason(self, piece: Piece, model: ZoneModel, base: float, copies: float) -> Reason | None:
         """Why a piece that departs from `base` by so many copies is called or possible. None if it is not clear."""
@@ -139,9 +144,11 @@ class _Judge:
         on_chromosome = self.sample.positions.on(model.zone.chrom)
         is_whole = piece.rows == model.rows and 2 * piece.probes > on_chromosome.stop - on_chromosome.start
         is_long = is_whole or self.is_long(piece.rows)
+        is_terminal = is_long and (piece.rows.start == on_chromosome.start or piece.rows.stop == on_chromosome.stop)
+        free_edges = 0 if is_whole else 2 - is_terminal
         risk = min(rules.false_calls * (1 + is_long * self.long_changes), 1)
         z = level_z(piece, base, model, segments)
-        margin = z - needed_z(segments.noise, piece.own.probes, risk, is_whole)
+        margin = z - needed_z(segments.noise, piece.own.probes, risk, free_edges)
         margin = max(margin, edge_margin(piece, base, model, segments, risk))
         if margin < 0:
             return None
@@ -154,7 +161,7 @@ class _Judge:
             # Of one copy, the same share of cells gives twice the height.
             reason = Reason.LONG if margin >= MOSAIC_MARGIN / max(self.long_changes, 1) else Reason.UNSURE
         else:
-            is_plain = z >= needed_z(segments.noise, piece.own.probes, rules.false_calls, is_whole) + MOSAIC_MARGIN
+            is_plain = z >= needed_z(segments.noise, piece.own.probes, rules.false_calls, free_edges) + MOSAIC_MARGIN
             return Reason.LOW if is_plain else None
 
         if not rules.large_enough(self.sample.positions, piece.rows):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from cghdesk.engine.calling.breakpoints import step_z
-from cghdesk.engine.calling.constants import LEAST_LEVEL_SD, PLACEMENTS, UNEVEN_RESPONSE
-from cghdesk.engine.calling.noise_model import NoiseModel, critical_z
+from cghdesk.engine.calling.constants import END_PLACEMENTS, LEAST_LEVEL_SD, PLACEMENTS, UNEVEN_RESPONSE
+from cghdesk.engine.calling.noise_model import CHROMOSOMES, NoiseModel, critical_z
 from cghdesk.engine.calling.pieces import Piece
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.calling.sums import Stretch
@@ -18,9 +18,15 @@ _FLANK = 2  # on each side, in lengths of the piece
 _LEAST_OWN_WAVE = 0.4  # the flanks are never trusted to explain more than the rest of a piece's wave
 
 
-def needed_z(noise: NoiseModel, probes: float, risk: float, whole: bool = False) -> float:
-    """Noise has as many tries as there are places for a piece of this length."""
-    return critical_z(risk, 1 if whole else PLACEMENTS * noise.probes / probes)
+def needed_z(noise: NoiseModel, probes: float, risk: float, free_edges: int = 2) -> float:
+    """Noise has as many tries as there are places for a piece of this length.
+
+    A whole chromosome has no free edge, and one try. A piece at a chromosome's end has one free edge.
+    """
+    tries = PLACEMENTS * noise.probes / probes
+    if free_edges < 2:
+        tries = min(tries, CHROMOSOMES * END_PLACEMENTS**free_edges)
+    return critical_z(risk, tries)
 
 
 def level_z(piece: Piece, base: float, model: ZoneModel, segments: Segments) -> float:
@@ -31,7 +37,7 @@ def level_z(piece: Piece, base: float, model: ZoneModel, segments: Segments) -> 
     white = noise.white_variance(own)
     if own.probes <= _MOST_TAILED_PROBES:
         white = max(white, tailed_variance(_deviations(piece, base, segments), noise) * own.weighted_noise / own.weight)
-    uneven = (UNEVEN_RESPONSE * base) ** 2 if model.sd == 0 else model.sd**2
+    uneven = model.sd**2 + ((UNEVEN_RESPONSE * base) ** 2 if model.has_ratio else 0)
     z = abs(deviation) / np.sqrt(white + noise.shared_variance(own) + uneven)
 
     flanks = _flanks(piece, model, segments)

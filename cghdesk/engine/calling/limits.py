@@ -17,7 +17,7 @@ _HEIGHT_LEFT = 0.9  # a low mosaic lifts the baseline and the dye curve a little
 _LEAST_CHROMOSOMES = 3  # fewer are their own baseline, so a change of a whole one cannot show
 
 
-def detection_limits(sample: Segmented, risk: float, segment_size: float) -> Sensitivity:
+def detection_limits(sample: Segmented, risk: float, segment_size: float, lowest_level: float) -> Sensitivity:
     """At the lowest response that the array is likely to have."""
     noise = sample.segments.noise
     sums = sample.segments.sums
@@ -28,20 +28,26 @@ def detection_limits(sample: Segmented, risk: float, segment_size: float) -> Sen
     chromosomes = [
         sums.between(model.rows.start, model.rows.stop) for model in sample.assessed() if is_autosome(model.zone.chrom)
     ]
-    whole_fraction = None
+    usual_fraction = None
+    any_fraction = None
     if len(chromosomes) >= _LEAST_CHROMOSOMES:
-        z = needed_z(noise, 1, risk, whole=True)
-        whole_fraction = _cell_fraction(max(map(noise.sd, chromosomes)), z, autosome)
+        sds = [noise.sd(chromosome) for chromosome in chromosomes]
+        z = needed_z(noise, 1, risk, free_edges=0)
+        usual_fraction = _cell_fraction(float(np.median(sds)), z, lowest_level, autosome)
+        any_fraction = _cell_fraction(max(sds), z, lowest_level, autosome)
 
     probes = max(segment_size / sums.spacing, 1)
     segment_fraction = None
     if 2 <= probes <= longest:
-        segment_fraction = _cell_fraction(noise.sd(_even(probes, _GC_RICH)), needed_z(noise, probes, risk), autosome)
+        segment_fraction = _cell_fraction(
+            noise.sd(_even(probes, _GC_RICH)), needed_z(noise, probes, risk), lowest_level, autosome
+        )
     return Sensitivity(
         loss_probes=_fewest_probes(float(ideal_log2(1, 2, k)), noise, risk, longest),
         gain_probes=_fewest_probes(float(ideal_log2(3, 2, k)), noise, risk, longest),
         probe_spacing=round(sums.spacing),
-        mosaic_fraction=whole_fraction,
+        mosaic_fraction=usual_fraction,
+        any_mosaic_fraction=any_fraction,
         segment_size=round(segment_size),
         segment_fraction=segment_fraction,
     )
@@ -52,9 +58,11 @@ def _even(probes: float, gc: float = 0.0) -> Stretch:
     return Stretch(probes, probes, 0, gc * probes, probes, probes, probes)
 
 
-def _cell_fraction(sd: float, z: float, autosome: Zone) -> float | None:
+def _cell_fraction(sd: float, z: float, lowest_level: float, autosome: Zone) -> float | None:
     """For a gain of one copy, which is lower than a loss. None if not even every cell would do."""
-    fraction = autosome.change_at((z + MOSAIC_MARGIN / 2 + SURE_Z) * sd / _HEIGHT_LEFT)
+    # Under the lowest level of a call, a change must pass by the margin to be listed.
+    listed = min((z + MOSAIC_MARGIN) * sd, max(z * sd, lowest_level))
+    fraction = autosome.change_at((listed + SURE_Z * sd) / _HEIGHT_LEFT)
     return fraction if fraction <= 1 else None
 
 

@@ -6,13 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from cghdesk.engine.calling.base import Caller, Change
+from cghdesk.engine.calling.base import Caller, Change, restores
 from cghdesk.engine.calling.constants import WHOLE_SHARE
 from cghdesk.engine.calling.sums import backbone_spacing, probe_weights
 from cghdesk.engine.robust import autosomal_mask, mad_sd, weighted_median
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Call, CallType, Direction, Reason, Zone
+from cghdesk.model.chromosomes import Y
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.results import Noise
 
@@ -24,6 +25,7 @@ _LEAST_BACKGROUND_PROBES = 5
 _MOSAIC_PROBES = 10
 _MOSAIC_SIZE = 1_000_000
 _LEAST_SPAN = 0.3  # of a chromosome, to be called whole: a targeted array may hold one small region of it
+_WHOLE_Y_LIMIT = 0.9  # of the cells: a Y that is left in a few must not be written as lost in all
 _NO_COPY_LEFT = 0.7  # of the mosaic limit: such a ratio rests on the background, and says less
 
 
@@ -46,14 +48,19 @@ class CallMeasurer:
     genome: Genome | None
 
     def measure_change(self, change: Change) -> Call:
-        parent = self.measure_change(change.parent) if change.parent else None
-        call = self.measure(change.rows, change.direction, change.islands, parent)
+        call = self.measure(change.rows, change.direction, change.islands, change.surrounding)
         return replace(call, reason=change.reason)
 
+    def level_within(self, parent: Call, rows: slice) -> float:
+        """The level that rows inside a call would have without a change of their own."""
+        zone = self._main_zone(rows)[0]
+        parents_zone = self._main_zone(self.positions.within(parent))[0]
+        return zone.level_of(zone.copies_at(zone.expected_log2) + parents_zone.change_at(parent.log2))
+
     def measure(
-        self, rows: slice, direction: Direction | None, islands: Sequence[slice] = (), parent: Call | None = None
+        self, rows: slice, direction: Direction | None, islands: Sequence[slice] = (), surrounding: float | None = None
     ) -> Call:
-        """Without a direction, that of the probes is taken. `parent` is a call that the rows lie within."""
+        """Without a direction, that of the probes is taken. `surrounding` is the level of a change around the rows."""
         positions = self.positions
         span = positions.span(rows)
         zone, main = self._main_zone(rows)
@@ -65,17 +72,19 @@ class CallMeasurer:
         expected = zone.expected_log2
         normal = zone.normal_copies
         whole = self._is_whole(rows, zone, main)
-        restored = self._restored_from(parent, zone, log2, direction)
+        around = 0.0 if surrounding is None else zone.change_at(surrounding)
         fraction = None
-        if restored:
-            expected, normal = restored
+        reason = None
+        if surrounding is not None and restores(zone.change_at(log2), around) and direction is not _direction(around):
+            expected = surrounding
+            reason = Reason.RESTORES
+            copies = normal
+            normal = None if normal is None else normal + _whole_copies(around)
             kind = CallType.GAIN if log2 > expected else CallType.LOSS
-            copies = zone.normal_copies
         else:
-            direction = direction or (Direction.GAIN if log2 > expected else Direction.LOSS)
-            kind, copies = self._state(zone, log2, direction, parent)
+            kind, copies = self._state(zone, log2, direction or _direction(log2 - expected), around)
             if whole or (len(own) >= _MOSAIC_PROBES and span.size >= _MOSAIC_SIZE):
-                fraction = self._mosaic_fraction(zone, copies, log2, sd, parent)
+                fraction = self._mosaic_fraction(zone, copies, log2, sd, around, whole)
 
         chromosome = positions.on(span.chrom)
         z = abs(log2 - expected) / sd
@@ -98,6 +107,7 @@ class CallMeasurer:
             outer_start=min(previous_end, span.start),
             outer_end=max(next_start, span.end),
             whole_chromosome=whole,
+            reason=reason,
         )
 
     def _length(self, chrom: str) -> int:
@@ -145,57 +155,46 @@ class CallMeasurer:
         free[rows] = False
         return self.values[free]
 
-    @staticmethod
-    def _restored_from(
-        parent: Call | None, zone: Zone, log2: float, direction: Direction | None
-    ) -> tuple[float, int | None] | None:
-        """The level and the copies around probes that are back to normal within their parent. None if they are not."""
-        if parent is None or parent.reason is Reason.RESTORES or direction is parent.direction:
-            return None
-        around = parent.log2 - parent.expected_log2
-        if parent.normal_copies == zone.normal_copies:
-            level = zone.expected_log2 + around
-            copies = parent.copy_number
-        elif parent.normal_copies is not None and parent.copy_number is not None:
-            # A pseudo-autosomal region has gained or lost what the whole of X has.
-            copies = 2 + parent.copy_number - parent.normal_copies
-            level = zone.level_of(2 + (copies - 2) * (parent.mosaic_fraction or 1))
-        else:
-            return None
-        if abs(zone.change_at(log2)) >= abs(zone.change_at(log2) - zone.change_at(level)) / 2:
-            return None
-        return level, copies
-
-    def _state(self, zone: Zone, log2: float, direction: Direction, parent: Call | None) -> tuple[CallType, int | None]:
+    def _state(self, zone: Zone, log2: float, direction: Direction, around: float) -> tuple[CallType, int | None]:
+        """The type and the copies. `around` is what a change around it has gained or lost."""
         normal = zone.normal_copies
         mixture = zone.copies_at(log2)
         height = np.log2(max(mixture, 1e-3) / (2 if normal is None else max(normal, 1)))
         # What departs further than the change around it has at least one copy more, or fewer.
-        departed = normal
-        if parent and parent.direction is direction and parent.normal_copies == normal:
-            goes_further = abs(log2 - zone.expected_log2) > abs(parent.log2 - parent.expected_log2)
-            departed = parent.copy_number if goes_further else normal
+        departed = _whole_copies(around) if around and zone.change_at(log2) / around > 1 else 0
         if direction is Direction.GAIN:
             kind = CallType.AMPLIFICATION if height >= self.rules.amplification else CallType.GAIN
-            return kind, None if departed is None else max(round(mixture), departed + 1)
-        if normal is None or departed is None:
+            return kind, None if normal is None else max(round(mixture), normal + max(departed, 0) + 1)
+        if normal is None:
             return CallType.LOSS, None
-        copies = 0 if height <= self.rules.homozygous_loss else max(departed - 1, 0)
+        copies = 0 if height <= self.rules.homozygous_loss else max(normal + min(departed, 0) - 1, 0)
         return CallType.HOMOZYGOUS_LOSS if copies == 0 and normal == 2 else CallType.LOSS, copies
 
     def _mosaic_fraction(
-        self, zone: Zone, copies: int | None, log2: float, sd: float, parent: Call | None
+        self, zone: Zone, copies: int | None, log2: float, sd: float, around: float, whole: bool
     ) -> float | None:
         normal = zone.normal_copies
         if normal is None or copies is None or copies == normal:
             return None
-        in_a_mosaic = parent is not None and parent.mosaic_fraction is not None
-        if abs(copies - normal) > 1 and not in_a_mosaic:
+        limit = self.rules.mosaic_below / 100
+        if abs(copies - normal) > 1 and not 0 < abs(around) < limit:
             return None
+        if whole and zone.chrom == Y and copies == 0 and limit:
+            limit = max(limit, _WHOLE_Y_LIMIT)
+        elif copies == 0:
+            limit *= _NO_COPY_LEFT
         fraction = zone.change_at(log2) / (copies - normal)
         highest = zone.change_at(log2 + 2 * sd * np.sign(copies - normal)) / (copies - normal)
-        limit = self.rules.mosaic_below / 100 * (1 if copies else _NO_COPY_LEFT)
         return float(fraction) if fraction > 0 and highest < limit else None
+
+
+def _direction(change: float) -> Direction:
+    return Direction.GAIN if change > 0 else Direction.LOSS
+
+
+def _whole_copies(change: float) -> int:
+    """The copies that the abnormal cells have gained or lost: at least one."""
+    return int(np.sign(change)) * max(round(abs(change)), 1)
 
 
 def _level(values: Floats, weights: Floats) -> float:

@@ -9,13 +9,13 @@ few. The variance of a mean then has three parts:
   + the error of GC correction and of the baseline, which does not fall at all
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
-from cghdesk.engine.calling.constants import GC_LEVERAGE, LEAST_BLOCK_PAIRS, LEAST_LEVEL_SD, NOISE_SLOPES
+from cghdesk.engine.calling.constants import GC_LEVERAGE, LEAST_BLOCK_PAIRS, LEAST_LEVEL_SD, MOST_GC_SD, NOISE_SLOPES
 from cghdesk.engine.calling.sums import Stretch, Sums
 from cghdesk.engine.robust import LEAST_SD, autosomal_mask, partial_sums, subsample, winsorized_sd
 from cghdesk.engine.spacing import spacing_of
@@ -25,7 +25,7 @@ from cghdesk.model.results import Noise
 
 _MOST_PAIRS = 20_000  # of blocks, at one scale: more add time and no precision
 _SLOPE_SCALES = 4  # the last so many measured scales give the slope
-_CHROMOSOMES = 22  # a usual chromosome is this share of a genome
+CHROMOSOMES = 22  # a usual chromosome is this share of a genome
 
 _MOST_TAIL_PROBES = 200_000
 _TAIL_SHARE = 0.002  # the tails are fitted where this share of the probes lies further out ...
@@ -70,6 +70,10 @@ class NoiseModel:
     def sd(self, stretch: Stretch) -> float:
         return float(np.sqrt(self.white_variance(stretch) + self.shared_variance(stretch)))
 
+    def with_waves_up_to(self, sd: float) -> "NoiseModel":
+        largest = float(self.waves[0])
+        return replace(self, waves=self.waves * sd**2 / largest) if largest > sd**2 else self
+
     def by_length(self) -> Noise:
         """As a result stores it."""
         scales = tuple(2**power for power in range(len(self.waves).bit_length()))
@@ -86,12 +90,12 @@ def measure_noise(sums: Sums, breaks: Integers) -> NoiseModel:
     measured = _block_variances(sums.values[rows], np.unique(np.searchsorted(rows, breaks)))
     white = measured[0]
     waves = _waves(measured, longest, whole.reach)
-    usual_chromosome = max(whole.reach / max(len(positions.chromosomes), _CHROMOSOMES), 1)
+    usual_chromosome = max(whole.reach / max(len(positions.chromosomes), CHROMOSOMES), 1)
     chromosome_variance = white / usual_chromosome + waves[min(round(usual_chromosome), len(waves) - 1)]
     return NoiseModel(
         white=white,
         waves=waves,
-        gc=GC_LEVERAGE**2 * float(chromosome_variance),
+        gc=min(GC_LEVERAGE**2 * float(chromosome_variance), MOST_GC_SD**2),
         tails=_tails(sums, breaks),
         probes=len(positions),
         reach=whole.reach,
@@ -148,4 +152,4 @@ def _tails(sums: Sums, breaks: Integers) -> dict[Direction, Tail]:
 
 def critical_z(risk: float, tries: float) -> float:
     """The z that noise passes, either way, `risk` times in so many tries. Every chromosome offers at least one."""
-    return float(-ndtri(risk / 2 / max(tries, _CHROMOSOMES)))
+    return float(-ndtri(risk / 2 / max(tries, CHROMOSOMES)))

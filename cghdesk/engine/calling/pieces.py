@@ -25,6 +25,11 @@ class Piece:
         return self.rows.stop - self.rows.start
 
 
+def are_alike(one: float, other: float) -> bool:
+    """Whether two departures from normal go the same way, and about as far."""
+    return one * other >= SAME_STATE * max(one**2, other**2)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Joiner:
     segments: Segments
@@ -32,6 +37,7 @@ class Joiner:
     broad_size: float  # in bp: a shorter change that returns to normal is two changes
     least_probes: int  # fewer are no return to normal
     amplified: float  # the copies gained from which all levels are one state
+    emptied: float  # and likewise the copies lost, as a negative number
 
     def pieces(self) -> list[Piece]:
         pieces: list[Piece] = []
@@ -56,10 +62,12 @@ class Joiner:
         return self.model.zone.change_at(piece.own.level)
 
     def _same_state(self, left: Piece, right: Piece) -> bool:
-        lesser, greater = sorted((self._change(left), self._change(right)), key=abs)
-        if lesser >= self.amplified:
+        changes = (self._change(left), self._change(right))
+        if min(changes) >= self.amplified or max(changes) <= self.emptied:
             return True
-        if lesser * greater >= SAME_STATE * greater**2 and abs(greater - lesser) < WHOLE_COPY:
+        # Copies tell gains apart best, and log2 ratios losses.
+        heights = (piece.own.level - self.model.zone.expected_log2 for piece in (left, right))
+        if are_alike(*changes) and are_alike(*heights) and abs(changes[0] - changes[1]) < WHOLE_COPY:
             return True
         # Neighbours are parted by a breakpoint that has already stood its test.
         return left.rows.stop < right.rows.start and not is_step(left.own, right.own, self.segments.noise)

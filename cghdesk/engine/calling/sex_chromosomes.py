@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cghdesk.engine.calling.base import Change, Segmented
-from cghdesk.engine.calling.constants import SAME_STATE
+from cghdesk.engine.calling.pieces import are_alike
 from cghdesk.engine.copy_number.zones import ZoneModel
 from cghdesk.model.calls import Direction, Reason
 from cghdesk.model.chromosomes import X, Y, is_autosome
@@ -30,7 +30,7 @@ def _with_count(sample: Segmented, main: ZoneModel, changes: list[Change]) -> li
         direction = Direction.GAIN if count.copies > count.normal else Direction.LOSS
         in_main = [change for change in changes if main.rows.start <= change.rows.start < main.rows.stop]
         shown = sum(change.rows.stop - change.rows.start for change in in_main if change.direction is direction)
-        if 2 * shown < main.rows.stop - main.rows.start:
+        if 2 * shown < main.rows.stop - main.rows.start if count.uniform else not in_main:
             reason = Reason.COUNTED if count.sure else Reason.UNSURE
             changes = [change for change in changes if change.rows != main.rows]
             changes.insert(0, Change(rows=main.rows, direction=direction, reason=reason))
@@ -104,5 +104,6 @@ def _continues(sample: Segmented, before: Change, change: Change) -> bool:
     other = _model_of(sample, change)
     if before.rows.stop != change.rows.start or one is other or one.zone.normal_copies != other.zone.normal_copies:
         return False
-    lesser, greater = sorted((_copies_changed(sample, before), _copies_changed(sample, change)), key=abs)
-    return before.direction is change.direction and lesser * greater >= SAME_STATE * greater**2
+    return before.direction is change.direction and are_alike(
+        _copies_changed(sample, before), _copies_changed(sample, change)
+    )

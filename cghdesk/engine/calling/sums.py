@@ -48,7 +48,7 @@ class Sums:
         return Stretch(*(self.table[stop] - self.table[first]).tolist())
 
 
-def sum_up(positions: Positions, values: Floats, edges: Integers, gc: Floats | None) -> Sums:
+def sum_up(positions: Positions, values: Floats, edges: Integers, gc: Floats) -> Sums:
     """`edges` part the chromosomes and their zones. `gc` is each probe's GC content, in SDs from the usual."""
     smoothed = smooth_outliers(positions, values, probe_sd(positions, values))
     weights = probe_weights(positions)
@@ -59,7 +59,7 @@ def sum_up(positions: Positions, values: Floats, edges: Integers, gc: Floats | N
         np.ones(len(values)),
         weights,
         weights * smoothed,
-        weights * (0 if gc is None else gc),
+        weights * gc,
         weights * local_noise,
         weights**2 * local_noise,
         stretch / spacing,
@@ -79,7 +79,7 @@ def backbone_spacing(positions: Positions) -> float:
 
 @lru_cache(maxsize=4)
 def probe_weights(positions: Positions) -> Floats:
-    """1 for a probe of the backbone, and less where probes crowd, so that a tiled gene cannot outvote its chromosome."""
+    """1 for a probe of the backbone, and less where probes crowd, so that no tile can outvote its chromosome."""
     half_spacing = spacing_of(positions).usual / 2
     crowd = np.empty(len(positions))
     for _, rows in positions.by_chromosome():

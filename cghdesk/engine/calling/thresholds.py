@@ -20,8 +20,8 @@ def beyond(rules: Caller, sample: Segmented, loss: float, gain: float) -> list[C
     is_smoothed = sample.smoothed is not sample.values
     deviation = (sample.smoothed if is_smoothed else sample.segments.sums.values) - sample.expected
     for model in sample.assessed():
-        if model.sd > 0:
-            continue  # Y against a female, or in one, has no ratio that a threshold could judge
+        if not model.has_ratio:
+            continue
         breaks = sample.breaks[(sample.breaks >= model.rows.start) & (sample.breaks <= model.rows.stop)]
         levels = means_between(deviation[model.rows], breaks - model.rows.start)
         side = (levels > gain).astype(int) - (levels < loss)

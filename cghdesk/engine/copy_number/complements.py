@@ -12,6 +12,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from cghdesk.engine.copy_number.response import RESPONSES, STRAY, Level, cross_hybridization, ideal_log2, log_density
+from cghdesk.model.chromosomes import X
 from cghdesk.model.probes import Floats, Mask
 from cghdesk.model.results import Sex
 
@@ -26,25 +27,29 @@ _MOSAICS = (
     ((1, 1), (1, 0)),
     ((1, 1), (2, 1)),
     ((1, 1), (1, 2)),
-    ((1, 1), (2, 0)),
 )
+_MIXTURE = ((1, 1), (2, 0))
 _CELL_SHARES = np.linspace(0.1, 0.9, 17)
 # The odds of each abnormal complement against a normal one. A rare one has a tenth of them.
 _ODDS = 0.01
 _ODDS_IN_A_TUMOUR = 0.2
+_ODDS_OF_A_MIXTURE = 0.03  # maternal cells in a male fetus are commoner than any mosaic
 
 # In log2: how far each may lie off although all is normal, for it is dimmer or richer in GC than the autosomes.
-_X_SD = 0.03
-_Y_SD = 0.08
+X_SD = 0.03
+Y_SD = 0.05
 _PAR_SD = 0.06
 _PAR_CHANGED = 0.001  # the density, for each log2, of a pseudo-autosomal region with a change of its own
 
 # Y's probes cross-hybridize in their own measure: in real arrays, from a ninth of the others' to several times it.
 _Y_STEPS = np.linspace(-2.5, 2.5, 11)  # in SDs
 _Y_FACTOR = 3.0  # for one SD
-_LEAST_Y_CROSS_HYBRIDIZATION = 0.05
+LEAST_Y_CROSS_HYBRIDIZATION = 0.03
+_MOST_Y_CROSS_HYBRIDIZATION = 2.5
 _Y_BRIGHTNESS_FACTOR = 1.37  # for one SD: how far a design's Y is brighter or dimmer than one autosomal copy
 _DEEPEST_Y = 5.0  # log2: beyond this, a ratio says only that one channel has no Y
+_LOWEST_Y_AGAINST_A_FEMALE = -2.0  # log2: no part of Y can have less than none
+_IMPOSSIBLE = 1e-6
 Y_BACKGROUND = 0.05
 """In copies: the SD of what Y's probes show where there is no Y."""
 
@@ -56,6 +61,10 @@ class SexEvidence:
     par: Level | None
     y_by_brightness: bool  # Y's level is then log2(1 + copies), and the reference is female
     reference_has_y: bool | None  # by its brightness; None where that cannot tell
+
+    def is_uniform(self, chrom: str) -> bool:
+        """Whether X or Y has one level, so that its count speaks for the whole of it."""
+        return len(self.x if chrom == X else self.y) <= 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +80,11 @@ class Complements:
         return whole
 
     @property
+    def is_mixture(self) -> Mask:
+        """Of XX and XY cells."""
+        return ~self.is_whole & np.isclose(self.x + self.y, 2)
+
+    @property
     def is_male(self) -> Mask:
         """Y in most cells, or any Y beside a single X."""
         return (self.y >= 0.5) | ((self.y > 0) & (self.x < 1.5))
@@ -82,10 +96,11 @@ def complements(tumour: bool) -> Complements:
     rows: list[tuple[float, float, float]] = [(x, y, 1) for x, y in NORMAL_COPIES.values()]
     rows += [(x, y, odds) for x, y in _ANEUPLOID]
     rows += [(x, y, odds / 10) for x, y in _RARE]
-    for one, other in _MOSAICS:
+    for one, other in (*_MOSAICS, _MIXTURE):
+        own_odds = _ODDS_OF_A_MIXTURE if (one, other) == _MIXTURE else odds
         for share in _CELL_SHARES:
             x, y = np.round(np.add(one, share * np.subtract(other, one)), 2)
-            rows.append((x, y, odds / len(_CELL_SHARES)))
+            rows.append((x, y, own_odds / len(_CELL_SHARES)))
     x, y, prior = np.array(rows).T
     return Complements(x, y, np.log(prior))
 
@@ -96,11 +111,13 @@ def log_likelihood(evidence: SexEvidence, candidates: Complements, reference: Se
     x = candidates.x[:, None]
     y = candidates.y[:, None]
     expected_x = ideal_log2(x, NORMAL_COPIES[reference][0], k)
-    total = _at_any_level(evidence.x, expected_x, np.hypot(_X_SD, STRAY * expected_x))
+    total = _at_any_level(evidence.x, expected_x, np.hypot(X_SD, STRAY * expected_x))
     if evidence.par:
         expected_par = ideal_log2(x + y, 2, k)
         at_count = _at_any_level((evidence.par,), expected_par, np.hypot(_PAR_SD, STRAY * expected_par))
         total = total + np.logaddexp(at_count, np.log(_PAR_CHANGED))
+    if reference == "female" and any(level.log2 < _LOWEST_Y_AGAINST_A_FEMALE for level in evidence.y):
+        total = total + np.log(_IMPOSSIBLE)
     return total + _y_likelihood(evidence, y, reference, k)
 
 
@@ -118,9 +135,9 @@ def _y_likelihood(evidence: SexEvidence, y: Floats, reference: Sex, k: Floats) -
     if evidence.y_by_brightness:
         own_k = _Y_BRIGHTNESS_FACTOR**steps
     else:
-        own_k = np.maximum((k + _LEAST_Y_CROSS_HYBRIDIZATION) * _Y_FACTOR**steps, 2**-_DEEPEST_Y)
+        own_k = np.clip((k + Y_BACKGROUND) * _Y_FACTOR**steps, LEAST_Y_CROSS_HYBRIDIZATION, _MOST_Y_CROSS_HYBRIDIZATION)
     expected = ideal_log2(y, NORMAL_COPIES[reference][1], own_k)
-    sd = np.hypot(_Y_SD, STRAY * expected)
+    sd = np.hypot(Y_SD, STRAY * expected)
     sd = np.where(y == 0, np.hypot(sd, absent_y_sd(own_k)), sd)
     weights = np.exp(-0.5 * steps**2)
     likelihood: Floats = logsumexp(_at_any_level(evidence.y, expected, sd), axis=0, b=weights / weights.sum())

@@ -18,9 +18,9 @@ from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Floats
 from cghdesk.model.results import Response, ResponseSource
 
-RESPONSES = np.linspace(0.44, 1, 29)  # from SNP arrays, where a trisomy reads +0.27, to the ideal
+RESPONSES = np.linspace(0.5, 1, 26)  # from poor amplified runs, where a trisomy reads +0.3, to the ideal
 _USUAL_RESPONSE = 0.9  # good oligo arrays show 0.95, and BACs 0.7 to 0.9
-_RESPONSE_SD = 0.15
+_RESPONSE_SD = 0.13
 PRIOR = -0.5 * ((RESPONSES - _USUAL_RESPONSE) / _RESPONSE_SD) ** 2
 _UNLIKELY = 0.05
 

@@ -39,7 +39,8 @@ class Count:
 
     copies: float
     normal: int
-    sure: bool = True
+    sure: bool
+    uniform: bool  # the whole chromosome has this count, and not just a large part of it
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -92,8 +93,11 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, t
     else:
         chances = np.exp(posterior[_SEXES.index(pairing.reference)] - logsumexp(posterior))
         normal_x, normal_y = NORMAL_COPIES[pairing.sample]
-        counts = {X: _count(candidates.x, normal_x, chances), Y: _count(candidates.y, normal_y, chances)}
-        is_mixture = not tumour and _is_mixture(candidates, chances)
+        counts = {
+            X: _count(candidates.x, normal_x, chances, evidence.is_uniform(X)),
+            Y: _count(candidates.y, normal_y, chances, evidence.is_uniform(Y)),
+        }
+        is_mixture = not tumour and bool(chances[candidates.is_mixture].sum() > _POSSIBLE * chances.sum())
         flags += _count_flags(evidence, pairing, counts, is_mixture)
     return SexFit(
         pairing=pairing,
@@ -107,7 +111,10 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, t
 def _could_be(candidates: Complements, sex: str, tumour: bool) -> Mask:
     """The complements that a person of this sex may show. A man's tumour may have lost Y altogether."""
     if sex == "female":
-        return candidates.y <= 1 - _LEAST_CELLS_OF_STATED_SEX
+        # A girl may have 45,X with many XY cells. But a sample that is mostly XY beside XX is another person's.
+        return candidates.y <= np.where(
+            candidates.is_mixture, _LEAST_CELLS_OF_STATED_SEX, 1 - _LEAST_CELLS_OF_STATED_SEX
+        )
     return np.full(len(candidates.y), True) if tumour else candidates.y >= _LEAST_CELLS_OF_STATED_SEX
 
 
@@ -123,6 +130,10 @@ def _rivals(posterior: Floats, candidates: Complements) -> Mask:
 def _pairing(posterior: Floats, candidates: Complements, stated: Sexes, evidence: SexEvidence, tumour: bool) -> Pairing:
     references, rows = np.nonzero(_rivals(posterior, candidates))
     sample_sexes = {_SEXES[int(is_male)] for is_male in candidates.is_male[rows]}
+    best = np.argmax(posterior.max(axis=0))
+    if not candidates.is_whole[best] or (len(set(references)) == 1 and not evidence.is_uniform(Y)):
+        # No normal complement explains the array, so no change can hide behind the choice.
+        sample_sexes = {_SEXES[int(candidates.is_male[best])]}
     if tumour and (candidates.x[rows] + candidates.y[rows] == 1).any():
         sample_sexes = set(_SEXES)  # a single X is left of either sex
     reference_sexes = {_SEXES[reference] for reference in references}
@@ -138,17 +149,12 @@ def _only_sex(fitting: set[Sex], stated: str) -> Sex:
     return "unsure"
 
 
-def _count(copies: Floats, normal: int, chances: Floats) -> Count:
+def _count(copies: Floats, normal: int, chances: Floats, uniform: bool) -> Count:
     abnormal = copies != normal
     chance = chances[abnormal].sum() / chances.sum()
     if chance < _POSSIBLE:
-        return Count(normal, normal)
-    return Count(float(copies[np.argmax(chances * abnormal)]), normal, sure=bool(chance > _SURE))
-
-
-def _is_mixture(candidates: Complements, chances: Floats) -> bool:
-    mixtures = ~candidates.is_whole & np.isclose(candidates.x + candidates.y, 2)
-    return bool(chances[mixtures].sum() > _POSSIBLE * chances.sum())
+        return Count(normal, normal, sure=True, uniform=uniform)
+    return Count(float(copies[np.argmax(chances * abnormal)]), normal, sure=bool(chance > _SURE), uniform=uniform)
 
 
 def _conflict_flag(who: str, sex: str, reading: str, evidence: SexEvidence, tumour: bool) -> Flag:

@@ -1,11 +1,19 @@
 """The level at which each chromosome, and each part of X and Y, is normal, and how its ratios turn into copies."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.copy_number.complements import NORMAL_COPIES, SexEvidence, absent_y_sd
+from cghdesk.engine.copy_number.complements import (
+    LEAST_Y_CROSS_HYBRIDIZATION,
+    NORMAL_COPIES,
+    X_SD,
+    Y_SD,
+    SexEvidence,
+    absent_y_sd,
+)
 from cghdesk.engine.copy_number.response import STRAY, Level
 from cghdesk.engine.copy_number.sexes import Count, SexFit
 from cghdesk.engine.pseudoautosomal import fixed_edges, pseudoautosomal_regions, sex_linked
@@ -15,8 +23,6 @@ from cghdesk.model.chromosomes import X, Y, is_autosome
 from cghdesk.model.probes import Floats, Positions
 
 _SHIFTED = 0.2  # log2: a chromosome that lies further from zero differs from the reference's
-_LEAST_K = 0.05  # in copies: no probe on Y is free of cross-hybridization
-_UNIFORM_SHARE = 0.9  # of X or Y at one level, for its count to speak for the pseudo-autosomal regions
 
 
 @dataclass(frozen=True)
@@ -27,7 +33,7 @@ class ZoneModel:
     rows: slice
     sd: float = 0.0  # of its expected level, beyond the array's noise
     surrounding: float | None = None  # the level to which a change of the whole of X or Y has brought it
-    gains_are_counted: bool = True  # brightness cannot tell a gain from a repeat that every man has
+    has_ratio: bool = True  # Y has none unless both sample and reference have one
 
 
 def model_zones(
@@ -48,7 +54,7 @@ def model_zones(
             )
             follows_y = chrom == Y and _follows_y(values[rows], on_y, evidence)
             if in_par and exact_pars and not follows_y:
-                model = replace(model, surrounding=_par_level(model.zone, evidence, fit))
+                model = replace(model, surrounding=_par_level(model.zone, fit))
             else:
                 model = _x_model(model, evidence, fit) if chrom == X else _y_model(model, evidence, fit)
                 # Somewhere in such an end the normal level changes, and without a build none knows where.
@@ -78,14 +84,15 @@ def _follows_y(own: Floats, on_y: Floats, evidence: SexEvidence) -> bool:
     return abs(y_level) > _SHIFTED and abs(level - y_level) < abs(level)
 
 
-def _par_level(zone: Zone, evidence: SexEvidence, fit: SexFit) -> float | None:
+def _par_level(zone: Zone, fit: SexFit) -> float | None:
     """Each X and each Y brings its pseudo-autosomal regions with it."""
-    if fit.is_normal:
+    if fit.is_normal or not all(count.uniform for count in fit.counts.values()):
         return None
-    for levels in (evidence.x, evidence.y):
-        if levels and max(level.share for level in levels) < _UNIFORM_SHARE:
-            return None
     return zone.level_of(sum(count.copies for count in fit.counts.values()))
+
+
+def _main(levels: Iterable[Level]) -> float:
+    return max(levels, key=lambda level: level.share, default=Level(0, 0)).log2
 
 
 def _nearest(levels: tuple[Level, ...], log2: float) -> float:
@@ -96,18 +103,22 @@ def _x_model(model: ZoneModel, evidence: SexEvidence, fit: SexFit) -> ZoneModel:
     """Against the other sex, X's own level stands for its count, for X responds in its own measure."""
     zone = model.zone
     if not fit.counts:
-        main = max(evidence.x, key=lambda level: level.share, default=Level(0, 0))
-        return replace(model, zone=replace(zone, expected_log2=main.log2, normal_copies=None))
+        return replace(model, zone=replace(zone, expected_log2=_main(evidence.x), normal_copies=None), sd=X_SD)
     count = fit.counts[X]
     zone = replace(zone, normal_copies=count.normal)
     if fit.pairing.sample != fit.pairing.reference:
         k = zone.cross_hybridization
         own = _nearest(evidence.x, np.log2((count.copies + k) / (NORMAL_COPIES[fit.pairing.reference][0] + k)))
         zone = replace(zone, expected_log2=own - zone.level_of(count.copies))
-    return replace(model, zone=zone)
+    # With two copies in both channels, X is as bright as an autosome, and is normalized as well.
+    return replace(model, zone=zone, sd=0 if fit.pairing.sample == fit.pairing.reference == "female" else X_SD)
 
 
 def _y_model(model: ZoneModel, evidence: SexEvidence, fit: SexFit) -> ZoneModel:
+    if not fit.counts and not evidence.is_uniform(Y):
+        # Whatever the sexes are, a Y with two levels has a change.
+        zone = replace(model.zone, expected_log2=_main(evidence.y), normal_copies=None)
+        return replace(model, zone=zone, sd=float(absent_y_sd(zone.cross_hybridization)), has_ratio=False)
     if not fit.counts or not evidence.y:
         normal = NORMAL_COPIES[fit.pairing.sample][1] if fit.pairing.sample != "unsure" else None
         return replace(model, zone=replace(model.zone, normal_copies=normal, assessed=False))
@@ -118,20 +129,19 @@ def _y_model(model: ZoneModel, evidence: SexEvidence, fit: SexFit) -> ZoneModel:
     else:
         zone = _y_against_a_female(zone, evidence, count)
     if count.normal == 0:
-        return replace(model, zone=zone, sd=float(absent_y_sd(zone.cross_hybridization)))
+        return replace(model, zone=zone, sd=float(absent_y_sd(zone.cross_hybridization)), has_ratio=False)
     if fit.pairing.reference == "female":
-        return replace(model, zone=zone, sd=STRAY * zone.expected_log2, gains_are_counted=False)
-    return replace(model, zone=zone)
+        return replace(model, zone=zone, sd=STRAY * zone.expected_log2, has_ratio=False)
+    return replace(model, zone=zone, sd=Y_SD)
 
 
 def _y_against_a_male(zone: Zone, evidence: SexEvidence, count: Count) -> Zone:
-    """Where there is no Y, its level gives its own cross-hybridization: the ratio is k / (1 + k)."""
-    lowest = min(level.log2 for level in evidence.y)
+    """Where Y is missing or few, its level gives its own cross-hybridization: the ratio is (y + k) / (1 + k)."""
+    lowest = 2 ** min(level.log2 for level in evidence.y)
     k = zone.cross_hybridization
-    if count.copies == 0 and lowest < -_SHIFTED:
-        k = 1 / (2**-lowest - 1)
-    elif count.normal == 0:
-        k = min(max(k, _LEAST_K), 1 / max(2**-lowest - 1, _LEAST_K))
+    if count.copies < 1 and lowest < 2**-_SHIFTED:
+        k = (lowest - count.copies) / (1 - lowest)
+    k = max(k, LEAST_Y_CROSS_HYBRIDIZATION if count.copies else 1e-3)
     expected = float(np.log2(k / (1 + k))) if count.normal == 0 else 0.0
     return replace(zone, expected_log2=expected, cross_hybridization=k)
 
@@ -139,7 +149,8 @@ def _y_against_a_male(zone: Zone, evidence: SexEvidence, count: Count) -> Zone:
 def _y_against_a_female(zone: Zone, evidence: SexEvidence, count: Count) -> Zone:
     """No Y reads zero. Where there is one, its level gives its own cross-hybridization: the ratio is (y + k) / k."""
     highest = max(level.log2 for level in evidence.y)
-    k = 1.0 if evidence.y_by_brightness else max(zone.cross_hybridization, _LEAST_K)
+    present = _main(level for level in evidence.y if level.log2 > highest / 3)
+    k = 1.0 if evidence.y_by_brightness else max(zone.cross_hybridization, LEAST_Y_CROSS_HYBRIDIZATION)
     if count.copies > 0 and highest > _SHIFTED:
-        k = count.copies / (2**highest - 1)
+        k = count.copies / (2**present - 1)
     return replace(zone, expected_log2=float(np.log2(1 + count.normal / k)), cross_hybridization=k)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from cghdesk.formats.writers.exported import Exported
 from cghdesk.model.calls import Call
 from cghdesk.model.coverage import regions_without_data
-from cghdesk.model.outcome import OPEN_REASONS
+from cghdesk.model.outcome import open_reason
 from cghdesk.model.review import Annotation, Finding, FindingState
 
 Cell = str | int | float | None
@@ -25,7 +25,7 @@ POSSIBLE_COLUMNS = (*CALL_COLUMNS, "reason")
 SAMPLE_COLUMNS = (
     "sample", "status", "probes", "dlrs", "hurst", "sex", "qc", "flags", "iscn", "message", "outcome", "calls",
     "possible_mosaics", "no_data", "reference_sex", "test_dye", "genome", "file", "signed_off_by", "signed_off_at",
-    "verdict",
+    "verdict", "response",
 )  # fmt: skip
 CANDIDATE_COLUMNS = ("sample", "chrom", "start", "end", "probe", "log2", "qc", "flags")
 
@@ -48,7 +48,7 @@ def possible_rows(samples: Sequence[Exported]) -> Iterator[Row]:
     yield POSSIBLE_COLUMNS
     for exported in samples:
         for finding, annotation in exported.case.open:
-            cells = _call_cells(exported, finding, annotation) | {"reason": OPEN_REASONS[finding.state]}
+            cells = _call_cells(exported, finding, annotation) | {"reason": open_reason(finding)}
             yield [cells[column] for column in POSSIBLE_COLUMNS]
 
 
@@ -120,6 +120,7 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
             "no_data": "; ".join(region.locus for region in regions_without_data(summary)),
             "reference_sex": summary.pairing.reference,
             "test_dye": summary.test_dye,
+            "response": summary.response.value if summary.response else None,
         }
     if sample.signed:
         cells |= {"signed_off_by": sample.signed.analyst, "signed_off_at": sample.signed.time}

@@ -2,8 +2,9 @@
 
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.table import Cell
-from cghdesk.model.calls import Candidate, Direction
+from cghdesk.model.calls import Candidate, Direction, Reason
 from cghdesk.model.chromosomes import order
+from cghdesk.model.outcome import open_reason
 from cghdesk.model.regions import Region, size_text
 from cghdesk.model.review import INHERITANCE, Annotation, Finding, FindingState, Origin
 
@@ -84,10 +85,15 @@ def _type_cell(finding: Finding, theme: Theme) -> Cell:
     words = (_STATE_PREFIXES[finding.state] + call.type.label).capitalize()
     text = f"{_ARROWS[call.direction]} {words}"
     if finding.reported:
-        return Cell(text, colour=theme.direction(call.direction), bold=True)
+        tip = f"Called: {call.reason.label}" if call.reason else ""
+        if call.reason is Reason.RESTORES:
+            text += " to normal"
+        return Cell(text, colour=theme.direction(call.direction), bold=True, tip=tip)
     if finding.state is FindingState.REJECTED:
         return Cell(text, colour=theme.faint, struck=True)
-    return Cell(text, colour=theme.review)
+    if finding.state is FindingState.POSSIBLE:
+        text += f" ({open_reason(finding).removeprefix('possible ')})"
+    return Cell(text, colour=theme.review, tip="Y accepts it, and R rejects it.")
 
 
 def _place_cell(text: str, region: Region) -> Cell:

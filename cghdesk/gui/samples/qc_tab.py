@@ -14,7 +14,14 @@ from cghdesk.gui.widgets.buttons import action_button
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label
-from cghdesk.interpretation.quality import detection_limit_text, number_text, platform, probes_used, sexes
+from cghdesk.interpretation.quality import (
+    detection_limit_text,
+    number_text,
+    platform,
+    probes_used,
+    response_text,
+    sexes,
+)
 from cghdesk.model.qc import Metric, QcStatus
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.workbench import Workbench
@@ -135,6 +142,7 @@ def _facts(sample: Sample, twins: Sequence[Sample], panel_members: Sequence[str]
     if summary := sample.summary:
         stated_sexes = (sample.settings.get("sample.sex"), sample.settings.get("sample.reference_sex"))
         facts["Can show"] = detection_limit_text(summary)
+        facts["Response"] = response_text(summary)
         facts["Sex"] = f"{sexes(summary, stated_sexes)} {summary.pairing.evidence}"
         facts["Probes"] = probes_used(summary, sample.source)
         if summary.panel:

@@ -2,8 +2,16 @@
 
 from cghdesk.genome.build import ASSEMBLIES, Genome
 from cghdesk.interpretation.acmg import points_text, score_text, worksheet
-from cghdesk.interpretation.quality import SCOPE, detection_limit_text, number_text, platform, probes_used, sexes
-from cghdesk.model.calls import Call, Direction
+from cghdesk.interpretation.quality import (
+    SCOPE,
+    detection_limit_text,
+    number_text,
+    platform,
+    probes_used,
+    response_text,
+    sexes,
+)
+from cghdesk.model.calls import Call, Direction, Reason
 from cghdesk.model.cases import Case
 from cghdesk.model.coverage import regions_without_data, sex_chromosomes_assessed
 from cghdesk.model.flags import FlagKind
@@ -91,7 +99,7 @@ def _identifiers(sample: Sample) -> list[Part]:
     if summary:
         array += f"; {summary.probes:,} probes"
     if summary and summary.sensitivity:
-        array += f", a mean of {size_text(summary.sensitivity.probe_spacing)} apart"
+        array += f", usually {size_text(summary.sensitivity.probe_spacing)} apart"
     build = sample.genome or "not known"
     if summary and summary.genome:
         build = f"{ASSEMBLIES.get(summary.genome, summary.genome)} ({summary.genome})"
@@ -184,11 +192,13 @@ def _evidence(finding: Finding) -> str:
     call = finding.call
     level = f"log2 {call.log2:+.2f}"
     if abs(call.expected_log2) > _NOTICEABLE_LEVEL:
-        level += f" where {call.expected_log2:+.2f} is normal"
+        level += f" where {call.expected_log2:+.2f} is expected"
     parts = [counted(call.probes, "probe"), level]
     if call.p_snr is not None:
         parts.append(f"p-SNR {call.p_snr:.1f}")
     parts.append(f"{call.confidence} confidence")
+    if call.reason not in (None, Reason.THRESHOLD):
+        parts.append(call.reason.label)
     if finding.origin is not Origin.COMPUTED:
         parts.append(f"{finding.origin} by the analyst")
     return ", ".join(parts)
@@ -224,6 +234,7 @@ def _quality(sample: Sample, summary: Summary) -> list[Part]:
     notes = [
         ("Scanner's verdict", source.scanner_verdict),
         ("Probes", probes_used(summary, source)),
+        ("Response", response_text(summary)),
         ("Sex", summary.pairing.evidence),
         *((flag.title, flag.detail) for flag in summary.flags),
     ]

@@ -47,7 +47,8 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         islands = [positions.within(call) for call in computed if call.reason and _lies_within(call, region)]
         around = [call for call in computed if _lies_within(region, call)]
         parent = min(around, key=lambda call: call.size, default=None)
-        return call_measurer.measure(rows, direction, islands, parent)
+        surrounding = None if parent is None else call_measurer.level_within(parent, rows)
+        return call_measurer.measure(rows, direction, islands, surrounding)
 
     return measure
 

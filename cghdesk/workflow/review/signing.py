@@ -5,7 +5,7 @@ from dataclasses import replace
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.history import Action, EventKind, now
-from cghdesk.model.outcome import OPEN_REASONS
+from cghdesk.model.outcome import open_reason
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.samples import Details, Sample, SignOff
 from cghdesk.storage.project import Project
@@ -52,7 +52,7 @@ class Signing:
         concerns += [flag.title for flag in summary.flags if flag.qc is not QcStatus.PASS]
         for finding in sample.findings:
             if finding.is_open:
-                concerns.append(f"{OPEN_REASONS[finding.state].capitalize()} at {finding.call.locus}")
+                concerns.append(f"Open {finding.call.type.label} at {finding.call.locus}: {open_reason(finding)}")
         return concerns
 
     def sign_off(self, seen: Sample, analyst: str, note: str = "") -> None:

@@ -48,7 +48,7 @@ def is_within_limits(change, probes, limits):
         return True
     if change.host or change.chrom == X:
         return False
-    if change.whole and _reaches(change.cells, limits.mosaic_fraction):
+    if change.whole and _reaches(change.cells, limits.any_mosaic_fraction):
         return True
     return (
         _reaches(change.size, limits.segment_size)
@@ -108,7 +108,7 @@ class Planter:
 
     def mosaic_aneuploidy(self):
         change = self._whole(self._autosome(), self._sign())
-        return [replace(change, cells=self._cells(self.limits and self.limits.mosaic_fraction))]
+        return [replace(change, cells=self._cells(self.limits and self.limits.any_mosaic_fraction))]
 
     def segmental_mosaic(self):
         row, step, size = self._anywhere(), self._sign(), self._log_uniform(3e6, 60e6)

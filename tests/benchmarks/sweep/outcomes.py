@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from cghdesk.model.calls import Direction
 from cghdesk.model.chromosomes import Y, is_autosome
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Sensitivity
 from cghdesk.model.review import Finding, FindingState
@@ -72,13 +73,20 @@ def outcome_of(seed):
     return judge(drawn, drawn.analyse())
 
 
+def _is_disclaimed(change, result):
+    """The sample itself says when it could not show a second Y."""
+    is_second_y = change.chrom == Y and change.whole and change.step > 0
+    return is_second_y and result is not None and result.summary.has_flag(FlagKind.Y_NOT_COUNTED)
+
+
 def judge(drawn, result):
     array = drawn.array
     limits = result.summary.sensitivity if result else None
     findings = _new_findings(result, drawn.normal_result)
     changes = tuple(
         Planted(
-            is_within_limits(change, _usable_probes(change, array.design, result), limits),
+            is_within_limits(change, _usable_probes(change, array.design, result), limits)
+            and not _is_disclaimed(change, result),
             any(touches(finding, change, array.design) for finding in findings),
         )
         for change in drawn.changes

@@ -83,7 +83,13 @@ def causes(outcomes):
 def stated_limits(outcomes):
     """medians over the changed arrays, with the number of arrays that state none"""
     yield "Arrays", "Loss, probes", "Gain, probes", "Mosaic, % of cells", "Segment, Mb", "Segment, % of cells"
-    fields = {"loss_probes": 1, "gain_probes": 1, "mosaic_fraction": 100, "segment_size": 1e-6, "segment_fraction": 100}
+    fields = {
+        "loss_probes": 1,
+        "gain_probes": 1,
+        "any_mosaic_fraction": 100,
+        "segment_size": 1e-6,
+        "segment_fraction": 100,
+    }
     for name, group in _by_array([outcome for outcome in outcomes if not outcome.is_broken]):
         yield name, *(_median_limit(group, field, scale) for field, scale in fields.items())
 

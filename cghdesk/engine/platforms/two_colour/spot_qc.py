@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from cghdesk.engine.platforms.two_colour.filtering import Array, Spots
 from cghdesk.engine.qc import Limit, Measurement
+from cghdesk.engine.spacing import spacing_of
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Brightness, Source, Vendor
+from cghdesk.model.qc import QcStatus
 
 # The names of the test and the reference channel, by the test's dye.
 _CHANNEL_NAMES = {"cy5": ("cy5", "cy3"), "cy3": ("cy3", "cy5"), "": ("test", "reference")}
+
+_NEAR_CEILING = 0.98  # of the brightest spot: each has a background of its own taken off
+_MOST_AT_CEILING = 0.1  # of the spots; in a good scan, only a few come so near the brightest
+_LEAST_SPOTS = 200
 
 
 def dye_flags(spots: Spots) -> tuple[Flag, ...]:
@@ -20,6 +28,9 @@ def dye_flags(spots: Spots) -> tuple[Flag, ...]:
 
 def saturation_flags(spots: Spots) -> tuple[Flag, ...]:
     """A saturated spot on its own is a bright probe or a speck of dust, and not worth a word."""
+    if (share := _share_at_ceiling(spots)) > _MOST_AT_CEILING:
+        detail = f"{share:.0%} of the spots saturate the scanner, which flattens every change. Scan at a lower gain."
+        return (Flag(FlagKind.SATURATED, detail, QcStatus.FAIL),)
     if not (spots.bounded[1:] & spots.bounded[:-1]).any():
         return ()
     detail = (
@@ -27,6 +38,15 @@ def saturation_flags(spots: Spots) -> tuple[Flag, ...]:
         "A change on them is larger than it reads."
     )
     return (Flag(FlagKind.SATURATED, detail),)
+
+
+def _share_at_ceiling(spots: Spots) -> float:
+    """Of the backbone's usable spots, in the worse channel. Many files do not mark saturated spots."""
+    used = spots.usable & spacing_of(spots.design).backbone
+    if not spots.channels or used.sum() < _LEAST_SPOTS:
+        return 0
+    signals = (channel.signal[used] for channel in spots.channels)
+    return max(float(np.mean(signal >= _NEAR_CEILING * signal.max())) for signal in signals)
 
 
 def spot_measurements(spots: Spots, array: Array, source: Source) -> Iterator[Measurement]:
