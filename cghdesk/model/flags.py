@@ -51,6 +51,7 @@ class FlagKind(StrEnum):
     SHARED_CHANGE = auto()
     SPLIT_BATCH = auto()
     AMBIGUOUS_BASELINE = auto()
+    BASELINE_DRIFT = auto()
 
     # X and Y
     SEX_CONFLICT = auto()
@@ -94,6 +95,7 @@ _LABELS = {
     FlagKind.SHARED_CHANGE: "shared change",
     FlagKind.SPLIT_BATCH: "split batch",
     FlagKind.AMBIGUOUS_BASELINE: "ambiguous baseline",
+    FlagKind.BASELINE_DRIFT: "baseline drift",
     FlagKind.SEX_CONFLICT: "sex conflict",
     FlagKind.SEX_NOT_ASSESSED: "sex chromosomes not assessed",
     FlagKind.Y_NOT_COUNTED: "Y not counted",

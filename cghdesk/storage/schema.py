@@ -48,6 +48,7 @@ FlagKind = Literal[
     "shared_change",
     "split_batch",
     "ambiguous_baseline",
+    "baseline_drift",
     "sex_conflict",
     "sex_not_assessed",
     "y_not_counted",
