@@ -1,10 +1,11 @@
 """Sorts probes into copy-number populations (Staaf et al. 2007, steps 3 to 5).
 
-Quiet probes are segmented, and the segments' levels fall into three clusters, of which close ones merge.
+Quiet probes are segmented, and the segments' levels fall into three clusters, of which close ones merge. A segment
+weighs as much as the stretch of genome that it covers.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -21,13 +22,15 @@ from cghdesk.engine.robust import (
     windowed_sd,
 )
 from cghdesk.engine.segmentation.cbs import Cbs
+from cghdesk.engine.spacing import fit_mask, spacing_of
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 
 # The paper's
 WINDOW = 11  # probes
 MERGE_DISTANCE = 0.2  # log2
+MOST_POPULATIONS = 3
 
-_NEAR_TIE = 0.7  # a population this large beside the largest could overtake it after a small change upstream
+NEAR_TIE = 0.7  # a population this large beside the largest could overtake it after a small change upstream
 _MOST_POINTS = 12_000  # populations are broad, so dense arrays are averaged down to this many points
 _LEVEL_LIMIT = 1.0  # levels further from the median count as this far, so that no amplicon takes a cluster
 _BIN_WIDTH = 0.01  # log2
@@ -38,8 +41,9 @@ class Populations:
     label: Integers  # for each probe, from the lowest population up; -1 off the autosomes
     quiet: Mask  # probes whose surroundings vary less than the median
     segment_level: Floats  # for each probe
+    stretch: Floats  # bp, for each probe
     levels: Floats
-    shares: Floats
+    shares: Floats  # of the autosomes' length
 
     def core(self, population: int) -> Mask:
         """The population's probes, less those of segments that were merged in from some way off, such as a mosaic."""
@@ -51,8 +55,29 @@ class Populations:
 
         Only their cores count: tetrasomies and subclones that were merged in say nothing for a level.
         """
-        sizes = [np.count_nonzero(self.core(population)) for population in range(len(self.levels))]
-        return [population for population, size in enumerate(sizes) if size >= _NEAR_TIE * max(sizes)]
+        sizes = [self.stretch[self.core(population)].sum() for population in range(len(self.levels))]
+        return [population for population, size in enumerate(sizes) if size >= NEAR_TIE * max(sizes)]
+
+    def split(self, population: int, level: float) -> "Populations | None":
+        """With one population parted into its segments below a level and above it. None unless it has both."""
+        members = self.label == population
+        above = members & (self.segment_level > level)
+        if not above.any() or np.array_equal(above, members):
+            return None
+        return self._relabelled(self.label + (above | (self.label > population)))
+
+    def merged(self, distance: float) -> "Populations":
+        """With the populations that lie closer than this made one."""
+        if len(self.levels) == 1 or np.diff(self.levels).min() >= distance:
+            return self
+        lower = int(np.argmin(np.diff(self.levels)))
+        return self._relabelled(self.label - (self.label > lower)).merged(distance)
+
+    def _relabelled(self, label: Integers) -> "Populations":
+        groups = [label == number for number in range(label.max() + 1)]
+        sizes = np.array([self.stretch[group].sum() for group in groups])
+        levels = np.array([weighted_median(self.segment_level[group], self.stretch[group]) for group in groups])
+        return replace(self, label=label, levels=levels, shares=sizes / sizes.sum())
 
 
 def _cluster_costs(histogram: Floats) -> Floats:
@@ -68,7 +93,7 @@ def _cluster_costs(histogram: Floats) -> Floats:
     return cost
 
 
-def _cluster_boundaries(levels: Floats, weights: Integers) -> list[float]:
+def _cluster_boundaries(levels: Floats, weights: Floats) -> list[float]:
     """The two levels that part three clusters, by weighted k-medians. Every pair is tried: nothing is random."""
     median = weighted_median(levels, weights)
     bins = np.rint((np.clip(levels - median, -_LEVEL_LIMIT, _LEVEL_LIMIT) + _LEVEL_LIMIT) / _BIN_WIDTH).astype(int)
@@ -82,7 +107,7 @@ def _cluster_boundaries(levels: Floats, weights: Integers) -> list[float]:
 
 def _quiet_probes(positions: Positions, values: Floats, window: int) -> Mask:
     local_sd = np.concatenate([windowed_sd(values[rows], window) for _, rows in positions.by_chromosome()])
-    return local_sd <= np.median(subsample(local_sd[autosomal_mask(positions)], _MOST_POINTS))
+    return local_sd <= np.median(subsample(local_sd[fit_mask(positions)], _MOST_POINTS))
 
 
 def _segment_quiet_probes(positions: Positions, values: Floats, quiet: Mask) -> tuple[Integers, Floats]:
@@ -107,7 +132,7 @@ def _segment_quiet_probes(positions: Positions, values: Floats, quiet: Mask) -> 
 
 
 def _merge_close_clusters(
-    clusters: list[Mask], levels: Floats, sizes: Integers, merge_distance: float
+    clusters: list[Mask], levels: Floats, sizes: Floats, merge_distance: float
 ) -> tuple[list[Mask], Floats]:
     """The clusters of segments that are left, from low to high, and their levels."""
     clusters = list(clusters)
@@ -124,16 +149,18 @@ def find_populations(
 ) -> Populations:
     quiet = _quiet_probes(positions, values, window)
     breaks, levels = _segment_quiet_probes(positions, values, quiet)
-    sizes = np.diff(breaks)
+    stretch = spacing_of(positions).stretch
+    sizes = np.add.reduceat(stretch, breaks[:-1])
     autosomal = autosomal_mask(positions)[breaks[:-1]]
     cluster_number = np.searchsorted(_cluster_boundaries(levels[autosomal], sizes[autosomal]), levels)
     clusters = [autosomal & (cluster_number == number) for number in np.unique(cluster_number[autosomal])]
     clusters, centres = _merge_close_clusters(clusters, levels, sizes, merge_distance)
     label = np.select(clusters, list(range(len(clusters))), default=-1).astype(np.int8)
     return Populations(
-        label=np.repeat(label, sizes),
+        label=np.repeat(label, np.diff(breaks)),
         quiet=quiet,
-        segment_level=np.repeat(levels, sizes),
+        segment_level=np.repeat(levels, np.diff(breaks)),
+        stretch=stretch,
         levels=centres,
         shares=np.array([sizes[cluster].sum() for cluster in clusters]) / sizes[autosomal].sum(),
     )

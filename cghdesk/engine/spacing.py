@@ -9,14 +9,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from cghdesk.engine.robust import partial_sums, subsample, weighted_median
-from cghdesk.model.probes import Floats, Mask, Positions
+from cghdesk.engine.robust import LEAST_PROBES, autosomal_mask, partial_sums, subsample, weighted_median
+from cghdesk.model.probes import Floats, Integers, Mask, Positions
 
 # Probes that are placed at random already differ this much in spacing. Beyond it lie tiles, and gaps such as
 # centromeres, which the probes at their edges do not measure.
 _UNEVEN = 4
 _MOST_GAPS = 200_000  # to find the usual one
 _WIDEST_GAP = 10_000_000  # bp: a wider gap says nothing about the design's spacing
+# A tile has more probes than this where a few are usual. Fits keep so many of it, for a design may have little else.
+_TILE_PROBES = 16
+_LEAST_FIT_PROBES = 150  # on fewer, a fit's own noise does more harm than a tile could
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,12 @@ class Spacing:
     usual: float  # bp between the probes around a typical base
     stretch: Floats  # for each probe, the bp that it stands for: half of the way to each neighbour
     backbone: Mask  # a subset that covers the genome evenly. Of an even design, it is nearly every probe.
+    thinned: Mask  # for fits: like the backbone, but with a handful of probes from even the shortest tile
+    tiles: tuple[slice, ...]  # the runs of rows that lie far closer than usual
+
+    def is_tiled(self, rows: slice) -> bool:
+        """Whether these rows hold more than a handful of one tile's probes."""
+        return any(min(tile.stop, rows.stop) - max(tile.start, rows.start) > _TILE_PROBES for tile in self.tiles)
 
 
 @lru_cache(maxsize=4)
@@ -37,11 +46,43 @@ def spacing_of(positions: Positions) -> Spacing:
     # A chromosome's only probe has no neighbour.
     stretch[positions.offsets[:-1][np.diff(positions.offsets) == 1]] = usual
 
-    # A probe joins the backbone whenever the shares of those before it add up to another whole one.
     shares = np.minimum(stretch * _UNEVEN / usual, 1)
-    backbone = np.diff(np.floor(partial_sums(shares))) > 0
+    backbone = _pick(shares)
     backbone[positions.offsets[:-1]] = True
-    return Spacing(usual, stretch, backbone)
+    thinned = _pick(np.clip(_TILE_PROBES / _probes_within(positions, _UNEVEN * usual), shares, 1))
+    thinned[positions.offsets[:-1]] = True
+    return Spacing(usual, stretch, backbone, thinned, _tiles(positions, shares < 1))
+
+
+def thin(positions: Positions, probes: Mask, least: int = LEAST_PROBES) -> Mask:
+    """Those of the probes that are left when the tiles are thinned, or all of them if that is fewer than `least`."""
+    thinned = probes & spacing_of(positions).thinned
+    return thinned if np.count_nonzero(thinned) >= least else probes
+
+
+def fit_mask(positions: Positions) -> Mask:
+    """The probes that a fit to the whole genome rests on: the autosomes, with their tiles thinned."""
+    return thin(positions, autosomal_mask(positions), _LEAST_FIT_PROBES)
+
+
+def _pick(shares: Floats) -> Mask:
+    """A probe is picked whenever the shares up to it add up to another whole one."""
+    return np.diff(np.floor(partial_sums(shares))) > 0
+
+
+def _probes_within(positions: Positions, window: float) -> Integers:
+    """The number of probes in a window, in bp, around each."""
+    reach = int(window / 2)
+    starts = (positions.start[rows] for _, rows in positions.by_chromosome())
+    return np.concatenate(
+        [np.searchsorted(start, start + reach, "right") - np.searchsorted(start, start - reach) for start in starts]
+    )
+
+
+def _tiles(positions: Positions, crowded: Mask) -> tuple[slice, ...]:
+    edges = np.union1d(np.flatnonzero(np.diff(crowded)) + 1, positions.offsets)
+    is_tile = crowded[edges[:-1]] & (np.diff(edges) > _TILE_PROBES)
+    return tuple(map(slice, edges[:-1][is_tile].tolist(), edges[1:][is_tile].tolist()))
 
 
 def _usual_gap(gaps: Floats) -> float:

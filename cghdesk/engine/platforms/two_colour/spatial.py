@@ -4,19 +4,23 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from cghdesk.engine.platforms.two_colour.filtering import Spots
 from cghdesk.engine.platforms.two_colour.normalization.curve import fit_curve
 from cghdesk.engine.robust import LEAST_PROBES, autosomal_mask
+from cghdesk.engine.spacing import spacing_of, thin
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Floats, Integers, Mask
-from cghdesk.model.progress import Progress, silent
+from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.settings import setting
 
 _BLOCKS_A_REPORT = 20  # of progress
 _MOST_TILES_A_SIDE = 200
 _LEAST_PICTURE_SPOTS = 8  # in a tile of the surface's picture
 _MOST_PICTURE_TILES = 2500
+_GENE_WINDOW = 65  # spots along the genome, whose median shows a densely covered gene's level
+_CHANGED_GENE = 0.15  # log2 from the rest of the genome: half of a compressed gain
 
 
 class SurfaceMethod(StrEnum):
@@ -59,6 +63,20 @@ def _picture(spots: Spots, used: Mask) -> Floats:
     return np.where(counts > 0, sums / np.maximum(counts, 1), np.nan).reshape(shape).astype(np.float32)
 
 
+def _in_changed_genes(design: Design, log2: Floats, used: Mask) -> Mask:
+    """The spots of densely covered genes that are gained or lost. They may be half of every block, and move its median.
+
+    The other dense spots stay in the fit, for some designs have few besides.
+    """
+    changed = np.zeros(len(log2), bool)
+    normal = np.median(log2[thin(design, used)])
+    for gene in spacing_of(design).tiles:
+        rows = gene.start + np.flatnonzero(used[gene])
+        if len(rows) >= _GENE_WINDOW:
+            changed[rows] = np.abs(median_filter(log2[rows], _GENE_WINDOW) - normal) > _CHANGED_GENE
+    return changed
+
+
 @dataclass(frozen=True)
 class Spatial:
     method: str = setting(
@@ -86,7 +104,10 @@ class Spatial:
         if blocks is None:
             flag = Flag(FlagKind.NO_SPATIAL_CORRECTION, "The file does not say where the spots lie on the slide.")
             return SurfaceCorrection(spots, (flag,), pictures)
-        corrected = replace(spots, log2=self._level_blocks(spots, blocks, used, progress))
+        log2 = self._level_blocks(spots, blocks, used, portion(progress, 0, 0.5))
+        if (changed := _in_changed_genes(spots.design, log2, used)).any():
+            log2 = self._level_blocks(spots, blocks, used & ~changed, portion(progress, 0.5, 1))
+        corrected = replace(spots, log2=log2)
         if pictures:
             pictures["surface_after"] = _picture(corrected, used)
         return SurfaceCorrection(corrected, (), pictures)

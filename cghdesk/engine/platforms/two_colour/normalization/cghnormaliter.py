@@ -7,6 +7,7 @@ import numpy as np
 from cghdesk.engine.platforms.two_colour.normalization.simple import Lowess
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
 from cghdesk.engine.populations import find_populations
+from cghdesk.engine.spacing import thin
 from cghdesk.engine.step import StepOutput
 from cghdesk.model.settings import setting
 
@@ -23,7 +24,8 @@ class CghNormaliter(Lowess):
         for _ in range(self.rounds if ratios.intensity is not None else 0):
             assert ratios.intensity is not None
             found = find_populations(ratios.positions, step.values)
-            curve = self.curve(ratios, ratios.log2, found.label == np.argmin(np.abs(found.levels)))
+            normal = thin(ratios.positions, found.label == np.argmin(np.abs(found.levels)))
+            curve = self.curve(ratios, ratios.log2, normal)
             before, values = step.values, ratios.log2 - np.interp(ratios.intensity, *curve)
             step = StepOutput(values, diagnostics={"curve_cghnormaliter": curve})
             if np.abs(values - before).mean() < self.tolerance:

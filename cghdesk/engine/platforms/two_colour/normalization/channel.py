@@ -9,6 +9,7 @@ from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
 from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.robust import LEAST_SD, autosomal_mask
+from cghdesk.engine.spacing import fit_mask, thin
 from cghdesk.engine.step import StepOutput
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Floats
@@ -21,7 +22,7 @@ def _dose(ratios: ProbeRatios, reference: Floats) -> Floats:
     for chrom in (X, Y):
         rows = sex_linked(ratios.positions, chrom, ratios.genome) & ~anchored
         if rows.any():
-            dose[rows] = np.median(reference[rows])
+            dose[rows] = np.median(reference[thin(ratios.positions, rows)])
     return dose
 
 
@@ -38,7 +39,7 @@ class ChannelStandardization(Normalization):
     def normalize(self, ratios: ProbeRatios) -> StepOutput:
         if ratios.intensity is None:
             return self.centred_only(ratios, flagged=True)
-        used = autosomal_mask(ratios.positions)
+        used = fit_mask(ratios.positions)
         test, reference = log2_signals(ratios.log2, ratios.intensity)
         (test_centre, test_sd), (centre, sd) = self._centre_and_sd(test[used]), self._centre_and_sd(reference[used])
         # Only the test channel carries the change, so its SD brings the difference back to log2 units.

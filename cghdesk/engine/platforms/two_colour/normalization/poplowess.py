@@ -8,7 +8,8 @@ from cghdesk.engine.platforms.two_colour.normalization.curve import fit_curve
 from cghdesk.engine.platforms.two_colour.normalization.simple import Lowess
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
 from cghdesk.engine.populations import MERGE_DISTANCE, WINDOW, Populations, find_populations
-from cghdesk.engine.robust import autosomal_mask, subsample
+from cghdesk.engine.robust import subsample
+from cghdesk.engine.spacing import fit_mask
 from cghdesk.engine.step import StepOutput
 from cghdesk.model.probes import Floats, Mask, Positions
 from cghdesk.model.settings import setting
@@ -20,7 +21,7 @@ _ROUGH_PROBES = 2000
 def straightened(ratios: ProbeRatios) -> Floats:
     """The ratios less a rough curve. On bent ratios, the quiet probes are those whose noise hides the bend."""
     assert ratios.intensity is not None
-    rows = subsample(np.flatnonzero(autosomal_mask(ratios.positions)), _ROUGH_PROBES)
+    rows = subsample(np.flatnonzero(fit_mask(ratios.positions)), _ROUGH_PROBES)
     return ratios.log2 - np.interp(ratios.intensity, *fit_curve(ratios.intensity[rows], ratios.log2[rows], 0.5, 1))
 
 
@@ -46,7 +47,8 @@ class PopLowess(Lowess):
             return self.centred_only(ratios)
         values, found = ratios.log2, self.populations(ratios.positions, straightened(ratios))
         largest = found.near_largest()[0]
-        members = [self._members(found, k) for k in range(len(found.levels))]
+        fitted = fit_mask(ratios.positions)
+        members = [self._members(found, k, fitted) for k in range(len(found.levels))]
         if self.variant == "c":
             shift = np.array([np.median(values[probes]) for probes in members])
             curve = self.curve(ratios, values - (shift - shift[largest])[found.label], np.any(members, axis=0))
@@ -61,6 +63,10 @@ class PopLowess(Lowess):
         return StepOutput(normalized - np.median(normalized[members[largest]]), diagnostics={"curve_poplowess": curve})
 
     @staticmethod
-    def _members(found: Populations, population: int) -> Mask:
-        quiet = found.core(population) & found.quiet
-        return quiet if quiet.sum() >= _LEAST_FOR_CURVE else found.label == population
+    def _members(found: Populations, population: int, fitted: Mask) -> Mask:
+        """The probes that a population's curve rests on: the best of them, as long as those are enough."""
+        quiet = found.core(population) & found.quiet & fitted
+        if quiet.sum() >= _LEAST_FOR_CURVE:
+            return quiet
+        members = found.label == population
+        return members & fitted if (members & fitted).any() else members

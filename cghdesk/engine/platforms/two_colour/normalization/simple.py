@@ -7,7 +7,7 @@ import numpy as np
 from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
 from cghdesk.engine.platforms.two_colour.normalization.curve import ITERATIONS, SPAN, fit_curve
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
-from cghdesk.engine.robust import autosomal_mask
+from cghdesk.engine.spacing import fit_mask
 from cghdesk.engine.step import StepOutput
 from cghdesk.model.probes import Floats
 from cghdesk.model.settings import setting
@@ -46,5 +46,5 @@ class Lowess(Normalization):
     def normalize(self, ratios: ProbeRatios) -> StepOutput:
         if ratios.intensity is None:
             return self.centred_only(ratios, flagged=True)
-        curve = self.curve(ratios, ratios.log2, autosomal_mask(ratios.positions))
+        curve = self.curve(ratios, ratios.log2, fit_mask(ratios.positions))
         return StepOutput(ratios.log2 - np.interp(ratios.intensity, *curve), diagnostics={"curve_lowess": curve})
