@@ -5,9 +5,11 @@ from enum import StrEnum, auto
 
 import numpy as np
 
-from cghdesk.engine.populations import Populations
+from cghdesk.engine.plateaus import Plateau, find_plateaus, wave_height
+from cghdesk.engine.populations import MOST_POPULATIONS, NEAR_TIE, Populations
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.robust import median_running_mean
+from cghdesk.engine.spacing import thin
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import Flag, FlagKind
@@ -17,8 +19,12 @@ from cghdesk.model.regions import parse_locus
 from cghdesk.model.settings import setting
 
 _FEW_CHROMOSOMES = 5  # on so few, the commonest level need not be the normal one
-_LEAST_SHARE = 0.1  # of the probes: a smaller population is never taken for a table's own zero
+_LEAST_SHARE = 0.1  # of the genome: a smaller level says nothing for a zero that was set elsewhere
 _LEAST_REGION_PROBES = 3
+_SAME_LEVEL = 0.015  # log2: two estimates of one level differ this much by chance
+_CHANCE_SHARE = 0.25  # or by this share of the waves' height, where they are high
+_LEAST_APART = 0.1  # log2, between two levels that could each be normal: a gain in 15% of cells
+_MOST_DRIFT = 0.05  # log2: with zero further off, normal chromosomes begin to pass for mosaics
 
 
 class BaselineLevel(StrEnum):
@@ -59,17 +65,21 @@ class Baseline:
     )
 
     def centre(self, profile: Profile, values: Floats) -> Centring:
-        populations = profile.find_populations(profile.positions, values)
-        if self.level == BaselineLevel.AUTO and not profile.needs_centring:
-            return Centring(values=values, populations=populations, offset=0, baseline_probes=None)
+        positions = profile.positions
+        populations, tied = _near_ties(positions, values, profile.find_populations(positions, values))
         flags: tuple[Flag, ...] = ()
         if self.level == BaselineLevel.REGION:
-            probes = self._region_probes(profile.positions)
-        elif self.level == BaselineLevel.AUTO:
-            population, flags = _automatic_population(profile, populations)
-            probes = populations.core(population)
+            probes = thin(positions, self._region_probes(positions))
+        elif self.level != BaselineLevel.AUTO:
+            probes = _zero_probes(positions, values, populations, self._chosen_population(populations))
+        elif not profile.needs_centring:
+            flags = _drift_flags(positions, values, populations)
+            return Centring(values=values, populations=populations, offset=0, baseline_probes=None, flags=flags)
+        elif profile.table_log2 is not None and sum(map(is_autosome, positions.chromosomes)) <= _FEW_CHROMOSOMES:
+            probes = _plateau_at_own_zero(positions, values, populations, profile.table_log2).probes
         else:
-            probes = populations.core(self._chosen_population(populations))
+            probes = _zero_probes(positions, values, populations, tied[0])
+            flags = _tie_flags(populations.shares[tied])
         offset = median_running_mean(values[probes])
         return Centring(
             values=values - offset, populations=populations, offset=offset, baseline_probes=probes, flags=flags
@@ -95,19 +105,70 @@ class Baseline:
         return int(np.argmax(populations.shares))
 
 
-def _automatic_population(profile: Profile, populations: Populations) -> tuple[int, tuple[Flag, ...]]:
-    autosomes = sum(map(is_autosome, profile.positions.chromosomes))
-    if profile.table_log2 is not None and autosomes <= _FEW_CHROMOSOMES:
-        # Such a table was cut from an array that was centred as a whole, so its own zero knows best.
-        table_levels = populations.levels + np.median(profile.table_log2 - populations.segment_level)
-        distance = np.where(populations.shares >= _LEAST_SHARE, np.abs(table_levels), np.inf)
-        return int(np.argmin(distance)), ()
+def _zero_probes(positions: Positions, values: Floats, populations: Populations, population: int) -> Mask:
+    """The population's core, which gives the steadiest zero, unless that would lie beside its largest plateau."""
+    core = thin(positions, populations.core(population), 1)
+    plateau = max(find_plateaus(positions, values, populations.label == population), key=lambda each: each.share)
+    chance = max(_SAME_LEVEL, _CHANCE_SHARE * wave_height(positions, values))
+    return core if abs(median_running_mean(values[core]) - plateau.level) <= chance else plateau.probes
+
+
+def _near_ties(positions: Positions, values: Floats, populations: Populations) -> tuple[Populations, list[int]]:
+    """The populations, and those of them that could each be the normal one, from low to high.
+
+    Those that only waves set apart are merged. If the largest holds two such levels, it is parted, so that either can
+    be chosen.
+    """
+    waves = wave_height(positions, values)
+    apart = max(waves, _LEAST_APART)
+    populations = populations.merged(waves)
     tied = populations.near_largest()
-    if len(tied) == 1:
-        return tied[0], ()
-    shares = " and ".join(f"{populations.shares[population]:.0%}" for population in tied)
+    if len(tied) > 1 or len(populations.levels) == MOST_POPULATIONS:
+        return populations, tied
+    [largest] = tied
+    plateaus = find_plateaus(positions, values, populations.label == largest)
+    first, *others = sorted(plateaus, key=lambda plateau: -plateau.share)
+    for other in others:
+        is_rival = other.share >= NEAR_TIE * first.share and abs(other.level - first.level) >= apart
+        if is_rival and (parted := populations.split(largest, (first.level + other.level) / 2)):
+            return parted, [largest, largest + 1]
+    return populations, tied
+
+
+def _large_plateaus(positions: Positions, values: Floats, populations: Populations) -> list[Plateau]:
+    """Those that hold a fair share of the genome, or else the largest."""
+    shares = {
+        plateau: plateau.share * share
+        for population, share in enumerate(populations.shares)
+        for plateau in find_plateaus(positions, values, populations.label == population)
+    }
+    least = min(_LEAST_SHARE, max(shares.values()))
+    return [plateau for plateau, share in shares.items() if share >= least]
+
+
+def _plateau_at_own_zero(positions: Positions, values: Floats, populations: Populations, table: Floats) -> Plateau:
+    """A table of a few chromosomes was cut from an array that was centred as a whole, so its own zero knows best."""
+    zero = np.median(values - table)
+    return min(_large_plateaus(positions, values, populations), key=lambda plateau: abs(plateau.level - zero))
+
+
+def _tie_flags(tied_shares: Floats) -> tuple[Flag, ...]:
+    if len(tied_shares) == 1:
+        return ()
+    shares = " and ".join(f"{share:.0%}" for share in tied_shares)
     detail = (
-        f"Two levels could each be the normal one: they hold {shares} of the probes. "
+        f"Two levels could each be the normal one: they hold {shares} of the genome. "
         "The lower was taken; if the higher is, gains here are normal and normal chromosomes are lost."
     )
-    return tied[0], (Flag(FlagKind.AMBIGUOUS_BASELINE, detail, QcStatus.REVIEW),)
+    return (Flag(FlagKind.AMBIGUOUS_BASELINE, detail, QcStatus.REVIEW),)
+
+
+def _drift_flags(positions: Positions, values: Floats, populations: Populations) -> tuple[Flag, ...]:
+    nearest = min((plateau.level for plateau in _large_plateaus(positions, values, populations)), key=abs)
+    if abs(nearest) <= _MOST_DRIFT:
+        return ()
+    detail = (
+        f"Zero lies off every population: the nearest is at {nearest:+.2f}, so normal chromosomes may read as "
+        f"mosaic {'gains' if nearest > 0 else 'losses'}. Choose a population as the baseline, or use popLowess."
+    )
+    return (Flag(FlagKind.BASELINE_DRIFT, detail, QcStatus.REVIEW),)
