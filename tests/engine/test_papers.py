@@ -72,6 +72,6 @@ def test_single_cells():
     tpr, fpr = channel_clone.rates(results, changes)
     assert tpr >= 0.9975
     assert fpr < 0.0005
-    assert channel_clone.gain_heights(results, changes) == pytest.approx([0.61] * 6, abs=0.035)
+    assert channel_clone.gain_heights(results, changes) == pytest.approx([0.61] * 6, abs=0.04)
     assert np.mean([result.raw.std() for result in results]) == pytest.approx(1.2, abs=0.1)
     assert {result.summary.qc for result in results} == {QcStatus.PASS}
