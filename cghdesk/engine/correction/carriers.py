@@ -11,22 +11,25 @@ from itertools import pairwise
 import numpy as np
 
 from cghdesk.engine.noise import noise_of_normal
-from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs, means_between, partial_sums, winsorized_sd
 from cghdesk.engine.segmentation.cbs import Cbs
+from cghdesk.engine.spacing import spacing_of
+from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
-from cghdesk.model.probes import Floats, Integers, Positions
+from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.progress import Progress
 from cghdesk.model.results import Noise
 
 LARGE_CHANGE = 9_000_000  # shorter steps are common among the artefacts themselves
+LEAST_COPY_STEP = 0.2  # log2: where ratios are most compressed, a gain of one copy still reads well above this
 _MOST_BLOCKS = 8000  # dense arrays are averaged down to this many
 _LOG2_LIMIT = 3  # keeps one outlier from deciding a block's mean
 
-_GROUP_GAP = 0.3  # log2 between two groups of members: about half of a one-copy gain
-_SAME_GROUP = 0.2  # log2 between two members of one group
+_GROUP_GAP = 0.3  # log2 between two groups of members: about half of a one-copy gain, at full response
+_SAME_GROUP = 2 / 3  # of the gap: how far two members of one group may lie apart
 _SUSPECT_Z = 2.5  # of one member's segment, against the others
 _CARRIER_Z = 3.0  # of the difference between two groups
+_LOW_CARRIER_Z = 4.5  # of a difference under the gap, which noise reaches far more often than a compressed change
 _SAME_REGION = 0.7  # reciprocal overlap
 
 _MAJORITY_LOG_ODDS = 6.0  # that a level which all members share is the normal one, against one that next to none has
@@ -45,17 +48,34 @@ def block_means(values: Floats, blocks: Integers) -> Floats:
     return sums / np.maximum(np.add.reduceat(known, blocks[:-1], axis=-1, dtype=np.int64), 1)
 
 
-class _ArtefactModel:
+def even_blocks(positions: Positions, blocks: Integers) -> Mask:
+    """The blocks that cover the genome evenly: of a tile's blocks, no more than its thinned probes would fill."""
+    filled = partial_sums(means_between(spacing_of(positions).thinned.astype(float), blocks))
+    even = np.diff(np.ceil(filled)) > 0
+    even[np.searchsorted(blocks, positions.offsets[:-1])] = True
+    return even
+
+
+def _noise(means: Floats, offsets: Integers, even: Mask) -> Noise:
+    return noise_of_normal(means[even], np.searchsorted(np.flatnonzero(even), offsets), len(means))
+
+
+class ArtefactModel:
     """How far the members' mean profile usually lies from zero, and how large its steps are."""
 
-    def __init__(self, mean: Floats, offsets: Integers) -> None:
-        self._noise = noise_of_normal(mean, offsets, len(mean))
+    def __init__(self, mean: Floats, offsets: Integers, even: Mask) -> None:
+        self._noise = _noise(mean, offsets, even)
+        mean = mean[even]
         self._step_sds: dict[int, float] = {}
         sums = partial_sums(mean)
         for width in _EDGE_WIDTHS:
             if 2 * width < len(mean):
                 steps = (sums[2 * width :] - 2 * sums[width:-width] + sums[: -2 * width]) / width
                 self._step_sds[width] = max(winsorized_sd(steps), LEAST_SD)
+
+    def sd(self, blocks: int) -> float:
+        """Of the mean of so many blocks."""
+        return self._noise.at(blocks)
 
     def expected_level(self, mean: Floats, first: int, stop: int) -> tuple[float, float]:
         """The normal level in a region of one chromosome, and its SD.
@@ -65,7 +85,7 @@ class _ArtefactModel:
         """
         length = stop - first
         level = mean[first:stop].mean()
-        estimates = [(0.0, self._noise.at(length))]
+        estimates = [(0.0, self.sd(length))]
         if width := self._best_width(min(first, length)):
             estimates.append((level - _step_at(mean, first, width), self._step_sds[width]))
         if width := self._best_width(min(len(mean) - stop, length)):
@@ -84,17 +104,22 @@ def _step_at(values: Floats, edge: int, width: int) -> float:
     return float(values[edge : edge + width].mean() - values[edge - width : edge].mean())
 
 
-def _normal_level(levels: Floats, expected: float, sd: float) -> tuple[float, bool]:
+def _group_gap(levels: Floats) -> float:
+    """How far a carrier lies from the normal level, at least. Compressed ratios bring the groups closer."""
+    return float(np.clip(np.ptp(levels) / 2, LEAST_COPY_STEP * _SAME_GROUP, _GROUP_GAP))
+
+
+def _normal_level(levels: Floats, gap: float, expected: float, sd: float) -> tuple[float, bool]:
     """The level of the group of members that is likeliest to be unchanged, and whether no other comes close.
 
     The likelihood of a group is that of an artefact at its level. Its prior grows with its share of the members.
     """
-    groups = np.abs(levels[:, None] - levels) < _SAME_GROUP  # a row for each member: those near it
+    groups = np.abs(levels[:, None] - levels) < _SAME_GROUP * gap  # a row for each member: those near it
     centres = np.array([np.median(levels[group]) for group in groups])
     neg_log_likelihood = (_T_FREEDOM + 1) / 2 * np.log1p(((centres - expected) / sd) ** 2 / _T_FREEDOM)
     neg_log_posterior = neg_log_likelihood - _MAJORITY_LOG_ODDS * groups.mean(axis=1)
     normal = float(centres[np.argmin(neg_log_posterior)])
-    is_other_level = np.abs(centres - normal) > _GROUP_GAP + _SAME_GROUP / 2
+    is_other_level = np.abs(centres - normal) > gap * (1 + _SAME_GROUP / 2)
     log_odds = neg_log_posterior[is_other_level] - neg_log_posterior.min()
     return normal, bool((log_odds > _MIN_LOG_ODDS).all())
 
@@ -115,7 +140,8 @@ def _two_group_region(members: Floats, first: int, stop: int, noises: Sequence[N
     stop = middle + 1 + int(np.argmax(sums[middle + 1 :]))
     member_sd = np.median([noise.at(stop - first) for noise in noises])
     contrast_sd = member_sd * np.sqrt(1 / high.sum() + 1 / (~high).sum())
-    return (first, stop) if contrast[first:stop].mean() > max(_GROUP_GAP, _CARRIER_Z * contrast_sd) else None
+    least = min(max(_GROUP_GAP, _CARRIER_Z * contrast_sd), max(LEAST_COPY_STEP, _LOW_CARRIER_Z * contrast_sd))
+    return (first, stop) if contrast[first:stop].mean() > least else None
 
 
 def _is_same_region(one: tuple[int, int], other: tuple[int, int]) -> bool:
@@ -136,18 +162,26 @@ def _two_group_regions(members: Floats, noises: Sequence[Noise]) -> list[tuple[i
     for deviation, noise in zip(members - np.median(members, axis=0), noises, strict=True):
         breaks = Cbs(alpha=1e-3).breaks(deviation, max(dlrs(deviation), LEAST_SD))
         for first, stop in pairwise([0, *breaks, len(deviation)]):
-            suspect = abs(deviation[first:stop].mean()) > max(_GROUP_GAP / 2, _SUSPECT_Z * noise.at(stop - first))
-            if suspect and (region := _two_group_region(members, first, stop, noises)):
+            least = max(LEAST_COPY_STEP / 2, _SUSPECT_Z * noise.at(stop - first))
+            if abs(deviation[first:stop].mean()) > least and (
+                region := _two_group_region(members, first, stop, noises)
+            ):
                 regions = _add_region(regions, region)
     return regions
 
 
-def _member_blocks(positions: Positions, values: Floats, blocks: Integers) -> Floats:
+def _highest_first(members: Floats, regions: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    return sorted(regions, key=lambda region: -np.ptp(members[:, slice(*region)].mean(axis=1)))
+
+
+def _member_blocks(positions: Positions, values: Floats, blocks: Integers, even: Mask) -> Floats:
     """Each member's block means, less its own level of X."""
     members = block_means(values, blocks)
+    # A member's zero was chosen among its artefacts. Against the other members it is known far better.
+    members -= np.median((members - np.median(members, axis=0))[:, even], axis=1, keepdims=True)
     share_on_x = means_between(sex_linked(positions, X, None).astype(float), blocks)
-    if share_on_x.any():
-        members -= share_on_x * np.median(members[:, share_on_x > 0], axis=1, keepdims=True)
+    if (on_x := even & (share_on_x > 0)).any():
+        members -= share_on_x * np.median(members[:, on_x], axis=1, keepdims=True)
     return members
 
 
@@ -155,22 +189,30 @@ def hide_changes(positions: Positions, values: Floats, progress: Progress) -> tu
     """Blanks each member's row of `values` where it is not at the normal level. Gives the loci that stay in doubt."""
     blocks = block_breaks(positions.offsets, math.ceil(len(positions) / _MOST_BLOCKS))
     offsets = np.searchsorted(blocks, positions.offsets)
-    members = _member_blocks(positions, values, blocks)
+    even = even_blocks(positions, blocks)
+    lengths = np.add.reduceat(spacing_of(positions).stretch, blocks[:-1])
+    members = _member_blocks(positions, values, blocks, even)
     mean = members.mean(axis=0)
-    artefacts = _ArtefactModel(mean, offsets)
-    noises = [noise_of_normal(deviation, offsets, len(mean)) for deviation in members - np.median(members, axis=0)]
+    artefacts = ArtefactModel(mean, offsets, even)
+    noises = [_noise(deviation, offsets, even) for deviation in members - np.median(members, axis=0)]
     hidden = np.zeros(members.shape, bool)
     doubts = []
     for chrom, (start, end) in zip(positions.chromosomes, pairwise(offsets), strict=True):
         if chrom == Y:  # there the members without one would pass for the normal group
             continue
         progress(start / len(mean), "Building the reference panel")
-        for first, stop in _two_group_regions(members[:, start:end], noises):
+        for first, stop in _highest_first(members[:, start:end], _two_group_regions(members[:, start:end], noises)):
             region = slice(start + first, start + stop)
-            levels = members[:, region].mean(axis=1)
+            levels = np.average(members[:, region], axis=1, weights=lengths[region])
+            if np.ptp(levels) < LEAST_COPY_STEP:
+                continue
+            gap = _group_gap(levels)
             expected, sd = artefacts.expected_level(mean[start:end], first, stop)
-            normal, certain = _normal_level(levels, expected, sd)
-            hidden[np.abs(levels - normal) > _GROUP_GAP, region] = True
+            normal, certain = _normal_level(levels, gap, expected, sd)
+            carriers = np.abs(levels - normal) > gap
+            hidden[carriers, region] = True
+            # A wider region around this one must not be judged by the same change again.
+            members[carriers, region] -= (levels - normal)[carriers, None]
             span = positions.span(slice(blocks[region.start], blocks[region.stop]))
             if not certain and span.size >= LARGE_CHANGE:
                 doubts.append(span.locus)

@@ -1,35 +1,27 @@
 """Recurrent artefact correction (Cheng et al. 2011, step 3): subtracts the smoothed profile that other arrays share."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 from scipy.linalg import solveh_banded
 
-from cghdesk.engine.correction.carriers import LARGE_CHANGE, block_means
+from cghdesk.engine.correction.carriers import LEAST_COPY_STEP
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, match_keys, place_keys
+from cghdesk.engine.correction.shared_changes import shared_changes
 from cghdesk.engine.profile import Profile
-from cghdesk.engine.pseudoautosomal import sex_linked
-from cghdesk.engine.robust import (
-    LEAST_SD,
-    autosomal_mask,
-    block_breaks,
-    dlrs,
-    means_between,
-    median_running_mean,
-    smooth_outliers,
-)
+from cghdesk.engine.robust import dlrs, means_between, median_running_mean, smooth_outliers
 from cghdesk.engine.segmentation.cbs import Cbs
+from cghdesk.engine.spacing import fit_mask, spacing_of, thin
 from cghdesk.engine.step import StepOutput
+from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.panels import Panel
-from cghdesk.model.probes import Floats, Positions
+from cghdesk.model.probes import Floats, Mask, Positions
 from cghdesk.model.progress import Progress
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.settings import setting
@@ -47,10 +39,6 @@ _LEAST_CLEAR_SD = 0.05  # log2: a fainter profile may be matched either way up b
 _SAME_SEX = 0.3  # log2 between two samples' X or Y
 _LEAST_OF_SAME_SEX = {X: 4, Y: 2}  # members; with fewer, X's shape is better known from both sexes
 
-# A step of nearly one copy
-_SHARED_LOSS = -0.7
-_SHARED_GAIN = 0.45
-_MOST_BLOCKS = 3000  # in the search for such steps
 _MOST_NAMED_LOCI = 5
 
 
@@ -86,14 +74,33 @@ def _trimmed_mean(values: Floats, trim: float) -> Floats:
     return np.where(count > 0, total / np.maximum(kept.sum(axis=0), 1), np.nan)
 
 
-def _best_width(members: Floats, trim: float) -> float:
-    """The width at which a member that is left out is best predicted by the others."""
-    members = members[:, :_VALIDATION_PROBES]
+def _best_width(members: Floats, probes: Mask, trim: float) -> float:
+    """The width at which a member that is left out is best predicted by the others, at these probes."""
+    members = members[:, np.flatnonzero(probes)[:_VALIDATION_PROBES]]
     errors = np.zeros(len(_WIDTHS))
     for left_out in range(min(len(members), _VALIDATION_MEMBERS)):
         common = _trimmed_mean(np.delete(members, left_out, axis=0), trim)
         errors += [np.nansum(np.abs(members[left_out] - spline(common, width))) for width in _WIDTHS]
     return _WIDTHS[int(np.argmin(errors))]
+
+
+def _outside_tiles(positions: Positions) -> Mask:
+    outside = np.ones(len(positions), bool)
+    for tile in spacing_of(positions).tiles:
+        outside[tile] = False
+    return outside
+
+
+def _smooth(positions: Positions, mean: Floats, width: float, tile_width: float) -> Floats:
+    """A spline for each tile, and one for the rest of each chromosome: a tile says nothing about the Mb around it."""
+    smooth = np.empty(len(mean))
+    outside = _outside_tiles(positions)
+    for _, rows in positions.by_chromosome():
+        rest = rows.start + np.flatnonzero(outside[rows])
+        smooth[rest] = spline(mean[rest], width)
+    for tile in spacing_of(positions).tiles:
+        smooth[tile] = spline(mean[tile], tile_width)
+    return smooth
 
 
 def _level(values: Floats) -> float:
@@ -105,17 +112,23 @@ def _level_artefact(levels: Floats) -> float:
     """How far a whole X or Y is off. Members of the reference's sex should read 0, and the others at most ±1."""
     matched = levels[np.abs(levels) < _SAME_SEX]
     if len(matched) >= 2:
-        return float(np.median(matched))
+        # Where ratios are compressed, these may all have a copy more, which must not be erased.
+        group = levels[np.abs(levels - matched[np.argmin(np.abs(matched))]) < LEAST_COPY_STEP]
+        level = float(np.median(group))
+        return level if len(group) >= 2 and abs(level) < LEAST_COPY_STEP else 0
     mismatched = levels[np.abs(np.abs(levels) - 1) < _SAME_SEX]
     level = float(np.median(mismatched)) if len(mismatched) >= 2 else 0
     return level - float(np.clip(level, -1, 1))
 
 
-def _remove_dosage(members: Floats, sample: Floats, chrom: str) -> Floats:
-    """The members' X or Y less their copies, from those that share the sample's level where there are enough."""
-    levels = np.array([_level(member) for member in members])
+def _remove_dosage(members: Floats, sample: Floats, even: Mask, chrom: str) -> Floats:
+    """The members' X or Y less their copies, from those that share the sample's level where there are enough.
+
+    Levels are measured on the `even` probes.
+    """
+    levels = np.array([_level(member[even]) for member in members])
     shapes = members - levels[:, None] + _level_artefact(levels)
-    same_sex = np.abs(levels - _level(sample)) < _SAME_SEX
+    same_sex = np.abs(levels - _level(sample[even])) < _SAME_SEX
     if same_sex.sum() >= _LEAST_OF_SAME_SEX[chrom]:
         shapes[~same_sex] = np.nan
     elif chrom == Y:  # without a Y there is only background
@@ -125,27 +138,10 @@ def _remove_dosage(members: Floats, sample: Floats, chrom: str) -> Floats:
 
 def _strength(positions: Positions, values: Floats, common: Floats) -> float:
     """The slope of the sample on the common profile, measured within chromosomes so that no trisomy counts."""
-    autosomal = autosomal_mask(positions)
-    chromosome_mean = np.repeat(means_between(common, positions.offsets), np.diff(positions.offsets))
-    shape = (common - chromosome_mean)[autosomal]
-    return float(shape @ np.clip(values[autosomal], -4, 4) / (shape @ shape + 1e-9))
-
-
-def _shared_steps(positions: Positions, common: Floats) -> list[str]:
-    """The loci at which the common profile itself looks like a large gain or loss."""
-    loci = []
-    block_size = math.ceil(len(positions) / _MOST_BLOCKS)
-    for chrom, rows in positions.by_chromosome():
-        if chrom == Y:
-            continue
-        blocks = block_breaks(np.array([0, rows.stop - rows.start]), block_size)
-        means = block_means(common[rows], blocks)
-        breaks = Cbs(alpha=1e-3).breaks(means, max(dlrs(means), LEAST_SD))
-        for first, stop in pairwise([0, *breaks, len(means)]):
-            span = positions.span(slice(rows.start + blocks[first], rows.start + blocks[stop]))
-            if span.size >= LARGE_CHANGE and not _SHARED_LOSS < means[first:stop].mean() < _SHARED_GAIN:
-                loci.append(span.locus)
-    return loci
+    rows = np.flatnonzero(fit_mask(positions))
+    offsets = positions.take(rows).offsets
+    shape = common[rows] - np.repeat(means_between(common[rows], offsets), np.diff(offsets))
+    return float(shape @ np.clip(values[rows], -4, 4) / (shape @ shape + 1e-9))
 
 
 def _list_loci(loci: Sequence[str]) -> str:
@@ -213,16 +209,25 @@ class Spline:
         positions = profile.positions
         members = self._other_members(panel, profile, values)
         trim = self.trim / 100
-        width = self.width or _best_width(members, trim)
         mean = np.zeros(len(values))
-        common = np.zeros(len(values))
         for _, rows in positions.by_chromosome():
             progress(rows.start / len(values), "Correcting recurrent artefacts")
             mean[rows] = _trimmed_mean(members[:, rows], trim)
-            common[rows] = spline(mean[rows], width)
+        loci = []
+        for rows in shared_changes(positions, mean):
+            region = positions.span(rows)
+            if region.chrom == Y:
+                # A flag would hold back every female whose background has a step. Left in, it is judged with the sex.
+                mean[rows] -= np.nan_to_num(_level(mean[rows]))
+            else:
+                loci.append(region.locus)
+
+        outside = _outside_tiles(positions)
+        width = self.width or _best_width(members, outside, trim)
+        common = _smooth(positions, mean, width, self.width or _best_width(members, ~outside, trim))
         strength = _strength(positions, values, common)
-        opposite = strength < _OPPOSITE_STRENGTH and common.std() > _LEAST_CLEAR_SD
-        flags = tuple(_flags(panel, _shared_steps(positions, mean), opposite))
+        opposite = strength < _OPPOSITE_STRENGTH and common[fit_mask(positions)].std() > _LEAST_CLEAR_SD
+        flags = tuple(_flags(panel, loci, opposite))
         if self.scale:
             common *= np.clip(strength, 0, _GREATEST_STRENGTH)
         return StepOutput(values - common, flags, {"spline_width": np.array([width])})
@@ -240,7 +245,8 @@ class Spline:
         members[:, ~matched] = np.nan
         for chrom in (X, Y):
             linked = sex_linked(profile.positions, chrom, profile.genome)
-            members[:, linked] = _remove_dosage(members[:, linked], values[linked], chrom)
+            even = thin(profile.positions, linked)[linked]
+            members[:, linked] = _remove_dosage(members[:, linked], values[linked], even, chrom)
         return members
 
 

@@ -1,0 +1,60 @@
+"""Finds the places where a common profile looks like a change of copy number, which nearly all its members share."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from cghdesk.engine.correction.carriers import LARGE_CHANGE, LEAST_COPY_STEP, ArtefactModel, block_means, even_blocks
+from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs
+from cghdesk.engine.segmentation.cbs import Cbs
+from cghdesk.engine.spacing import spacing_of
+from cghdesk.model.chromosomes import Y
+from cghdesk.model.probes import Floats, Positions
+
+_MOST_BLOCKS = 8000  # dense arrays are averaged down to this many
+# log2: nearly one copy at full response. A large step of this height counts, however strong the artefacts are.
+_FULL_LOSS = -0.7
+_FULL_GAIN = 0.45
+# A lower step must stand out from the profile's other artefacts. There are few chromosomes, and many shorter places.
+_CHROMOSOME_Z = 3.5
+_SEGMENT_Z = 5
+_LEAST_LOSS = 1.5 * LEAST_COPY_STEP  # a lost copy shows more than a gained one
+_LEAST_SIZE = 2_000_000  # bp: shorter steps are mostly common variants, the reference's own among them
+
+
+def shared_changes(positions: Positions, common: Floats) -> list[slice]:
+    """The rows of each. A short one counts only on Y, or in a tile: a design tiles the genes that matter."""
+    spacing = spacing_of(positions)
+    blocks = block_breaks(positions.offsets, math.ceil(len(positions) / _MOST_BLOCKS))
+    offsets = np.searchsorted(blocks, positions.offsets)
+    means = block_means(common, blocks)
+    even = even_blocks(positions, blocks)
+    artefacts = ArtefactModel(means, offsets, even)
+    lengths = np.add.reduceat(spacing.stretch, blocks[:-1])
+    usual_length = lengths.sum() / even.sum()
+
+    def is_change(first: int, stop: int, z: float) -> bool:
+        level = np.average(means[first:stop], weights=lengths[first:stop])
+        length = lengths[first:stop].sum()
+        is_large = positions.span(slice(blocks[first], blocks[stop])).size >= LARGE_CHANGE
+        if is_large and not _FULL_LOSS < level < _FULL_GAIN:
+            return True
+        least = LEAST_COPY_STEP if level > 0 else _LEAST_LOSS
+        return bool(abs(level) > max(least, z * artefacts.sd(max(round(length / usual_length), 1))))
+
+    changes = []
+    for chrom, (start, end) in zip(positions.chromosomes, pairwise(offsets), strict=True):
+        breaks = start + Cbs(alpha=1e-3).breaks(means[start:end], max(dlrs(means[start:end]), LEAST_SD))
+        steps = [
+            slice(blocks[first], blocks[stop])
+            for first, stop in pairwise([start, *breaks, end])
+            if is_change(first, stop, _SEGMENT_Z)
+        ]
+        steps = [
+            rows for rows in steps if chrom == Y or positions.span(rows).size >= _LEAST_SIZE or spacing.is_tiled(rows)
+        ]
+        if not steps and chrom != Y and is_change(start, end, _CHROMOSOME_Z):
+            steps = [positions.on(chrom)]
+        changes += steps
+    return changes
