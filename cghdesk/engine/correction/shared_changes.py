@@ -13,11 +13,11 @@ from cghdesk.model.chromosomes import Y
 from cghdesk.model.probes import Floats, Positions
 
 _MOST_BLOCKS = 8000  # dense arrays are averaged down to this many
-# log2: nearly one copy at full response. A large step of this height counts, however strong the artefacts are.
+# log2: nearly one copy at full response
 _FULL_LOSS = -0.7
 _FULL_GAIN = 0.45
-# A lower step must stand out from the profile's other artefacts. There are few chromosomes, and many shorter places.
-_CHROMOSOME_Z = 3.5
+# A step must stand out from the profile's other artefacts: less so where chance has few tries, or a change is likely.
+_LIKELY_Z = 3.5  # a whole chromosome, or a large step of full height
 _SEGMENT_Z = 5
 _LEAST_LOSS = 1.5 * LEAST_COPY_STEP  # a lost copy shows more than a gained one
 _LEAST_SIZE = 2_000_000  # bp: shorter steps are mostly common variants, the reference's own among them
@@ -39,7 +39,7 @@ def shared_changes(positions: Positions, common: Floats) -> list[slice]:
         length = lengths[first:stop].sum()
         is_large = positions.span(slice(blocks[first], blocks[stop])).size >= LARGE_CHANGE
         if is_large and not _FULL_LOSS < level < _FULL_GAIN:
-            return True
+            z = _LIKELY_Z
         least = LEAST_COPY_STEP if level > 0 else _LEAST_LOSS
         return bool(abs(level) > max(least, z * artefacts.sd(max(round(length / usual_length), 1))))
 
@@ -54,7 +54,7 @@ def shared_changes(positions: Positions, common: Floats) -> list[slice]:
         steps = [
             rows for rows in steps if chrom == Y or positions.span(rows).size >= _LEAST_SIZE or spacing.is_tiled(rows)
         ]
-        if not steps and chrom != Y and is_change(start, end, _CHROMOSOME_Z):
+        if not steps and chrom != Y and is_change(start, end, _LIKELY_Z):
             steps = [positions.on(chrom)]
         changes += steps
     return changes
