@@ -51,7 +51,7 @@ def test_analyze_writes_the_contracts_files(table, tmp_path):
     assert list(case)[:10] == ["sample", "status", "probes", "dlrs", "hurst", "sex", "qc", "flags", "iscn", "message"]
     assert case["iscn"].startswith("arr[GRCh37] 7")
     assert (normal["status"], normal["qc"], normal["iscn"][:5]) == ("analysed", "pass", "arr (")
-    assert list(case)[-1] == "verdict"
+    assert list(case)[-2:] == ["verdict", "response"]
     assert (case["verdict"], normal["verdict"]) == ("abnormal", "normal")
 
 
@@ -193,16 +193,16 @@ def test_analyze_needs_no_qt(table, tmp_path):
 
 
 def test_what_is_open_for_review_is_in_its_own_table_and_is_not_normal(tmp_path):
-    faint = array([Planted("chr12", 0, 133_851_895, 3, 0.1)], 4, 30_000)
+    faint = array([Planted("chr12", 0, 133_851_895, 3, 0.085)], 4, 30_000)
     assert (
         run("analyze", write_table(tmp_path / "run.tsv", {"faint": faint}), "--out", tmp_path, "--genome", "hg19") == 0
     )
     (possible,) = rows(tmp_path / "possible.tsv")
     (sample,) = rows(tmp_path / "samples.tsv")
     assert list(possible) == [*(tmp_path / "calls.tsv").read_text().split(), "reason"]
-    assert (possible["chrom"], possible["type"], possible["reason"]) == ("chr12", "gain", "possible mosaic")
+    assert (possible["chrom"], possible["type"], possible["reason"]) == ("chr12", "gain", "under the least height")
     assert (sample["verdict"], sample["iscn"]) == ("review", "")
-    assert sample["outcome"] == "No call; 1 possible mosaic for review"
+    assert sample["outcome"] == "No call; 1 possible change for review"
 
 
 def test_every_command_works_without_a_console(table, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""Which probes on X and Y lie in the pseudo-autosomal regions, of which both sexes have two copies."""
+"""What X and Y share: the pseudo-autosomal regions, with two copies in both sexes, and the X-transposed region."""
 
 import numpy as np
 
@@ -11,6 +11,15 @@ from cghdesk.model.regions import Region
 _SHORT_ARM_END = 2_800_000
 _LONG_ARM_END = 400_000
 _HUMAN_LENGTHS = {X: 150_000_000, Y: 55_000_000}  # at the least
+
+# Xq21.3 and Yp11.2 are nearly the same sequence. These bounds hold them in hg18, hg19 and hg38, and leave out SRY.
+_X_TRANSPOSED = (Region(X, 88_200_000, 93_300_000), Region(Y, 2_900_000, 6_800_000))
+
+
+def is_x_transposed(region: Region, genome: Genome | None) -> bool:
+    """Whether all of a region lies where probes may bind both X and Y, and so differ between any man and woman."""
+    is_human = genome is None or genome.name.startswith("hg")
+    return is_human and any(transposed.contains(region) for transposed in _X_TRANSPOSED)
 
 
 def pseudoautosomal_regions(positions: Positions, chrom: str, genome: Genome | None) -> list[Region]:

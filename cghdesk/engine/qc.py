@@ -11,7 +11,7 @@ from cghdesk.model.settings import setting
 
 # The quietest real arrays, BACs spotted in triplicate, have a DLRS of about 0.045.
 IMPOSSIBLE_DLRS = 0.02
-SUSPECT_DLRS = 0.03
+SUSPECT_DLRS = 0.04
 
 _WAVE_PROBES = 100
 _REVIEW = "Beyond this, the sample needs review."

@@ -8,7 +8,7 @@ import numpy as np
 from cghdesk.engine.baseline import Baseline, Centring
 from cghdesk.engine.calling.base import Caller, Segmented
 from cghdesk.engine.calling.candidates import find_candidates
-from cghdesk.engine.calling.gc_scores import gc_scores
+from cghdesk.engine.calling.gc_doubt import gc_scores, uncorrected_waves
 from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.calling.segments import Segments, find_segments
 from cghdesk.engine.calling.sex_chromosomes import complete_sex_chromosomes
@@ -90,7 +90,9 @@ def analyse(
     )
 
     progress(0.75, "Measuring the noise")
-    segments = stages.run(_test_breakpoints, profile, corrections, segmentation, settings.calling.wave_limit)
+    segments = stages.run(
+        _test_breakpoints, profile, corrections, segmentation, settings.calling.wave_limit, settings.kind
+    )
     progress(0.85, "Calling")
     sample = stages.run(
         _count_copies, profile, corrections, segmentation, segments, _PanelInput(panel), settings.sample, settings.kind
@@ -155,11 +157,11 @@ def _segment(
 
 
 def _test_breakpoints(
-    profile: Profile, corrections: Corrections, segmentation: Segmentation, wave_limit: float
+    profile: Profile, corrections: Corrections, segmentation: Segmentation, wave_limit: float, kind: SampleKind
 ) -> Segments:
     edges = fixed_edges(profile.positions, profile.genome)
     sums = sum_up(profile.positions, corrections.final, edges, gc_scores(profile))
-    return find_segments(sums, segmentation.breaks, edges, wave_limit)
+    return find_segments(sums, segmentation.breaks, edges, wave_limit, tumour=kind is SampleKind.TUMOUR)
 
 
 def _count_copies(
@@ -176,16 +178,22 @@ def _count_copies(
         profile.genome,
         source.panel,
         stated=stated,
-        tumour=kind is SampleKind.TUMOUR,
+        kind=kind,
         reference_has_y=corrections.reference_has_y,
     )
-    return Segmented(smoothed=segmentation.smoothed, breaks=segmentation.breaks, segments=segments, copies=copies)
+    return Segmented(
+        smoothed=segmentation.smoothed,
+        breaks=segmentation.breaks,
+        segments=segments,
+        copies=copies,
+        gc_waves=uncorrected_waves(profile, corrections.gc, segments, kind is SampleKind.TUMOUR),
+    )
 
 
 def _call(profile: Profile, sample: Segmented, caller: Caller, progress: Progress) -> Calling:
     decision = caller.decide(sample)
     progress(0.6, "Measuring the calls")
-    changes = complete_sex_chromosomes(sample, decision.changes)
+    changes = complete_sex_chromosomes(sample, decision.changes, profile.genome)
     changes.sort(key=lambda change: (change.rows.start, -change.rows.stop))
     certain = [change for change in changes if not change.reason.is_doubt]
     possible = [change for change in changes if change.reason.is_doubt]

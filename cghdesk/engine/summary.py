@@ -11,7 +11,7 @@ from cghdesk.engine.arms import expected_autosomes
 from cghdesk.engine.baseline import Centring
 from cghdesk.engine.calling.base import Decision
 from cghdesk.engine.copy_number.fitting import CopyModel
-from cghdesk.engine.noise import hurst
+from cghdesk.engine.hurst import hurst
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.qc import IMPOSSIBLE_DLRS, SUSPECT_DLRS, Qc, noise_measurements
 from cghdesk.engine.step import StepOutput
@@ -70,6 +70,7 @@ def summarize(
         *_panel_flags(panel, upstream),
         *centring.flags,
         *calling.copies.sexes.flags,
+        *decision.flags,
         *profile.normalization_flags,
         *corrections.gc.flags,
         *corrections.recurrent.flags,

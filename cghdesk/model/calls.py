@@ -58,10 +58,11 @@ class Reason(StrEnum):
     FEW_PROBES = auto()
     SMALL = auto()
     MIXTURE = auto()
+    X_TRANSPOSED = auto()
 
     @property
     def is_doubt(self) -> bool:
-        return self in (Reason.UNSURE, Reason.LOW, Reason.FEW_PROBES, Reason.SMALL, Reason.MIXTURE)
+        return self in (Reason.UNSURE, Reason.LOW, Reason.FEW_PROBES, Reason.SMALL, Reason.MIXTURE, Reason.X_TRANSPOSED)
 
     @property
     def label(self) -> str:
@@ -79,6 +80,7 @@ _REASON_LABELS = {
     Reason.FEW_PROBES: "too few probes",
     Reason.SMALL: "under the least size",
     Reason.MIXTURE: "possible mixture of XX and XY",
+    Reason.X_TRANSPOSED: "probes may bind both X and Y",
 }
 
 

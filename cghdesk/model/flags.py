@@ -52,6 +52,7 @@ class FlagKind(StrEnum):
     SPLIT_BATCH = auto()
     AMBIGUOUS_BASELINE = auto()
     BASELINE_DRIFT = auto()
+    TRISOMY_MAY_HIDE = auto()
 
     # X and Y
     SEX_CONFLICT = auto()
@@ -96,6 +97,7 @@ _LABELS = {
     FlagKind.SPLIT_BATCH: "split batch",
     FlagKind.AMBIGUOUS_BASELINE: "ambiguous baseline",
     FlagKind.BASELINE_DRIFT: "baseline drift",
+    FlagKind.TRISOMY_MAY_HIDE: "too noisy for a trisomy",
     FlagKind.SEX_CONFLICT: "sex conflict",
     FlagKind.SEX_NOT_ASSESSED: "sex chromosomes not assessed",
     FlagKind.Y_NOT_COUNTED: "Y not counted",

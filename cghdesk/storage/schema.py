@@ -10,7 +10,19 @@ from msgspec import Struct
 
 Direction = Literal["gain", "loss"]
 CallType = Literal["loss", "homozygous_loss", "gain", "amplification"]
-Reason = Literal["threshold", "long", "pair", "restores", "counted", "unsure", "low", "few_probes", "small", "mixture"]
+Reason = Literal[
+    "threshold",
+    "long",
+    "pair",
+    "restores",
+    "counted",
+    "unsure",
+    "low",
+    "few_probes",
+    "small",
+    "mixture",
+    "x_transposed",
+]
 Sex = Literal["female", "male", "unsure"]
 Tone = Literal["plain", "faint", "pass", "review", "fail", "gain", "loss"]
 TrackRows = dict[str, list[str | int | float]]
@@ -49,6 +61,7 @@ FlagKind = Literal[
     "split_batch",
     "ambiguous_baseline",
     "baseline_drift",
+    "trisomy_may_hide",
     "sex_conflict",
     "sex_not_assessed",
     "y_not_counted",

@@ -188,10 +188,3 @@ def rough_normal(seed):
     """A normal 180k array with heavy tails (t, 3 degrees), correlated noise and a GC wave."""
     probes = simulated((), seed, 180_000, noise=0.2, tail_freedom=3, wave=0.06, gc_wave=0.1)
     return analyse(probes, find_genome("hg38"))
-
-
-def at_stated_sizes(probes, genome, trials, avoid=()):
-    """Trials of a one-copy loss and gain of just the sizes that the sample is said to show."""
-    stated = analyse(probes, genome).summary.sensitivity
-    changes = ((stated.loss_probes, -1.0), (stated.gain_probes, float(np.log2(1.5))))
-    return stated, [random_trial(probes, genome, changes, seed, avoid) for seed in range(trials)]

@@ -5,7 +5,7 @@ import pytest
 from scipy.signal import lfilter
 
 from cghdesk.engine.simulation import Planted, whole_chromosome
-from cghdesk.model.calls import CallType, Direction
+from cghdesk.model.calls import CallType, Direction, Reason
 from cghdesk.model.regions import Region
 from tests.arrays import analyse, noise_profile, planted, simulated, with_values
 from tests.benchmarks import planting
@@ -51,13 +51,15 @@ def test_a_rough_normal_array_has_no_call():
 @pytest.mark.parametrize("chrom", ["chr1", "chr19"])
 def test_a_trisomy_in_15_percent_of_cells(chrom):
     [call] = planting.simulated_mosaic(chrom, 0.15, 1).result.summary.calls
-    assert (call.chrom, call.whole_chromosome, call.mosaic_fraction) == (chrom, True, pytest.approx(0.145, abs=0.02))
+    assert (call.chrom, call.whole_chromosome, call.mosaic_fraction) == (chrom, True, pytest.approx(0.15, abs=0.02))
 
 
 def test_a_faint_trisomy_is_only_possible():
-    summary = analyse(quiet(("chr8", 0, 500, 0.072))).summary
+    summary = analyse(quiet(("chr8", 0, 500, 0.06))).summary
     assert summary.calls == ()
-    assert [(call.chrom, call.whole_chromosome) for call in summary.possible] == [("chr8", True)]
+    assert [(call.chrom, call.whole_chromosome, call.reason) for call in summary.possible] == [
+        ("chr8", True, Reason.LOW)
+    ]
 
 
 def test_a_faint_gc_rich_chromosome_is_in_doubt_while_waves_are_uncorrected():
@@ -72,7 +74,10 @@ def test_a_slow_wave_is_no_mosaic_but_a_step_of_its_height_is():
     probes = noise_profile(probes=2500)
     wave = np.sin(np.arange(len(probes.log2)) * 2 * np.pi / 2000)
     assert runs(with_values(probes, probes.log2 + 0.12 * wave)) == []
-    assert len(runs(with_values(probes, probes.log2 + 0.2 * (wave > 0.6)))) >= 27
+    stepped = with_values(probes, probes.log2 + 0.2 * (wave > 0.6))
+    assert len(runs(stepped, preset="tumour")) >= 27
+    # Without GC correction, so many low steps could be isochores in a constitutional sample.
+    assert len(analyse(stepped).summary.possible) >= 27
 
 
 def test_changes_inside_a_trisomy():
@@ -95,9 +100,8 @@ def test_changes_inside_a_trisomy():
 def test_a_homozygous_loss_inside_a_loss_is_its_own_call():
     found = runs(quiet(("chr9", 100, 100, -1), ("chr9", 140, 6, -3)))
     assert found == [
-        ("chr9", 100, 40, CallType.LOSS),
+        ("chr9", 100, 100, CallType.LOSS),
         ("chr9", 140, 6, CallType.HOMOZYGOUS_LOSS),
-        ("chr9", 146, 54, CallType.LOSS),
     ]
 
 
@@ -136,7 +140,9 @@ def test_heavy_aneuploidy(hg38):
 def test_a_tumour_of_low_purity(hg38):
     changes = [whole_chromosome(hg38, f"chr{number}", 1 + number % 2 * 2, 0.25) for number in range(1, 9)]
     calls = analyse(simulated(changes), hg38, preset="tumour").summary.calls
-    assert [(call.chrom, call.copy_number) for call in calls] == [(change.chrom, change.copies) for change in changes]
+    whole = [(call.chrom, call.copy_number) for call in calls if call.whole_chromosome]
+    assert whole == [(change.chrom, change.copies) for change in changes]
+    assert sum(call.size for call in calls if not call.whole_chromosome) < 5_000_000
 
 
 def test_size_limits():

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cghdesk.engine.hurst import hurst
 from cghdesk.engine.methods import SECTIONS
-from cghdesk.engine.noise import hurst
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import VARIANT, Settings, apply_changes, copy_method, resolve, section_fields
 from cghdesk.engine.simulation import Planted, whole_chromosome

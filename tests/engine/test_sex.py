@@ -10,6 +10,7 @@ import pytest
 from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.simulation import SINGLE_CELL, Planted, whole_chromosome
 from cghdesk.genome.catalogue import find_genome
+from cghdesk.model.calls import Reason
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
@@ -56,20 +57,17 @@ def test_the_table_of_pairings(karyotype, reference, compression, build):
     genome = find_genome(build)
     sex, expected = KARYOTYPES[karyotype]
     as_stated = analyse(probes, genome, **stated(karyotype, reference)).summary
-    if (karyotype, reference, build) == ("XYY", "female", ""):
-        # Only the pseudo-autosomal regions show this, and no build says where they end.
-        assert as_stated.has_flag(FlagKind.Y_NOT_COUNTED)
-        expected = []
-    assert counts(as_stated) == expected
-    assert len(as_stated.calls) == len(expected)
+    assert findings(as_stated) == expected
+    # Without a build, the pseudo-autosomal regions are too unsure to settle a compressed XXX against XY.
+    assert counts(as_stated) == expected or (karyotype, reference, compression, build) == ("XXX", "male", 0.7, "")
     assert as_stated.qc is QcStatus.PASS
     inferred = analyse(probes, genome).summary
     assert (inferred.pairing.sample, inferred.pairing.reference) == (sex, reference)
     assert (inferred.calls, inferred.zones) == (as_stated.calls, as_stated.zones)
-    # A compressed XXX against XY has a normal female's X ratio. Without GC correction the two may not be told apart.
-    if (karyotype, reference, compression, build) != ("XXX", "male", 0.7, ""):
-        table = ratios(karyotype, reference, compression)
-        assert counts(analyse(table, genome, **stated(karyotype, reference)).summary) == expected
+    table = analyse(ratios(karyotype, reference, compression), genome, **stated(karyotype, reference)).summary
+    found = [(call.chrom, call.copy_number) for call in (*table.calls, *table.possible)]
+    assert set(counts(table)) <= set(expected) <= set(found)
+    assert expected or not found
 
 
 @pytest.mark.parametrize("karyotype", KARYOTYPES)
@@ -95,6 +93,16 @@ def without_y(probes, keep=0):
 @pytest.mark.parametrize("keep", [0, 2])
 def test_without_y_a_male_cannot_be_told_from_monosomy_x(keep, hg38):
     probes = without_y(ratios("XY", "female"), keep)
+    # The pseudo-autosomal regions would tell them apart too.
+    on_x = probes.design.on(X)
+    probes = with_values(
+        probes,
+        np.where(
+            probes.design.autosomal | sex_linked(probes.design, X, hg38) | (np.arange(len(probes.log2)) >= on_x.stop),
+            probes.log2,
+            np.nan,
+        ),
+    )
     unstated = analyse(probes, hg38).summary
     assert (unstated.calls, unstated.pairing.sample, unstated.has_flag(FlagKind.SEX_NOT_ASSESSED)) == (
         (),
@@ -180,3 +188,76 @@ def test_a_dye_curve_does_not_move_a_dim_y(hg38):
     summary = analyse(array("XY", "male", bend=0.6), hg38).summary
     assert (summary.pairing.sample, summary.calls) == ("male", ())
     assert abs(float(re.search(r"Y ratio (\S+),", summary.pairing.evidence)[1])) < 0.1
+
+
+def findings(summary):
+    return [(call.chrom, call.copy_number) for call in (*summary.calls, *summary.possible)]
+
+
+@pytest.mark.parametrize("reference", SEXES)
+@pytest.mark.parametrize("start", [13_000_000, 22_000_000])
+def test_a_man_who_lacks_a_part_of_y_is_male_with_that_loss(start, reference, hg38):
+    loss = Planted(Y, start, 26_600_000, 0)
+    probes = simulated([loss], sex="male", reference_sex=reference)
+    if start < 15_000_000:
+        # The simulator gives the pseudo-autosomal regions the copies that most of Y has.
+        on_par = ~probes.design.autosomal & ~sex_linked(probes.design, X, hg38) & ~sex_linked(probes.design, Y, hg38)
+        probes = replace(probes, flagged=on_par)
+    summary = analyse(probes, hg38).summary
+    assert (summary.pairing.sample, findings(summary)) == ("male", [(Y, 0)])
+    assert summary.calls[0].reciprocal_overlap(loss) > 0.85
+
+
+@pytest.mark.parametrize("reference", SEXES)
+@pytest.mark.parametrize("said", ["auto", "female"])
+def test_sry_in_a_female_is_called(said, reference, hg38):
+    probes = simulated([Planted(Y, 0, 6_000_000, 1)], reference_sex=reference)
+    summary = analyse(probes, hg38, sample__sex=said).summary
+    assert (summary.pairing.sample, findings(summary), summary.qc) == ("female", [(Y, 1)], QcStatus.PASS)
+
+
+def test_an_xx_male_is_no_sex_conflict(hg38):
+    summary = analyse(simulated([Planted(Y, 0, 6_000_000, 1)], reference_sex="male"), hg38, sample__sex="male").summary
+    assert (findings(summary), summary.qc) == ([(X, 2), (Y, 0)], QcStatus.PASS)
+
+
+def test_y_in_some_cells_of_a_turner_patient_is_read_from_its_brightness(hg38):
+    probes = simulated([whole_chromosome(hg38, X, 1), whole_chromosome(hg38, Y, 1, 0.25)])
+    x, y = analyse(probes, hg38, sample__sex="female").summary.calls
+    assert (x.copy_number, y.copy_number, y.mosaic_fraction) == (1, 1, pytest.approx(0.25, abs=0.1))
+
+
+def test_a_mosaic_of_x_against_the_other_sex_is_no_poor_response(hg38):
+    summary = analyse(simulated([whole_chromosome(hg38, X, 2, 0.4)], sex="male"), hg38).summary
+    assert findings(summary) == [(X, 2)]
+    assert summary.response.value > 0.85
+
+
+def test_xxyy_against_a_female(hg38):
+    probes = simulated([whole_chromosome(hg38, X, 2), whole_chromosome(hg38, Y, 2)], sex="male")
+    assert findings(analyse(probes, hg38).summary) == [(X, 2), (Y, 2)]
+
+
+def test_an_isochromosome_is_its_two_arms(hg38):
+    arms = [Planted(X, 0, 60_000_000, 1), Planted(X, 60_000_000, hg38.lengths[X], 3)]
+    for reference in SEXES:
+        assert findings(analyse(simulated(arms, reference_sex=reference), hg38).summary) == [(X, 1), (X, 3)]
+
+
+@pytest.mark.parametrize("said", ["auto", "male"])
+def test_maternal_cells_in_a_male_fetus_are_held_for_review(said, hg38):
+    mother = [whole_chromosome(hg38, X, 2, 0.2), whole_chromosome(hg38, Y, 0, 0.2)]
+    summary = analyse(simulated(mother, sex="male", reference_sex="male"), hg38, sample__sex=said).summary
+    [flag] = [flag for flag in summary.flags if flag.kind is FlagKind.MIXTURE]
+    assert "maternal cell contamination" in flag.detail
+    assert (summary.calls, summary.qc, summary.pairing.sample) == ((), QcStatus.REVIEW, "male")
+    assert [call.reason for call in summary.possible] == [Reason.MIXTURE] * 2
+
+
+@pytest.mark.parametrize(("copies", "reasons"), [(0.5, []), (1, [Reason.X_TRANSPOSED])])
+def test_probes_of_y_that_also_bind_x_make_no_woman_male(copies, reasons, hg38):
+    probes = simulated([Planted(Y, 3_200_000, 6_200_000, copies)], reference_sex="male")
+    summary = analyse(probes, hg38).summary
+    assert (summary.pairing.sample, summary.calls) == ("female", ())
+    assert [call.reason for call in summary.possible] == reasons
+    assert analyse(probes, hg38, sample__sex="male").summary.has_flag(FlagKind.SEX_CONFLICT)

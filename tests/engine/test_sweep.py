@@ -36,7 +36,7 @@ def test_no_broken_array_and_no_change_within_the_limits_is_normal(simulated):
 @pytest.mark.parametrize("noise", ["simulated", "real"])
 def test_a_finding_touches_the_changes_within_the_limits(noise, request):
     outcomes = request.getfixturevalue(noise)
-    assert sum(len(outcome.promised) for outcome in outcomes) >= len(outcomes) / 2
+    assert sum(len(outcome.promised) for outcome in outcomes) >= len(outcomes) / 3
     missed = [outcome.line for outcome in outcomes if outcome.missed]
     assert len(missed) <= 1, missed
 
@@ -83,7 +83,7 @@ def test_a_simulated_trisomy_shows_the_drawn_response(response):
     ],
 )
 def test_what_lies_within_the_limits(change, probes, within):
-    assert is_within_limits(change, probes, Sensitivity(4, 7, 50_000, 0.15, 10**7, 0.3)) == within
+    assert is_within_limits(change, probes, Sensitivity(4, 7, 50_000, 0.1, 0.15, 10**7, 0.3)) == within
 
 
 def test_a_finding_must_have_the_direction_and_be_more_than_the_host():

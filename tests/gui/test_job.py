@@ -220,7 +220,7 @@ def test_a_change_made_just_before_closing_is_kept(reviewer, bench):
     reviewer.controller.change_settings({"calling.min_size_kb": 10_000})
     reviewer.window.close()
     with Workbench.open(bench.path) as kept:
-        assert len(kept.samples[1].findings) == 1
+        assert len(kept.samples[1].summary.calls) == 1
 
 
 def test_a_project_that_is_open_elsewhere_can_be_read_but_not_changed(user, bench):

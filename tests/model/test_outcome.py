@@ -20,7 +20,7 @@ GAP = Region("chr5", 1_000_000, 9_000_000)
         (case(no_data=(Region("chrY", 0, 9_000_000),)), "No change found"),
         (case(call(DIGEORGE), call("chr21", 3)), "2 changes"),
         (case(finding(call(DIGEORGE), "rejected")), "No change found"),
-        (case(finding(call("chr8", 3), "possible")), "No call; 1 possible mosaic for review"),
+        (case(finding(call("chr8", 3), "possible")), "No call; 1 possible change for review"),
         (case(finding(call(DIGEORGE), "lapsed")), "No call; 1 edited call no longer made"),
         (case(call(DIGEORGE), metrics=NOISY), "Failed QC; 1 change, unreliable"),
         (without_result("failed"), "Failed"),

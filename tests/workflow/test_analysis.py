@@ -49,7 +49,9 @@ def test_a_cancelled_run_keeps_each_samples_settings_and_result_together(bench):
     request = bench.analysis.request_change(keys, {"calling.min_size_kb": 10_000})
     with pytest.raises(Cancelled):
         bench.analysis.run(request, progress, stored.append, jobs=1)
-    outcomes = {(sample.settings["calling.min_size_kb"], len(sample.findings)) for sample in bench.samples.values()}
+    outcomes = {
+        (sample.settings["calling.min_size_kb"], len(sample.summary.calls)) for sample in bench.samples.values()
+    }
     assert outcomes == {(10_000, 1), (0, 2)}
     assert not any(map(bench.analysis.has_pending_change, keys))
 

@@ -5,6 +5,7 @@ import pytest
 from cghdesk.engine.simulation import Planted
 from cghdesk.model.calls import CallType
 from cghdesk.model.errors import ProjectError
+from cghdesk.model.outcome import describe, open_reason
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Assessment, FindingState
 from cghdesk.model.samples import Details
@@ -49,7 +50,7 @@ def patient(bench):
 
 
 def test_merged_calls_have_every_field_recomputed(bench):
-    patient = Patient(bench, array([GAIN, Planted("chr7", 100_000_000, 120_000_000, 3)]))
+    patient = Patient(bench, array([GAIN, Planted("chr7", 110_000_000, 130_000_000, 3)]))
     (left, right), before = patient.findings, patient.case.annotations
     patient.do("assess", left, Assessment("benign", "first"))
     assert patient.do("merge", patient.findings) == [("chr7", "gain")]
@@ -87,10 +88,11 @@ def test_edits_outlive_a_rerun(patient):
     assert patient.case.iscn.endswith("x1dn")
 
 
-def test_a_commented_call_that_is_no_longer_made_is_shown_but_not_reported(patient):
+@pytest.mark.parametrize(("caller", "state"), [("cghss", "possible"), ("fixed", "lapsed")])
+def test_a_commented_call_that_is_no_longer_made_is_shown_but_not_reported(patient, caller, state):
     patient.do("assess", patient.findings[1], Assessment(comment="look"))
-    assert patient.rerun({"calling.min_size_kb": 10_000}) == [("chr7", "gain")]
-    assert patient.findings[1].state == "lapsed"
+    assert patient.rerun({"calling.method": caller, "calling.min_size_kb": 10_000}) == [("chr7", "gain")]
+    assert patient.findings[1].state == state
     assert patient.rerun({"calling.min_size_kb": 0}) == BOTH
     assert patient.findings[1].assessment.comment == "look"
 
@@ -219,3 +221,20 @@ def test_a_confirmed_worksheet_gives_the_class_and_a_tumour_has_none(bench):
     patient.rerun({"preset": "tumour"})
     with pytest.raises(ProjectError, match="not for a tumour"):
         patient.do("save_worksheet", patient.findings[0], Assessment(confirmed=True))
+
+
+def test_a_change_under_a_floor_is_accepted_as_it_was_measured(bench):
+    patient = Patient(bench, settings=FEMALE | {"calling.min_size_kb": 10_000})
+    possible = patient.findings[1]
+    assert (possible.state, open_reason(possible)) == (FindingState.POSSIBLE, "under the least size")
+    assert patient.do("resize", possible, possible.call.region) == BOTH
+    assert patient.findings[1].call.log2 == pytest.approx(possible.call.log2, abs=1e-4)
+
+
+def test_a_return_to_normal_keeps_its_copies_when_an_edge_is_moved(bench):
+    trisomy = Planted("chr4", 0, 191_154_276, 3)
+    patient = Patient(bench, array([trisomy, Planted("chr4", 80_000_000, 90_000_000, 2)]))
+    patient.do("resize", patient.findings[1], Region("chr4", 81_000_000, 90_000_000))
+    whole, inner = patient.findings
+    assert (whole.call.copy_number, inner.call.copy_number, inner.state) == (3, 2, FindingState.CALLED)
+    assert "which is the normal number, within a larger change" in describe(inner, patient.case.annotations[1])

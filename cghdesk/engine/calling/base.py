@@ -14,6 +14,7 @@ from cghdesk.engine.copy_number.fitting import CopyModel
 from cghdesk.engine.copy_number.zones import ZoneModel
 from cghdesk.engine.robust import autosomal_mask
 from cghdesk.model.calls import Direction, Reason
+from cghdesk.model.flags import Flag
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.results import Sensitivity
 from cghdesk.model.settings import setting
@@ -30,6 +31,11 @@ class Change:
     surrounding: float | None = None  # the level of a change that it lies within
 
 
+def whole_copies(change: float) -> int:
+    """The copies that the abnormal cells have gained or lost: at least one."""
+    return int(np.sign(change)) * max(round(abs(change)), 1)
+
+
 def restores(change: float, around: float) -> bool:
     """Whether probes within a change are back to normal. Both are given as the copies gained or lost."""
     return abs(change) < abs(around) / 3
@@ -43,6 +49,7 @@ class Segmented:
     breaks: Integers  # the segmenter's own
     segments: Segments
     copies: CopyModel
+    gc_waves: dict[str, float]  # for each chromosome that kept its GC waves, their SD
 
     @property
     def positions(self) -> Positions:
@@ -76,6 +83,7 @@ class Decision:
     changes: list[Change]
     thresholds: tuple[float, float]  # loss and gain, as measured on the autosomes
     sensitivity: Sensitivity | None = None
+    flags: tuple[Flag, ...] = ()
 
 
 @dataclass(frozen=True)

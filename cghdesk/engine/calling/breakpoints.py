@@ -9,27 +9,33 @@ import math
 
 import numpy as np
 
-from cghdesk.engine.calling.constants import FALSE_BREAKPOINTS, PLACEMENTS, UNEVEN_RESPONSE
+from cghdesk.engine.calling.constants import FALSE_BREAKPOINTS, PLACEMENTS
 from cghdesk.engine.calling.noise_model import NoiseModel, critical_z
 from cghdesk.engine.calling.sums import Stretch, Sums
+from cghdesk.engine.robust import partial_sums
 from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers, Mask
+
+_MOST_SHIFT = 3  # probes
+
+# The kernels take a Stretch as a plain row of its fields.
+_PROBES, _WEIGHT, _LOG2, _GC, _NOISE, _WHITE, _REACH = range(len(Stretch._fields))
 
 
 @kernel
 def _step_z(left: Floats, right: Floats, white: float, waves: Floats, uneven: float) -> float:
-    """The difference between two neighbouring stretches, in its SDs. Each is given as the fields of a Stretch.
+    """The difference between two neighbouring stretches, in its SDs.
 
     With W the variance that a stretch shares, the waves add W(a) + 3 W(b) - 4 W(2b) for reaches a <= b.
     """
-    left_level = left[2] / left[1]
-    right_level = right[2] / right[1]
-    variance = white * (left[5] / left[1] ** 2 + right[5] / right[1] ** 2)
+    left_level = left[_LOG2] / left[_WEIGHT]
+    right_level = right[_LOG2] / right[_WEIGHT]
+    variance = white * (left[_WHITE] / left[_WEIGHT] ** 2 + right[_WHITE] / right[_WEIGHT] ** 2)
     last = len(waves) - 1
-    shorter = min(round(min(left[6], right[6])), last)
-    longer = min(max(round(max(left[6], right[6])), 1), last)
+    shorter = min(round(min(left[_REACH], right[_REACH])), last)
+    longer = min(max(round(max(left[_REACH], right[_REACH])), 1), last)
     shared = waves[shorter] + 3 * waves[longer] - 4 * waves[min(2 * longer, last)]
-    variance += max(shared, 0.0) * (left[4] + right[4]) / (left[1] + right[1])
+    variance += max(shared, 0.0) * (left[_NOISE] + right[_NOISE]) / (left[_WEIGHT] + right[_WEIGHT])
     if left_level * right_level > 0:
         variance += (uneven * min(abs(left_level), abs(right_level))) ** 2
     return abs(left_level - right_level) / math.sqrt(variance)
@@ -45,7 +51,7 @@ def _evidence(
         size = 2**power
         left = table[middle] - table[max(middle - size, first)]
         right = table[min(middle + size, stop)] - table[middle]
-        shorter = min(left[0], right[0])
+        shorter = min(left[_PROBES], right[_PROBES])
         best = max(best, _step_z(left, right, white, waves, uneven) - needed[int(math.log2(shorter))])
         if size >= max(middle - first, stop - middle):
             break
@@ -82,26 +88,53 @@ def _prune(
     return evidence
 
 
-def standing_breaks(sums: Sums, noise: NoiseModel, breaks: Integers, edges: Integers) -> Integers:
-    """The breaks that stand, `edges` included."""
+def standing_breaks(sums: Sums, noise: NoiseModel, breaks: Integers, edges: Integers, risk: float) -> Integers:
+    """The breaks that stand, `edges` included. Noise may leave `risk` of them at each scale."""
     breaks = np.array(breaks, np.int64)
     evidence = _prune(
-        sums.table, breaks, np.isin(breaks, edges), float(noise.white), noise.waves, _needed(noise), UNEVEN_RESPONSE
+        sums.table,
+        breaks,
+        np.isin(breaks, edges),
+        float(noise.white),
+        noise.waves,
+        _needed(noise, risk),
+        noise.uneven,
     )
     return breaks[evidence >= 0]
 
 
-def is_step(left: Stretch, right: Stretch, noise: NoiseModel) -> bool:
+def sharpen(sums: Sums, noise: NoiseModel, breaks: Integers, edges: Integers) -> Integers:
+    """Moves each break, by a few probes at most, to its likeliest place between the levels on its two sides.
+
+    A breakpoint is as likely in any base, and so likelier in a wide gap. A segmenter knows nothing of that, and can
+    leave a probe of the next exon at the end of a change.
+    """
+    levels = sums.levels_between(breaks)
+    breaks = breaks.copy()
+    for k in np.flatnonzero(~np.isin(breaks, edges)).tolist():
+        step = levels[k] - levels[k - 1]
+        first = max(breaks[k] - _MOST_SHIFT, breaks[k - 1] + 2)
+        stop = min(breaks[k] + _MOST_SHIFT, breaks[k + 1] - 2)
+        if step and first <= breaks[k] <= stop:
+            # From 0 at the left level to 1 at the right one. An outlier counts for little more than that.
+            nearness = np.clip((sums.raw[first:stop] - levels[k - 1]) / step, -0.5, 1.5)
+            misfit = partial_sums(nearness - 0.5) * step**2 / (noise.white * sums.local_noise[breaks[k]])
+            gaps = np.maximum(np.diff(sums.positions.start[first - 1 : stop + 1]), 1)
+            breaks[k] = first + np.argmin(misfit - np.log(gaps))
+    return breaks
+
+
+def is_step(left: Stretch, right: Stretch, noise: NoiseModel, risk: float = FALSE_BREAKPOINTS) -> bool:
     """The same test for two stretches as wholes. They need not touch."""
     tries = PLACEMENTS * noise.probes / min(left.probes, right.probes)
-    return step_z(left, right, noise) >= critical_z(FALSE_BREAKPOINTS, tries)
+    return step_z(left, right, noise) >= critical_z(risk, tries)
 
 
 def step_z(left: Stretch, right: Stretch, noise: NoiseModel) -> float:
-    return _step_z(np.array(left), np.array(right), float(noise.white), noise.waves, UNEVEN_RESPONSE)
+    return _step_z(np.array(left), np.array(right), float(noise.white), noise.waves, noise.uneven)
 
 
-def _needed(noise: NoiseModel) -> Floats:
+def _needed(noise: NoiseModel, risk: float) -> Floats:
     """The z for a step between 1, 2, 4 ... probes and as many or more."""
     sizes = 2 ** np.arange(noise.probes.bit_length() + 1)
-    return np.array([critical_z(FALSE_BREAKPOINTS, PLACEMENTS * noise.probes / size) for size in sizes])
+    return np.array([critical_z(risk, PLACEMENTS * noise.probes / size) for size in sizes])

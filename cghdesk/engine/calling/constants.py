@@ -14,18 +14,29 @@ LEAST_LEVEL_SD = 0.01
 
 GC_LEVERAGE = 1.5
 MOST_GC_SD = 0.02
-"""A stretch whose GC content lies one SD from the usual is uncertain by so many SDs of a chromosome's mean, and at
-most by so much in log2. GC correction rests on few such stretches, and chromosome 19 of normal samples strays."""
+MOST_GC_SCORE = 2.0
+"""Each SD by which a stretch's GC content is unusual, up to two, makes its level uncertain by 1.5 SDs of a
+chromosome's mean, and at most by 0.02 in log2. GC correction rests on few such stretches, and chromosome 19 of normal
+samples strays accordingly. The bounds keep a duplication in sight at a GC-rich telomere."""
 
-UNEVEN_RESPONSE = 0.06
-"""Probes do not all respond alike, so a level away from zero is uncertain by this share of itself."""
+UNEVEN_RESPONSE = 0.025
+CAUTIOUS_UNEVEN_RESPONSE = 0.06
+"""Regions do not all respond alike, so a level away from zero is uncertain by this share of itself: in a trisomy, or on
+X against the other sex. The first decides what is found there, and the second what is called."""
 
 CLUSTER_PROBES = 8
 """The probes within one usual spacing share their wave. Together they weigh no more than so many lone ones."""
 
+GC_WAVE_SDS = 2.5
+ISOCHORE = 2_000_000
+"""Without GC correction, a stretch of any length may be rich in GC throughout. It then lies so many SDs of the waves
+off, as measured over so many bases, and a change no higher than that is only possible."""
+
 # Breakpoints
 FALSE_BREAKPOINTS = 3.0
-"""Noise may leave this many breakpoints at each scale. They cost little, for the level test still follows."""
+FALSE_SURE_BREAKPOINTS = 0.01
+"""Noise may leave so many breakpoints at each scale. They cost little, for the level test still follows. But the noise
+that a call must pass is measured across all breakpoints save the sure ones."""
 
 SAME_STATE = 0.6
 """Two neighbours are one change if the lesser departs from normal by this share of the greater. One copy against
@@ -46,11 +57,14 @@ END_PLACEMENTS = 4
 """A long stretch that reaches a chromosome's end has far fewer: two ends, and about two edges at each."""
 
 MOSAIC_MARGIN = 1.0
-"""In z. A low change needs this much more to be called, for the noise of long stretches is measured on few."""
+"""In z. Less than a whole copy needs this much more to be called: noise and waves give such changes far more often
+than people have them. A whole copy that passes by twice as much needs no test against the cautious noise."""
+
+FAINT_MARGIN = 0.5
+"""In z. A faint change under the least height needs this much more to be listed, for noise has many lengths to try."""
 
 WHOLE_COPY = 0.75
-"""A pair of probes must show this share of a whole copy: two are too few to tell a change in only some cells."""
+"""In copies. From here a change may be one of every cell, given how unevenly regions respond."""
 
-SURE_Z = 2.5
-"""A stated limit lies this many SDs past the threshold, in the worst place and at the least likely response. Those
-seldom meet, so that under one change in a thousand at the limit is missed."""
+SURE_Z = 3.0
+"""A stated limit lies this many SDs past the threshold, so that about one change in a thousand at it is missed."""

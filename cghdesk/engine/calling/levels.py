@@ -1,15 +1,18 @@
 """The test for levels: how far a piece stands out from the level that is expected of it, at its own length."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
 from cghdesk.engine.calling.breakpoints import step_z
-from cghdesk.engine.calling.constants import END_PLACEMENTS, LEAST_LEVEL_SD, PLACEMENTS, UNEVEN_RESPONSE
+from cghdesk.engine.calling.constants import END_PLACEMENTS, LEAST_LEVEL_SD, PLACEMENTS
 from cghdesk.engine.calling.noise_model import CHROMOSOMES, NoiseModel, critical_z
 from cghdesk.engine.calling.pieces import Piece
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.calling.sums import Stretch
+from cghdesk.engine.calling.tails import tailed_variance
 from cghdesk.engine.copy_number.zones import ZoneModel
-from cghdesk.model.calls import Direction
 from cghdesk.model.probes import Floats
 
 _MOST_TAILED_PROBES = 100  # the mean of more no longer inherits its probes' heavy tails
@@ -29,27 +32,54 @@ def needed_z(noise: NoiseModel, probes: float, risk: float, free_edges: int = 2)
     return critical_z(risk, tries)
 
 
-def level_z(piece: Piece, base: float, model: ZoneModel, segments: Segments) -> float:
+class LevelTest:
+    """A piece is clear if it stands out from `base`, from its flanks, or by the steps at both its edges."""
+
+    def __init__(self, piece: Piece, base: float, model: ZoneModel, segments: Segments, free_edges: int) -> None:
+        self._noise = segments.noise
+        if not model.has_ratio:
+            # Whether a part of Y is there is a question of its own, with only Y's places to try.
+            self._noise = replace(segments.noise, probes=model.rows.stop - model.rows.start)
+        # Each piece of evidence is a z, with the probes and free edges that give its number of tries.
+        self._evidence = [(_level_z(piece, base, model, segments), piece.own.probes, free_edges)]
+        self._evidence += [(z, size, 2) for z, size in _edge_zs(piece, base, model, segments)]
+
+    def margin(self, risk: float) -> float:
+        """By how much its best evidence passes the z that is needed."""
+        return max(z - needed_z(self._noise, probes, risk, free_edges) for z, probes, free_edges in self._evidence)
+
+
+def _level_z(piece: Piece, base: float, model: ZoneModel, segments: Segments) -> float:
     """The better of two tests: against `base`, and against the flanks, which ride the same long waves."""
     noise = segments.noise
     own = piece.own
     deviation = own.level - base
     white = noise.white_variance(own)
     if own.probes <= _MOST_TAILED_PROBES:
-        white = max(white, tailed_variance(_deviations(piece, base, segments), noise) * own.weighted_noise / own.weight)
-    uneven = model.sd**2 + ((UNEVEN_RESPONSE * base) ** 2 if model.has_ratio else 0)
-    z = abs(deviation) / np.sqrt(white + noise.shared_variance(own) + uneven)
+        white = max(
+            white, tailed_variance(_deviations(piece, base, segments), segments.tails) * own.weighted_noise / own.weight
+        )
+    is_part = piece.rows != model.rows
+    if model.has_ratio:
+        uneven = (noise.uneven * base) ** 2
+        # Where X has set its own level, only the whole of it can be off.
+        offset = 0 if is_part and model.zone.expected_log2 != 0 else model.sd**2
+    else:
+        # The error of Y's background or brightness is taken to lie half in the whole, and half in its parts.
+        uneven = model.sd**2 / 2
+        offset = 0 if is_part else model.sd**2 / 2
+    z = abs(deviation) / np.sqrt(white + noise.shared_variance(own) + uneven + offset)
 
     flanks = _flanks(piece, model, segments)
     if flanks is not None:
         contrast = min(abs(deviation), (own.level - flanks.level) * np.sign(deviation))
-        variance = white + noise.white_variance(flanks) + contrast_variance(own, flanks, noise) + uneven
+        variance = white + noise.white_variance(flanks) + _contrast_variance(own, flanks, noise) + uneven
         z = max(z, contrast / np.sqrt(variance))
     return float(z)
 
 
-def edge_margin(piece: Piece, base: float, model: ZoneModel, segments: Segments, risk: float) -> float:
-    """By how much the steps up into a piece and down out of it pass the z that is needed, at their best scale.
+def _edge_zs(piece: Piece, base: float, model: ZoneModel, segments: Segments) -> Iterator[tuple[float, float]]:
+    """The weaker of the steps into a piece and out of it, at each scale that fits, with that scale.
 
     A long piece can be no higher than the waves around it, and yet have edges that no wave has.
     """
@@ -57,7 +87,6 @@ def edge_margin(piece: Piece, base: float, model: ZoneModel, segments: Segments,
     first = piece.rows.start
     stop = piece.rows.stop
     deviation = piece.own.level - base
-    best = -np.inf
     size = _LEAST_EDGE_PROBES
     while size <= min(piece.probes // 2, first - model.rows.start, model.rows.stop - stop):
         left = (sums.between(first, first + size), sums.between(first - size, first))
@@ -67,9 +96,8 @@ def edge_margin(piece: Piece, base: float, model: ZoneModel, segments: Segments,
             step = inside.level - outside.level
             # A step counts only as far as it leads away from the base.
             scores.append(step_z(inside, outside, segments.noise) * np.clip(deviation / step, -1, 1) if step else 0)
-        best = max(best, min(scores) - needed_z(segments.noise, size, risk))
+        yield float(min(scores)), size
         size *= 2
-    return float(best)
 
 
 def _deviations(piece: Piece, base: float, segments: Segments) -> Floats:
@@ -78,14 +106,6 @@ def _deviations(piece: Piece, base: float, segments: Segments) -> Floats:
     for island in piece.islands:
         rows = rows[(rows < island.rows.start) | (rows >= island.rows.stop)]
     return (segments.sums.raw[rows] - base) / np.sqrt(segments.sums.local_noise[rows])
-
-
-def tailed_variance(deviations: Floats, noise: NoiseModel) -> float:
-    """The variance at which a Gaussian mean would be as rare as these probes are among the array's own outliers."""
-    mean = float(deviations.mean())
-    scores = noise.tails[Direction.GAIN if mean > 0 else Direction.LOSS].normal_scores(deviations)
-    z = max(float(scores.sum()) * np.sign(mean) / np.sqrt(len(scores)), 1e-3)
-    return float((mean / z) ** 2)
 
 
 def _flanks(piece: Piece, model: ZoneModel, segments: Segments) -> Stretch | None:
@@ -97,10 +117,10 @@ def _flanks(piece: Piece, model: ZoneModel, segments: Segments) -> Stretch | Non
     return segments.sums.between(first, piece.rows.start).plus(segments.sums.between(piece.rows.stop, stop))
 
 
-def contrast_variance(own: Stretch, flanks: Stretch, noise: NoiseModel) -> float:
+def _contrast_variance(own: Stretch, flanks: Stretch, noise: NoiseModel) -> float:
     """Of a stretch's mean less its flanks', without the white noise: the waves that are shorter than all three."""
     around = own.plus(flanks)
     wave = noise.wave(own.reach)
     unshared = max(wave - noise.wave(around.reach), _LEAST_OWN_WAVE * wave) * (around.weight / flanks.weight) ** 2
     gc_contrast = own.weighted_gc / own.weight - flanks.weighted_gc / flanks.weight
-    return unshared * own.weighted_noise / own.weight + noise.gc * gc_contrast**2 + LEAST_LEVEL_SD**2
+    return unshared * own.weighted_noise / own.weight + noise.gc_variance(gc_contrast) + LEAST_LEVEL_SD**2

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from cghdesk.engine.calling.base import Caller, Change, restores
-from cghdesk.engine.calling.constants import WHOLE_SHARE
+from cghdesk.engine.calling.base import Caller, Change, restores, whole_copies
+from cghdesk.engine.calling.constants import WHOLE_COPY, WHOLE_SHARE
 from cghdesk.engine.calling.sums import backbone_spacing, probe_weights
 from cghdesk.engine.robust import autosomal_mask, mad_sd, weighted_median
 from cghdesk.engine.spacing import spacing_of
@@ -25,8 +25,9 @@ _LEAST_BACKGROUND_PROBES = 5
 _MOSAIC_PROBES = 10
 _MOSAIC_SIZE = 1_000_000
 _LEAST_SPAN = 0.3  # of a chromosome, to be called whole: a targeted array may hold one small region of it
-_WHOLE_Y_LIMIT = 0.9  # of the cells: a Y that is left in a few must not be written as lost in all
-_NO_COPY_LEFT = 0.7  # of the mosaic limit: such a ratio rests on the background, and says less
+_NEARLY_ALL_CELLS = 0.9  # a Y that is left in more of the rest must not be written as lost in all
+_LESS_SURE = 0.7  # of the mosaic limit, for a short change, and for a ratio that rests on the background
+_OWN_CHANGE = 2.5  # times the change around it: two copies in the same cells would give 2
 
 
 def p_snr(inside: Floats, background: Floats) -> float | None:
@@ -79,12 +80,12 @@ class CallMeasurer:
             expected = surrounding
             reason = Reason.RESTORES
             copies = normal
-            normal = None if normal is None else normal + _whole_copies(around)
+            normal = None if normal is None else normal + whole_copies(around)
             kind = CallType.GAIN if log2 > expected else CallType.LOSS
         else:
             kind, copies = self._state(zone, log2, direction or _direction(log2 - expected), around)
-            if whole or (len(own) >= _MOSAIC_PROBES and span.size >= _MOSAIC_SIZE):
-                fraction = self._mosaic_fraction(zone, copies, log2, sd, around, whole)
+            limit = self._mosaic_limit(zone, copies, around, whole, len(own), span.size)
+            fraction = _mosaic_fraction(zone, copies, log2, sd, limit)
 
         chromosome = positions.on(span.chrom)
         z = abs(log2 - expected) / sd
@@ -160,8 +161,11 @@ class CallMeasurer:
         normal = zone.normal_copies
         mixture = zone.copies_at(log2)
         height = np.log2(max(mixture, 1e-3) / (2 if normal is None else max(normal, 1)))
-        # What departs further than the change around it has at least one copy more, or fewer.
-        departed = _whole_copies(around) if around and zone.change_at(log2) / around > 1 else 0
+        # What departs further than the change around it has at least one copy more, or fewer, in that change's cells.
+        # But a whole copy within a low mosaic is in every cell, and a change of its own.
+        change = zone.change_at(log2)
+        is_own = abs(change) >= max(WHOLE_COPY, _OWN_CHANGE * abs(around))
+        departed = whole_copies(around) if around and change / around > 1 and not is_own else 0
         if direction is Direction.GAIN:
             kind = CallType.AMPLIFICATION if height >= self.rules.amplification else CallType.GAIN
             return kind, None if normal is None else max(round(mixture), normal + max(departed, 0) + 1)
@@ -170,31 +174,35 @@ class CallMeasurer:
         copies = 0 if height <= self.rules.homozygous_loss else max(normal + min(departed, 0) - 1, 0)
         return CallType.HOMOZYGOUS_LOSS if copies == 0 and normal == 2 else CallType.LOSS, copies
 
-    def _mosaic_fraction(
-        self, zone: Zone, copies: int | None, log2: float, sd: float, around: float, whole: bool
-    ) -> float | None:
-        normal = zone.normal_copies
-        if normal is None or copies is None or copies == normal:
-            return None
+    def _mosaic_limit(
+        self, zone: Zone, copies: int | None, around: float, whole: bool, probes: int, size: int
+    ) -> float:
+        """The share of cells below which a change is called mosaic. 0 where it never is."""
         limit = self.rules.mosaic_below / 100
-        if abs(copies - normal) > 1 and not 0 < abs(around) < limit:
-            return None
-        if whole and zone.chrom == Y and copies == 0 and limit:
-            limit = max(limit, _WHOLE_Y_LIMIT)
-        elif copies == 0:
-            limit *= _NO_COPY_LEFT
-        fraction = zone.change_at(log2) / (copies - normal)
-        highest = zone.change_at(log2 + 2 * sd * np.sign(copies - normal)) / (copies - normal)
-        return float(fraction) if fraction > 0 and highest < limit else None
+        if copies is None or zone.normal_copies is None or not limit:
+            return 0
+        if abs(copies - zone.normal_copies) > 1:
+            # Only within a mosaic can several copies in some cells be told from fewer in all.
+            return _NEARLY_ALL_CELLS if 0 < abs(around) < limit and abs(copies - zone.normal_copies) == 2 else 0
+        if copies == 0:
+            return max(limit, _NEARLY_ALL_CELLS) if whole and zone.chrom == Y else limit * _LESS_SURE
+        if whole or (probes >= _MOSAIC_PROBES and size >= _MOSAIC_SIZE):
+            return limit
+        return limit * _LESS_SURE if probes >= _MOSAIC_PROBES else 0
+
+
+def _mosaic_fraction(zone: Zone, copies: int | None, log2: float, sd: float, limit: float) -> float | None:
+    """The share of cells that have these copies, if it is two SDs under the limit."""
+    if copies is None or zone.normal_copies is None or copies == zone.normal_copies:
+        return None
+    step = copies - zone.normal_copies
+    fraction = zone.change_at(log2) / step
+    highest = zone.change_at(log2 + 2 * sd * np.sign(step)) / step
+    return float(fraction) if fraction > 0 and highest < limit else None
 
 
 def _direction(change: float) -> Direction:
     return Direction.GAIN if change > 0 else Direction.LOSS
-
-
-def _whole_copies(change: float) -> int:
-    """The copies that the abnormal cells have gained or lost: at least one."""
-    return int(np.sign(change)) * max(round(abs(change)), 1)
 
 
 def _level(values: Floats, weights: Floats) -> float:

@@ -13,13 +13,20 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import ndtri, stdtr, stdtrit
+from scipy.special import ndtri
 
-from cghdesk.engine.calling.constants import GC_LEVERAGE, LEAST_BLOCK_PAIRS, LEAST_LEVEL_SD, MOST_GC_SD, NOISE_SLOPES
+from cghdesk.engine.calling.constants import (
+    GC_LEVERAGE,
+    LEAST_BLOCK_PAIRS,
+    LEAST_LEVEL_SD,
+    MOST_GC_SCORE,
+    MOST_GC_SD,
+    NOISE_SLOPES,
+    UNEVEN_RESPONSE,
+)
 from cghdesk.engine.calling.sums import Stretch, Sums
-from cghdesk.engine.robust import LEAST_SD, autosomal_mask, partial_sums, subsample, winsorized_sd
+from cghdesk.engine.robust import LEAST_SD, autosomal_mask, partial_sums, winsorized_sd
 from cghdesk.engine.spacing import spacing_of
-from cghdesk.model.calls import Direction
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.results import Noise
 
@@ -27,32 +34,13 @@ _MOST_PAIRS = 20_000  # of blocks, at one scale: more add time and no precision
 _SLOPE_SCALES = 4  # the last so many measured scales give the slope
 CHROMOSOMES = 22  # a usual chromosome is this share of a genome
 
-_MOST_TAIL_PROBES = 200_000
-_TAIL_SHARE = 0.002  # the tails are fitted where this share of the probes lies further out ...
-_LEAST_TAIL_PROBES = 5  # ... or this many
-_FREEDOMS = np.geomspace(1.5, 200, 60)  # of Student's t, to choose from
-
-
-@dataclass(frozen=True)
-class Tail:
-    """One side of the probes' errors, as Student's t: outliers are far commoner than a Gaussian has them."""
-
-    freedom: float
-    scale: float  # log2
-
-    def normal_scores(self, deviations: Floats) -> Floats:
-        """For each deviation, the z that is as rare under a Gaussian."""
-        rarity = np.maximum(stdtr(self.freedom, -np.abs(deviations) / self.scale), np.finfo(float).tiny)
-        scores: Floats = -np.sign(deviations) * ndtri(rarity)
-        return scores
-
 
 @dataclass(frozen=True, eq=False)
 class NoiseModel:
     white: float  # the variance of one probe that its neighbours do not share
     waves: Floats  # element r is the variance that a stretch of r usual spacings shares
     gc: float  # the variance for each squared SD of GC content
-    tails: dict[Direction, Tail]
+    uneven: float  # the SD of a level, as a share of itself
     probes: int  # on the array
     reach: float  # of the whole array, in usual spacings
 
@@ -62,10 +50,13 @@ class NoiseModel:
     def white_variance(self, stretch: Stretch) -> float:
         return self.white * stretch.white / stretch.weight**2
 
+    def gc_variance(self, score: float) -> float:
+        return self.gc * min(abs(score), MOST_GC_SCORE) ** 2
+
     def shared_variance(self, stretch: Stretch) -> float:
         """Of a stretch's mean about its true level, less the white noise."""
         waves = self.wave(stretch.reach) * stretch.weighted_noise / stretch.weight
-        return waves + self.gc * (stretch.weighted_gc / stretch.weight) ** 2 + LEAST_LEVEL_SD**2
+        return waves + self.gc_variance(stretch.weighted_gc / stretch.weight) + LEAST_LEVEL_SD**2
 
     def sd(self, stretch: Stretch) -> float:
         return float(np.sqrt(self.white_variance(stretch) + self.shared_variance(stretch)))
@@ -96,7 +87,7 @@ def measure_noise(sums: Sums, breaks: Integers) -> NoiseModel:
         white=white,
         waves=waves,
         gc=min(GC_LEVERAGE**2 * float(chromosome_variance), MOST_GC_SD**2),
-        tails=_tails(sums, breaks),
+        uneven=UNEVEN_RESPONSE,
         probes=len(positions),
         reach=whole.reach,
     )
@@ -132,22 +123,6 @@ def _waves(measured: Floats, longest: float, whole: float) -> Floats:
     shared = np.cumsum(beyond_white[::-1])[::-1] / 2
     reaches = np.maximum(np.arange(2 * round(longest) + 2), 1)
     return np.interp(np.log2(reaches), np.log2(scales), shared)
-
-
-def _tails(sums: Sums, breaks: Integers) -> dict[Direction, Tail]:
-    """Each side's Student's t, from how far the outermost probes lie from their segments."""
-    levels = np.diff(sums.table[breaks, 2]) / np.diff(sums.table[breaks, 1])
-    errors = (sums.raw - np.repeat(levels, np.diff(breaks))) / np.sqrt(sums.local_noise)
-    errors = subsample(errors[autosomal_mask(sums.positions)], _MOST_TAIL_PROBES)
-    share = min(max(_TAIL_SHARE, _LEAST_TAIL_PROBES / len(errors)), 0.2)
-    lowest, low, high, highest = np.quantile(errors, [share, 0.25, 0.75, 1 - share])
-    quartile = max((high - low) / 2, LEAST_SD)
-    spans = stdtrit(_FREEDOMS, 1 - share) / stdtrit(_FREEDOMS, 0.75)
-    tails = {}
-    for direction, outermost in ((Direction.LOSS, -lowest), (Direction.GAIN, highest)):
-        freedom = float(_FREEDOMS[np.argmin(np.abs(spans - outermost / quartile))])
-        tails[direction] = Tail(freedom, float(quartile / stdtrit(freedom, 0.75)))
-    return tails
 
 
 def critical_z(risk: float, tries: float) -> float:

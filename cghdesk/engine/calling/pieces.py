@@ -6,12 +6,13 @@ A trisomy with a deletion inside is one piece with one island, and so is a mosai
 from dataclasses import dataclass
 
 from cghdesk.engine.calling.breakpoints import is_step
-from cghdesk.engine.calling.constants import NESTED_SHARE, SAME_STATE, WHOLE_COPY, WHOLE_SHARE
+from cghdesk.engine.calling.constants import GC_WAVE_SDS, NESTED_SHARE, SAME_STATE, WHOLE_COPY, WHOLE_SHARE
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.calling.sums import Stretch
 from cghdesk.engine.copy_number.zones import ZoneModel
 
 _MOST_ISLANDS = 8  # in a row, so that the work stays linear
+_DIRECTION_Z = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ def are_alike(one: float, other: float) -> bool:
 class Joiner:
     segments: Segments
     model: ZoneModel
+    risk: float  # of a false call
+    gc_wave: float  # the SD of GC waves that were not corrected
     broad_size: float  # in bp: a shorter change that returns to normal is two changes
     least_probes: int  # fewer are no return to normal
     amplified: float  # the copies gained from which all levels are one state
@@ -66,9 +69,14 @@ class Joiner:
         if min(changes) >= self.amplified or max(changes) <= self.emptied:
             return True
         # Copies tell gains apart best, and log2 ratios losses.
-        heights = (piece.own.level - self.model.zone.expected_log2 for piece in (left, right))
+        heights = [piece.own.level - self.model.zone.expected_log2 for piece in (left, right)]
         if are_alike(*changes) and are_alike(*heights) and abs(changes[0] - changes[1]) < WHOLE_COPY:
             return True
+        nearer_each_other = abs(heights[0] - heights[1]) < min(map(abs, heights))
+        if nearer_each_other and self._is_change(left.own) and self._is_change(right.own):
+            # Each is nearer the other than normal. To cut such a change in two takes as much evidence as to call one.
+            may_be_gc = abs(left.own.level - right.own.level) < 2 * GC_WAVE_SDS * self.gc_wave
+            return may_be_gc or not is_step(left.own, right.own, self.segments.cautious_noise, self.risk)
         # Neighbours are parted by a breakpoint that has already stood its test.
         return left.rows.stop < right.rows.start and not is_step(left.own, right.own, self.segments.noise)
 
@@ -81,8 +89,8 @@ class Joiner:
         flanks = (self._reach(left), self._reach(right))
         if sum(map(self._reach, between)) > 2 * NESTED_SHARE * sum(flanks):
             return False
-        is_change = abs(change) > self._least_change(left, right)
-        interruptions = [piece for piece in between if not (is_change and self._change(piece) / change > 1)]
+        is_change = self._is_change(left.own.plus(right.own))
+        interruptions = [piece for piece in between if not (is_change and self._change(piece) * change > change**2)]
         if not interruptions:
             return True
         if sum(map(self._reach, interruptions)) > min(*flanks, NESTED_SHARE * sum(flanks)):
@@ -90,10 +98,9 @@ class Joiner:
         is_broad = self.segments.sums.positions.span(slice(left.rows.start, right.rows.stop)).size >= self.broad_size
         return is_broad or sum(piece.probes for piece in interruptions) < self.least_probes
 
-    def _least_change(self, left: Piece, right: Piece) -> float:
-        """In copies: flanks within three SDs of normal hold nothing, for noise has a direction too."""
-        zone = self.model.zone
-        return zone.change_at(zone.expected_log2 + 3 * self.segments.noise.sd(left.own.plus(right.own)))
+    def _is_change(self, stretch: Stretch) -> bool:
+        """Noise has a direction too."""
+        return abs(stretch.level - self.model.zone.expected_log2) > _DIRECTION_Z * self.segments.noise.sd(stretch)
 
     def _reach(self, piece: Piece) -> float:
         return self.segments.sums.between(piece.rows.start, piece.rows.stop).reach

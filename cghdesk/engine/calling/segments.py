@@ -1,40 +1,65 @@
-"""A sample's noise and its standing breakpoints. Each is found with the help of the other."""
+"""A sample's noise and its standing breakpoints. Each is found with the help of the other.
 
-from dataclasses import dataclass
+The search can settle in two places. If it begins by trusting every cut of the segmenter, crowded changes cannot pass
+for waves, but a few waves pass for changes. If it begins by trusting none, and comes to trust only sure ones, it is
+the other way round. The first decides what is found, and the second what is sure enough to be called.
+"""
+
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.calling.breakpoints import standing_breaks
+from cghdesk.engine.calling.breakpoints import sharpen, standing_breaks
+from cghdesk.engine.calling.constants import CAUTIOUS_UNEVEN_RESPONSE, FALSE_BREAKPOINTS, FALSE_SURE_BREAKPOINTS
 from cghdesk.engine.calling.noise_model import NoiseModel, measure_noise
 from cghdesk.engine.calling.sums import Stretch, Sums
+from cghdesk.engine.calling.tails import Tails, fit_tails
 from cghdesk.model.probes import Integers
 from cghdesk.model.results import Noise
 
 _MOST_ROUNDS = 6
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Segments:
     sums: Sums
-    noise: NoiseModel
     breaks: Integers  # those that stand, with the edges of the zones
-    measured: Noise  # whatever the limit on waves
+    tails: Tails
+    noise: NoiseModel
+    cautious_noise: NoiseModel
+    measured: Noise  # the cautious noise, whatever the limit on waves
 
     def within(self, rows: slice) -> list[tuple[slice, Stretch]]:
         """The segments of a zone or a chromosome."""
         breaks = self.breaks[(self.breaks >= rows.start) & (self.breaks <= rows.stop)].tolist()
         return [(slice(first, stop), self.sums.between(first, stop)) for first, stop in pairwise(breaks)]
 
+    @property
+    def cautious(self) -> "Segments":
+        return replace(self, noise=self.cautious_noise)
 
-def find_segments(sums: Sums, breaks: Integers, edges: Integers, wave_limit: float) -> Segments:
-    """The noise is measured again without the breakpoints that stand, until they stay the same."""
-    standing = edges
-    for _ in range(_MOST_ROUNDS):
-        earlier = standing
-        measured = measure_noise(sums, earlier)
-        noise = measured.with_waves_up_to(wave_limit)
-        standing = standing_breaks(sums, noise, breaks, edges)
-        if np.array_equal(standing, earlier):
-            break
-    return Segments(sums, noise, standing, measured.by_length())
+
+def find_segments(sums: Sums, breaks: Integers, edges: Integers, wave_limit: float, tumour: bool) -> Segments:
+    """A tumour is expected to be crowded with changes, so there the first search alone counts."""
+
+    def settle(trusted: Integers, risk: float) -> tuple[Integers, NoiseModel]:
+        """The noise is measured again without the breakpoints that stand, until they stay the same."""
+        for _ in range(_MOST_ROUNDS):
+            noise = measure_noise(sums, trusted)
+            earlier = trusted
+            trusted = standing_breaks(sums, noise.with_waves_up_to(wave_limit), breaks, edges, risk)
+            if np.array_equal(trusted, earlier):
+                break
+        return trusted, noise
+
+    standing, noise = settle(breaks, FALSE_BREAKPOINTS)
+    cautious = noise if tumour or len(standing) == len(edges) else settle(edges, FALSE_SURE_BREAKPOINTS)[1]
+    return Segments(
+        sums=sums,
+        breaks=sharpen(sums, noise, standing, edges),
+        tails=fit_tails(sums, standing),
+        noise=noise.with_waves_up_to(wave_limit),
+        cautious_noise=replace(cautious.with_waves_up_to(wave_limit), uneven=CAUTIOUS_UNEVEN_RESPONSE),
+        measured=cautious.by_length(),
+    )

@@ -3,14 +3,18 @@
 from dataclasses import replace
 
 from cghdesk.engine.calling.base import Change, Segmented
+from cghdesk.engine.calling.constants import WHOLE_COPY
 from cghdesk.engine.calling.pieces import are_alike
-from cghdesk.engine.copy_number.zones import ZoneModel
+from cghdesk.engine.copy_number.zones import SHIFTED, ZoneModel
+from cghdesk.engine.pseudoautosomal import is_x_transposed
+from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Direction, Reason
 from cghdesk.model.chromosomes import X, Y, is_autosome
 
 
-def complete_sex_chromosomes(sample: Segmented, changes: list[Change]) -> list[Change]:
+def complete_sex_chromosomes(sample: Segmented, changes: list[Change], genome: Genome | None) -> list[Change]:
     positions = sample.positions
+    changes = [kept for change in changes if (kept := _unless_transposed(sample, change, genome))]
     completed = [change for change in changes if is_autosome(positions.chrom_of(change.rows.start))]
     for chrom in (X, Y):
         models = [model for model in sample.copies.zones if model.zone.chrom == chrom]
@@ -22,6 +26,19 @@ def complete_sex_chromosomes(sample: Segmented, changes: list[Change]) -> list[C
     return completed
 
 
+def _unless_transposed(sample: Segmented, change: Change, genome: Genome | None) -> Change | None:
+    """Against the other sex, the X-transposed region leans towards zero in everyone. A whole copy is worth a look."""
+    pairing = sample.copies.sexes.pairing
+    same_sex = pairing.assessed and pairing.sample == pairing.reference
+    if same_sex or not is_x_transposed(sample.positions.span(change.rows), genome):
+        return change
+    expected = _model_of(sample, change).zone.expected_log2
+    towards_zero = Direction.LOSS if expected > 0 else Direction.GAIN
+    if change.direction is not towards_zero or abs(expected) < SHIFTED:
+        return change
+    return replace(change, reason=Reason.X_TRANSPOSED) if abs(_copies_changed(sample, change)) >= WHOLE_COPY else None
+
+
 def _with_count(sample: Segmented, main: ZoneModel, changes: list[Change]) -> list[Change]:
     """X, Y and the pseudo-autosomal regions together can show a count that none of them shows alone."""
     sexes = sample.copies.sexes
@@ -30,11 +47,14 @@ def _with_count(sample: Segmented, main: ZoneModel, changes: list[Change]) -> li
         direction = Direction.GAIN if count.copies > count.normal else Direction.LOSS
         in_main = [change for change in changes if main.rows.start <= change.rows.start < main.rows.stop]
         shown = sum(change.rows.stop - change.rows.start for change in in_main if change.direction is direction)
-        if 2 * shown < main.rows.stop - main.rows.start if count.uniform else not in_main:
+        is_shown = 2 * shown >= main.rows.stop - main.rows.start if count.uniform else bool(in_main)
+        other_sex = sexes.pairing.sample != sexes.pairing.reference
+        # Against the same sex the caller's own test is the better one, so only a sure count overrules it.
+        if not is_shown and (other_sex or count.sure or sexes.is_mixture):
             reason = Reason.COUNTED if count.sure else Reason.UNSURE
             changes = [change for change in changes if change.rows != main.rows]
             changes.insert(0, Change(rows=main.rows, direction=direction, reason=reason))
-        elif not count.sure and sexes.pairing.sample != sexes.pairing.reference:
+        elif other_sex and not count.sure:
             # The expected level rests on the count, so the caller's own test says nothing more.
             changes = _whole_as(changes, main, Reason.UNSURE)
     return _whole_as(changes, main, Reason.MIXTURE) if sexes.is_mixture else changes

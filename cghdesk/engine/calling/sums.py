@@ -9,6 +9,7 @@ import numpy as np
 from cghdesk.engine.calling.constants import CLUSTER_PROBES
 from cghdesk.engine.robust import LEAST_SD, autosomal_mask, block_breaks, partial_sums, probe_sd, smooth_outliers
 from cghdesk.engine.spacing import spacing_of
+from cghdesk.model.chromosomes import Y
 from cghdesk.model.probes import Floats, Integers, Positions
 
 _LOCAL_PROBES = 50  # the noise of a place is that of so many probes around it
@@ -46,6 +47,10 @@ class Sums:
 
     def between(self, first: int, stop: int) -> Stretch:
         return Stretch(*(self.table[stop] - self.table[first]).tolist())
+
+    def levels_between(self, breaks: Integers) -> Floats:
+        sums = Stretch(*np.diff(self.table[breaks], axis=0).T)
+        return np.asarray(sums.level)
 
 
 def sum_up(positions: Positions, values: Floats, edges: Integers, gc: Floats) -> Sums:
@@ -95,6 +100,10 @@ def _local_noise(positions: Positions, values: Floats, edges: Integers) -> Float
     steps = np.abs(np.diff(values, append=values[-1]))
     usual = max(float(np.median(steps[autosomal_mask(positions)])), LEAST_SD)
     by_zone = _least_median(steps, edges)
+    on_y = positions.on(Y)
+    if on_y.stop - on_y.start > 2:
+        # Y has few probes, and is noisy far more often than not.
+        by_zone[on_y] = np.median(steps[on_y][:-1])
     by_block = _least_median(steps, block_breaks(edges, _LOCAL_PROBES))
     return np.maximum(np.maximum(by_zone, by_block) / usual, 1) ** 2
 

@@ -13,6 +13,7 @@ from scipy.special import logsumexp
 
 from cghdesk.engine.copy_number.response import RESPONSES, STRAY, Level, cross_hybridization, ideal_log2, log_density
 from cghdesk.model.chromosomes import X
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import Floats, Mask
 from cghdesk.model.results import Sex
 
@@ -30,20 +31,24 @@ _MOSAICS = (
 )
 _MIXTURE = ((1, 1), (2, 0))
 _CELL_SHARES = np.linspace(0.1, 0.9, 17)
-# The odds of each abnormal complement against a normal one. A rare one has a tenth of them.
-_ODDS = 0.01
-_ODDS_IN_A_TUMOUR = 0.2
-_ODDS_OF_A_MIXTURE = 0.03  # maternal cells in a male fetus are commoner than any mosaic
+# The odds of each aneuploidy against a normal complement, and those of each mosaic. A rare one has a tenth of them.
+_ODDS = {
+    SampleKind.CONSTITUTIONAL: (0.01, 0.01),
+    SampleKind.TUMOUR: (0.2, 0.2),
+    SampleKind.SINGLE_CELL: (0.01, 0.001),  # one cell is no mosaic, but the preset also serves biopsies
+}
+_MIXTURE_ODDS = 3  # times a mosaic's: maternal cells in a male fetus are commoner than any
 
 # In log2: how far each may lie off although all is normal, for it is dimmer or richer in GC than the autosomes.
 X_SD = 0.03
 Y_SD = 0.05
-_PAR_SD = 0.06
-_PAR_CHANGED = 0.001  # the density, for each log2, of a pseudo-autosomal region with a change of its own
+_PAR_SD = 0.035
+_PAR_CHANGED = 1e-4  # the density, for each log2, of a pseudo-autosomal region with a change of its own
+_PAR_MISPLACED = 0.01  # and of probes that are only thought to lie in one
 
-# Y's probes cross-hybridize in their own measure: in real arrays, from a ninth of the others' to several times it.
+# Y's probes cross-hybridize in their own measure: on real arrays, down to a ninth of what X shows, and seldom more.
 _Y_STEPS = np.linspace(-2.5, 2.5, 11)  # in SDs
-_Y_FACTOR = 3.0  # for one SD
+_Y_FACTORS = (3.0, 1.5)  # for one SD down, and one up
 LEAST_Y_CROSS_HYBRIDIZATION = 0.03
 _MOST_Y_CROSS_HYBRIDIZATION = 2.5
 _Y_BRIGHTNESS_FACTOR = 1.37  # for one SD: how far a design's Y is brighter or dimmer than one autosomal copy
@@ -58,7 +63,9 @@ Y_BACKGROUND = 0.05
 class SexEvidence:
     x: tuple[Level, ...]  # its large segments; none without probes
     y: tuple[Level, ...]
+    y_is_partial: bool = False  # a part of it is there and a part is not, however small either is
     par: Level | None
+    par_is_exact: bool = False  # without a build, its probes are only those near the end of X
     y_by_brightness: bool  # Y's level is then log2(1 + copies), and the reference is female
     reference_has_y: bool | None  # by its brightness; None where that cannot tell
 
@@ -91,13 +98,13 @@ class Complements:
 
 
 @cache
-def complements(tumour: bool) -> Complements:
-    odds = _ODDS_IN_A_TUMOUR if tumour else _ODDS
+def complements(kind: SampleKind) -> Complements:
+    odds, mosaic_odds = _ODDS[kind]
     rows: list[tuple[float, float, float]] = [(x, y, 1) for x, y in NORMAL_COPIES.values()]
     rows += [(x, y, odds) for x, y in _ANEUPLOID]
     rows += [(x, y, odds / 10) for x, y in _RARE]
     for one, other in (*_MOSAICS, _MIXTURE):
-        own_odds = _ODDS_OF_A_MIXTURE if (one, other) == _MIXTURE else odds
+        own_odds = mosaic_odds * (_MIXTURE_ODDS if (one, other) == _MIXTURE else 1)
         for share in _CELL_SHARES:
             x, y = np.round(np.add(one, share * np.subtract(other, one)), 2)
             rows.append((x, y, own_odds / len(_CELL_SHARES)))
@@ -115,7 +122,7 @@ def log_likelihood(evidence: SexEvidence, candidates: Complements, reference: Se
     if evidence.par:
         expected_par = ideal_log2(x + y, 2, k)
         at_count = _at_any_level((evidence.par,), expected_par, np.hypot(_PAR_SD, STRAY * expected_par))
-        total = total + np.logaddexp(at_count, np.log(_PAR_CHANGED))
+        total = total + np.logaddexp(at_count, np.log(_PAR_CHANGED if evidence.par_is_exact else _PAR_MISPLACED))
     if reference == "female" and any(level.log2 < _LOWEST_Y_AGAINST_A_FEMALE for level in evidence.y):
         total = total + np.log(_IMPOSSIBLE)
     return total + _y_likelihood(evidence, y, reference, k)
@@ -135,7 +142,11 @@ def _y_likelihood(evidence: SexEvidence, y: Floats, reference: Sex, k: Floats) -
     if evidence.y_by_brightness:
         own_k = _Y_BRIGHTNESS_FACTOR**steps
     else:
-        own_k = np.clip((k + Y_BACKGROUND) * _Y_FACTOR**steps, LEAST_Y_CROSS_HYBRIDIZATION, _MOST_Y_CROSS_HYBRIDIZATION)
+        own_k = np.clip(
+            (k + Y_BACKGROUND) * np.where(steps < 0, *_Y_FACTORS) ** steps,
+            LEAST_Y_CROSS_HYBRIDIZATION,
+            _MOST_Y_CROSS_HYBRIDIZATION,
+        )
     expected = ideal_log2(y, NORMAL_COPIES[reference][1], own_k)
     sd = np.hypot(Y_SD, STRAY * expected)
     sd = np.where(y == 0, np.hypot(sd, absent_y_sd(own_k)), sd)

@@ -1,10 +1,11 @@
 """One model of copies for a sample: its response, its X and Y, and from them the normal level of every zone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cghdesk.engine.calling.breakpoints import is_step
+from cghdesk.engine.calling.constants import FALSE_SURE_BREAKPOINTS
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.calling.sums import Stretch
 from cghdesk.engine.copy_number.complements import SexEvidence
@@ -19,16 +20,17 @@ from cghdesk.engine.copy_number.response import (
 )
 from cghdesk.engine.copy_number.sexes import Sexes, SexFit, fit_sexes
 from cghdesk.engine.copy_number.zones import ZoneModel, model_zones
-from cghdesk.engine.pseudoautosomal import pseudoautosomal_regions, sex_linked
+from cghdesk.engine.pseudoautosomal import is_x_transposed, pseudoautosomal_regions, sex_linked
 from cghdesk.engine.robust import autosomal_mask
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.panels import Panel
-from cghdesk.model.probes import Mask
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.results import Response, ResponseSource
 
 _LEAST_PROBES = 3  # for a level of X, Y or the pseudo-autosomal regions
 _LEAST_SHARE = 0.1  # of X or Y: a smaller part is a change within it, whatever its level
+_NEAR_REFERENCE = 0.25  # log2
 _CLEAR_Z = 8.0  # a change that only just passed is higher than its truth, so only plain ones speak for the response
 _CLEAR_LOG2 = 0.2  # a lower one is no whole copy on any array
 _CLEAR_PROBES = 5
@@ -47,9 +49,10 @@ def fit_copies(
     panel: Panel | None,
     *,
     stated: Sexes,
-    tumour: bool,
+    kind: SampleKind,
     reference_has_y: bool | None,
 ) -> CopyModel:
+    tumour = kind is SampleKind.TUMOUR
     # A tumour's changes are diluted by normal cells, which no ratio tells from a poor response.
     changes = [] if tumour else _clear_changes(segments)
     of_changes = evidence_of_changes(changes)
@@ -57,7 +60,7 @@ def fit_copies(
     known = PRIOR if of_panel is None else PRIOR + of_panel
 
     evidence = _sex_evidence(segments, genome, reference_has_y)
-    sexes = fit_sexes(evidence, known + of_changes, stated, tumour)
+    sexes = fit_sexes(evidence, known + of_changes, stated, kind)
     other_sex = bool(sexes.counts) and sexes.pairing.sample != sexes.pairing.reference
     if other_sex and (sexes.is_normal or not tumour):
         response = best_response(sexes.response_posterior, ResponseSource.SEX_CHROMOSOMES)
@@ -95,30 +98,45 @@ def _sex_evidence(segments: Segments, genome: Genome | None, reference_has_y: bo
     pars = [positions.within(region) for region in pseudoautosomal_regions(positions, X, genome)]
     par = max(pars, key=lambda rows: rows.stop - rows.start, default=slice(0, 0))
     has_par = par.stop - par.start >= _LEAST_PROBES
+    on_y = _sex_linked_levels(segments, Y, genome)
     return SexEvidence(
-        x=_main_levels(segments, sex_linked(positions, X, genome)),
-        y=_main_levels(segments, sex_linked(positions, Y, genome)),
-        par=max(_levels(segments, par), key=lambda level: level.share) if has_par else None,
+        x=_large(_sex_linked_levels(segments, X, genome)),
+        y=_large(on_y),
+        y_is_partial=_is_partly_present(on_y, against_female=reference_has_y is False),
+        par=max(_levels(segments, par, genome), key=lambda level: level.share) if has_par else None,
+        par_is_exact=bool(genome and genome.has("par")),
         y_by_brightness=reference_has_y is False,
         reference_has_y=reference_has_y,
     )
 
 
-def _main_levels(segments: Segments, linked: Mask) -> tuple[Level, ...]:
-    rows = np.flatnonzero(linked)
-    if len(rows) < _LEAST_PROBES:
-        return ()
-    levels = _levels(segments, slice(int(rows[0]), int(rows[-1]) + 1))
-    least_share = min(_LEAST_SHARE, max(level.share for level in levels))
-    return tuple(level for level in levels if level.share >= least_share)
+def _sex_linked_levels(segments: Segments, chrom: str, genome: Genome | None) -> list[Level]:
+    rows = np.flatnonzero(sex_linked(segments.sums.positions, chrom, genome))
+    return _levels(segments, slice(int(rows[0]), int(rows[-1]) + 1), genome) if len(rows) >= _LEAST_PROBES else []
 
 
-def _levels(segments: Segments, rows: slice) -> list[Level]:
-    """The distinct levels of a zone. Segments with no step between them are pooled, wherever they lie."""
+def _is_partly_present(on_y: list[Level], against_female: bool) -> bool:
+    """Whether Y has one level near the reference's and another far below, or against a female far above."""
+    near = any(abs(level.log2) < _NEAR_REFERENCE for level in on_y)
+    sign = 1 if against_female else -1
+    return near and any(sign * level.log2 > 2 * _NEAR_REFERENCE for level in on_y)
+
+
+def _large(levels: list[Level]) -> tuple[Level, ...]:
+    largest = max((level.share for level in levels), default=0)
+    return tuple(level for level in levels if level.share >= min(_LEAST_SHARE, largest))
+
+
+def _levels(segments: Segments, rows: slice, genome: Genome | None) -> list[Level]:
+    """The distinct levels of a zone. Segments with no sure step between them are pooled, wherever they lie."""
+    # Only this zone's places are tried.
+    noise = replace(segments.cautious_noise, probes=rows.stop - rows.start)
     pooled: list[Stretch] = []
-    for stretch in sorted((stretch for _, stretch in segments.within(rows)), key=lambda stretch: -stretch.reach):
+    span = segments.sums.positions.span
+    telling = [stretch for own, stretch in segments.within(rows) if not is_x_transposed(span(own), genome)]
+    for stretch in sorted(telling, key=lambda stretch: -stretch.reach):
         for number, larger in enumerate(pooled):
-            if not is_step(larger, stretch, segments.noise):
+            if not is_step(larger, stretch, noise, FALSE_SURE_BREAKPOINTS):
                 pooled[number] = larger.plus(stretch)
                 break
         else:

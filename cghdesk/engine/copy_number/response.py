@@ -22,7 +22,7 @@ RESPONSES = np.linspace(0.5, 1, 26)  # from poor amplified runs, where a trisomy
 _USUAL_RESPONSE = 0.9  # good oligo arrays show 0.95, and BACs 0.7 to 0.9
 _RESPONSE_SD = 0.13
 PRIOR = -0.5 * ((RESPONSES - _USUAL_RESPONSE) / _RESPONSE_SD) ** 2
-_UNLIKELY = 0.05
+_UNLIKELY = 0.02
 
 STRAY = 0.1
 """Any one region responds in its own way, and strays from the array's model by this share of its log2 ratio."""

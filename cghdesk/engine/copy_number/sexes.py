@@ -8,6 +8,7 @@ from scipy.special import logsumexp
 from cghdesk.engine.copy_number.complements import NORMAL_COPIES, Complements, SexEvidence, complements, log_likelihood
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import Floats, Mask
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Pairing, Sex
@@ -22,7 +23,8 @@ _CONFLICT = 9.0  # more than the rarity of a mosaic gives
 _LEAST_CELLS_OF_STATED_SEX = 0.3  # with fewer, a swapped sample is likelier than a mosaic
 
 _POSSIBLE = 0.25  # the chance from which an abnormal count is shown
-_SURE = 0.99
+_SURE = 0.95
+_RIVAL_FIT = 0.3  # likelihood ratio
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Count:
 
     copies: float
     normal: int
-    sure: bool
+    sure: bool  # that it is not the normal count
     uniform: bool  # the whole chromosome has this count, and not just a large part of it
 
 
@@ -56,8 +58,9 @@ class SexFit:
         return all(count.copies == count.normal for count in self.counts.values())
 
 
-def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, tumour: bool) -> SexFit:
-    candidates = complements(tumour)
+def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, kind: SampleKind) -> SexFit:
+    tumour = kind is SampleKind.TUMOUR
+    candidates = complements(kind)
     # The axes are the reference's sex, the complement and the response.
     joint = np.array([log_likelihood(evidence, candidates, reference) for reference in _SEXES])
     joint += candidates.log_prior[:, None] + response_evidence
@@ -75,7 +78,8 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, t
         if sex == "auto":
             continue
         conflicts = posterior[allowed].max() - posterior[allowed & fits].max() > _CONFLICT
-        if conflicts:
+        # With a part of Y, a person of either sex is a finding and no swap.
+        if conflicts and not (who == "sample" and evidence.y_is_partial):
             reading = _readings(np.where(allowed, posterior, -np.inf), candidates)
             flags.append(_conflict_flag(who, sex, reading, evidence, tumour))
         if who == "reference" or not conflicts:
@@ -92,12 +96,9 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, t
         flags.append(_open_flag(posterior, candidates, evidence))
     else:
         chances = np.exp(posterior[_SEXES.index(pairing.reference)] - logsumexp(posterior))
-        normal_x, normal_y = NORMAL_COPIES[pairing.sample]
-        counts = {
-            X: _count(candidates.x, normal_x, chances, evidence.is_uniform(X)),
-            Y: _count(candidates.y, normal_y, chances, evidence.is_uniform(Y)),
-        }
-        is_mixture = not tumour and bool(chances[candidates.is_mixture].sum() > _POSSIBLE * chances.sum())
+        counts = _counts(candidates, chances, pairing.sample, evidence)
+        may_be_mixed = chances[candidates.is_mixture].sum() > _POSSIBLE * chances.sum()
+        is_mixture = bool(may_be_mixed and evidence.y and not tumour)
         flags += _count_flags(evidence, pairing, counts, is_mixture)
     return SexFit(
         pairing=pairing,
@@ -119,23 +120,27 @@ def _could_be(candidates: Complements, sex: str, tumour: bool) -> Mask:
 
 
 def _rivals(posterior: Floats, candidates: Complements) -> Mask:
-    """The best reading, and the others that the array does not rule out.
+    """The best complement for each reference, and the others, as far as the array does not rule them out.
 
     Beside every whole complement lie mosaics that fit nearly as well, so those are no rivals.
     """
-    rivals = (posterior >= posterior.max() - _SETTLED) & candidates.is_whole
-    return rivals | (posterior == posterior.max())
+    is_best = posterior == posterior.max(axis=1, keepdims=True)
+    best_is_whole = candidates.is_whole[np.argmax(posterior.max(axis=0))]
+    contenders = candidates.is_whole if best_is_whole else is_best
+    rivals: Mask = contenders & (posterior >= posterior.max() - _SETTLED)
+    return rivals
 
 
 def _pairing(posterior: Floats, candidates: Complements, stated: Sexes, evidence: SexEvidence, tumour: bool) -> Pairing:
     references, rows = np.nonzero(_rivals(posterior, candidates))
+    if len(set(references)) == 1 and not evidence.is_uniform(Y):
+        # A part of Y is gained in a female or lost in a male. Either way it is found, so the likelier will do.
+        rows = np.argmax(posterior.max(axis=0), keepdims=True)
     sample_sexes = {_SEXES[int(is_male)] for is_male in candidates.is_male[rows]}
-    best = np.argmax(posterior.max(axis=0))
-    if not candidates.is_whole[best] or (len(set(references)) == 1 and not evidence.is_uniform(Y)):
-        # No normal complement explains the array, so no change can hide behind the choice.
-        sample_sexes = {_SEXES[int(candidates.is_male[best])]}
-    if tumour and (candidates.x[rows] + candidates.y[rows] == 1).any():
-        sample_sexes = set(_SEXES)  # a single X is left of either sex
+    single_x = (candidates.x[rows] + candidates.y[rows] == 1).any()
+    if (tumour and single_x) or not (evidence.y or candidates.is_whole[rows].all()):
+        # A tumour of either sex can be left with one X, and without probes on Y a mosaic can be of either.
+        sample_sexes = set(_SEXES)
     reference_sexes = {_SEXES[reference] for reference in references}
     return Pairing(
         _only_sex(sample_sexes, stated.sex), _only_sex(reference_sexes, stated.reference_sex), _in_words(evidence)
@@ -149,12 +154,31 @@ def _only_sex(fitting: set[Sex], stated: str) -> Sex:
     return "unsure"
 
 
-def _count(copies: Floats, normal: int, chances: Floats, uniform: bool) -> Count:
-    abnormal = copies != normal
-    chance = chances[abnormal].sum() / chances.sum()
-    if chance < _POSSIBLE:
-        return Count(normal, normal, sure=True, uniform=uniform)
-    return Count(float(copies[np.argmax(chances * abnormal)]), normal, sure=bool(chance > _SURE), uniform=uniform)
+def _counts(candidates: Complements, chances: Floats, sex: Sex, evidence: SexEvidence) -> dict[str, Count]:
+    """The chromosome that is likelier abnormal is counted first, and the other given that count."""
+    copies = {X: candidates.x, Y: candidates.y}
+    normal = dict(zip((X, Y), NORMAL_COPIES[sex], strict=True))
+    counts = {}
+    for chrom in sorted((X, Y), key=lambda chrom: chances[copies[chrom] == normal[chrom]].sum()):
+        abnormal = chances * (copies[chrom] != normal[chrom])
+        chance = abnormal.sum() / chances.sum()
+        count = float(copies[chrom][np.argmax(abnormal)]) if chance >= _POSSIBLE else normal[chrom]
+        if chrom == X and count == normal[chrom]:
+            count = _rival_count_of_x(candidates, chances, normal[chrom])
+        counts[chrom] = Count(count, normal[chrom], sure=bool(chance > _SURE), uniform=evidence.is_uniform(chrom))
+        chances = chances * (copies[chrom] == count)
+    return counts
+
+
+def _rival_count_of_x(candidates: Complements, chances: Floats, normal: int) -> float:
+    """A whole number of X that fits nearly as well as the normal one is shown, however rare it is.
+
+    Against a male reference, XXX on a poor array has the X ratio of XX on a good one.
+    """
+    fits = chances / np.exp(candidates.log_prior) * candidates.is_whole
+    is_normal = candidates.x == normal
+    rival = np.argmax(fits * ~is_normal)
+    return float(candidates.x[rival]) if fits[rival] > _RIVAL_FIT * fits[is_normal].max() else normal
 
 
 def _conflict_flag(who: str, sex: str, reading: str, evidence: SexEvidence, tumour: bool) -> Flag:
@@ -172,7 +196,7 @@ def _open_flag(posterior: Floats, candidates: Complements, evidence: SexEvidence
         "State the sexes to have X and Y counted."
     )
     is_normal = candidates.log_prior == 0
-    normal_fits = (_rivals(posterior, candidates) & is_normal).any()
+    normal_fits = posterior[:, is_normal].max() >= posterior.max() - _SETTLED
     return Flag(FlagKind.SEX_NOT_ASSESSED, detail, QcStatus.PASS if normal_fits else QcStatus.REVIEW)
 
 

@@ -22,7 +22,7 @@ from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
 from cghdesk.model.probes import Floats, Positions
 
-_SHIFTED = 0.2  # log2: a chromosome that lies further from zero differs from the reference's
+SHIFTED = 0.2  # log2: a chromosome that lies further from zero differs from the reference's
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ def model_zones(
             else:
                 model = _x_model(model, evidence, fit) if chrom == X else _y_model(model, evidence, fit)
                 # Somewhere in such an end the normal level changes, and without a build none knows where.
-                if in_par and (abs(model.zone.expected_log2) > _SHIFTED or model.zone.normal_copies == 0):
+                steps = abs(model.zone.expected_log2) > SHIFTED or model.zone.normal_copies == 0 or not fit.is_normal
+                if in_par and steps:
                     model = replace(model, zone=replace(model.zone, assessed=False))
         models.append(model)
     return tuple(models)
@@ -79,9 +80,9 @@ def _follows_y(own: Floats, on_y: Floats, evidence: SexEvidence) -> bool:
         return False
     level = float(np.median(own))
     y_level = float(np.median(on_y))
-    if evidence.y_by_brightness and y_level <= _SHIFTED:
+    if evidence.y_by_brightness and y_level <= SHIFTED:
         return False
-    return abs(y_level) > _SHIFTED and abs(level - y_level) < abs(level)
+    return abs(y_level) > SHIFTED and abs(level - y_level) < abs(level)
 
 
 def _par_level(zone: Zone, fit: SexFit) -> float | None:
@@ -95,8 +96,10 @@ def _main(levels: Iterable[Level]) -> float:
     return max(levels, key=lambda level: level.share, default=Level(0, 0)).log2
 
 
-def _nearest(levels: tuple[Level, ...], log2: float) -> float:
-    return min(levels, key=lambda level: abs(level.log2 - log2)).log2
+def _at_count(levels: tuple[Level, ...], log2: float) -> float:
+    """The largest part of X that lies about where its count should, or else the nearest."""
+    near = [level for level in levels if abs(level.log2 - log2) < 2 * np.hypot(X_SD, STRAY * log2)]
+    return _main(near) if near else min(levels, key=lambda level: abs(level.log2 - log2)).log2
 
 
 def _x_model(model: ZoneModel, evidence: SexEvidence, fit: SexFit) -> ZoneModel:
@@ -108,7 +111,7 @@ def _x_model(model: ZoneModel, evidence: SexEvidence, fit: SexFit) -> ZoneModel:
     zone = replace(zone, normal_copies=count.normal)
     if fit.pairing.sample != fit.pairing.reference:
         k = zone.cross_hybridization
-        own = _nearest(evidence.x, np.log2((count.copies + k) / (NORMAL_COPIES[fit.pairing.reference][0] + k)))
+        own = _at_count(evidence.x, np.log2((count.copies + k) / (NORMAL_COPIES[fit.pairing.reference][0] + k)))
         zone = replace(zone, expected_log2=own - zone.level_of(count.copies))
     # With two copies in both channels, X is as bright as an autosome, and is normalized as well.
     return replace(model, zone=zone, sd=0 if fit.pairing.sample == fit.pairing.reference == "female" else X_SD)
@@ -137,10 +140,11 @@ def _y_model(model: ZoneModel, evidence: SexEvidence, fit: SexFit) -> ZoneModel:
 
 def _y_against_a_male(zone: Zone, evidence: SexEvidence, count: Count) -> Zone:
     """Where Y is missing or few, its level gives its own cross-hybridization: the ratio is (y + k) / (1 + k)."""
-    lowest = 2 ** min(level.log2 for level in evidence.y)
+    lowest = min(level.log2 for level in evidence.y)
+    ratio = 2 ** _main(level for level in evidence.y if level.log2 <= lowest / 3)
     k = zone.cross_hybridization
-    if count.copies < 1 and lowest < 2**-_SHIFTED:
-        k = (lowest - count.copies) / (1 - lowest)
+    if count.copies < 1 and ratio < 2**-SHIFTED:
+        k = (ratio - count.copies) / (1 - ratio)
     k = max(k, LEAST_Y_CROSS_HYBRIDIZATION if count.copies else 1e-3)
     expected = float(np.log2(k / (1 + k))) if count.normal == 0 else 0.0
     return replace(zone, expected_log2=expected, cross_hybridization=k)
@@ -151,6 +155,6 @@ def _y_against_a_female(zone: Zone, evidence: SexEvidence, count: Count) -> Zone
     highest = max(level.log2 for level in evidence.y)
     present = _main(level for level in evidence.y if level.log2 > highest / 3)
     k = 1.0 if evidence.y_by_brightness else max(zone.cross_hybridization, LEAST_Y_CROSS_HYBRIDIZATION)
-    if count.copies > 0 and highest > _SHIFTED:
+    if count.copies > 0 and highest > SHIFTED:
         k = count.copies / (2**present - 1)
     return replace(zone, expected_log2=float(np.log2(1 + count.normal / k)), cross_hybridization=k)

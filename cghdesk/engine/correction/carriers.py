@@ -10,11 +10,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.noise import noise_of_normal
+from cghdesk.engine.correction.scatter import scatter_by_length
+from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs, means_between, partial_sums, winsorized_sd
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.spacing import spacing_of
-from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.progress import Progress
@@ -57,7 +57,7 @@ def even_blocks(positions: Positions, blocks: Integers) -> Mask:
 
 
 def _noise(means: Floats, offsets: Integers, even: Mask) -> Noise:
-    return noise_of_normal(means[even], np.searchsorted(np.flatnonzero(even), offsets), len(means))
+    return scatter_by_length(means[even], np.searchsorted(np.flatnonzero(even), offsets), len(means))
 
 
 class ArtefactModel:

@@ -12,11 +12,11 @@ from cghdesk.engine.correction.carriers import LEAST_COPY_STEP
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, match_keys, place_keys
 from cghdesk.engine.correction.shared_changes import shared_changes
 from cghdesk.engine.profile import Profile
+from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.robust import dlrs, means_between, median_running_mean, smooth_outliers
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.spacing import fit_mask, spacing_of, thin
 from cghdesk.engine.step import StepOutput
-from cghdesk.engine.zones import sex_linked
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import Flag, FlagKind

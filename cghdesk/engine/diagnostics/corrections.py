@@ -3,7 +3,7 @@
 import numpy as np
 
 from cghdesk.engine.diagnostics.figures import Figure, Series, density
-from cghdesk.engine.noise import HurstMethod, fluctuation, log_slope, variance_spacing
+from cghdesk.engine.hurst import HurstMethod, fluctuation, log_slope, variance_spacing
 from cghdesk.engine.robust import LEAST_PROBES, LEAST_SD, autosomal_mask, mad_sd
 from cghdesk.model.probes import Floats
 from cghdesk.model.regions import size_text

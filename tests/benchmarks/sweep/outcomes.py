@@ -148,8 +148,7 @@ def _new_findings(result, normal_result):
 
 
 def _usable_probes(change, design, result):
-    """All of Y's count: where the reference has no Y the filter drops them, but their test channel still shows."""
-    rows = (design if result is None or change.chrom == Y else result.positions).within(change)
+    rows = (design if result is None else result.positions).within(change)
     return rows.stop - rows.start
 
 
@@ -180,4 +179,7 @@ def _sex_mosaic(drawn):
     if drawn.kind not in SEX_MOSAICS:
         return None
     steps = " ".join(f"{'+' if change.step > 0 else '−'}{change.chrom[3:]}" for change in drawn.changes)
-    return f"{drawn.array.sex} {steps}", drawn.array.reference_sex, drawn.changes[0].cells
+    reference = drawn.array.reference_sex
+    if reference != drawn.array.sex:
+        reference += ", with PAR" if drawn.array.layout.pseudoautosomal else ", no PAR"
+    return f"{drawn.array.sex} {steps}", reference, drawn.changes[0].cells

@@ -17,6 +17,12 @@ _DEEPEST_SIGNAL = 2.0**-7  # of the channel's median: the floor where the file g
 _DARK_SHARE = 0.9  # of the test channel's spots: no deletion leaves so many weak
 _WEAK_REFERENCE = "weak reference"
 
+# Runs of zeros in a table of ratios
+_MOST_REPEATS = 0.5  # of neighbours: with more, it is a table of segment means, which QC refuses as such
+_ZERO_EXCESS = 1.5  # times the commonest other value: zero is the peak
+_FALSE_RUNS = 0.001  # on an array
+_LEAST_ZERO_RUN = 5
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -144,7 +150,21 @@ def _bounded_changes(test: Channel, reference: Channel, log2: Floats) -> Mask:
 def _table_ratios(probes: Probes, swap: bool) -> Floats:
     assert probes.log2 is not None
     log2 = np.where(np.isfinite(probes.log2), probes.log2, np.nan).astype(np.float64)
+    log2[_filled_with_zeros(log2)] = np.nan
     return -log2 if swap else log2
+
+
+def _filled_with_zeros(log2: Floats) -> Mask:
+    """The runs of exact zeros that are too long for chance, and so stand for missing values."""
+    is_zero = log2 == 0
+    if not is_zero.any() or np.mean(log2[1:] == log2[:-1]) > _MOST_REPEATS:
+        return np.zeros(len(log2), bool)
+    # Rounding gives zeros too, about as often as it gives the commonest other value.
+    counts = np.unique(log2[np.isfinite(log2) & ~is_zero], return_counts=True)[1]
+    chance = min(_ZERO_EXCESS * counts.max(initial=1) / counts.sum(initial=1), 0.9)
+    least_run = max(np.log(len(log2) / _FALSE_RUNS) / -np.log(chance), _LEAST_ZERO_RUN)
+    lengths = np.diff(np.flatnonzero(np.diff(is_zero)) + 1, prepend=0, append=len(log2))
+    return is_zero & (np.repeat(lengths, lengths) >= least_run)
 
 
 def _log2_signal(channel: Channel) -> Floats:

@@ -16,6 +16,7 @@ _CHANNEL_NAMES = {"cy5": ("cy5", "cy3"), "cy3": ("cy3", "cy5"), "": ("test", "re
 
 _NEAR_CEILING = 0.98  # of the brightest spot: each has a background of its own taken off
 _MOST_AT_CEILING = 0.1  # of the spots; in a good scan, only a few come so near the brightest
+_LONE_VALUE = 10  # times as often as any other
 _LEAST_SPOTS = 200
 
 
@@ -29,7 +30,10 @@ def dye_flags(spots: Spots) -> tuple[Flag, ...]:
 def saturation_flags(spots: Spots) -> tuple[Flag, ...]:
     """A saturated spot on its own is a bright probe or a speck of dust, and not worth a word."""
     if (share := _share_at_ceiling(spots)) > _MOST_AT_CEILING:
-        detail = f"{share:.0%} of the spots saturate the scanner, which flattens every change. Scan at a lower gain."
+        detail = (
+            f"{share:.0%} of the spots have one and the same value, which hides any change on them. "
+            "Was the scanner saturated, or were missing values filled in?"
+        )
         return (Flag(FlagKind.SATURATED, detail, QcStatus.FAIL),)
     if not (spots.bounded[1:] & spots.bounded[:-1]).any():
         return ()
@@ -41,12 +45,17 @@ def saturation_flags(spots: Spots) -> tuple[Flag, ...]:
 
 
 def _share_at_ceiling(spots: Spots) -> float:
-    """Of the backbone's usable spots, in the worse channel. Many files do not mark saturated spots."""
+    """Of the backbone's usable spots. Many files do not mark saturated spots."""
     used = spots.usable & spacing_of(spots.design).backbone
-    if not spots.channels or used.sum() < _LEAST_SPOTS:
+    if used.sum() < _LEAST_SPOTS:
         return 0
-    signals = (channel.signal[used] for channel in spots.channels)
-    return max(float(np.mean(signal >= _NEAR_CEILING * signal.max())) for signal in signals)
+    if spots.channels:
+        signals = (channel.signal[used] for channel in spots.channels)
+        return max(float(np.mean(signal >= _NEAR_CEILING * signal.max())) for signal in signals)
+    # Spots that saturate both channels have one ratio. Rounding repeats ratios too, but several about as often.
+    counts = np.sort(np.unique(spots.log2[used], return_counts=True)[1])
+    stands_alone = len(counts) > 1 and counts[-1] > _LONE_VALUE * counts[-2]
+    return float(counts[-1] / used.sum()) if stands_alone else 0
 
 
 def spot_measurements(spots: Spots, array: Array, source: Source) -> Iterator[Measurement]:
