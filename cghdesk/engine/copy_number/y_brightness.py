@@ -9,6 +9,7 @@ from cghdesk.model.probes import Floats, Mask
 # The reference's Y over its X, in log2. A male's are about equal.
 _DARK = -0.7
 _BRIGHT = -0.35
+_SURE_SDS = 4
 _LEAST_RATIO = 0.25  # noise can make the test dimmer than a reference without Y, but not by whole copies
 
 
@@ -19,10 +20,11 @@ class YSignal:
     rows: Mask  # the probes on Y, outside the pseudo-autosomal regions
     reference_copies: Floats  # at each of them, in units of one autosomal copy's brightness
     below_x: float  # the reference's Y over its X, in log2
+    below_x_sd: float  # probes differ in brightness, and Y may have few
 
     def reference_has_y(self, stated_sex: str) -> bool | None:
         """Where the brightness cannot tell, the stated sex does."""
-        if self.below_x < _DARK:
+        if self.below_x < min(_DARK, -_SURE_SDS * self.below_x_sd):
             return False
         if self.below_x > _BRIGHT:
             return True
