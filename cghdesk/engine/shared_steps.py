@@ -186,7 +186,7 @@ def _count_copies(
         breaks=segmentation.breaks,
         segments=segments,
         copies=copies,
-        gc_waves=uncorrected_waves(profile, corrections.gc, segments, kind is SampleKind.TUMOUR),
+        gc_waves=uncorrected_waves(profile, corrections.gc, segments, copies.response, kind is SampleKind.TUMOUR),
     )
 
 

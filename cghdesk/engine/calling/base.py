@@ -49,7 +49,7 @@ class Segmented:
     breaks: Integers  # the segmenter's own
     segments: Segments
     copies: CopyModel
-    gc_waves: dict[str, float]  # for each chromosome that kept its GC waves, their SD
+    gc_waves: dict[str, float]  # for each chromosome that kept its GC waves, the height that they may reach
 
     @property
     def positions(self) -> Positions:

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from cghdesk.engine.calling.constants import ISOCHORE
+from cghdesk.engine.calling.constants import GC_WAVE_SDS, ISOCHORE, WHOLE_COPY
 from cghdesk.engine.calling.noise_model import measure_noise
 from cghdesk.engine.calling.segments import Segments
+from cghdesk.engine.copy_number.response import cross_hybridization, ideal_log2
 from cghdesk.engine.correction.gc import gc_by_window
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.robust import autosomal_mask
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.engine.step import StepOutput
 from cghdesk.model.probes import Floats
+from cghdesk.model.results import Response
 
 # The human genome's, in windows of 1 Mb
 _USUAL_GC = 0.41
@@ -33,13 +35,20 @@ def gc_scores(profile: Profile) -> Floats:
     return scores
 
 
-def uncorrected_waves(profile: Profile, gc: StepOutput, segments: Segments, tumour: bool) -> dict[str, float]:
-    """The SD of the GC waves on each chromosome that kept them: of those removed elsewhere, or else as measured."""
+def uncorrected_waves(
+    profile: Profile, gc: StepOutput, segments: Segments, response: Response, tumour: bool
+) -> dict[str, float]:
+    """The height that GC waves may reach, on each chromosome that kept them."""
     if not gc.skipped:
         return {}
     removed = (profile.log2 - gc.values)[spacing_of(profile.positions).backbone]
     if removed.any():
-        return dict.fromkeys(gc.skipped, float(removed[removed != 0].std()))
+        # The highest that was removed from the other chromosomes, with a probe's own noise on top.
+        return dict.fromkeys(gc.skipped, float(np.abs(removed).max() + np.sqrt(segments.noise.white)))
+
     # Isochores have edges, and some pass for breakpoints. Only in a tumour are most breakpoints real.
     noise = segments.noise if tumour else measure_noise(segments.sums, profile.positions.offsets)
-    return dict.fromkeys(gc.skipped, float(np.sqrt(noise.wave(ISOCHORE / segments.sums.spacing))))
+    measured = GC_WAVE_SDS * np.sqrt(noise.wave(ISOCHORE / segments.sums.spacing))
+    # Crowded changes enter that measure, and must not put a whole copy in doubt.
+    whole_copy = ideal_log2(2 + WHOLE_COPY, 2, cross_hybridization(response.value))
+    return dict.fromkeys(gc.skipped, float(min(measured, whole_copy)))

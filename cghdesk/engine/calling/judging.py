@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cghdesk.engine.calling.base import Change, Segmented, restores, whole_copies
-from cghdesk.engine.calling.constants import FAINT_MARGIN, GC_WAVE_SDS, MOSAIC_MARGIN, WHOLE_COPY
+from cghdesk.engine.calling.constants import FAINT_MARGIN, MOSAIC_MARGIN, WHOLE_COPY
 from cghdesk.engine.calling.extent import without_sparse_normal
 from cghdesk.engine.calling.levels import LevelTest
 from cghdesk.engine.calling.pieces import Piece
@@ -80,7 +80,7 @@ class Judge:
         is_whole_copy = abs(copies) >= WHOLE_COPY
         # Over a whole chromosome of usual GC content, the waves cancel.
         gc_wave = 0 if is_whole and piece.own.weighted_gc <= 0 else self.sample.gc_waves.get(model.zone.chrom, 0)
-        if not reason.is_doubt and not is_whole_copy and abs(piece.own.level - base) < GC_WAVE_SDS * gc_wave:
+        if not reason.is_doubt and abs(piece.own.level - base) < gc_wave:
             reason = Reason.UNSURE
         if not reason.is_doubt:
             # Long changes of a sample vouch for one another, but not for what lies within them.

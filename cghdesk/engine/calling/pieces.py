@@ -6,7 +6,7 @@ A trisomy with a deletion inside is one piece with one island, and so is a mosai
 from dataclasses import dataclass
 
 from cghdesk.engine.calling.breakpoints import is_step
-from cghdesk.engine.calling.constants import GC_WAVE_SDS, NESTED_SHARE, SAME_STATE, WHOLE_COPY, WHOLE_SHARE
+from cghdesk.engine.calling.constants import NESTED_SHARE, SAME_STATE, WHOLE_COPY, WHOLE_SHARE
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.calling.sums import Stretch
 from cghdesk.engine.copy_number.zones import ZoneModel
@@ -36,7 +36,7 @@ class Joiner:
     segments: Segments
     model: ZoneModel
     risk: float  # of a false call
-    gc_wave: float  # the SD of GC waves that were not corrected
+    gc_wave: float  # the height that GC waves may reach, where they were not corrected
     broad_size: float  # in bp: a shorter change that returns to normal is two changes
     least_probes: int  # fewer are no return to normal
     amplified: float  # the copies gained from which all levels are one state
@@ -75,7 +75,7 @@ class Joiner:
         nearer_each_other = abs(heights[0] - heights[1]) < min(map(abs, heights))
         if nearer_each_other and self._is_change(left.own) and self._is_change(right.own):
             # Each is nearer the other than normal. To cut such a change in two takes as much evidence as to call one.
-            may_be_gc = abs(left.own.level - right.own.level) < 2 * GC_WAVE_SDS * self.gc_wave
+            may_be_gc = abs(left.own.level - right.own.level) < 2 * self.gc_wave
             return may_be_gc or not is_step(left.own, right.own, self.segments.cautious_noise, self.risk)
         # Neighbours are parted by a breakpoint that has already stood its test.
         return left.rows.stop < right.rows.start and not is_step(left.own, right.own, self.segments.noise)

@@ -20,7 +20,7 @@ _OWN_FINDING = 1 / 3  # of a finding's probes lie in an inner change, or else it
 @dataclass(frozen=True)
 class Planted:
     within_limits: bool
-    touched: bool  # by a new call or possible finding
+    touched: bool  # by a new call or possible finding, or told in another way with the same copies
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +87,9 @@ def judge(drawn, result):
         Planted(
             is_within_limits(change, _usable_probes(change, array.design, result), limits)
             and not _is_disclaimed(change, result),
-            any(touches(finding, change, array.design) for finding in findings),
+            any(touches(finding, change, array.design) for finding in findings)
+            or _is_told_by_its_flanks(change, findings, array.design)
+            or _is_told_by_the_rest_of_y(change, findings, array, result),
         )
         for change in drawn.changes
     )
@@ -131,6 +133,25 @@ def touches(finding, change, design):
     if change.host:
         return shared >= _OWN_FINDING * (found.stop - found.start)
     return (finding.direction is Direction.GAIN) == (change.step > 0)
+
+
+def _is_told_by_its_flanks(change, findings, design):
+    """A change with normal copies in its middle is also two changes, one on each side."""
+    if not change.host or change.step != -change.host.step:
+        return False
+    middle = (change.start + change.end) // 2
+    parts = [finding for finding in findings if touches(finding, change.host, design)]
+    before = [part for part in parts if part.end < middle]
+    after = [part for part in parts if part.start > middle]
+    return bool(before and after) and len(before) + len(after) == len(parts)
+
+
+def _is_told_by_the_rest_of_y(change, findings, array, result):
+    """A female who has a part of Y has the copies of an XXY male who lacks the rest, and likewise for a male."""
+    if change.chrom != Y or change.whole or result is None or result.summary.pairing.sample in (array.sex, "unsure"):
+        return False
+    rest_direction = Direction.LOSS if change.step > 0 else Direction.GAIN
+    return any(finding.chrom == Y and finding.direction is rest_direction for finding in findings)
 
 
 def _findings(result):
