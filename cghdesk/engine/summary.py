@@ -137,6 +137,8 @@ def _genome_flags(profile: Profile) -> Iterator[Flag]:
     autosomes = sum(map(is_autosome, profile.positions.chromosomes))
     if autosomes < expected_autosomes(profile.positions, profile.genome):
         detail = f"Only {autosomes} of the autosomes have probes. Nothing is known of the others."
+        if not autosomes:
+            detail = "No autosome has probes, so nothing is known of them."
         yield Flag(FlagKind.PARTIAL_GENOME, detail)
 
 

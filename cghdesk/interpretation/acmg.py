@@ -10,7 +10,7 @@ from cghdesk.genome.build import Genome
 from cghdesk.interpretation.acmg_codes import CAPS, CODES, Code, class_of
 from cghdesk.interpretation.acmg_proposals import Certainty, Proposal, propose_from_genome, propose_from_inheritance
 from cghdesk.interpretation.annotation import RECESSIVE, clingen_genes
-from cghdesk.model.calls import Call, CallType, Direction, Reason
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import X
 from cghdesk.model.review import Assessment
 
@@ -193,7 +193,7 @@ def _cautions(call: Call, genome: Genome | None) -> Iterator[str]:
     """What the points do not tell about this call."""
     if call.type in (CallType.HOMOZYGOUS_LOSS, CallType.AMPLIFICATION) or call.mosaic_fraction is not None:
         yield "The standard is written for the loss or gain of one copy in every cell."
-    if call.reason is Reason.RESTORES:
+    if call.to_normal:
         yield "It lies within a larger change, and brings the copies back to normal. Dosage scores may not apply."
     if genome is None:
         return

@@ -18,6 +18,7 @@ from cghdesk.interpretation.annotation import (
     covers_most,
     genes_in,
     population_frequency,
+    touched_rows,
 )
 from cghdesk.interpretation.transcripts import Transcript, main_transcript
 from cghdesk.model.calls import Call, CallType, Direction
@@ -101,8 +102,9 @@ def _number_of_genes(direction: Direction, gene_count: int) -> Proposal:
 
 def _established_overlap(call: Call, genome: Genome) -> Iterator[Proposal]:
     """2A and 2B. Recurrent breakpoints lie in repeats that have no probes, so the outer limits are tried too."""
-    established = _regions_and_genes(call.outer, genome, call.direction, ESTABLISHED)
-    if covered := [entry for entry in established if call.contains(entry)]:
+    nearby = _regions_and_genes(call.outer, genome, call.direction, ESTABLISHED)
+    established = [entry for entry in nearby if not call.spares(entry)]
+    if covered := [entry for entry in established if call.changed_bases(entry) == entry.size]:
         yield Proposal("2A", f"Covers {_entries_text(covered)}.")
         return
 
@@ -159,7 +161,7 @@ def _predicted_hi_genes(call: Call, genome: Genome) -> Iterator[Proposal]:
         return
     if _regions_and_genes(call, genome, Direction.LOSS, ESTABLISHED):
         return
-    rows = genes.overlapping(call)
+    rows = touched_rows(genes, call)
     is_intolerant = (genes["pli"][rows] >= MIN_PLI) & (genes["loeuf"][rows] < MAX_LOEUF)
     if symbols := genes["symbol"][rows[is_intolerant]].tolist():
         reason = f"gnomAD's pLI and LOEUF, which count as one predictor, mark {_names_text(symbols)}."

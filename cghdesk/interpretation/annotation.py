@@ -32,8 +32,11 @@ class ClinGenEntry(Region):
 def annotate(call: Call, genome: Genome | None) -> Annotation:
     if genome is None:
         return Annotation()
-    dosage_genes = clingen_genes(call, genome, call.direction, ESTABLISHED)
-    syndromes = clingen_regions(call, genome, call.direction, ESTABLISHED)
+    dosage_genes = []
+    syndromes = []
+    if not call.to_normal:
+        dosage_genes = clingen_genes(call, genome, call.direction, ESTABLISHED)
+        syndromes = clingen_regions(call, genome, call.direction, ESTABLISHED)
     return Annotation(
         bands=bands_of(call, genome),
         genes=genes_in(call, genome),
@@ -44,7 +47,7 @@ def annotate(call: Call, genome: Genome | None) -> Annotation:
 
 
 def covers_most(call: Call, region: Region) -> bool:
-    return call.overlap(region) >= MIN_COVERAGE * region.size
+    return call.changed_bases(region) >= MIN_COVERAGE * region.size
 
 
 def _syndrome_text(call: Call, syndrome: ClinGenEntry) -> str:
@@ -64,12 +67,20 @@ def bands_of(region: Region, genome: Genome) -> str:
     return short(region.chrom) + bands[0] + bands[-1]
 
 
+def touched_rows(track: Track, region: Region) -> Integers:
+    """The rows that overlap a region. Of a call, not those that lie wholly where it is interrupted."""
+    rows = track.overlapping(region)
+    for spared in region.spared if isinstance(region, Call) else ():
+        rows = rows[(track["start"][rows] < spared.start) | (track["end"][rows] > spared.end)]
+    return rows
+
+
 def genes_in(region: Region, genome: Genome) -> tuple[str, ...]:
     """The coding genes that a region touches, in genome order."""
     track = genome.track("genes")
     if track is None:
         return ()
-    symbols = track["symbol"][track.overlapping(region)].tolist()
+    symbols = track["symbol"][touched_rows(track, region)].tolist()
     return tuple(dict.fromkeys(symbols))
 
 
@@ -88,7 +99,7 @@ def _clingen_entries(
 ) -> list[ClinGenEntry]:
     if track is None:
         return []
-    rows = track.overlapping(region)
+    rows = touched_rows(track, region)
     scores = track[_SCORE_COLUMNS[direction]][rows]
     return [
         ClinGenEntry(region.chrom, int(track["start"][row]), int(track["end"][row]), name=track[name_column][row])

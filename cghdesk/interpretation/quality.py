@@ -33,7 +33,7 @@ def detection_limit_text(summary: Summary) -> str:
         return "Not estimated for this calling method."
     loss = _smallest_change_text(Direction.LOSS, sensitivity.loss_probes, sensitivity.probe_spacing)
     gain = _smallest_change_text(Direction.GAIN, sensitivity.gain_probes, sensitivity.probe_spacing)
-    sentences = [f"In every cell, {loss} and {gain}.", _mosaic_text(sensitivity)]
+    sentences = [f"On the autosomes: in every cell, {loss} and {gain}.", _mosaic_text(sensitivity)]
     if summary.response:
         sentences.append(f"These hold down to a response of {summary.response.least:.0%}.")
         sentences.append(_sex_chromosome_limits(summary))
@@ -56,7 +56,10 @@ def _sex_chromosome_limits(summary: Summary) -> str:
     pairing = summary.pairing
     if not pairing.assessed or pairing.sample == pairing.reference:
         return ""
-    return "Against a reference of the other sex, a mosaic of X or Y or a mixture of XX and XY may not show."
+    hidden = "a mosaic of X or Y or a mixture of XX and XY"
+    if pairing.sample == "male":
+        hidden = "a gain within Y, a mosaic of X or Y, or a mixture of XX and XY"
+    return f"Against a reference of the other sex, {hidden} may not show."
 
 
 def response_text(summary: Summary) -> str:

@@ -17,6 +17,10 @@ class Direction(StrEnum):
     GAIN = "gain"
     LOSS = "loss"
 
+    @property
+    def opposite(self) -> "Direction":
+        return Direction.LOSS if self is Direction.GAIN else Direction.GAIN
+
 
 class CallType(StrEnum):
     LOSS = "loss"
@@ -106,6 +110,8 @@ class Call(Region):
     outer_end: int
     whole_chromosome: bool
     reason: Reason | None = None  # None for the analyst's own call, and in a result of version 0.1.0
+    to_normal: bool = False  # it restores the normal copies within a larger change
+    spared: tuple[Region, ...] = ()  # where a reported change of the other direction, in every cell, lies within it
 
     @classmethod
     def without_probes(cls, region: Region, direction: Direction) -> "Call":
@@ -134,6 +140,10 @@ class Call(Region):
         return self.type.direction
 
     @property
+    def label(self) -> str:
+        return f"{self.type.label} to normal" if self.to_normal else self.type.label
+
+    @property
     def measured_direction(self) -> Direction:
         """The side of the normal level on which the probes lie. An edited call's type may say otherwise."""
         return Direction.GAIN if self.log2 > self.expected_log2 else Direction.LOSS
@@ -141,6 +151,19 @@ class Call(Region):
     @property
     def outer(self) -> Region:
         return Region(self.chrom, self.outer_start, self.outer_end)
+
+    def spares(self, region: Region) -> bool:
+        return any(spared.contains(region) for spared in self.spared)
+
+    def changed_bases(self, region: Region) -> int:
+        """Those of the region that have the change."""
+        return self.overlap(region) - sum(spared.overlap(region) for spared in self.spared)
+
+    def has_state_of(self, other: "Call") -> bool:
+        """Whether both would be written with the same copies. All amplifications are."""
+        same_copies = self.copy_number == other.copy_number or self.type is CallType.AMPLIFICATION
+        same_cells = (self.mosaic_fraction is None) == (other.mosaic_fraction is None)
+        return self.type is other.type and same_copies and same_cells
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ def describe(finding: Finding, annotation: Annotation) -> str:
         change += f", with {call.copy_number} {'copy' if call.copy_number == 1 else 'copies'}"
     if call.mosaic_fraction is not None:
         change += f" in an estimated {call.mosaic_fraction:.0%} of cells"
-    if call.reason is Reason.RESTORES:
+    if call.to_normal:
         change += ", which is the normal number, within a larger change"
     parts = [change]
     if annotation.genes and not call.whole_chromosome:

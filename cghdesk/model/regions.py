@@ -42,6 +42,10 @@ class Region:
     def contains(self, other: "Region") -> bool:
         return self.chrom == other.chrom and self.start <= other.start and other.end <= self.end
 
+    def encloses(self, other: "Region") -> bool:
+        """Whether it contains the other, and more."""
+        return self.contains(other) and other.size < self.size
+
 
 def parse_locus(text: str, autosomes: int = 22) -> Region | None:
     """Read `chr7:1,000-2,000` or `7:1000`, 1-based and inclusive."""

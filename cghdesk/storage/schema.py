@@ -125,6 +125,8 @@ class Call(Region):
     outer_end: int
     whole_chromosome: bool
     reason: Reason | None = None
+    to_normal: bool = False
+    spared: tuple[Region, ...] = ()
 
 
 class Candidate(Region):

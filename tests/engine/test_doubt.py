@@ -188,3 +188,42 @@ def test_a_run_of_zeros_is_missing_data(decimals):
     values[1100:1160] = 0
     [region] = analyse(with_values(probes, values)).summary.no_data
     assert (region.chrom, region.size) == ("chr3", pytest.approx(6e6, abs=5e5))
+
+
+@pytest.mark.parametrize(
+    ("cells_with_ring", "is_called", "copies", "fraction"),
+    [(0.35, False, 1, 0.65), (0.5, True, 1, 0.5), (0.72, True, 2, 0.72), (1, True, 2, None)],
+)
+def test_a_ring_in_some_cells_of_a_45x_is_a_finding(cells_with_ring, is_called, copies, fraction, hg38):
+    changes = [whole_chromosome(hg38, "chrX", 1), Planted("chrX", 50_000_000, 78_000_000, 1 + cells_with_ring)]
+    summary = analyse(simulated(changes, compression=0.88), hg38, sample__sex="female").summary
+    whole, ring = (*summary.calls, *summary.possible)
+    assert (whole.whole_chromosome, whole.mosaic_fraction) == (True, None)
+    assert ring.reciprocal_overlap(changes[1]) > 0.9
+    assert (ring in summary.calls, ring.copy_number) == (is_called, copies)
+    assert ring.mosaic_fraction == (fraction and pytest.approx(fraction, abs=0.08))
+
+
+def test_a_further_copy_in_some_cells_of_a_trisomy_is_a_finding(hg38):
+    changes = [whole_chromosome(hg38, "chr13", 3), Planted("chr13", 50_000_000, 80_000_000, 3.5)]
+    summary = analyse(simulated(changes), hg38).summary
+    _, inner = (*summary.calls, *summary.possible)
+    assert (inner.copy_number, inner.mosaic_fraction) == (4, pytest.approx(0.5, abs=0.1))
+
+
+def test_a_return_to_normal_under_a_floor_is_possible():
+    summary = analyse(quiet(("chr2", 0, 500, 0.55), ("chr2", 200, 8, -0.55)), calling__min_probes=10).summary
+    assert [(call.probes, call.label, call.reason) for call in summary.possible] == [
+        (8, "loss to normal", Reason.FEW_PROBES)
+    ]
+
+
+def test_noise_on_top_of_a_possible_mosaic_is_no_call():
+    summary = analyse(quiet(("chr8", 0, 500, 0.2), ("chr8", 200, 12, 0.1)), calling__broad_level=0.3).summary
+    assert (summary.calls, [call.probes for call in summary.possible]) == ((), [500])
+
+
+def test_a_triplication_within_a_duplication_of_x_shows_against_a_male(hg38):
+    changes = [Planted("chrX", 100_000_000, 108_000_000, 3), Planted("chrX", 102_000_000, 106_000_000, 4)]
+    calls = analyse(simulated(changes, reference_sex="male", noise=0.12), hg38).summary.calls
+    assert [call.copy_number for call in calls] == [3, 4, 3]

@@ -261,3 +261,36 @@ def test_probes_of_y_that_also_bind_x_make_no_woman_male(copies, reasons, hg38):
     assert (summary.pairing.sample, summary.calls) == ("female", ())
     assert [call.reason for call in summary.possible] == reasons
     assert analyse(probes, hg38, sample__sex="male").summary.has_flag(FlagKind.SEX_CONFLICT)
+
+
+@pytest.mark.parametrize(("said", "reference", "xy"), [("female", "male", 0.8), ("male", "female", 0.15)])
+def test_a_stated_sex_hides_no_mixture_and_does_not_bend_its_share(said, reference, xy, hg38):
+    cells = [whole_chromosome(hg38, X, 1, xy), whole_chromosome(hg38, Y, 1, xy)]
+    probes = simulated(cells, reference_sex=reference)
+    summary = analyse(probes, hg38, sample__sex=said, sample__reference_sex=reference).summary
+    [flag] = [flag for flag in summary.flags if flag.kind is FlagKind.MIXTURE]
+    assert int(re.search(r"(\d+)% of XY", flag.detail)[1]) == pytest.approx(100 * xy, abs=6)
+    assert [call.mosaic_fraction for call in summary.possible] == pytest.approx([0.82] * 2, abs=0.08)
+
+
+def test_a_tumours_single_x_is_not_two_pseudoautosomal_deletions(hg38):
+    summary = analyse(array("X", "female"), hg38, preset="tumour").summary
+    assert (summary.calls, summary.qc, summary.pairing.sample) == ((), QcStatus.REVIEW, "unsure")
+
+
+@pytest.mark.parametrize("compression", [0.9, 1])
+def test_several_mosaics_do_not_make_45x_read_as_no_x_or_no_shox(compression, hg38):
+    mosaics = [Planted(chrom, 0, 45_000_000, 1, 0.7) for chrom in ("chr1", "chr5", "chr8", "chr9")]
+    probes = simulated([whole_chromosome(hg38, X, 1), *mosaics], noise=0.1, compression=compression)
+    summary = analyse(probes, hg38, sample__sex="female").summary
+    assert [call.copy_number for call in (*summary.calls, *summary.possible) if call.chrom == X] == [1]
+
+
+def test_the_uneven_brightness_of_a_few_probes_does_not_hide_y_in_a_female(hg38):
+    probes = simulated([Planted(Y, 9_000_000, 57_000_000, 1)], probes=1500, noise=0.05)
+    on_y = probes.design.on(Y)
+    test = probes.channels[0].signal.copy()
+    brightness = np.resize([0.45, 1.8], on_y.stop - on_y.start)
+    test[on_y] *= np.where(probes.design.start[on_y] > 9_000_000, brightness, 1)
+    uneven = replace(probes, channels=(replace(probes.channels[0], signal=test), probes.channels[1]))
+    assert [call.chrom for call in analyse(uneven, hg38, sample__sex="female").summary.calls] == [Y]

@@ -256,6 +256,8 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_goes_on(reviewer
     with monkeypatch.context() as patch:
         patch.setattr("cghdesk.gui.views.genome.draw_stripes", lambda *_: 1 / 0)
         reviewer.choose(1)
+        reviewer.views.genome.viewport().repaint()
+    reviewer.settle()
     assert isinstance(reviewer.dialog, QMessageBox)
     assert "unexpected error" in reviewer.answer("OK")
     assert "ZeroDivisionError" in caplog.text

@@ -11,6 +11,7 @@ import pytest
 
 import cghdesk
 from cghdesk.cli import main
+from cghdesk.interpretation.alerts import alerts_of
 from cghdesk.model.errors import InputError, ProjectError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.review import Assessment
@@ -134,6 +135,14 @@ def test_a_report_that_was_signed_as_normal_keeps_its_words(old_batch):
     assert "Original-7" not in " ".join(words)
     old_batch.signing.reopen(8, "To look again")
     assert (old_batch.samples[8].verdict, old_batch.samples[8].outcome) == ("review", "No call; QC needs review")
+
+
+def test_a_normal_result_of_the_earlier_caller_is_not_shown_or_signed_unawares(old_batch):
+    assert [alert.title for alert in alerts_of(old_batch.samples[2])] == ["Analysed by version 0.1.0"]
+    with pytest.raises(ProjectError, match="Write a note on: Analysed by version"):
+        old_batch.signing.sign_off(old_batch.samples[2], "Analyst")
+    rerun(old_batch, [2])
+    assert (old_batch.samples[2].verdict, alerts_of(old_batch.samples[2])) == ("normal", [])
 
 
 def test_its_samples_run_again_with_their_edits_and_panel(old):

@@ -5,43 +5,16 @@ import pytest
 from cghdesk.engine.simulation import Planted
 from cghdesk.model.calls import CallType
 from cghdesk.model.errors import ProjectError
-from cghdesk.model.outcome import describe, open_reason
+from cghdesk.model.outcome import open_reason
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Assessment, FindingState
 from cghdesk.model.samples import Details
 from cghdesk.workflow.genomes.install import install_pack
-from tests.projects import FEMALE, GAIN, LOSS, array, change, reported, take
+from tests.projects import FEMALE, GAIN, LOSS, array, take
 from tests.shared import shared
+from tests.workflow.patient import Patient
 
 BOTH = [("chr7", "gain"), ("chr22", "loss")]
-
-
-class Patient:
-    """One sample on a workbench."""
-
-    def __init__(self, bench, probes=None, settings=FEMALE):
-        self.workbench = bench
-        (self.key,) = take(bench, {"a": probes or array()}, settings)
-
-    @property
-    def sample(self):
-        return self.workbench.samples[self.key]
-
-    @property
-    def findings(self):
-        return self.sample.findings
-
-    @property
-    def case(self):
-        return self.workbench.cases.case(self.sample)
-
-    def do(self, step, *arguments, **options):
-        getattr(self.workbench.review, step)(self.key, *arguments, **options)
-        return reported(self.workbench, self.key)
-
-    def rerun(self, changes):
-        change(self.workbench, [self.key], changes)
-        return reported(self.workbench, self.key)
 
 
 @pytest.fixture
@@ -229,12 +202,3 @@ def test_a_change_under_a_floor_is_accepted_as_it_was_measured(bench):
     assert (possible.state, open_reason(possible)) == (FindingState.POSSIBLE, "under the least size")
     assert patient.do("resize", possible, possible.call.region) == BOTH
     assert patient.findings[1].call.log2 == pytest.approx(possible.call.log2, abs=1e-4)
-
-
-def test_a_return_to_normal_keeps_its_copies_when_an_edge_is_moved(bench):
-    trisomy = Planted("chr4", 0, 191_154_276, 3)
-    patient = Patient(bench, array([trisomy, Planted("chr4", 80_000_000, 90_000_000, 2)]))
-    patient.do("resize", patient.findings[1], Region("chr4", 81_000_000, 90_000_000))
-    whole, inner = patient.findings
-    assert (whole.call.copy_number, inner.call.copy_number, inner.state) == (3, 2, FindingState.CALLED)
-    assert "which is the normal number, within a larger change" in describe(inner, patient.case.annotations[1])

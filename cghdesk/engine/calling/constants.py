@@ -66,5 +66,8 @@ FAINT_MARGIN = 0.5
 WHOLE_COPY = 0.75
 """In copies. From here a change may be one of every cell, given how unevenly regions respond."""
 
+PART_COPY = 0.25
+"""In copies. Within a change, a long stretch that lies so far from the rest is more than an uneven response."""
+
 SURE_Z = 3.0
 """A stated limit lies this many SDs past the threshold, so that about one change in a thousand at it is missed."""

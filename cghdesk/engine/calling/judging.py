@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from cghdesk.engine.calling.base import Change, Segmented, restores, whole_copies
-from cghdesk.engine.calling.constants import FAINT_MARGIN, MOSAIC_MARGIN, WHOLE_COPY
+from cghdesk.engine.calling.constants import FAINT_MARGIN, MOSAIC_MARGIN, PART_COPY, WHOLE_COPY
 from cghdesk.engine.calling.extent import without_sparse_normal
 from cghdesk.engine.calling.levels import LevelTest
-from cghdesk.engine.calling.pieces import Piece
+from cghdesk.engine.calling.pieces import Piece, are_alike
 from cghdesk.engine.calling.rules import Rules
 from cghdesk.engine.copy_number.zones import ZoneModel
 from cghdesk.model.calls import Direction, Reason
@@ -26,10 +26,18 @@ class Judge:
         change = self._change(piece, model, surrounding)
         if change and (narrower := self._narrower(piece, model, change)):
             return narrower
-        if change and not change.reason.is_doubt:
+        islands = piece.islands
+        if change and change.reason.is_doubt:
+            # What lies within a possible change is measured from normal, but must be more than noise on top of it.
+            islands = tuple(island for island in islands if self._stands_out(island, piece, model))
+        elif change:
             surrounding = piece.own.level
-        inner = [found for island in piece.islands for found in self.changes(island, model, surrounding)]
+        inner = [found for island in islands for found in self.changes(island, model, surrounding)]
         return [change, *inner] if change else inner
+
+    def _stands_out(self, island: Piece, host: Piece, model: ZoneModel) -> bool:
+        test = LevelTest(island, host.own.level, model, self.sample.segments, free_edges=2)
+        return test.margin(self.rules.false_calls) >= 0
 
     def _narrower(self, piece: Piece, model: ZoneModel, change: Change) -> list[Change]:
         """The change without its sparse normal probes, if it has any and what is left still stands."""
@@ -48,23 +56,37 @@ class Judge:
         if piece.own.probes < min(self.rules.min_probes, 2) or change == around:
             return None
         reason = self._reason(piece, model, base, change - around)
-        if reason is None:
+        if reason and around:
+            reason = self._within_a_change(piece, reason, change, around)
+        # Against a female, parts of Y differ in brightness in every man. Only one that is gone can be told.
+        is_part_of_y = zone.normal_copies == 1 and not model.has_ratio and piece.rows != model.rows
+        if reason is None or (is_part_of_y and change > -WHOLE_COPY and not restores(change, around)):
             return None
-        direction = Direction.GAIN if change > 0 else Direction.LOSS
-        # Within a change, a step back towards normal counts only where it is plain, and changes the copies.
+        departure = change - around if restores(change, around) else change
+        return Change(
+            rows=piece.rows,
+            direction=Direction.GAIN if departure > 0 else Direction.LOSS,
+            reason=reason,
+            islands=tuple(island.rows for island in piece.islands),
+            surrounding=surrounding,
+        )
+
+    def _within_a_change(self, piece: Piece, reason: Reason, change: float, around: float) -> Reason | None:
+        """What becomes of a clear piece there. Both it and the change around it are given as copies gained or lost."""
+        step = abs(change - around)
         if restores(change, around):
-            if reason.is_doubt:
+            if not reason.is_doubt:
+                return Reason.RESTORES
+            # In every change, a few probes fail to respond.
+            under_a_floor = reason in (Reason.FEW_PROBES, Reason.SMALL)
+            return reason if piece.own.probes > 2 and (under_a_floor or step >= WHOLE_COPY) else None
+        if 0 < change / around < 1:
+            is_long = self.rules.is_long(self.sample.positions, piece.rows)
+            in_fewer_cells = is_long and round(abs(around)) == 1 and step >= PART_COPY
+            if reason.is_doubt or not (in_fewer_cells or whole_copies(change) != whole_copies(around)):
                 return None
-            direction = Direction.GAIN if change > around else Direction.LOSS
-            reason = Reason.RESTORES
-        elif around and 0 < change / around < 1:
-            if reason.is_doubt or whole_copies(change) == whole_copies(around):
-                return None
-        elif zone.normal_copies == 1 and not model.has_ratio and piece.rows != model.rows and change > -WHOLE_COPY:
-            # Against a female, parts of Y differ in brightness in every man. Only one that is gone can be told.
-            return None
-        islands = tuple(island.rows for island in piece.islands)
-        return Change(rows=piece.rows, direction=direction, reason=reason, islands=islands, surrounding=surrounding)
+        may_be_uneven_response = are_alike(change, around) and step < WHOLE_COPY
+        return Reason.UNSURE if may_be_uneven_response and not reason.is_doubt else reason
 
     def _reason(self, piece: Piece, model: ZoneModel, base: float, copies: float) -> Reason | None:
         """Why a piece that departs from `base` by so many copies is called or possible. None if it is not clear."""

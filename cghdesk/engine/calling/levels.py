@@ -52,7 +52,8 @@ class LevelTest:
 def _level_z(piece: Piece, base: float, model: ZoneModel, segments: Segments) -> float:
     """The better of two tests: against `base`, and against the flanks, which ride the same long waves."""
     noise = segments.noise
-    own = piece.own
+    # Scatter that only a change could give must not hide it.
+    own = piece.own.with_noise_up_to(model.most_noise)
     deviation = own.level - base
     white = noise.white_variance(own)
     if own.probes <= _MOST_TAILED_PROBES:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from cghdesk.engine.calling.breakpoints import is_step
 from cghdesk.engine.calling.constants import NESTED_SHARE, SAME_STATE, WHOLE_COPY, WHOLE_SHARE
+from cghdesk.engine.calling.inner_levels import departing_runs
+from cghdesk.engine.calling.noise_model import NoiseModel
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.calling.sums import Stretch
 from cghdesk.engine.copy_number.zones import ZoneModel
@@ -50,7 +52,7 @@ class Joiner:
                 left, *between, right = pieces[first:]
                 islands = (*left.islands, *between, *right.islands)
                 pieces[first:] = [Piece(slice(left.rows.start, right.rows.stop), left.own.plus(right.own), islands)]
-        return self._whole(pieces)
+        return [self._with_inner_levels(piece) for piece in self._whole(pieces)]
 
     def _last_resumes(self, pieces: list[Piece]) -> int | None:
         """The earlier piece whose state the last one takes up again."""
@@ -74,9 +76,10 @@ class Joiner:
             return True
         nearer_each_other = abs(heights[0] - heights[1]) < min(map(abs, heights))
         if nearer_each_other and self._is_change(left.own) and self._is_change(right.own):
-            # Each is nearer the other than normal. To cut such a change in two takes as much evidence as to call one.
-            may_be_gc = abs(left.own.level - right.own.level) < 2 * self.gc_wave
-            return may_be_gc or not is_step(left.own, right.own, self.segments.cautious_noise, self.risk)
+            # Each is nearer the other than normal. An uneven response can give a part of a copy, but no whole one.
+            differ_by_a_copy = abs(changes[0] - changes[1]) >= WHOLE_COPY and round(changes[0]) != round(changes[1])
+            noise = self.segments.noise if differ_by_a_copy else self.segments.cautious_noise
+            return not self._is_sure_step(left.own, right.own, noise)
         # Neighbours are parted by a breakpoint that has already stood its test.
         return left.rows.stop < right.rows.start and not is_step(left.own, right.own, self.segments.noise)
 
@@ -112,3 +115,23 @@ class Joiner:
             return pieces
         islands = [piece for piece in pieces if piece is not main] + list(main.islands)
         return [Piece(self.model.rows, main.own, tuple(sorted(islands, key=lambda piece: piece.rows.start)))]
+
+    def _with_inner_levels(self, piece: Piece) -> Piece:
+        """A long stretch that surely lies a part of a copy from the rest of its piece becomes an island."""
+        own_segments = [
+            (rows, stretch)
+            for rows, stretch in self.segments.within(piece.rows)
+            if not any(island.rows.start <= rows.start < island.rows.stop for island in piece.islands)
+        ]
+        for rows, stretch in departing_runs(own_segments, self.model.zone):
+            rest = piece.own.less(stretch)
+            is_broad = self.segments.sums.positions.span(rows).size >= self.broad_size
+            if is_broad and self._is_sure_step(stretch, rest, self.segments.cautious_noise):
+                islands = sorted((*piece.islands, Piece(rows, stretch)), key=lambda island: island.rows.start)
+                piece = Piece(piece.rows, rest, tuple(islands))
+        return piece
+
+    def _is_sure_step(self, one: Stretch, other: Stretch, noise: NoiseModel) -> bool:
+        """To cut a change in two takes as much evidence as to call one."""
+        may_be_gc = abs(one.level - other.level) < 2 * self.gc_wave
+        return not may_be_gc and is_step(one, other, noise, self.risk)

@@ -34,6 +34,13 @@ class Stretch(NamedTuple):
     def plus(self, other: "Stretch") -> "Stretch":
         return Stretch(*(own + added for own, added in zip(self, other, strict=True)))
 
+    def with_noise_up_to(self, most: float) -> "Stretch":
+        scale = min(most * self.weight / self.weighted_noise, 1)
+        return self._replace(weighted_noise=scale * self.weighted_noise, white=scale * self.white)
+
+    def less(self, part: "Stretch") -> "Stretch":
+        return Stretch(*(own - removed for own, removed in zip(self, part, strict=True)))
+
 
 @dataclass(frozen=True, eq=False)
 class Sums:

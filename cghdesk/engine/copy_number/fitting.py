@@ -65,7 +65,8 @@ def fit_copies(
     if other_sex and (sexes.is_normal or not tumour):
         response = best_response(sexes.response_posterior, ResponseSource.SEX_CHROMOSOMES)
     elif len(changes) >= LEAST_CHANGES:
-        response = best_response(known + of_changes, ResponseSource.CHANGES)
+        # A gain or a loss of a whole X is one of them.
+        response = best_response(sexes.response_posterior, ResponseSource.CHANGES)
     else:
         response = best_response(known, ResponseSource.ASSUMED if of_panel is None else ResponseSource.PANEL)
 

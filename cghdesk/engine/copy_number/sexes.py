@@ -50,6 +50,7 @@ class SexFit:
     pairing: Pairing
     counts: dict[str, Count]  # by chromosome; empty where the pairing is open
     is_mixture: bool  # of XX and XY
+    likeliest_total: float  # the copies of X and Y together, even where the pairing is open
     response_posterior: Floats  # log, for each response
     flags: tuple[Flag, ...]
 
@@ -82,8 +83,11 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, k
         if conflicts and not (who == "sample" and evidence.y_is_partial):
             reading = _readings(np.where(allowed, posterior, -np.inf), candidates)
             flags.append(_conflict_flag(who, sex, reading, evidence, tumour))
-        if who == "reference" or not conflicts:
+        if who == "reference":
             allowed &= fits
+        elif not conflicts:
+            # Whoever the patient is, another person's cells may be in the sample.
+            allowed &= fits | candidates.is_mixture
     posterior = np.where(allowed, posterior, -np.inf)
 
     pairing = _pairing(posterior, candidates, stated, evidence, tumour)
@@ -104,6 +108,7 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, k
         pairing=pairing,
         counts=counts,
         is_mixture=is_mixture,
+        likeliest_total=float((candidates.x + candidates.y)[np.argmax(posterior.max(axis=0))]),
         response_posterior=logsumexp(joint[allowed], axis=0),
         flags=tuple(flags),
     )

@@ -1,5 +1,6 @@
 """The level at which each chromosome, and each part of X and Y, is normal, and how its ratios turn into copies."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -23,6 +24,8 @@ from cghdesk.model.chromosomes import X, Y, is_autosome
 from cghdesk.model.probes import Floats, Positions
 
 SHIFTED = 0.2  # log2: a chromosome that lies further from zero differs from the reference's
+# Read by brightness, a probe without a target errs by no more copies than one with two: by twice the SD in log2.
+_MOST_NOISE_WITHOUT_Y = 4.0
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class ZoneModel:
     sd: float = 0.0  # of its expected level, beyond the array's noise
     surrounding: float | None = None  # the level to which a change of the whole of X or Y has brought it
     has_ratio: bool = True  # Y has none unless both sample and reference have one
+    most_noise: float = math.inf  # without a change, as a multiple of the array's variance
 
 
 def model_zones(
@@ -54,7 +58,7 @@ def model_zones(
             )
             follows_y = chrom == Y and _follows_y(values[rows], on_y, evidence)
             if in_par and exact_pars and not follows_y:
-                model = replace(model, surrounding=_par_level(model.zone, fit))
+                model = replace(model, surrounding=_par_level(model.zone, evidence, fit))
             else:
                 model = _x_model(model, evidence, fit) if chrom == X else _y_model(model, evidence, fit)
                 # Somewhere in such an end the normal level changes, and without a build none knows where.
@@ -85,11 +89,18 @@ def _follows_y(own: Floats, on_y: Floats, evidence: SexEvidence) -> bool:
     return abs(y_level) > SHIFTED and abs(level - y_level) < abs(level)
 
 
-def _par_level(zone: Zone, fit: SexFit) -> float | None:
+def _par_level(zone: Zone, evidence: SexEvidence, fit: SexFit) -> float | None:
     """Each X and each Y brings its pseudo-autosomal regions with it."""
+    if not fit.counts:
+        is_changed = fit.likeliest_total != 2 and evidence.x and evidence.is_uniform(X) and evidence.is_uniform(Y)
+        return zone.level_of(fit.likeliest_total) if is_changed else None
     if fit.is_normal or not all(count.uniform for count in fit.counts.values()):
         return None
-    return zone.level_of(sum(count.copies for count in fit.counts.values()))
+    x_copies = fit.counts[X].copies
+    if x_copies != fit.counts[X].normal:
+        # The response may be off, and then the count is no measure of how far X has moved.
+        x_copies = _x_model(ZoneModel(zone, slice(0)), evidence, fit).zone.copies_at(_main(evidence.x))
+    return zone.level_of(x_copies + fit.counts[Y].copies)
 
 
 def _main(levels: Iterable[Level]) -> float:
@@ -132,7 +143,9 @@ def _y_model(model: ZoneModel, evidence: SexEvidence, fit: SexFit) -> ZoneModel:
     else:
         zone = _y_against_a_female(zone, evidence, count)
     if count.normal == 0:
-        return replace(model, zone=zone, sd=float(absent_y_sd(zone.cross_hybridization)), has_ratio=False)
+        sd = float(absent_y_sd(zone.cross_hybridization))
+        most_noise = _MOST_NOISE_WITHOUT_Y if evidence.y_by_brightness else math.inf
+        return replace(model, zone=zone, sd=sd, has_ratio=False, most_noise=most_noise)
     if fit.pairing.reference == "female":
         return replace(model, zone=zone, sd=STRAY * zone.expected_log2, has_ratio=False)
     return replace(model, zone=zone, sd=Y_SD)

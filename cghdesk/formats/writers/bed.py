@@ -35,4 +35,4 @@ def write_bed(path: Path, samples: Sequence[Exported]) -> None:
 
 def _label(call: Call) -> str:
     copies = "" if call.copy_number is None or call.type is CallType.AMPLIFICATION else f"_x{call.copy_number}"
-    return call.type + copies + ("" if call.mosaic_fraction is None else "_mosaic")
+    return call.label.replace(" ", "_") + copies + ("" if call.mosaic_fraction is None else "_mosaic")

@@ -2,7 +2,7 @@
 
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.table import Cell
-from cghdesk.model.calls import Candidate, Direction, Reason
+from cghdesk.model.calls import Candidate, Direction
 from cghdesk.model.chromosomes import order
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.regions import Region, size_text
@@ -82,12 +82,10 @@ def probe_row(probe: Candidate) -> list[Cell]:
 
 def _type_cell(finding: Finding, theme: Theme) -> Cell:
     call = finding.call
-    words = (_STATE_PREFIXES[finding.state] + call.type.label).capitalize()
+    words = (_STATE_PREFIXES[finding.state] + call.label).capitalize()
     text = f"{_ARROWS[call.direction]} {words}"
     if finding.reported:
         tip = f"Called: {call.reason.label}" if call.reason else ""
-        if call.reason is Reason.RESTORES:
-            text += " to normal"
         return Cell(text, colour=theme.direction(call.direction), bold=True, tip=tip)
     if finding.state is FindingState.REJECTED:
         return Cell(text, colour=theme.faint, struck=True)

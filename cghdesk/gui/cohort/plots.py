@@ -196,7 +196,7 @@ class HeatMap(CohortPlot):
             if call.chrom in self.axis.offsets:
                 start, end = self.axis.span(call)
                 if start - reach <= x <= end + reach:
-                    lines.append(f"{call.type.label} {call.locus}")
+                    lines.append(f"{call.label} {call.locus}")
         return "\n".join([self.cohort.samples[row].name, *lines[:_MOST_CALLS_IN_TIP]])
 
     def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:

@@ -146,7 +146,7 @@ def other_samples_row(sample_view: SampleView, region: Region, theme: Theme) -> 
         Feature(
             region=call,
             colour=theme.direction(call.direction),
-            description=f"{cohort.samples[sample_index].name}: {call.type.label}",
+            description=f"{cohort.samples[sample_index].name}: {call.label}",
             direction=call.direction,
             opacity=0.45,
         )

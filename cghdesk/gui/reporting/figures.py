@@ -124,7 +124,7 @@ def _draw_karyogram(painter: QPainter, axis: GenomeAxis, bands: Track | None, ca
         draw_ideogram(painter, rect, axis.whole(chrom), bands, with_names=False)
         painter.restore()
         for call in calls:
-            if call.chrom == chrom:
+            if call.chrom == chrom and not call.to_normal:
                 _draw_call_bar(painter, call, middle, pixels_per_base)
     painter.translate(TEXT_WIDTH - _LEGEND_WIDTH, _LONGEST_CHROMOSOME - 2)
     legend = [LegendEntry("loss, left", LIGHT.loss), LegendEntry("gain, right. Pale is mosaic.", LIGHT.gain)]
@@ -132,10 +132,16 @@ def _draw_karyogram(painter: QPainter, axis: GenomeAxis, bands: Track | None, ca
 
 
 def _draw_call_bar(painter: QPainter, call: Call, chromosome_middle: float, pixels_per_base: float) -> None:
-    height = max(call.size * pixels_per_base, _MIN_BAR_HEIGHT)
-    top = _CHROMOSOME_TOP + (call.start + call.end) / 2 * pixels_per_base - height / 2
-    colour = tint(LIGHT.direction(call.direction), opacity=1 if call.mosaic_fraction is None else 0.5)
-    painter.fillRect(QRectF(chromosome_middle + _BAR_OFFSETS[call.direction], top, _BAR_WIDTH, height), colour)
+    def bar(region: Region) -> QRectF:
+        height = max(region.size * pixels_per_base, _MIN_BAR_HEIGHT)
+        top = _CHROMOSOME_TOP + (region.start + region.end) / 2 * pixels_per_base - height / 2
+        return QRectF(chromosome_middle + _BAR_OFFSETS[call.direction], top, _BAR_WIDTH, height)
+
+    painter.fillRect(
+        bar(call), tint(LIGHT.direction(call.direction), opacity=1 if call.mosaic_fraction is None else 0.5)
+    )
+    for spared in call.spared:
+        painter.fillRect(bar(spared), tint(LIGHT.paper, opacity=1))
 
 
 def call_plot(profile: ProfilePainter, region: Region, bands: Track | None, tracks: Mapping[str, Track]) -> Block:

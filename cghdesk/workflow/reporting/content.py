@@ -153,7 +153,7 @@ def _call_row(number: int, finding: Finding, annotation: Annotation) -> tuple[Ta
     call = finding.call
     return (
         TableCell(str(number)),
-        TableCell(call.type.label, _DIRECTION_TONES[call.direction], bold=True),
+        TableCell(call.label, _DIRECTION_TONES[call.direction], bold=True),
         TableCell(annotation.bands),
         TableCell(call.locus),
         TableCell(size_text(call.size)),

@@ -1,5 +1,6 @@
 """The analyst's edits: how they meet the computed calls, and what drawing a call does to them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -39,7 +40,26 @@ def findings_of(summary: Summary, edits: Edits, measure: Measure) -> tuple[Findi
             edited.append(_apply(_carry_over(edit, successor.call), successor))
         elif not edit.rejected:
             edited.append(_apply(edit, Finding(measure(edit, edit.direction), FindingState.LAPSED)))
-    return tuple(sorted(unedited + edited, key=_genome_order))
+    return _nested(sorted(unedited + edited, key=_genome_order))
+
+
+def _nested(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """Tells each finding where it is interrupted. A return to normal is nothing without the change around it."""
+    reported: dict[tuple[str, Direction], list[Call]] = defaultdict(list)
+    for finding in findings:
+        if finding.reported:
+            reported[finding.call.chrom, finding.call.direction].append(finding.call)
+    nested = []
+    for finding in findings:
+        call = finding.call
+        opposite = [other for other in reported[call.chrom, call.direction.opposite] if other.overlap(call)]
+        if not call.to_normal or opposite:
+            inner = [other for other in opposite if call.encloses(other) and other.mosaic_fraction is None]
+            spared = tuple(other.region for other in inner if not any(each.encloses(other) for each in inner))
+            nested.append(replace(finding, call=replace(call, spared=spared)))
+        elif finding.edit and not finding.edit.rejected:
+            nested.append(replace(finding, state=FindingState.LAPSED))
+    return tuple(nested)
 
 
 def _genome_order(finding: Finding) -> tuple[tuple[int, str], int, int]:
@@ -53,8 +73,14 @@ def _is_same_call(call: Call, region: Region, direction: Direction) -> bool:
 
 def _is_replaced(computed: Call, edit: Edit, drawn: Call) -> bool:
     """Whether a drawn call stands in the place of a computed one."""
-    is_inside = not edit.rejected and edit.contains(computed) and computed.type is drawn.type
-    return is_inside or any(_is_same_call(computed, region, edit.direction) for region in edit.replaces)
+    if any(_is_same_call(computed, region, edit.direction) for region in edit.replaces):
+        return True
+    return not edit.rejected and edit.contains(computed) and _swallows(drawn, computed, edit.replaces)
+
+
+def _swallows(drawn: Call, enclosed: Call, redrawn: Sequence[Region]) -> bool:
+    """A call with other copies is a change of its own, and so is one that lay within a call that is `redrawn`."""
+    return drawn.has_state_of(enclosed) and not any(region.encloses(enclosed) for region in redrawn)
 
 
 def _carry_over(edit: Edit, successor: Call) -> Edit:
@@ -121,8 +147,9 @@ def draw_calls(
     The new edits come last, and keep the comments of all that they replace.
     """
     replaced = list(instead_of)
+    redrawn = [finding.call.region for finding in instead_of]
     for call in calls:
-        replaced += _enclosed_by(call, [finding for finding in findings if finding not in replaced])
+        replaced += _enclosed_by(call, [finding for finding in findings if finding not in replaced], redrawn)
     comments = [assessment.comment, *(finding.assessment.comment for finding in replaced)]
     distinct_comments = dict.fromkeys(filter(None, comments))
     assessment = replace(assessment, comment="\n".join(distinct_comments), confirmed=False)
@@ -142,14 +169,14 @@ def draw_calls(
     return (*without_edits_of(edits, replaced), *new_edits)
 
 
-def _enclosed_by(call: Call, findings: Sequence[Finding]) -> list[Finding]:
+def _enclosed_by(call: Call, findings: Sequence[Finding], redrawn: Sequence[Region]) -> list[Finding]:
     """The reported calls that a new one swallows. Others may nest with it, but none may cross its edge."""
     enclosed = []
     for finding in findings:
         other = finding.call
         if not finding.reported or not call.overlap(other):
             continue
-        if call.contains(other) and (call.type is other.type or call.region == other.region):
+        if call.contains(other) and (_swallows(call, other, redrawn) or call.region == other.region):
             enclosed.append(finding)
         elif not (call.contains(other) or other.contains(call)):
             raise ProjectError(f"That would cut into the call at {other.locus}. Move, merge or reject it first.")

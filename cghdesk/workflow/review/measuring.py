@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cghdesk.engine.calling.constants import NESTED_SHARE
+from cghdesk.engine.calling.constants import NESTED_SHARE, SURE_Z
 from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.settings import Settings
 from cghdesk.model.calls import Call, Direction
@@ -36,6 +36,7 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
     )
 
     computed = (*summary.calls, *summary.possible)
+    nested = [call for call in computed if call.reason and any(host.encloses(call) for host in computed)]
 
     def measure(region: Region, direction: Direction | None) -> Call:
         rows = positions.within(region)
@@ -44,13 +45,35 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         if len(inside) == 0:
             return Call.without_probes(region, direction or Direction.LOSS)
         rows = slice(rows.start, rows.start + int(inside[-1]) + 1)
-        islands = [positions.within(call) for call in computed if call.reason and _lies_within(call, region)]
-        around = [call for call in computed if _lies_within(region, call)]
-        parent = min(around, key=lambda call: call.size, default=None)
-        surrounding = None if parent is None else call_measurer.level_within(parent, rows)
-        return call_measurer.measure(rows, direction, islands, surrounding)
+        islands = [positions.within(call) for call in nested if _lies_within(call, region)]
+        call = call_measurer.measure(rows, direction, islands)
+        noise = SURE_Z * call_measurer.sd(np.arange(rows.start, rows.stop))
+        if parent := min((other for other in computed if _lies_within(region, other)), key=_size, default=None):
+            surrounding = call_measurer.level_within(parent, rows)
+            # Probes at the level of the change around them are simply a part of it.
+            if abs(call.log2 - surrounding) >= noise:
+                call = call_measurer.measure(rows, direction, islands, surrounding)
+        same = [other for other in computed if other.reason and _is_redrawn(other, call, noise)]
+        return _with_state_of(call, min(same, key=_size)) if same else call
 
     return measure
+
+
+def _size(call: Call) -> int:
+    return call.size
+
+
+def _is_redrawn(computed: Call, drawn: Call, noise: float) -> bool:
+    """Whether a drawn call lies mostly in a computed one, and at its level."""
+    same_kind = computed.direction is drawn.direction and computed.normal_copies == drawn.normal_copies
+    return same_kind and 2 * computed.overlap(drawn) >= drawn.size and abs(computed.log2 - drawn.log2) < noise
+
+
+def _with_state_of(drawn: Call, computed: Call) -> Call:
+    """Moving an edge must not change the copies or the share of cells, while the level stays."""
+    return replace(
+        drawn, type=computed.type, copy_number=computed.copy_number, mosaic_fraction=computed.mosaic_fraction
+    )
 
 
 def _lies_within(inner: Region, outer: Region) -> bool:

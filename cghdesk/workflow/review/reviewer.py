@@ -45,11 +45,11 @@ class Reviewer:
             self._apply(key, lambda editor: editor.reject(standing))
 
     def accept(self, key: int, findings: Sequence[Finding]) -> None:
-        """Restores those that were rejected. If none was, the first open one becomes the analyst's own call."""
+        """Restores those that were rejected. If none was, the open ones become the analyst's own calls."""
         if rejected := [finding for finding in findings if finding.state is FindingState.REJECTED]:
             self._apply(key, lambda editor: editor.restore(rejected))
-        elif first_open := next((finding for finding in findings if finding.is_open), None):
-            self.resize(key, first_open, first_open.call.region)
+        elif open_findings := [finding for finding in findings if finding.is_open]:
+            self._apply(key, lambda editor: editor.accept(open_findings))
 
     def revert(self, key: int, findings: Sequence[Finding]) -> None:
         self._apply(key, lambda editor: editor.revert(findings))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cghdesk.interpretation.alerts import is_normal_by_earlier_caller
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.history import Action, EventKind, now
@@ -50,9 +51,11 @@ class Signing:
             return []
         concerns = [f"{metric.label}: {metric.qc}" for metric in summary.metrics if metric.qc is not QcStatus.PASS]
         concerns += [flag.title for flag in summary.flags if flag.qc is not QcStatus.PASS]
+        if is_normal_by_earlier_caller(sample):
+            concerns.append("Analysed by version 0.1.0, and not run again")
         for finding in sample.findings:
             if finding.is_open:
-                concerns.append(f"Open {finding.call.type.label} at {finding.call.locus}: {open_reason(finding)}")
+                concerns.append(f"Open {finding.call.label} at {finding.call.locus}: {open_reason(finding)}")
         return concerns
 
     def sign_off(self, seen: Sample, analyst: str, note: str = "") -> None:

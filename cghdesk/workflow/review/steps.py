@@ -46,6 +46,13 @@ class CallEditor:
             return Edited(edits, f"Accepted {_name(finding.call)}")
         return Edited(edits, f"Moved {_name(finding.call)} to {call.locus}")
 
+    def accept(self, findings: Sequence[Finding]) -> Edited:
+        """Open findings become the analyst's own calls, with their edges as they are."""
+        editor = self
+        for finding in findings:
+            editor = replace(editor, edits=editor.resize(finding, finding.call.region).edits)
+        return Edited(editor.edits, f"Accepted {_names(findings)}")
+
     def merge(self, findings: Sequence[Finding]) -> Edited:
         self._require_current(findings)
         calls = [finding.call for finding in findings]
@@ -120,7 +127,7 @@ class CallEditor:
 
 
 def _name(call: Call) -> str:
-    return f"the {call.type.label} at {call.locus}"
+    return f"the {call.label} at {call.locus}"
 
 
 def _names(findings: Sequence[Finding]) -> str:
