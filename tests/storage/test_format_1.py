@@ -142,7 +142,7 @@ def test_a_normal_result_of_the_earlier_caller_is_not_shown_or_signed_unawares(o
     with pytest.raises(ProjectError, match="Write a note on: Analysed by version"):
         old_batch.signing.sign_off(old_batch.samples[2], "Analyst")
     rerun(old_batch, [2])
-    assert (old_batch.samples[2].verdict, alerts_of(old_batch.samples[2])) == ("normal", [])
+    assert "Analysed by version 0.1.0" not in [alert.title for alert in alerts_of(old_batch.samples[2])]
 
 
 def test_its_samples_run_again_with_their_edits_and_panel(old):

@@ -39,6 +39,15 @@ def test_moving_an_edge_keeps_the_calls_within(bench, copies):
     assert states(patient) == [("called", 3), ("called", copies)]
 
 
+def test_a_call_that_is_trimmed_close_to_its_island_is_measured_without_it(bench):
+    patient = Patient(bench, array([TRISOMY, NORMAL_WITHIN]))
+    patient.do("resize", patient.findings[0], Region("chr4", 75_000_000, 95_000_000))
+    assert [(finding.call.copy_number, finding.call.mosaic_fraction) for finding in patient.findings] == [
+        (3, None),
+        (2, None),
+    ]
+
+
 def test_accepting_a_mosaic_keeps_the_deletion_within_it(bench):
     changes = [Planted("chr2", 20_000_000, 110_000_000, 1, 0.25), Planted("chr2", 60_000_000, 64_000_000, 1)]
     patient = Patient(bench, array(changes), FEMALE | {"calling.broad_level": 0.3})

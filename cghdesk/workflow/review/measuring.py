@@ -45,7 +45,7 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         if len(inside) == 0:
             return Call.without_probes(region, direction or Direction.LOSS)
         rows = slice(rows.start, rows.start + int(inside[-1]) + 1)
-        islands = [positions.within(call) for call in nested if _lies_within(call, region)]
+        islands = [positions.within(call) for call in nested if _is_island(call, region, direction)]
         call = call_measurer.measure(rows, direction, islands)
         noise = SURE_Z * call_measurer.sd(np.arange(rows.start, rows.stop))
         if parent := min((other for other in computed if _lies_within(region, other)), key=_size, default=None):
@@ -57,6 +57,12 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         return _with_state_of(call, min(same, key=_size)) if same else call
 
     return measure
+
+
+def _is_island(nested: Call, region: Region, direction: Direction | None) -> bool:
+    """Whether a nested call stays apart from a call that is drawn around it."""
+    is_opposite = direction is nested.direction.opposite
+    return region.encloses(nested) if is_opposite else _lies_within(nested, region)
 
 
 def _size(call: Call) -> int:
