@@ -121,19 +121,22 @@ def rough_cells():
     """the same seven cells on 60k probes, with more noise, waves and artefacts, five times over"""
     genome = find_genome("hg38")
     how = replace(SINGLE_CELL, noise=1.0, wave=0.15, artefacts=0.35)
-    yield "Batch", "TPR", "FPR", "False calls", "Changes missed, of 10"
+    yield "Batch", "TPR", "FPR", "False calls", "Changes not called, of 10", "Nor possible"
     for batch in range(5):
         arrays = [
             simulate(design(60_000), genome, planted, how, seed)
             for seed, planted in enumerate(SEVEN_CELLS, start=10 * batch)
         ]
         results = analyse_batch(arrays, genome, {"preset": "single-cell"})
-        false_calls = missed = 0
+        false_calls = 0
+        uncalled = 0
+        unlisted = 0
         for result, planted in zip(results, SEVEN_CELLS, strict=True):
             calls = result.summary.calls
             false_calls += sum(not any(map(call.overlap, planted)) for call in calls)
-            missed += sum(not any(map(change.overlap, calls)) for change in planted)
-        yield batch + 1, *rates(results, SEVEN_CELLS), false_calls, missed
+            uncalled += sum(not any(map(change.overlap, calls)) for change in planted)
+            unlisted += sum(not any(map(change.overlap, calls + result.summary.possible)) for change in planted)
+        yield batch + 1, *rates(results, SEVEN_CELLS), false_calls, uncalled, unlisted
 
 
 def siblings():
