@@ -138,6 +138,13 @@ def test_no_real_tumour_is_without_a_finding_and_their_amplicons_are_called():
     assert np.mean(amplicons) > 0.98
 
 
+@pytest.mark.parametrize(("tumour", "position"), [("X147", 37_500_000), ("X187", 27_000_000), ("X187", 57_000_000)])
+def test_an_amplicon_of_a_peak_and_a_shoulder_is_called(tumour, position):
+    calls = analyse(samples_of("tumours/horlings_breast_bac.tsv.gz")[tumour], preset="tumour").summary.calls
+    [call] = [call for call in calls if call.chrom == "chr17" and call.start < position < call.end]
+    assert (call.direction, call.probes) == (Direction.GAIN, pytest.approx(6, abs=1))
+
+
 def test_healthy_donors_have_no_autosomal_call():
     summaries = [analyse(probes, pack("hg19")).summary for probes in samples_of("healthy_donors/log2.tsv.gz").values()]
     assert [call for summary in summaries for call in autosomal(summary.calls)] == []

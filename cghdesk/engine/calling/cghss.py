@@ -27,7 +27,7 @@ class CghSsCaller(Rules):
     title = "CGHss"
 
     def decide(self, sample: Segmented) -> Decision:
-        pieces = [(model, piece) for model in sample.assessed() for piece in self._joiner(sample, model).pieces()]
+        pieces = [(model, self._joiner(sample, model).pieces()) for model in sample.assessed()]
         changes = Judge(self, sample, long_calls=1).changes_of(pieces)
         # Each long call makes another likelier, so they are held to a false discovery rate (Benjamini and Hochberg):
         # the risk may be n times as high if that gives n of them.

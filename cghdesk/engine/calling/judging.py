@@ -1,9 +1,10 @@
 """Decides for each piece whether it is a call, possible, or nothing, and records why."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cghdesk.engine.calling.base import Change, Segmented, restores, whole_copies
-from cghdesk.engine.calling.constants import FAINT_MARGIN, MOSAIC_MARGIN, PART_COPY, WHOLE_COPY
+from cghdesk.engine.calling.constants import FAINT_MARGIN, MOSAIC_MARGIN, NESTED_SHARE, PART_COPY, SURE_Z, WHOLE_COPY
 from cghdesk.engine.calling.extent import without_sparse_normal
 from cghdesk.engine.calling.levels import LevelTest
 from cghdesk.engine.calling.pieces import Piece, are_alike
@@ -13,13 +14,46 @@ from cghdesk.model.calls import Direction, Reason
 
 
 @dataclass(frozen=True)
+class _Judged:
+    piece: Piece
+    changes: list[Change]  # its own, and those of its islands
+
+    @property
+    def is_found(self) -> bool:
+        return any(change.rows == self.piece.rows for change in self.changes)
+
+
+@dataclass(frozen=True)
 class Judge:
     rules: Rules
     sample: Segmented
     long_calls: int  # that the sample is taken to have
 
-    def changes_of(self, pieces: list[tuple[ZoneModel, Piece]]) -> list[Change]:
-        return [change for model, piece in pieces for change in self.changes(piece, model, model.surrounding)]
+    def changes_of(self, zones: list[tuple[ZoneModel, list[Piece]]]) -> list[Change]:
+        return [change for model, pieces in zones for change in self._among(pieces, model, model.surrounding)]
+
+    def _among(self, pieces: Sequence[Piece], model: ZoneModel, surrounding: float | None) -> list[Change]:
+        """The findings of pieces in a row. A peak and its shoulder may be clear only together."""
+        base = model.zone.expected_log2 if surrounding is None else surrounding
+        judged: list[_Judged] = []
+        for piece in pieces:
+            judged.append(_Judged(piece, self.changes(piece, model, surrounding)))
+            if len(judged) > 1 and self._belong_together(judged[-2], judged[-1], base):
+                both = judged[-2].piece.joined(piece)
+                together = _Judged(both, self.changes(both, model, surrounding))
+                if together.is_found or not (judged[-2].is_found or judged[-1].is_found):
+                    judged[-2:] = [together]
+        return [change for each in judged for change in each.changes]
+
+    def _belong_together(self, left: _Judged, right: _Judged, base: float) -> bool:
+        """Whether two pieces touch and depart the same way, and their peak is no finding though it is much of them."""
+        shoulder, peak = sorted((left, right), key=lambda each: abs(each.piece.own.level - base))
+        if left.piece.rows.stop < right.piece.rows.start or peak.changes:
+            return False
+        stretches = (peak.piece.own, shoulder.piece.own)
+        scores = [(stretch.level - base) / self.sample.segments.noise.sd(stretch) for stretch in stretches]
+        same_way = min(scores) > SURE_Z or max(scores) < -SURE_Z
+        return same_way and peak.piece.probes >= NESTED_SHARE * shoulder.piece.probes
 
     def changes(self, piece: Piece, model: ZoneModel, surrounding: float | None) -> list[Change]:
         """The piece, if it is a finding, and those among its islands."""
@@ -32,7 +66,7 @@ class Judge:
             islands = tuple(island for island in islands if self._stands_out(island, piece, model))
         elif change:
             surrounding = piece.own.level
-        inner = [found for island in islands for found in self.changes(island, model, surrounding)]
+        inner = self._among(islands, model, surrounding)
         return [change, *inner] if change else inner
 
     def _stands_out(self, island: Piece, host: Piece, model: ZoneModel) -> bool:

@@ -3,6 +3,7 @@
 A trisomy with a deletion inside is one piece with one island, and so is a mosaic that a common variant has cut in two.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cghdesk.engine.calling.breakpoints import is_step
@@ -27,6 +28,10 @@ class Piece:
     def probes(self) -> int:
         return self.rows.stop - self.rows.start
 
+    def joined(self, right: "Piece", between: Sequence["Piece"] = ()) -> "Piece":
+        islands = (*self.islands, *between, *right.islands)
+        return Piece(slice(self.rows.start, right.rows.stop), self.own.plus(right.own), islands)
+
 
 def are_alike(one: float, other: float) -> bool:
     """Whether two departures from normal go the same way, and about as far."""
@@ -50,8 +55,7 @@ class Joiner:
             pieces.append(Piece(rows, stretch))
             while (first := self._last_resumes(pieces)) is not None:
                 left, *between, right = pieces[first:]
-                islands = (*left.islands, *between, *right.islands)
-                pieces[first:] = [Piece(slice(left.rows.start, right.rows.stop), left.own.plus(right.own), islands)]
+                pieces[first:] = [left.joined(right, between)]
         return [self._with_inner_levels(piece) for piece in self._whole(pieces)]
 
     def _last_resumes(self, pieces: list[Piece]) -> int | None:
