@@ -54,8 +54,10 @@ def _mosaic_text(sensitivity: Sensitivity) -> str:
 
 def _sex_chromosome_limits(summary: Summary) -> str:
     pairing = summary.pairing
-    if not pairing.assessed or pairing.sample == pairing.reference:
+    if not pairing.assessed:
         return ""
+    if pairing.sample == pairing.reference:
+        return "Y is less sure: its gain or loss in a third of the cells, or fewer, may not show."
     hidden = "a mosaic of X or Y or a mixture of XX and XY"
     if pairing.sample == "male":
         hidden = "a gain within Y, a mosaic of X or Y, or a mixture of XX and XY"

@@ -83,7 +83,7 @@ _REASON_LABELS = {
     Reason.LOW: "under the least height",
     Reason.FEW_PROBES: "too few probes",
     Reason.SMALL: "under the least size",
-    Reason.MIXTURE: "possible mixture of XX and XY",
+    Reason.MIXTURE: "possible mixture or triploidy",
     Reason.X_TRANSPOSED: "probes may bind both X and Y",
 }
 

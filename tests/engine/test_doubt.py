@@ -227,3 +227,16 @@ def test_a_triplication_within_a_duplication_of_x_shows_against_a_male(hg38):
     changes = [Planted("chrX", 100_000_000, 108_000_000, 3), Planted("chrX", 102_000_000, 106_000_000, 4)]
     calls = analyse(simulated(changes, reference_sex="male", noise=0.12), hg38).summary.calls
     assert [call.copy_number for call in calls] == [3, 4, 3]
+
+
+def test_a_second_cell_line_on_most_of_a_45x_is_a_finding(hg38):
+    changes = [whole_chromosome(hg38, "chrX", 1), Planted("chrX", 58_000_000, 156_040_895, 1.32)]
+    summary = analyse(simulated(changes, compression=0.88), hg38, sample__sex="female").summary
+    _, long_arm = (*summary.calls, *summary.possible)
+    assert long_arm.reciprocal_overlap(changes[1]) > 0.9
+
+
+def test_a_deletion_within_a_mosaic_monosomy_is_not_homozygous(hg38):
+    changes = [whole_chromosome(hg38, "chr7", 1, 0.5), Planted("chr7", 72_000_000, 75_000_000, 0.5)]
+    _, inner = analyse(simulated(changes, compression=0.88), hg38).summary.calls
+    assert (inner.type, inner.copy_number, inner.mosaic_fraction) == (CallType.LOSS, 1, None)

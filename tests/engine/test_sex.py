@@ -294,3 +294,35 @@ def test_the_uneven_brightness_of_a_few_probes_does_not_hide_y_in_a_female(hg38)
     test[on_y] *= np.where(probes.design.start[on_y] > 9_000_000, brightness, 1)
     uneven = replace(probes, channels=(replace(probes.channels[0], signal=test), probes.channels[1]))
     assert [call.chrom for call in analyse(uneven, hg38, sample__sex="female").summary.calls] == [Y]
+
+
+@pytest.mark.parametrize("end", [2_000_000, 8_000_000])
+@pytest.mark.parametrize(("sex", "reference"), [("female", "male"), ("male", "female")])
+def test_a_duplication_of_the_end_of_xp_is_no_third_sex_chromosome(sex, reference, end, hg38):
+    changes = [Planted(X, 0, end, 3 if sex == "female" else 2)]
+    summary = analyse(simulated(changes, sex=sex, reference_sex=reference, noise=0.1), hg38).summary
+    findings = (*summary.calls, *summary.possible)
+    assert (findings[0].start, findings[0].copy_number) == (pytest.approx(0, abs=2e5), 3)
+    assert (findings[-1].chrom, findings[-1].end) == (X, pytest.approx(end, abs=2e5))
+
+
+@pytest.mark.parametrize("reference", SEXES)
+def test_a_triploid_with_xyy_is_held_for_review(reference, hg38):
+    copies = [Planted(X, 2_781_479, 155_701_382, 2 / 3), Planted(Y, 2_781_479, 56_887_902, 4 / 3)]
+    probes = simulated(copies, sex="male", reference_sex=reference, compression=0.88)
+    summary = analyse(probes, hg38, sample__sex="male").summary
+    assert [flag.qc for flag in summary.flags if "triploid with XYY" in flag.detail] == [QcStatus.REVIEW]
+
+
+def test_a_loss_of_yq_in_most_cells_is_possible_against_a_female(hg38):
+    change = Planted(Y, 12_000_000, 56_887_902, 0, 0.6)
+    summary = analyse(simulated([change], sex="male"), hg38).summary
+    [found] = [call for call in summary.possible if call.chrom == Y]
+    assert (found.copy_number, found.start) == (0, pytest.approx(change.start, abs=1e6))
+
+
+def test_a_fifth_of_cells_with_y_shows_in_the_ratios_of_a_45x(hg38):
+    probes = ratios(karyotype="X", reference="female")
+    with_y = np.where(sex_linked(probes.design, Y, hg38), probes.log2 + 0.8, probes.log2)
+    summary = analyse(with_values(probes, with_y), hg38, **stated("X", "female")).summary
+    assert [call.chrom for call in (*summary.calls, *summary.possible)] == [X, Y]

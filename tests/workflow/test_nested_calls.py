@@ -39,13 +39,19 @@ def test_moving_an_edge_keeps_the_calls_within(bench, copies):
     assert states(patient) == [("called", 3), ("called", copies)]
 
 
-def test_a_call_that_is_trimmed_close_to_its_island_is_measured_without_it(bench):
-    patient = Patient(bench, array([TRISOMY, NORMAL_WITHIN]))
+@pytest.mark.parametrize("copies", [2, 5])
+def test_a_call_that_is_trimmed_close_to_its_island_is_measured_without_it(bench, copies):
+    patient = Patient(bench, array([TRISOMY, Planted("chr4", 80_000_000, 90_000_000, copies)]))
     patient.do("resize", patient.findings[0], Region("chr4", 75_000_000, 95_000_000))
-    assert [(finding.call.copy_number, finding.call.mosaic_fraction) for finding in patient.findings] == [
-        (3, None),
-        (2, None),
-    ]
+    assert states(patient) == [("called", 3), ("called", copies)]
+    assert patient.findings[0].call.mosaic_fraction is None
+
+
+def test_a_mosaic_that_is_drawn_over_the_deletion_beside_it_does_not_swallow_it(bench):
+    changes = [Planted("chr4", 0, 30_000_000, 1), Planted("chr4", 30_000_000, 70_000_000, 1, 0.4)]
+    patient = Patient(bench, array(changes))
+    patient.do("resize", patient.findings[1], Region("chr4", 0, 70_000_000))
+    assert [finding.call.mosaic_fraction for finding in patient.findings] == [pytest.approx(0.42, abs=0.08), None]
 
 
 def test_accepting_a_mosaic_keeps_the_deletion_within_it(bench):

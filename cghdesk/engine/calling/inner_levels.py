@@ -5,12 +5,10 @@ Such neighbours are alike, so they have been joined into one piece.
 
 import numpy as np
 
-from cghdesk.engine.calling.constants import PART_COPY, WHOLE_COPY
-from cghdesk.engine.calling.sums import Stretch
+from cghdesk.engine.calling.constants import NESTED_SHARE, PART_COPY, WHOLE_COPY
+from cghdesk.engine.calling.segments import Segment
 from cghdesk.engine.robust import weighted_median
 from cghdesk.model.calls import Zone
-
-Segment = tuple[slice, Stretch]
 
 
 def departing_runs(segments: list[Segment], zone: Zone) -> list[Segment]:
@@ -19,7 +17,10 @@ def departing_runs(segments: list[Segment], zone: Zone) -> list[Segment]:
     Only the gain or loss of one whole copy is searched. Elsewhere, a part of a copy could not be put in words.
     """
     changes = np.array([zone.change_at(stretch.level) for _, stretch in segments])
-    usual = weighted_median(changes, np.array([stretch.reach for _, stretch in segments]))
+    reaches = np.array([stretch.reach for _, stretch in segments])
+    # The whole copy is the change itself, even where it is the shorter part.
+    at_whole_copy = reaches * (np.abs(np.abs(changes) - 1) < PART_COPY)
+    usual = weighted_median(changes, at_whole_copy if at_whole_copy.sum() >= NESTED_SHARE * reaches.sum() else reaches)
     if abs(usual) < WHOLE_COPY or round(abs(usual)) > 1:
         return []
     # A level that drifts about the whole copy is one change, so a run must lie off that copy too.

@@ -7,6 +7,7 @@ from cghdesk.engine.calling.base import Change, Segmented, restores, whole_copie
 from cghdesk.engine.calling.constants import FAINT_MARGIN, MOSAIC_MARGIN, NESTED_SHARE, PART_COPY, SURE_Z, WHOLE_COPY
 from cghdesk.engine.calling.extent import without_sparse_normal
 from cghdesk.engine.calling.levels import LevelTest
+from cghdesk.engine.calling.noise_model import CHROMOSOMES
 from cghdesk.engine.calling.pieces import Piece, are_alike
 from cghdesk.engine.calling.rules import Rules
 from cghdesk.engine.copy_number.zones import ZoneModel
@@ -92,9 +93,12 @@ class Judge:
         reason = self._reason(piece, model, base, change - around)
         if reason and around:
             reason = self._within_a_change(piece, reason, change, around)
-        # Against a female, parts of Y differ in brightness in every man. Only one that is gone can be told.
         is_part_of_y = zone.normal_copies == 1 and not model.has_ratio and piece.rows != model.rows
-        if reason is None or (is_part_of_y and change > -WHOLE_COPY and not restores(change, around)):
+        if reason and is_part_of_y and change > -WHOLE_COPY and not restores(change, around):
+            # Against a female, parts of Y differ in brightness in every man. Only one that is gone is sure.
+            is_far_off = self.rules.is_long(self.sample.positions, piece.rows) and not are_alike(1 + change, 1)
+            reason = Reason.UNSURE if is_far_off else None
+        if reason is None:
             return None
         departure = change - around if restores(change, around) else change
         return Change(
@@ -148,4 +152,6 @@ class Judge:
                 return reason
             reason = Reason.FEW_PROBES if reason is Reason.PAIR else Reason.UNSURE
         is_faint = reason is Reason.LOW and abs(copies) < WHOLE_COPY / 2
-        return reason if test.margin(rules.false_calls) >= (FAINT_MARGIN if is_faint else 0) else None
+        # Whether a woman has cells with a Y is one question of its own, and not one try among all chromosomes.
+        risk = rules.false_calls * (CHROMOSOMES if is_whole and model.zone.normal_copies == 0 else 1)
+        return reason if test.margin(risk) >= (FAINT_MARGIN if is_faint else 0) else None

@@ -20,6 +20,8 @@ from cghdesk.model.results import Noise
 
 _MOST_ROUNDS = 6
 
+Segment = tuple[slice, Stretch]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Segments:
@@ -30,7 +32,7 @@ class Segments:
     cautious_noise: NoiseModel
     measured: Noise  # the cautious noise, whatever the limit on waves
 
-    def within(self, rows: slice) -> list[tuple[slice, Stretch]]:
+    def within(self, rows: slice) -> list[Segment]:
         """The segments of a zone or a chromosome."""
         breaks = self.breaks[(self.breaks >= rows.start) & (self.breaks <= rows.stop)].tolist()
         return [(slice(first, stop), self.sums.between(first, stop)) for first, stop in pairwise(breaks)]

@@ -46,6 +46,9 @@ def _with_count(sample: Segmented, main: ZoneModel, changes: list[Change]) -> li
     if count and count.copies != count.normal and main.zone.assessed:
         direction = Direction.GAIN if count.copies > count.normal else Direction.LOSS
         in_main = [change for change in changes if main.rows.start <= change.rows.start < main.rows.stop]
+        if count.sure:
+            # What the caller's own test leaves unsure, the count settles.
+            in_main = [change for change in in_main if change.rows != main.rows or change.reason is not Reason.UNSURE]
         shown = sum(change.rows.stop - change.rows.start for change in in_main if change.direction is direction)
         is_shown = 2 * shown >= main.rows.stop - main.rows.start if count.uniform else bool(in_main)
         other_sex = sexes.pairing.sample != sexes.pairing.reference

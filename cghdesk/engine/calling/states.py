@@ -38,7 +38,6 @@ def type_and_copies(reading: Reading, direction: Direction, rules: Caller) -> tu
     normal = reading.zone.normal_copies
     around = reading.around
     mixture = reading.zone.copies_at(reading.log2)
-    height = np.log2(max(mixture, 1e-3) / (2 if normal is None else max(normal, 1)))
     departed = 0
     if abs(around) < WHOLE_COPY and abs(reading.change) >= max(WHOLE_COPY, _OWN_CHANGE * abs(around)):
         # A whole copy within a low mosaic is in every cell, and a change of its own.
@@ -46,6 +45,7 @@ def type_and_copies(reading: Reading, direction: Direction, rules: Caller) -> tu
     elif around and reading.change / around > 1:
         # What departs further than the change around it has at least one copy more, or fewer, than that.
         departed = whole_copies(around)
+    height = np.log2(max(mixture, 1e-3) / (2 if normal is None else max(normal, 1)))
     if direction is Direction.GAIN:
         kind = CallType.AMPLIFICATION if height >= rules.amplification else CallType.GAIN
         return kind, None if normal is None else max(round(mixture), normal + max(departed, 0) + 1)

@@ -30,6 +30,7 @@ _MOSAICS = (
     ((1, 1), (1, 2)),
 )
 _MIXTURE = ((1, 1), (2, 0))
+_XYY_TRIPLOID = (0.67, 1.33)  # for two sets of autosomes. 69,XXY is the same as a mixture, and 69,XXX as XX.
 _CELL_SHARES = np.linspace(0.1, 0.9, 17)
 # The odds of each aneuploidy against a normal complement, and those of each mosaic. A rare one has a tenth of them.
 _ODDS = {
@@ -64,7 +65,7 @@ class SexEvidence:
     x: tuple[Level, ...]  # its large segments; none without probes
     y: tuple[Level, ...]
     y_is_partial: bool = False  # a part of it is there and a part is not, however small either is
-    par: Level | None
+    par: tuple[Level, ...]
     par_is_exact: bool = False  # without a build, its probes are only those near the end of X
     y_by_brightness: bool  # Y's level is then log2(1 + copies), and the reference is female
     reference_has_y: bool | None  # by its brightness; None where that cannot tell
@@ -88,7 +89,7 @@ class Complements:
 
     @property
     def is_mixture(self) -> Mask:
-        """Of XX and XY cells."""
+        """Of XX and XY cells, or a triploidy, which reads like one."""
         return ~self.is_whole & np.isclose(self.x + self.y, 2)
 
     @property
@@ -103,6 +104,7 @@ def complements(kind: SampleKind) -> Complements:
     rows: list[tuple[float, float, float]] = [(x, y, 1) for x, y in NORMAL_COPIES.values()]
     rows += [(x, y, odds) for x, y in _ANEUPLOID]
     rows += [(x, y, odds / 10) for x, y in _RARE]
+    rows.append((*_XYY_TRIPLOID, odds / 10))
     for one, other in (*_MOSAICS, _MIXTURE):
         own_odds = mosaic_odds * (_MIXTURE_ODDS if (one, other) == _MIXTURE else 1)
         for share in _CELL_SHARES:
@@ -119,13 +121,21 @@ def log_likelihood(evidence: SexEvidence, candidates: Complements, reference: Se
     y = candidates.y[:, None]
     expected_x = ideal_log2(x, NORMAL_COPIES[reference][0], k)
     total = _at_any_level(evidence.x, expected_x, np.hypot(X_SD, STRAY * expected_x))
+    total = total + _beyond_ideal(evidence.x, ideal_log2(x, NORMAL_COPIES[reference][0], np.zeros(1)))
     if evidence.par:
         expected_par = ideal_log2(x + y, 2, k)
-        at_count = _at_any_level((evidence.par,), expected_par, np.hypot(_PAR_SD, STRAY * expected_par))
+        at_count = _at_any_level(evidence.par, expected_par, np.hypot(_PAR_SD, STRAY * expected_par))
         total = total + np.logaddexp(at_count, np.log(_PAR_CHANGED if evidence.par_is_exact else _PAR_MISPLACED))
     if reference == "female" and any(level.log2 < _LOWEST_Y_AGAINST_A_FEMALE for level in evidence.y):
         total = total + np.log(_IMPOSSIBLE)
     return total + _y_likelihood(evidence, y, reference, k)
+
+
+def _beyond_ideal(levels: tuple[Level, ...], ideal: Floats) -> Floats:
+    """An array can show any less than the ideal ratio, but hardly more."""
+    excesses = [np.maximum((level.log2 - ideal) * np.sign(ideal), 0) for level in levels]
+    penalty: Floats = -0.5 * (np.min(excesses, axis=0) / (2 * X_SD)) ** 2 if levels else np.zeros(1)
+    return penalty
 
 
 def _at_any_level(levels: tuple[Level, ...], expected: Floats, sd: Floats) -> Floats:

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from cghdesk.engine.calling.breakpoints import is_step
 from cghdesk.engine.calling.constants import FALSE_SURE_BREAKPOINTS
-from cghdesk.engine.calling.segments import Segments
+from cghdesk.engine.calling.segments import Segment, Segments
 from cghdesk.engine.calling.sums import Stretch
 from cghdesk.engine.copy_number.complements import SexEvidence
 from cghdesk.engine.copy_number.response import (
@@ -95,25 +93,49 @@ def _clear_changes(segments: Segments) -> list[Level]:
 def _sex_evidence(segments: Segments, genome: Genome | None, reference_has_y: bool | None) -> SexEvidence:
     positions = segments.sums.positions
     if not positions.autosomal[autosomal_mask(positions)].all():
-        return SexEvidence(x=(), y=(), par=None, y_by_brightness=False, reference_has_y=None)
-    pars = [positions.within(region) for region in pseudoautosomal_regions(positions, X, genome)]
-    par = max(pars, key=lambda rows: rows.stop - rows.start, default=slice(0, 0))
-    has_par = par.stop - par.start >= _LEAST_PROBES
-    on_y = _sex_linked_levels(segments, Y, genome)
+        return SexEvidence(x=(), y=(), par=(), y_by_brightness=False, reference_has_y=None)
+    on_y = _levels(segments, _sex_linked_segments(segments, Y, genome))
     return SexEvidence(
-        x=_large(_sex_linked_levels(segments, X, genome)),
+        x=_large(_levels(segments, _sex_linked_segments(segments, X, genome))),
         y=_large(on_y),
         y_is_partial=_is_partly_present(on_y, against_female=reference_has_y is False),
-        par=max(_levels(segments, par, genome), key=lambda level: level.share) if has_par else None,
+        par=_pseudoautosomal_levels(segments, genome),
         par_is_exact=bool(genome and genome.has("par")),
         y_by_brightness=reference_has_y is False,
         reference_has_y=reference_has_y,
     )
 
 
-def _sex_linked_levels(segments: Segments, chrom: str, genome: Genome | None) -> list[Level]:
-    rows = np.flatnonzero(sex_linked(segments.sums.positions, chrom, genome))
-    return _levels(segments, slice(int(rows[0]), int(rows[-1]) + 1), genome) if len(rows) >= _LEAST_PROBES else []
+def _sex_linked_segments(segments: Segments, chrom: str, genome: Genome | None) -> list[Segment]:
+    positions = segments.sums.positions
+    is_sex_linked = sex_linked(positions, chrom, genome)
+    if is_sex_linked.sum() < _LEAST_PROBES:
+        return []
+    return [
+        (rows, stretch)
+        for rows, stretch in segments.within(positions.on(chrom))
+        if is_sex_linked[rows.start] and not is_x_transposed(positions.span(rows), genome)
+    ]
+
+
+def _pseudoautosomal_levels(segments: Segments, genome: Genome | None) -> tuple[Level, ...]:
+    """Those that speak for the count of X and Y. Where a change of X runs out to an end, that end does not."""
+    positions = segments.sums.positions
+    on_x = _sex_linked_segments(segments, X, genome)
+    longest = max((stretch for _, stretch in on_x), key=lambda stretch: stretch.reach, default=None)
+    telling: list[Segment] = []
+    for region in pseudoautosomal_regions(positions, X, genome):
+        par = positions.within(region)
+        neighbours = [stretch for rows, stretch in on_x if rows.start == par.stop or rows.stop == par.start]
+        is_changed = longest and any(_is_clear_step(longest, neighbour, segments) for neighbour in neighbours)
+        if par.stop - par.start >= _LEAST_PROBES and not is_changed:
+            telling += segments.within(par)
+    return tuple(_levels(segments, telling))
+
+
+def _is_clear_step(one: Stretch, other: Stretch, segments: Segments) -> bool:
+    is_high = abs(one.level - other.level) > _CLEAR_LOG2
+    return is_high and other.probes >= _LEAST_PROBES and is_step(one, other, segments.cautious_noise)
 
 
 def _is_partly_present(on_y: list[Level], against_female: bool) -> bool:
@@ -128,14 +150,12 @@ def _large(levels: list[Level]) -> tuple[Level, ...]:
     return tuple(level for level in levels if level.share >= min(_LEAST_SHARE, largest))
 
 
-def _levels(segments: Segments, rows: slice, genome: Genome | None) -> list[Level]:
-    """The distinct levels of a zone. Segments with no sure step between them are pooled, wherever they lie."""
-    # Only this zone's places are tried.
-    noise = replace(segments.cautious_noise, probes=rows.stop - rows.start)
+def _levels(segments: Segments, among: list[Segment]) -> list[Level]:
+    """The distinct levels of some segments. Those with no sure step between them are pooled, wherever they lie."""
+    # Only their own places are tried.
+    noise = replace(segments.cautious_noise, probes=sum(rows.stop - rows.start for rows, _ in among))
     pooled: list[Stretch] = []
-    span = segments.sums.positions.span
-    telling = [stretch for own, stretch in segments.within(rows) if not is_x_transposed(span(own), genome)]
-    for stretch in sorted(telling, key=lambda stretch: -stretch.reach):
+    for stretch in sorted((stretch for _, stretch in among), key=lambda stretch: -stretch.reach):
         for number, larger in enumerate(pooled):
             if not is_step(larger, stretch, noise, FALSE_SURE_BREAKPOINTS):
                 pooled[number] = larger.plus(stretch)

@@ -208,19 +208,24 @@ def _open_flag(posterior: Floats, candidates: Complements, evidence: SexEvidence
 def _count_flags(evidence: SexEvidence, pairing: Pairing, counts: dict[str, Count], is_mixture: bool) -> list[Flag]:
     flags = []
     if is_mixture:
-        detail = (
-            f"X and Y read as a mixture of XX and XY, with about {min(counts[Y].copies, 1):.0%} of XY. "
-            "Rule out maternal cell contamination or a mixed sample; a chimera is the rarer cause."
-        )
-        flags.append(Flag(FlagKind.MIXTURE, detail, QcStatus.REVIEW))
+        flags.append(Flag(FlagKind.MIXTURE, _mixture_text(counts[Y].copies), QcStatus.REVIEW))
     if (pairing.sample, pairing.reference) == ("male", "female"):
-        if evidence.par is None:
+        if not evidence.par:
             detail = "Against a female reference and without pseudo-autosomal probes, a second Y may not show."
             flags.append(Flag(FlagKind.Y_NOT_COUNTED, detail))
         elif counts[Y].copies != counts[Y].normal and not is_mixture:
             detail = "Against a female reference, Y is counted from its signal and from the pseudo-autosomal regions."
             flags.append(Flag(FlagKind.Y_INFERRED, detail))
     return flags
+
+
+def _mixture_text(y_copies: float) -> str:
+    if y_copies > 1:
+        return "X and Y read as those of a triploid with XYY. Confirm it by another method."
+    return (
+        f"X and Y read as a mixture of XX and XY, with about {y_copies:.0%} of XY. Rule out maternal cell "
+        "contamination or a mixed sample; a chimera is the rarer cause. A triploid with XXY reads as 67%."
+    )
 
 
 def _readings(posterior: Floats, candidates: Complements) -> str:
@@ -250,7 +255,7 @@ def _in_words(evidence: SexEvidence) -> str:
         else:
             parts.append(f"Y ratio {log2:+z.2f}")
     if evidence.par:
-        parts.append(f"pseudo-autosomal ratio {evidence.par.log2:+z.2f}")
+        parts.append(f"pseudo-autosomal ratio {max(evidence.par, key=lambda level: level.share).log2:+z.2f}")
     if evidence.reference_has_y is not None:
         parts.append(f"Y {'bright' if evidence.reference_has_y else 'dark'} in the reference")
     return ", ".join(parts) or "no probes on X or Y"

@@ -166,7 +166,11 @@ def _y_against_a_male(zone: Zone, evidence: SexEvidence, count: Count) -> Zone:
 def _y_against_a_female(zone: Zone, evidence: SexEvidence, count: Count) -> Zone:
     """No Y reads zero. Where there is one, its level gives its own cross-hybridization: the ratio is (y + k) / k."""
     highest = max(level.log2 for level in evidence.y)
-    present = _main(level for level in evidence.y if level.log2 > highest / 3)
+    with_y = [level for level in evidence.y if level.log2 > highest / 3]
+    present = _main(with_y)
+    if evidence.y_by_brightness and with_y:
+        # Brightness has a scale of its own, so it tells which part has the counted copies.
+        present = min((level.log2 for level in with_y), key=lambda log2: abs(log2 - np.log2(1 + count.copies)))
     k = 1.0 if evidence.y_by_brightness else max(zone.cross_hybridization, LEAST_Y_CROSS_HYBRIDIZATION)
     if count.copies > 0 and highest > SHIFTED:
         k = count.copies / (2**present - 1)

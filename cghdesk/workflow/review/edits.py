@@ -1,8 +1,9 @@
 """The analyst's edits: how they meet the computed calls, and what drawing a call does to them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import order
@@ -12,8 +13,15 @@ from cghdesk.model.results import Summary
 from cghdesk.model.review import Assessment, Edit, Finding, FindingState
 
 Edits = tuple[Edit, ...]
-Measure = Callable[[Region, Direction | None], Call]
-"""Measures a change in a region, in the direction given or else in that of its probes. It may have no probes."""
+
+
+class Measure(Protocol):
+    def __call__(self, region: Region, direction: Direction | None, replaces: Sequence[Region] = ()) -> Call:
+        """Measures a change in a region, in the direction given or else in that of its probes. It may have no probes.
+
+        `replaces` are the computed calls that it was drawn from. Others within it stay changes of their own.
+        """
+
 
 SAME_CALL = 0.5  # the reciprocal overlap at which a call of a later run is the one that was edited
 
@@ -25,7 +33,7 @@ def findings_of(summary: Summary, edits: Edits, measure: Measure) -> tuple[Findi
     edited = []
     # Drawn calls go first, for they take the place of computed ones.
     for edit in (edit for edit in edits if edit.drawn):
-        call = measure(edit, edit.direction)
+        call = measure(edit, edit.direction, edit.replaces)
         # A new baseline or dye can turn the probes the other way. Such a call must not be reported.
         if call.probes and call.measured_direction is edit.direction:
             unedited = [finding for finding in unedited if not _is_replaced(finding.call, edit, call)]
@@ -33,7 +41,7 @@ def findings_of(summary: Summary, edits: Edits, measure: Measure) -> tuple[Findi
         else:
             edited.append(_apply(edit, Finding(call, FindingState.LAPSED)))
     for edit in (edit for edit in edits if not edit.drawn):
-        successors = [finding for finding in unedited if _is_same_call(finding.call, edit, edit.direction)]
+        successors = [finding for finding in unedited if is_same_call(finding.call, edit, edit.direction)]
         if successors:
             successor = max(successors, key=lambda finding: finding.call.reciprocal_overlap(edit))
             unedited.remove(successor)
@@ -67,13 +75,13 @@ def _genome_order(finding: Finding) -> tuple[tuple[int, str], int, int]:
     return order(finding.call.chrom), finding.call.start, -finding.call.end
 
 
-def _is_same_call(call: Call, region: Region, direction: Direction) -> bool:
+def is_same_call(call: Call, region: Region, direction: Direction) -> bool:
     return call.direction is direction and call.reciprocal_overlap(region) >= SAME_CALL
 
 
 def _is_replaced(computed: Call, edit: Edit, drawn: Call) -> bool:
     """Whether a drawn call stands in the place of a computed one."""
-    if any(_is_same_call(computed, region, edit.direction) for region in edit.replaces):
+    if any(is_same_call(computed, region, edit.direction) for region in edit.replaces):
         return True
     return not edit.rejected and edit.contains(computed) and _swallows(drawn, computed, edit.replaces)
 
@@ -153,7 +161,7 @@ def draw_calls(
     comments = [assessment.comment, *(finding.assessment.comment for finding in replaced)]
     distinct_comments = dict.fromkeys(filter(None, comments))
     assessment = replace(assessment, comment="\n".join(distinct_comments), confirmed=False)
-    computed_regions = tuple(region for finding in replaced for region in _computed_regions(finding))
+    computed_regions = tuple(region for finding in replaced for region in computed_regions_of(finding))
     new_edits = [
         Edit(
             call.chrom,
@@ -183,7 +191,7 @@ def _enclosed_by(call: Call, findings: Sequence[Finding], redrawn: Sequence[Regi
     return enclosed
 
 
-def _computed_regions(finding: Finding) -> tuple[Region, ...]:
+def computed_regions_of(finding: Finding) -> tuple[Region, ...]:
     if finding.edit and finding.edit.drawn:
         return finding.edit.replaces
     return (finding.call.region,)

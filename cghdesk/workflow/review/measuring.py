@@ -14,7 +14,7 @@ from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.analysis.methods import known_settings
 from cghdesk.workflow.cases import genome_of
-from cghdesk.workflow.review.edits import Measure, findings_of
+from cghdesk.workflow.review.edits import Measure, findings_of, is_same_call
 
 
 def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Measure:
@@ -36,16 +36,15 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
     )
 
     computed = (*summary.calls, *summary.possible)
-    nested = [call for call in computed if call.reason and any(host.encloses(call) for host in computed)]
 
-    def measure(region: Region, direction: Direction | None) -> Call:
+    def measure(region: Region, direction: Direction | None, replaces: Sequence[Region] = ()) -> Call:
         rows = positions.within(region)
         # Probes may overlap. One that starts inside a call but ends beyond it is not the call's.
         inside = np.flatnonzero(positions.end[rows] <= region.end)
         if len(inside) == 0:
             return Call.without_probes(region, direction or Direction.LOSS)
         rows = slice(rows.start, rows.start + int(inside[-1]) + 1)
-        islands = [positions.within(call) for call in nested if _is_island(call, region, direction)]
+        islands = [positions.within(call) for call in _islands(computed, region, replaces)]
         call = call_measurer.measure(rows, direction, islands)
         noise = SURE_Z * call_measurer.sd(np.arange(rows.start, rows.stop))
         if parent := min((other for other in computed if _lies_within(region, other)), key=_size, default=None):
@@ -59,10 +58,13 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
     return measure
 
 
-def _is_island(nested: Call, region: Region, direction: Direction | None) -> bool:
-    """Whether a nested call stays apart from a call that is drawn around it."""
-    is_opposite = direction is nested.direction.opposite
-    return region.encloses(nested) if is_opposite else _lies_within(nested, region)
+def _islands(computed: Sequence[Call], region: Region, replaces: Sequence[Region]) -> list[Call]:
+    """The computed calls whose probes are left out of the level of a call that is drawn around them."""
+    # The calls of version 0.1.0 have no reason, and were measured with all their probes.
+    enclosed = [call for call in computed if call.reason and region.encloses(call)]
+    if not replaces:
+        return [call for call in enclosed if _lies_within(call, region)]
+    return [call for call in enclosed if not any(is_same_call(call, other, call.direction) for other in replaces)]
 
 
 def _size(call: Call) -> int:

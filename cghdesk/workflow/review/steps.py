@@ -7,7 +7,15 @@ from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Assessment, Edit, Finding
-from cghdesk.workflow.review.edits import Edits, Measure, draw_calls, edit_of, shared_assessment, without_edits_of
+from cghdesk.workflow.review.edits import (
+    Edits,
+    Measure,
+    computed_regions_of,
+    draw_calls,
+    edit_of,
+    shared_assessment,
+    without_edits_of,
+)
 
 _OPPOSITE_SIDE = {Direction.GAIN: "below", Direction.LOSS: "above"}
 
@@ -29,14 +37,14 @@ class CallEditor:
     measure: Measure
 
     def add(self, region: Region) -> Edited:
-        call = self._measure_or_refuse(region, None)
+        call = self._measure_or_refuse(region, [])
         edits = draw_calls(self.edits, self.findings, calls=[call], instead_of=[], assessment=Assessment())
         return Edited(edits, f"Added {_name(call)}")
 
     def resize(self, finding: Finding, region: Region) -> Edited:
         """Given its own region, a possible or a lapsed call is accepted."""
         self._require_current([finding])
-        call = self._measure_or_refuse(region, finding.call.direction)
+        call = self._measure_or_refuse(region, [finding])
         *other_edits, new = draw_calls(
             self.edits, self.findings, calls=[call], instead_of=[finding], assessment=finding.assessment
         )
@@ -59,7 +67,7 @@ class CallEditor:
         if len(calls) < 2 or len({(call.chrom, call.direction) for call in calls}) > 1:
             raise ProjectError("Choose two or more gains, or losses, on one chromosome.")
         span = Region(calls[0].chrom, min(call.start for call in calls), max(call.end for call in calls))
-        merged = self._measure_or_refuse(span, calls[0].direction)
+        merged = self._measure_or_refuse(span, findings)
         assessment = shared_assessment(findings)
         edits = draw_calls(self.edits, self.findings, calls=[merged], instead_of=findings, assessment=assessment)
         return Edited(edits, f"Merged {len(calls)} calls into {_name(merged)}")
@@ -69,8 +77,8 @@ class CallEditor:
         call = finding.call
         if not call.start < position < call.end:
             raise ProjectError(f"Position {position + 1:,} is not inside the call.")
-        right = self._measure_or_refuse(Region(call.chrom, position, call.end), call.direction)
-        left = self._measure_or_refuse(Region(call.chrom, call.start, right.start), call.direction)
+        right = self._measure_or_refuse(Region(call.chrom, position, call.end), [finding])
+        left = self._measure_or_refuse(Region(call.chrom, call.start, right.start), [finding])
         assessment = shared_assessment([finding])
         edits = draw_calls(self.edits, self.findings, calls=[left, right], instead_of=[finding], assessment=assessment)
         return Edited(edits, f"Split {_name(call)} at {right.start + 1:,}")
@@ -117,8 +125,10 @@ class CallEditor:
         if any(finding not in self.findings for finding in findings):
             raise ProjectError("The call has changed in the meantime. Choose it again.")
 
-    def _measure_or_refuse(self, region: Region, direction: Direction | None) -> Call:
-        call = self.measure(region, direction)
+    def _measure_or_refuse(self, region: Region, instead_of: Sequence[Finding]) -> Call:
+        direction = instead_of[0].call.direction if instead_of else None
+        replaces = [computed for finding in instead_of for computed in computed_regions_of(finding)]
+        call = self.measure(region, direction, replaces)
         if not call.probes:
             raise ProjectError(f"There is no usable probe in {region.locus}.")
         if direction is not None and call.measured_direction is not direction:
