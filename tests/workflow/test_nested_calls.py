@@ -54,6 +54,14 @@ def test_a_mosaic_that_is_drawn_over_the_deletion_beside_it_does_not_swallow_it(
     assert [finding.call.mosaic_fraction for finding in patient.findings] == [pytest.approx(0.42, abs=0.08), None]
 
 
+def test_a_drawn_call_stands_for_the_parts_into_which_another_caller_cuts_it(bench):
+    gaps = [Planted("chr4", start, start + 6_000_000, 2) for start in (60_000_000, 120_000_000)]
+    patient = Patient(bench, array([TRISOMY, *gaps]))
+    patient.do("resize", patient.findings[0], patient.findings[0].call.region)
+    patient.rerun({"calling.method": "fixed"})
+    assert [finding.call.whole_chromosome for finding in patient.findings if finding.call.chrom == "chr4"] == [True]
+
+
 def test_accepting_a_mosaic_keeps_the_deletion_within_it(bench):
     changes = [Planted("chr2", 20_000_000, 110_000_000, 1, 0.25), Planted("chr2", 60_000_000, 64_000_000, 1)]
     patient = Patient(bench, array(changes), FEMALE | {"calling.broad_level": 0.3})
@@ -61,6 +69,16 @@ def test_accepting_a_mosaic_keeps_the_deletion_within_it(bench):
     patient.do("accept", patient.findings)
     assert states(patient) == [("called", 1), ("called", 1)]
     assert [finding.call.mosaic_fraction for finding in patient.findings] == [pytest.approx(0.25, abs=0.06), None]
+
+
+@pytest.mark.parametrize("chosen", [0, 1])
+def test_editing_one_of_two_nested_calls_of_like_size_keeps_the_other(bench, chosen):
+    changes = [Planted("chr4", 0, 191_154_276, 1), Planted("chr4", 70_000_000, 191_154_276, 1, 0.68)]
+    patient = Patient(bench, array(changes, probes=30_000, compression=0.88, noise=0.1))
+    assert states(patient) == [("called", 1), ("possible", 1)]
+    call = patient.findings[chosen].call
+    patient.do("resize", patient.findings[chosen], Region("chr4", call.start + 1_000_000, call.end))
+    assert states(patient) == [("called", 1), ("called" if chosen else "possible", 1)]
 
 
 def test_one_key_accepts_a_whole_selection_and_one_undoes_it(bench):

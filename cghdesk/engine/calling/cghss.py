@@ -2,8 +2,9 @@
 
     noise_model, breakpoints  which of the segmenter's cuts stand
     copy_number               the response, and the normal level of each zone
-    pieces                    segments of one state are joined, and what interrupts them is nested
+    pieces, inner_levels      segments of one state are joined, and what interrupts them is nested
     levels, judging           a piece that stands out from the noise is a call, or possible
+    measuring, states         its figures: copies and share of cells
     limits                    what the sample could have shown
 
 The constants are in `constants`.

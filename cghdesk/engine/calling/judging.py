@@ -47,7 +47,7 @@ class Judge:
         return [change for each in judged for change in each.changes]
 
     def _belong_together(self, left: _Judged, right: _Judged, base: float) -> bool:
-        """Whether two pieces touch and depart the same way, and their peak is no finding though it is much of them."""
+        """Whether two pieces touch and depart the same way, and the higher is no finding, nor much the shorter."""
         shoulder, peak = sorted((left, right), key=lambda each: abs(each.piece.own.level - base))
         if left.piece.rows.stop < right.piece.rows.start or peak.changes:
             return False

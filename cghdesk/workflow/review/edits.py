@@ -30,18 +30,20 @@ def findings_of(summary: Summary, edits: Edits, measure: Measure) -> tuple[Findi
     """The computed calls with the edits applied, in genome order."""
     unedited = [Finding(call) for call in summary.calls]
     unedited += [Finding(call, FindingState.POSSIBLE) for call in summary.possible]
+    computed = (*summary.calls, *summary.possible)
     edited = []
     # Drawn calls go first, for they take the place of computed ones.
     for edit in (edit for edit in edits if edit.drawn):
         call = measure(edit, edit.direction, edit.replaces)
         # A new baseline or dye can turn the probes the other way. Such a call must not be reported.
         if call.probes and call.measured_direction is edit.direction:
-            unedited = [finding for finding in unedited if not _is_replaced(finding.call, edit, call)]
+            replaced = _displaced_by(edit, call, computed)
+            unedited = [finding for finding in unedited if finding.call not in replaced]
             edited.append(_apply(edit, Finding(call)))
         else:
             edited.append(_apply(edit, Finding(call, FindingState.LAPSED)))
     for edit in (edit for edit in edits if not edit.drawn):
-        successors = [finding for finding in unedited if is_same_call(finding.call, edit, edit.direction)]
+        successors = [finding for finding in unedited if _is_same_call(finding.call, edit, edit.direction)]
         if successors:
             successor = max(successors, key=lambda finding: finding.call.reciprocal_overlap(edit))
             unedited.remove(successor)
@@ -75,15 +77,25 @@ def _genome_order(finding: Finding) -> tuple[tuple[int, str], int, int]:
     return order(finding.call.chrom), finding.call.start, -finding.call.end
 
 
-def is_same_call(call: Call, region: Region, direction: Direction) -> bool:
+def _is_same_call(call: Call, region: Region, direction: Direction) -> bool:
     return call.direction is direction and call.reciprocal_overlap(region) >= SAME_CALL
 
 
-def _is_replaced(computed: Call, edit: Edit, drawn: Call) -> bool:
-    """Whether a drawn call stands in the place of a computed one."""
-    if any(is_same_call(computed, region, edit.direction) for region in edit.replaces):
-        return True
-    return not edit.rejected and edit.contains(computed) and _swallows(drawn, computed, edit.replaces)
+def replaced_calls(computed: Sequence[Call], regions: Sequence[Region], direction: Direction | None) -> list[Call]:
+    """For each region that a call was drawn from, the computed call that now stands for it. Nested ones may be near."""
+    replaced = []
+    for region in regions:
+        if same := [call for call in computed if direction and _is_same_call(call, region, direction)]:
+            replaced.append(max(same, key=region.reciprocal_overlap))
+    return replaced
+
+
+def _displaced_by(edit: Edit, drawn: Call, computed: Sequence[Call]) -> list[Call]:
+    """The computed calls in whose place a drawn call stands."""
+    redrawn = replaced_calls(computed, edit.replaces, edit.direction)
+    if edit.rejected:
+        return redrawn
+    return redrawn + [call for call in computed if edit.contains(call) and _swallows(drawn, call, redrawn)]
 
 
 def _swallows(drawn: Call, enclosed: Call, redrawn: Sequence[Region]) -> bool:

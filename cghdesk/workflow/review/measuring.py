@@ -14,7 +14,7 @@ from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.analysis.methods import known_settings
 from cghdesk.workflow.cases import genome_of
-from cghdesk.workflow.review.edits import Measure, findings_of, is_same_call
+from cghdesk.workflow.review.edits import Measure, findings_of, replaced_calls
 
 
 def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Measure:
@@ -44,7 +44,7 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         if len(inside) == 0:
             return Call.without_probes(region, direction or Direction.LOSS)
         rows = slice(rows.start, rows.start + int(inside[-1]) + 1)
-        islands = [positions.within(call) for call in _islands(computed, region, replaces)]
+        islands = [positions.within(call) for call in _islands(computed, region, direction, replaces)]
         call = call_measurer.measure(rows, direction, islands)
         noise = SURE_Z * call_measurer.sd(np.arange(rows.start, rows.stop))
         if parent := min((other for other in computed if _lies_within(region, other)), key=_size, default=None):
@@ -58,13 +58,16 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
     return measure
 
 
-def _islands(computed: Sequence[Call], region: Region, replaces: Sequence[Region]) -> list[Call]:
+def _islands(
+    computed: Sequence[Call], region: Region, direction: Direction | None, replaces: Sequence[Region]
+) -> list[Call]:
     """The computed calls whose probes are left out of the level of a call that is drawn around them."""
     # The calls of version 0.1.0 have no reason, and were measured with all their probes.
     enclosed = [call for call in computed if call.reason and region.encloses(call)]
-    if not replaces:
-        return [call for call in enclosed if _lies_within(call, region)]
-    return [call for call in enclosed if not any(is_same_call(call, other, call.direction) for other in replaces)]
+    if replaced := replaced_calls(computed, replaces, direction):
+        return [call for call in enclosed if call not in replaced]
+    # Where they are much of it, they are what it was drawn for.
+    return enclosed if sum(map(_size, enclosed)) < NESTED_SHARE * region.size else []
 
 
 def _size(call: Call) -> int:
