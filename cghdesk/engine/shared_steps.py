@@ -91,7 +91,13 @@ def analyse(
 
     progress(0.75, "Measuring the noise")
     segments = stages.run(
-        _test_breakpoints, profile, corrections, segmentation, settings.calling.wave_limit, settings.kind
+        _test_breakpoints,
+        profile,
+        corrections,
+        segmentation,
+        settings.calling.wave_limit,
+        settings.kind,
+        progress=portion(progress, 0.75, 0.85),
     )
     progress(0.85, "Calling")
     sample = stages.run(
@@ -157,11 +163,18 @@ def _segment(
 
 
 def _test_breakpoints(
-    profile: Profile, corrections: Corrections, segmentation: Segmentation, wave_limit: float, kind: SampleKind
+    profile: Profile,
+    corrections: Corrections,
+    segmentation: Segmentation,
+    wave_limit: float,
+    kind: SampleKind,
+    progress: Progress,
 ) -> Segments:
     edges = fixed_edges(profile.positions, profile.genome)
     sums = sum_up(profile.positions, corrections.final, edges, gc_scores(profile))
-    return find_segments(sums, segmentation.breaks, edges, wave_limit, tumour=kind is SampleKind.TUMOUR)
+    return find_segments(
+        sums, segmentation.breaks, edges, wave_limit, tumour=kind is SampleKind.TUMOUR, progress=progress
+    )
 
 
 def _count_copies(

@@ -2,11 +2,14 @@
 
 import shutil
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from cghdesk.engine.calling import segments
+from cghdesk.engine.calling.breakpoints import standing_breaks
 from cghdesk.engine.hurst import hurst
 from cghdesk.engine.methods import SECTIONS
 from cghdesk.engine.pipeline import Pipeline
@@ -115,6 +118,21 @@ def test_progress_rises_and_a_cancelled_run_can_be_repeated(hg38):
         pipeline.run(settings, progress=cancel)
     assert shares == sorted(shares)
     assert pipeline.run(settings).summary == Pipeline(sample(), hg38).run(settings).summary
+
+
+def test_a_run_can_be_cancelled_before_each_pass_over_the_breakpoints(hg38, monkeypatch):
+    """CGHss cuts at every fifth probe, so on a large array a pass takes seconds."""
+    events = []
+
+    def noted_pass(*arguments):
+        events.append("pass")
+        return standing_breaks(*arguments)
+
+    monkeypatch.setattr(segments, "standing_breaks", noted_pass)
+    settings = Settings.of({"segmentation.method": "cghss"})
+    Pipeline(sample(), hg38).run(settings, progress=lambda *_: events.append("chance to cancel"))
+    assert events.count("pass") > 1
+    assert ("pass", "pass") not in pairwise(events)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ a step. The weakest cut is removed, again and again, until all stand.
 
 import heapq
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,16 +15,31 @@ from cghdesk.engine.calling.noise_model import NoiseModel, critical_z
 from cghdesk.engine.calling.sums import Stretch, Sums
 from cghdesk.engine.robust import partial_sums
 from cghdesk.kernels import kernel
-from cghdesk.model.probes import Floats, Integers, Mask
+from cghdesk.model.probes import Floats, Integers
 
 _MOST_SHIFT = 3  # probes
 
-# The kernels take a Stretch as a plain row of its fields.
+# The kernels take a Stretch as a plain tuple of its fields.
+_Fields = tuple[float, ...]
 _PROBES, _WEIGHT, _LOG2, _GC, _NOISE, _WHITE, _REACH = range(len(Stretch._fields))
 
 
 @kernel
-def _step_z(left: Floats, right: Floats, white: float, waves: Floats, uneven: float) -> float:
+def _between(table: Floats, first: int, stop: int) -> _Fields:
+    """Field by field: a difference of two rows would allocate an array, which takes longer than the test itself."""
+    return (
+        table[stop, _PROBES] - table[first, _PROBES],
+        table[stop, _WEIGHT] - table[first, _WEIGHT],
+        table[stop, _LOG2] - table[first, _LOG2],
+        table[stop, _GC] - table[first, _GC],
+        table[stop, _NOISE] - table[first, _NOISE],
+        table[stop, _WHITE] - table[first, _WHITE],
+        table[stop, _REACH] - table[first, _REACH],
+    )
+
+
+@kernel
+def _step_z(left: _Fields, right: _Fields, white: float, waves: Floats, uneven: float) -> float:
     """The difference between two neighbouring stretches, in its SDs.
 
     With W the variance that a stretch shares, the waves add W(a) + 3 W(b) - 4 W(2b) for reaches a <= b.
@@ -49,8 +65,8 @@ def _evidence(
     best = -np.inf
     for power in range(1, len(needed)):
         size = 2**power
-        left = table[middle] - table[max(middle - size, first)]
-        right = table[min(middle + size, stop)] - table[middle]
+        left = _between(table, max(middle - size, first), middle)
+        right = _between(table, middle, min(middle + size, stop))
         shorter = min(left[_PROBES], right[_PROBES])
         best = max(best, _step_z(left, right, white, waves, uneven) - needed[int(math.log2(shorter))])
         if size >= max(middle - first, stop - middle):
@@ -59,10 +75,8 @@ def _evidence(
 
 
 @kernel
-def _prune(
-    table: Floats, breaks: Integers, fixed: Mask, white: float, waves: Floats, needed: Floats, uneven: float
-) -> Floats:
-    """Each break's evidence once all stand: negative for those that were removed, and infinite for fixed ones."""
+def _prune(table: Floats, breaks: Integers, white: float, waves: Floats, needed: Floats, uneven: float) -> Floats:
+    """Each break's evidence once all stand: negative for those that were removed, and infinite at both ends."""
     count = len(breaks)
     before = np.arange(count) - 1
     after = np.arange(count) + 1
@@ -70,9 +84,8 @@ def _prune(
     removed = np.zeros(count, np.bool_)
     heap = [(np.inf, 0)]
     for k in range(1, count - 1):
-        if not fixed[k]:
-            evidence[k] = _evidence(table, breaks[k - 1], breaks[k], breaks[k + 1], white, waves, needed, uneven)
-            heapq.heappush(heap, (evidence[k], k))
+        evidence[k] = _evidence(table, breaks[k - 1], breaks[k], breaks[k + 1], white, waves, needed, uneven)
+        heapq.heappush(heap, (evidence[k], k))
     while heap[0][0] < 0:
         weakest, k = heapq.heappop(heap)
         if removed[k] or weakest != evidence[k]:
@@ -81,7 +94,7 @@ def _prune(
         after[before[k]] = after[k]
         before[after[k]] = before[k]
         for j in (before[k], after[k]):
-            if not fixed[j]:
+            if 0 < j < count - 1:
                 first = breaks[before[j]]
                 evidence[j] = _evidence(table, first, breaks[j], breaks[after[j]], white, waves, needed, uneven)
                 heapq.heappush(heap, (evidence[j], j))
@@ -91,15 +104,12 @@ def _prune(
 def standing_breaks(sums: Sums, noise: NoiseModel, breaks: Integers, edges: Integers, risk: float) -> Integers:
     """The breaks that stand, `edges` included. Noise may leave `risk` of them at each scale."""
     breaks = np.array(breaks, np.int64)
-    evidence = _prune(
-        sums.table,
-        breaks,
-        np.isin(breaks, edges),
-        float(noise.white),
-        noise.waves,
-        _needed(noise, risk),
-        noise.uneven,
-    )
+    needed = _needed(noise, risk)
+    evidence = np.full(len(breaks), np.inf)
+    # Zone by zone, for the sums of one fit in the processor's cache.
+    for first, last in pairwise(np.searchsorted(breaks, edges)):
+        zone = slice(first, last + 1)
+        evidence[zone] = _prune(sums.table, breaks[zone], float(noise.white), noise.waves, needed, noise.uneven)
     return breaks[evidence >= 0]
 
 
@@ -131,7 +141,7 @@ def is_step(left: Stretch, right: Stretch, noise: NoiseModel, risk: float = FALS
 
 
 def step_z(left: Stretch, right: Stretch, noise: NoiseModel) -> float:
-    return _step_z(np.array(left), np.array(right), float(noise.white), noise.waves, noise.uneven)
+    return _step_z(tuple(map(float, left)), tuple(map(float, right)), float(noise.white), noise.waves, noise.uneven)
 
 
 def _needed(noise: NoiseModel, risk: float) -> Floats:

@@ -16,6 +16,7 @@ from cghdesk.engine.calling.noise_model import NoiseModel, measure_noise
 from cghdesk.engine.calling.sums import Stretch, Sums
 from cghdesk.engine.calling.tails import Tails, fit_tails
 from cghdesk.model.probes import Integers
+from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.results import Noise
 
 _MOST_ROUNDS = 6
@@ -42,12 +43,15 @@ class Segments:
         return replace(self, noise=self.cautious_noise)
 
 
-def find_segments(sums: Sums, breaks: Integers, edges: Integers, wave_limit: float, tumour: bool) -> Segments:
+def find_segments(
+    sums: Sums, breaks: Integers, edges: Integers, wave_limit: float, tumour: bool, progress: Progress = silent
+) -> Segments:
     """A tumour is expected to be crowded with changes, so there the first search alone counts."""
 
-    def settle(trusted: Integers, risk: float) -> tuple[Integers, NoiseModel]:
+    def settle(trusted: Integers, risk: float, progress: Progress) -> tuple[Integers, NoiseModel]:
         """The noise is measured again without the breakpoints that stand, until they stay the same."""
-        for _ in range(_MOST_ROUNDS):
+        for done in range(_MOST_ROUNDS):
+            progress(done / _MOST_ROUNDS, "Measuring the noise")
             noise = measure_noise(sums, trusted)
             earlier = trusted
             trusted = standing_breaks(sums, noise.with_waves_up_to(wave_limit), breaks, edges, risk)
@@ -55,8 +59,10 @@ def find_segments(sums: Sums, breaks: Integers, edges: Integers, wave_limit: flo
                 break
         return trusted, noise
 
-    standing, noise = settle(breaks, FALSE_BREAKPOINTS)
-    cautious = noise if tumour or len(standing) == len(edges) else settle(edges, FALSE_SURE_BREAKPOINTS)[1]
+    standing, noise = settle(breaks, FALSE_BREAKPOINTS, portion(progress, 0, 0.5))
+    cautious = noise
+    if not tumour and len(standing) > len(edges):
+        _, cautious = settle(edges, FALSE_SURE_BREAKPOINTS, portion(progress, 0.5, 1))
     return Segments(
         sums=sums,
         breaks=sharpen(sums, noise, standing, edges),
