@@ -83,6 +83,21 @@ def test_ratios_alone_give_the_right_sexes_or_none(karyotype, reference, hg38):
     assert expected or summary.calls == ()
 
 
+@pytest.mark.parametrize("cells", [0.2, 0.3, 0.5])
+@pytest.mark.parametrize("with_par", [True, False])
+def test_a_man_who_lacks_y_in_some_cells_is_not_taken_for_a_woman(cells, with_par, hg38):
+    """Against a man, his Y lies where the unsteady background of two women may."""
+    man = ratios("XY", "male")
+    values = man.log2.copy()
+    values[man.design.on(Y)] += np.log2(1 - 0.85 * cells)
+    for region in (*hg38.pseudoautosomal(X), *hg38.pseudoautosomal(Y)):
+        rows = man.design.within(region)
+        values[rows] = man.log2[rows] + np.log2(1 - 0.85 * cells / 2) if with_par else np.nan
+    pairing = analyse(with_values(man, values), hg38).summary.pairing
+    assert pairing.sample in ("male", "unsure")
+    assert pairing.reference in ("male", "unsure")
+
+
 def without_y(probes, keep=0):
     values = probes.log2.copy()
     rows = probes.design.on(Y)

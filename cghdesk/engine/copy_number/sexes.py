@@ -127,12 +127,15 @@ def _could_be(candidates: Complements, sex: str, tumour: bool) -> Mask:
 def _rivals(posterior: Floats, candidates: Complements) -> Mask:
     """The best complement for each reference, and the others, as far as the array does not rule them out.
 
-    Beside every whole complement lie mosaics that fit nearly as well, so those are no rivals.
+    Beside every whole complement lie mosaics that fit nearly as well, so those are no rivals. But a reference is
+    ruled out only with all its mosaics: a man who lacks Y in some cells reads against a man as a woman against a woman.
     """
     is_best = posterior == posterior.max(axis=1, keepdims=True)
     best_is_whole = candidates.is_whole[np.argmax(posterior.max(axis=0))]
-    contenders = candidates.is_whole if best_is_whole else is_best
-    rivals: Mask = contenders & (posterior >= posterior.max() - _SETTLED)
+    close_and_whole = best_is_whole & candidates.is_whole & (posterior >= posterior.max() - _SETTLED)
+    of_reference = logsumexp(posterior, axis=1, keepdims=True)
+    reference_is_open = of_reference >= of_reference.max() - _SETTLED
+    rivals: Mask = close_and_whole | (is_best & reference_is_open)
     return rivals
 
 
@@ -147,6 +150,9 @@ def _pairing(posterior: Floats, candidates: Complements, stated: Sexes, evidence
         # A tumour of either sex can be left with one X, and without probes on Y a mosaic can be of either.
         sample_sexes = set(_SEXES)
     reference_sexes = {_SEXES[reference] for reference in references}
+    if len(reference_sexes) > 1:
+        # The sample's copies are known only against the reference's.
+        sample_sexes = set(_SEXES)
     return Pairing(
         _only_sex(sample_sexes, stated.sex), _only_sex(reference_sexes, stated.reference_sex), _in_words(evidence)
     )

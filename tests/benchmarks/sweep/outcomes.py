@@ -51,8 +51,9 @@ class Outcome:
 
     @property
     def must_not_be_normal(self):
-        """Arrays that can never be normal are left out, for they would only thin the share."""
-        return self.can_be_normal and (self.is_broken or any(change.within_limits for change in self.changes))
+        """Arrays that should never be normal would only thin the share. They are left out, unless they are."""
+        counts = self.can_be_normal or self.verdict is Verdict.NORMAL
+        return counts and (self.is_broken or any(change.within_limits for change in self.changes))
 
     @property
     def is_false_normal(self):
