@@ -9,7 +9,7 @@ from cghdesk.engine.methods import NORMALIZATIONS
 from cghdesk.engine.simulation import Hybridization, Planted, simulate
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.model.flags import FlagKind
-from cghdesk.model.probes import Design
+from cghdesk.model.probes import Design, Probes, Source
 from cghdesk.model.regions import Region
 from tests.arrays import analyse, analyse_batch, design
 
@@ -94,3 +94,15 @@ def test_a_tile_that_all_siblings_lack_is_flagged_and_leaves_its_chromosome_alon
     results = analyse_batch(arrays, hg38, {"preset": "single-cell", "recurrent.width": 32})
     assert all(result.summary.has_flag(FlagKind.SHARED_CHANGE) for result in results)
     assert np.mean([level(result, AROUND) for result in results]) == pytest.approx(0, abs=0.06)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_gained_tile_is_found_when_the_backbone_probes_beside_it_read_a_little_high(seed):
+    """The segmenter cuts past them, and each weighs as much as several probes of the tile."""
+    positions = tiled(probes=60)
+    gene = positions.within(GENE)
+    values = np.random.default_rng(seed).normal(0, 0.2, len(positions))
+    values[gene] += 0.3
+    values[gene.start - 6 : gene.start] = values[gene.stop : gene.stop + 6] = 0.15
+    summary = analyse(Probes(positions, Source("tiled"), log2=values.astype(np.float32))).summary
+    assert any(finding.overlap(GENE) for finding in (*summary.calls, *summary.possible))

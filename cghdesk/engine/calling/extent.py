@@ -1,4 +1,4 @@
-"""Keeps a call from resting on bases that its abnormal probes do not measure.
+"""Keeps a few sparse normal probes from stretching a call, or from hiding one.
 
 A segmenter counts probes. One normal probe at the far side of a gap, or a few between two dense clusters, are nothing
 to it, and yet may stand for most of a call's length.
@@ -13,6 +13,7 @@ from cghdesk.engine.calling.sums import Sums
 
 _GAPS = 4  # only the widest are tried as edges
 _LEAST_SHARE = 1 / 3  # of the call's length
+_SPARSE_WEIGHT = 2  # times that of the piece's usual probe
 
 
 def without_sparse_normal(piece: Piece, base: float, sums: Sums) -> list[Piece]:
@@ -36,3 +37,16 @@ def without_sparse_normal(piece: Piece, base: float, sums: Sums) -> list[Piece]:
         return []
     parts = (slice(rows.start, normal[0]), slice(normal[1], rows.stop))
     return [Piece(part, sums.between(part.start, part.stop)) for part in parts if part.stop > part.start]
+
+
+def without_sparse_ends(piece: Piece, sums: Sums) -> Piece | None:
+    """A piece that lies mostly in a tile, without the backbone probes at its ends. None if it has none.
+
+    A segmenter counts every probe alike, and can cut a probe or two past the tile. Each of those then weighs as much
+    as many probes of the tile, and draws the level towards normal.
+    """
+    rows = piece.rows
+    weights = sums.weights[rows]
+    dense = rows.start + np.flatnonzero(weights <= _SPARSE_WEIGHT * np.median(weights))
+    core = slice(int(dense[0]), int(dense[-1]) + 1)
+    return None if core == rows else Piece(core, sums.between(core.start, core.stop))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cghdesk.engine.calling.base import Change, Segmented, restores, whole_copies
 from cghdesk.engine.calling.constants import FAINT_MARGIN, MOSAIC_MARGIN, NESTED_SHARE, PART_COPY, SURE_Z, WHOLE_COPY
-from cghdesk.engine.calling.extent import without_sparse_normal
+from cghdesk.engine.calling.extent import without_sparse_ends, without_sparse_normal
 from cghdesk.engine.calling.levels import LevelTest
 from cghdesk.engine.calling.noise_model import CHROMOSOMES
 from cghdesk.engine.calling.pieces import Piece, are_alike
@@ -59,8 +59,10 @@ class Judge:
     def changes(self, piece: Piece, model: ZoneModel, surrounding: float | None) -> list[Change]:
         """The piece, if it is a finding, and those among its islands."""
         change = self._change(piece, model, surrounding)
-        if change and (narrower := self._narrower(piece, model, change)):
-            return narrower
+        if not piece.islands and piece.rows != model.rows:
+            narrower = self._narrower(piece, model, change) if change else self._in_its_tile(piece, model, surrounding)
+            if narrower:
+                return narrower
         islands = piece.islands
         if change and change.reason.is_doubt:
             # What lies within a possible change is measured from normal, but must be more than noise on top of it.
@@ -76,12 +78,15 @@ class Judge:
 
     def _narrower(self, piece: Piece, model: ZoneModel, change: Change) -> list[Change]:
         """The change without its sparse normal probes, if it has any and what is left still stands."""
-        if piece.islands or piece.rows == model.rows:
-            return []
         base = model.zone.expected_log2 if change.surrounding is None else change.surrounding
         parts = without_sparse_normal(piece, base, self.sample.segments.sums)
         found = [self.changes(part, model, change.surrounding) for part in parts]
         return [narrower for changes in found for narrower in changes] if all(found) else []
+
+    def _in_its_tile(self, piece: Piece, model: ZoneModel, surrounding: float | None) -> list[Change]:
+        """What a piece that is no finding shows without the backbone probes at its ends."""
+        core = without_sparse_ends(piece, self.sample.segments.sums)
+        return self.changes(core, model, surrounding) if core else []
 
     def _change(self, piece: Piece, model: ZoneModel, surrounding: float | None) -> Change | None:
         zone = model.zone
