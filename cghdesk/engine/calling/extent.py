@@ -13,7 +13,8 @@ from cghdesk.engine.calling.sums import Sums
 
 _GAPS = 4  # only the widest are tried as edges
 _LEAST_SHARE = 1 / 3  # of the call's length
-_SPARSE_WEIGHT = 2  # times that of the piece's usual probe
+# Times the weight of a piece's usual probe. Weights differ little within a tile, and severalfold from the backbone's.
+_SPARSE_WEIGHT = 2
 
 
 def without_sparse_normal(piece: Piece, base: float, sums: Sums) -> list[Piece]:

@@ -146,12 +146,13 @@ def _pairing(posterior: Floats, candidates: Complements, stated: Sexes, evidence
         rows = np.argmax(posterior.max(axis=0), keepdims=True)
     sample_sexes = {_SEXES[int(is_male)] for is_male in candidates.is_male[rows]}
     single_x = (candidates.x[rows] + candidates.y[rows] == 1).any()
-    if (tumour and single_x) or not (evidence.y or candidates.is_whole[rows].all()):
-        # A tumour of either sex can be left with one X, and without probes on Y a mosaic can be of either.
-        sample_sexes = set(_SEXES)
     reference_sexes = {_SEXES[reference] for reference in references}
-    if len(reference_sexes) > 1:
-        # The sample's copies are known only against the reference's.
+    could_be_either = (
+        len(reference_sexes) > 1  # the sample's copies are known only against the reference's
+        or (tumour and single_x)  # a tumour of either sex can be left with one X
+        or not (evidence.y or candidates.is_whole[rows].all())  # a mosaic, without probes on Y
+    )
+    if could_be_either:
         sample_sexes = set(_SEXES)
     return Pairing(
         _only_sex(sample_sexes, stated.sex), _only_sex(reference_sexes, stated.reference_sex), _in_words(evidence)
