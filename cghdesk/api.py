@@ -82,12 +82,12 @@ class Run:
 
     @property
     def calls(self) -> pd.DataFrame:
-        """The reported calls, as in calls.tsv. A sample without rows here need not be normal: see its verdict."""
+        """Every call, as in calls.tsv. A sample without reportable rows need not be normal: see its verdict."""
         return self._frames.calls()
 
     @property
     def possible(self) -> pd.DataFrame:
-        """What is open for review, as in possible.tsv."""
+        """What falls short of a call, as in possible.tsv."""
         return self._frames.possible()
 
     @property

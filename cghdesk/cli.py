@@ -14,6 +14,7 @@ from cghdesk.model.presets import DEFAULT_PRESET, PRESETS
 from cghdesk.model.progress import Progress
 from cghdesk.model.samples import Sample, Status
 from cghdesk.model.settings import Value
+from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted
 from cghdesk.version import __version__
 from cghdesk.workflow import startup
@@ -27,10 +28,11 @@ from cghdesk.workflow.workbench import Workbench
 SUCCESS = 0
 FAILED = 1
 WRONG_CALL = 2
+_PDF = "pdf"
 
 _COMMANDS_HELP = """commands (each has its own --help):
   cghdesk analyze FILE... --out DIR          analyse arrays without the window
-  cghdesk export PROJECT --out DIR           write a project's reviewed calls
+  cghdesk export PROJECT --out DIR           write a project's reviewed calls, or its reports
   cghdesk panel PROJECT --out FILE           build a reference panel from a project's samples
   cghdesk settings                           list every setting for --set"""
 
@@ -85,6 +87,15 @@ def _progress_bar() -> Iterator[Progress]:
         yield report
 
 
+@contextmanager
+def _needing_qt() -> Iterator[None]:
+    """Goes around a late import, for only the window and the report need Qt."""
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(f"Qt cannot be loaded ({error}). The README lists the system libraries it needs.") from error
+
+
 def _window(parser: argparse.ArgumentParser, words: list[str]) -> int:
     parser.description = "Point-and-click array-CGH analysis."
     parser.epilog = _COMMANDS_HELP
@@ -95,10 +106,8 @@ def _window(parser: argparse.ArgumentParser, words: list[str]) -> int:
     options = parser.parse_args(words)
     if missing := [path for path in options.paths if not path.exists()]:
         parser.error(f"'{missing[0]}' is neither a command nor a file")
-    try:
-        from cghdesk.gui.app import run  # here, for the other commands work without Qt
-    except ImportError as error:
-        raise InputError(f"Qt cannot be loaded ({error}). The README lists the system libraries it needs.") from error
+    with _needing_qt():
+        from cghdesk.gui.app import run
     return run(options.paths, options.demo)
 
 
@@ -141,9 +150,10 @@ def _assignments(parser: argparse.ArgumentParser, assignments: list[str]) -> dic
 
 
 def _sample_line(sample: Sample) -> str:
-    """The outcome, and those flags that it does not already say."""
+    """The outcome, those flags that it does not already say, and the leading finding."""
     flags = [flag.label for flag in sample.flags if flag.label not in sample.outcome.lower()]
-    return f"{sample.name}: {'; '.join([sample.outcome, *flags])}. {sample.message}".strip()
+    finding = f" {sample.headline}." if sample.verdict is Verdict.ABNORMAL else ""
+    return f"{sample.name}: {'; '.join([sample.outcome, *flags])}.{finding} {sample.message}".strip()
 
 
 def _guess_lines(samples: list[Sample]) -> list[str]:
@@ -157,15 +167,26 @@ def _add_sample_option(parser: argparse.ArgumentParser) -> None:
 
 
 def _export(parser: argparse.ArgumentParser, words: list[str]) -> int:
-    parser.description = "Write a project's calls, as edited. Nothing is analysed again."
+    parser.description = "Write a project's calls as edited, or its reports. Nothing is analysed again."
     parser.add_argument("project", type=Path, metavar="PROJECT")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for the files")
-    parser.add_argument("--format", action="append", choices=EXPORTS, help="may be repeated; default: tsv")
+    parser.add_argument("--format", action="append", choices=[*EXPORTS, _PDF], help="may be repeated; default: tsv")
     _add_sample_option(parser)
+    parser.add_argument("--signed-only", action="store_true", help="leave out the samples that are not signed off")
+    parser.add_argument("--with-names", action="store_true", help="add names and birth dates to the table of samples")
     options = parser.parse_args(words)
+    formats = options.format or ["tsv"]
     with Workbench.open(options.project, read_only=True) as bench, _progress_bar() as progress:
-        keys = bench.keys_of(options.sample) or list(bench.samples)
-        notices = bench.exports.write_folder(keys, options.format or ["tsv"], options.out, progress)
+        chosen = bench.keys_of(options.sample) or list(bench.samples)
+        keys = bench.exports.signed_among(chosen) if options.signed_only else chosen
+        tables = [name for name in formats if name != _PDF]
+        notices = bench.exports.write_folder(keys, tables, options.out, progress, options.with_names)
+        if _PDF in formats and keys:
+            with _needing_qt():
+                from cghdesk.gui.reporting.report_files import write_reports_without_screen
+            notices += write_reports_without_screen(bench, keys, options.out, progress)
+    if len(keys) < len(chosen):
+        notices.append(f"Left out {counted(len(chosen) - len(keys), 'sample')} that nobody has signed off.")
     for notice in notices:
         _say(notice)
     _say(f"Wrote {counted(len(keys), 'sample')} to {options.out}.")

@@ -23,7 +23,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DEMO_SAMPLES = 11
+DEMO_SAMPLES = 16
 DEMO_TIMEOUT_SECONDS = 240
 
 # Between them, these put every dependency to work.

@@ -60,4 +60,4 @@ def rows(path):
 
 
 def reported(bench, key):
-    return [(f.call.chrom, f.call.type) for f in bench.samples[key].findings if f.reported]
+    return [(f.call.chrom, f.call.type) for f in bench.samples[key].findings if f.is_called]

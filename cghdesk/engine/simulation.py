@@ -34,6 +34,13 @@ class Planted(Region):
 
 
 @dataclass(frozen=True)
+class Target(Region):
+    """A place that a design covers more densely."""
+
+    probes: int
+
+
+@dataclass(frozen=True)
 class Hybridization:
     sex: str = "female"
     reference_sex: str = "female"
@@ -81,12 +88,19 @@ def _probe_starts(regions: list[Region], spacing: float, random: np.random.Gener
     return (region_starts[index] + distance - offsets[index]).astype(np.int64)
 
 
-def simulated_design(genome: Genome, probes: int, seed: int = 0) -> Design:
-    """About so many probes, spread evenly over the genome and at random over the slide."""
+def simulated_design(genome: Genome, probes: int, seed: int = 0, targets: Sequence[Target] = ()) -> Design:
+    """About so many probes spread evenly over the genome, and more on the targets. All lie at random on the slide."""
     random = np.random.default_rng(seed)
     mappable = {chrom: _mappable_regions(genome, chrom) for chrom in genome.lengths}
     spacing = sum(region.size for regions in mappable.values() for region in regions) / probes
     starts = [_probe_starts(regions, spacing, random) for regions in mappable.values()]
+    for number, chrom in enumerate(mappable):
+        extra = [
+            _probe_starts([each], (each.size - _PROBE_LENGTH - 1) / each.probes, random)
+            for each in targets
+            if each.chrom == chrom
+        ]
+        starts[number] = np.unique(np.concatenate([starts[number], *extra])) if extra else starts[number]
     start = np.concatenate(starts)
     count = len(start)
     row, column = np.divmod(random.permutation(count).astype(np.int32), int(np.sqrt(count * _SLIDE_ASPECT)))

@@ -1,12 +1,15 @@
 """One genome build, read from a pack folder as its tables are needed."""
 
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from cghdesk.genome.tables import Track, read_table, table_path
-from cghdesk.model.chromosomes import canonical, is_autosome, order
+from cghdesk.genome.knowledge import Knowledge, current_knowledge
+from cghdesk.genome.origins import TableOrigin, folder_of, read_origins
+from cghdesk.genome.tables import Columns, Track, read_table, table_path
+from cghdesk.model.chromosomes import X, Y, canonical, is_autosome, order
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Floats, Positions
 from cghdesk.model.regions import Region
@@ -22,6 +25,7 @@ TRACK_COLUMNS = {
     "common_cnvs": ("type", "frequency"),
 }
 """The optional tables of a pack, and the columns that each needs beside chrom, start and end."""
+DOSAGE_NAME_COLUMNS = {"clingen_regions": "name", "clingen_genes": "symbol"}
 
 ASSEMBLIES = {
     "hg17": "NCBI35",
@@ -33,6 +37,7 @@ ASSEMBLIES = {
 }
 # A build is known by the length of its chromosome 1, whatever its folder is called.
 BUILD_BY_CHR1 = {247249719: "hg18", 249250621: "hg19", 248956422: "hg38", 195471971: "mm10"}
+HUMAN_BUILDS = ("hg17", "hg18", "hg19", "hg38")
 ANY_AUTOSOME_COUNT = 99  # so that no number is taken for X or Y
 
 
@@ -51,7 +56,9 @@ class Genome:
         self.lengths = _read_lengths(folder)
         self.name = BUILD_BY_CHR1.get(self.lengths.get("chr1", 0), folder.name)
         self._tracks: dict[str, Track | None] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._folders = {table: folder_of(table, folder) for table in TRACK_COLUMNS}
+        self._tables = {table for table, own in self._folders.items() if table_path(own, table).is_file()}
 
     @property
     def assembly(self) -> str:
@@ -63,7 +70,18 @@ class Genome:
         return sum(map(is_autosome, self.lengths))
 
     def has(self, table: str) -> bool:
-        return table_path(self.folder, table).is_file()
+        return table in self._tables
+
+    @property
+    def knowledge(self) -> Knowledge | None:
+        """None for a genome that is not human."""
+        return current_knowledge() if self.name in HUMAN_BUILDS else None
+
+    def origin_of(self, table: str) -> TableOrigin:
+        """A pack that is used in place may give its release in a column alone."""
+        origin = read_origins(self._folders[table]).get(table, TableOrigin(f"Pack {self.folder.name}"))
+        track = self.track(table)
+        return replace(origin, release=max(track["release"])) if track and "release" in track else origin
 
     def track(self, table: str) -> Track | None:
         """One of TRACK_COLUMNS, or None when the pack lacks it."""
@@ -74,8 +92,14 @@ class Genome:
         return self._tracks[table]
 
     def _read_track(self, table: str) -> Track | None:
-        columns = ("chrom", "start", "end", *TRACK_COLUMNS[table])
-        return Track(read_table(table_path(self.folder, table), columns)) if self.has(table) else None
+        if not self.has(table):
+            return None
+        columns = read_table(table_path(self._folders[table], table), ("chrom", "start", "end", *TRACK_COLUMNS[table]))
+        if table in DOSAGE_NAME_COLUMNS:
+            pairs = list(zip(self.pseudoautosomal(X), self.pseudoautosomal(Y), strict=False))
+            for here, there in [*pairs, *((on_y, on_x) for on_x, on_y in pairs)]:
+                columns = _with_copies(columns, DOSAGE_NAME_COLUMNS[table], here, there)
+        return Track(columns)
 
     def pseudoautosomal(self, chrom: str) -> list[Region]:
         track = self.track("par")
@@ -102,6 +126,18 @@ class Genome:
                 centres = (positions.start[rows] + positions.end[rows]) / 2
                 gc[rows] = _mean_gc_in_windows(track, bins, centres, window)
         return gc
+
+
+def _with_copies(columns: Columns, name_column: str, here: Region, there: Region) -> Columns:
+    """Adds the entries of one pseudo-autosomal region to its twin, for ClinGen may give them on X or on Y alone."""
+    is_inside = (columns["chrom"] == here.chrom) & (columns["start"] >= here.start) & (columns["end"] <= here.end)
+    names_there = set(columns[name_column][columns["chrom"] == there.chrom])
+    rows = [row for row in np.flatnonzero(is_inside) if columns[name_column][row] not in names_there]
+    copies = {name: column[rows] for name, column in columns.items()}
+    copies["chrom"][:] = there.chrom
+    for edge in ("start", "end"):
+        copies[edge] += there.start - here.start
+    return {name: np.concatenate([column, copies[name]]) for name, column in columns.items()}
 
 
 def _read_lengths(folder: Path) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import math
 import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -15,7 +16,9 @@ from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
 
 Columns = dict[str, NDArray[Any]]
-_TEXT_COLUMNS = ("chrom", "band", "stain", "symbol", "strand", "name", "id", "type", "kind", "transcript", "release")
+_TEXT_COLUMNS = (
+    "chrom", "band", "stain", "symbol", "strand", "name", "id", "type", "kind", "transcript", "release", "loss", "gain",
+)  # fmt: skip
 
 
 def table_path(folder: Path, table: str) -> Path:
@@ -23,11 +26,12 @@ def table_path(folder: Path, table: str) -> Path:
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """NaN is written as an empty cell."""
     # Level 9 takes several times as long and saves little.
     with gzip.open(path, "wt", compresslevel=6, encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(columns)
-        writer.writerows(rows)
+        writer.writerows(["" if isinstance(cell, float) and math.isnan(cell) else cell for cell in row] for row in rows)
 
 
 def read_table(path: Path, required: Sequence[str]) -> Columns:
@@ -65,6 +69,9 @@ class Track:
 
     def __contains__(self, column: str) -> bool:
         return column in self._columns
+
+    def with_column(self, name: str, values: NDArray[Any]) -> "Track":
+        return Track(self._columns | {name: values})
 
     def __len__(self) -> int:
         return len(self["start"])

@@ -73,6 +73,12 @@ class Controller(QObject):
     def analyst(self) -> str:
         return self.preferences.get("analyst", "") or login_name()
 
+    def set_analyst(self, name: str) -> None:
+        """It is remembered, and the history carries it from now on."""
+        self.preferences.set("analyst", name)
+        if self.state.bench:
+            self.state.bench.user = self.analyst
+
     def report(self, error: Exception) -> None:
         if not isinstance(error, CghError):
             logging.getLogger("cghdesk").error("Unexpected error", exc_info=error)
@@ -223,6 +229,16 @@ class Controller(QObject):
             uses_project=True,
         )
         self.batches.submit(job)
+
+    def follow_triage_changes(self) -> None:
+        """Sorts the project's calls again, after a new rule or new tables."""
+
+        def announce(changed: int) -> None:
+            self.reload()
+            if changed:
+                self.status_message.emit(f"The calls of {counted(changed, 'sample')} were sorted again.")
+
+        self.batch("Sorting the calls", lambda bench, progress: bench.sorting.follow_changes(progress), announce)
 
     # Analyses. Each request is made at the click, so that the analyst's last word wins whichever run ends first.
 

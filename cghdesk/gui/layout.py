@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidge
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.menus import Group, Menus
+from cghdesk.gui.state import Workspace
 from cghdesk.gui.tabs import Tabs
 from cghdesk.gui.views.linked import LinkedViews
 
@@ -22,6 +23,7 @@ _ROOMY_HEIGHT = 1000  # a window this tall holds the four views and a tab of plo
 # In heights of a line of text.
 _SAMPLES_WIDTH = 14
 _METHOD_WIDTH = 19
+_EVIDENCE_WIDTH = 26
 
 # As shares of the window's height.
 _TABLE_SHARE = 0.25
@@ -48,10 +50,12 @@ class WindowLayout(QObject):
         views: LinkedViews,
         samples: QWidget,
         method: QWidget,
+        evidence: QWidget,
         tabs: Tabs,
     ) -> None:
         super().__init__(window)
         self._window = window
+        self._state = controller.state
         self._preferences = controller.preferences
         self._welcome = welcome
         self._views = views
@@ -65,6 +69,9 @@ class WindowLayout(QObject):
         window.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
         self._samples_dock = self._add_dock("Samples", samples, _LEFT)
         self._method_dock = self._add_dock("Method", method, _RIGHT)
+        self._evidence_dock = self._add_dock("Evidence", evidence, _RIGHT)
+        self._evidence_dock.setTitleBarWidget(QWidget())  # it comes and goes with the workspace
+        self._evidence_dock.hide()
         self._results_dock = self._add_dock("Results", tabs, _BOTTOM)
         self._docks = (self._samples_dock, self._method_dock, self._results_dock)
         # A title at its side leaves the height to the table.
@@ -74,6 +81,11 @@ class WindowLayout(QObject):
         self._first_state = window.saveState()
         self._stored_states = self._preferences.get("layout", list[str]())
         self._table_height = 0  # of the results dock before a tab of plots enlarged it; 0 while none has
+        self._is_reviewing = False
+        # Of the method panel, for when Analysis comes back.
+        self._method_was_shown = True
+        self._method_width = 0
+        self._state.workspace_changed.connect(self._follow_workspace)
         tabs.currentChanged.connect(self._fit_results_dock)
 
         screen = QGuiApplication.primaryScreen().availableSize()
@@ -109,13 +121,37 @@ class WindowLayout(QObject):
             self._pages.setCurrentWidget(self._views)
             if not self._restore_states():
                 self._reset()
+            self._follow_workspace()
+
+    def _follow_workspace(self) -> None:
+        if self._shows_views:
+            self._arrange(for_review=self._state.workspace is Workspace.REVIEW)
+
+    def _arrange(self, for_review: bool) -> None:
+        """Review gives the room of the method panel and of the intensity views to the evidence."""
+        if for_review == self._is_reviewing:
+            return
+        self._is_reviewing = for_review
+        self._activate_layouts()
+        if for_review:
+            self._method_was_shown = not self._method_dock.isHidden()
+            self._method_width = self._method_dock.width()
+        self._views.show_intensity_views(not for_review)
+        self._method_dock.setVisible(self._method_was_shown and not for_review)
+        self._evidence_dock.setVisible(for_review)
+        self._activate_layouts()
+        dock = self._evidence_dock if for_review else self._method_dock
+        width = _EVIDENCE_WIDTH * self._window.fontMetrics().height() if for_review else self._method_width
+        self._window.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
 
     def remember(self) -> None:
         self._store_states()
         self._preferences.set("geometry", _to_text(self._window.saveGeometry()))
 
     def _store_states(self) -> None:
+        """Always as Analysis has them, for Review is made from that."""
         if self._shows_views:
+            self._arrange(for_review=False)
             self._tabs.setCurrentWidget(self._tabs.calls)
             if layout := self._window.layout():
                 layout.activate()
@@ -134,6 +170,7 @@ class WindowLayout(QObject):
             self._stored_states = []
             return
         window = self._window
+        self._arrange(for_review=False)
         self._tabs.setCurrentWidget(self._tabs.calls)
         window.restoreState(self._first_state)
         for dock in self._docks:
@@ -143,6 +180,7 @@ class WindowLayout(QObject):
         widths = [_SAMPLES_WIDTH * line_height, _METHOD_WIDTH * line_height]
         window.resizeDocks([self._samples_dock, self._method_dock], widths, Qt.Orientation.Horizontal)
         window.resizeDocks([self._results_dock], [int(window.height() * _TABLE_SHARE)], Qt.Orientation.Vertical)
+        self._follow_workspace()
 
     def _fit_results_dock(self) -> None:
         """A tab of plots needs more height than a table. In a low window it takes that of the zoomed views."""
@@ -150,21 +188,24 @@ class WindowLayout(QObject):
         if dock.isFloating() or self._window.dockWidgetArea(dock) != _BOTTOM:
             return
         is_enlarged = self._table_height > 0
-        if self._tabs.shows_plots and not is_enlarged:
+        if self._tabs.needs_height and not is_enlarged:
             is_low = self._window.height() < _ROOMY_HEIGHT
             share = _PLOTS_SHARE_IN_LOW_WINDOW if is_low else _PLOTS_SHARE
             self._table_height = dock.height()
             self._views.zoomed.setVisible(not is_low)
             self._set_results_height(max(self._table_height, int(self._window.height() * share)))
-        elif is_enlarged and not self._tabs.shows_plots:
+        elif is_enlarged and not self._tabs.needs_height:
             self._views.zoomed.setVisible(True)
             self._set_results_height(self._table_height)
             self._table_height = 0
 
-    def _set_results_height(self, height: int) -> None:
-        # Until the layouts have run, they still reserve room for views that were just hidden.
+    def _activate_layouts(self) -> None:
+        """Until they have run, they still reserve room for parts that were just hidden."""
         for layout in (self._views.layout(), self._pages.layout(), self._window.layout()):
             if layout:
                 layout.invalidate()
                 layout.activate()
+
+    def _set_results_height(self, height: int) -> None:
+        self._activate_layouts()
         self._window.resizeDocks([self._results_dock], [height], Qt.Orientation.Vertical)

@@ -26,6 +26,7 @@ class Group(Enum):
     FILE_QUIT = auto()
     EDIT_UNDO = auto()
     EDIT_CALLS = auto()
+    EDIT_DECISIONS = auto()
     EDIT_COPY = auto()
     EDIT_LINKS = auto()
     SAMPLE_SIGNING = auto()
@@ -34,21 +35,23 @@ class Group(Enum):
     ANALYSIS_RUN = auto()
     ANALYSIS_METHOD = auto()
     ANALYSIS_PANELS = auto()
+    VIEW_WORKSPACES = auto()
     VIEW_PLACES = auto()
     VIEW_ZOOM = auto()
     VIEW_LOOK = auto()
     TOOLS_ANNOTATION = auto()
+    TOOLS_LABORATORY = auto()
     TOOLS_USER = auto()
     HELP = auto()
 
 
 _MENUS = {
     "&File": (Group.FILE_PROJECT, Group.FILE_IMPORT, Group.FILE_OUTPUT, Group.FILE_QUIT),
-    "&Edit": (Group.EDIT_UNDO, Group.EDIT_CALLS, Group.EDIT_COPY, Group.EDIT_LINKS),
+    "&Edit": (Group.EDIT_UNDO, Group.EDIT_CALLS, Group.EDIT_DECISIONS, Group.EDIT_COPY, Group.EDIT_LINKS),
     "&Sample": (Group.SAMPLE_SIGNING, Group.SAMPLE_BROWSING, Group.SAMPLE_REMOVAL),
     "&Analysis": (Group.ANALYSIS_RUN, Group.ANALYSIS_METHOD, Group.ANALYSIS_PANELS),
-    "&View": (Group.VIEW_PLACES, Group.VIEW_ZOOM, Group.VIEW_LOOK),
-    "&Tools": (Group.TOOLS_ANNOTATION, Group.TOOLS_USER),
+    "&View": (Group.VIEW_WORKSPACES, Group.VIEW_PLACES, Group.VIEW_ZOOM, Group.VIEW_LOOK),
+    "&Tools": (Group.TOOLS_ANNOTATION, Group.TOOLS_LABORATORY, Group.TOOLS_USER),
     "&Help": (Group.HELP,),
 }
 

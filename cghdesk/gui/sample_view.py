@@ -1,6 +1,7 @@
 """A sample made ready for drawing. It is built on a worker, so that painting reads no file."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -8,15 +9,19 @@ import numpy as np
 
 from cghdesk.genome.build import TRACK_COLUMNS, Genome
 from cghdesk.genome.tables import Track
+from cghdesk.interpretation.evidence import knowledge_releases
+from cghdesk.interpretation.genes import gene_index
 from cghdesk.interpretation.places import find_place
 from cghdesk.model.calls import Direction
 from cghdesk.model.cases import Case
-from cghdesk.model.errors import InputError
+from cghdesk.model.errors import InputError, SettingsError
 from cghdesk.model.probes import Design, Floats, Integers
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
+from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
-from cghdesk.workflow.cases import Cohort, chromosome_lengths
+from cghdesk.workflow.cases import Cohort, LoadedCase, chromosome_lengths
+from cghdesk.workflow.review.sorting import hides_too_much
 from cghdesk.workflow.workbench import Workbench
 
 FINAL_STAGE = "final"  # the stage whose ratios are segmented and called
@@ -24,7 +29,7 @@ _LONGEST_QUOTE = 60  # characters of what the user typed, in a message
 
 
 class ProbeState(IntEnum):
-    """What the reported calls say about a probe. It sets the probe's colour."""
+    """What the calls say about a probe. It sets the probe's colour."""
 
     NORMAL = 0
     GAIN = 1
@@ -109,6 +114,9 @@ class SampleView:
     sample: Sample
     case: Case
     cohort: Cohort
+    loaded: LoadedCase  # for the evidence, whose tables have been read
+    releases: dict[str, str] = field(default_factory=dict)  # of those tables, by title
+    hides_too_much: bool = False  # today's triage would show a call that is folded away
     genome: Genome | None = None
     plot_data: PlotData | None = None  # None without a result
     tracks: dict[str, Track] = field(default_factory=dict)  # those that the genome has
@@ -139,32 +147,46 @@ def load_sample_view(bench: Workbench, key: int) -> SampleView:
     loaded = bench.cases.load(key)
     sample = loaded.case.sample
     if loaded.result is None or loaded.design is None:
-        return SampleView(sample=sample, case=loaded.case, cohort=loaded.cohort)
+        return SampleView(sample=sample, case=loaded.case, cohort=loaded.cohort, loaded=loaded)
     axis = GenomeAxis(chromosome_lengths(loaded.design, loaded.genome))
+    loaded.read_evidence_tables()
     return SampleView(
         sample=sample,
         case=loaded.case,
         cohort=loaded.cohort,
+        loaded=loaded,
+        releases=knowledge_releases(loaded.genome),
+        hides_too_much=_hides_too_much(sample),
         genome=loaded.genome,
-        plot_data=make_plot_data(sample, loaded.result, axis, loaded.design),
+        plot_data=make_plot_data(sample.findings, loaded.result, axis, loaded.design),
         tracks=_annotation_tracks(loaded.genome) if loaded.genome else {},
         lab_tracks=bench.tracks.on(sample.genome),
     )
 
 
+def _hides_too_much(sample: Sample) -> bool:
+    """A rule that cannot be read must not keep a sample from being shown. Signing will name it."""
+    with suppress(SettingsError):
+        return hides_too_much(sample)
+    return False
+
+
 def _annotation_tracks(genome: Genome) -> dict[str, Track]:
-    return {name: track for name in TRACK_COLUMNS if name != "gc" and (track := genome.track(name))}
+    tracks = {name: genome.track(name) for name in TRACK_COLUMNS if name != "gc"} | {"genes": gene_index(genome).track}
+    return {name: track for name, track in tracks.items() if track}
 
 
-def make_plot_data(sample: Sample, result: Result, axis: GenomeAxis, design: Design | None = None) -> PlotData:
+def make_plot_data(
+    findings: Sequence[Finding], result: Result, axis: GenomeAxis, design: Design | None = None
+) -> PlotData:
     positions = result.positions
     x = (positions.start + positions.end) / 2
     for chrom, rows in positions.by_chromosome():
         x[rows] += axis.offsets[chrom]
     states = np.full(len(x), ProbeState.NORMAL, np.int8)
     # Largest first, so that a call inside another keeps its own colour.
-    for finding in sorted(sample.findings, key=lambda finding: -finding.call.size):
-        if finding.reported:
+    for finding in sorted(findings, key=lambda finding: -finding.call.size):
+        if finding.is_called:
             states[positions.within(finding.call)] = _PROBE_STATES[finding.call.direction]
     plot_data = PlotData(result=result, design=design, axis=axis, x=np.maximum.accumulate(x), probe_states=states)
     plot_data.stage_data(FINAL_STAGE)  # now, while we are on the worker

@@ -1,7 +1,7 @@
 """The one state that drives every view: project, sample, range and selection."""
 
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 
 from PySide6.QtCore import QObject, Signal
 
@@ -28,6 +28,13 @@ class Tool(Enum):
     PICK_BASELINE = auto()
 
 
+class Workspace(StrEnum):
+    """The values are stored in the preferences."""
+
+    ANALYSIS = auto()
+    REVIEW = auto()
+
+
 class State(QObject):
     """Read the attributes freely, but change them through the methods, which alone emit the signals."""
 
@@ -41,6 +48,7 @@ class State(QObject):
     highlight_changed = Signal()
     look_changed = Signal()  # theme, stage, axis_height or hidden
     tool_changed = Signal()
+    workspace_changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -55,6 +63,7 @@ class State(QObject):
         self.selection: tuple[Finding, ...] = ()
         self.highlight: Mask | None = None  # the probes marked in the MA or contour plot
         self.tool = Tool.NONE
+        self.workspace = Workspace.ANALYSIS
         self.theme = LIGHT
         self.stage = FINAL_STAGE
         self.axis_height = 0.0  # of the log2 axis, either side of zero; 0 fits it to the sample
@@ -126,11 +135,26 @@ class State(QObject):
             same_genome = old and old.plot_data and old.sample.genome == new.sample.genome
             on_axis = self.range.chrom in axis.lengths and self.range.start < axis.lengths[self.range.chrom]
             self.range = _clamp(self.range if same_genome and on_axis else _first_range(new.sample, axis), axis)
+            if not same_sample and (leading := self._finding_to_show()):
+                self.selection = (leading,)
+                self.range = _clamp(self.with_margin(leading.call), axis)
         if not same_sample:
             self.set_tool(Tool.NONE)
         self.sample_view_changed.emit()
         self.range_changed.emit()
         self.selection_changed.emit()
+
+    def set_workspace(self, workspace: Workspace) -> None:
+        if workspace is not self.workspace:
+            self.workspace = workspace
+            self.workspace_changed.emit()
+            if not self.selection and (leading := self._finding_to_show()):
+                self.select([leading], zoom=True)
+
+    def _finding_to_show(self) -> Finding | None:
+        """Review opens on a sample's leading finding. Analysis keeps its range."""
+        is_reviewing = self.workspace is Workspace.REVIEW
+        return self.sample_view.sample.leading_finding if is_reviewing and self.sample_view else None
 
     def set_range(self, region: Region) -> None:
         if self.plot_data is None or region.chrom not in self.plot_data.axis.lengths:
@@ -203,20 +227,23 @@ def _clamp(region: Region, axis: GenomeAxis) -> Region:
 
 
 def _first_range(sample: Sample, axis: GenomeAxis) -> Region:
-    """The chromosome of the most significant reported call, or else the first."""
-    calls = [finding.call for finding in sample.findings if finding.reported]
-    chrom = max(calls, key=lambda call: call.z).chrom if calls else next(iter(axis.lengths))
-    return axis.whole(chrom)
+    """The chromosome of the leading finding, or else the first."""
+    leading = sample.leading_finding
+    return axis.whole(leading.call.chrom if leading else next(iter(axis.lengths)))
 
 
 def _selection_after_change(
     selection: Sequence[Finding], old: Sequence[Finding], new: Sequence[Finding]
 ) -> tuple[Finding, ...]:
     """A call that was just drawn, or else what became of the selected ones."""
+    calls = {finding.call for finding in selection}
+    unmoved = tuple(finding for finding in new if finding.call in calls)
     drawn_before = {finding.edit.region for finding in old if finding.edit and finding.edit.drawn}
     for finding in new:
         if finding.edit and finding.edit.drawn and finding.edit.region not in drawn_before:
             return (finding,)
+    if len(unmoved) == len(selection):
+        return unmoved
     return tuple(
         finding
         for finding in new

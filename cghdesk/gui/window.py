@@ -10,6 +10,7 @@ from cghdesk.gui.analysis.actions import AnalysisActions
 from cghdesk.gui.analysis.diagnostics_tab import DiagnosticsTab
 from cghdesk.gui.analysis.method_panel import MethodPanel
 from cghdesk.gui.calls.actions import CallActions
+from cghdesk.gui.calls.evidence_pane import EvidencePane
 from cghdesk.gui.calls.tab import CallsTab
 from cghdesk.gui.cohort.tab import CohortTab
 from cghdesk.gui.controller import Controller
@@ -22,6 +23,7 @@ from cghdesk.gui.menus import Group, Menus
 from cghdesk.gui.navigation.actions import NavigationActions
 from cghdesk.gui.navigation.appearance import AppearanceActions, apply_preferred_theme
 from cghdesk.gui.navigation.toolbar import ToolBar
+from cghdesk.gui.navigation.workspaces import WorkspaceActions
 from cghdesk.gui.project_switcher import ProjectSwitcher
 from cghdesk.gui.projects.actions import ProjectActions
 from cghdesk.gui.projects.welcome import Welcome
@@ -30,6 +32,7 @@ from cghdesk.gui.samples.actions import SampleActions
 from cghdesk.gui.samples.banner import Banner
 from cghdesk.gui.samples.history_tab import HistoryTab
 from cghdesk.gui.samples.qc_tab import QcTab
+from cghdesk.gui.samples.run_tab import RunTab
 from cghdesk.gui.samples.sample_list import SampleList
 from cghdesk.gui.state import Tool
 from cghdesk.gui.tabs import Tabs
@@ -74,6 +77,7 @@ class Window(QMainWindow):
             views=self.views,
             samples=self.samples,
             method=self.method,
+            evidence=self.evidence,
             tabs=self.tabs,
         )
         self._menus.assemble(self.menuBar())
@@ -92,6 +96,7 @@ class Window(QMainWindow):
         self.call_actions = CallActions(controller, menus)
         self.analysis_actions = AnalysisActions(controller, menus)
         self.laboratory_actions = LaboratoryActions(controller, menus)
+        self.workspace_actions = WorkspaceActions(controller, menus)
         self.navigation_actions = NavigationActions(controller, menus, step_call=self._step_call)
         self.appearance_actions = AppearanceActions(controller, menus)
         self.help_actions = HelpActions(controller, menus, open_demo=self.importer.open_demo)
@@ -108,7 +113,8 @@ class Window(QMainWindow):
             open_project=self.project_actions.open,
             open_demo=self.help_actions.demo,
         )
-        self.banner = Banner(self.controller, [self.call_actions.copy_iscn, self.call_actions.copy_typeset_iscn])
+        iscn_actions = [self.call_actions.copy_iscn, self.call_actions.copy_typeset_iscn]
+        self.banner = Banner(self.controller, iscn_actions, self.sample_actions.triage_again)
         view_actions = ViewActions(
             on_selected_calls=self.call_actions.on_selection,
             draw_call=self.call_actions.draw,
@@ -136,10 +142,12 @@ class Window(QMainWindow):
             self.sample_actions.remove,
         ]
         self.method = MethodPanel(controller, self.analysis_actions)
+        self.evidence = EvidencePane(controller, self.call_actions, update_tables=self.laboratory_actions.genomes)
         self.tabs = Tabs(
             controller.state,
             calls=CallsTab(controller, self.call_actions),
             qc=QcTab(controller, edit_limits=self.laboratory_actions.qc_limits),
+            run=RunTab(controller),
             diagnostics=DiagnosticsTab(controller),
             cohort=CohortTab(controller, [self.sample_actions.stack, self.sample_actions.unstack]),
             history=HistoryTab(controller),
@@ -157,6 +165,7 @@ class Window(QMainWindow):
             ],
             sign_off=self.sample_actions.sign_off,
             reopen=self.sample_actions.reopen,
+            workspaces=list(self.workspace_actions.switches.values()),
         )
         self.addToolBar(self.toolbar)
 

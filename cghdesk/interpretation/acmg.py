@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from cghdesk.genome.build import Genome
 from cghdesk.interpretation.acmg_codes import CAPS, CODES, Code, class_of
 from cghdesk.interpretation.acmg_proposals import Certainty, Proposal, propose_from_genome, propose_from_inheritance
-from cghdesk.interpretation.annotation import RECESSIVE, clingen_genes
+from cghdesk.interpretation.annotation import is_x_linked
+from cghdesk.interpretation.dosage import RECESSIVE, clingen_genes
+from cghdesk.interpretation.syndromes import Penetrance, syndromes_of
 from cghdesk.model.calls import Call, CallType, Direction
-from cghdesk.model.chromosomes import X
 from cghdesk.model.review import Assessment
 
 MAX_RECESSIVE_GENES_NAMED = 10
@@ -21,14 +22,19 @@ _DOSAGE_TABLES = {
     "clingen_genes": "ClinGen dosage genes",
     "clingen_regions": "ClinGen dosage regions",
 }
-_PARTIAL_GENE_LOSS = ("2C-1", "2C-2", "2D-1", "2D-2", "2D-3", "2D-4", "2E")
-# Within each group, the analyst's choice of one code displaces a proposal of another.
-_CONTENT_CODES = ("1A", "1B")
-_GENE_COUNT_CODES = ("3A", "3B", "3C")
+# Of each group at most one code applies. The analyst's choice of one displaces a proposal of another.
+_SHARED_GROUPS = (
+    ("1A", "1B"),
+    ("3A", "3B", "3C"),
+    ("4F", "4G", "4H"),
+    ("5A", "5B", "5C", "5D", "5E", "5F", "5G", "5H"),
+)
 _EXCLUSIVE_GROUPS = {
-    Direction.LOSS: (_CONTENT_CODES, _PARTIAL_GENE_LOSS, _GENE_COUNT_CODES),
-    Direction.GAIN: (_CONTENT_CODES, _GENE_COUNT_CODES),
+    # A loss can end in two genes, but that does not make it twice as harmful.
+    Direction.LOSS: (*_SHARED_GROUPS, ("2C-1", "2C-2", "2D-1", "2D-2", "2D-3", "2D-4", "2E"), ("2F", "2G")),
+    Direction.GAIN: (*_SHARED_GROUPS, ("2C", "2D", "2E", "2F", "2G"), ("2I", "2J", "2K")),
 }
+_NOT_SCORED = "An aneuploidy is named, not scored: the standard is for parts of chromosomes."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,11 +46,12 @@ class WorksheetLine(Code):
     question: bool  # the reason asks something that the analyst has not yet answered
     awarded: int  # what counts, before the caps
     by_analyst: bool
+    displaced: bool  # the analyst has chosen a code that excludes it
 
 
 @dataclass(frozen=True, kw_only=True)
 class Worksheet:
-    lines: tuple[WorksheetLine, ...]
+    lines: tuple[WorksheetLine, ...]  # none for an aneuploidy
     total: int  # after the caps
     classification: str  # one of CLASSES; empty without dosage data
     provisional: bool
@@ -56,8 +63,12 @@ class Worksheet:
 
 
 def worksheet(call: Call, genome: Genome | None, assessment: Assessment) -> Worksheet:
+    if call.whole_chromosome:
+        return Worksheet(
+            lines=(), total=0, classification="", provisional=True, outdated_total=None, notes=(_NOT_SCORED,)
+        )
     lines = _lines(call, genome, assessment)
-    total, scoring_notes = _total(lines)
+    total, scoring_notes = _total(lines, call.direction)
     missing_tables = [title for table, title in _DOSAGE_TABLES.items() if genome is None or not genome.has(table)]
 
     notes = []
@@ -87,23 +98,34 @@ def is_ticked(line: WorksheetLine, evidence: Mapping[str, int]) -> bool:
     if line.by_analyst:
         # A score of 0 declines a code, unless 0 is what the code is usually worth.
         return evidence[line.code] != 0 or line.default == 0
-    return line.proposed is not None and line.awarded == line.proposed
+    return line.proposed is not None and not line.displaced
 
 
-def evidence_after_tick(line: WorksheetLine, evidence: Mapping[str, int], ticked: bool) -> dict[str, int]:
-    """Ticking a code awards its default points, and unticking takes the analyst's score away.
+def evidence_after_tick(
+    line: WorksheetLine, evidence: Mapping[str, int], ticked: bool, direction: Direction
+) -> dict[str, int]:
+    """Ticking a code awards its default points and unticks those that it excludes. Unticking takes the score away.
 
     Proposed points would then come back, so a proposal is declined by scoring it 0.
     """
     new_evidence = {code: points for code, points in evidence.items() if code != line.code}
     if ticked:
+        excluded = {code for group in _EXCLUSIVE_GROUPS[direction] if line.code in group for code in group}
+        new_evidence = {code: points for code, points in new_evidence.items() if code not in excluded}
         new_evidence[line.code] = line.default
     elif line.proposed:
         new_evidence[line.code] = 0
     return new_evidence
 
 
+def applied_codes_text(sheet: Worksheet, evidence: Mapping[str, int]) -> str:
+    """1A 0.00, 2A 1.00, 3C 0.90."""
+    return ", ".join(f"{line.code} {points_text(line.awarded)}" for line in sheet.lines if is_ticked(line, evidence))
+
+
 def score_text(sheet: Worksheet) -> str:
+    if not sheet.lines:
+        return "Not scored"
     total = f"ACMG/ClinGen total {points_text(sheet.total)}"
     if sheet.outdated_total is not None:
         return f"{total}, not confirmed. The analyst confirmed {points_text(sheet.outdated_total)}, with other tables."
@@ -163,21 +185,20 @@ def _line(code: Code, proposals: Sequence[Proposal], assessment: Assessment, is_
         question=asks_analyst and not is_answered,
         awarded=awarded,
         by_analyst=score is not None,
+        displaced=is_displaced and score is None,
     )
 
 
-def _total(lines: Sequence[WorksheetLine]) -> tuple[int, list[str]]:
+def _total(lines: Sequence[WorksheetLine], direction: Direction) -> tuple[int, list[str]]:
     """The sum of the points within the standard's limits, and a note for each limit that lowered or raised it."""
     points = {line.code: line.awarded for line in lines}
     notes = []
 
-    # A loss can end in two genes, but that does not make it twice as harmful.
-    partial_losses = [code for code in _PARTIAL_GENE_LOSS if points.get(code)]
-    if len(partial_losses) > 1:
-        partial_losses.sort(key=lambda code: points[code], reverse=True)
-        for weaker in partial_losses[1:]:
-            points[weaker] = 0
-        notes.append(f"Of {' and '.join(partial_losses)}, only the strongest counts.")
+    for group in _EXCLUSIVE_GROUPS[direction]:
+        scored = sorted((code for code in group if points[code]), key=lambda code: points[code], reverse=True)
+        if len(scored) > 1:
+            points |= dict.fromkeys(scored[1:], 0)
+            notes.append(f"Of {' and '.join(scored)}, only the strongest counts.")
 
     total = sum(points.values())
     for cap in CAPS:
@@ -197,8 +218,10 @@ def _cautions(call: Call, genome: Genome | None) -> Iterator[str]:
         yield "It lies within a larger change, and brings the copies back to normal. Dosage scores may not apply."
     if genome is None:
         return
-    is_x_linked = call.chrom == X and not any(region.contains(call) for region in genome.pseudoautosomal(X))
-    if is_x_linked and call.normal_copies != 1:
+    for syndrome in syndromes_of(call, genome)[:1]:
+        if syndrome.penetrance and syndrome.penetrance is not Penetrance.HIGH:
+            yield syndrome.penetrance.sentence
+    if is_x_linked(call, genome) and call.normal_copies != 1:
         yield "Most dosage scores on X rest on affected males. A female may be an unaffected carrier."
     if call.direction is Direction.LOSS:
         symbols = [gene.name for gene in clingen_genes(call, genome, Direction.LOSS, RECESSIVE)]

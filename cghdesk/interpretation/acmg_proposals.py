@@ -9,26 +9,24 @@ from enum import StrEnum
 
 from cghdesk.genome.build import Genome
 from cghdesk.interpretation.acmg_codes import MIN_GENES_FOR_3B, MIN_GENES_FOR_3C
-from cghdesk.interpretation.annotation import (
+from cghdesk.interpretation.annotation import genes_in, population_frequency
+from cghdesk.interpretation.dosage import (
     BENIGN,
     ESTABLISHED,
     ClinGenEntry,
     clingen_genes,
     clingen_regions,
     covers_most,
-    genes_in,
-    population_frequency,
-    touched_rows,
+    regions_and_genes,
 )
+from cghdesk.interpretation.genes import gene_index
+from cghdesk.interpretation.syndromes import Penetrance, syndrome_of
 from cghdesk.interpretation.transcripts import Transcript, main_transcript
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.regions import Region
 from cghdesk.model.review import INHERITANCE
 
 COMMON_FREQUENCY = 0.01  # the standard's limit for a common variant
-# gnomAD's limits for a gene that does not tolerate loss.
-MIN_PLI = 0.9
-MAX_LOEUF = 0.35
 MIN_BENIGN_SHARE = 0.5  # a gain far larger than a benign one learns nothing from it, even in a gene desert
 MAX_NAMES_IN_REASON = 4
 
@@ -83,7 +81,7 @@ def _genomic_content(call: Call, genome: Genome, gene_count: int) -> Proposal:
     """1A or 1B."""
     if gene_count:
         return Proposal("1A", _gene_count_text(gene_count))
-    if established := _regions_and_genes(call, genome, call.direction, ESTABLISHED):
+    if established := regions_and_genes(call, genome, call.direction, ESTABLISHED):
         return Proposal("1A", f"Overlaps {_entries_text(established)}.")
     if nearby := genes_in(call.outer, genome):
         reason = f"No coding gene under the probes, but the outer limits reach {_names_text(nearby)}."
@@ -102,8 +100,15 @@ def _number_of_genes(direction: Direction, gene_count: int) -> Proposal:
 
 def _established_overlap(call: Call, genome: Genome) -> Iterator[Proposal]:
     """2A and 2B. Recurrent breakpoints lie in repeats that have no probes, so the outer limits are tried too."""
-    nearby = _regions_and_genes(call.outer, genome, call.direction, ESTABLISHED)
+    nearby = regions_and_genes(call.outer, genome, call.direction, ESTABLISHED)
     established = [entry for entry in nearby if not call.spares(entry)]
+    of_low_penetrance = [
+        entry for entry in established if syndrome_of(entry, call.direction).penetrance is Penetrance.LOW
+    ]
+    established = [entry for entry in established if entry not in of_low_penetrance]
+    if met := [entry for entry in of_low_penetrance if call.overlap(entry)]:
+        reason = f"{_entries_text(met)} is established, but its penetrance is low. Award 2A by your own policy."
+        yield Proposal("2A", reason, Certainty.OPEN)
     if covered := [entry for entry in established if call.changed_bases(entry) == entry.size]:
         yield Proposal("2A", f"Covers {_entries_text(covered)}.")
         return
@@ -117,7 +122,8 @@ def _established_overlap(call: Call, genome: Genome) -> Iterator[Proposal]:
     if within_outer_limits:
         reason = f"Only the outer limits cover {_entries_text(within_outer_limits)}. Is it covered?"
         yield Proposal("2A", reason, Certainty.OPEN)
-    if partly_covered := clingen_regions(call, genome, call.direction, ESTABLISHED):
+    touched = clingen_regions(call, genome, call.direction, ESTABLISHED)
+    if partly_covered := [region for region in touched if region not in of_low_penetrance]:
         reason = f"Covers part of {_entries_text(partly_covered)}. If its critical part is covered, award 2A."
         yield Proposal("2B", reason, Certainty.CHECK)
 
@@ -137,11 +143,11 @@ def _loss_of_exons(call: Call, transcript: Transcript) -> Proposal:
     takes_five_prime_end = transcript.five_prime_end_in(call)
     takes_three_prime_end = transcript.three_prime_end_in(call)
     if takes_five_prime_end and takes_three_prime_end:
-        return Proposal("2A", f"Covers the whole main transcript of {transcript.symbol}.", Certainty.CHECK)
+        return Proposal("2A", f"Covers the whole main transcript, {transcript.label}.", Certainty.CHECK)
 
     lost_exons = transcript.exons_in(call)
     span = f"exon {lost_exons[0]}" if len(lost_exons) == 1 else f"exons {lost_exons[0]} to {lost_exons[-1]}"
-    reason = f"Takes {span} of the {len(transcript.exons)} in {transcript.symbol}."
+    reason = f"Takes {span} of the {len(transcript.exons)} in {transcript.label}."
     takes_coding_sequence = transcript.has_coding_sequence_in(call)
     if takes_five_prime_end:
         return Proposal("2C-1" if takes_coding_sequence else "2C-2", reason, Certainty.CHECK)
@@ -156,14 +162,9 @@ def _loss_of_exons(call: Call, transcript: Transcript) -> Proposal:
 
 def _predicted_hi_genes(call: Call, genome: Genome) -> Iterator[Proposal]:
     """2H of a loss. Predictions matter only where nothing is established."""
-    genes = genome.track("genes")
-    if genes is None or "pli" not in genes or "loeuf" not in genes:
+    if regions_and_genes(call, genome, Direction.LOSS, ESTABLISHED):
         return
-    if _regions_and_genes(call, genome, Direction.LOSS, ESTABLISHED):
-        return
-    rows = touched_rows(genes, call)
-    is_intolerant = (genes["pli"][rows] >= MIN_PLI) & (genes["loeuf"][rows] < MAX_LOEUF)
-    if symbols := genes["symbol"][rows[is_intolerant]].tolist():
+    if symbols := [symbol for symbol in genes_in(call, genome) if gene_index(genome).gene(symbol).is_constrained]:
         reason = f"gnomAD's pLI and LOEUF, which count as one predictor, mark {_names_text(symbols)}."
         yield Proposal("2H", f"{reason} Does a second predictor agree?", Certainty.OPEN)
 
@@ -195,7 +196,7 @@ def _benign_evidence(call: Call, genome: Genome) -> Iterator[Proposal]:
 
 def _doubt_about_benign_evidence(call: Call, genome: Genome) -> str:
     """Empty where there is none."""
-    if _regions_and_genes(call, genome, call.direction, ESTABLISHED) or _cut_hi_genes(call, genome):
+    if regions_and_genes(call, genome, call.direction, ESTABLISHED) or _cut_hi_genes(call, genome):
         return "it overlaps an established dosage-sensitive gene or region"
     # Variation that is harmless in one copy says nothing about none, or about many.
     if call.type in (CallType.HOMOZYGOUS_LOSS, CallType.AMPLIFICATION) or call.copy_number == 0:
@@ -204,7 +205,7 @@ def _doubt_about_benign_evidence(call: Call, genome: Genome) -> str:
 
 
 def _closest_benign_match(call: Call, genome: Genome) -> Iterator[Proposal]:
-    benign_entries = _regions_and_genes(call, genome, call.direction, BENIGN)
+    benign_entries = regions_and_genes(call, genome, call.direction, BENIGN)
     matches = []
     if call.direction is Direction.LOSS:
         matches = [_match_benign_loss(call, benign) for benign in benign_entries]
@@ -237,10 +238,6 @@ def _common_variant(call: Call, genome: Genome) -> Iterator[Proposal]:
     frequency = population_frequency(call, genome)
     if frequency is not None and frequency >= COMMON_FREQUENCY:
         yield Proposal("4O", f"A variant with a frequency of {frequency:.1%} covers most of it.", Certainty.CHECK)
-
-
-def _regions_and_genes(region: Region, genome: Genome, direction: Direction, score: int) -> list[ClinGenEntry]:
-    return clingen_regions(region, genome, direction, score) + clingen_genes(region, genome, direction, score)
 
 
 def _cut_hi_genes(call: Call, genome: Genome) -> list[ClinGenEntry]:

@@ -1,57 +1,77 @@
 """What a genome's tables say about a call: bands, genes, ClinGen dosage and population frequency."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from cghdesk.genome.build import Genome
 from cghdesk.genome.tables import Track
-from cghdesk.model.calls import Call, Direction
-from cghdesk.model.chromosomes import short
+from cghdesk.interpretation.dosage import (
+    BENIGN,
+    ESTABLISHED,
+    MIN_COVERAGE,
+    ClinGenEntry,
+    clingen_genes,
+    clingen_regions,
+    covers_most,
+    touched_rows,
+)
+from cghdesk.interpretation.syndromes import aneuploidy_of
+from cghdesk.interpretation.transcripts import exons_text
+from cghdesk.model.calls import Call
+from cghdesk.model.chromosomes import X, short
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Annotation
 
-# ClinGen grades the evidence from 0 to 3. Its 30 and 40 are codes, so scores are only ever compared for equality.
-ESTABLISHED = 3  # sufficient evidence of dosage sensitivity
-RECESSIVE = 30  # a gene of autosomal recessive disease
-BENIGN = 40  # dosage sensitivity is unlikely
-
-MIN_COVERAGE = 0.8  # the share of one region that another must cover to stand for it; probes rarely reach the very ends
 MIN_STUDY_SIZE = 100  # in a smaller study a single carrier already makes 1%
-
-# Haploinsufficiency speaks for a loss, and triplosensitivity for a gain.
-_SCORE_COLUMNS = {Direction.LOSS: "hi_score", Direction.GAIN: "ts_score"}
+_HETEROCHROMATIN_STAINS = ("acen", "gvar", "stalk")
 
 
-@dataclass(frozen=True)
-class ClinGenEntry(Region):
-    """A gene or a region in ClinGen's dosage sensitivity map."""
-
-    name: str
-
-
-def annotate(call: Call, genome: Genome | None) -> Annotation:
+def annotate(
+    call: Call, genome: Genome | None, kind: SampleKind | None = None, aneuploidies: Sequence[Call] = ()
+) -> Annotation:
+    """`aneuploidies` are the sample's, by which X and Y are named together."""
     if genome is None:
         return Annotation()
     dosage_genes = []
     syndromes = []
-    if not call.to_normal:
+    if call.whole_chromosome:  # its effect is not that of any one gene or region on it
+        name, syndrome = aneuploidy_of(call, aneuploidies)
+        syndromes = [f"{syndrome[0].upper()}{syndrome[1:]} ({name})"] if syndrome and genome.knowledge else []
+    elif not call.to_normal:
         dosage_genes = clingen_genes(call, genome, call.direction, ESTABLISHED)
-        syndromes = clingen_regions(call, genome, call.direction, ESTABLISHED)
+        regions = clingen_regions(call, genome, call.direction, ESTABLISHED)
+        syndromes = [_region_text(call, region) for region in regions]
     return Annotation(
         bands=bands_of(call, genome),
         genes=genes_in(call, genome),
         dosage_genes=tuple(dict.fromkeys(gene.name for gene in dosage_genes)),
-        syndromes=tuple(_syndrome_text(call, syndrome) for syndrome in syndromes),
+        syndromes=() if kind is SampleKind.TUMOUR else tuple(syndromes),
         population_frequency=population_frequency(call, genome),
+        exons=exons_text(call, genome),
     )
 
 
-def covers_most(call: Call, region: Region) -> bool:
-    return call.changed_bases(region) >= MIN_COVERAGE * region.size
+def _region_text(call: Call, region: ClinGenEntry) -> str:
+    return region.name if covers_most(call, region) else f"part of {region.name}"
 
 
-def _syndrome_text(call: Call, syndrome: ClinGenEntry) -> str:
-    return syndrome.name if covers_most(call, syndrome) else f"part of {syndrome.name}"
+def is_x_linked(region: Region, genome: Genome) -> bool:
+    """Whether it reaches the part of X that has no twin on Y."""
+    return region.chrom == X and not any(par.contains(region) for par in genome.pseudoautosomal(X))
+
+
+def euchromatin_of(chrom: str, arm: str, genome: Genome) -> Region | None:
+    """From the first euchromatic band of the arm p or q to its last. None where it has none."""
+    track = genome.track("cytobands")
+    if track is None:
+        return None
+    rows = [
+        row
+        for row in range(len(track))[track.on(chrom)]
+        if track["band"][row].startswith(arm) and track["stain"][row] not in _HETEROCHROMATIN_STAINS
+    ]
+    return Region(chrom, int(track["start"][rows[0]]), int(track["end"][rows[-1]])) if rows else None
 
 
 def bands_of(region: Region, genome: Genome) -> str:
@@ -67,14 +87,6 @@ def bands_of(region: Region, genome: Genome) -> str:
     return short(region.chrom) + bands[0] + bands[-1]
 
 
-def touched_rows(track: Track, region: Region) -> Integers:
-    """The rows that overlap a region. Of a call, not those that lie wholly where it is interrupted."""
-    rows = track.overlapping(region)
-    for spared in region.spared if isinstance(region, Call) else ():
-        rows = rows[(track["start"][rows] < spared.start) | (track["end"][rows] > spared.end)]
-    return rows
-
-
 def genes_in(region: Region, genome: Genome) -> tuple[str, ...]:
     """The coding genes that a region touches, in genome order."""
     track = genome.track("genes")
@@ -84,27 +96,13 @@ def genes_in(region: Region, genome: Genome) -> tuple[str, ...]:
     return tuple(dict.fromkeys(symbols))
 
 
-def clingen_genes(region: Region, genome: Genome, direction: Direction, score: int) -> list[ClinGenEntry]:
-    """ClinGen's genes that overlap a region, and have this score for a change in this direction."""
-    return _clingen_entries(genome.track("clingen_genes"), "symbol", region, direction, score)
+def is_common_by_clingen(call: Call, genome: Genome) -> bool:
+    """Whether a polymorphic region of its direction covers most of it.
 
-
-def clingen_regions(region: Region, genome: Genome, direction: Direction, score: int) -> list[ClinGenEntry]:
-    """ClinGen's regions that overlap a region, and have this score for a change in this direction."""
-    return _clingen_entries(genome.track("clingen_regions"), "name", region, direction, score)
-
-
-def _clingen_entries(
-    track: Track | None, name_column: str, region: Region, direction: Direction, score: int
-) -> list[ClinGenEntry]:
-    if track is None:
-        return []
-    rows = touched_rows(track, region)
-    scores = track[_SCORE_COLUMNS[direction]][rows]
-    return [
-        ClinGenEntry(region.chrom, int(track["start"][row]), int(track["end"][row]), name=track[name_column][row])
-        for row in rows[scores == score]
-    ]
+    ClinGen also holds some recurrent changes benign, but those need not be common.
+    """
+    benign = clingen_regions(call, genome, call.direction, BENIGN)
+    return any("recurrent" not in region.name and call.overlap(region) >= MIN_COVERAGE * call.size for region in benign)
 
 
 def population_frequency(call: Call, genome: Genome) -> float | None:

@@ -1,7 +1,7 @@
 """A project's samples seen together: recurring calls, gain and loss frequency, and a heat map.
 
-Each function takes every sample's reported calls, or None for a sample with no result. A sample is known by its index
-in that list.
+Each function takes every sample's calls, reportable or not, or None for a sample with no result. A sample is known
+by its index in that list.
 """
 
 from collections import defaultdict
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import order
 from cghdesk.model.probes import Floats, Integers
@@ -34,6 +35,7 @@ class _CallGroup:
         self.samples = np.array([entry.sample for entry in self.calls], np.int64)
         self.starts = np.array([entry.call.start for entry in self.calls], np.int64)
         self.ends = np.array([entry.call.end for entry in self.calls], np.int64)
+        self.is_whole = np.array([entry.call.whole_chromosome for entry in self.calls], bool)
 
 
 _NO_CALLS = _CallGroup([])
@@ -66,19 +68,17 @@ class CallIndex:
     def _find_carriers(self, chrom: str, direction: Direction, start: int, end: int) -> int:
         """A set of bits, which is small enough to keep for every call. Bit i is set if sample i has the change.
 
-        With f for MIN_RECIPROCAL_OVERLAP, two calls match when they share at least f times the larger one's size. A
-        match is thus at most size / f long, and starts between end - size / f and end - f * size.
+        Two calls match when they share enough of the larger one, or when the other covers most of this one. An
+        aneuploidy covers everything on its chromosome, so it matches only by the first rule.
         """
         group = self._groups.get((chrom, direction), _NO_CALLS)
         size = end - start
-        earliest_start = end - int(size / MIN_RECIPROCAL_OVERLAP)
-        latest_start = end - int(size * MIN_RECIPROCAL_OVERLAP)
-        nearby = slice(group.starts.searchsorted(earliest_start), group.starts.searchsorted(latest_start, "right"))
-
+        nearby = slice(0, group.starts.searchsorted(end))
         starts = group.starts[nearby]
         ends = group.ends[nearby]
         overlaps = np.minimum(ends, end) - np.maximum(starts, start)
         is_match = overlaps >= MIN_RECIPROCAL_OVERLAP * np.maximum(ends - starts, size)
+        is_match |= (overlaps >= MIN_COVERAGE * size) & ~group.is_whole[nearby]
         is_carrier = np.zeros(self._sample_count, bool)
         is_carrier[group.samples[nearby][is_match]] = True
         return int.from_bytes(np.packbits(is_carrier, bitorder="little").tobytes(), "little")

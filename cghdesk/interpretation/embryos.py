@@ -68,7 +68,7 @@ def _embryo(sample: Sample, chromosomes: Sequence[str]) -> Embryo:
         states = dict.fromkeys(chromosomes, ChromosomeState.NO_RESULT)
         return Embryo(name=sample.name, result=EmbryoResult.NO_RESULT, chromosomes=states, note=sample.outcome)
 
-    calls = [finding.call for finding in sample.findings if finding.reported]
+    calls = [finding.call for finding in sample.findings if finding.reportable]
     counted = _counted_chromosomes(sample.summary)
     states = {}
     for chrom in chromosomes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from cghdesk.genome.build import Genome
-from cghdesk.interpretation.annotation import bands_of
+from cghdesk.interpretation.annotation import bands_of, euchromatin_of
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
 from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
@@ -17,7 +17,6 @@ from cghdesk.model.verdict import Verdict, decide_verdict
 
 MIN_ARM_COVERAGE = 0.9  # an arm is abbreviated only when abnormal probes span this much of its euchromatin
 MIN_PAR_COVERAGE = 0.5  # a call that may reach over this much of a PAR stands for all of it
-_HETEROCHROMATIN_STAINS = ("acen", "gvar", "stalk")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,11 +41,13 @@ def call_iscn(finding: Finding, genome: Genome | None, summary: Summary | None =
     return _join_items([item], genome)
 
 
-def sample_iscn(summary: Summary | None, findings: Sequence[Finding], genome: Genome | None) -> str:
-    """The reported findings, or else the normal string. Empty where nothing was called and normal cannot be said."""
+def sample_iscn(
+    summary: Summary | None, findings: Sequence[Finding], genome: Genome | None, every_call: bool = False
+) -> str:
+    """The reportable findings, or else the normal string. Empty where there is none and normal cannot be said."""
     if summary is None or genome is None or not genome.has("cytobands"):
         return ""
-    reported = [finding for finding in findings if finding.reported]
+    reported = [finding for finding in findings if (finding.is_called if every_call else finding.reportable)]
     if not reported:
         is_normal = decide_verdict(summary, findings) is Verdict.NORMAL
         return _normal_string(summary, genome) if is_normal else ""
@@ -56,7 +57,7 @@ def sample_iscn(summary: Summary | None, findings: Sequence[Finding], genome: Ge
     items = [
         _item(finding, genome, summary)
         for finding in reported
-        if not _repeats_aneuploidy(finding.call, sex_aneuploidies, genome)
+        if not repeats_aneuploidy(finding.call, sex_aneuploidies, genome)
     ]
     if sex_aneuploidies:
         items += _unchanged_male_sex_chromosomes(summary, sex_calls, genome)
@@ -184,14 +185,9 @@ def _whole_arm(call: Call, genome: Genome) -> str:
     if arms not in ({"p"}, {"q"}):
         return ""
     (arm,) = arms
-    euchromatic_bands = [
-        track.region(row)
-        for row in range(len(track))[track.on(call.chrom)]
-        if track["band"][row].startswith(arm) and track["stain"][row] not in _HETEROCHROMATIN_STAINS
-    ]
-    if not euchromatic_bands:
+    euchromatin = euchromatin_of(call.chrom, arm, genome)
+    if euchromatin is None:
         return ""
-    euchromatin = Region(call.chrom, euchromatic_bands[0].start, euchromatic_bands[-1].end)
     is_whole = call.outer.contains(euchromatin) and call.overlap(euchromatin) >= MIN_ARM_COVERAGE * euchromatin.size
     return arm if is_whole else ""
 
@@ -218,7 +214,7 @@ def _same_bases_on_y(call: Call, genome: Genome) -> Region | None:
     return None
 
 
-def _repeats_aneuploidy(call: Call, sex_aneuploidies: Sequence[Call], genome: Genome) -> bool:
+def repeats_aneuploidy(call: Call, sex_aneuploidies: Sequence[Call], genome: Genome) -> bool:
     """Whether a call in a PAR shows only the copies that came or went with a whole X or Y."""
     if not sex_aneuploidies or call.whole_chromosome:
         return False

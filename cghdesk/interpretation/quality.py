@@ -5,10 +5,8 @@ from cghdesk.model.probes import Source
 from cghdesk.model.regions import size_text
 from cghdesk.model.results import ResponseSource, Sensitivity, Sex, Summary
 
-SCOPE = (
-    "For research use until a laboratory has validated it. "
-    "Array-CGH sees no balanced change, loss of heterozygosity or polyploidy."
-)
+BLIND_SPOTS = "Array-CGH sees no balanced change, loss of heterozygosity or polyploidy."
+SCOPE = f"For research use until a laboratory has validated it. {BLIND_SPOTS}"
 _RESPONSE_SOURCES = {
     ResponseSource.SEX_CHROMOSOMES: "as read from X against the other sex",
     ResponseSource.CHANGES: "as read from its own changes of whole copies",

@@ -3,15 +3,21 @@
 from dataclasses import dataclass
 
 from cghdesk.genome.build import Genome
+from cghdesk.model.calls import Call, Direction
 from cghdesk.model.regions import Region
 
 
 @dataclass(frozen=True, kw_only=True)
 class Transcript:
     symbol: str
+    accession: str  # empty where the genome does not give it
     is_reverse: bool  # on the minus strand
     exons: tuple[Region, ...]  # from 5' to 3'
     coding_span: Region  # from the start codon to the stop codon, with the introns between
+
+    @property
+    def label(self) -> str:
+        return f"{self.symbol} {self.accession}".strip()
 
     def exons_in(self, region: Region) -> list[int]:
         """The numbers, from 1, of the exons that the region touches."""
@@ -57,7 +63,57 @@ def main_transcript(symbol: str, region: Region, genome: Genome) -> Transcript |
         exon_rows = exon_rows[::-1]
     return Transcript(
         symbol=symbol,
+        accession=genes["transcript"][row] if "transcript" in genes else "",
         is_reverse=is_reverse,
         exons=tuple(exon_track.region(exon_row) for exon_row in exon_rows),
         coding_span=Region(region.chrom, int(genes["cds_start"][row]), int(genes["cds_end"][row])),
     )
+
+
+def exons_text(call: Call, genome: Genome) -> str:
+    """What the call takes of each gene in which it ends: DMD NM_004006.3 exons 48-50, out of frame."""
+    genes = genome.track("genes")
+    if genes is None or call.whole_chromosome:
+        return ""
+    rows = genes.overlapping(call)
+    is_cut = (genes["start"][rows] < call.start) | (genes["end"][rows] > call.end)
+    transcripts = [main_transcript(symbol, call, genome) for symbol in dict.fromkeys(genes["symbol"][rows[is_cut]])]
+    return "; ".join(f"{each.label} {_part_text(call, each)}" for each in transcripts if each and each.exons)
+
+
+def _part_text(call: Call, transcript: Transcript) -> str:
+    taken = transcript.exons_in(call)
+    reached = transcript.exons_in(call.outer)
+    if not taken:
+        text = _place_between_exons(call, transcript)
+    elif len(taken) == len(transcript.exons):
+        text = "all exons"
+    else:
+        text = f"{_exon_range(taken)}, {_effect(call, transcript, taken)}"
+    # The true ends lie between probes, and one exon more can change the frame.
+    return text if reached == taken else f"{text} (may reach {_exon_range(reached)})"
+
+
+def _exon_range(numbers: list[int]) -> str:
+    return f"exon {numbers[0]}" if len(numbers) == 1 else f"exons {numbers[0]}-{numbers[-1]}"
+
+
+def _place_between_exons(call: Call, transcript: Transcript) -> str:
+    exons_before = sum((exon.start >= call.end) == transcript.is_reverse for exon in transcript.exons)
+    return f"intron {exons_before}" if 0 < exons_before < len(transcript.exons) else "no exon"
+
+
+def _effect(call: Call, transcript: Transcript, taken: list[int]) -> str:
+    """The reading frame is that of whole exons, and means something only between the start and stop codons."""
+    coding = [number for number, exon in enumerate(transcript.exons, 1) if exon.overlap(transcript.coding_span)]
+    if not set(coding) & set(taken):
+        return "not coding"
+    if coding[0] in taken and coding[-1] in taken:
+        return "all coding sequence"
+    if coding[0] in taken:
+        return "with the start codon"
+    if coding[-1] in taken:
+        return "with the stop codon"
+    bases = sum(transcript.exons[number - 1].size for number in taken)
+    frame = "out of frame" if bases % 3 else "in frame"
+    return f"{frame} if in tandem" if call.direction is Direction.GAIN else frame

@@ -12,6 +12,7 @@ class EventKind(StrEnum):
     ANALYSIS_FAILED = auto()
     SETTINGS_CHANGED = auto()
     CALLS_EDITED = auto()
+    TRIAGED = auto()
     DETAILS_CHANGED = auto()
     SIGNED_OFF = auto()
     REOPENED = auto()

@@ -1,5 +1,6 @@
 """A sample's verdict and findings in words."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from cghdesk.model.calls import CallType, Reason
@@ -10,6 +11,7 @@ from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import size_text
 from cghdesk.model.results import Summary
 from cghdesk.model.review import INHERITANCE, Annotation, Finding, FindingState
+from cghdesk.model.triage import Group
 from cghdesk.model.verdict import Doubt, Verdict, decide_verdict, doubts_about
 from cghdesk.model.words import counted, first_few
 
@@ -21,7 +23,7 @@ _STATE_REMARKS = {
 
 
 def open_reason(finding: Finding) -> str:
-    """Why a finding is open for review."""
+    """Why a finding falls short of a call."""
     if finding.state is FindingState.LAPSED:
         return "edited call no longer made"
     return (finding.call.reason or Reason.UNSURE).label
@@ -34,27 +36,37 @@ def outcome_text(summary: Summary, findings: Sequence[Finding]) -> str:
     """
     verdict = decide_verdict(summary, findings)
     doubts = doubts_about(summary, findings)
-    changes = _count_if_any(sum(finding.reported for finding in findings), "change")
+    groups = Counter(finding.group for finding in findings if finding.is_called)
+    changes = _count_if_any(groups[Group.REPORT], "change")
     if verdict is Verdict.NO_RESULT:
+        changes = _count_if_any(groups[Group.REPORT] + groups[Group.REVIEW], "change")
         parts = ["Failed QC", "sex conflict" if Doubt.SEX_CONFLICT in doubts else ""]
         parts.append(f"{changes}, unreliable" if changes else "")
     else:
-        parts = [_headline(summary, verdict, doubts, changes), *_remarks(summary, findings, doubts)]
+        to_review = _count_if_any(groups[Group.REVIEW], "call", " to review")
+        parts = [
+            _headline(summary, verdict, doubts, changes or to_review, has_calls=bool(groups)),
+            to_review if changes else "",
+            *_remarks(summary, findings, doubts),
+            _count_if_any(groups[Group.ASIDE], "call", " set aside"),
+            _count_if_any(groups[Group.COMMON], "common variant"),
+        ]
     return "; ".join(filter(None, parts))
 
 
-def _headline(summary: Summary, verdict: Verdict, doubts: set[Doubt], changes: str) -> str:
+def _headline(summary: Summary, verdict: Verdict, doubts: set[Doubt], changes: str, has_calls: bool) -> str:
+    nothing = "nothing to report" if has_calls else "no call"
     if verdict is Verdict.NORMAL:
-        return "No change found"
+        return "No change found to report" if has_calls else "No change found"
     if Doubt.SEX_CONFLICT in doubts:
-        return f"Sex conflict; {changes or 'no call'}"
+        return f"Sex conflict; {changes or nothing}"
     if Doubt.PARTIAL_GENOME in doubts:
-        return f"Partial genome; {changes or 'no call in the part covered'}"
+        return f"Partial genome; {changes or f'{nothing} in the part covered'}"
     if _fits_no_normal_pairing(summary):
-        return f"X and Y fit no normal pairing; {changes or 'no call'}"
+        return f"X and Y fit no normal pairing; {changes or nothing}"
     if verdict is Verdict.REVIEW and doubts == {Doubt.SEX_CHROMOSOMES_NOT_ASSESSED}:
         return "No change found on the autosomes"
-    return changes or "No call"
+    return changes or nothing.capitalize()
 
 
 def _fits_no_normal_pairing(summary: Summary) -> bool:
@@ -72,7 +84,7 @@ def _remarks(summary: Summary, findings: Sequence[Finding], doubts: set[Doubt]) 
         remarks.append("sex chromosomes not assessed")
     elif y_only_seen(summary) and Y not in assessed_chromosomes(summary):
         remarks.append("changes within Y not assessed")
-    states = [finding.state for finding in findings]
+    states = [finding.state for finding in findings if finding.is_open]
     gaps = [region for region in regions_without_data(summary) if region.chrom not in missing]
     remarks.append(_count_if_any(states.count(FindingState.POSSIBLE), "possible change", " for review"))
     remarks.append(_count_if_any(states.count(FindingState.LAPSED), "edited call", " no longer made"))
@@ -86,10 +98,9 @@ def _count_if_any(number: int, noun: str, after: str = "") -> str:
     return counted(number, noun) + after if number else ""
 
 
-def describe(finding: Finding, annotation: Annotation) -> str:
-    """One plain sentence about a finding."""
+def change_text(finding: Finding, annotation: Annotation) -> str:
+    """Loss of 2.55 Mb at 22q11.21 (chr22:18,916,842-21,465,659), with 1 copy."""
     call = finding.call
-    assessment = finding.assessment
     change = f"{_kind_text(finding).capitalize()} of {_place_text(finding, annotation)}"
     if call.type is not CallType.AMPLIFICATION and call.copy_number not in (None, call.normal_copies):
         change += f", with {call.copy_number} {'copy' if call.copy_number == 1 else 'copies'}"
@@ -97,7 +108,14 @@ def describe(finding: Finding, annotation: Annotation) -> str:
         change += f" in an estimated {call.mosaic_fraction:.0%} of cells"
     if call.to_normal:
         change += ", which is the normal number, within a larger change"
-    parts = [change]
+    return change
+
+
+def describe(finding: Finding, annotation: Annotation) -> str:
+    """One plain sentence about a finding."""
+    call = finding.call
+    assessment = finding.assessment
+    parts = [change_text(finding, annotation)]
     if annotation.genes and not call.whole_chromosome:
         parts += _gene_phrases(annotation)
     if assessment.inheritance:

@@ -34,9 +34,23 @@ class Style(StrEnum):
 
 
 @dataclass(frozen=True)
-class Title:
-    text: str
-    sample_name: str
+class Letterhead:
+    laboratory: str
+    address: str
+    logo: str  # a PNG picture, in base64
+    title: str
+    status: str  # of a draft or an amended report
+
+
+@dataclass(frozen=True)
+class NewPage:
+    title: str
+
+
+@dataclass(frozen=True)
+class Signatures:
+    text: str  # who signed, and when
+    roles: tuple[str, ...]  # each gets a line to be signed by hand
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,7 @@ class Paragraph:
 class Facts:
     rows: tuple[tuple[str, str], ...]  # a name and its text
     small: bool = False
+    paired: bool = False  # two to a line
 
 
 @dataclass(frozen=True)
@@ -73,7 +88,9 @@ class ReportTable:
 
 @dataclass(frozen=True)
 class GenomeFigures:
-    """The ideograms with the reported calls, and below them every probe along the genome."""
+    """The ideograms with the reportable calls, and below them every probe along the genome."""
+
+    with_karyogram: bool = True
 
 
 @dataclass(frozen=True)
@@ -82,10 +99,10 @@ class CallFigure:
 
     caption: str
     region: Region  # what is drawn
-    tracks: dict[str, TrackRows]  # of genes, exons, clingen_genes and clingen_regions, those that are drawn
+    tracks: dict[str, TrackRows]  # those drawn of genes or key_genes, exons, clingen_genes and clingen_regions
 
 
-Part = Title | Heading | Paragraph | Facts | ReportTable | GenomeFigures | CallFigure
+Part = Letterhead | NewPage | Signatures | Heading | Paragraph | Facts | ReportTable | GenomeFigures | CallFigure
 
 
 @dataclass(frozen=True, kw_only=True)

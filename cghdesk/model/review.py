@@ -6,9 +6,12 @@ from enum import StrEnum
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.regions import Region
+from cghdesk.model.triage import Group, Triage
 
 CLASSES = ("pathogenic", "likely pathogenic", "uncertain", "likely benign", "benign")
 TIERS = ("tier 1", "tier 2", "tier 3", "tier 4")
+HARMFUL_CLASSES = ("pathogenic", "likely pathogenic", "tier 1", "tier 2")
+_HARMLESS_CLASSES = ("likely benign", "benign", "tier 4")
 INHERITANCE = {
     "dn": "de novo",
     "mat": "maternal",
@@ -31,6 +34,11 @@ def classes_for(kind: SampleKind | None) -> tuple[str, ...]:
     return CLASSES if is_scored_by_acmg(kind) else TIERS
 
 
+def classes_by_key(kind: SampleKind | None) -> dict[int, str]:
+    """As laboratories number them: class 1 is benign and class 5 pathogenic, but tier 1 is the strongest."""
+    return dict(enumerate(reversed(CLASSES) if is_scored_by_acmg(kind) else TIERS, 1))
+
+
 @dataclass(frozen=True)
 class Assessment:
     classification: str = ""  # one of CLASSES or TIERS
@@ -39,6 +47,7 @@ class Assessment:
     evidence: dict[str, int] = field(default_factory=dict)  # the analyst's ACMG codes, in hundredths of a point
     confirmed: bool = False  # the analyst has been through the worksheet
     confirmed_total: int | None = None  # its total then, which other dosage tables would change. Format 1 has none.
+    reportable: bool | None = None  # the analyst's switch. None leaves it to the class, or else to triage.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,15 +85,51 @@ class Finding:
     call: Call
     state: FindingState = FindingState.CALLED
     edit: Edit | None = None
+    triage: Triage | None = None  # None in a result of version 0.1.0, whose calls are all reportable
 
     @property
-    def reported(self) -> bool:
+    def is_called(self) -> bool:
+        """Whether it counts as a change of this sample, reportable or not."""
         return self.state is FindingState.CALLED
 
     @property
-    def is_open(self) -> bool:
-        """Whether it waits for the analyst to accept or reject it."""
+    def falls_short(self) -> bool:
+        """Whether it is only possible, or is an edited call that is no longer made."""
         return self.state in (FindingState.POSSIBLE, FindingState.LAPSED)
+
+    @property
+    def group(self) -> Group:
+        """The analyst's word goes before triage. Only a call can be reported."""
+        if self.state is FindingState.REJECTED:
+            return Group.ASIDE
+        if self.state is FindingState.LAPSED:
+            return Group.REVIEW
+        group = self.triage.group if self.triage else Group.REPORT
+        if self._choice is not None:
+            set_aside = group if group.is_settled else Group.ASIDE
+            group = Group.REPORT if self._choice else set_aside
+        return group if self.is_called or group.is_settled else Group.REVIEW
+
+    @property
+    def _choice(self) -> bool | None:
+        """Whether the analyst wants it reported: by the switch, or else by its class."""
+        assessment = self.assessment
+        if assessment.reportable is None and assessment.classification and self.triage:
+            return assessment.classification not in _HARMLESS_CLASSES
+        return assessment.reportable
+
+    @property
+    def reportable(self) -> bool:
+        return self.group is Group.REPORT
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it waits for the analyst's decision."""
+        return self.group is Group.REVIEW
+
+    @property
+    def name(self) -> str:
+        return self.triage.name if self.triage else f"{self.call.label.capitalize()} of {self.call.locus}"
 
     @property
     def assessment(self) -> Assessment:
@@ -112,3 +157,4 @@ class Annotation:
     population_frequency: float | None = None  # None without a table of common CNVs
     seen: int = 0  # other samples of the project with the same change
     iscn: str = ""
+    exons: str = ""  # of the genes in which it ends: DMD NM_004006.3 exons 48-50, out of frame

@@ -2,15 +2,18 @@
 
 from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from cghdesk.model.flags import Flag
 from cghdesk.model.outcome import outcome_text
 from cghdesk.model.presets import SampleKind, sample_kind
 from cghdesk.model.probes import Source
+from cghdesk.model.ranking import ranked
 from cghdesk.model.results import Summary
 from cghdesk.model.review import Annotation, Edit, Finding
-from cghdesk.model.verdict import Verdict, decide_verdict
+from cghdesk.model.verdict import Doubt, Verdict, decide_verdict, doubts_about
+from cghdesk.model.words import counted
 
 
 class Status(StrEnum):
@@ -34,6 +37,18 @@ class Details:
     family: str = ""
     relation: str = ""  # to the family's proband
     cycle: str = ""  # of an embryo
+    phenotype: str = ""  # HPO terms as they were entered, by ID or name
+    recommendation: str = ""  # in place of the laboratory's stock text
+
+
+class ReviewState(StrEnum):
+    """In the order of the work."""
+
+    NEW = "new"
+    IN_REVIEW = "in review"
+    REOPENED = "reopened"
+    SIGNED = "signed"
+    AMENDED = "amended"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +62,18 @@ class SignOff:
     outcome: str
     iscn: str
     annotations: tuple[Annotation, ...]  # one for each finding
+    iscn_all: str = ""  # empty in format 1, whose ISCN held every call
+
+
+@dataclass(frozen=True, kw_only=True)
+class EarlierVersion:
+    """A sign-off that has been reopened. Its report and its result stay in the project, under its revision."""
+
+    revision: int
+    analyst: str
+    time: str
+    outcome: str  # with its leading finding
+    reason: str  # for reopening
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +97,7 @@ class Sample:
     findings: tuple[Finding, ...] = ()  # in genome order
     details: Details = field(default_factory=Details)
     signed: SignOff | None = None
+    earlier_versions: tuple[EarlierVersion, ...] = ()  # oldest first
 
     @property
     def kind(self) -> SampleKind | None:
@@ -84,7 +112,7 @@ class Sample:
     def flags(self) -> tuple[Flag, ...]:
         return self.summary.flags if self.summary else self.source.flags
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
         if self.signed and self.signed.verdict:
             return self.signed.verdict
@@ -98,3 +126,36 @@ class Sample:
         if self.summary is None:
             return self.status.capitalize()
         return outcome_text(self.summary, self.findings)
+
+    @property
+    def has_other_doubts(self) -> bool:
+        """Whether its outcome says more than its findings do, as of QC or a region with no data."""
+        return self.summary is not None and bool(doubts_about(self.summary, self.findings) - {Doubt.OPEN_FINDING})
+
+    @cached_property
+    def leading_finding(self) -> Finding | None:
+        """The first to report, or else the first to review."""
+        return next(iter(ranked(finding for finding in self.findings if not finding.group.is_settled)), None)
+
+    @property
+    def headline(self) -> str:
+        """The leading finding of an abnormal sample, with its class. For any other sample, the outcome."""
+        leading = self.leading_finding
+        if self.verdict is not Verdict.ABNORMAL or leading is None:
+            return self.outcome
+        headline = ", ".join(filter(None, [leading.name, leading.assessment.classification]))
+        others = sum(finding.reportable for finding in self.findings) - 1
+        return f"{headline}, and {counted(others, 'more finding')}" if others else headline
+
+    @property
+    def version(self) -> int:
+        """Of its report, from 1."""
+        return len(self.earlier_versions) + 1
+
+    @property
+    def review_state(self) -> ReviewState:
+        if self.signed:
+            return ReviewState.AMENDED if self.earlier_versions else ReviewState.SIGNED
+        if self.earlier_versions:
+            return ReviewState.REOPENED
+        return ReviewState.IN_REVIEW if self.edits else ReviewState.NEW

@@ -16,6 +16,10 @@ class Verdict(StrEnum):
     REVIEW = "review"
     NO_RESULT = "no_result"
 
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ").capitalize()
+
 
 class Doubt(Enum):
     """A reason why a lack of calls does not make a sample normal."""
@@ -30,10 +34,10 @@ class Doubt(Enum):
 
 
 def decide_verdict(summary: Summary | None, findings: Sequence[Finding]) -> Verdict:
-    """Normal is what is left when nothing was found and nothing is in doubt."""
+    """Normal is what is left when nothing is reportable and nothing is in doubt."""
     if summary is None or summary.qc is QcStatus.FAIL:
         return Verdict.NO_RESULT
-    if any(finding.reported for finding in findings):
+    if any(finding.reportable for finding in findings):
         return Verdict.ABNORMAL
     if doubts_about(summary, findings):
         return Verdict.REVIEW

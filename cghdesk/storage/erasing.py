@@ -15,7 +15,8 @@ def erase_samples(db: Connection, removed: Collection[Sample], kept: Collection[
     for sample in removed:
         for table in ("samples", "probes", "results"):
             db.execute(f"DELETE FROM {table} WHERE id = ?", (sample.id,))
-        db.execute("DELETE FROM reports WHERE sample = ?", (sample.id,))
+        for table in ("reports", "signed_results"):
+            db.execute(f"DELETE FROM {table} WHERE sample = ?", (sample.id,))
     # This also reaches the samples that were removed in format 1, which kept their lines whole.
     db.execute("UPDATE history SET name = '', text = '' WHERE sample != 0 AND sample NOT IN (SELECT id FROM samples)")
     rows.drop_unused(db, kept)

@@ -17,7 +17,8 @@ from cghdesk.model.panels import Panel
 from cghdesk.model.probes import Design, Probes
 from cghdesk.model.reports import Report
 from cghdesk.model.results import Result
-from cghdesk.model.samples import Sample
+from cghdesk.model.review import Finding
+from cghdesk.model.samples import EarlierVersion, Sample
 from cghdesk.storage import columns, rows
 from cghdesk.storage.blobs import has_blob, read_blob, write_blob
 from cghdesk.storage.claims import login_name
@@ -173,7 +174,17 @@ class Project:
     def signed_report(self, sample: Sample) -> Report | None:
         """None for a sample that is not signed, or was signed in format 1."""
         with self._reading(f"the signed report of {sample.name}") as db:
-            return rows.read_report(db, sample)
+            return rows.read_report(db, sample.id, sample.revision)
+
+    def earlier_report(self, sample: Sample, revision: int) -> tuple[Report, tuple[Finding, ...], Result]:
+        """A report that has been reopened, with the findings and the result that its figures show."""
+        design = self.design(sample.design)
+        with self._reading(f"an earlier report of {sample.name}") as db:
+            summary, findings, data = rows.read_signed_result(db, sample.id, revision)
+            report = rows.read_report(db, sample.id, revision)
+            if report is None:
+                raise ValueError("it is missing")
+            return report, findings, columns.unpack_result(data, design, summary)
 
     def history(self, sample: int | None = None) -> list[Event]:
         """Newest first: one sample's, or everything."""
@@ -221,13 +232,10 @@ class Project:
         return sample
 
     @contextmanager
-    def _revising(self, sample: Sample, action: Action) -> Iterator[tuple[Connection, Sample]]:
+    def _revising(self, sample: Sample, action: Action, reopens: bool = False) -> Iterator[tuple[Connection, Sample]]:
         """Stores the sample's next revision, together with whatever the block writes."""
         with self.lock:
-            old = self.sample(sample.id)
-            only_reopened = sample == replace(old, signed=None)
-            if not only_reopened:
-                self.unsigned_sample(sample.id)
+            old = self.sample(sample.id) if reopens else self.unsigned_sample(sample.id)
             revised = replace(sample, revision=old.revision + 1)
             with self._writing() as db:
                 rows.write_sample(db, revised)
@@ -236,7 +244,7 @@ class Project:
             self.samples = self.samples | {revised.id: revised}
 
     def update(self, sample: Sample, action: Action) -> Sample:
-        """A signed sample can only be reopened."""
+        """A signed sample must be reopened first."""
         with self._revising(sample, action) as (_, revised):
             return revised
 
@@ -258,10 +266,21 @@ class Project:
             rows.write_report(db, revised, report)
             return revised
 
+    def reopen(self, key: int, version: EarlierVersion, report: Report, action: Action) -> Sample:
+        """`report` is the one that was signed. It is kept with all that its figures show."""
+        with self.lock:
+            old = self.sample(key)
+            reopened = replace(old, signed=None, earlier_versions=(*old.earlier_versions, version))
+            with self._revising(reopened, action, reopens=True) as (db, revised):
+                if rows.read_report(db, key, old.revision) is None:
+                    rows.write_report(db, old, report)
+                rows.keep_signed_result(db, old)
+                return revised
+
     def keep_report(self, sample: Sample, report: Report) -> None:
         """For a sample that was signed before reports were stored."""
         with self._writing() as db:
-            if self.samples.get(sample.id) == sample and rows.read_report(db, sample) is None:
+            if self.samples.get(sample.id) == sample and rows.read_report(db, sample.id, sample.revision) is None:
                 rows.write_report(db, sample, report)
 
     def remove(self, keys: Sequence[int]) -> None:

@@ -12,6 +12,8 @@ import msgspec
 from cghdesk.model import reports
 from cghdesk.model.history import Event, EventKind
 from cghdesk.model.lab_tracks import LabTrack
+from cghdesk.model.results import Summary
+from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.storage import schema
 from cghdesk.storage.errors import NewerFormat
@@ -20,7 +22,9 @@ from cghdesk.storage.migrations import Record, migrations_from
 Stored = TypeVar("Stored", bound=schema.Record)
 
 _REPORT_PARTS: dict[type[reports.Part], type[schema.ReportPart]] = {
-    reports.Title: schema.Title,
+    reports.Letterhead: schema.Letterhead,
+    reports.NewPage: schema.NewPage,
+    reports.Signatures: schema.Signatures,
     reports.Heading: schema.Heading,
     reports.Paragraph: schema.Paragraph,
     reports.Facts: schema.Facts,
@@ -69,6 +73,16 @@ def decode_sample(text: str, stored_checksum: int, stored_format: int) -> Sample
     for migration in migrations_from(stored_format):
         plain = migration.sample(plain)
     return msgspec.convert(_to_record(plain, schema.Sample), Sample, from_attributes=True)
+
+
+def encode_signed_result(sample: Sample) -> str:
+    return _to_text(_to_plain({"summary": sample.summary, "findings": sample.findings}), schema.SignedResult)
+
+
+def decode_signed_result(text: str, stored_checksum: int) -> tuple[Summary, tuple[Finding, ...]]:
+    record = _to_record(_parse(text, stored_checksum), schema.SignedResult)
+    summary = msgspec.convert(record.summary, Summary, from_attributes=True)
+    return summary, msgspec.convert(record.findings, tuple[Finding, ...], from_attributes=True)
 
 
 def encode_track(track: LabTrack) -> str:

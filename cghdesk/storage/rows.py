@@ -6,6 +6,8 @@ from sqlite3 import Connection
 from cghdesk.model.history import Event
 from cghdesk.model.lab_tracks import LabTrack
 from cghdesk.model.reports import Report
+from cghdesk.model.results import Summary
+from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.storage import records
 from cghdesk.storage.database import format_of
@@ -56,18 +58,34 @@ def count_events(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM history").fetchone()[0])
 
 
-def read_report(db: Connection, sample: Sample) -> Report | None:
-    """The report that was signed at the sample's present revision."""
+def read_report(db: Connection, key: int, revision: int) -> Report | None:
+    """The report that was signed at this revision of a sample."""
     if "reports" not in table_statements(_readable_format(db)):
         return None
     query = "SELECT record, crc FROM reports WHERE sample = ? AND revision = ?"
-    row = db.execute(query, (sample.id, sample.revision)).fetchone()
+    row = db.execute(query, (key, revision)).fetchone()
     return records.decode_report(*row) if row else None
 
 
 def write_report(db: Connection, sample: Sample, report: Report) -> None:
     text = records.encode_report(report)
     db.execute("INSERT INTO reports VALUES (?, ?, ?, ?)", (sample.id, sample.revision, text, records.checksum(text)))
+
+
+def keep_signed_result(db: Connection, sample: Sample) -> None:
+    """Copies a signed sample's result and findings, which may change once it is reopened."""
+    text = records.encode_signed_result(sample)
+    query = "INSERT INTO signed_results SELECT id, ?, ?, ?, data FROM results WHERE id = ?"
+    db.execute(query, (sample.revision, text, records.checksum(text), sample.id))
+
+
+def read_signed_result(db: Connection, key: int, revision: int) -> tuple[Summary, tuple[Finding, ...], bytes]:
+    query = "SELECT record, crc, data FROM signed_results WHERE sample = ? AND revision = ?"
+    row = db.execute(query, (key, revision)).fetchone()
+    if row is None:
+        raise ValueError("it is missing")
+    text, crc, data = row
+    return *records.decode_signed_result(text, crc), data
 
 
 def read_tracks(db: Connection) -> dict[int, LabTrack]:

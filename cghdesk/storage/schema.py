@@ -23,6 +23,25 @@ Reason = Literal[
     "mixture",
     "x_transposed",
 ]
+Ground = Literal[
+    "aneuploidy",
+    "syndrome",
+    "dosage_gene",
+    "no_copy",
+    "own_region",
+    "large",
+    "within_reported",
+    "unsorted",
+    "low_penetrance",
+    "near_dosage",
+    "disease_gene",
+    "common_but_kept",
+    "rare",
+    "small",
+    "part_of_another",
+    "common",
+    "own_harmless",
+]
 Sex = Literal["female", "male", "unsure"]
 Tone = Literal["plain", "faint", "pass", "review", "fail", "gain", "loss"]
 TrackRows = dict[str, list[str | int | float]]
@@ -259,6 +278,7 @@ class Assessment(Record):
     evidence: dict[str, int]
     confirmed: bool
     confirmed_total: int | None = None
+    reportable: bool | None = None
 
 
 class Edit(Region):
@@ -271,10 +291,18 @@ class Edit(Region):
     assessment: Assessment
 
 
+class Triage(Record):
+    ground: Ground
+    reason: str
+    name: str
+    fit: float
+
+
 class Finding(Record):
     call: Call
     state: Literal["called", "possible", "rejected", "lapsed"]
     edit: Edit | None
+    triage: Triage | None = None
 
 
 class Details(Record):
@@ -288,6 +316,8 @@ class Details(Record):
     family: str = ""
     relation: str = ""
     cycle: str = ""
+    phenotype: str = ""
+    recommendation: str = ""
 
 
 class Annotation(Record):
@@ -298,6 +328,7 @@ class Annotation(Record):
     population_frequency: float | None
     seen: int
     iscn: str
+    exons: str = ""
 
 
 class SignOff(Record):
@@ -308,6 +339,22 @@ class SignOff(Record):
     outcome: str
     iscn: str
     annotations: list[Annotation]
+    iscn_all: str = ""
+
+
+class EarlierVersion(Record):
+    revision: int
+    analyst: str
+    time: str
+    outcome: str
+    reason: str
+
+
+class SignedResult(Record):
+    """What the figures of an earlier version of a report are drawn from, beside its columns of probes."""
+
+    summary: Summary
+    findings: list[Finding]
 
 
 class Sample(Record):
@@ -328,6 +375,7 @@ class Sample(Record):
     findings: list[Finding]
     details: Details
     signed: SignOff | None
+    earlier_versions: tuple[EarlierVersion, ...] = ()
 
 
 class LabTrack(Record):
@@ -342,9 +390,21 @@ class ReportPart(Record, tag_field="part"):
     """Its class is named in the field `part`."""
 
 
-class Title(ReportPart, tag="title"):
+class Letterhead(ReportPart, tag="letterhead"):
+    laboratory: str
+    address: str
+    logo: str
+    title: str
+    status: str
+
+
+class NewPage(ReportPart, tag="new_page"):
+    title: str
+
+
+class Signatures(ReportPart, tag="signatures"):
     text: str
-    sample_name: str
+    roles: list[str]
 
 
 class Heading(ReportPart, tag="heading"):
@@ -360,6 +420,7 @@ class Paragraph(ReportPart, tag="paragraph"):
 class Facts(ReportPart, tag="facts"):
     rows: list[tuple[str, str]]
     small: bool
+    paired: bool
 
 
 class TableCell(Record):
@@ -375,7 +436,7 @@ class ReportTable(ReportPart, tag="table"):
 
 
 class GenomeFigures(ReportPart, tag="genome_figures"):
-    pass
+    with_karyogram: bool
 
 
 class CallFigure(ReportPart, tag="call_figure"):
@@ -387,6 +448,8 @@ class CallFigure(ReportPart, tag="call_figure"):
 class Report(Record):
     title: str
     footer: str
-    parts: list[Title | Heading | Paragraph | Facts | ReportTable | GenomeFigures | CallFigure]
+    parts: list[
+        Letterhead | NewPage | Signatures | Heading | Paragraph | Facts | ReportTable | GenomeFigures | CallFigure
+    ]
     chromosome_lengths: dict[str, int]
     cytobands: TrackRows | None

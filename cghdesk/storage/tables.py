@@ -19,6 +19,10 @@ _FORMAT_1 = {
 _FORMAT_2 = _FORMAT_1 | {
     "history": "(id INTEGER PRIMARY KEY, time TEXT, user TEXT, sample INTEGER, name TEXT, text TEXT, kind TEXT)",
     "reports": "(sample INTEGER, revision INTEGER, record TEXT NOT NULL, crc INTEGER, PRIMARY KEY (sample, revision))",
+    "signed_results": (
+        "(sample INTEGER, revision INTEGER, record TEXT NOT NULL, crc INTEGER, data BLOB NOT NULL, "
+        "PRIMARY KEY (sample, revision))"
+    ),
 }
 _COLUMNS_BY_FORMAT = {1: _FORMAT_1, 2: _FORMAT_2}
 

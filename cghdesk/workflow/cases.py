@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.interpretation.annotation import annotate
 from cghdesk.interpretation.cohort import CallIndex
+from cghdesk.interpretation.evidence import Evidence, evidence_of
 from cghdesk.interpretation.iscn import call_iscn, sample_iscn
+from cghdesk.interpretation.patterns import Pattern, rearrangements_of
+from cghdesk.interpretation.phenotype import Phenotype, phenotype_of
 from cghdesk.model.calls import Call
 from cghdesk.model.cases import Case
 from cghdesk.model.probes import Design
 from cghdesk.model.results import Result
+from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.storage.project import Project
@@ -38,7 +43,7 @@ def _counted_calls(sample: Sample) -> list[Call] | None:
     """None for a sample with no result, which must not count as one without calls."""
     if sample.verdict is Verdict.NO_RESULT:
         return None
-    return [finding.call for finding in sample.findings if finding.reported]
+    return [finding.call for finding in sample.findings if finding.is_called]
 
 
 class Cohort:
@@ -68,6 +73,28 @@ class LoadedCase:
     result: Result | None
     design: Design | None  # None without a result
 
+    @cached_property
+    def phenotype(self) -> Phenotype:
+        return phenotype_of(self.case.sample.details, self.genome.knowledge if self.genome else None)
+
+    @cached_property
+    def rearrangements(self) -> list[Pattern]:
+        return rearrangements_of(self.case.sample, self.genome)
+
+    def read_evidence_tables(self) -> None:
+        """So that `evidence`, and the names of diseases, can be asked for where no file may be read."""
+        if leading := next(iter(self.case.sample.findings), None):
+            self.evidence(leading)
+            if self.genome and (knowledge := self.genome.knowledge):
+                knowledge.read_names()
+        _ = self.phenotype
+
+    def evidence(self, finding: Finding) -> Evidence:
+        """By today's tables, also for a signed sample."""
+        annotation = self.case.annotation_of(finding)
+        kind = self.case.sample.kind
+        return evidence_of(finding.call, annotation, kind, self.genome, self.phenotype, self.rearrangements)
+
 
 class Cases:
     def __init__(self, project: Project) -> None:
@@ -83,19 +110,23 @@ class Cases:
 
     def case(self, sample: Sample) -> Case:
         """A signed sample keeps the annotation that it was signed with."""
-        if sample.signed:
-            return Case(sample, sample.signed.annotations, sample.signed.iscn)
+        if signed := sample.signed:
+            return Case(sample, signed.annotations, signed.iscn, signed.iscn_all or signed.iscn)
         genome = annotating_genome(sample)
         cohort = self.cohort(sample.genome)
+        aneuploidies = [
+            finding.call for finding in sample.findings if finding.is_called and finding.call.whole_chromosome
+        ]
         annotations = tuple(
             replace(
-                annotate(finding.call, genome),
+                annotate(finding.call, genome, sample.kind, aneuploidies),
                 seen=cohort.index.seen(finding.call, cohort.places.get(sample.id)),
                 iscn=call_iscn(finding, genome, sample.summary),
             )
             for finding in sample.findings
         )
-        return Case(sample, annotations, sample_iscn(sample.summary, sample.findings, genome))
+        iscn = sample_iscn(sample.summary, sample.findings, genome)
+        return Case(sample, annotations, iscn, sample_iscn(sample.summary, sample.findings, genome, every_call=True))
 
     def load(self, key: int) -> LoadedCase:
         sample, result = self._project.result(key)

@@ -13,6 +13,7 @@ from cghdesk.model.settings import Stored
 from cghdesk.workflow import startup
 from cghdesk.workflow.importing.items import ImportItem, Refused, input_paths
 from cghdesk.workflow.importing.planning import plan_import
+from cghdesk.workflow.laboratory.triage_rule import current_rule
 from cghdesk.workflow.pool import USUAL_JOBS
 from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, RunFolder
 from cghdesk.workflow.workbench import PROJECT_SUFFIX, Workbench
@@ -39,6 +40,7 @@ class RunOrder:
         if projects := [path for path in self.files if path.suffix.lower() == PROJECT_SUFFIX]:
             raise SettingsError(f"{projects[0].name} is a project, not an array. Open it, or export its calls.")
         startup.methods.resolve(self.settings)
+        current_rule()
         names_a_folder = os.sep in self.genome or (self.genome and Path(self.genome).is_dir())
         if names_a_folder and find_genome(self.genome) is None:
             raise SettingsError(f"{self.genome} is not a genome pack, for it has no chromosomes.tsv.gz.")

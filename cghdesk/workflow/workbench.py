@@ -25,6 +25,7 @@ from cghdesk.workflow.reporting.reports import Reports
 from cghdesk.workflow.review.removal import Removal
 from cghdesk.workflow.review.reviewer import Reviewer
 from cghdesk.workflow.review.signing import Signing
+from cghdesk.workflow.review.sorting import Sorting
 
 __all__ = ["PROJECT_SUFFIX", "Workbench", "login_name"]
 
@@ -44,6 +45,7 @@ class Workbench:
         self.panels = Panels(project, self.analysis)
         self.imports = Imports(project, self.analysis)
         self.review = Reviewer(project)
+        self.sorting = Sorting(project)
         self.reports = Reports(project, self.cases)
         self.signing = Signing(project, self.cases, self.analysis)
         self.removal = Removal(project)

@@ -82,7 +82,7 @@ class Driver:
 
     @property
     def reported(self):
-        return [(finding.call.chrom, finding.call.type) for finding in self.findings if finding.reported]
+        return [(finding.call.chrom, finding.call.type) for finding in self.findings if finding.is_called]
 
     def do(self, text):
         """Chooses an entry of the menus."""

@@ -3,9 +3,10 @@
 from enum import IntEnum, auto
 from pathlib import Path
 
-from cghdesk.formats.annotation import clingen, dgv, sequence, ucsc
+from cghdesk.formats.annotation import clingen, dgv, gene_lists, sequence, ucsc
 from cghdesk.formats.annotation.sources import NewTable, first_lines
 from cghdesk.genome.build import Genome
+from cghdesk.genome.knowledge import Knowledge
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress
 
@@ -29,6 +30,11 @@ _ROW_LAYOUTS = {
 }
 
 
+def knowledge_table_of(path: Path) -> str | None:
+    """The table that a file gives, if it is one of those that all human builds share."""
+    return None if sequence.is_sequence(path) else gene_lists.gene_list_kind(first_lines(path))
+
+
 def kind_of(path: Path) -> FileKind:
     """ClinGen's header decides, or else the first line that is no comment."""
     if sequence.is_sequence(path):
@@ -43,11 +49,14 @@ def kind_of(path: Path) -> FileKind:
             break
     raise InputError(
         f"{path.name} is none of the files that a genome is built from: UCSC's chrom.sizes, chromInfo, cytoBand, "
-        "ncbiRefSeq or refGene, ClinGen's gene or region curation list (TSV), DGV Gold Standard (GFF3), FASTA or 2bit."
+        "ncbiRefSeq or refGene, ClinGen's gene or region curation list (TSV), DGV Gold Standard (GFF3), FASTA or 2bit, "
+        "MANE's summary, gnomAD's constraint table, or HPO's hp.obo, genes_to_phenotype.txt or phenotype.hpoa."
     )
 
 
-def read_tables(kind: FileKind, path: Path, pack_folder: Path, progress: Progress) -> list[NewTable]:
+def read_tables(
+    kind: FileKind, path: Path, pack_folder: Path, knowledge: Knowledge, progress: Progress
+) -> list[NewTable]:
     """`pack_folder` holds what the genome has so far."""
     match kind:
         case FileKind.SIZES:
@@ -55,7 +64,7 @@ def read_tables(kind: FileKind, path: Path, pack_folder: Path, progress: Progres
         case FileKind.BANDS:
             return ucsc.read_bands(path, progress)
         case FileKind.GENES:
-            return ucsc.read_genes(path, progress)
+            return ucsc.read_genes(path, knowledge.is_mane, progress)
         case FileKind.CLINGEN:
             return clingen.read_curation(path, Genome(pack_folder), progress)
         case FileKind.DGV:

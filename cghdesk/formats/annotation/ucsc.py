@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cghdesk.formats.annotation.sources import NewTable, bad_line, provider_lines
@@ -59,15 +59,15 @@ def read_bands(path: Path, progress: Progress) -> list[NewTable]:
     return [NewTable("cytobands", ("chrom", "start", "end", "band", "stain"), rows)]
 
 
-def read_genes(path: Path, progress: Progress) -> list[NewTable]:
-    """Coding genes, each with its longest transcript. Predicted transcripts count only in a table with no other."""
+def read_genes(path: Path, is_mane: Callable[[str], bool], progress: Progress) -> list[NewTable]:
+    """Coding genes, each with its MANE transcript or else its longest. Predicted ones count only if all are."""
     lines = _placed_lines(path, TRANSCRIPT, "a transcript", progress)
     transcripts = (_parse_transcript(chrom, line) for chrom, line in lines)
     coding = [transcript for transcript in transcripts if transcript.cds_start < transcript.cds_end]
     curated = [transcript for transcript in coding if transcript.accession.startswith(_CURATED_PREFIX)]
-    longest = _longest_at_each_locus(curated or coding)
-    genes = [transcript.gene_row() for transcript in longest]
-    exons = [row for transcript in longest for row in transcript.exon_rows()]
+    main = _main_at_each_locus(curated or coding, is_mane)
+    genes = [transcript.gene_row() for transcript in main]
+    exons = [row for transcript in main for row in transcript.exon_rows()]
     return [NewTable("genes", _GENE_COLUMNS, genes), NewTable("exons", ("chrom", "start", "end", "symbol"), exons)]
 
 
@@ -100,11 +100,17 @@ def _parse_transcript(chrom: str, line: re.Match[str]) -> _Transcript:
     )
 
 
-def _longest_at_each_locus(transcripts: list[_Transcript]) -> list[_Transcript]:
-    """A symbol may have several loci: X and Y, or the copies of a repeat."""
+def _main_at_each_locus(transcripts: list[_Transcript], is_mane: Callable[[str], bool]) -> list[_Transcript]:
+    """Each reaches as far as its whole gene. A symbol may have several loci: X and Y, or the copies of a repeat."""
     by_symbol: dict[str, list[_Transcript]] = defaultdict(list)
-    for transcript in sorted(transcripts, key=lambda transcript: (-transcript.size, transcript.accession)):
-        longer = by_symbol[transcript.symbol]
-        if not any(map(transcript.overlap, longer)):
-            longer.append(transcript)
-    return [transcript for loci in by_symbol.values() for transcript in loci]
+    for transcript in sorted(transcripts, key=lambda each: (not is_mane(each.accession), -each.size, each.accession)):
+        by_symbol[transcript.symbol].append(transcript)
+    genes = []
+    for waiting in by_symbol.values():
+        while waiting:
+            same_locus = [other for other in waiting if other.overlap(waiting[0])] or waiting[:1]
+            start = min(other.start for other in same_locus)
+            end = max(other.end for other in same_locus)
+            genes.append(replace(waiting[0], start=start, end=end))
+            waiting = [other for other in waiting[1:] if not other.overlap(genes[-1])]
+    return genes

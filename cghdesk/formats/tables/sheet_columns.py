@@ -19,6 +19,7 @@ class SheetColumn(StrEnum):
     SEX = "sex"
     SPECIMEN = "specimen"
     INDICATION = "indication"
+    PHENOTYPE = "HPO terms"
     REFERRER = "referrer"
     FAMILY = "family"
     RELATION = "relation"
@@ -60,6 +61,7 @@ _TITLES = {
         r"(?:clinical|referral|test)?indications?|(?:referralreason|reasonfor(?:referral|test|testing))"
         r"|clinical(?:details|information|info|features|diagnosis)"
     ),
+    SheetColumn.PHENOTYPE: r"(?:phenotypes?)?hpo(?:terms?|ids?|codes?)?",
     SheetColumn.REFERRER: (
         r"referr?er|referredby|requester|requestedby"
         r"|(?:referring|requesting|ordering)?(?:clinician|physician|doctor|consultant|provider)"

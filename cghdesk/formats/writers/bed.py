@@ -26,7 +26,7 @@ def track_line(exported: Exported, kind: TrackKind, options: str) -> str:
 def write_bed(path: Path, samples: Sequence[Exported]) -> None:
     exported = only(samples, "BED")
     rows: list[tuple[Region, str, str]] = [(region, why, GREY) for region, why in exported.unassessed()]
-    rows += [(found.call, _label(found.call), _COLOURS[found.call.direction]) for found, _ in exported.case.reported]
+    rows += [(found.call, _label(found.call), _COLOURS[found.call.direction]) for found, _ in exported.case.called]
     lines = [track_line(exported, TrackKind.CALLS, "itemRgb=On")]
     for region, label, colour in sorted(rows, key=lambda row: genome_order(row[0])):
         span = f"{region.start}\t{region.end}"

@@ -28,6 +28,7 @@ class Exported:
     # These two are called only by the formats that need probe data.
     result: Callable[[], Result | None]
     design: Callable[[], Design]
+    with_names: bool = False  # whether the patient's name and date of birth were asked for
 
     @property
     def sample(self) -> Sample:

@@ -8,18 +8,26 @@ from pathlib import Path
 
 from cghdesk.formats.writers.probes import PROBE_COLUMNS
 from cghdesk.formats.writers.seg import SEGMENT_COLUMNS
-from cghdesk.formats.writers.tables import CANDIDATE_COLUMNS, POSSIBLE_COLUMNS, SAMPLE_COLUMNS
+from cghdesk.formats.writers.tables import CANDIDATE_COLUMNS, PERSONAL_COLUMNS, POSSIBLE_COLUMNS, SAMPLE_COLUMNS
 from cghdesk.formats.writers.track_names import TRACK_NAME
 
 _HEAD_BYTES = 4096
 _FEWEST_COLUMNS = len(SEGMENT_COLUMNS)
 # The calls' columns are those of the possible calls without the last.
-_TABLE_COLUMNS = (POSSIBLE_COLUMNS, SAMPLE_COLUMNS, CANDIDATE_COLUMNS, SEGMENT_COLUMNS, PROBE_COLUMNS)
+_TABLE_COLUMNS = (
+    POSSIBLE_COLUMNS,
+    (*SAMPLE_COLUMNS, *PERSONAL_COLUMNS),
+    CANDIDATE_COLUMNS,
+    SEGMENT_COLUMNS,
+    PROBE_COLUMNS,
+)
 _TRACK = r"track (?:itemRgb=On|type=bedGraph color=\S+ altColor=\S+)"
 _BEGINNINGS = (
     rf'{_TRACK} name="{TRACK_NAME}" description="[^" ]*: ',
     rf'{_TRACK} name="([^"]*)" description="\1: ',  # of version 0.1.0
     r"##fileformat=\S+\n##source=cghdesk ",
+    # A report, whose creator Qt writes in UTF-16.
+    r"%PDF-(?s:.*?)/Creator \(..\0c\0g\0h\0d\0e\0s\0k\0 ",
 )
 _OTHER_BEGINNINGS = re.compile("|".join(_BEGINNINGS).encode())
 

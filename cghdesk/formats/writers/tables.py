@@ -11,6 +11,7 @@ from cghdesk.model.calls import Call
 from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.review import Annotation, Finding, FindingState
+from cghdesk.model.verdict import Verdict
 
 Cell = str | int | float | None
 Row = Sequence[Cell]
@@ -20,13 +21,16 @@ CALL_COLUMNS = (
     "sample", "chrom", "start", "end", "type", "probes", "log2", "p_snr", "size", "bands", "outer_start", "outer_end",
     "copy_number", "mosaic_fraction", "confidence", "genes", "iscn", "expected_log2", "origin", "classification",
     "inheritance", "comment", "qc", "flags", "dosage_genes", "syndromes", "population_frequency", "seen", "genome",
+    "reportable", "exons", "finding", "triage", "priority", "triage_reason", "identifier",
 )  # fmt: skip
 POSSIBLE_COLUMNS = (*CALL_COLUMNS, "reason")
 SAMPLE_COLUMNS = (
     "sample", "status", "probes", "dlrs", "hurst", "sex", "qc", "flags", "iscn", "message", "outcome", "calls",
     "possible_mosaics", "no_data", "reference_sex", "test_dye", "genome", "file", "signed_off_by", "signed_off_at",
-    "verdict", "response",
+    "verdict", "response", "identifier", "conclusion", "leading_finding", "reportable_calls", "iscn_all",
+    "report_version",
 )  # fmt: skip
+PERSONAL_COLUMNS = ("patient_name", "birth_date")  # they follow the samples' columns, only when asked for
 CANDIDATE_COLUMNS = ("sample", "chrom", "start", "end", "probe", "log2", "qc", "flags", "genome")
 
 
@@ -38,16 +42,16 @@ def rounded(value: float | None, decimals: int = DECIMALS) -> float | None:
 def call_rows(samples: Sequence[Exported]) -> Iterator[Row]:
     yield CALL_COLUMNS
     for exported in samples:
-        for finding, annotation in exported.case.reported:
+        for finding, annotation in exported.case.called:
             cells = _call_cells(exported, finding, annotation)
             yield [cells[column] for column in CALL_COLUMNS]
 
 
 def possible_rows(samples: Sequence[Exported]) -> Iterator[Row]:
-    """What is open for review."""
+    """What falls short of a call."""
     yield POSSIBLE_COLUMNS
     for exported in samples:
-        for finding, annotation in exported.case.open:
+        for finding, annotation in exported.case.falling_short:
             cells = _call_cells(exported, finding, annotation) | {"reason": open_reason(finding)}
             yield [cells[column] for column in POSSIBLE_COLUMNS]
 
@@ -84,14 +88,23 @@ def _call_cells(exported: Exported, finding: Finding, annotation: Annotation) ->
         "population_frequency": rounded(annotation.population_frequency),
         "seen": annotation.seen,
         "genome": exported.build,
+        "reportable": "yes" if finding.reportable else "no",
+        "exons": annotation.exons,
+        "finding": finding.name,
+        "triage": finding.group,
+        "priority": finding.triage.priority if finding.triage else None,
+        "triage_reason": finding.triage.reason if finding.triage else "",
+        "identifier": exported.sample.details.identifier,
     }
 
 
 def sample_rows(samples: Sequence[Exported]) -> Iterator[Row]:
-    yield SAMPLE_COLUMNS
+    with_names = any(exported.with_names for exported in samples)
+    columns = (*SAMPLE_COLUMNS, *PERSONAL_COLUMNS) if with_names else SAMPLE_COLUMNS
+    yield columns
     for exported in samples:
         cells = _sample_cells(exported)
-        yield [cells.get(column) for column in SAMPLE_COLUMNS]
+        yield [cells.get(column) for column in columns]
 
 
 def _sample_cells(exported: Exported) -> dict[str, Cell]:
@@ -106,6 +119,12 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
         "genome": exported.build,
         "file": sample.source.files,
         "verdict": sample.verdict,
+        "identifier": sample.details.identifier,
+        "conclusion": sample.details.conclusion,
+        "leading_finding": sample.headline if sample.verdict is Verdict.ABNORMAL else "",
+        "iscn_all": exported.case.iscn_all,
+        "patient_name": sample.details.patient_name,
+        "birth_date": sample.details.birth_date,
     }
     if summary := sample.summary:
         possible = [finding.call for finding in sample.findings if finding.state is FindingState.POSSIBLE]
@@ -115,7 +134,8 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
             "hurst": rounded(summary.hurst),
             "sex": summary.pairing.sample,
             "qc": summary.qc,
-            "calls": len(exported.case.reported),
+            "calls": len(exported.case.called),
+            "reportable_calls": sum(finding.reportable for finding in sample.findings),
             "possible_mosaics": "; ".join(map(_possible_text, possible)),
             "no_data": "; ".join(region.locus for region in regions_without_data(summary)),
             "reference_sex": summary.pairing.reference,
@@ -124,6 +144,7 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
         }
     if sample.signed:
         cells |= {"signed_off_by": sample.signed.analyst, "signed_off_at": sample.signed.time}
+        cells["report_version"] = sample.version
     return cells
 
 

@@ -44,6 +44,7 @@ _INFO = (
     ("ORIGIN", "1", "String", "computed, or else edited or added by the analyst"),
     ("CLASS", "1", "String", "The analyst's classification"),
     ("INHERITANCE", "1", "String", "Inheritance, as an ISCN suffix"),
+    ("REPORTABLE", "1", "String", "yes, or no for a call that is common, set aside or still to review"),
     ("REASON", "1", "String", "Why there is no result"),
 )
 _FORMAT = (
@@ -68,7 +69,7 @@ def write_vcf_del_dup(path: Path, samples: Sequence[Exported]) -> None:
 def _write(path: Path, exported: Exported, alleles: Mapping[Direction, str]) -> None:
     vcf_filter = "FailedQC" if exported.qc is QcStatus.FAIL else "PASS"
     records: list[tuple[Region, str]] = [(region, _no_result(region, why)) for region, why in exported.unassessed()]
-    for found, annotation in exported.case.reported:
+    for found, annotation in exported.case.called:
         records.append((found.call, _record(found, annotation, _allele(found.call, alleles), vcf_filter)))
     records.sort(key=lambda record: genome_order(record[0]))
     header = _header(exported, {region.chrom for region, _ in records}, {_CNV, *alleles.values()})
@@ -93,6 +94,9 @@ def _header(exported: Exported, chromosomes: set[str], alleles: set[str]) -> Ite
         "cghdeskFlags": exported.flags,
         "cghdeskISCN": case.iscn,
         "cghdeskMessage": case.sample.message,
+        "cghdeskVerdict": case.sample.verdict,
+        "cghdeskIdentifier": case.sample.details.identifier,
+        "cghdeskConclusion": case.sample.details.conclusion,
     }
     yield from (f"##{key}={phrase(value)}" for key, value in facts.items() if value)
     for chrom in sorted(chromosomes | set(lengths), key=order):
@@ -119,6 +123,7 @@ def _record(finding: Finding, annotation: Annotation, allele: str, vcf_filter: s
         "ORIGIN": finding.origin,
         "CLASS": finding.assessment.classification,
         "INHERITANCE": finding.assessment.inheritance,
+        "REPORTABLE": "yes" if finding.reportable else "no",
     }
     info = [
         f"IMPRECISE;END={call.end};SVLEN={call.end - position};SVTYPE={allele};SVCLAIM=D",

@@ -21,7 +21,7 @@ WIDEST_COLUMN = 50  # characters
 def write_xlsx(path: Path, samples: Sequence[Exported]) -> None:
     import xlsxwriter  # here, so that the window opens without it
 
-    if sum(len(exported.case.reported) for exported in samples) >= MOST_ROWS:
+    if sum(len(exported.case.called) for exported in samples) >= MOST_ROWS:
         raise ExportError("There are more calls than a workbook has rows. Export them as TSV.")
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as workbook:

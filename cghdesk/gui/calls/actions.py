@@ -3,25 +3,28 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices, QGuiApplication
 
 from cghdesk.gui.calls.dialogs import AddCallDialog, CallDialog
-from cghdesk.gui.calls.worksheet_dialog import WorksheetDialog
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.menus import Group, Menus
-from cghdesk.gui.state import Tool
+from cghdesk.gui.state import Tool, Workspace
 from cghdesk.gui.widgets.messages import open_dialog
 from cghdesk.interpretation.iscn import call_iscn, typeset
 from cghdesk.interpretation.links import links
-from cghdesk.model.review import Finding, FindingState, is_scored_by_acmg
+from cghdesk.model.review import Finding, FindingState, classes_by_key, is_scored_by_acmg
 from cghdesk.workflow.review.reviewer import Reviewer
 
 _SITES = ("UCSC", "DECIPHER", "ClinGen")
+_SHORT_CLASSES = {"likely benign": "LB", "uncertain": "VUS", "likely pathogenic": "LP", "pathogenic": "Path."}
 
 
-class CallActions:
+class CallActions(QObject):
+    worksheet_requested = Signal()
+
     def __init__(self, controller: Controller, menus: Menus) -> None:
+        super().__init__(controller.window)
         self._controller = controller
         self._state = controller.state
         self._menus = menus
@@ -30,13 +33,17 @@ class CallActions:
         add("&Redo", partial(controller.edit, Reviewer.redo), when=self._can_redo, keys="Ctrl+Shift+Z; Ctrl+Y")
         self._add_dialogs()
         self._add_steps()
+        self._add_decisions()
         self.copy_iscn = self._add_copy("&Copy ISCN", self._iscn, keys="Ctrl+Shift+C")
         self.copy_typeset_iscn = self._add_copy("Copy ISCN with × and –", lambda: typeset(self._iscn()))
         self._add_copy("Copy This Call's E&xtended ISCN", self._extended_iscn)
         link_actions = [self._add_link(site) for site in _SITES]
         self.on_selection = [
             self.edit,
-            self.classify,
+            self.worksheet,
+            *self.classes.values(),
+            self.report,
+            self.omit,
             self.accept,
             self.reject,
             self.merge,
@@ -66,8 +73,8 @@ class CallActions:
             button_text="Edit",
             tip="Edges, type, class, inheritance and comment",
         )
-        self.classify = add(
-            "ACMG &Worksheet…", self._open_worksheet, when=self._has_worksheet, keys="W", button_text="ACMG"
+        self.worksheet = add(
+            "ACMG &Worksheet", self._open_worksheet, when=self._has_worksheet, keys="W", button_text="ACMG"
         )
 
     def _add_steps(self) -> None:
@@ -75,7 +82,7 @@ class CallActions:
         self.accept = add(
             "&Accept",
             partial(self._edit_selection, Reviewer.accept),
-            when=partial(self._can_edit_any, lambda finding: not finding.reported),
+            when=partial(self._can_edit_any, lambda finding: not finding.is_called),
             keys="Y",
             tip="Report a possible or a rejected call",
         )
@@ -84,7 +91,7 @@ class CallActions:
             partial(self._edit_selection, Reviewer.reject),
             when=partial(self._can_edit_any, lambda finding: finding.state is not FindingState.REJECTED),
             keys="R; Del",
-            tip="It stays in the table, but is not reported",
+            tip="It is not a real change. It stays in the table, but in no count or export",
         )
         self.merge = add(
             "&Merge",
@@ -101,6 +108,54 @@ class CallActions:
             partial(self._edit_selection, Reviewer.revert),
             when=partial(self._can_edit_any, lambda finding: finding.edit is not None),
         )
+
+    def _add_decisions(self) -> None:
+        add = partial(self._menus.add, Group.EDIT_DECISIONS)
+        self.classes: dict[int, QAction] = {}
+        """By their keys."""
+        for key, name in classes_by_key(None).items():
+            action = add(
+                name.capitalize(), partial(self._classify, key), when=partial(self._can_classify, key), keys=str(key)
+            )
+            action.setCheckable(True)
+            self.classes[key] = action
+        add(
+            "No Class",
+            partial(self._edit_selection, partial(Reviewer.classify, classification="")),
+            when=partial(self._can_edit_any, lambda finding: bool(finding.assessment.classification)),
+        )
+        self.report = add(
+            "&Include in the Report",
+            partial(self._edit_selection, partial(Reviewer.set_reportable, reportable=True)),
+            when=partial(self._can_edit_any, lambda _: True),
+            keys="I",
+        )
+        self.omit = add(
+            "&Omit from the Report",
+            partial(self._edit_selection, partial(Reviewer.set_reportable, reportable=False)),
+            when=partial(self._can_edit_any, lambda _: True),
+            keys="O",
+            tip="It stays a call, in the counts and the exports",
+        )
+        self._state.selection_changed.connect(self._show_classes)
+        self._show_classes()
+
+    @property
+    def _classes_by_key(self) -> dict[int, str]:
+        return classes_by_key(self._state.sample_view.sample.kind if self._state.sample_view else None)
+
+    def _show_classes(self) -> None:
+        """A tumour has tiers in their place. The one that all selected calls have is checked."""
+        given = {finding.assessment.classification for finding in self._state.selection}
+        for key, action in self.classes.items():
+            name = self._classes_by_key.get(key, "")
+            action.setVisible(bool(name))
+            action.setChecked(given == {name})
+            action.setText(name.capitalize())
+            action.setToolTip(f"{name.capitalize()} ({key})")
+            action.setIconText(
+                name.capitalize() if str(key) in name else f"{key} {_SHORT_CLASSES.get(name, name.capitalize())}"
+            )
 
     def _add_copy(self, text: str, iscn: Callable[[], str], keys: str = "") -> QAction:
         def copy() -> None:
@@ -125,6 +180,9 @@ class CallActions:
 
     def _can_edit_any(self, applies_to: Callable[[Finding], bool]) -> bool:
         return self._can_edit() and any(map(applies_to, self._state.selection))
+
+    def _can_classify(self, key: int) -> bool:
+        return self._can_edit() and bool(self._state.selection) and key in self._classes_by_key
 
     def _can_undo(self) -> bool:
         bench = self._state.bench
@@ -152,8 +210,12 @@ class CallActions:
             open_dialog(CallDialog(self._controller, sample_view, self._state.selection[0]))
 
     def _open_worksheet(self) -> None:
-        if sample_view := self._state.sample_view:
-            open_dialog(WorksheetDialog(self._controller, sample_view, self._state.selection[0]))
+        self._state.set_workspace(Workspace.REVIEW)
+        self.worksheet_requested.emit()
+
+    def _classify(self, key: int) -> None:
+        self._edit_selection(partial(Reviewer.classify, classification=self._classes_by_key[key]))
+        self._show_classes()  # the click has checked it, but only the stored class may
 
     def _edit_selection(self, step: Callable[[Reviewer, int, Sequence[Finding]], None]) -> None:
         findings = self._state.selection

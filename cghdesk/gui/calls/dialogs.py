@@ -18,6 +18,7 @@ from cghdesk.workflow.workbench import Workbench
 _AS_MEASURED = "From the probes"
 _MEASURED_COPIES = -1  # the spin box's lowest value, which it shows as _AS_MEASURED
 _MOST_COPIES = 999
+_SWITCH_POSITIONS = {None: "", True: "yes", False: "no"}
 
 
 class AddCallDialog(Form):
@@ -44,6 +45,7 @@ class CallDialog(Form):
         self.call_type = self.add_row("Type", self._type_box())
         self.copies = self.add_row("Copies", self._copies_box())
         self.classification = self.add_row("Class", self._class_box())
+        self.reportable = self.add_row("Reportable", self._reportable_box())
         self.inheritance = self.add_row("Inheritance", self._inheritance_box())
         self.comment = self.add_row("Comment", text_box(finding.assessment.comment, lines=4))
         self.comment.setFocus()
@@ -72,6 +74,11 @@ class CallDialog(Form):
         show_value(box, own_class)
         return box
 
+    def _reportable_box(self) -> QComboBox:
+        box = choice_box({"": "By its class, or else by triage", "yes": "Yes", "no": "No"})
+        show_value(box, _SWITCH_POSITIONS[self._finding.assessment.reportable])
+        return box
+
     def _inheritance_box(self) -> QComboBox:
         choices = {code: f"{meaning.capitalize()} ({code})" for code, meaning in INHERITANCE.items()}
         box = choice_box({"": "Not known"} | choices)
@@ -97,6 +104,7 @@ class CallDialog(Form):
         assessment = replace(
             finding.assessment,
             classification=self.classification.currentData(),
+            reportable=self.reportable.currentData() == "yes" if self.reportable.currentData() else None,
             inheritance=self.inheritance.currentData(),
             comment=self.comment.toPlainText().strip(),
         )

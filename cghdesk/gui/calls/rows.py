@@ -7,9 +7,11 @@ from cghdesk.model.chromosomes import order
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.regions import Region, size_text
 from cghdesk.model.review import INHERITANCE, Annotation, Finding, FindingState, Origin
+from cghdesk.model.triage import Group
 
 CALL_COLUMNS = {
     "Type": "A call that is rejected, only possible or no longer made is not reported.",
+    "Group": "Only what is to report is in the result and the ISCN.",
     "Bands": "",
     "Position": "From the first abnormal probe to the last: the inner limits.",
     "Size": "",
@@ -24,6 +26,7 @@ CALL_COLUMNS = {
     "Frequency": "Of the commonest population variant that covers the call.",
     "Syndromes": "ClinGen regions and genes that are established for this direction.",
     "Genes": "",
+    "Exons": "Of the genes in which the call ends.",
     "ISCN": "",
     "Outer limits": "From the normal probe on one side to that on the other.",
     "Inheritance": "",
@@ -31,6 +34,14 @@ CALL_COLUMNS = {
     "Comment": "",
 }
 """Each column's title and tip."""
+REVIEW_COLUMNS = {
+    "Group": CALL_COLUMNS["Group"],
+    "Finding": "",
+    "Size": "",
+    "Class": "Keys 1 to 5 classify the selected calls.",
+    "Fit": "Of its best gene with the patient's HPO terms.",
+    "Priority": "From 1, which is looked at first, to 5, with the reason.",
+}
 PROBE_COLUMNS = ("Probe", "Position", "log2", "")
 
 _ARROWS = {Direction.GAIN: "▲", Direction.LOSS: "▼"}
@@ -49,6 +60,7 @@ def call_row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cel
     genes = annotation.genes
     return [
         _type_cell(finding, theme),
+        _group_cell(finding, theme),
         _place_cell(annotation.bands, call),
         _place_cell(call.locus, call),
         Cell(size_text(call.size), call.size),
@@ -63,12 +75,36 @@ def call_row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cel
         _frequency_cell(annotation.population_frequency),
         Cell("; ".join([*annotation.syndromes, *annotation.dosage_genes])),
         Cell(f"{len(genes):,}: {', '.join(genes)}" if genes else "", (len(genes),)),
+        Cell(annotation.exons),
         Cell(annotation.iscn),
         _place_cell(call.outer.locus, call.outer),
         Cell(INHERITANCE.get(assessment.inheritance, "")),
         Cell("" if finding.origin is Origin.COMPUTED else finding.origin),
         Cell(assessment.comment),
     ]
+
+
+def review_row(finding: Finding, theme: Theme) -> list[Cell]:
+    call = finding.call
+    triage = finding.triage
+    text = f"{_ARROWS[call.direction]} {_STATE_PREFIXES[finding.state]}{finding.name}"
+    colour = theme.faint if finding.group.is_settled else theme.direction(call.direction)
+    is_rejected = finding.state is FindingState.REJECTED
+    return [
+        _group_cell(finding, theme),
+        Cell(text, (order(call.chrom), call.start), colour=colour, bold=finding.reportable, struck=is_rejected),
+        Cell(size_text(call.size), call.size),
+        Cell(finding.assessment.classification),
+        _number_cell(triage.fit if triage and triage.fit else None, ".0%"),
+        Cell(f"{triage.priority}  {triage.reason}") if triage else Cell(),
+    ]
+
+
+def _group_cell(finding: Finding, theme: Theme) -> Cell:
+    group = finding.group
+    colour = {Group.REPORT: theme.text, Group.REVIEW: theme.review}.get(group, theme.faint)
+    tip = finding.triage.reason if finding.triage else ""
+    return Cell(group.label, (list(Group).index(group),), colour=colour, bold=finding.reportable, tip=tip)
 
 
 def probe_row(probe: Candidate) -> list[Cell]:
@@ -84,9 +120,9 @@ def _type_cell(finding: Finding, theme: Theme) -> Cell:
     call = finding.call
     words = (_STATE_PREFIXES[finding.state] + call.label).capitalize()
     text = f"{_ARROWS[call.direction]} {words}"
-    if finding.reported:
+    if finding.is_called:
         tip = f"Called: {call.reason.label}" if call.reason else ""
-        return Cell(text, colour=theme.direction(call.direction), bold=True, tip=tip)
+        return Cell(text, colour=theme.direction(call.direction), bold=finding.reportable, tip=tip)
     if finding.state is FindingState.REJECTED:
         return Cell(text, colour=theme.faint, struck=True)
     if finding.state is FindingState.POSSIBLE:

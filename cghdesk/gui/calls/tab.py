@@ -1,4 +1,4 @@
-"""The Calls tab: the table, with its filters and the editing buttons."""
+"""The Calls tab. Analysis lists every call in genome order, and Review sorts them by priority and folds the common."""
 
 from enum import StrEnum
 
@@ -6,13 +6,16 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QStackedLayout, QVBoxLayout, QWidget
 
 from cghdesk.gui.calls.actions import CallActions
-from cghdesk.gui.calls.rows import CALL_COLUMNS, PROBE_COLUMNS, call_row, probe_row
+from cghdesk.gui.calls.group_bar import GroupBar
+from cghdesk.gui.calls.rows import CALL_COLUMNS, PROBE_COLUMNS, REVIEW_COLUMNS, call_row, probe_row, review_row
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
+from cghdesk.gui.state import Workspace
 from cghdesk.gui.widgets.buttons import action_button, enabled_actions, show_context_menu
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import CENTRE, plain_label
 from cghdesk.model.calls import Candidate, Direction
+from cghdesk.model.ranking import triage_rank
 from cghdesk.model.review import Finding
 
 _FILTER_WIDTH = 230  # pixels
@@ -22,15 +25,15 @@ class Listing(StrEnum):
     """What the table lists."""
 
     ALL = "All calls"
-    REPORTED = "Reported"
+    REPORTABLE = "Reportable"
     GAINS = "Gains"
     LOSSES = "Losses"
     SINGLE_PROBES = "Single probes"
 
     def includes(self, finding: Finding) -> bool:
         match self:
-            case Listing.REPORTED:
-                return finding.reported
+            case Listing.REPORTABLE:
+                return finding.reportable
             case Listing.GAINS:
                 return finding.call.direction is Direction.GAIN
             case Listing.LOSSES:
@@ -54,7 +57,9 @@ class CallsTab(QWidget):
         # The table lists one of these two, and the other is empty.
         self.findings: list[Finding] = []
         self._probes: list[Candidate] = []
+        self._listed_key = 0  # of the sample
 
+        self.groups = GroupBar()
         self.listing = QComboBox()
         self.listing.setAccessibleName("Which calls")
         self.listing.addItems([listing.value for listing in Listing])
@@ -73,27 +78,32 @@ class CallsTab(QWidget):
         self.filter.textChanged.connect(self._refill)
         self.listing.currentIndexChanged.connect(self._refill)
         self._state.sample_view_changed.connect(self._refill)
+        self.groups.changed.connect(self._refill)
+        self._state.workspace_changed.connect(self._change_workspace)
         self._state.look_changed.connect(self._refill)
         self._state.selection_changed.connect(self._follow_selection)
+        self._refill()
 
     def _lay_out(self) -> None:
         actions = self._actions
         bar = QHBoxLayout()
         bar.setContentsMargins(3, 0, 3, 0)
+        bar.addWidget(self.groups)
         bar.addWidget(self.listing)
         bar.addWidget(self.filter, stretch=1)
         bar.addStretch()
         buttons = (
             actions.draw,
             actions.edit,
-            actions.classify,
+            actions.worksheet,
             actions.accept,
             actions.reject,
             actions.merge,
             actions.split,
         )
-        for action in buttons:
-            bar.addWidget(action_button(action))
+        self._edit_buttons = [action_button(action) for action in buttons]
+        for button in self._edit_buttons:
+            bar.addWidget(button)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 2, 0, 0)
         column.setSpacing(2)
@@ -102,9 +112,18 @@ class CallsTab(QWidget):
         self._pages.addWidget(self.table)
         self._pages.addWidget(self.empty)
 
+    @property
+    def _is_reviewing(self) -> bool:
+        return self._state.workspace is Workspace.REVIEW
+
+    def _change_workspace(self) -> None:
+        self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)  # the columns are others
+        self._refill()
+
     def _refill(self) -> None:
         sample_view = self._state.sample_view
-        listing = Listing(self.listing.currentText())
+        listing = Listing.ALL if self._is_reviewing else Listing(self.listing.currentText())
+        self._show_bar(sample_view)
         self._is_following_state = True
         self.findings = []
         self._probes = []
@@ -112,9 +131,20 @@ class CallsTab(QWidget):
             self._list_probes(list(sample_view.sample.summary.candidates))
         elif sample_view:
             self._list_findings(sample_view, listing)
-        self.empty.setText(_why_empty(sample_view, listing))
+        is_filtered = listing is not Listing.ALL or bool(self.filter.text())
+        self.empty.setText(_why_empty(sample_view, is_filtered))
         self._pages.setCurrentWidget(self.table if self.findings or self._probes else self.empty)
-        self._follow_selection()
+        self._mark_selection()
+
+    def _show_bar(self, sample_view: SampleView | None) -> None:
+        key = sample_view.sample.id if sample_view else 0
+        if key != self._listed_key:
+            self._listed_key = key
+            self.groups.fold_common()
+        self.groups.count(sample_view.sample.findings if sample_view else ())
+        self.groups.setVisible(self._is_reviewing)
+        for widget in (self.listing, *self._edit_buttons):
+            widget.setVisible(not self._is_reviewing)
 
     def _list_probes(self, probes: list[Candidate]) -> None:
         self._probes = probes
@@ -123,19 +153,34 @@ class CallsTab(QWidget):
             self.table.showColumn(column)
 
     def _list_findings(self, sample_view: SampleView, listing: Listing) -> None:
-        """A column that would be empty is hidden."""
+        """The filter looks at all that is known of a call, and into folded groups. An empty column is hidden."""
+        theme = self._state.theme
         words = self.filter.text().casefold().split()
+        listed = sample_view.case.annotated_findings
+        if self._is_reviewing:
+            chosen = {finding.call for finding in self._state.selection}
+            listed = [each for each in listed if words or each[0].call in chosen or self.groups.shows(each[0])]
+            listed.sort(key=lambda each: triage_rank(each[0]))
         rows = []
-        for finding, annotation in sample_view.case.annotated_findings:
-            row = call_row(finding, annotation, self._state.theme)
-            if listing.includes(finding) and _holds_words(row, words):
+        for finding, annotation in listed:
+            full_row = call_row(finding, annotation, theme)
+            row = review_row(finding, theme) if self._is_reviewing else full_row
+            if listing.includes(finding) and _holds_words([*full_row, *row], words):
                 self.findings.append(finding)
                 rows.append(row)
-        self.table.fill(list(CALL_COLUMNS), rows, tips=list(CALL_COLUMNS.values()))
-        for column in range(len(CALL_COLUMNS)):
+        columns = REVIEW_COLUMNS if self._is_reviewing else CALL_COLUMNS
+        self.table.fill(list(columns), rows, tips=list(columns.values()))
+        for column in range(len(columns)):
             self.table.setColumnHidden(column, not any(row[column].text for row in rows))
 
     def _follow_selection(self) -> None:
+        """A folded call that is chosen in a plot is listed."""
+        if self._is_reviewing and any(finding not in self.findings for finding in self._state.selection):
+            self._refill()
+        else:
+            self._mark_selection()
+
+    def _mark_selection(self) -> None:
         self._is_following_state = True
         if not self._probes:
             listed = [finding for finding in self._state.selection if finding in self.findings]
@@ -169,9 +214,9 @@ class CallsTab(QWidget):
         show_context_menu(self.table.viewport(), point, actions)
 
 
-def _why_empty(sample_view: SampleView | None, listing: Listing) -> str:
+def _why_empty(sample_view: SampleView | None, is_filtered: bool) -> str:
     if sample_view is None:
         return ""
-    if sample_view.sample.findings or listing is Listing.SINGLE_PROBES:
+    if is_filtered:
         return "Nothing matches the filter."
     return f"{sample_view.sample.outcome}."

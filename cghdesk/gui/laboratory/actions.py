@@ -7,6 +7,7 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.laboratory.analyst_dialog import AnalystDialog
 from cghdesk.gui.laboratory.genomes_dialog import GenomesDialog
 from cghdesk.gui.laboratory.qc_limits_dialog import QcLimitsDialog
+from cghdesk.gui.laboratory.triage_dialog import TriageDialog
 from cghdesk.gui.menus import Command, Group, Menus
 from cghdesk.gui.widgets.messages import choose_file, open_dialog
 from cghdesk.model.lab_tracks import LabTrack
@@ -28,6 +29,7 @@ class LaboratoryActions:
         self.genomes = add("&Genomes…", lambda: open_dialog(GenomesDialog(controller)))
         self.add_track = add("Add a &BED Track…", self._choose_track, when=self._can_add_track)
         menus.add_list(Group.TOOLS_ANNOTATION, "&Remove a Track", self._track_entries)
+        menus.add(Group.TOOLS_LABORATORY, "&Triage Rule…", self._edit_triage_rule)
         menus.add(Group.TOOLS_USER, "Your &Name…", lambda: open_dialog(AnalystDialog(controller)))
 
     def _has_preset(self) -> bool:
@@ -37,6 +39,10 @@ class LaboratoryActions:
     def _edit_qc_limits(self) -> None:
         if sample_view := self._state.sample_view:
             open_dialog(QcLimitsDialog(self._controller, sample_view.sample.settings["preset"]))
+
+    def _edit_triage_rule(self) -> None:
+        sample_view = self._state.sample_view
+        open_dialog(TriageDialog(self._controller, sample_view.genome if sample_view else None))
 
     def _can_add_track(self) -> bool:
         return self._state.writable and self._state.plot_data is not None

@@ -13,7 +13,5 @@ class AnalystDialog(Form):
         self.name = self.add_row("Name", QLineEdit(controller.analyst))
 
     def submit(self) -> None:
-        self.controller.preferences.set("analyst", self.name.text().strip())
-        if bench := self.controller.state.bench:
-            bench.user = self.controller.analyst
+        self.controller.set_analyst(self.name.text().strip())
         self.accept()

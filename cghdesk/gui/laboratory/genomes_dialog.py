@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout
 
-from cghdesk.genome.build import ASSEMBLIES, Genome
+from cghdesk.genome.build import ASSEMBLIES, HUMAN_BUILDS, Genome
+from cghdesk.genome.origins import TableOrigin
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.laboratory.download_dialog import DownloadDialog, Installation
 from cghdesk.gui.runtime.jobs import Job
@@ -14,7 +15,8 @@ from cghdesk.gui.widgets.progress import ProgressStrip
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.workflow.genomes.install import install_files, install_pack
-from cghdesk.workflow.genomes.manager import TABLES, GenomeListing, TableOrigin, list_genomes, pack_name, remove_genome
+from cghdesk.workflow.genomes.manager import TABLES, GenomeListing, list_genomes, pack_name, remove_genome
+from cghdesk.workflow.genomes.updates import KNOWLEDGE_TABLES, knowledge_origins
 
 _TITLES = ("Table", "Source", "Release", "Installed", "Note")
 _USUAL_BUILD = "hg19"
@@ -52,7 +54,7 @@ class GenomesDialog(QDialog):
         column.addWidget(ProgressStrip(controller))
         column.addLayout(self._make_buttons())
         self.build.currentTextChanged.connect(self._show_genome)
-        self.resize(780, 400)
+        self.resize(860, 520)
         self._show_genome()
 
     def _make_buttons(self) -> QHBoxLayout:
@@ -69,7 +71,7 @@ class GenomesDialog(QDialog):
         add(
             "Add Files…",
             self._choose_files,
-            "UCSC's, ClinGen's or DGV's own files, or a FASTA or 2bit file for a fine GC track",
+            "The own files of UCSC, ClinGen, DGV, MANE, gnomAD or HPO, or a FASTA or 2bit file for a fine GC track",
         )
         add("Download…", self._choose_downloads, "From UCSC, ClinGen and DGV")
         add("Remove", self._ask_to_remove, "An embedded genome comes back as it was")
@@ -82,8 +84,10 @@ class GenomesDialog(QDialog):
         listing = listings.get(self.build.currentText().strip())
         self.about.setText(f"{_listing_text(listing)} Available: {', '.join(listings)}.")
         self.buttons["Remove"].setEnabled(listing is not None and listing.installed)
-        origins = listing.tables if listing else {}
-        self.table.fill(_TITLES, [self._table_row(title, origins.get(table)) for table, title in TABLES.items()])
+        origins = (listing.tables if listing else {}) | knowledge_origins()
+        is_human = self.build.currentText().strip() in HUMAN_BUILDS
+        titles = TABLES | KNOWLEDGE_TABLES if is_human else TABLES
+        self.table.fill(_TITLES, [self._table_row(title, origins.get(table)) for table, title in titles.items()])
 
     def _table_row(self, title: str, origin: TableOrigin | None) -> list[Cell]:
         if origin is None:
@@ -116,7 +120,7 @@ class GenomesDialog(QDialog):
         self._controller.batches.submit(job)
 
     def _show_change(self, installed: Genome | None) -> None:
-        self._controller.reload()
+        self._controller.follow_triage_changes()
         if self._is_open:
             if installed:
                 self.build.setCurrentText(installed.name)

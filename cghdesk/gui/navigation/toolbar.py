@@ -1,4 +1,4 @@
-"""The tool bar: the main steps, going to a place, and the stage that the views show."""
+"""The tool bar: the main steps, going to a place, the stage that the views show, and the workspace."""
 
 from collections.abc import Sequence
 
@@ -27,6 +27,7 @@ class ToolBar(QToolBar):
         main_steps: Sequence[QAction],
         sign_off: QAction,
         reopen: QAction,
+        workspaces: Sequence[QAction],
     ) -> None:
         super().__init__("Tool bar", movable=False, iconSize=QSize(18, 18))
         self.setObjectName("toolbar")  # users' stored layouts know it by this name
@@ -62,6 +63,10 @@ class ToolBar(QToolBar):
         self.axis_height.currentIndexChanged.connect(
             lambda: self._state.set_axis_height(float(self.axis_height.currentData()))
         )
+        self.addSeparator()
+        self.workspace_buttons = [action_button(switch) for switch in workspaces]
+        for button in self.workspace_buttons:
+            self.addWidget(button)
         self._state.range_changed.connect(self._follow_state)
         self._follow_state()
 

@@ -67,7 +67,7 @@ class ProfilePainter:
         # Along the whole genome, one deep loss must not flatten everything else. It shows on the edge.
         limit = _GREATEST_HEIGHT if region else high + _HEIGHT_STEP
         for finding in self.findings:
-            if finding.reported and (region is None or finding.call.overlap(region)):
+            if finding.is_called and (region is None or finding.call.overlap(region)):
                 low = min(low, finding.call.log2 - _ROOM_BEYOND_CALL)
                 high = max(high, finding.call.log2 + _ROOM_BEYOND_CALL)
         return max(low, -limit), min(high, limit)
@@ -93,7 +93,7 @@ class ProfilePainter:
             self._draw_hatching(painter, frame, region, "no data")
 
     def _draw_call(self, painter: QPainter, frame: Frame, finding: Finding) -> None:
-        """A bar on the top or bottom edge. A reported call is shaded too, and one under review is outlined."""
+        """A bar on the top or bottom edge. A reportable call is shaded too, and one to review is outlined."""
         band = self.band(frame, finding.call, _MIN_CALL_WIDTH)
         if band is None:
             return
@@ -101,10 +101,10 @@ class ProfilePainter:
         colour = frame.theme.faint if rejected else frame.theme.direction(finding.call.direction)
         bar_tops = {Direction.GAIN: 0, Direction.LOSS: frame.height - _CALL_BAR_HEIGHT}
         bar = QRectF(band.left(), bar_tops[finding.call.direction], band.width(), _CALL_BAR_HEIGHT)
-        painter.fillRect(bar, tint(colour, opacity=1 if finding.reported else 0.4))
-        if finding.reported:
+        painter.fillRect(bar, tint(colour, opacity=0.35 if finding.group.is_settled else 1))
+        if finding.reportable:
             painter.fillRect(band, tint(colour, opacity=0.11 if band.width() > _NARROW_CALL_WIDTH else 0.25))
-        elif not rejected:
+        elif finding.is_open:
             painter.setPen(line_pen(colour, dashed=True))
             painter.drawRect(band.adjusted(0, -2, 0, 2))  # only its sides show
 

@@ -4,25 +4,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cghdesk.genome.build import DOSAGE_NAME_COLUMNS
 from cghdesk.genome.tables import Track
 from cghdesk.gui.painting.tracks import FEATURE_OPACITY, Coverage, Feature, TrackRow
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.theme import Theme
-from cghdesk.interpretation.annotation import BENIGN, ESTABLISHED, RECESSIVE
+from cghdesk.interpretation.dosage import BENIGN, ESTABLISHED, SCORE_WORDS
+from cghdesk.interpretation.genes import Importance
 from cghdesk.model.calls import Direction
 from cghdesk.model.regions import Region
+from cghdesk.workflow.reporting.figure_data import MOST_DRAWN_GENES, MOST_GENES_WITH_EXONS
 
 _MOST_FEATURES = 200  # beyond this they cannot be told apart, so only their coverage is drawn
-_MOST_GENES_WITH_EXONS = 25
-_CLINGEN_NAME_COLUMNS = {"clingen_regions": "name", "clingen_genes": "symbol"}
-_DOSAGE_SCORES = {
-    0: "no evidence",
-    1: "little evidence",
-    2: "some evidence",
-    ESTABLISHED: "established",
-    RECESSIVE: "recessive",
-    BENIGN: "unlikely",
-}
+_MOST_KEY_GENES = 60  # that are named among genes too many to draw
 
 
 def _missing_row(title: str, note: str) -> TrackRow:
@@ -44,26 +38,32 @@ def gene_row(tracks: Mapping[str, Track], region: Region, theme: Theme, lanes: i
     if genes is None:
         return _missing_row("Genes", "No genes for this build. Install them under Tools, Genomes.")
     rows = genes.overlapping(region)
-    if len(rows) > _MOST_FEATURES:
-        coverage = Coverage(genes["start"][rows], genes["end"][rows], theme.faint)
-        return TrackRow(title="Genes", lanes=lanes, coverage=[coverage])
+    importance = genes["importance"] if "importance" in genes else np.zeros(len(genes), int)
+    coverage = []
     exons_by_gene = None
-    if "exons" in tracks and len(rows) <= _MOST_GENES_WITH_EXONS:
+    if len(rows) > MOST_DRAWN_GENES:
+        coverage = [Coverage(genes["start"][rows], genes["end"][rows], theme.faint)]
+        rows = rows[importance[rows] >= Importance.EMERGING]
+        rows = rows[np.argsort(-importance[rows], kind="stable")[:_MOST_KEY_GENES]]
+    elif "exons" in tracks and len(rows) <= MOST_GENES_WITH_EXONS:
         exons_by_gene = _exons_by_gene(tracks["exons"], region)
     features = []
-    for row in rows:
+    for row in sorted(rows, key=lambda row: importance[row]):  # so that those that matter are drawn on top
         symbol = genes["symbol"][row]
-        full_name = genes["name"][row] if "name" in genes else ""
+        about = [genes[column][row] for column in ("name", "transcript") if column in genes]
+        matters = bool(importance[row] >= Importance.DOMINANT)
         features.append(
             Feature(
                 region=genes.region(row),
-                colour=theme.faint,
+                colour=theme.accent if matters else theme.faint,
                 name=symbol,
-                description=f"{full_name}\n{genes['strand'][row]} strand".strip(),
+                description="\n".join(filter(None, [*about, f"{genes['strand'][row]} strand"])),
                 exons=None if exons_by_gene is None else exons_by_gene.get(symbol, ()),
+                importance=int(importance[row]),
+                bold=bool(importance[row] >= Importance.EMERGING),
             )
         )
-    return TrackRow(title="Genes", lanes=lanes, features=features)
+    return TrackRow(title="Genes", lanes=lanes, features=features, coverage=coverage)
 
 
 def _exons_by_gene(exons: Track, region: Region) -> dict[str, list[Region]]:
@@ -74,14 +74,14 @@ def _exons_by_gene(exons: Track, region: Region) -> dict[str, list[Region]]:
 
 
 def clingen_row(tracks: Mapping[str, Track], region: Region, theme: Theme) -> TrackRow:
-    tables = [table for table in _CLINGEN_NAME_COLUMNS if table in tracks]
+    tables = [table for table in DOSAGE_NAME_COLUMNS if table in tracks]
     if not tables:
         return _missing_row("ClinGen", "Not installed. Get ClinGen's dosage map under Tools, Genomes.")
     features = []
     for table in tables:
         track = tracks[table]
         features += [
-            _dosage_feature(track, row, _CLINGEN_NAME_COLUMNS[table], theme) for row in track.overlapping(region)
+            _dosage_feature(track, row, DOSAGE_NAME_COLUMNS[table], theme) for row in track.overlapping(region)
         ]
     features.sort(key=lambda feature: -feature.region.size)  # so that the small ones are drawn on top
     return TrackRow(title="ClinGen", features=features)
@@ -98,8 +98,8 @@ def _dosage_feature(track: Track, row: int, name_column: str, theme: Theme) -> F
         colour = theme.passed
     else:
         colour = theme.faint
-    loss_text = _DOSAGE_SCORES.get(loss_score, "not assessed")
-    gain_text = _DOSAGE_SCORES.get(gain_score, "not assessed")
+    loss_text = SCORE_WORDS.get(loss_score, "not assessed")
+    gain_text = SCORE_WORDS.get(gain_score, "not assessed")
     return Feature(
         region=track.region(row),
         colour=colour,

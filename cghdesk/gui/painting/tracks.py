@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFont, QPainter
 
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.text import SIDE_MARGIN, draw_text, text_width
@@ -33,6 +33,8 @@ class Feature:
     direction: Direction | None = None  # a gain takes the upper half of its lane, and a loss the lower
     opacity: float = FEATURE_OPACITY
     exons: Sequence[Region] | None = None  # those in sight; None draws it solid
+    importance: int = 0  # the higher is named first
+    bold: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def draw_row(painter: QPainter, frame: Frame, row: TrackRow, top: float) -> None
         rect = QRectF(SIDE_MARGIN, top, frame.width - 2 * SIDE_MARGIN, LANE_HEIGHT)
         draw_text(painter, rect, row.note, frame.theme.faint, LEFT)
     for coverage in row.coverage:
-        _draw_coverage(painter, frame, coverage, top + (row.height - LANE_HEIGHT) / 2)
+        _draw_coverage(painter, frame, coverage, top)
     for feature in row.features:
         _draw_feature(painter, frame, feature, top)
     _draw_names(painter, frame, row, top)
@@ -115,9 +117,13 @@ def _draw_feature(painter: QPainter, frame: Frame, feature: Feature, lane_top: f
 
 
 def _draw_names(painter: QPainter, frame: Frame, row: TrackRow, top: float) -> None:
-    """The largest features are named first, each in the first of its places that is free."""
+    """The most important features are named first, then the largest, each in the first of its places that is free."""
     taken: list[QRectF] = []
-    for feature in sorted(row.features, key=lambda feature: -feature.region.size):
+    plain_font = painter.font()
+    bold_font = QFont(plain_font)
+    bold_font.setBold(True)
+    for feature in sorted(row.features, key=lambda feature: (-feature.importance, -feature.region.size)):
+        painter.setFont(bold_font if feature.bold else plain_font)
         for rect in _name_places(painter, frame, feature, row.lanes, top):
             if not any(map(rect.intersects, taken)):
                 taken.append(rect)
@@ -125,6 +131,7 @@ def _draw_names(painter: QPainter, frame: Frame, row: TrackRow, top: float) -> N
                     painter.fillRect(rect.adjusted(0, 1, 0, -1), tint(frame.theme.paper, opacity=0.65))
                 draw_text(painter, rect, feature.name, frame.theme.text)
                 break
+    painter.setFont(plain_font)
 
 
 def _name_places(painter: QPainter, frame: Frame, feature: Feature, lanes: int, top: float) -> list[QRectF]:

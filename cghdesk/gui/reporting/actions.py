@@ -1,4 +1,4 @@
-"""The File menu's entries for exports, the report and pictures."""
+"""The menus' entries for exports, the report, its template and pictures."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,6 +8,7 @@ from cghdesk.gui.menus import Group, Menus
 from cghdesk.gui.painting.plot import Plot
 from cghdesk.gui.reporting.export_dialog import ExportDialog
 from cghdesk.gui.reporting.exporter import Exporter
+from cghdesk.gui.reporting.template_dialog import TemplateDialog
 from cghdesk.gui.widgets.messages import open_dialog
 
 
@@ -32,6 +33,7 @@ class ReportingActions:
             tip="Preview and save the PDF report",
             icon="report",
         )
+        menus.add(Group.TOOLS_LABORATORY, "Report Tem&plate…", lambda: open_dialog(TemplateDialog(controller)))
         self._picture_menu = menus.add_submenu(Group.FILE_OUTPUT, "Save &Picture Of")
         self._picture_menu.setEnabled(False)
         state.project_changed.connect(lambda: self._picture_menu.setEnabled(state.bench is not None))

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6.QtWidgets import QCheckBox
+
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import ExportError
 from cghdesk.model.words import counted
-from cghdesk.workflow.reporting.exports import EXPORTS, Export
+from cghdesk.workflow.reporting.exports import EXPORTS, REPORT_SUFFIX, Export
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +19,7 @@ class FileFormat:
     label: str
     suffix: str
     per_sample: bool  # a file holds one sample
-    export: Export | None = None  # None for the report, which only the window can draw
+    export: Export | None = None  # None for the report, which Qt draws
 
     @property
     def note(self) -> str:
@@ -34,28 +36,41 @@ FORMATS = {
     name: FileFormat(label=export.label, suffix=export.suffix, per_sample=export.per_sample, export=export)
     for name, export in EXPORTS.items()
 }
-FORMATS[PDF] = FileFormat(label="PDF report", suffix=".pdf", per_sample=True)
+FORMATS[PDF] = FileFormat(label="PDF report", suffix=REPORT_SUFFIX, per_sample=True)
+
+
+@dataclass(frozen=True)
+class ExportOrder:
+    keys: list[int]  # of the samples
+    format_name: str
+    with_names: bool = False
 
 
 class ExportDialog(Form):
-    def __init__(self, controller: Controller, then: Callable[[list[int], str], None]) -> None:
-        """`then` takes the samples' keys, and the name of a format."""
+    def __init__(self, controller: Controller, then: Callable[[ExportOrder], None]) -> None:
         super().__init__(controller, "Export", "Export…")
         self._then = then
         state = controller.state
         self._keys_by_scope = {"chosen": list(state.chosen_ids), "all": list(state.samples)}
+        self._keys_by_scope["signed"] = [key for key, sample in state.samples.items() if sample.signed]
         chosen = "The shown sample" if len(state.chosen_ids) == 1 else counted(len(state.chosen_ids), "selected sample")
-        self.samples = self.add_row("Samples", choice_box({"chosen": chosen, "all": f"All ({len(state.samples):,})"}))
+        scopes = {"chosen": chosen, "all": f"All ({len(state.samples):,})"}
+        if signed := self._keys_by_scope["signed"]:
+            scopes["signed"] = f"All that are signed off ({len(signed):,})"
+        self.samples = self.add_row("Samples", choice_box(scopes))
         labels = {name: file_format.label for name, file_format in FORMATS.items()}
         self.format = self.add_row("Format", choice_box(labels))
         self._note = self.add_row("", plain_label(faint=True, wrap=True))
         self._note.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.with_names = self.add_row("", QCheckBox("Add patients' names and birth dates to the table of samples"))
         show_value(self.format, controller.preferences.get("export format", "xlsx"))
         self.format.currentIndexChanged.connect(self._show_note)
         self._show_note()
 
     def _show_note(self) -> None:
-        self._note.setText(FORMATS[self.format.currentData()].note)
+        file_format = FORMATS[self.format.currentData()]
+        self._note.setText(file_format.note)
+        self.with_names.setEnabled(not file_format.per_sample)
 
     def submit(self) -> None:
         samples = self.controller.state.samples
@@ -64,4 +79,5 @@ class ExportDialog(Form):
             raise ExportError("These samples have been removed from the project.")
         self.controller.preferences.set("export format", self.format.currentData())
         self.accept()
-        self._then(keys, self.format.currentData())
+        with_names = self.with_names.isEnabled() and self.with_names.isChecked()
+        self._then(ExportOrder(keys, self.format.currentData(), with_names))

@@ -8,16 +8,18 @@ from PySide6.QtWidgets import QMessageBox
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.plot import Plot
-from cghdesk.gui.reporting.export_dialog import FORMATS, PDF
+from cghdesk.gui.reporting.export_dialog import FORMATS, PDF, ExportOrder
 from cghdesk.gui.reporting.pages import Document, load_font
 from cghdesk.gui.reporting.pictures import draw_image, draw_svg, encode_png, plots_saved_with
 from cghdesk.gui.reporting.preview_dialog import ReportDialog
 from cghdesk.gui.reporting.rendering import render_report
+from cghdesk.gui.reporting.report_files import write_reports
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.messages import choose_folder, choose_target, open_dialog, show_message, unless_replacing
-from cghdesk.model.progress import Progress, portion
+from cghdesk.model.progress import Progress
+from cghdesk.model.samples import Sample
 from cghdesk.model.words import counted
-from cghdesk.workflow.reporting.exports import notices_of
+from cghdesk.workflow.reporting.exports import EXPORTS, REPORT_SUFFIX, notices_of, report_stem
 from cghdesk.workflow.workbench import Workbench
 
 _PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing"}
@@ -35,69 +37,75 @@ class Exporter:
 
     # Exports
 
-    def choose_place(self, keys: list[int], format_name: str) -> None:
+    def choose_place(self, order: ExportOrder) -> None:
         bench = self._state.bench
         if bench is None:
             return
-        file_format = FORMATS[format_name]
-        if file_format.per_sample and len(keys) > 1:
-            choose_folder(self._window, "Export into a Folder", partial(self._write_into, bench, keys, format_name))
+        file_format = FORMATS[order.format_name]
+        if file_format.per_sample and len(order.keys) > 1:
+            choose_folder(self._window, "Export into a Folder", partial(self._write_into, bench, order))
             return
-        stem = self._state.samples[keys[0]].name if len(keys) == 1 else "calls"
+        sample = self._state.samples[order.keys[0]]
+        stem = report_stem(sample) if order.format_name == PDF else sample.name
         choose_target(
             self._window,
             "Export",
-            bench.exports.file_name(stem, file_format.suffix),
+            bench.exports.file_name(stem if len(order.keys) == 1 else "calls", file_format.suffix),
             {file_format.suffix: file_format.label},
-            then=lambda path: self.write(keys, format_name, [path]),
-            files_written=partial(_files_replaced, bench, keys, format_name),
+            then=lambda path: self.write(order, [path]),
+            files_written=partial(_files_replaced, bench, order),
         )
 
-    def _write_into(self, bench: Workbench, keys: list[int], format_name: str, folder: Path) -> None:
+    def _write_into(self, bench: Workbench, order: ExportOrder, folder: Path) -> None:
         with self._controller.showing_refusals():
-            paths = bench.exports.paths_in(folder, keys, FORMATS[format_name].suffix)
-            unless_replacing(self._window, paths, lambda: self.write(keys, format_name, paths))
+            paths = bench.exports.paths_in(folder, order.keys, FORMATS[order.format_name].suffix)
+            unless_replacing(self._window, paths, lambda: self.write(order, paths))
 
-    def write(self, keys: list[int], format_name: str, paths: list[Path]) -> None:
-        def export(bench: Workbench, progress: Progress) -> list[Path]:
-            if format_name == PDF:
-                _write_reports(bench, keys, paths, progress)
-                return paths
-            return bench.exports.write(keys, format_name, paths, progress)
+    def write(self, order: ExportOrder, paths: list[Path]) -> None:
+        def export(bench: Workbench, progress: Progress) -> tuple[list[Path], list[str]]:
+            """The files, and what the user must be told."""
+            if order.format_name == PDF:
+                return paths, write_reports(bench, order.keys, paths, progress)
+            written = bench.exports.write(order.keys, order.format_name, paths, progress, order.with_names)
+            return written, notices_of(EXPORTS[order.format_name], written)
 
         load_font()
-        self._controller.batch("Exporting", export, on_done=partial(self._announce_export, format_name))
+        self._controller.batch("Exporting", export, on_done=lambda done: self._announce_export(*done))
 
-    def _announce_export(self, format_name: str, written: list[Path]) -> None:
+    def _announce_export(self, written: list[Path], notices: list[str]) -> None:
         self._announce(written)
-        export = FORMATS[format_name].export
-        if export and (notices := notices_of(export, written)):
+        if notices:
             show_message(self._window, "\n".join(notices), QMessageBox.Icon.Information)
 
     # The report
 
-    def preview_report(self) -> None:
+    def preview_report(self, version: int | None = None) -> None:
+        """Of the shown sample. Without a version, its latest."""
         bench = self._state.bench
         if bench is None or self._state.sample_view is None:
             return
-        key = self._state.sample_view.sample.id
+        sample = self._state.sample_view.sample
         load_font()
         job = Job(
-            lambda _: render_report(bench.reports.load(key)),
-            on_done=self._show_preview,
+            lambda _: render_report(bench.reports.load(sample.id, version)),
+            on_done=partial(self._show_preview, sample, version or sample.version),
             cancellable=True,
             title="Making the report",
             topic="report",
         )
         self._controller.views.submit(job)
 
-    def _show_preview(self, document: Document) -> None:
-        open_dialog(ReportDialog(self._controller, document, save=partial(self._choose_report_file, document)))
+    def _show_preview(self, sample: Sample, version: int, document: Document) -> None:
+        save = partial(self._choose_report_file, document, report_stem(sample, version))
+        dialog = ReportDialog(self._controller, document, save)
+        dialog.offer_versions(sample, version, show=self.preview_report)
+        open_dialog(dialog)
 
-    def _choose_report_file(self, document: Document) -> None:
+    def _choose_report_file(self, document: Document, stem: str) -> None:
         if bench := self._state.bench:
-            name = bench.exports.file_name(document.title, ".pdf")
-            choose_target(self._window, "Save the Report", name, {".pdf": "PDF"}, partial(self._save_report, document))
+            name = bench.exports.file_name(stem, REPORT_SUFFIX)
+            save = partial(self._save_report, document)
+            choose_target(self._window, "Save the Report", name, {REPORT_SUFFIX: "PDF"}, save)
 
     def _save_report(self, document: Document, path: Path) -> None:
         """The pages that were previewed, even if the sample has changed since."""
@@ -134,13 +142,5 @@ class Exporter:
         )
 
 
-def _files_replaced(bench: Workbench, keys: Sequence[int], format_name: str, path: Path) -> list[Path]:
-    return [path] if format_name == PDF else bench.exports.files_replaced(keys, format_name, [path])
-
-
-def _write_reports(bench: Workbench, keys: Sequence[int], paths: Sequence[Path], progress: Progress) -> None:
-    def pdf_of(number: int) -> bytes:
-        share = portion(progress, number / len(keys), (number + 1) / len(keys))
-        return render_report(bench.reports.load(keys[number])).pdf(share)
-
-    bench.exports.write_files(paths, pdf_of)
+def _files_replaced(bench: Workbench, order: ExportOrder, path: Path) -> list[Path]:
+    return [path] if order.format_name == PDF else bench.exports.files_replaced(order.keys, order.format_name, [path])

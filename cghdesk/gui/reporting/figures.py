@@ -1,6 +1,7 @@
 """The report's figures, drawn as the window draws them, in the light colours. Lengths are in pixels at 96 dpi."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF
@@ -165,6 +166,8 @@ def _track_rows(tracks: Mapping[str, Track], region: Region) -> list[TrackRow]:
     rows = []
     if "genes" in tracks:
         rows.append(gene_row(tracks, region, LIGHT, _GENE_LANES))
+    if "key_genes" in tracks:
+        rows.append(replace(gene_row({"genes": tracks["key_genes"]}, region, LIGHT, _GENE_LANES), title="Key"))
     if "clingen_regions" in tracks:
         rows.append(clingen_row(tracks, region, LIGHT))
     return rows

@@ -36,6 +36,7 @@ TEXT_WIDTH = PAGE_WIDTH - 2 * _MARGIN
 _TEXT_BOTTOM = PAGE_HEIGHT - 62
 _FOOTER_TOP = PAGE_HEIGHT - 48
 _FOOTER_HEIGHT = 14
+_FOOTER_WIDTH = 0.65 * TEXT_WIDTH
 _FOOTER_GAP = 12  # between its left and right parts
 _TALLEST_GROUP = PAGE_HEIGHT / 2  # a taller run of blocks that ask to stay together may be split
 
@@ -60,6 +61,7 @@ def load_font() -> str:
     return QFontDatabase.applicationFontFamilies(font_ids[0])[0]
 
 
+@cache
 def report_font(size: int, bold: bool = False) -> QFont:
     font = QFont(load_font())
     font.setPixelSize(size)
@@ -82,10 +84,32 @@ class Text:
         return report_font(self.size, self.bold)
 
     def lines(self, width: float) -> list[str]:
-        return [line for paragraph in self.text.splitlines() for line in _wrap(one_line(paragraph), self.font, width)]
+        paragraphs = [_printable(paragraph) for paragraph in self.text.splitlines()]
+        return [line for paragraph in paragraphs for line in _wrap(paragraph, self.font, width)]
+
+
+@cache
+def _has_glyph(letter: str) -> bool:
+    """In our own font or any that is installed."""
+    layout = QTextLayout(letter, report_font(BODY_SIZE))
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return all(all(run.glyphIndexes()) for run in layout.glyphRuns())
+
+
+def letters_without_font(text: str) -> list[str]:
+    return [letter for letter in dict.fromkeys(one_line(text)) if not letter.isascii() and not _has_glyph(letter)]
+
+
+def _printable(text: str) -> str:
+    """A letter that no font has is given by its number, which unlike a box still tells one name from another."""
+    return one_line(text).translate({ord(letter): f"[U+{ord(letter):04X}]" for letter in letters_without_font(text)})
 
 
 def _wrap(paragraph: str, font: QFont, width: float) -> list[str]:
+    if QFontMetricsF(font).horizontalAdvance(paragraph) <= width:  # far quicker, and true of most cells of a table
+        return [paragraph]
     option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
@@ -111,6 +135,7 @@ class Block:
     _: KW_ONLY
     with_next: bool = False  # no page ends after it
     header: "Sequence[Block]" = ()  # repeated when this block begins a page
+    starts_page: bool = False
 
 
 def text_row(
@@ -140,7 +165,7 @@ def text_row(
     ]
 
 
-def _rule(height: float, with_next: bool = False) -> Block:
+def rule(height: float, with_next: bool = False) -> Block:
     def draw(painter: QPainter) -> None:
         painter.setPen(line_pen(LIGHT.line, 0.6))
         painter.drawLine(QPointF(0, height / 2), QPointF(TEXT_WIDTH, height / 2))
@@ -150,27 +175,30 @@ def _rule(height: float, with_next: bool = False) -> Block:
 
 def heading(title: str) -> list[Block]:
     text = Text(title, _HEADING_SIZE, bold=True, colour=LIGHT.accent)
-    return [Block(_HEADING_SIZE, with_next=True), *text_row([text], with_next=True), _rule(height=7, with_next=True)]
+    return [Block(_HEADING_SIZE, with_next=True), *text_row([text], with_next=True), rule(height=7, with_next=True)]
 
 
-def facts(pairs: Sequence[tuple[str, str]], size: int = BODY_SIZE) -> list[Block]:
-    """Names with their values."""
+def facts(pairs: Sequence[tuple[str, str]], size: int = BODY_SIZE, paired: bool = False) -> list[Block]:
+    """Names with their values, one or two to a line."""
+    cells = [cell for name, value in pairs for cell in (Text(name, size, colour=LIGHT.faint), Text(value, size))]
+    shares = (1, 2, 0.7, 1.8) if paired else (1, 4.5)
+    cells += [Text("", size)] * (-len(cells) % len(shares))
     blocks = []
-    for name, value in pairs:
-        blocks += text_row([Text(name, size, colour=LIGHT.faint), Text(value, size)], shares=(1, 4))
+    for first in range(0, len(cells), len(shares)):
+        blocks += text_row(cells[first : first + len(shares)], shares)
     return blocks
 
 
 def table(titles: Sequence[str], shares: Sequence[float], rows: Sequence[Sequence[Text]]) -> list[Block]:
     title_cells = [Text(title, SMALL_SIZE, bold=True, colour=LIGHT.faint) for title in titles]
-    header = [*text_row(title_cells, shares, with_next=True), _rule(height=6, with_next=True)]
+    header = [*text_row(title_cells, shares, with_next=True), rule(height=6, with_next=True)]
     body = []
     for cells in rows:
-        body += [*text_row(cells, shares), _rule(height=5)]
+        body += [*text_row(cells, shares), rule(height=5)]
     return [*header, *(replace(block, header=header) for block in body)]
 
 
-def _total_height(blocks: Sequence[Block]) -> float:
+def total_height(blocks: Sequence[Block]) -> float:
     return sum(block.height for block in blocks)
 
 
@@ -179,7 +207,7 @@ def _groups(blocks: Sequence[Block]) -> Iterator[list[Block]]:
     group: list[Block] = []
     for block in blocks:
         group.append(block)
-        if not block.with_next or _total_height(group) >= _TALLEST_GROUP:
+        if not block.with_next or total_height(group) >= _TALLEST_GROUP:
             yield group
             group = []
     if group:
@@ -191,7 +219,7 @@ def _paginate(blocks: Sequence[Block]) -> list[list[tuple[float, Block]]]:
     pages: list[list[tuple[float, Block]]] = [[]]
     top: float = _MARGIN
     for group in _groups(blocks):
-        if top + _total_height(group) > _TEXT_BOTTOM:
+        if group[0].starts_page or top + total_height(group) > _TEXT_BOTTOM:
             pages.append([])
             top = _MARGIN
             group = [*group[0].header, *group]
@@ -202,8 +230,9 @@ def _paginate(blocks: Sequence[Block]) -> list[list[tuple[float, Block]]]:
 
 
 class Document:
-    def __init__(self, title: str, footer: str, blocks: Sequence[Block]) -> None:
+    def __init__(self, title: str, footer: str, blocks: Sequence[Block], warning: str = "") -> None:
         self.title = title
+        self.warning = warning  # for whoever saves it
         self.pages = _paginate(blocks)
         self._footer = footer
 
@@ -219,10 +248,12 @@ class Document:
         font = report_font(SMALL_SIZE)
         painter.setFont(font)
         strip = QRectF(_MARGIN, _FOOTER_TOP, TEXT_WIDTH, _FOOTER_HEIGHT)
-        right_text = f"{self._footer} · page {number + 1} of {len(self.pages)}"
+        page = f"page {number + 1} of {len(self.pages)}"
+        footer = QFontMetricsF(font).elidedText(_printable(self._footer), Qt.TextElideMode.ElideRight, _FOOTER_WIDTH)
+        right_text = " · ".join(filter(None, [footer, page]))
         draw_text(painter, strip, right_text, LIGHT.faint, RIGHT)
         right_width = QFontMetricsF(font).horizontalAdvance(right_text) + _FOOTER_GAP
-        draw_text(painter, strip.adjusted(0, 0, -right_width, 0), self.title, LIGHT.faint, LEFT)
+        draw_text(painter, strip.adjusted(0, 0, -right_width, 0), _printable(self.title), LIGHT.faint, LEFT)
 
     def picture(self, number: int, scale: float) -> QImage:
         picture = QImage(round(PAGE_WIDTH * scale), round(PAGE_HEIGHT * scale), QImage.Format.Format_RGB32)

@@ -5,12 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.reporting.pages import PAGE_HEIGHT, PAGE_WIDTH, Document
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.text import plain_label
+from cghdesk.model.samples import Sample
 from cghdesk.model.words import counted
 
 _DESK_COLOUR = "#7d8590"
@@ -65,7 +66,7 @@ class ReportDialog(QDialog):
     def __init__(self, controller: Controller, document: Document, save: Callable[[], None]) -> None:
         super().__init__(controller.window)
         self.setWindowTitle("Report")
-        about = f"{counted(len(document.pages), 'page')}, A4. Identifiers and a conclusion come from Sample, Details."
+        about = f"{counted(len(document.pages), 'page')}, A4. See Sample, Details and Tools, Report Template."
         self.sheets = _Sheets(controller, document)
         scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
         scroll.setWidget(self.sheets)
@@ -77,10 +78,29 @@ class ReportDialog(QDialog):
         self.accepted.connect(save)
 
         column = QVBoxLayout(self)
-        column.addWidget(plain_label(about, faint=True))
+        self._top = QHBoxLayout()
+        self._top.addWidget(plain_label(about, faint=True), stretch=1)
+        column.addLayout(self._top)
+        self.warning = plain_label(document.warning, bold=True, wrap=True)
+        column.addWidget(self.warning)
+        self.warning.setVisible(bool(document.warning))
         column.addWidget(scroll)
         column.addWidget(buttons)
         self.resize(self.sheets.width() + _DIALOG_PADDING, controller.window.height() - _LOWER_THAN_WINDOW)
+
+    def offer_versions(self, sample: Sample, shown: int, show: Callable[[int], None]) -> None:
+        """Choosing another closes this dialog, and `show` opens one on that version."""
+        if not sample.earlier_versions:
+            return
+        titles = [f"signed {version.time[:10]}, replaced" for version in sample.earlier_versions]
+        titles.append(f"signed {sample.signed.time[:10]}" if sample.signed else "draft")
+        self.versions = QComboBox()
+        self.versions.setAccessibleName("Version")
+        self.versions.addItems([f"Version {number}: {title}" for number, title in enumerate(titles, 1)])
+        self.versions.setCurrentIndex(shown - 1)
+        self.versions.activated.connect(lambda index: show(index + 1))
+        self.versions.activated.connect(self.reject)
+        self._top.addWidget(self.versions)
 
     def done(self, result: int) -> None:
         self.sheets.is_open = False

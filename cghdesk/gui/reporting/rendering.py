@@ -9,6 +9,7 @@ from functools import cached_property
 
 from cghdesk.gui.painting.profile import ProfilePainter
 from cghdesk.gui.reporting.figures import call_plot, genome_plot, karyogram
+from cghdesk.gui.reporting.letter import letterhead, signatures
 from cghdesk.gui.reporting.pages import (
     BODY_SIZE,
     SMALL_SIZE,
@@ -18,6 +19,7 @@ from cghdesk.gui.reporting.pages import (
     Text,
     facts,
     heading,
+    letters_without_font,
     table,
     text_row,
 )
@@ -28,15 +30,19 @@ from cghdesk.model.reports import (
     Facts,
     GenomeFigures,
     Heading,
+    Letterhead,
+    NewPage,
     Paragraph,
     Part,
+    Report,
     ReportTable,
+    Signatures,
     Style,
     TableCell,
-    Title,
     Tone,
 )
 from cghdesk.model.review import FindingState
+from cghdesk.model.words import counted
 from cghdesk.workflow.reporting.figure_data import track_of
 from cghdesk.workflow.reporting.reports import LoadedReport
 
@@ -53,12 +59,10 @@ _COLOURS = {
 _ISCN_ITEM_START = re.compile(r"(?<=,)(?=\(|[\dXY]+[pq])")
 
 # In pixels at 96 dpi.
-_TITLE_SIZE = 12
-_NAME_SIZE = 20
+_TITLE_SIZE = 17
 _OUTCOME_SIZE = 13
 _ISCN_SIZE = 12
 _ISCN_WIDTH = TEXT_WIDTH - 12  # within its shaded box
-_SPACE_AFTER_TITLE = 6
 _SPACE_AFTER_ISCN = 5
 _SPACE_AFTER_FINDING = 3
 _SPACE_BEFORE_CALL = 12
@@ -68,7 +72,17 @@ def render_report(loaded: LoadedReport) -> Document:
     """`pages.load_font` must have been called on the window's thread."""
     figures = _Figures(loaded)
     blocks = [block for part in loaded.report.parts for block in _blocks(part, figures)]
-    return Document(loaded.report.title, loaded.report.footer, blocks)
+    return Document(loaded.report.title, loaded.report.footer, blocks, _font_warning(loaded.report))
+
+
+def _font_warning(report: Report) -> str:
+    words = repr([report.title, report.footer, *(part for part in report.parts if not isinstance(part, CallFigure))])
+    if letters := letters_without_font(words):
+        return (
+            f"No installed font has {counted(len(letters), 'letter')} of this report. Each is printed as its number, "
+            f"such as [U+{ord(letters[0]):04X}]. Install a font for that script, and make the PDF again."
+        )
+    return ""
 
 
 class _Figures:
@@ -78,16 +92,16 @@ class _Figures:
 
     @cached_property
     def _profile(self) -> ProfilePainter:
-        sample = self._loaded.sample
         result = self._loaded.result
         assert result is not None, "only the report of a sample with a result has figures"
-        plot_data = make_plot_data(sample, result, GenomeAxis(self._loaded.report.chromosome_lengths))
-        findings = [finding for finding in sample.findings if finding.state is not FindingState.REJECTED]
+        plot_data = make_plot_data(self._loaded.findings, result, GenomeAxis(self._loaded.report.chromosome_lengths))
+        findings = [finding for finding in self._loaded.findings if finding.state is not FindingState.REJECTED]
         return ProfilePainter(plot_data, findings)
 
-    def of_genome(self) -> list[Block]:
-        calls = [finding.call for finding in self._loaded.sample.findings if finding.reported]
-        return [karyogram(self._profile.axis, self._bands, calls), genome_plot(self._profile)]
+    def of_genome(self, figures: GenomeFigures) -> list[Block]:
+        calls = [finding.call for finding in self._loaded.findings if finding.reportable]
+        plot = genome_plot(self._profile)
+        return [karyogram(self._profile.axis, self._bands, calls), plot] if figures.with_karyogram else [plot]
 
     def of_call(self, figure: CallFigure) -> list[Block]:
         """The caption, the plot and the first of the facts that follow stay on one page."""
@@ -102,22 +116,23 @@ class _Figures:
 
 def _blocks(part: Part, figures: _Figures) -> list[Block]:
     match part:
-        case Title():
-            return [
-                *text_row([Text(part.text, _TITLE_SIZE, bold=True, colour=LIGHT.accent)]),
-                *text_row([Text(part.sample_name, _NAME_SIZE, bold=True)]),
-                Block(_SPACE_AFTER_TITLE),
-            ]
+        case Letterhead():
+            return letterhead(part)
+        case Signatures():
+            return signatures(part)
+        case NewPage():
+            title = Text(part.title, _TITLE_SIZE, bold=True, colour=LIGHT.accent)
+            return [Block(0, with_next=True, starts_page=True), *text_row([title], with_next=True)]
         case Heading():
             return heading(part.text)
         case Paragraph():
             return _paragraph(part)
         case Facts():
-            return facts(part.rows, SMALL_SIZE if part.small else BODY_SIZE)
+            return facts(part.rows, SMALL_SIZE if part.small else BODY_SIZE, part.paired)
         case ReportTable():
             return table(part.titles, part.widths, [[_cell_text(cell) for cell in row] for row in part.rows])
         case GenomeFigures():
-            return figures.of_genome()
+            return figures.of_genome(part)
         case CallFigure():
             return figures.of_call(part)
 

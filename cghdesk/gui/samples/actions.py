@@ -4,7 +4,8 @@ from functools import partial
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.menus import Group, Menus
-from cghdesk.gui.samples.dialogs import DetailsDialog, ReopenDialog, SignOffDialog
+from cghdesk.gui.samples.details_dialog import DetailsDialog
+from cghdesk.gui.samples.dialogs import ReopenDialog, SignOffDialog
 from cghdesk.gui.samples.sample_list import SampleList
 from cghdesk.gui.widgets.messages import confirm, open_dialog
 from cghdesk.model.samples import Sample
@@ -38,6 +39,12 @@ class SampleActions:
             icon="sign-off",
         )
         self.reopen = add("Re&open…", self._reopen, when=self._can_reopen, icon="reopen")
+        self.triage_again = add(
+            "Triage &Again",
+            self._triage_again,
+            when=lambda: self._state.writable and self._state.chosen_ids,
+            tip="Sort the selected samples' calls by today's rule and tables",
+        )
 
     def _add_browsing(self, menus: Menus, sample_list: SampleList) -> None:
         state = self._state
@@ -68,7 +75,7 @@ class SampleActions:
 
     def _edit_details(self) -> None:
         if sample_view := self._state.sample_view:
-            open_dialog(DetailsDialog(self._controller, sample_view.sample))
+            open_dialog(DetailsDialog(self._controller, sample_view))
 
     def _sign_off(self) -> None:
         if self._state.bench and self._state.sample_view:
@@ -77,6 +84,10 @@ class SampleActions:
     def _reopen(self) -> None:
         if sample_view := self._state.sample_view:
             open_dialog(ReopenDialog(self._controller, sample_view.sample))
+
+    def _triage_again(self) -> None:
+        keys = list(self._state.chosen_ids)
+        self._controller.batch("Sorting the calls", lambda bench, progress: bench.sorting.triage_again(keys, progress))
 
     def _stack(self) -> None:
         keys = self._state.chosen_ids

@@ -23,7 +23,7 @@ def badge_of(sample: Sample, theme: Theme) -> Badge:
         case Verdict.REVIEW:
             return Badge("?", theme.review)
         case Verdict.ABNORMAL:
-            calls = reported_count(sample)
+            calls = sum(finding.reportable for finding in sample.findings)
             return Badge(str(calls) if calls <= _MOST_COUNTED_CALLS else f"{_MOST_COUNTED_CALLS}+", theme.text)
         case Verdict.NO_RESULT:
             return _no_result_badge(sample.status, theme)
@@ -38,7 +38,3 @@ def _no_result_badge(status: Status, theme: Theme) -> Badge:
             return Badge("×", theme.fail, is_square=True)
         case Status.ANALYSED:
             return Badge("!", theme.fail, is_square=True)
-
-
-def reported_count(sample: Sample) -> int:
-    return sum(finding.reported for finding in sample.findings)

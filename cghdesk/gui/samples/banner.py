@@ -7,9 +7,11 @@ from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.samples.badge import badge_of
 from cghdesk.gui.state import Tool
 from cghdesk.gui.theme import blend
+from cghdesk.gui.widgets.buttons import action_button
 from cghdesk.gui.widgets.text import plain_label, single_line, tooltip
 from cghdesk.interpretation.alerts import Alert, alerts_of
 from cghdesk.model.cases import Case
@@ -22,6 +24,9 @@ _MOST_ALERTS = 2  # the QC tab lists them all
 _LONGEST_ALERT = 600  # characters
 _ALERT_COLOUR_SHARE = 0.2
 _MIN_LINE_WIDTH = 40  # pixels
+_OUTDATED_TRIAGE = Alert(
+    "Triage is out of date", "Today's rule or tables would show a call that is folded away.", QcStatus.REVIEW
+)
 
 
 class ElidedLabel(QLabel):
@@ -46,12 +51,15 @@ class ElidedLabel(QLabel):
 
 
 class Banner(QWidget):
-    def __init__(self, controller: Controller, iscn_actions: Sequence[QAction]) -> None:
+    def __init__(self, controller: Controller, iscn_actions: Sequence[QAction], triage_again: QAction) -> None:
         super().__init__()
+        self._triage_again = triage_again
         self._controller = controller
         self._state = controller.state
         self.name = ElidedLabel(bold=True, size=1.15)
+        self.verdict = ElidedLabel(bold=True)
         self.outcome = ElidedLabel(bold=True)
+        self.counts = ElidedLabel()
         self.status = ElidedLabel()
         self.iscn = ElidedLabel()
         self.iscn.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -62,6 +70,7 @@ class Banner(QWidget):
         heading = QHBoxLayout()
         heading.setSpacing(12)
         heading.addWidget(self.name)
+        heading.addWidget(self.verdict)
         heading.addWidget(self.outcome)
         heading.addStretch()
         heading.addWidget(self.status)
@@ -69,7 +78,11 @@ class Banner(QWidget):
         self._column.setContentsMargins(6, 3, 6, 3)
         self._column.setSpacing(2)
         self._column.addLayout(heading)
-        self._column.addWidget(self.iscn)
+        second_line = QHBoxLayout()
+        second_line.setSpacing(12)
+        second_line.addWidget(self.iscn, stretch=1)
+        second_line.addWidget(self.counts)
+        self._column.addLayout(second_line)
         self._state.sample_view_changed.connect(self._show_sample)
         self._state.look_changed.connect(self._show_sample)
 
@@ -80,24 +93,31 @@ class Banner(QWidget):
         self.alerts = []
         if sample_view := self._state.sample_view:
             self._show_lines(sample_view.case)
-            self._show_alerts(sample_view.sample)
+            self._show_alerts(sample_view)
         else:
-            for label in (self.name, self.outcome, self.iscn, self.status):
+            for label in (self.name, self.verdict, self.outcome, self.counts, self.iscn, self.status):
                 label.show_text("", self._state.theme.text)
 
     def _show_lines(self, case: Case) -> None:
         sample = case.sample
         theme = self._state.theme
         self.name.show_text(sample.name, theme.text)
-        self.outcome.show_text(sample.outcome, badge_of(sample, theme).colour)
+        colour = badge_of(sample, theme).colour
+        self.verdict.show_text(sample.verdict.label.upper(), colour)
+        self.verdict.setMinimumWidth(self.verdict.sizeHint().width())
+        self.outcome.show_text(sample.headline, colour)
+        needs_look = sample.has_other_doubts or any(finding.is_open for finding in sample.findings)
+        is_unsaid = sample.headline != sample.outcome
+        self.counts.show_text(sample.outcome if is_unsaid else "", theme.review if needs_look else theme.faint)
         self.status.show_text(_status_text(sample), theme.accent if sample.signed else theme.faint)
         if case.iscn:
             self.iscn.show_text(case.iscn, theme.text)
         else:
             self.iscn.show_text("No ISCN string" if sample.summary else "", theme.faint)
 
-    def _show_alerts(self, sample: Sample) -> None:
-        worst_first = sorted(alerts_of(sample), key=lambda alert: -alert.qc.severity)
+    def _show_alerts(self, sample_view: SampleView) -> None:
+        alerts = [*([_OUTDATED_TRIAGE] if sample_view.hides_too_much else []), *alerts_of(sample_view.sample)]
+        worst_first = sorted(alerts, key=lambda alert: -alert.qc.severity)
         for alert in worst_first[:_MOST_ALERTS]:
             frame = self._alert_frame(alert)
             self.alerts.append(frame)
@@ -119,6 +139,8 @@ class Banner(QWidget):
             button = QPushButton("Use the Other Level")
             button.clicked.connect(self._use_other_baseline)
             row.addWidget(button)
+        if alert is _OUTDATED_TRIAGE:
+            row.addWidget(action_button(self._triage_again, flat=False))
         return frame
 
     def _use_other_baseline(self) -> None:
@@ -131,7 +153,7 @@ def _status_text(sample: Sample) -> str:
     parts = []
     if sample.signed:
         date = sample.signed.time.partition("T")[0]
-        parts.append(f"Signed off by {sample.signed.analyst}, {date}")
+        parts.append(f"{'Amended' if sample.earlier_versions else 'Signed off'} by {sample.signed.analyst}, {date}")
     if sample.has_probes:
         parts.append(sample.genome or "no build")
     if any(flag.kind is FlagKind.SIMULATED for flag in sample.flags):

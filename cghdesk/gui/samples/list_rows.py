@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from cghdesk.gui.painting.text import draw_text
-from cghdesk.gui.samples.badge import badge_of, reported_count
+from cghdesk.gui.samples.badge import badge_of
 from cghdesk.gui.state import State
 from cghdesk.gui.theme import Theme, line_pen, small_font, tint
 from cghdesk.gui.widgets.table import ROOT, Index
@@ -15,34 +15,50 @@ from cghdesk.gui.widgets.text import LEFT, tooltip
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.samples import Sample, Status
-from cghdesk.model.words import counted
+from cghdesk.model.verdict import Verdict
 
 _SEXES = {"female": "female", "male": "male", "unsure": "sex ?"}
+_LINES = 3
 
 # In pixels.
 _MIN_WIDTH = 100
-_ROW_PADDING = 11
+_ROW_PADDING = 5
 _MARKER_WIDTH = 3  # of the bar beside the current sample
 _BADGE_LEFT = 8
 _BADGE_SIZE = 22
 _SQUARE_CORNER = 3
 _SIGN_OVERHANG = 4
 _TEXT_GAP = 7
-_TEXT_TOP = 5
+_TEXT_TOP = 3
 _RIGHT_MARGIN = 3
 
 
+def verdict_line(sample: Sample) -> str:
+    """The line under a sample's name: its verdict, with the leading finding or the reason."""
+    leading = sample.leading_finding
+    match sample.verdict:
+        case Verdict.NORMAL:
+            return Verdict.NORMAL.label
+        case Verdict.ABNORMAL if leading:
+            return leading.name
+        case Verdict.REVIEW if leading and not sample.has_other_doubts:
+            return f"Review: {leading.name}"
+        case Verdict.REVIEW:
+            return f"Review: {sample.outcome}"
+    return sample.outcome
+
+
 def brief(sample: Sample) -> str:
-    """The line under a sample's name."""
+    """The last line: the state of its review, its QC and its sex."""
     summary = sample.summary
     if summary is None:
-        return sample.status.capitalize()
-    calls = reported_count(sample)
-    parts = ["Signed"] if sample.signed else []
-    parts.append(f"QC {summary.qc}")
-    parts.append("SEX CONFLICT" if summary.has_flag(FlagKind.SEX_CONFLICT) else _SEXES[summary.pairing.sample])
-    parts.append(counted(calls, "call") if calls else "no call")
-    return " · ".join(parts)
+        return Verdict.NO_RESULT.label
+    sex = "SEX CONFLICT" if summary.has_flag(FlagKind.SEX_CONFLICT) else _SEXES[summary.pairing.sample]
+    return f"{sample.review_state.capitalize()} · QC {summary.qc} · {sex}"
+
+
+def _verdict_lines(sample: Sample) -> str:
+    return "\n".join(dict.fromkeys([sample.verdict.label, sample.headline, sample.outcome]))
 
 
 def _brief_colour(sample: Sample, theme: Theme) -> str:
@@ -50,7 +66,7 @@ def _brief_colour(sample: Sample, theme: Theme) -> str:
         return theme.fail
     if sample.summary and sample.summary.qc is not QcStatus.PASS:
         return theme.qc(sample.summary.qc)
-    return theme.faint
+    return theme.accent if sample.signed else theme.faint
 
 
 class SampleRows(QAbstractListModel):
@@ -71,9 +87,9 @@ class SampleRows(QAbstractListModel):
             case Qt.ItemDataRole.DisplayRole:
                 return sample.name
             case Qt.ItemDataRole.ToolTipRole:
-                return tooltip(f"{sample.name}\n{sample.outcome}\n{sample.message or sample.source.file}")
+                return tooltip(f"{sample.name}\n{_verdict_lines(sample)}\n{sample.message or sample.source.file}")
             case Qt.ItemDataRole.AccessibleTextRole:
-                return f"{sample.name}, {brief(sample)}"
+                return f"{sample.name}, {_verdict_lines(sample)}, {brief(sample)}"
         return None
 
 
@@ -84,7 +100,7 @@ class SampleRowPainter(QStyledItemDelegate):
         self._rows = rows
 
     def sizeHint(self, option: Any, index: Index) -> QSize:
-        return QSize(_MIN_WIDTH, 2 * option.fontMetrics.height() + _ROW_PADDING)
+        return QSize(_MIN_WIDTH, _LINES * option.fontMetrics.height() + _ROW_PADDING)
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         sample = self._rows.samples[index.row()]
@@ -100,7 +116,7 @@ class SampleRowPainter(QStyledItemDelegate):
         self._draw_badge(painter, badge_rect, sample)
         left = badge_rect.right() + _TEXT_GAP
         width = rect.right() - _RIGHT_MARGIN - left
-        name_rect = QRectF(left, rect.top() + _TEXT_TOP, width, rect.height() / 2 - _TEXT_TOP)
+        name_rect = QRectF(left, rect.top() + _TEXT_TOP, width, (rect.height() - 2 * _TEXT_TOP) / _LINES)
         self._draw_lines(painter, option, name_rect, sample)
         painter.restore()
 
@@ -123,5 +139,7 @@ class SampleRowPainter(QStyledItemDelegate):
         painter.setFont(option.font)
         draw_text(painter, name_rect, name, theme.text, LEFT)
         painter.setFont(small_font())
-        brief_rect = name_rect.translated(0, name_rect.height())
+        verdict_rect = name_rect.translated(0, name_rect.height())
+        draw_text(painter, verdict_rect, verdict_line(sample), badge_of(sample, theme).colour, LEFT)
+        brief_rect = verdict_rect.translated(0, name_rect.height())
         draw_text(painter, brief_rect, brief(sample), _brief_colour(sample, theme), LEFT)

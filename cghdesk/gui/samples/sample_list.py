@@ -1,20 +1,37 @@
-"""The sample list, with its filter."""
+"""The sample list, with its filter and its order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLineEdit, QListView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListView, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.samples.list_rows import SampleRowPainter, SampleRows, brief
+from cghdesk.gui.samples.list_rows import SampleRowPainter, SampleRows, brief, verdict_line
 from cghdesk.gui.widgets.buttons import enabled_actions, show_context_menu
-from cghdesk.model.samples import Sample
+from cghdesk.gui.widgets.fields import choice_box, show_value
+from cghdesk.model.samples import ReviewState, Sample
+from cghdesk.model.verdict import Verdict
+
+_URGENCY = (Verdict.ABNORMAL, Verdict.REVIEW, Verdict.NO_RESULT, Verdict.NORMAL)
+_ORDERS: dict[str, tuple[str, Callable[[Sample], Any]]] = {
+    "import": ("As imported", lambda sample: sample.id),
+    "verdict": ("By verdict", lambda sample: _URGENCY.index(sample.verdict)),
+    "finding": (
+        "By finding",
+        lambda sample: (not sample.leading_finding, verdict_line(sample).removeprefix("Review: ")),
+    ),
+    "state": ("By state", lambda sample: list(ReviewState).index(sample.review_state)),
+    "name": ("By name", lambda sample: sample.name.casefold()),
+}
+"""Each order's title and sort key, by the name that the preferences store."""
 
 
 def _matches(sample: Sample, word: str) -> bool:
     """Anywhere in the name, but only at the start of a fact, for "female" holds "male"."""
-    return word in sample.name.casefold() or any(fact.startswith(word) for fact in brief(sample).casefold().split())
+    facts = f"{brief(sample)} {sample.verdict.label} {verdict_line(sample)}".casefold().replace("(", "").split()
+    return word in sample.name.casefold() or any(fact.startswith(word) for fact in facts)
 
 
 class SampleList(QWidget):
@@ -26,7 +43,13 @@ class SampleList(QWidget):
         self._is_following_state = False  # so a change of selection is not the user's
         self.context_actions: Sequence[QAction] = ()
 
-        self.filter = QLineEdit(placeholderText="Filter by name, QC or sex", clearButtonEnabled=True)
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setToolTip("By name, verdict, finding, state, QC or sex")
+        self.order = choice_box({name: title for name, (title, _) in _ORDERS.items()})
+        self.order.setAccessibleName("Order of the samples")
+        self.order.setSizeAdjustPolicy(self.order.SizeAdjustPolicy.AdjustToContents)
+        stored_order = controller.preferences.get("sample order", "")
+        show_value(self.order, stored_order if stored_order in _ORDERS else "import")
         self.view = QListView(uniformItemSizes=True)
         self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.view.setAccessibleName("Samples")
@@ -36,10 +59,14 @@ class SampleList(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(4, 2, 0, 0)
         column.setSpacing(4)
-        column.addWidget(self.filter)
+        bar = QHBoxLayout()
+        bar.addWidget(self.filter, stretch=1)
+        bar.addWidget(self.order)
+        column.addLayout(bar)
         column.addWidget(self.view)
 
         self.filter.textChanged.connect(self._refill)
+        self.order.currentIndexChanged.connect(self._change_order)
         self.view.customContextMenuRequested.connect(self._show_menu)
         self.view.selectionModel().selectionChanged.connect(self._choose_selected)
         self._state.samples_changed.connect(self._refill)
@@ -48,9 +75,15 @@ class SampleList(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(215, 300)
 
+    def _change_order(self) -> None:
+        self._controller.preferences.set("sample order", self.order.currentData())
+        self._refill()
+
     def _refill(self) -> None:
         words = self.filter.text().casefold().split()
         samples = [sample for sample in self._state.samples.values() if all(_matches(sample, word) for word in words)]
+        _, sort_key = _ORDERS[self.order.currentData()]
+        samples.sort(key=sort_key)
         if [sample.id for sample in samples] == self._rows.keys:
             self._rows.samples = samples
         else:

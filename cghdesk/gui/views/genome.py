@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.chromosomes import NAME_HEIGHT, draw_chromosome_names, draw_stripes
+from cghdesk.gui.painting.finding_labels import draw_finding_labels
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.text import draw_caption
 from cghdesk.gui.sample_view import FINAL_STAGE, SampleView
@@ -68,6 +69,8 @@ class GenomeView(ProfilePlot):
         if self.profile:
             draw_stripes(painter, frame, self.profile.axis)
         super().draw(painter, frame)
+        if self.profile and self.sample_view:
+            draw_finding_labels(painter, frame, self.profile, self.sample_view.sample.findings)
         if self.state.stage != FINAL_STAGE:
             warning = f"{STAGES[self.state.stage]} stage. The calls are those of the final stage."
             draw_caption(painter, frame, warning, frame.theme.review, CAPTION_TOP)

@@ -53,11 +53,12 @@ class Ideogram(Plot):
         if self.state.sample_view is None:
             return
         draw_ideogram(painter, QRectF(1, _BANDS_TOP, frame.width - 2, _BANDS_HEIGHT), self._chromosome, self._cytobands)
-        for finding, _ in self.state.sample_view.case.reported:
+        for finding, _ in self.state.sample_view.case.called:
             call = finding.call
             if call.chrom == self._chromosome.chrom and (band := frame.band(call.start, call.end, _MIN_CALL_WIDTH)):
                 bar = QRectF(band.left(), _CALLS_TOP, band.width(), _CALLS_HEIGHT)
-                painter.fillRect(bar, tint(frame.theme.direction(call.direction)))
+                opacity = 0.35 if finding.group.is_settled else 1
+                painter.fillRect(bar, tint(frame.theme.direction(call.direction), opacity))
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
         if band := frame.band(self.state.range.start, self.state.range.end, _MIN_MARKER_WIDTH):

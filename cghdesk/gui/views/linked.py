@@ -41,6 +41,9 @@ class LinkedViews(QWidget):
         column.addWidget(banner)
         column.addWidget(self._whole, stretch=1)
 
+    def show_intensity_views(self, visible: bool) -> None:
+        self._side.setVisible(visible)
+
     def reset_sizes(self) -> None:
         _set_percentages(self._whole, 29, 71)
         _set_percentages(self.zoomed, 69, 31)

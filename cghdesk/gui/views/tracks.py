@@ -1,24 +1,30 @@
 """The annotation tracks under the chromosome view."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import accumulate
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QMenu
 
+from cghdesk.genome.tables import Track
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.plot import GUTTER
 from cghdesk.gui.painting.track_rows import clingen_row, common_cnv_row, gene_row, lab_row, other_samples_row
 from cghdesk.gui.painting.tracks import LANE_HEIGHT, Feature, TrackRow, draw_row
-from cghdesk.gui.theme import small_font
+from cghdesk.gui.state import Workspace
+from cghdesk.gui.theme import Theme, small_font
 from cghdesk.gui.views.panning import PanningPlot
 from cghdesk.gui.views.view_actions import ViewActions
+from cghdesk.model.regions import Region
 
 TRACKS = {"genes": "Genes", "clingen": "ClinGen Dosage", "common": "Common CNVs", "others": "Other Samples' Calls"}
 """The rows that can be hidden, with their titles."""
 
-_GENOME_ROWS = {"genes": gene_row, "clingen": clingen_row, "common": common_cnv_row}
+RowBuilder = Callable[[Mapping[str, Track], Region, Theme], TrackRow]
+_GENE_LANES = {Workspace.ANALYSIS: 2, Workspace.REVIEW: 3}
 _MOST_IN_TIP = 8  # features
 
 # In pixels, which are also the unit of this plot's y.
@@ -36,6 +42,7 @@ class TracksView(PanningPlot):
         self.left_axis.setStyle(tickLength=0, hideOverlappingLabels=False)
         self.state.range_changed.connect(self._follow_range)
         self.state.look_changed.connect(self._follow_range)
+        self.state.workspace_changed.connect(self._follow_range)
         self._follow_range()
 
     def _follow_range(self) -> None:
@@ -54,7 +61,13 @@ class TracksView(PanningPlot):
             return []
         rows = []
         if sample_view.genome:
-            for name, build_row in _GENOME_ROWS.items():
+            gene_lanes = _GENE_LANES[state.workspace]
+            builders: dict[str, RowBuilder] = {
+                "genes": partial(gene_row, lanes=gene_lanes),
+                "clingen": clingen_row,
+                "common": common_cnv_row,
+            }
+            for name, build_row in builders.items():
                 if name not in state.hidden:
                     rows.append(build_row(sample_view.tracks, state.range, state.theme))
         elif "genes" not in state.hidden:
@@ -95,9 +108,9 @@ class TracksView(PanningPlot):
         row = self._row_at(point)
         if row is None:
             return ""
-        if row.coverage:
-            return "Zoom in to tell these apart"
         features = self._features_at(row, point)
+        if row.coverage and not features:
+            return "Zoom in to tell these apart"
         lines: list[str] = []
         for feature in features[:_MOST_IN_TIP]:
             lines += filter(None, [feature.name, feature.description, feature.region.locus])

@@ -19,6 +19,7 @@ from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
 from cghdesk.workflow.laboratory.qc_limits import with_own_limits
 from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
+from cghdesk.workflow.review.sorting import with_triage
 
 if TYPE_CHECKING:
     from cghdesk.workflow.analysis.runner import Runner, SampleRun
@@ -203,7 +204,7 @@ class Analysis:
             sample = replace(old, settings=run.settings, message=run.failure)
             if run.result:
                 sample = replace(sample, status=Status.ANALYSED, summary=run.result.summary)
-                sample = startup.measuring.with_findings(sample, run.result)
+                sample = with_triage(startup.measuring.with_findings(sample, run.result))
             else:
                 sample = replace(sample, status=Status.FAILED, summary=None, findings=())
             batch_panel = run.panel if run.needs_batch and run.result and run.result.summary.panel else None

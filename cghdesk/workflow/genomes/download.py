@@ -49,7 +49,7 @@ class Providers:
     dgv: str = "https://dgv.tcag.ca/dgv/docs"
 
 
-def download(name: str, parts: Sequence[str], providers: Providers, progress: Progress = silent) -> Genome:
+def download(name: str, parts: Sequence[str], providers: Providers, progress: Progress = silent) -> Genome | None:
     """Fetch some PARTS, with the chromosome lengths if the genome is new, and install all or none."""
     name = pack_name(name)
     offered = _urls_by_part(name, providers)

@@ -1,21 +1,27 @@
 """Adds to a genome from a pack folder, or from providers' files, which are recognised by their content."""
 
-import math
 import shutil
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from cghdesk.formats.annotation.providers import FileKind, kind_of, read_tables
+import numpy as np
+
+from cghdesk.formats.annotation.providers import FileKind, kind_of, knowledge_table_of, read_tables
 from cghdesk.formats.annotation.sources import NewTable, check_build
-from cghdesk.genome.build import Genome
+from cghdesk.genome.build import DOSAGE_NAME_COLUMNS, Genome
+from cghdesk.genome.catalogue import find_genome
 from cghdesk.genome.checks import check_lengths, check_table
-from cghdesk.genome.tables import table_path, write_table
+from cghdesk.genome.knowledge import Knowledge
+from cghdesk.genome.origins import TableOrigin
+from cghdesk.genome.tables import Track, read_table, table_path, write_table
+from cghdesk.interpretation.dosage import ESTABLISHED
 from cghdesk.locations import user_folder
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress, portion, silent
-from cghdesk.workflow.genomes.manager import TABLES, Draft, TableOrigin, draft_of, origins_of, pack_name
+from cghdesk.workflow.genomes.manager import TABLES, Draft, draft_of, origins_of, pack_name
+from cghdesk.workflow.genomes.updates import updated_knowledge
 
 # None of the providers' files gives these limits, and without them a normal male's would be called.
 _PSEUDOAUTOSOMAL = {
@@ -44,45 +50,78 @@ def install_pack(folder: Path, progress: Progress = silent) -> Genome:
                 check_table(table, pack, known_genes, f"{folder.name}/{table}.tsv.gz")
             elif has_fewer_chromosomes:
                 continue
+            old = before.track(table) if before and table in DOSAGE_NAME_COLUMNS else None
             shutil.copyfile(table_path(folder, table), table_path(draft.folder, table))
+            note = f"{origin.note} {_keep_established(old, table, draft)}".strip()
             release = _release_of(pack, table, origin)
-            draft.origins[table] = _new_origin(f"Pack {folder.name}", release, origin.note)
+            draft.origins[table] = _new_origin(f"Pack {folder.name}", release, note)
         _add_pseudoautosomal(draft)
     return Genome(user_folder("genomes", name))
 
 
-def install_files(name: str, paths: Sequence[Path], progress: Progress = silent) -> Genome:
-    """Add UCSC, ClinGen, DGV or sequence files to a genome. If one is refused, none is installed."""
+def install_files(name: str, paths: Sequence[Path], progress: Progress = silent) -> Genome | None:
+    """Add providers' files to a genome, or to what all human builds share. If one is refused, none is installed."""
     name = pack_name(name)
     if not paths:
         raise InputError("No file was chosen.")
-    kinds = {path: kind_of(path) for path in paths}
+    shared = {path: table for path in paths if (table := knowledge_table_of(path))}
+    kinds = {path: kind_of(path) for path in paths if path not in shared}
+    with updated_knowledge(shared, progress) as knowledge:
+        if kinds:
+            _install_into_pack(name, kinds, knowledge, progress)
+    return find_genome(name)
+
+
+def _install_into_pack(name: str, kinds: dict[Path, FileKind], knowledge: Knowledge, progress: Progress) -> None:
     with draft_of(name) as draft:
         if not draft.origins and FileKind.SIZES not in kinds.values():
             raise InputError(f"{name} is new here, so its chromosome lengths are needed: add UCSC's chrom.sizes file.")
-        for number, path in enumerate(sorted(paths, key=lambda path: kinds[path])):
-            _install_file(draft, path, kinds[path], portion(progress, number / len(paths), (number + 1) / len(paths)))
+        for number, path in enumerate(sorted(kinds, key=lambda path: kinds[path])):
+            share = portion(progress, number / len(kinds), (number + 1) / len(kinds))
+            _install_file(draft, path, kinds[path], knowledge, share)
         _add_pseudoautosomal(draft)
-    return Genome(user_folder("genomes", name))
 
 
-def _install_file(draft: Draft, path: Path, kind: FileKind, progress: Progress) -> None:
+def _install_file(draft: Draft, path: Path, kind: FileKind, knowledge: Knowledge, progress: Progress) -> None:
     name = draft.folder.name
     check_build(path.name, name, path.name)
     before = draft.genome()
     # They are read now, for the new table may replace them.
     known_genes = before.track("genes") if before and kind in (FileKind.GENES, FileKind.CLINGEN) else None
-    for table in read_tables(kind, path, draft.folder, progress):
+    for table in read_tables(kind, path, draft.folder, knowledge, progress):
         if not table.rows:
             raise InputError(f"{path.name} holds nothing on the chromosomes of {name}.")
         kept_rows = _rows_of_other_chromosomes(table, before) if before else []
+        old = before.track(table.name) if before and table.name in DOSAGE_NAME_COLUMNS else None
         write_table(table_path(draft.folder, table.name), table.columns, [*table.rows, *kept_rows])
         if table.name == "chromosomes":
             check_lengths(Genome(draft.folder), name, before, path.name)
         else:
             check_table(table.name, Genome(draft.folder), known_genes, path.name)
-        draft.origins[table.name] = _new_origin(path.name, table.release, table.note)
+        note = f"{table.note} {_keep_established(old, table.name, draft)}".strip()
+        draft.origins[table.name] = _new_origin(path.name, table.release, note)
     progress(1, f"Installed {path.name}")
+
+
+def _keep_established(old: Track | None, table: str, draft: Draft) -> str:
+    """Puts back the established entries that a new dosage table lacks, and gives a note that names them.
+
+    ClinGen lowers the score of an entry that it no longer holds established. One that is gone was lost on the way.
+    """
+    if old is None:
+        return ""
+    path = table_path(draft.folder, table)
+    new = read_table(path, ())
+    name_column = DOSAGE_NAME_COLUMNS[table]
+    key = "id" if "id" in new and "id" in old else name_column  # regions are often renamed
+    listed = set(new[key])
+    is_established = (old["hi_score"] == ESTABLISHED) | (old["ts_score"] == ESTABLISHED)
+    gone = [row for row in np.flatnonzero(is_established) if old[key][row] not in listed]
+    if not gone:
+        return ""
+    columns = [[*new[name], *(old[name][gone] if name in old else [""] * len(gone))] for name in new]
+    write_table(path, list(new), zip(*columns, strict=True))
+    return f"Kept from the earlier table, being established: {'; '.join(dict.fromkeys(old[name_column][gone]))}."
 
 
 def _rows_of_other_chromosomes(table: NewTable, before: Genome) -> list[tuple[object, ...]]:
@@ -91,8 +130,7 @@ def _rows_of_other_chromosomes(table: NewTable, before: Genome) -> list[tuple[ob
     if table.name == "chromosomes":
         old_rows = list(before.lengths.items())
     elif table.name == "gc" and (track := before.track("gc")):
-        bins = zip(*(track[column].tolist() for column in table.columns), strict=True)
-        old_rows = [(chrom, start, end, "" if math.isnan(gc) else gc) for chrom, start, end, gc in bins]
+        old_rows = list(zip(*(track[column].tolist() for column in table.columns), strict=True))
     new_chromosomes = {row[0] for row in table.rows}
     return [row for row in old_rows if row[0] not in new_chromosomes]
 

@@ -1,19 +1,18 @@
 """Lists the genomes, and changes or removes those in the user's folder, each in one step or not at all."""
 
-import json
 import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from cghdesk.genome.build import ASSEMBLIES, Genome
 from cghdesk.genome.catalogue import build_name, forget_loaded, pack_folders
+from cghdesk.genome.origins import TableOrigin, folder_of, read_origins, write_origins
 from cghdesk.genome.tables import table_path
 from cghdesk.locations import resource, user_folder
 from cghdesk.model.errors import InputError
-from cghdesk.version import __version__
 
 TABLES = {
     "chromosomes": "Chromosome lengths",
@@ -26,22 +25,8 @@ TABLES = {
     "clingen_regions": "ClinGen dosage regions",
     "common_cnvs": "Common CNVs",
 }
-_ORIGINS_FILE = "origins.json"
 _REPLACED_PACK = "old"  # in the work folder
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
-
-
-@dataclass(frozen=True)
-class TableOrigin:
-    """Where one table of a pack came from. Dates are ISO 8601, and empty when unknown.
-
-    The fields' names are stored in installed packs.
-    """
-
-    source: str
-    release: str = ""
-    installed: str = ""
-    note: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,14 +56,12 @@ def list_genomes() -> list[GenomeListing]:
 
 def origins_of(folder: Path) -> dict[str, TableOrigin]:
     """The origin of each table that a pack has."""
-    try:
-        stored = json.loads((folder / _ORIGINS_FILE).read_text("utf-8"))
-        origins = {table: TableOrigin(**fields) for table, fields in stored.items()}
-    except (OSError, ValueError, TypeError, AttributeError):  # a pack needs no such file
-        origins = {}
-    is_embedded = folder.parent == resource("genomes")
-    unstated = TableOrigin(f"Embedded in cghdesk {__version__}" if is_embedded else "Unknown")
-    return {table: origins.get(table, unstated) for table in TABLES if table_path(folder, table).is_file()}
+    folders = {table: folder_of(table, folder) for table in TABLES}
+    return {
+        table: read_origins(own).get(table, TableOrigin())
+        for table, own in folders.items()
+        if table_path(own, table).is_file()
+    }
 
 
 def pack_name(spelling: str) -> str:
@@ -110,10 +93,9 @@ def draft_of(name: str) -> Iterator[Draft]:
         if present := pack_folders().get(name):
             draft.origins.update(origins_of(present))
             for table in draft.origins:
-                shutil.copyfile(table_path(present, table), table_path(draft.folder, table))
+                shutil.copyfile(table_path(folder_of(table, present), table), table_path(draft.folder, table))
         yield draft
-        stored = {table: asdict(origin) for table, origin in draft.origins.items()}
-        (draft.folder / _ORIGINS_FILE).write_text(json.dumps(stored), "utf-8")
+        write_origins(draft.folder, draft.origins)
         installed = user_folder("genomes", name)
         if installed.exists():
             installed.rename(work / _REPLACED_PACK)

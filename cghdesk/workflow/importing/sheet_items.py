@@ -151,6 +151,7 @@ def _row_details(row: SheetRow) -> Details:
         family=row.text(SheetColumn.FAMILY),
         relation=row.text(SheetColumn.RELATION),
         cycle=row.text(SheetColumn.CYCLE),
+        phenotype=row.text(SheetColumn.PHENOTYPE),
     )
 
 

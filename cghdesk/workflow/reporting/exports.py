@@ -19,6 +19,13 @@ from cghdesk.workflow.reporting import targets
 from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, run_folder_of, sample_names_in
 
 __all__ = ["EXPORTS", "Export", "Exports"]
+REPORT_SUFFIX = ".pdf"
+
+
+def report_stem(sample: Sample, version: int | None = None) -> str:
+    """An amended report has a name of its own, so that it never replaces the file that was issued."""
+    version = version or sample.version
+    return f"{sample.name}-v{version}" if version > 1 else sample.name
 
 
 class Exports:
@@ -36,9 +43,17 @@ class Exports:
 
     def paths_in(self, folder: Path, keys: Sequence[int], suffix: str) -> list[Path]:
         """A file for each sample, by its name. It answers at once."""
-        return targets.sample_paths(folder, [self._project.sample(key).name for key in keys], suffix)
+        samples = [self._project.sample(key) for key in keys]
+        names = [report_stem(sample) if suffix == REPORT_SUFFIX else sample.name for sample in samples]
+        return targets.sample_paths(folder, names, suffix)
 
-    def exported(self, keys: Sequence[int], progress: Progress = silent) -> list[Exported]:
+    def signed_among(self, keys: Sequence[int]) -> list[int]:
+        """It answers at once."""
+        if signed := [key for key in keys if self._project.sample(key).signed]:
+            return signed
+        raise ExportError("None of these samples is signed off, so nothing was written.")
+
+    def exported(self, keys: Sequence[int], progress: Progress = silent, with_names: bool = False) -> list[Exported]:
         """The samples as the writers take them. Their probes are read only when a writer asks."""
         self._project.follow_owner()
         samples = [self._project.sample(key) for key in keys]
@@ -52,6 +67,7 @@ class Exports:
                     genome=genome_of(sample),
                     result=partial(self._result, sample, partial(progress, done_when_read)),
                     design=partial(self._project.design, sample.design),
+                    with_names=with_names,
                 )
             )
         return exported
@@ -81,19 +97,26 @@ class Exports:
             files.append(export.samples_table.path_beside(paths[0]))
         return list(dict.fromkeys(files))
 
-    def write(self, keys: Sequence[int], format: str, paths: Sequence[Path], progress: Progress = silent) -> list[Path]:
+    def write(
+        self,
+        keys: Sequence[int],
+        format: str,
+        paths: Sequence[Path],
+        progress: Progress = silent,
+        with_names: bool = False,
+    ) -> list[Path]:
         """Takes one path for each sample where a file of the format holds one sample, and else one path.
 
         It gives the paths that were written, which differ from those where each build needs a file of its own.
         """
         self._project.follow_owner()
         self.check_targets(self.files_replaced(keys, format, paths))
-        return self._write_checked(keys, EXPORTS[format], paths, progress)
+        return self._write_checked(keys, EXPORTS[format], paths, progress, with_names)
 
     def _write_checked(
-        self, keys: Sequence[int], export: Export, paths: Sequence[Path], progress: Progress
+        self, keys: Sequence[int], export: Export, paths: Sequence[Path], progress: Progress, with_names: bool = False
     ) -> list[Path]:
-        samples = self.exported(keys, progress)
+        samples = self.exported(keys, progress, with_names)
         contents = _contents(export, paths, samples)
         table = export.samples_table
         beside = [table.path_beside(paths[0])] if table else []
@@ -106,7 +129,12 @@ class Exports:
         return list(contents)
 
     def write_folder(
-        self, keys: Sequence[int], formats: Sequence[str], folder: Path, progress: Progress = silent
+        self,
+        keys: Sequence[int],
+        formats: Sequence[str],
+        folder: Path,
+        progress: Progress = silent,
+        with_names: bool = False,
     ) -> list[str]:
         """Each format under its usual names, in the place of earlier exports. Nothing is written if one is refused.
 
@@ -125,7 +153,7 @@ class Exports:
             if format == "probes":
                 self._write_probes(keys, paths[format], share)
             elif paths[format]:
-                written = self._write_checked(keys, EXPORTS[format], paths[format], share)
+                written = self._write_checked(keys, EXPORTS[format], paths[format], share, with_names)
                 notices += notices_of(EXPORTS[format], written)
         return notices
 
@@ -152,6 +180,12 @@ class Exports:
             for number, path in enumerate(staged):
                 with writing_errors(path):
                     path.write_bytes(content_of(number))
+
+    def make_room(self, paths: Sequence[Path]) -> list[str]:
+        """For `write_files` where nobody can be asked. It gives the notices of files kept under other names."""
+        self.check_targets(paths)
+        make_folder(paths[0].parent)
+        return targets.keep_foreign(paths)
 
     def check_targets(self, paths: Sequence[Path]) -> None:
         targets.refuse_inputs_and_projects(paths, self._project)

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cghdesk.genome.build import TRACK_COLUMNS, Genome
+from cghdesk.genome.build import DOSAGE_NAME_COLUMNS, TRACK_COLUMNS, Genome
 from cghdesk.genome.tables import Track
+from cghdesk.interpretation.genes import Importance, gene_index
 from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
 from cghdesk.model.reports import TrackRows
 
 _MARGIN_SHARE = 0.6  # of the call's size, on each side
 _LEAST_MARGIN_PROBES = 15  # so that a small call is seen among normal neighbours
-_MOST_GENES = 200  # more cannot be told apart on a page
-_MOST_GENES_WITH_EXONS = 25
-_DOSAGE_TABLES = ("clingen_regions", "clingen_genes")
+MOST_DRAWN_GENES = 200  # more cannot be told apart, on a page or on the screen
+MOST_GENES_WITH_EXONS = 40
 
 
 def figure_region(call: Region, lengths: Mapping[str, int], probes: int) -> Region:
@@ -29,26 +29,28 @@ def cytoband_rows(genome: Genome | None) -> TrackRows | None:
 
 
 def tracks_in(region: Region, genome: Genome | None, with_dosage_tables: bool) -> dict[str, TrackRows]:
-    """None where the genes are too many to draw."""
+    """Where the genes are too many to draw, only the key ones."""
     genes = genome.track("genes") if genome else None
     if genome is None or genes is None:
         return {}
-    gene_count = len(genes.overlapping(region))
-    if gene_count > _MOST_GENES:
-        return {}
-    tables = ["genes"]
-    if gene_count <= _MOST_GENES_WITH_EXONS:
-        tables.append("exons")
+    rows = genes.overlapping(region)
+    if with_dosage_tables:
+        genes = gene_index(genome).track or genes
+    if len(rows) > MOST_DRAWN_GENES:
+        key_rows = rows[genes["importance"][rows] >= Importance.ESTABLISHED] if with_dosage_tables else rows[:0]
+        return {"key_genes": _rows_of(genes, "genes", key_rows)} if len(key_rows) else {}
+    tables = ["exons"] if len(rows) <= MOST_GENES_WITH_EXONS else []
     if with_dosage_tables and genome.has("clingen_regions"):
-        tables += _DOSAGE_TABLES
-    tracks = {table: genome.track(table) for table in tables}
-    return {
-        table: _rows_of(track, table, track.overlapping(region)) for table, track in tracks.items() if track is not None
+        tables += DOSAGE_NAME_COLUMNS
+    tracks = {table: track for table in tables if (track := genome.track(table))}
+    return {"genes": _rows_of(genes, "genes", rows)} | {
+        table: _rows_of(track, table, track.overlapping(region)) for table, track in tracks.items()
     }
 
 
 def _rows_of(track: Track, table: str, rows: Integers) -> TrackRows:
-    return {column: track[column][rows].tolist() for column in ("chrom", "start", "end", *TRACK_COLUMNS[table])}
+    columns = ("chrom", "start", "end", *TRACK_COLUMNS[table], "importance")
+    return {column: track[column][rows].tolist() for column in columns if column in track}
 
 
 def track_of(rows: TrackRows) -> Track:

@@ -14,7 +14,7 @@ from cghdesk.formats.writers.tables import Row, call_rows, candidate_rows, possi
 _NUMBER_TYPES = {
     **dict.fromkeys(("start", "end", "size", "outer_start", "outer_end", "seen"), "int64"),
     **dict.fromkeys(("loc.start", "loc.end", "num.mark"), "int64"),
-    **dict.fromkeys(("probes", "calls", "copy_number"), "Int64"),
+    **dict.fromkeys(("probes", "calls", "copy_number", "priority", "reportable_calls", "report_version"), "Int64"),
     **dict.fromkeys(("log2", "p_snr", "mosaic_fraction", "expected_log2", "population_frequency"), "float64"),
     **dict.fromkeys(("dlrs", "hurst", "response", "seg.mean"), "float64"),
 }

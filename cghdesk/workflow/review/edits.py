@@ -57,7 +57,7 @@ def _nested(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     """Tells each finding where it is interrupted. A return to normal is nothing without the change around it."""
     reported: dict[tuple[str, Direction], list[Call]] = defaultdict(list)
     for finding in findings:
-        if finding.reported:
+        if finding.is_called:
             reported[finding.call.chrom, finding.call.direction].append(finding.call)
     nested = []
     for finding in findings:
@@ -190,11 +190,11 @@ def draw_calls(
 
 
 def _enclosed_by(call: Call, findings: Sequence[Finding], redrawn: Sequence[Region]) -> list[Finding]:
-    """The reported calls that a new one swallows. Others may nest with it, but none may cross its edge."""
+    """The calls that a new one swallows. Others may nest with it, but none may cross its edge."""
     enclosed = []
     for finding in findings:
         other = finding.call
-        if not finding.reported or not call.overlap(other):
+        if not finding.is_called or not call.overlap(other):
             continue
         if call.contains(other) and (_swallows(call, other, redrawn) or call.region == other.region):
             enclosed.append(finding)
@@ -212,4 +212,7 @@ def computed_regions_of(finding: Finding) -> tuple[Region, ...]:
 def shared_assessment(findings: Sequence[Finding]) -> Assessment:
     """What still holds when calls are merged or split: not the class, for that was given to other genes."""
     inheritances = {finding.assessment.inheritance for finding in findings}
-    return Assessment(inheritance=inheritances.pop() if len(inheritances) == 1 else "")
+    return Assessment(
+        inheritance=inheritances.pop() if len(inheritances) == 1 else "",
+        reportable=True if any(finding.reportable or finding.falls_short for finding in findings) else None,
+    )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from cghdesk.interpretation.acmg import worksheet
 from cghdesk.model.calls import CallType
@@ -10,9 +11,12 @@ from cghdesk.model.errors import ProjectError
 from cghdesk.model.history import Action, EventKind
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Assessment, Finding, FindingState, classes_for, is_scored_by_acmg
+from cghdesk.model.samples import Sample
 from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
 from cghdesk.workflow.cases import annotating_genome
+from cghdesk.workflow.review.edits import Edits
+from cghdesk.workflow.review.sorting import is_triaged, with_triage
 from cghdesk.workflow.review.steps import CallEditor, Edited
 
 EditingStep = Callable[[CallEditor], Edited]
@@ -45,11 +49,21 @@ class Reviewer:
             self._apply(key, lambda editor: editor.reject(standing))
 
     def accept(self, key: int, findings: Sequence[Finding]) -> None:
-        """Restores those that were rejected. If none was, the open ones become the analyst's own calls."""
+        """Restores those that were rejected. If none was, those that fall short become the analyst's own calls."""
         if rejected := [finding for finding in findings if finding.state is FindingState.REJECTED]:
             self._apply(key, lambda editor: editor.restore(rejected))
-        elif open_findings := [finding for finding in findings if finding.is_open]:
-            self._apply(key, lambda editor: editor.accept(open_findings))
+        elif falling_short := [finding for finding in findings if finding.falls_short]:
+            self._apply(key, lambda editor: editor.accept(falling_short))
+
+    def classify(self, key: int, findings: Sequence[Finding], classification: str) -> None:
+        """An empty class takes theirs away."""
+        if classification not in ("", *classes_for(self._project.sample(key).kind)):
+            raise ProjectError(f"'{classification}' is not a class for this kind of sample.")
+        self._apply(key, lambda editor: editor.classify(findings, classification))
+
+    def set_reportable(self, key: int, findings: Sequence[Finding], reportable: bool) -> None:
+        """To be reported, a rejected call is restored and a possible one accepted."""
+        self._apply(key, lambda editor: editor.set_reportable(findings, reportable))
 
     def revert(self, key: int, findings: Sequence[Finding]) -> None:
         self._apply(key, lambda editor: editor.revert(findings))
@@ -72,22 +86,17 @@ class Reviewer:
         self._apply(key, lambda editor: editor.assess(finding, assessment, call_type, copy_number, region))
 
     def save_worksheet(self, key: int, finding: Finding, assessment: Assessment) -> None:
-        """Stores the ACMG evidence. A confirmed worksheet gives the call its class."""
+        """Takes the ACMG evidence from `assessment`. A confirmed worksheet gives the call its class."""
         sample = self._project.sample(key)
         if not is_scored_by_acmg(sample.kind):
             raise ProjectError("The ACMG/ClinGen worksheet is for constitutional changes, not for a tumour's.")
         sheet = worksheet(finding.call, annotating_genome(sample), assessment)
+        changes: dict[str, Any] = {"evidence": assessment.evidence, "confirmed": assessment.confirmed}
         if not sheet.provisional:
-            classification = sheet.classification or assessment.classification
-            assessment = replace(assessment, classification=classification, confirmed_total=sheet.total)
-        edit = finding.edit
-        self.assess(
-            key,
-            finding,
-            assessment,
-            call_type=edit.type if edit else None,
-            copy_number=edit.copy_number if edit else None,
-        )
+            changes["confirmed_total"] = sheet.total
+            if sheet.classification:
+                changes["classification"] = sheet.classification
+        self._apply(key, lambda editor: editor.change_assessments([finding], **changes))
 
     def can_undo(self, key: int) -> bool:
         return bool(self._undo_stacks.get(key))
@@ -125,8 +134,12 @@ class Reviewer:
         if result is None:
             raise ProjectError(f"{sample.name} has no result to edit.")
         measure = startup.measuring.measurer(sample, result, result.summary.calls)
-        edited = step(CallEditor(sample.edits, sample.findings, measure))
+
+        def with_edits(edits: Edits) -> Sample:
+            changed = startup.measuring.with_findings(replace(sample, edits=edits), result)
+            return with_triage(changed) if is_triaged(sample) else changed
+
+        edited = step(CallEditor(sample.edits, sample.findings, measure, lambda edits: with_edits(edits).findings))
         if edited.edits != sample.edits:
-            sample = startup.measuring.with_findings(replace(sample, edits=edited.edits), result)
-            self._project.update(sample, Action(EventKind.CALLS_EDITED, edited.text))
+            self._project.update(with_edits(edited.edits), Action(EventKind.CALLS_EDITED, edited.text))
         return edited

@@ -2,17 +2,22 @@
 
 from dataclasses import replace
 
+from cghdesk.genome.knowledge import current_knowledge
 from cghdesk.interpretation.alerts import is_normal_by_earlier_caller
+from cghdesk.interpretation.phenotype import phenotype_text, read_phenotype
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.history import Action, EventKind, now
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.qc import QcStatus
-from cghdesk.model.samples import Details, Sample, SignOff
+from cghdesk.model.ranking import ranked
+from cghdesk.model.review import HARMFUL_CLASSES, Finding
+from cghdesk.model.samples import Details, EarlierVersion, Sample, SignOff
 from cghdesk.storage.project import Project
 from cghdesk.workflow.analysis.requests import Analysis
 from cghdesk.workflow.cases import Cases
-from cghdesk.workflow.reporting.content import compose_report
+from cghdesk.workflow.reporting.content import compose_format_1_report, compose_report
+from cghdesk.workflow.review.sorting import hides_too_much, is_triaged, with_triage
 
 
 class Signing:
@@ -27,12 +32,17 @@ class Signing:
             sample = self._project.unsigned_sample(key)
             if not name or any(other.name == name and other.id != key for other in self._project.samples.values()):
                 raise ProjectError("A sample needs a name that no other sample of the project has.")
+            if details.phenotype != sample.details.phenotype:
+                _check_terms(details.phenotype)
             before = {"name": sample.name} | vars(sample.details)
             after = {"name": name} | vars(details)
             changes = [f"{field} '{before[field]}' → '{new}'" for field, new in after.items() if new != before[field]]
             if changes:
                 action = Action(EventKind.DETAILS_CHANGED, f"Changed {'; '.join(changes)}")
-                self._project.update(replace(sample, name=name, details=details), action)
+                changed = replace(sample, name=name, details=details)
+                if is_triaged(sample) and phenotype_text(details) != phenotype_text(sample.details):
+                    changed = with_triage(changed)  # the phenotype ranks the calls
+                self._project.update(changed, action)
 
     def obstacle(self, sample: Sample) -> str:
         """Why the sample cannot be signed off; empty when it can. It answers at once."""
@@ -53,9 +63,12 @@ class Signing:
         concerns += [flag.title for flag in summary.flags if flag.qc is not QcStatus.PASS]
         if is_normal_by_earlier_caller(sample):
             concerns.append("Analysed by version 0.1.0, and not run again")
-        for finding in sample.findings:
+        for finding in ranked(sample.findings):
+            place = f"{finding.call.label} at {finding.call.locus}"
             if finding.is_open:
-                concerns.append(f"Open {finding.call.label} at {finding.call.locus}: {open_reason(finding)}")
+                concerns.append(f"Open {place}: {open_reason(finding) if finding.falls_short else 'not yet reviewed'}")
+            elif _is_withheld(finding):
+                concerns.append(f"Not reported: {finding.name}, the {place}")
         return concerns
 
     def sign_off(self, seen: Sample, analyst: str, note: str = "") -> None:
@@ -76,6 +89,7 @@ class Signing:
                 outcome=sample.outcome,
                 iscn=case.iscn,
                 annotations=case.annotations,
+                iscn_all=case.iscn_all,
             )
             signed = replace(sample, signed=sign_off)
             report = compose_report(replace(loaded, case=replace(case, sample=signed)))
@@ -87,6 +101,8 @@ class Signing:
             return "It has changed since it was shown."
         if obstacle := self.obstacle(sample):
             return obstacle
+        if hides_too_much(sample):
+            return "The triage rule or the tables have changed, and a folded call needs a look. Choose Triage Again."
         if not analyst:
             return "The analyst's name is missing."
         if (concerns := self.concerns(sample)) and not note:
@@ -94,11 +110,31 @@ class Signing:
         return ""
 
     def reopen(self, key: int, reason: str) -> None:
-        """The report that was signed stays in the file."""
+        """The report that was signed stays in the file, and the next one says that it amends it."""
         reason = reason.strip()
         if not reason:
             raise ProjectError("Reopening needs a reason.")
         with self._project.lock:
             sample = self._project.sample(key)
-            if sample.signed:
-                self._project.update(replace(sample, signed=None), Action(EventKind.REOPENED, f"Reopened: {reason}"))
+            if signed := sample.signed:
+                report = self._project.signed_report(sample) or compose_format_1_report(self._cases.load(key))
+                version = EarlierVersion(
+                    revision=sample.revision,
+                    analyst=signed.analyst,
+                    time=signed.time,
+                    outcome=sample.headline,
+                    reason=reason,
+                )
+                self._project.reopen(key, version, report, Action(EventKind.REOPENED, f"Reopened: {reason}"))
+
+
+def _check_terms(text: str) -> None:
+    if unknown := read_phenotype(text, current_knowledge()).unknown:
+        raise ProjectError(f"'{unknown[0]}' is not an HPO term. Choose one from the list, or put it in the indication.")
+
+
+def _is_withheld(finding: Finding) -> bool:
+    """Whether a call is set aside though its class or its triage says that it could be the diagnosis."""
+    is_harmful = finding.assessment.classification in HARMFUL_CLASSES
+    is_first_priority = finding.triage is not None and finding.triage.priority == 1
+    return finding.is_called and finding.group.is_settled and (is_harmful or is_first_priority)

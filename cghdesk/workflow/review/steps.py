@@ -1,12 +1,13 @@
 """What each editing step does to a sample's edits, and which steps make no sense."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.regions import Region
-from cghdesk.model.review import Assessment, Edit, Finding
+from cghdesk.model.review import Assessment, Edit, Finding, FindingState
 from cghdesk.workflow.review.edits import (
     Edits,
     Measure,
@@ -35,18 +36,24 @@ class CallEditor:
     edits: Edits
     findings: tuple[Finding, ...]
     measure: Measure
+    findings_with: Callable[[Edits], tuple[Finding, ...]]  # what other edits would give
 
     def add(self, region: Region) -> Edited:
         call = self._measure_or_refuse(region, [])
-        edits = draw_calls(self.edits, self.findings, calls=[call], instead_of=[], assessment=Assessment())
+        edits = draw_calls(
+            self.edits, self.findings, calls=[call], instead_of=[], assessment=Assessment(reportable=True)
+        )
         return Edited(edits, f"Added {_name(call)}")
 
     def resize(self, finding: Finding, region: Region) -> Edited:
-        """Given its own region, a possible or a lapsed call is accepted."""
+        """Given its own region, a possible or a lapsed call is accepted, and so reported."""
         self._require_current([finding])
         call = self._measure_or_refuse(region, [finding])
+        assessment = finding.assessment
+        if finding.falls_short and assessment.reportable is None:
+            assessment = replace(assessment, reportable=True)
         *other_edits, new = draw_calls(
-            self.edits, self.findings, calls=[call], instead_of=[finding], assessment=finding.assessment
+            self.edits, self.findings, calls=[call], instead_of=[finding], assessment=assessment
         )
         old = edit_of(finding)
         edits = (*other_edits, replace(new, type=old.type, copy_number=old.copy_number))
@@ -55,7 +62,7 @@ class CallEditor:
         return Edited(edits, f"Moved {_name(finding.call)} to {call.locus}")
 
     def accept(self, findings: Sequence[Finding]) -> Edited:
-        """Open findings become the analyst's own calls, with their edges as they are."""
+        """Findings that fall short become the analyst's own calls, with their edges as they are."""
         editor = self
         for finding in findings:
             editor = replace(editor, edits=editor.resize(finding, finding.call.region).edits)
@@ -113,8 +120,47 @@ class CallEditor:
             raise ProjectError("The new position must overlap the call. To call another place, add a call there.")
         assessed = replace(finding, edit=new)
         findings = tuple(assessed if other == finding else other for other in self.findings)
-        moved = CallEditor(edits, findings, self.measure).resize(assessed, region)
+        moved = replace(self, edits=edits, findings=findings).resize(assessed, region)
         return Edited(moved.edits, f"{moved.text}. {changes}".strip())
+
+    def classify(self, findings: Sequence[Finding], classification: str) -> Edited:
+        edits = self.change_assessments(findings, classification=classification).edits
+        return Edited(edits, f"Classified {_names(findings)} as {classification or 'nothing'}")
+
+    def set_reportable(self, findings: Sequence[Finding], reportable: bool) -> Edited:
+        editor = self._after(self.change_assessments(findings, reportable=reportable).edits)
+        if not reportable:
+            return Edited(editor.edits, f"Made not reportable: {_names(findings)}")
+        if rejected := [each for each in editor._as_they_stand(findings) if each.state is FindingState.REJECTED]:
+            editor = editor._after(editor.restore(rejected).edits)
+        # A rejected call that no later run has made is gone once it is restored.
+        calls = {finding.call for finding in findings}
+        falling_short = [each for each in editor.findings if each.call in calls and each.falls_short]
+        return Edited(editor.accept(falling_short).edits, f"Made reportable: {_names(findings)}")
+
+    def change_assessments(self, findings: Sequence[Finding], **changes: Any) -> Edited:
+        """Changes some fields of each finding's assessment, and leaves the others as they now are."""
+        changed = []
+        new_edits = []
+        texts = []
+        for finding in self._as_they_stand(findings):
+            old = edit_of(finding)
+            new = replace(old, assessment=replace(old.assessment, **changes))
+            if new != old:
+                changed.append(finding)
+                new_edits.append(new)
+                texts.append(f"Assessed {_name(finding.call)}. {_changes_text(old, new)}")
+        return Edited((*without_edits_of(self.edits, changed), *new_edits), "; ".join(texts))
+
+    def _as_they_stand(self, findings: Sequence[Finding]) -> list[Finding]:
+        """A key may be pressed before the window has shown the step before it, which left the calls as they were."""
+        by_call = {finding.call: finding for finding in self.findings}
+        current = [by_call.get(finding.call, finding) for finding in findings]
+        self._require_current(current)
+        return current
+
+    def _after(self, edits: Edits) -> "CallEditor":
+        return replace(self, edits=edits, findings=self.findings_with(edits))
 
     def _with_rejected(self, findings: Sequence[Finding], rejected: bool) -> Edits:
         self._require_current(findings)

@@ -1,0 +1,160 @@
+"""The evidence about a call, and the summary of a sample, as rich text. All that goes into it is escaped."""
+
+from html import escape
+
+from cghdesk.gui.sample_view import SampleView
+from cghdesk.gui.theme import Theme
+from cghdesk.gui.widgets.text import titled_paragraph
+from cghdesk.interpretation.acmg import applied_codes_text, score_text, worksheet
+from cghdesk.interpretation.evidence import Evidence, GeneEvidence, diseases_of, dosage_text, inheritance_text
+from cghdesk.interpretation.genes import Importance
+from cghdesk.interpretation.patterns import Pattern, PatternKind
+from cghdesk.interpretation.syndromes import Penetrance
+from cghdesk.interpretation.transcripts import main_transcript
+from cghdesk.model.calls import Call
+from cghdesk.model.outcome import open_reason
+from cghdesk.model.review import INHERITANCE, Finding, is_scored_by_acmg
+from cghdesk.model.words import counted, first_few
+
+GENE_LINK = "gene"  # the scheme of a link to a gene's place
+UPDATE_LINK = "update"
+_DETAILED_GENES = 8
+_LISTED_GENES = 60
+_NAMED_DISEASES = 3
+_NAMED_REGIONS = 4
+
+
+def call_html(sample_view: SampleView, finding: Finding, theme: Theme) -> str:
+    """What decides the case comes first, so that it shows without scrolling."""
+    annotation = sample_view.case.annotation_of(finding)
+    assessment = finding.assessment
+    evidence = sample_view.loaded.evidence(finding)
+    carriers = [pattern for pattern in evidence.patterns if pattern.kind is PatternKind.CARRIER]
+    rearrangements = [pattern for pattern in evidence.patterns if pattern not in carriers]
+    seen = f"Seen in {counted(annotation.seen, 'other sample')} of this project."
+    parts = [
+        _fact("Not called", f"{open_reason(finding).capitalize()}." if finding.falls_short else "", theme.review),
+        _priority(finding, theme),
+        *(_pattern(pattern, theme) for pattern in rearrangements),
+        *_syndromes(evidence, theme),
+        _fact("Exons", annotation.exons, theme.text),
+        *(_fact("Note", caution, theme.review) for caution in evidence.cautions),
+        _genes(sample_view, finding.call, evidence, theme),
+        *(_pattern(pattern, theme) for pattern in carriers),
+        _fact("Frequency", f"{evidence.frequency} {seen}".strip(), theme.text),
+        _fact("ACMG", _score(sample_view, finding), theme.text),
+        _fact("Inheritance", INHERITANCE.get(assessment.inheritance, ""), theme.text),
+        _fact("Comment", assessment.comment, theme.text),
+        _unknown_terms(sample_view, theme),
+        _sources(sample_view, theme),
+    ]
+    return "".join(parts)
+
+
+def sample_html(sample_view: SampleView, theme: Theme) -> str:
+    """For when no single call is chosen."""
+    sample = sample_view.sample
+    phenotype = sample_view.loaded.phenotype
+    parts = [
+        _fact("Result", sample.outcome, theme.text),
+        *(_pattern(pattern, theme) for pattern in sample_view.loaded.rearrangements),
+        _fact("Indication", sample.details.indication, theme.text),
+        _fact("Phenotype", "; ".join(term.name for term in phenotype.terms), theme.text),
+        _unknown_terms(sample_view, theme),
+        _fact("Conclusion", sample.details.conclusion, theme.text),
+        _sources(sample_view, theme),
+    ]
+    return "".join(parts)
+
+
+def _fact(title: str, text: str, colour: str) -> str:
+    return titled_paragraph(title, text, colour) if text else ""
+
+
+def _faint(text: str, theme: Theme) -> str:
+    return f"<span style='color:{theme.faint}'>{escape(text)}</span>"
+
+
+def _priority(finding: Finding, theme: Theme) -> str:
+    triage = finding.triage
+    if triage is None:
+        return _fact("Not triaged", "Choose Sample, Triage Again to sort these calls.", theme.review)
+    return _fact(f"Priority {triage.priority}", f"{triage.reason}.", theme.text)
+
+
+def _pattern(pattern: Pattern, theme: Theme) -> str:
+    return _fact(pattern.title, pattern.explanation, theme.accent)
+
+
+def _syndromes(evidence: Evidence, theme: Theme) -> list[str]:
+    parts = []
+    for syndrome in evidence.syndromes[:_NAMED_REGIONS]:
+        name = syndrome.name or syndrome.region.name
+        penetrance = syndrome.penetrance.sentence if syndrome.penetrance else "Its penetrance is not listed here."
+        colour = theme.review if syndrome.penetrance is Penetrance.LOW else theme.accent
+        parts.append(_fact(name[0].upper() + name[1:], penetrance, colour))
+    further = [syndrome.name or syndrome.region.name for syndrome in evidence.syndromes[_NAMED_REGIONS:]]
+    parts.append(_fact("Also covers", "; ".join(further), theme.text))
+    return [*parts, _fact("Covers part of", first_few(evidence.partly_covered, _NAMED_REGIONS), theme.text)]
+
+
+def _genes(sample_view: SampleView, call: Call, evidence: Evidence, theme: Theme) -> str:
+    if not evidence.genes:
+        return "" if call.whole_chromosome or sample_view.genome is None else _fact("Genes", "None.", theme.text)
+    notable = [each for each in evidence.genes if each.fit or each.gene.importance([call.direction]) > Importance.OTHER]
+    detailed = (evidence.genes if len(evidence.genes) <= _NAMED_DISEASES else notable)[:_DETAILED_GENES]
+    named = {each.gene.symbol for each in detailed}
+    others = [each.gene.symbol for each in evidence.genes if each.gene.symbol not in named]
+    rows = "".join(_gene_row(sample_view, call, each, theme) for each in detailed)
+    heading = f"<p style='margin:2px 0 0'><b>Genes ({len(evidence.genes):,}), by importance</b></p>"
+    rest = f"<p style='margin:0 0 4px'>{_faint(first_few(others, _LISTED_GENES), theme)}</p>" if others else ""
+    return f"{heading}<table cellspacing='0' cellpadding='2' style='margin-bottom:4px'>{rows}</table>{rest}"
+
+
+def _gene_row(sample_view: SampleView, call: Call, evidence: GeneEvidence, theme: Theme) -> str:
+    gene = evidence.gene
+    genome = sample_view.genome
+    knowledge = genome.knowledge if genome else None
+    diseases = diseases_of(gene, call.direction, knowledge)
+    more = f"; {len(diseases) - _NAMED_DISEASES} more" if len(diseases) > _NAMED_DISEASES else ""
+    full_name = knowledge.gene_names.get(gene.symbol, "") if knowledge else ""
+    transcript = main_transcript(gene.symbol, call, genome) if genome else None
+    accession = transcript.accession if transcript else ""
+    figures = [
+        "Key gene of the region" if call.direction in gene.key_directions else "",
+        f"ClinGen: {dosage_text(gene)}" if dosage_text(gene) else "",
+        inheritance_text(gene.inheritance),
+        f"pLI {gene.constraint.pli:.2f}, LOEUF {gene.constraint.loeuf:.2f}" if gene.constraint else "",
+        f"{accession} (MANE)" if knowledge and knowledge.is_mane(accession) else accession,
+    ]
+    lines = [escape("; ".join(diseases[:_NAMED_DISEASES]) + more or full_name)]
+    if evidence.fit:
+        terms = "; ".join(evidence.shared_terms) or "broader terms only"
+        lines.append(f"<span style='color:{theme.accent}'>Fits the phenotype: {escape(terms)}</span>")
+    lines.append(f"<small>{_faint(' · '.join(filter(None, figures)), theme)}</small>")
+    symbol = escape(gene.symbol)
+    link = f"<a href='{GENE_LINK}:{symbol}' style='text-decoration:none'><b>{symbol}</b></a>"
+    return f"<tr><td style='white-space:nowrap'>{link}</td><td>{'<br>'.join(filter(None, lines))}</td></tr>"
+
+
+def _score(sample_view: SampleView, finding: Finding) -> str:
+    if not is_scored_by_acmg(sample_view.sample.kind):
+        return ""
+    sheet = worksheet(finding.call, sample_view.genome, finding.assessment)
+    if not sheet.lines:
+        return " ".join(sheet.notes)
+    return f"{score_text(sheet).removesuffix('.')}. {applied_codes_text(sheet, finding.assessment.evidence)}."
+
+
+def _unknown_terms(sample_view: SampleView, theme: Theme) -> str:
+    """A sample sheet's are not checked when they come in."""
+    return _fact("Not HPO terms, so not used", "; ".join(sample_view.loaded.phenotype.unknown), theme.review)
+
+
+def _sources(sample_view: SampleView, theme: Theme) -> str:
+    if not sample_view.releases:
+        return ""
+    text = "; ".join(f"{title}: {release}" for title, release in sample_view.releases.items()) + "."
+    if sample_view.sample.signed:
+        text += " These are today's tables. The signed report holds the evidence as it was signed."
+    return f"<p style='margin:6px 0 0'><small>{_faint(text, theme)} <a href='{UPDATE_LINK}:'>Update…</a></small></p>"

@@ -1,0 +1,108 @@
+"""A sample's name, its patient and referral, and the analyst's conclusion."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from cghdesk.genome.knowledge import Knowledge
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.runtime.jobs import Job
+from cghdesk.gui.sample_view import SampleView
+from cghdesk.gui.widgets.fields import choice_box
+from cghdesk.gui.widgets.form import Form, text_box
+from cghdesk.gui.widgets.table import Index
+from cghdesk.model.errors import SettingsError
+from cghdesk.model.report_template import ReportTemplate
+from cghdesk.model.samples import Details
+from cghdesk.workflow.laboratory.report_template import current_template
+from cghdesk.workflow.reporting.first_page import stock_advice
+
+_MIN_WIDTH = 620  # pixels
+_LINES = {
+    "identifier": "Identifier",
+    "patient_name": "Patient's name",
+    "birth_date": "Date of birth",
+    "referrer": "Referrer",
+    "family": "Family",
+    "relation": "Relation",
+    "cycle": "Cycle",
+    "specimen": "Specimen",
+}
+
+
+class _TermCompleter(QCompleter):
+    """Completes the last of the terms in a line."""
+
+    def __init__(self, line: QLineEdit) -> None:
+        super().__init__(line)
+        self._line = line
+        self.terms = QStringListModel(self)
+        self.setModel(self.terms)
+        self.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.setFilterMode(Qt.MatchFlag.MatchContains)
+        line.setCompleter(self)
+
+    def splitPath(self, path: str) -> list[str]:
+        return [path.rpartition(";")[2].strip()]
+
+    def pathFromIndex(self, index: Index) -> str:
+        earlier, separator, _ = self._line.text().rpartition(";")
+        return f"{earlier}{separator} {index.data()}".strip()
+
+
+def _term_texts(knowledge: Knowledge) -> list[str]:
+    """The shortest first, for those are the broad ones that a referral uses."""
+    return sorted((f"{name} ({term})" for term, name in knowledge.ontology.names.items()), key=len)
+
+
+class DetailsDialog(Form):
+    def __init__(self, controller: Controller, sample_view: SampleView) -> None:
+        about = "The patient's name and date of birth leave only in the report, or when you ask for them."
+        super().__init__(controller, "Sample Details", "Save", about)
+        self.setMinimumWidth(_MIN_WIDTH)
+        sample = sample_view.sample
+        self._key = sample.id
+        details = sample.details
+        template = ReportTemplate()
+        with suppress(SettingsError):  # the report will say so
+            template = current_template()
+        self.name = self.add_row("Name", QLineEdit(sample.name))
+        self.lines = {field: self.add_row(title, QLineEdit(getattr(details, field))) for field, title in _LINES.items()}
+        self.identifier = self.lines["identifier"]
+        self.indication = self.add_row("Indication", text_box(details.indication, lines=2))
+        self.phenotype = self.add_row("HPO terms", QLineEdit(details.phenotype))
+        self.phenotype.setPlaceholderText("Names or IDs, with semicolons between: Seizure; HP:0000175")
+        self.conclusion = self.add_row("Conclusion", text_box(details.conclusion, lines=4))
+        self._add_stock_conclusions(template)
+        self.recommendation = self.add_row("Recommendation", text_box(details.recommendation, lines=3))
+        self.recommendation.setPlaceholderText(stock_advice(sample, template))
+        self._completer = _TermCompleter(self.phenotype)
+        if knowledge := sample_view.genome.knowledge if sample_view.genome else None:
+            controller.extras.submit(Job(lambda _: _term_texts(knowledge), on_done=self._offer_terms))
+
+    def _offer_terms(self, terms: list[str]) -> None:
+        if self.is_open:
+            self._completer.terms.setStringList(terms)
+
+    def _add_stock_conclusions(self, template: ReportTemplate) -> None:
+        texts = {line.strip(): line.strip() for line in template.stock_conclusions.splitlines() if line.strip()}
+        if texts:
+            self.stock = self.add_row("", choice_box({"": "Add a stock text to the conclusion…"} | texts))
+            self.stock.activated.connect(self._add_stock_text)
+
+    def _add_stock_text(self) -> None:
+        if text := self.stock.currentData():
+            self.conclusion.appendPlainText(text)
+            self.stock.setCurrentIndex(0)
+
+    def submit(self) -> None:
+        name = self.name.text()
+        details = Details(
+            indication=self.indication.toPlainText().strip(),
+            phenotype=self.phenotype.text().strip(),
+            conclusion=self.conclusion.toPlainText().strip(),
+            recommendation=self.recommendation.toPlainText().strip(),
+            **{field: line.text().strip() for field, line in self.lines.items()},
+        )
+        self.submit_change(lambda bench: bench.signing.set_details(self._key, name, details))

@@ -1,0 +1,157 @@
+"""All that is known about one call, for the evidence pane and the report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cghdesk.genome.build import Genome
+from cghdesk.genome.knowledge import Knowledge
+from cghdesk.genome.origins import TableOrigin
+from cghdesk.genome.phenotypes import Inheritance
+from cghdesk.interpretation.annotation import is_common_by_clingen, is_x_linked
+from cghdesk.interpretation.dosage import ESTABLISHED, SCORE_WORDS, clingen_regions
+from cghdesk.interpretation.genes import Gene, Importance, gene_index
+from cghdesk.interpretation.patterns import Pattern, carrier_status
+from cghdesk.interpretation.phenotype import Phenotype
+from cghdesk.interpretation.syndromes import Syndrome, syndromes_of
+from cghdesk.model.calls import Call, Direction
+from cghdesk.model.presets import SampleKind
+from cghdesk.model.review import Annotation
+
+_KNOWLEDGE_TITLES = {"mane": "MANE", "constraint": "gnomAD constraint", "hpo_terms": "Human Phenotype Ontology"}
+_TRACK_TITLES = {
+    "clingen_genes": "ClinGen dosage genes",
+    "clingen_regions": "ClinGen dosage regions",
+    "common_cnvs": "Common variants",
+    "genes": "Genes",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneEvidence:
+    gene: Gene
+    fit: float  # with the patient's phenotype, from 0 to 1
+    shared_terms: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    syndromes: Sequence[Syndrome] = ()
+    partly_covered: Sequence[str] = ()  # the names of established regions that it only touches
+    genes: Sequence[GeneEvidence] = ()  # the most important first
+    patterns: Sequence[Pattern] = ()
+    cautions: Sequence[str] = ()
+    frequency: str = ""
+
+
+def evidence_of(
+    call: Call,
+    annotation: Annotation,
+    kind: SampleKind | None,
+    genome: Genome | None,
+    phenotype: Phenotype,
+    rearrangements: Sequence[Pattern],
+) -> Evidence:
+    """An aneuploidy is named, so it gets no genes or regions. A tumour's call gets no constitutional syndrome."""
+    patterns = [pattern for pattern in rearrangements if call in pattern.calls]
+    if genome is None or call.whole_chromosome:
+        return Evidence(patterns=patterns)
+    genes = ranked_genes([*annotation.genes, *annotation.dosage_genes], call.direction, genome, phenotype)
+    frequency = _frequency_text(call, annotation, genome)
+    if kind is SampleKind.TUMOUR or call.to_normal:
+        return Evidence(genes=genes, patterns=patterns, frequency=frequency)
+    syndromes = syndromes_of(call, genome)
+    covered = [syndrome.region for syndrome in syndromes]
+    established = clingen_regions(call, genome, call.direction, ESTABLISHED)
+    if carrier := carrier_status(call, genome):
+        patterns.append(carrier)
+    cautions = []
+    if is_x_linked(call, genome) and call.normal_copies != 1 and (syndromes or annotation.dosage_genes):
+        cautions.append("Most dosage scores on X rest on affected males. A female may be an unaffected carrier.")
+    return Evidence(
+        syndromes=_without_nested(syndromes),
+        partly_covered=[region.name for region in established if not any(map(region.overlap, covered))],
+        genes=genes,
+        patterns=patterns,
+        cautions=cautions,
+        frequency=frequency,
+    )
+
+
+def _without_nested(syndromes: Sequence[Syndrome]) -> list[Syndrome]:
+    """A locus has a region for each pair of breakpoints. The largest that is covered stands for those within it."""
+    kept: list[Syndrome] = []
+    for syndrome in syndromes:
+        if not any(other.region.contains(syndrome.region) for other in kept):
+            kept.append(syndrome)
+    return kept
+
+
+def ranked_genes(
+    symbols: Sequence[str], direction: Direction, genome: Genome, phenotype: Phenotype
+) -> list[GeneEvidence]:
+    """By importance, to which a perfect fit with the phenotype adds as much as from none to a key gene."""
+    index = gene_index(genome)
+    genes = [
+        GeneEvidence(gene=index.gene(symbol), fit=phenotype.fit(symbol), shared_terms=phenotype.shared_with(symbol))
+        for symbol in dict.fromkeys(symbols)
+    ]
+
+    def rank(evidence: GeneEvidence) -> tuple[float, float]:
+        importance = evidence.gene.importance([direction])
+        constraint = evidence.gene.constraint
+        return -(importance / Importance.KEY + evidence.fit), constraint.loeuf if constraint else float("inf")
+
+    return sorted(genes, key=rank)
+
+
+def _frequency_text(call: Call, annotation: Annotation, genome: Genome) -> str:
+    if annotation.population_frequency:
+        return f"A {call.direction} with a frequency of {annotation.population_frequency:.1%} covers most of it."
+    if is_common_by_clingen(call, genome):
+        return f"It lies in one of ClinGen's population regions, where a {call.direction} is common."
+    if annotation.population_frequency is None:
+        return "Not known: this genome has no table of common variants."
+    return f"No {call.direction} in the table of common variants covers it."
+
+
+def dosage_text(gene: Gene) -> str:
+    """ClinGen's scores other than 0: loss established, gain little evidence."""
+    scores = [
+        f"{direction} {SCORE_WORDS[gene.scores[direction]]}"
+        for direction in (Direction.LOSS, Direction.GAIN)
+        if gene.scores.get(direction) and gene.scores[direction] in SCORE_WORDS
+    ]
+    return ", ".join(scores)
+
+
+def inheritance_text(modes: set[Inheritance]) -> str:
+    return ", ".join(mode for mode in Inheritance if mode in modes)
+
+
+def diseases_of(gene: Gene, direction: Direction, knowledge: Knowledge | None) -> list[str]:
+    """The one that ClinGen names for this direction comes first. Orphanet's count only where OMIM has none."""
+    if knowledge is None:
+        return []
+    ids = [disease for disease in gene.diseases if disease.startswith("OMIM")] or list(gene.diseases)
+    names: dict[str, str] = {}
+    if curated := knowledge.dosage_diseases[direction].get(gene.symbol):
+        names[curated.casefold()] = curated[0].upper() + curated[1:]
+    for disease in ids:
+        name = knowledge.disease_names.get(disease, disease)
+        modes = inheritance_text(gene.diseases[disease])
+        names[name.casefold()] = f"{name} ({modes})" if modes else name
+    return list(names.values())
+
+
+def knowledge_releases(genome: Genome | None) -> dict[str, str]:
+    """The source and release of each table that the evidence rests on, by its title."""
+    if genome is None:
+        return {}
+    releases = {title: _release(genome.origin_of(table)) for table, title in _TRACK_TITLES.items() if genome.has(table)}
+    if knowledge := genome.knowledge:
+        releases |= {title: knowledge.origin_of(table).release or "?" for table, title in _KNOWLEDGE_TITLES.items()}
+    return releases
+
+
+def _release(origin: TableOrigin) -> str:
+    return f"{origin.provider} {origin.release}".strip()

@@ -1,0 +1,95 @@
+"""The patient's phenotype in HPO terms, and how well each gene fits it."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from cghdesk.genome.knowledge import Knowledge
+from cghdesk.genome.phenotypes import Ontology
+from cghdesk.model.samples import Details
+
+_TERM_ID = re.compile(r"\bHP[:_ ]?\s*(\d{1,7})\b", re.IGNORECASE)
+_BROADER_SHARE = 0.5  # of a term's weight, for a gene that has only the next broader term
+
+
+@dataclass(frozen=True)
+class Term:
+    id: str
+    name: str
+    genes: frozenset[str]  # with this term or a narrower one
+    broader_genes: frozenset[str]  # with the next broader term
+    weight: float  # the information in it: -log of the share of disease genes that have it
+
+
+@dataclass(frozen=True)
+class Phenotype:
+    terms: tuple[Term, ...] = ()
+    unknown: tuple[str, ...] = ()  # what was entered but is no term
+
+    def fit(self, symbol: str) -> float:
+        """The share of the terms' weight that the gene's diseases explain."""
+        explained = sum(term.weight * _share(term, symbol) for term in self.terms)
+        return explained / sum(term.weight for term in self.terms) if explained else 0.0
+
+    def shared_with(self, symbol: str) -> list[str]:
+        """The names of the terms that the gene's diseases have."""
+        return [term.name for term in self.terms if symbol in term.genes]
+
+    @property
+    def text(self) -> str:
+        return "; ".join([*(f"{term.name} ({term.id})" for term in self.terms), *self.unknown])
+
+
+def _share(term: Term, symbol: str) -> float:
+    if symbol in term.genes:
+        return 1
+    return _BROADER_SHARE if symbol in term.broader_genes else 0
+
+
+def phenotype_text(details: Details) -> str:
+    """The terms that were entered as such, and any IDs in the indication."""
+    ids_in_indication = [match[0] for match in _TERM_ID.finditer(details.indication)]
+    return ";".join([details.phenotype, *ids_in_indication])
+
+
+def phenotype_of(details: Details, knowledge: Knowledge | None) -> Phenotype:
+    text = phenotype_text(details)
+    return read_phenotype(text, knowledge) if knowledge and text else Phenotype()
+
+
+@lru_cache(maxsize=64)
+def read_phenotype(text: str, knowledge: Knowledge) -> Phenotype:
+    """IDs, names or synonyms, separated by semicolons, bars, commas or line breaks."""
+    entries = dict(_entries(text, knowledge.ontology))
+    terms = [_term(term, knowledge) for term in dict.fromkeys(entries.values()) if term]
+    return Phenotype(tuple(terms), tuple(entry for entry, term in entries.items() if term is None))
+
+
+def _entries(text: str, ontology: Ontology) -> Iterator[tuple[str, str | None]]:
+    """Each entry with its term. Many names hold a comma, so an entry is split there only if it is no name."""
+    for piece in re.split(r"[;|\n]", text):
+        piece = " ".join(piece.split()).strip(",. ")
+        if numbers := _TERM_ID.findall(piece):
+            ids = [f"HP:{int(number):07}" for number in numbers]
+            yield from ((each, ontology.find(each)) for each in ids)
+            words = re.sub(r"[()\[\]]", ",", _TERM_ID.sub(",", piece))
+            # Other words are mostly the ID's own label, so they count only where they are terms.
+            yield from (entry for entry in _entries(words, ontology) if entry[1])
+        elif "," in piece and not ontology.find(piece):
+            yield from _entries(piece.replace(",", ";"), ontology)
+        elif piece:
+            yield piece, ontology.find(piece)
+
+
+def _term(term: str, knowledge: Knowledge) -> Term:
+    diseases = knowledge.gene_diseases
+    genes = diseases.genes_with(knowledge.ontology.with_descendants(term))
+    return Term(
+        id=term,
+        name=knowledge.ontology.names[term],
+        genes=frozenset(genes),
+        broader_genes=frozenset(diseases.genes_with(knowledge.ontology.parents[term])),
+        weight=math.log((len(diseases.by_gene) + 1) / max(len(genes), 1)),
+    )

@@ -1,0 +1,127 @@
+"""The syndromes of recurrent regions and of aneuploidies. Their names and penetrance are model-labelled."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+
+from cghdesk.genome.build import Genome
+from cghdesk.interpretation.dosage import (
+    ESTABLISHED,
+    MIN_COVERAGE,
+    SOME_EVIDENCE,
+    ClinGenEntry,
+    clingen_regions,
+    covers_most,
+)
+from cghdesk.locations import resource
+from cghdesk.model.calls import Call, Direction
+from cghdesk.model.chromosomes import X, Y, is_autosome, short
+
+_LEAST_PROBED_SHARE = 0.5  # of a region whose ends lie between probes
+_TRISOMIES = {"chr13": "Patau syndrome", "chr18": "Edwards syndrome", "chr21": "Down syndrome"}
+_SOMIES = ("nullisomy", "monosomy", "disomy", "trisomy", "tetrasomy", "pentasomy")
+# By the copies of X and of Y.
+_SEX_SYNDROMES = {
+    (1, 0): "Turner syndrome",
+    (2, 1): "Klinefelter syndrome",
+    (3, 0): "triple X syndrome",
+    (1, 2): "XYY syndrome",
+    (2, 2): "XXYY syndrome",
+    (3, 1): "XXXY syndrome",
+    (4, 1): "XXXXY syndrome",
+    (4, 0): "tetrasomy X",
+}
+
+
+class Penetrance(StrEnum):
+    HIGH = auto()
+    REDUCED = auto()
+    LOW = auto()
+    PARENTAL = auto()
+
+    @property
+    def sentence(self) -> str:
+        return _PENETRANCE_SENTENCES[self]
+
+
+_PENETRANCE_SENTENCES = {
+    Penetrance.HIGH: "Penetrance is high, though the features vary.",
+    Penetrance.REDUCED: "Penetrance is reduced: some carriers are unaffected, and a healthy parent may have it.",
+    Penetrance.LOW: "Penetrance is low: most carriers are unaffected, so it may not explain the referral.",
+    Penetrance.PARENTAL: "The region is imprinted, so the effect depends on the parent of origin.",
+}
+
+
+@dataclass(frozen=True)
+class Syndrome:
+    """A ClinGen region that a call covers."""
+
+    region: ClinGenEntry
+    name: str  # empty where only ClinGen's name for the region is known
+    penetrance: Penetrance | None
+
+    @property
+    def is_reported(self) -> bool:
+        """Whether it is a diagnosis by itself."""
+        return self.region.score == ESTABLISHED and self.penetrance is not Penetrance.LOW
+
+
+@cache
+def _notes() -> dict[tuple[str, str], tuple[str, Penetrance | None]]:
+    """By ClinGen's ID and the direction."""
+    with resource("knowledge", "syndromes.tsv").open(encoding="utf-8", newline="") as file:
+        return {
+            (row["id"], row["direction"]): (
+                row["syndrome"],
+                Penetrance(row["penetrance"]) if row["penetrance"] else None,
+            )
+            for row in csv.DictReader(file, delimiter="\t")
+        }
+
+
+def syndrome_of(region: ClinGenEntry, direction: Direction) -> Syndrome:
+    return Syndrome(region, *_notes().get((region.id, direction), ("", None)))
+
+
+def syndromes_of(call: Call, genome: Genome) -> list[Syndrome]:
+    """The established or named regions that the call covers: diagnoses first, and then the largest."""
+    if call.whole_chromosome or call.to_normal:
+        return []
+    regions = clingen_regions(call, genome, call.direction, 0, *SOME_EVIDENCE)
+    covered = [syndrome_of(region, call.direction) for region in regions if _stands_for(call, region)]
+    known = [syndrome for syndrome in covered if syndrome.name or syndrome.region.score == ESTABLISHED]
+    return sorted(known, key=lambda syndrome: (not syndrome.is_reported, -syndrome.region.size))
+
+
+def _stands_for(call: Call, region: ClinGenEntry) -> bool:
+    """Recurrent breakpoints lie in repeats that have no probes, so the outer limits count too."""
+    is_half_probed = call.changed_bases(region) >= _LEAST_PROBED_SHARE * region.size
+    return covers_most(call, region) or (is_half_probed and call.outer.overlap(region) >= MIN_COVERAGE * region.size)
+
+
+def aneuploidy_of(call: Call, all_calls: Sequence[Call]) -> tuple[str, str]:
+    """The name of a whole chromosome's change, and its syndrome if it has one. X and Y are counted together."""
+    copies = call.copy_number
+    plain = f"{call.direction} of chromosome {short(call.chrom)}"
+    if copies is None or call.normal_copies is None or copies == call.normal_copies:
+        return plain, ""
+    if is_autosome(call.chrom):
+        name = f"{_SOMIES[copies]} {short(call.chrom)}" if copies < len(_SOMIES) else plain
+        return name, _TRISOMIES.get(call.chrom, "") if copies == 3 else ""
+    is_male = call.normal_copies == 1
+    counts = {X: 1 if is_male else 2, Y: 1 if is_male else 0}
+    for other in all_calls:
+        if other.whole_chromosome and other.chrom in counts and other.copy_number is not None:
+            if other.mosaic_fraction is not None and call.mosaic_fraction is None:
+                continue  # it is not in all the cells that this one is in
+            counts[other.chrom] = other.copy_number
+    counts[call.chrom] = copies
+    complement = (counts[X], counts[Y])
+    # Men often lose Y from some blood cells as they age, which an array cannot tell from 45,X/46,XY.
+    is_mosaic_y_loss = call.chrom == Y and copies == 0 and call.mosaic_fraction is not None
+    if complement not in _SEX_SYNDROMES or is_mosaic_y_loss:
+        return plain, ""
+    name = "monosomy X" if complement == (1, 0) else "X" * counts[X] + "Y" * counts[Y]
+    return name, _SEX_SYNDROMES[complement]

@@ -1,0 +1,122 @@
+"""Where a call stands before the analyst has judged it, and the laboratory's rule for that."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from cghdesk.model.calls import Direction
+from cghdesk.model.regions import Region
+
+
+class Group(StrEnum):
+    """In the order in which they are shown."""
+
+    REPORT = auto()
+    REVIEW = auto()
+    ASIDE = auto()  # rejected, or not reported for another reason than being common
+    COMMON = auto()
+
+    @property
+    def label(self) -> str:
+        return _GROUP_LABELS[self]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a sample with nothing else can be normal."""
+        return self in (Group.ASIDE, Group.COMMON)
+
+
+_GROUP_LABELS = {Group.REPORT: "To report", Group.REVIEW: "To review", Group.ASIDE: "Set aside", Group.COMMON: "Common"}
+
+
+class Ground(StrEnum):
+    """The kind of reason for a call's priority."""
+
+    ANEUPLOIDY = auto()
+    SYNDROME = auto()
+    DOSAGE_GENE = auto()
+    NO_COPY = auto()
+    OWN_REGION = auto()
+    LARGE = auto()
+    WITHIN_REPORTED = auto()
+    UNSORTED = auto()  # in a tumour or a single cell, or with no tables to go by
+    LOW_PENETRANCE = auto()
+    NEAR_DOSAGE = auto()
+    DISEASE_GENE = auto()
+    COMMON_BUT_KEPT = auto()
+    RARE = auto()
+    SMALL = auto()
+    PART_OF_ANOTHER = auto()
+    COMMON = auto()
+    OWN_HARMLESS = auto()
+
+
+# The priority runs from 1, which is looked at first, to 5.
+_STANDINGS = {
+    Ground.ANEUPLOIDY: (1, Group.REPORT),
+    Ground.SYNDROME: (1, Group.REPORT),
+    Ground.DOSAGE_GENE: (1, Group.REPORT),
+    Ground.NO_COPY: (1, Group.REPORT),
+    Ground.OWN_REGION: (2, Group.REPORT),
+    Ground.LARGE: (2, Group.REPORT),
+    Ground.WITHIN_REPORTED: (2, Group.REPORT),
+    Ground.UNSORTED: (2, Group.REPORT),
+    Ground.LOW_PENETRANCE: (3, Group.REVIEW),
+    Ground.NEAR_DOSAGE: (3, Group.REVIEW),
+    Ground.DISEASE_GENE: (3, Group.REVIEW),
+    Ground.COMMON_BUT_KEPT: (4, Group.REVIEW),
+    Ground.RARE: (4, Group.REVIEW),
+    Ground.SMALL: (5, Group.ASIDE),
+    Ground.PART_OF_ANOTHER: (5, Group.ASIDE),
+    Ground.COMMON: (5, Group.COMMON),
+    Ground.OWN_HARMLESS: (5, Group.COMMON),
+}
+
+
+@dataclass(frozen=True)
+class Triage:
+    """It is stored with the call, so that a verdict is the same on every computer that opens the project."""
+
+    ground: Ground
+    reason: str  # for people
+    name: str = ""  # 22q11.21 deletion (DiGeorge syndrome)
+    fit: float = 0.0  # of its best gene with the patient's phenotype, from 0 to 1
+
+    @property
+    def priority(self) -> int:
+        return _STANDINGS[self.ground][0]
+
+    @property
+    def group(self) -> Group:
+        return _STANDINGS[self.ground][1]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnRegion(Region):
+    """A place on which the laboratory has a policy."""
+
+    build: str
+    name: str = ""
+    direction: Direction | None = None  # None for both
+
+
+@dataclass(frozen=True, kw_only=True)
+class TriageRule:
+    """Sizes are in bases. The fields' names are stored in the user folder."""
+
+    fold_common: bool = True
+    common_frequency: float = 0.01
+    largest_common: int = 2_000_000
+    # Larger changes are rare in healthy people, and are reported whatever genes they hold.
+    large_loss: int = 1_000_000
+    large_gain: int = 2_000_000
+    # Smaller changes with no disease gene are set aside. By default none is.
+    small_loss: int = 0
+    small_gain: int = 0
+    reported_regions: tuple[OwnRegion, ...] = ()
+    harmless_regions: tuple[OwnRegion, ...] = ()
+
+    def large(self, direction: Direction) -> int:
+        return self.large_gain if direction is Direction.GAIN else self.large_loss
+
+    def small(self, direction: Direction) -> int:
+        return self.small_gain if direction is Direction.GAIN else self.small_loss

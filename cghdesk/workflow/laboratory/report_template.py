@@ -1,0 +1,18 @@
+"""The laboratory's report template."""
+
+from cghdesk.model.errors import SettingsError
+from cghdesk.model.report_template import ReportTemplate
+from cghdesk.workflow.laboratory.own_files import read_own, save_own
+
+_FILE = "report-template.json"
+
+
+def current_template() -> ReportTemplate:
+    return read_own(_FILE, ReportTemplate, "Report Template")
+
+
+def save_template(template: ReportTemplate) -> None:
+    """Reports that are already signed stay as they are."""
+    if not (template.title.strip() and template.normal_result.strip()):
+        raise SettingsError("A report needs a title, and words for a normal result.")
+    save_own(_FILE, template)

@@ -1,0 +1,266 @@
+"""A report's appendix: the evidence, the other calls, QC, the method, the knowledge used, and the limits."""
+
+from collections.abc import Sequence
+
+from cghdesk.genome.build import ASSEMBLIES
+from cghdesk.interpretation.acmg import applied_codes_text, points_text, score_text, worksheet
+from cghdesk.interpretation.evidence import knowledge_releases
+from cghdesk.interpretation.import_account import signal_text
+from cghdesk.interpretation.patterns import PatternKind
+from cghdesk.interpretation.quality import (
+    BLIND_SPOTS,
+    detection_limit_text,
+    number_text,
+    platform,
+    probes_used,
+    response_text,
+    sexes,
+)
+from cghdesk.model.calls import Call, Direction, Reason
+from cghdesk.model.coverage import regions_without_data, sex_chromosomes_assessed
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.regions import size_text
+from cghdesk.model.reports import (
+    Facts,
+    GenomeFigures,
+    Heading,
+    NewPage,
+    Paragraph,
+    Part,
+    ReportTable,
+    Style,
+    TableCell,
+    Tone,
+)
+from cghdesk.model.results import Summary
+from cghdesk.model.review import Finding, FindingState, Origin, is_scored_by_acmg
+from cghdesk.model.samples import Sample
+from cghdesk.model.verdict import Verdict
+from cghdesk.model.words import counted
+from cghdesk.workflow import startup
+from cghdesk.workflow.reporting.material import Material, facts, time_text
+
+_MOST_NAMED_GENES = 80
+_MOST_NAMED_SYNDROMES = 12
+_MOST_NAMED_GAPS = 30
+_NOTICEABLE_LEVEL = 0.05  # a normal level further than this from zero is stated
+_QC_TONES = {QcStatus.PASS: Tone.PASS, QcStatus.REVIEW: Tone.REVIEW, QcStatus.FAIL: Tone.FAIL}
+_DIRECTION_TONES = {Direction.GAIN: Tone.GAIN, Direction.LOSS: Tone.LOSS}
+_CALL_COLUMN_WIDTHS = {
+    "Type": 62,
+    "Bands": 88,
+    "Position": 160,
+    "Size": 50,
+    "Probes": 44,
+    "log2": 38,
+    "Copies": 56,
+    "Status": 180,
+}
+
+
+def appendix(material: Material) -> list[Part]:
+    """A sample with no result has nothing to add, unless it has earlier versions."""
+    sample = material.sample
+    summary = sample.summary
+    parts = _versions(sample)
+    if summary:
+        overview: list[Part] = [] if material.is_summarized else [Heading("Genome"), GenomeFigures()]
+        parts += [
+            *_details_of_findings(material),
+            *_tables_of_calls(material),
+            *overview,
+            *_quality(sample, summary),
+            *_method(sample, summary),
+            *_knowledge(material),
+            *_limits(summary, material.template.validation),
+        ]
+    return [NewPage("Appendix"), *parts] if parts else []
+
+
+def _versions(sample: Sample) -> list[Part]:
+    rows = {}
+    for number, version in enumerate(sample.earlier_versions, 1):
+        signature = f"Signed off by {version.analyst} on {time_text(version.time)}"
+        rows[f"Version {number}"] = f"{signature}: {version.outcome}. Reopened: {version.reason}"
+    return [Heading("Earlier versions of this report"), facts(rows, small=True)] if rows else []
+
+
+def _details_of_findings(material: Material) -> list[Part]:
+    parts: list[Part] = []
+    for finding in material.plotted if material.sample.verdict is Verdict.ABNORMAL else ():
+        parts += [Heading(f"Evidence: {finding.name}"), _call_facts(material, finding)]
+    return parts
+
+
+def _call_facts(material: Material, finding: Finding) -> Facts:
+    call = finding.call
+    annotation = material.case.annotation_of(finding)
+    evidence = material.evidence(finding)
+    genes = annotation.genes
+    syndromes = "; ".join(annotation.syndromes[:_MOST_NAMED_SYNDROMES])
+    if len(annotation.syndromes) > _MOST_NAMED_SYNDROMES:
+        syndromes += " …"
+    signed_frequency = f"{annotation.population_frequency:.1%}" if annotation.population_frequency else ""
+    rows = {
+        "ISCN": annotation.iscn,
+        "Outer limits": f"{call.outer.locus} ({size_text(call.outer.size)})",
+        "Measured": _measurement(finding),
+        "Syndromes": syndromes,
+        "Genes": ", ".join(genes) if len(genes) <= _MOST_NAMED_GENES else f"{len(genes):,} coding genes",
+        "Carrier status": " ".join(each.explanation for each in evidence.patterns if each.kind is PatternKind.CARRIER),
+        "Population frequency": evidence.frequency or signed_frequency,
+        "Score": _score(material, finding),
+    }
+    return facts(rows, small=True)
+
+
+def _measurement(finding: Finding) -> str:
+    call = finding.call
+    level = f"log2 {call.log2:+.2f}"
+    if abs(call.expected_log2) > _NOTICEABLE_LEVEL:
+        level += f" where {call.expected_log2:+.2f} is expected"
+    parts = [counted(call.probes, "probe"), level]
+    if call.p_snr is not None:
+        parts.append(f"p-SNR {call.p_snr:.1f}")
+    parts.append(f"{call.confidence} confidence")
+    if call.reason not in (None, Reason.THRESHOLD):
+        parts.append(call.reason.label)
+    if finding.origin is not Origin.COMPUTED:
+        parts.append(f"{finding.origin} by the analyst")
+    return ", ".join(parts)
+
+
+def _score(material: Material, finding: Finding) -> str:
+    assessment = finding.assessment
+    if not is_scored_by_acmg(material.sample.kind) or finding.call.whole_chromosome:
+        return ""
+    if material.with_knowledge:
+        sheet = worksheet(finding.call, material.genome, assessment)
+        return f"{score_text(sheet).removesuffix('.')}. Codes: {applied_codes_text(sheet, assessment.evidence)}."
+    if not (assessment.evidence or assessment.confirmed):
+        return ""
+    state = "confirmed" if assessment.confirmed else "provisional"
+    codes = ", ".join(f"{code} {points_text(points)}" for code, points in assessment.evidence.items())
+    own_codes = f" The analyst's own codes: {codes}." if codes else ""
+    return f"ACMG/ClinGen worksheet {state}; its total was not stored at sign-off.{own_codes}"
+
+
+def _tables_of_calls(material: Material) -> list[Part]:
+    findings = material.sample.findings
+    if material.sample.verdict is Verdict.NO_RESULT:
+        return _table("Unreliable calls", [finding for finding in findings if finding.is_called], material)
+    parts = []
+    if material.is_summarized:
+        parts += _table("Reportable calls", [finding for finding in findings if finding.reportable], material)
+    parts += _table("For review", [finding for finding in findings if finding.is_open], material)
+    others = [finding for finding in findings if finding.is_called and finding.group.is_settled]
+    if material.template.lists_other_calls:
+        parts += _table("Other calls, not reported", others, material)
+    if rejected := sum(finding.state is FindingState.REJECTED for finding in findings):
+        parts.append(Paragraph(f"The analyst rejected {counted(rejected, 'computed call')}.", Style.SMALL, Tone.FAINT))
+    return parts
+
+
+def _table(title: str, findings: Sequence[Finding], material: Material) -> list[Part]:
+    rows = tuple(_call_row(finding, material.case.annotation_of(finding).bands) for finding in findings)
+    table = ReportTable(tuple(_CALL_COLUMN_WIDTHS), tuple(_CALL_COLUMN_WIDTHS.values()), rows)
+    return [Heading(f"{title} ({len(rows):,})"), table] if rows else []
+
+
+def _call_row(finding: Finding, bands: str) -> tuple[TableCell, ...]:
+    call = finding.call
+    return (
+        TableCell(call.label, _DIRECTION_TONES[call.direction], bold=True),
+        TableCell(bands),
+        TableCell(call.locus),
+        TableCell(size_text(call.size)),
+        TableCell(f"{call.probes:,}"),
+        TableCell(f"{call.log2:+.2f}"),
+        TableCell(_copies_text(call)),
+        TableCell(_status_text(finding)),
+    )
+
+
+def _status_text(finding: Finding) -> str:
+    """Its class, or else why it is not reported."""
+    classification = finding.assessment.classification.capitalize()
+    if finding.falls_short:
+        return "Possible, not called"
+    if classification or finding.reportable:
+        return classification
+    triage = finding.triage
+    return triage.reason if triage and triage.group is finding.group else "Set aside by the analyst"
+
+
+def _copies_text(call: Call) -> str:
+    copies = "?" if call.copy_number is None else str(call.copy_number)
+    return copies if call.mosaic_fraction is None else f"{copies} in ~{call.mosaic_fraction:.0%}"
+
+
+def _quality(sample: Sample, summary: Summary) -> list[Part]:
+    source = sample.source
+    rows = []
+    for metric in summary.metrics:
+        scanners_value = source.scanner_metrics.get(metric.name)
+        row = (
+            TableCell(metric.label),
+            TableCell(number_text(metric.value)),
+            TableCell("" if scanners_value is None else number_text(scanners_value)),
+            TableCell(metric.limit_text),
+            TableCell(metric.qc.value if metric.limit else "", _QC_TONES[metric.qc], bold=True),
+        )
+        rows.append(row)
+    titles = ("Metric", "Value", "Scanner" if source.scanner_metrics else "", "Limits", "Verdict")
+    stated_sexes = (sample.settings.get("sample.sex"), sample.settings.get("sample.reference_sex"))
+    notes = [
+        ("Scanner's verdict", source.scanner_verdict),
+        ("Signal", signal_text(source)),
+        ("Probes", probes_used(summary, source)),
+        ("Response", response_text(summary)),
+        ("Sex", f"{sexes(summary, stated_sexes)} {summary.pairing.evidence}"),
+        *((flag.title, flag.detail) for flag in summary.flags),
+    ]
+    return [
+        Heading(f"Quality control: {summary.qc}"),
+        ReportTable(titles, widths=(3, 1.2, 1.2, 4, 1), rows=tuple(rows)),
+        facts(notes, small=True),
+    ]
+
+
+def _method(sample: Sample, summary: Summary) -> list[Part]:
+    array = f"{platform(sample.source)}; {summary.probes:,} probes"
+    if summary.sensitivity:
+        array += f", usually {size_text(summary.sensitivity.probe_spacing)} apart"
+    build = sample.genome or "not known"
+    if summary.genome:
+        build = f"{ASSEMBLIES.get(summary.genome, summary.genome)} ({summary.genome})"
+    rows = [
+        ("Array", array),
+        ("Genome build", build),
+        ("File", sample.source.file),
+        *startup.methods.method_in_words(sample.settings),
+        ("Common profile", f"{summary.panel_size} arrays, panel {summary.panel}" if summary.panel else ""),
+        ("Versions", ", ".join(f"{name} {version}" for name, version in summary.versions.items())),
+        ("File's SHA-256", sample.source.checksum),
+    ]
+    return [Heading("Method"), facts(rows, small=True)]
+
+
+def _knowledge(material: Material) -> list[Part]:
+    releases = knowledge_releases(material.genome) if material.with_knowledge else {}
+    return [Heading("Knowledge used"), facts(releases, small=True)] if releases else []
+
+
+def _limits(summary: Summary, validation: str) -> list[Part]:
+    gaps = [region.locus for region in regions_without_data(summary)]
+    no_data = ", ".join(gaps[:_MOST_NAMED_GAPS])
+    if len(gaps) > _MOST_NAMED_GAPS:
+        no_data += f" and {len(gaps) - _MOST_NAMED_GAPS} more"
+    rows = {
+        "Scope": f"{BLIND_SPOTS} Nor does it see sequence variants, or changes between its probes.",
+        "This sample can show": detection_limit_text(summary),
+        "Sex chromosomes": "" if sex_chromosomes_assessed(summary) else "The sex chromosomes were not assessed.",
+        "No data": no_data,
+        "Validation": validation,
+    }
+    return [Heading("Limits of the test"), facts(rows, small=True)]
