@@ -82,9 +82,13 @@ class GeneDiseases:
         for symbol, disease, term in zip(modes.gene_symbol, modes.disease_id, modes.hpo_id, strict=True):
             self.by_gene[symbol][disease].add(_INHERITANCE_TERMS[term])
 
-    def genes_with(self, terms: Collection[str]) -> set[str]:
-        """The genes of the diseases that have any of these terms."""
-        return set(self._rows.gene_symbol[self._rows.hpo_id.isin(terms)].unique())
+    @property
+    def disease_count(self) -> int:
+        return len(self._rows.disease_id.cat.categories)
+
+    def diseases_with(self, terms: Collection[str]) -> set[str]:
+        """Those that have any of these terms."""
+        return set(self._rows.disease_id[self._rows.hpo_id.isin(terms)].unique())
 
 
 class Ontology:

@@ -21,9 +21,9 @@ _TITLE_BAR_HEIGHT = 30
 _ROOMY_HEIGHT = 1000  # a window this tall holds the four views and a tab of plots at once
 
 # In heights of a line of text.
-_SAMPLES_WIDTH = 14
+_SAMPLES_WIDTH = 16
 _METHOD_WIDTH = 19
-_EVIDENCE_WIDTH = 26
+_EVIDENCE_WIDTH = 28
 
 # As shares of the window's height.
 _TABLE_SHARE = 0.25

@@ -97,14 +97,14 @@ def is_ticked(line: WorksheetLine, evidence: Mapping[str, int]) -> bool:
     """Whether a code applies to the call. The line must be from the worksheet of this evidence."""
     if line.by_analyst:
         # A score of 0 declines a code, unless 0 is what the code is usually worth.
-        return evidence[line.code] != 0 or line.default == 0
+        return evidence[line.code] != 0 or not (line.proposed or line.default)
     return line.proposed is not None and not line.displaced
 
 
 def evidence_after_tick(
     line: WorksheetLine, evidence: Mapping[str, int], ticked: bool, direction: Direction
 ) -> dict[str, int]:
-    """Ticking a code awards its default points and unticks those that it excludes. Unticking takes the score away.
+    """Ticking a code awards its usual points and unticks those that it excludes. Unticking takes the score away.
 
     Proposed points would then come back, so a proposal is declined by scoring it 0.
     """
@@ -112,7 +112,7 @@ def evidence_after_tick(
     if ticked:
         excluded = {code for group in _EXCLUSIVE_GROUPS[direction] if line.code in group for code in group}
         new_evidence = {code: points for code, points in new_evidence.items() if code not in excluded}
-        new_evidence[line.code] = line.default
+        new_evidence[line.code] = line.default if line.proposed is None else line.proposed
     elif line.proposed:
         new_evidence[line.code] = 0
     return new_evidence
@@ -170,9 +170,10 @@ def _line(code: Code, proposals: Sequence[Proposal], assessment: Assessment, is_
     has_proposed_points = Certainty.DECIDED in certainties or Certainty.CHECK in certainties
     asks_analyst = bool(proposals) and Certainty.DECIDED not in certainties
 
+    proposed = max((proposal.points for proposal in proposals if proposal.points), default=code.default)
     score = assessment.evidence.get(code.code)
     if score is None:
-        awarded = code.default if has_proposed_points and not is_displaced else 0
+        awarded = proposed if has_proposed_points and not is_displaced else 0
     elif score == 0:
         awarded = 0  # withdrawn, even where the code's range starts above 0
     else:
@@ -180,7 +181,7 @@ def _line(code: Code, proposals: Sequence[Proposal], assessment: Assessment, is_
     is_answered = score is not None or is_displaced or assessment.confirmed
     return WorksheetLine(
         **vars(code),
-        proposed=code.default if has_proposed_points else None,
+        proposed=proposed if has_proposed_points else None,
         reason=" ".join(proposal.reason for proposal in proposals),
         question=asks_analyst and not is_answered,
         awarded=awarded,

@@ -29,6 +29,7 @@ from cghdesk.model.review import INHERITANCE
 COMMON_FREQUENCY = 0.01  # the standard's limit for a common variant
 MIN_BENIGN_SHARE = 0.5  # a gain far larger than a benign one learns nothing from it, even in a gene desert
 MAX_NAMES_IN_REASON = 4
+_PVS1_POINTS = 90
 
 # From the closest match with a benign region to the loosest.
 _BENIGN_CODES = ("2C", "2D", "2F", "2E", "2G")
@@ -48,6 +49,7 @@ class Proposal:
     code: str
     reason: str
     certainty: Certainty = Certainty.DECIDED
+    points: int | None = None  # in place of the code's default
 
 
 def propose_from_genome(call: Call, genome: Genome) -> list[Proposal]:
@@ -151,6 +153,9 @@ def _loss_of_exons(call: Call, transcript: Transcript) -> Proposal:
     takes_coding_sequence = transcript.has_coding_sequence_in(call)
     if takes_five_prime_end:
         return Proposal("2C-1" if takes_coding_sequence else "2C-2", reason, Certainty.CHECK)
+    if not takes_three_prime_end and _leads_to_decay(call, transcript):
+        reason += " That shifts the frame, and decay is expected: PVS1. Are these exons in the transcripts that matter?"
+        return Proposal("2E", reason, Certainty.CHECK, points=_PVS1_POINTS)
     if not takes_three_prime_end:
         return Proposal("2E", f"{reason} Score it by the strength of PVS1.", Certainty.OPEN)
     if not takes_coding_sequence:
@@ -158,6 +163,14 @@ def _loss_of_exons(call: Call, transcript: Transcript) -> Proposal:
     if len(lost_exons) == 1:
         return Proposal("2D-3", f"{reason} If pathogenic variants are known there, use 2D-2.", Certainty.CHECK)
     return Proposal("2D-4", reason, Certainty.CHECK)
+
+
+def _leads_to_decay(call: Call, transcript: Transcript) -> bool:
+    """Whether a loss surely shifts the frame early. A stop in the last two exons may escape nonsense-mediated decay."""
+    lost = transcript.exons_in(call)
+    coding = transcript.coding_exons
+    is_early = coding[0] < lost[0] and lost[-1] < coding[-1] - 2
+    return is_early and transcript.shifts_frame(lost) and transcript.exons_in(call.outer) == lost
 
 
 def _predicted_hi_genes(call: Call, genome: Genome) -> Iterator[Proposal]:

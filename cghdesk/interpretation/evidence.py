@@ -8,7 +8,7 @@ from cghdesk.genome.knowledge import Knowledge
 from cghdesk.genome.origins import TableOrigin
 from cghdesk.genome.phenotypes import Inheritance
 from cghdesk.interpretation.annotation import is_common_by_clingen, is_x_linked
-from cghdesk.interpretation.dosage import ESTABLISHED, SCORE_WORDS, clingen_regions
+from cghdesk.interpretation.dosage import BENIGN, ESTABLISHED, SCORE_WORDS, SOME_EVIDENCE, clingen_regions
 from cghdesk.interpretation.genes import Gene, Importance, gene_index
 from cghdesk.interpretation.patterns import Pattern, carrier_status
 from cghdesk.interpretation.phenotype import Phenotype
@@ -17,10 +17,12 @@ from cghdesk.model.calls import Call, Direction
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.review import Annotation
 
+_SENSITIVITIES = {Direction.LOSS: "haploinsufficiency", Direction.GAIN: "triplosensitivity"}
+_COUNTS_ONLY = "An array counts copies, and does not show how they are arranged. A karyotype can."
 _KNOWLEDGE_TITLES = {"mane": "MANE", "constraint": "gnomAD constraint", "hpo_terms": "Human Phenotype Ontology"}
 _TRACK_TITLES = {
-    "clingen_genes": "ClinGen dosage genes",
-    "clingen_regions": "ClinGen dosage regions",
+    "clingen_genes": "Dosage genes",
+    "clingen_regions": "Dosage regions",
     "common_cnvs": "Common variants",
     "genes": "Genes",
 }
@@ -53,8 +55,10 @@ def evidence_of(
 ) -> Evidence:
     """An aneuploidy is named, so it gets no genes or regions. A tumour's call gets no constitutional syndrome."""
     patterns = [pattern for pattern in rearrangements if call in pattern.calls]
-    if genome is None or call.whole_chromosome:
-        return Evidence(patterns=patterns)
+    if call.whole_chromosome:
+        return Evidence(patterns=patterns, cautions=[_COUNTS_ONLY] if kind is SampleKind.CONSTITUTIONAL else [])
+    if genome is None:
+        return Evidence()
     genes = ranked_genes([*annotation.genes, *annotation.dosage_genes], call.direction, genome, phenotype)
     frequency = _frequency_text(call, annotation, genome)
     if kind is SampleKind.TUMOUR or call.to_normal:
@@ -90,10 +94,9 @@ def ranked_genes(
     symbols: Sequence[str], direction: Direction, genome: Genome, phenotype: Phenotype
 ) -> list[GeneEvidence]:
     """By importance, to which a perfect fit with the phenotype adds as much as from none to a key gene."""
-    index = gene_index(genome)
     genes = [
-        GeneEvidence(gene=index.gene(symbol), fit=phenotype.fit(symbol), shared_terms=phenotype.shared_with(symbol))
-        for symbol in dict.fromkeys(symbols)
+        GeneEvidence(gene=gene, fit=phenotype.fit(gene.diseases), shared_terms=phenotype.shared_with(gene.diseases))
+        for gene in map(gene_index(genome).gene, dict.fromkeys(symbols))
     ]
 
     def rank(evidence: GeneEvidence) -> tuple[float, float]:
@@ -115,13 +118,13 @@ def _frequency_text(call: Call, annotation: Annotation, genome: Genome) -> str:
 
 
 def dosage_text(gene: Gene) -> str:
-    """ClinGen's scores other than 0: loss established, gain little evidence."""
-    scores = [
-        f"{direction} {SCORE_WORDS[gene.scores[direction]]}"
-        for direction in (Direction.LOSS, Direction.GAIN)
-        if gene.scores.get(direction) and gene.scores[direction] in SCORE_WORDS
-    ]
-    return ", ".join(scores)
+    """ClinGen's scores other than 0: haploinsufficiency (established), triplosensitivity (little evidence)."""
+    phrases = []
+    for direction, sensitivity in _SENSITIVITIES.items():
+        score = gene.scores.get(direction)
+        if score in (*SOME_EVIDENCE, BENIGN):
+            phrases.append(f"{sensitivity} ({SCORE_WORDS[score]})")
+    return ", ".join(phrases)
 
 
 def inheritance_text(modes: set[Inheritance]) -> str:
@@ -140,7 +143,8 @@ def diseases_of(gene: Gene, direction: Direction, knowledge: Knowledge | None) -
         name = knowledge.disease_names.get(disease, disease)
         modes = inheritance_text(gene.diseases[disease])
         names[name.casefold()] = f"{name} ({modes})" if modes else name
-    return list(names.values())
+    regional = [f"The region of {knowledge.disease_names.get(each, each)}" for each in gene.regional_diseases]
+    return list(names.values()) or sorted(regional)[:1]
 
 
 def knowledge_releases(genome: Genome | None) -> dict[str, str]:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
@@ -19,7 +20,9 @@ from cghdesk.model.calls import Direction
 # gnomAD's limits for a gene that does not tolerate loss.
 MIN_PLI = 0.9
 MAX_LOEUF = 0.35
-_RECESSIVE_MODES = {Inheritance.RECESSIVE, Inheritance.X_RECESSIVE}
+# HPO links a contiguous-gene syndrome with each gene of its region. It is known by having so many genes so close.
+_LEAST_REGIONAL_GENES = 4
+_LARGEST_REGION = 6_000_000
 
 
 class Importance(IntEnum):
@@ -39,6 +42,7 @@ class Gene:
     key_directions: frozenset[Direction]  # in which it is the key gene of an established region
     constraint: Constraint | None
     diseases: Mapping[str, set[Inheritance]]  # by ID
+    regional_diseases: Collection[str]  # contiguous-gene syndromes that it merely lies in
 
     @property
     def inheritance(self) -> set[Inheritance]:
@@ -52,15 +56,14 @@ class Gene:
 
     @property
     def causes_disease(self) -> bool:
-        return bool(self.diseases) or self.is_curated
-
-    @property
-    def is_recessive(self) -> bool:
-        return bool(self.inheritance & _RECESSIVE_MODES)
+        return bool(self.diseases or self.regional_diseases) or self.is_curated
 
     @property
     def is_constrained(self) -> bool:
         return self.constraint is not None and self.constraint.pli >= MIN_PLI and self.constraint.loeuf < MAX_LOEUF
+
+    def is_dosage_sensitive(self, direction: Direction) -> bool:
+        return direction in self.key_directions or self.scores.get(direction) in (EMERGING, ESTABLISHED)
 
     def importance(self, directions: Iterable[Direction] = Direction) -> Importance:
         """For a change in any of these directions."""
@@ -88,13 +91,34 @@ class GeneIndex:
         self._constraint = _own_constraint(genome.track("genes")) | (knowledge.constraint if knowledge else {})
 
     def gene(self, symbol: str) -> Gene:
+        scores = self._scores.get(symbol, {})
+        key_directions = frozenset(direction for direction in Direction if symbol in self._key_genes[direction])
+        linked = self._diseases_by_gene.get(symbol, {})
+        is_implicated = key_directions or any(score in (*SOME_EVIDENCE, RECESSIVE) for score in scores.values())
+        regional = set() if is_implicated else self._regional_diseases.intersection(linked)
         return Gene(
             symbol=symbol,
-            scores=self._scores.get(symbol, {}),
-            key_directions=frozenset(direction for direction in Direction if symbol in self._key_genes[direction]),
+            scores=scores,
+            key_directions=key_directions,
             constraint=self._constraint.get(symbol),
-            diseases=self._knowledge.gene_diseases.by_gene.get(symbol, {}) if self._knowledge else {},
+            diseases={disease: modes for disease, modes in linked.items() if disease not in regional},
+            regional_diseases=regional,
         )
+
+    @property
+    def _diseases_by_gene(self) -> dict[str, dict[str, set[Inheritance]]]:
+        return self._knowledge.gene_diseases.by_gene if self._knowledge else {}
+
+    @cached_property
+    def _regional_diseases(self) -> set[str]:
+        genes = self._genome.track("genes")
+        if genes is None:
+            return set()
+        places: dict[str, list[tuple[str, int]]] = defaultdict(list)
+        for symbol, chrom, start in zip(genes["symbol"], genes["chrom"], genes["start"].tolist(), strict=True):
+            for disease in self._diseases_by_gene.get(symbol, ()):
+                places[disease].append((chrom, start))
+        return {disease for disease, own in places.items() if _lie_together(own)}
 
     @cached_property
     def track(self) -> Track | None:
@@ -111,6 +135,13 @@ def gene_index(genome: Genome) -> GeneIndex:
 
 
 _gene_index = lru_cache(maxsize=4)(GeneIndex)
+
+
+def _lie_together(places: list[tuple[str, int]]) -> bool:
+    """`places` are genes' chromosomes and starts, in genome order. Some may be modifiers elsewhere."""
+    middle_chrom, middle = places[len(places) // 2]
+    near = sum(chrom == middle_chrom and abs(start - middle) <= _LARGEST_REGION for chrom, start in places)
+    return near >= _LEAST_REGIONAL_GENES and 2 * near > len(places)
 
 
 def _dosage_scores(track: Track | None) -> dict[str, dict[Direction, int]]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,16 +11,16 @@ from cghdesk.genome.phenotypes import Ontology
 from cghdesk.model.samples import Details
 
 _TERM_ID = re.compile(r"\bHP[:_ ]?\s*(\d{1,7})\b", re.IGNORECASE)
-_BROADER_SHARE = 0.5  # of a term's weight, for a gene that has only the next broader term
+_BROADER_SHARE = 0.5  # of a term's weight, for a disease that has only the next broader term
 
 
 @dataclass(frozen=True)
 class Term:
     id: str
     name: str
-    genes: frozenset[str]  # with this term or a narrower one
-    broader_genes: frozenset[str]  # with the next broader term
-    weight: float  # the information in it: -log of the share of disease genes that have it
+    diseases: frozenset[str]  # with this term or a narrower one
+    broader_diseases: frozenset[str]  # with the next broader term
+    weight: float  # the information in it: -log of the share of diseases that have it
 
 
 @dataclass(frozen=True)
@@ -28,24 +28,24 @@ class Phenotype:
     terms: tuple[Term, ...] = ()
     unknown: tuple[str, ...] = ()  # what was entered but is no term
 
-    def fit(self, symbol: str) -> float:
-        """The share of the terms' weight that the gene's diseases explain."""
-        explained = sum(term.weight * _share(term, symbol) for term in self.terms)
+    def fit(self, diseases: Collection[str]) -> float:
+        """The share of the terms' weight that some diseases, such as those of one gene, explain between them."""
+        explained = sum(term.weight * _share(term, diseases) for term in self.terms)
         return explained / sum(term.weight for term in self.terms) if explained else 0.0
 
-    def shared_with(self, symbol: str) -> list[str]:
-        """The names of the terms that the gene's diseases have."""
-        return [term.name for term in self.terms if symbol in term.genes]
+    def shared_with(self, diseases: Collection[str]) -> list[str]:
+        """The names of the terms that the diseases have."""
+        return [term.name for term in self.terms if term.diseases.intersection(diseases)]
 
     @property
     def text(self) -> str:
         return "; ".join([*(f"{term.name} ({term.id})" for term in self.terms), *self.unknown])
 
 
-def _share(term: Term, symbol: str) -> float:
-    if symbol in term.genes:
+def _share(term: Term, diseases: Collection[str]) -> float:
+    if term.diseases.intersection(diseases):
         return 1
-    return _BROADER_SHARE if symbol in term.broader_genes else 0
+    return _BROADER_SHARE if term.broader_diseases.intersection(diseases) else 0
 
 
 def phenotype_text(details: Details) -> str:
@@ -84,12 +84,12 @@ def _entries(text: str, ontology: Ontology) -> Iterator[tuple[str, str | None]]:
 
 
 def _term(term: str, knowledge: Knowledge) -> Term:
-    diseases = knowledge.gene_diseases
-    genes = diseases.genes_with(knowledge.ontology.with_descendants(term))
+    table = knowledge.gene_diseases
+    diseases = table.diseases_with(knowledge.ontology.with_descendants(term))
     return Term(
         id=term,
         name=knowledge.ontology.names[term],
-        genes=frozenset(genes),
-        broader_genes=frozenset(diseases.genes_with(knowledge.ontology.parents[term])),
-        weight=math.log((len(diseases.by_gene) + 1) / max(len(genes), 1)),
+        diseases=frozenset(diseases),
+        broader_diseases=frozenset(table.diseases_with(knowledge.ontology.parents[term])),
+        weight=math.log((table.disease_count + 1) / max(len(diseases), 1)),
     )

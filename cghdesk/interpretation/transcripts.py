@@ -28,6 +28,14 @@ class Transcript:
         end = min(region.end, self.coding_span.end)
         return any(exon.overlap(Region(region.chrom, start, end)) for exon in self.exons)
 
+    @property
+    def coding_exons(self) -> list[int]:
+        return self.exons_in(self.coding_span)
+
+    def shifts_frame(self, numbers: list[int]) -> bool:
+        """Whether losing or doubling these whole exons shifts the frame. They must lie within the coding sequence."""
+        return sum(self.exons[number - 1].size for number in numbers) % 3 != 0
+
     def five_prime_end_in(self, region: Region) -> bool:
         """For a region that overlaps the transcript."""
         return self._right_end_in(region) if self.is_reverse else self._left_end_in(region)
@@ -105,7 +113,7 @@ def _place_between_exons(call: Call, transcript: Transcript) -> str:
 
 def _effect(call: Call, transcript: Transcript, taken: list[int]) -> str:
     """The reading frame is that of whole exons, and means something only between the start and stop codons."""
-    coding = [number for number, exon in enumerate(transcript.exons, 1) if exon.overlap(transcript.coding_span)]
+    coding = transcript.coding_exons
     if not set(coding) & set(taken):
         return "not coding"
     if coding[0] in taken and coding[-1] in taken:
@@ -114,6 +122,5 @@ def _effect(call: Call, transcript: Transcript, taken: list[int]) -> str:
         return "with the start codon"
     if coding[-1] in taken:
         return "with the stop codon"
-    bases = sum(transcript.exons[number - 1].size for number in taken)
-    frame = "out of frame" if bases % 3 else "in frame"
+    frame = "out of frame" if transcript.shifts_frame(taken) else "in frame"
     return f"{frame} if in tandem" if call.direction is Direction.GAIN else frame

@@ -71,7 +71,7 @@ def _triage(
         return replace(somatic, name=plain_name(call, genome))
     triage = _significant(facts) or _in_own_region(facts) or _folded(facts) or _large(facts)
     triage = triage or (_NOT_COMMON if kind is SampleKind.SINGLE_CELL else _doubtful(facts))
-    fit = max((phenotype.fit(gene.symbol) for gene in facts.genes), default=0.0)
+    fit = max((phenotype.fit([*gene.diseases, *gene.regional_diseases]) for gene in facts.genes), default=0.0)
     return replace(triage, name=facts.name, fit=round(fit, 3))
 
 

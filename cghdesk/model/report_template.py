@@ -25,8 +25,7 @@ class ReportTemplate:
         "If a genetic condition is still suspected, consider sequencing or a clinical genetics review."
     )
     advice_if_abnormal: str = (
-        "Genetic counselling is recommended. Testing the parents can show whether the change is inherited, and so "
-        "the risk of recurrence."
+        "Genetic counselling is recommended, to discuss this result, the risk of recurrence, and testing in the family."
     )
     advice_if_uncertain: str = (
         "The significance of this result is uncertain, so it should not guide care or prenatal testing by itself. "

@@ -9,7 +9,7 @@ from cghdesk.gui.calls.evidence_text import GENE_LINK, call_html, sample_html
 from cghdesk.gui.calls.worksheet import WorksheetPane
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
-from cghdesk.gui.widgets.buttons import action_button
+from cghdesk.gui.widgets.buttons import action_button, as_switch
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.text import plain_label, tooltip
 from cghdesk.model.outcome import change_text
@@ -27,7 +27,7 @@ class EvidencePane(LazyTab):
         self.title = plain_label(bold=True, wrap=True, size=1.15)
         self.subtitle = plain_label(faint=True, wrap=True)
         self.classification = plain_label(bold=True)
-        self.class_buttons = {key: action_button(action, flat=False) for key, action in actions.classes.items()}
+        self.class_buttons = {key: as_switch(action_button(action)) for key, action in actions.classes.items()}
         self.reportable = QCheckBox("Reportable")
         self.reportable.setToolTip(tooltip("Whether it is in the result, the ISCN and the report (I, O)"))
         self.reportable.clicked.connect(lambda wanted: (actions.report if wanted else actions.omit).trigger())

@@ -18,7 +18,7 @@ from cghdesk.model.words import counted, first_few
 
 GENE_LINK = "gene"  # the scheme of a link to a gene's place
 UPDATE_LINK = "update"
-_DETAILED_GENES = 8
+_DETAILED_GENES = 6
 _LISTED_GENES = 60
 _NAMED_DISEASES = 3
 _NAMED_REGIONS = 4
@@ -39,9 +39,9 @@ def call_html(sample_view: SampleView, finding: Finding, theme: Theme) -> str:
         *_syndromes(evidence, theme),
         _fact("Exons", annotation.exons, theme.text),
         *(_fact("Note", caution, theme.review) for caution in evidence.cautions),
+        _fact("Frequency", f"{evidence.frequency} {seen}".strip(), theme.text),
         _genes(sample_view, finding.call, evidence, theme),
         *(_pattern(pattern, theme) for pattern in carriers),
-        _fact("Frequency", f"{evidence.frequency} {seen}".strip(), theme.text),
         _fact("ACMG", _score(sample_view, finding), theme.text),
         _fact("Inheritance", INHERITANCE.get(assessment.inheritance, ""), theme.text),
         _fact("Comment", assessment.comment, theme.text),

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
+from cghdesk.gui.widgets.buttons import as_switch
 from cghdesk.model.review import Finding
 from cghdesk.model.triage import Group
 
@@ -20,7 +21,7 @@ class GroupBar(QWidget):
         row.setSpacing(2)
         self.buttons: dict[Group, QToolButton] = {}
         for group in Group:
-            button = self.buttons[group] = QToolButton()
+            button = self.buttons[group] = as_switch(QToolButton())
             button.setCheckable(True)
             button.setToolTip("Show or fold these calls")
             button.clicked.connect(self.changed)

@@ -1,4 +1,4 @@
-"""The Calls tab. Analysis lists every call in genome order, and Review sorts them by priority and folds the common."""
+"""The Calls tab. Analysis lists every call, by group and position. Review sorts by priority, and folds the common."""
 
 from enum import StrEnum
 
@@ -18,7 +18,9 @@ from cghdesk.model.calls import Candidate, Direction
 from cghdesk.model.ranking import triage_rank
 from cghdesk.model.review import Finding
 
-_FILTER_WIDTH = 230  # pixels
+# In pixels.
+_FILTER_WIDTH = 230
+_LEAST_REASON_WIDTH = 90
 
 
 class Listing(StrEnum):
@@ -160,7 +162,7 @@ class CallsTab(QWidget):
         if self._is_reviewing:
             chosen = {finding.call for finding in self._state.selection}
             listed = [each for each in listed if words or each[0].call in chosen or self.groups.shows(each[0])]
-            listed.sort(key=lambda each: triage_rank(each[0]))
+        listed.sort(key=lambda each: triage_rank(each[0]) if self._is_reviewing else triage_rank(each[0])[:1])
         rows = []
         for finding, annotation in listed:
             full_row = call_row(finding, annotation, theme)
@@ -172,6 +174,8 @@ class CallsTab(QWidget):
         self.table.fill(list(columns), rows, tips=list(columns.values()))
         for column in range(len(columns)):
             self.table.setColumnHidden(column, not any(row[column].text for row in rows))
+        if self._is_reviewing:  # the reason takes what room is left, and has a tip
+            self.table.setColumnWidth(len(columns) - 1, _LEAST_REASON_WIDTH)
 
     def _follow_selection(self) -> None:
         """A folded call that is chosen in a plot is listed."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolBar
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.navigation.actions import NavigationActions
-from cghdesk.gui.widgets.buttons import action_button
+from cghdesk.gui.widgets.buttons import action_button, as_switch
 from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.regions import size_text
@@ -64,7 +64,7 @@ class ToolBar(QToolBar):
             lambda: self._state.set_axis_height(float(self.axis_height.currentData()))
         )
         self.addSeparator()
-        self.workspace_buttons = [action_button(switch) for switch in workspaces]
+        self.workspace_buttons = [as_switch(action_button(switch)) for switch in workspaces]
         for button in self.workspace_buttons:
             self.addWidget(button)
         self._state.range_changed.connect(self._follow_state)

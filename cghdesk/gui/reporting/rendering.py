@@ -41,7 +41,6 @@ from cghdesk.model.reports import (
     TableCell,
     Tone,
 )
-from cghdesk.model.review import FindingState
 from cghdesk.model.words import counted
 from cghdesk.workflow.reporting.figure_data import track_of
 from cghdesk.workflow.reporting.reports import LoadedReport
@@ -94,9 +93,10 @@ class _Figures:
     def _profile(self) -> ProfilePainter:
         result = self._loaded.result
         assert result is not None, "only the report of a sample with a result has figures"
-        plot_data = make_plot_data(self._loaded.findings, result, GenomeAxis(self._loaded.report.chromosome_lengths))
-        findings = [finding for finding in self._loaded.findings if finding.state is not FindingState.REJECTED]
-        return ProfilePainter(plot_data, findings)
+        marked = [finding for finding in self._loaded.findings if not finding.group.is_settled]
+        return ProfilePainter(
+            make_plot_data(marked, result, GenomeAxis(self._loaded.report.chromosome_lengths)), marked
+        )
 
     def of_genome(self, figures: GenomeFigures) -> list[Block]:
         calls = [finding.call for finding in self._loaded.findings if finding.reportable]

@@ -1,5 +1,7 @@
 """The Run tab: the QC of every sample side by side, so that a bad slide, or one bad array on it, stands out."""
 
+import textwrap
+
 from PySide6.QtWidgets import QVBoxLayout
 
 from cghdesk.gui.controller import Controller
@@ -14,6 +16,7 @@ from cghdesk.model.samples import Sample
 
 _FIRST_TITLES = ("Sample", "Verdict", "QC", "Sex")
 _LAST_TITLES = ("Response", "Calls", "Barcode", "Flags")
+_TITLE_WIDTH = 11  # characters
 _QC_SIGNS = {QcStatus.PASS: "", QcStatus.REVIEW: "? ", QcStatus.FAIL: "! "}
 
 
@@ -32,7 +35,8 @@ class RunTab(LazyTab):
         samples = list(state.samples.values())
         labels = list(dict.fromkeys(label for sample in samples for label in _metrics_of(sample)))
         self._keys = list(state.samples)
-        self.table.fill([*_FIRST_TITLES, *labels, *_LAST_TITLES], [_row(each, labels, state.theme) for each in samples])
+        titles = ["\n".join(textwrap.wrap(label, _TITLE_WIDTH)) for label in labels]
+        self.table.fill([*_FIRST_TITLES, *titles, *_LAST_TITLES], [_row(each, labels, state.theme) for each in samples])
         if state.current_id in self._keys:
             self.table.select_rows([self._keys.index(state.current_id)])
 

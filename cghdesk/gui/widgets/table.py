@@ -169,7 +169,7 @@ class Table(QTableView):
         widening = _BOLD_WIDENING if longest.bold else _PLAIN_WIDENING
         padding = _NUMBER_PADDING if longest.is_number else _TEXT_PADDING
         cell_width = measure(longest.text[:_LONGEST_MEASURED]) * widening + padding
-        title_width = measure(self.cells.titles[column]) + _TITLE_PADDING
+        title_width = max(map(measure, self.cells.titles[column].split("\n"))) + _TITLE_PADDING
         return int(min(max(cell_width, title_width), _WIDEST_COLUMN))
 
     def _row_order(self) -> list[int]:
@@ -209,7 +209,7 @@ class Table(QTableView):
             super().keyPressEvent(event)
 
     def _copy_selection(self) -> None:
-        lines = ["\t".join(self.cells.titles)]
+        lines = ["\t".join(map(single_line, self.cells.titles))]
         for row in self.selected_rows():
             lines.append("\t".join(cell.clipboard_text for cell in self.cells.rows[row]))
         QGuiApplication.clipboard().setText("\n".join(lines))

@@ -16,7 +16,9 @@ from cghdesk.engine.simulation import (
 )
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import find_genome
+from cghdesk.interpretation.annotation import genes_in
 from cghdesk.interpretation.dosage import ESTABLISHED, SOME_EVIDENCE, regions_and_genes
+from cghdesk.interpretation.genes import gene_index
 from cghdesk.locations import resource
 from cghdesk.model.calls import Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome
@@ -35,7 +37,7 @@ _PROBES_ON_A_VARIANT = 16  # with its flanks
 _VARIANTS_IN_A_PATIENT = (10, 30)
 _VARIANT_SIZES = (30_000, 400_000)
 _LEAST_VARIANT_FREQUENCY = 0.03
-_VARIANT_CLEARANCE = 100_000  # from one another, and from anything dosage-sensitive
+_VARIANT_CLEARANCE = 100_000  # from one another, from disease genes, and from anything dosage-sensitive
 _DMD_EXONS_45_TO_52 = Target(X, 31_720_000, 32_000_000, probes=70)
 
 
@@ -112,6 +114,7 @@ def _common_variants(genome: Genome) -> Sequence[Planted]:
         region = track.region(row)
         around = Region(region.chrom, region.start - _VARIANT_CLEARANCE, region.end + _VARIANT_CLEARANCE)
         is_sensitive = any(regions_and_genes(around, genome, each, *SOME_EVIDENCE) for each in Direction)
+        is_sensitive |= any(gene_index(genome).gene(symbol).causes_disease for symbol in genes_in(around, genome))
         if is_autosome(region.chrom) and not is_sensitive and not any(map(around.overlap, variants)):
             copies = 3 if track["type"][row] == Direction.GAIN else 1
             variants.append(Planted(region.chrom, region.start, region.end, copies))

@@ -37,7 +37,7 @@ def _compose(material: Material) -> Report:
         material.template.footer,
     ]
     return Report(
-        title=sample.name,
+        title=" · ".join(dict.fromkeys(filter(None, [sample.name, sample.details.identifier]))),
         footer=" · ".join(filter(None, remarks)),
         parts=(*first_page(material), *appendix(material)),
         chromosome_lengths=material.lengths,

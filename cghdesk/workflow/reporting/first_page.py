@@ -1,7 +1,7 @@
 """The part of a report that the referrer reads. With one finding or none, it fits on one page."""
 
-from cghdesk.interpretation.evidence import Evidence, GeneEvidence, diseases_of, dosage_text
-from cghdesk.interpretation.genes import Importance
+from cghdesk.interpretation.evidence import Evidence, diseases_of, dosage_text
+from cghdesk.interpretation.genes import Gene
 from cghdesk.interpretation.patterns import PatternKind
 from cghdesk.model.calls import Direction
 from cghdesk.model.flags import FlagKind
@@ -30,6 +30,7 @@ from cghdesk.workflow.reporting.figure_data import figure_region, tracks_in
 from cghdesk.workflow.reporting.material import Material, facts, time_text
 
 _NAMED_GENES = 3
+_LISTED_GENES = 10
 _NAMED_DISEASES = 2
 _NAMED_SYNDROMES = 3
 _NAMED_OPEN_FINDINGS = 3
@@ -141,7 +142,9 @@ def _normal_meaning(material: Material) -> list[Part]:
     parts: list[Part] = []
     if template.normal_meaning and material.sample.kind is SampleKind.CONSTITUTIONAL:
         parts.append(Paragraph(template.normal_meaning, Style.FINDING))
-    return [*parts, GenomeFigures(with_karyogram=False)] if template.plots_normal_genome else parts
+    if template.plots_normal_genome:
+        parts.append(GenomeFigures(with_karyogram=False))
+    return parts
 
 
 def _findings(material: Material) -> list[Part]:
@@ -178,7 +181,7 @@ def _finding(material: Material, finding: Finding, number: str) -> list[Part]:
         "Change": f"{size}.",
         "Class": assessment.classification.capitalize() or "Not classified",
         "Meaning": _meaning(evidence),
-        "Genes that matter": _genes_text(material, finding, evidence),
+        "Genes of note": _genes_text(material, finding, evidence),
         "Exons": annotation.exons,
         "Inheritance": INHERITANCE.get(assessment.inheritance, "").capitalize(),
         "Comment": assessment.comment,
@@ -202,23 +205,28 @@ def _meaning(evidence: Evidence) -> str:
 
 
 def _genes_text(material: Material, finding: Finding, evidence: Evidence) -> str:
-    """A line for each. Without evidence, the dosage genes that were signed."""
+    """A line for each gene whose dose is known to matter. Without evidence, the dosage genes that were signed.
+
+    Other genes' diseases often come from other kinds of variant, so they are given only where the call has few genes.
+    """
     direction = finding.call.direction
-    notable = [each for each in evidence.genes if each.gene.importance([direction]) > Importance.OTHER]
-    if not notable:
+    named = [each.gene for each in evidence.genes if each.gene.is_dosage_sensitive(direction)]
+    if not named and len(evidence.genes) <= _NAMED_GENES:
+        named = [each.gene for each in evidence.genes]
+    if not named:
         return first_few(material.case.annotation_of(finding).dosage_genes, _NAMED_GENES)
-    return "\n".join(_gene_line(material, each, direction) for each in notable[:_NAMED_GENES])
+    lines = [_gene_line(material, gene, direction) for gene in named[:_NAMED_GENES]]
+    if further := [gene.symbol for gene in named[_NAMED_GENES:]]:
+        lines.append(f"Also {first_few(further, _LISTED_GENES)}.")
+    return "\n".join(lines)
 
 
-def _gene_line(material: Material, evidence: GeneEvidence, direction: Direction) -> str:
-    gene = evidence.gene
-    remarks = []
-    if material.sample.kind is not SampleKind.TUMOUR:
-        diseases = diseases_of(gene, direction, material.genome.knowledge if material.genome else None)
-        remarks.append("; ".join(diseases[:_NAMED_DISEASES]))
-        remarks.append(f"ClinGen: {dosage_text(gene)}" if dosage_text(gene) else "")
-    text = ". ".join(filter(None, remarks))
-    return f"{gene.symbol}: {text}." if text else gene.symbol
+def _gene_line(material: Material, gene: Gene, direction: Direction) -> str:
+    if material.sample.kind is SampleKind.TUMOUR:
+        return gene.symbol
+    diseases = diseases_of(gene, direction, material.genome.knowledge if material.genome else None)
+    line = f"{gene.symbol}, linked with {'; '.join(diseases[:_NAMED_DISEASES])}." if diseases else f"{gene.symbol}."
+    return f"{line} ClinGen: {dosage_text(gene)}." if dosage_text(gene) else line
 
 
 def stock_advice(sample: Sample, template: ReportTemplate) -> str:
