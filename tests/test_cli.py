@@ -52,7 +52,7 @@ def test_analyze_writes_the_contracts_files(table, tmp_path):
     assert list(case)[:10] == ["sample", "status", "probes", "dlrs", "hurst", "sex", "qc", "flags", "iscn", "message"]
     assert case["iscn"].startswith("arr[GRCh37] 7")
     assert (normal["status"], normal["qc"], normal["iscn"][:5]) == ("analysed", "pass", "arr (")
-    assert list(case)[-2:] == ["verdict", "response"]
+    assert list(case)[20:24] == ["verdict", "response", "identifier", "conclusion"]
     assert (case["verdict"], normal["verdict"]) == ("abnormal", "normal")
 
 

@@ -10,7 +10,7 @@ from cghdesk.genome.phenotypes import Inheritance
 from cghdesk.interpretation.annotation import euchromatin_of, genes_in, is_x_linked
 from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.interpretation.genes import gene_index
-from cghdesk.interpretation.transcripts import main_transcript
+from cghdesk.interpretation.transcripts import exons_of
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import short
 from cghdesk.model.presets import SampleKind
@@ -120,12 +120,8 @@ def carrier_status(call: Call, genome: Genome) -> Pattern | None:
         return None
     on_x = is_x_linked(call, genome)
     mode = Inheritance.X_RECESSIVE if on_x else Inheritance.RECESSIVE
-    symbols = []
-    for symbol in genes_in(call, genome):
-        if mode in gene_index(genome).gene(symbol).inheritance:
-            transcript = main_transcript(symbol, call, genome)
-            if transcript is None or transcript.exons_in(call):
-                symbols.append(symbol)
+    recessive = [symbol for symbol in genes_in(call, genome) if mode in gene_index(genome).gene(symbol).inheritance]
+    symbols = [symbol for symbol in recessive if any(map(call.overlap, exons_of(symbol, call, genome)))]
     if not symbols:
         return None
     genes = first_few(symbols, _NAMED_GENES)

@@ -1,5 +1,6 @@
 """A gene's main transcript, and the parts of it that a region takes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cghdesk.genome.build import Genome
@@ -76,6 +77,15 @@ def main_transcript(symbol: str, region: Region, genome: Genome) -> Transcript |
         exons=tuple(exon_track.region(exon_row) for exon_row in exon_rows),
         coding_span=Region(region.chrom, int(genes["cds_start"][row]), int(genes["cds_end"][row])),
     )
+
+
+def exons_of(symbol: str, region: Region, genome: Genome) -> Sequence[Region]:
+    """Of the gene with this symbol that overlaps the region. If none is known, the whole gene."""
+    transcript = main_transcript(symbol, region, genome)
+    if transcript and transcript.exons:
+        return transcript.exons
+    genes = genome.track("genes")
+    return [genes.region(row) for row in genes.overlapping(region) if genes["symbol"][row] == symbol] if genes else []
 
 
 def exons_text(call: Call, genome: Genome) -> str:

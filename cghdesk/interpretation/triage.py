@@ -23,11 +23,11 @@ from cghdesk.interpretation.iscn import repeats_aneuploidy
 from cghdesk.interpretation.naming import NAMED_GENES, aneuploidy_name, constitutional_name, plain_name
 from cghdesk.interpretation.phenotype import Phenotype, phenotype_of
 from cghdesk.interpretation.syndromes import Penetrance, Syndrome, syndromes_of
-from cghdesk.interpretation.transcripts import main_transcript
+from cghdesk.interpretation.transcripts import exons_of
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import Y, is_autosome
 from cghdesk.model.presets import SampleKind
-from cghdesk.model.regions import Region, size_text
+from cghdesk.model.regions import size_text
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.model.triage import Ground, OwnRegion, Triage, TriageRule
@@ -115,11 +115,10 @@ class _Facts:
     def disease_genes(self) -> list[Gene]:
         return [gene for gene in self.genes if gene.causes_disease]
 
-    def takes_exons_of(self, symbol: str, region: Region | None = None) -> bool:
-        """Of the call, or of a part of it. Where the exons are not known, any part of the gene may be one."""
-        region = region or self.call
-        transcript = main_transcript(symbol, region, self.genome)
-        return transcript is None or bool(transcript.exons_in(region))
+    def takes_exons_of(self, symbol: str) -> bool:
+        """A gene that codes for no protein has none on record, and any part of it may matter."""
+        exons = exons_of(symbol, self.call, self.genome)
+        return not exons or any(map(self.call.overlap, exons))
 
     @cached_property
     def dosage_genes(self) -> list[str]:
@@ -237,10 +236,8 @@ def _disease_genes_beyond_variants(facts: _Facts) -> list[Gene]:
     call = facts.call
     beyond = []
     for gene in facts.disease_genes:
-        transcript = main_transcript(gene.symbol, call, facts.genome)
-        exons = [exon for exon in transcript.exons if call.overlap(exon)] if transcript else []
-        bases = [Region(call.chrom, max(exon.start, call.start), min(exon.end, call.end)) for exon in exons]
-        parts = [replace(call, start=part.start, end=part.end, spared=()) for part in bases]
+        exons = [exon for exon in exons_of(gene.symbol, call, facts.genome) if call.overlap(exon)]
+        parts = [replace(call, start=max(each.start, call.start), end=min(each.end, call.end)) for each in exons]
         if not all(_Facts(part, facts.genome, facts.rule).commonness for part in parts):
             beyond.append(gene)
     return beyond

@@ -176,6 +176,11 @@ class Project:
         with self._reading(f"the signed report of {sample.name}") as db:
             return rows.read_report(db, sample.id, sample.revision)
 
+    def has_signed_report(self, sample: Sample) -> bool:
+        """Whether one is stored, even if it is damaged."""
+        with self._database.reading() as db:
+            return rows.report_row(db, sample.id, sample.revision) is not None
+
     def earlier_report(self, sample: Sample, revision: int) -> tuple[Report, tuple[Finding, ...], Result]:
         """A report that has been reopened, with the findings and the result that its figures show."""
         design = self.design(sample.design)
@@ -266,13 +271,13 @@ class Project:
             rows.write_report(db, revised, report)
             return revised
 
-    def reopen(self, key: int, version: EarlierVersion, report: Report, action: Action) -> Sample:
-        """`report` is the one that was signed. It is kept with all that its figures show."""
+    def reopen(self, key: int, version: EarlierVersion, report: Report | None, action: Action) -> Sample:
+        """The signed report is kept with all that its figures show. `report` is for one that was never stored."""
         with self.lock:
             old = self.sample(key)
             reopened = replace(old, signed=None, earlier_versions=(*old.earlier_versions, version))
             with self._revising(reopened, action, reopens=True) as (db, revised):
-                if rows.read_report(db, key, old.revision) is None:
+                if report:
                     rows.write_report(db, old, report)
                 rows.keep_signed_result(db, old)
                 return revised

@@ -58,12 +58,17 @@ def count_events(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM history").fetchone()[0])
 
 
-def read_report(db: Connection, key: int, revision: int) -> Report | None:
-    """The report that was signed at this revision of a sample."""
+def report_row(db: Connection, key: int, revision: int) -> tuple[str, int] | None:
     if "reports" not in table_statements(_readable_format(db)):
         return None
     query = "SELECT record, crc FROM reports WHERE sample = ? AND revision = ?"
-    row = db.execute(query, (key, revision)).fetchone()
+    row: tuple[str, int] | None = db.execute(query, (key, revision)).fetchone()
+    return row
+
+
+def read_report(db: Connection, key: int, revision: int) -> Report | None:
+    """The report that was signed at this revision of a sample."""
+    row = report_row(db, key, revision)
     return records.decode_report(*row) if row else None
 
 

@@ -32,13 +32,12 @@ def test_other_builds_work_through_packs(build, assembly, autosomes):
 
 
 def test_a_pack_extends_an_embedded_genome_until_it_is_removed():
-    assert not find_genome("hg19").has("clingen_genes")
     install_pack(shared("genomes/hg19"))
-    assert find_genome("hg19").has("clingen_genes")
+    assert find_genome("hg19").origin_of("clingen_genes").release == "2026-04-25"
     assert listed()["hg19"] == (True, True)
     assert list_genomes()[0].tables["clingen_genes"].release == "2026-04-25"
     remove_genome("hg19")
-    assert not find_genome("hg19").has("clingen_genes")
+    assert find_genome("hg19").origin_of("clingen_genes").release == "2024-02-22"
     with pytest.raises(InputError, match="embedded one cannot be removed"):
         remove_genome("hg19")
 

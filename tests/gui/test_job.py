@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMessageBox
 from python_calamine import CalamineWorkbook
 
 from cghdesk.engine.pipeline import Pipeline
-from cghdesk.genome import build
+from cghdesk.genome import build, knowledge, phenotypes
 from cghdesk.genome.catalogue import forget_loaded
 from cghdesk.gui.app import catch_errors
 from cghdesk.model.flags import FlagKind
@@ -289,13 +289,19 @@ def test_the_windows_thread_reads_neither_the_project_nor_a_genome(user, bench, 
     forget_loaded()
     monkeypatch.setattr(Database, "reading", noting_thread(Database.reading))
     monkeypatch.setattr(build, "read_table", noting_thread(build.read_table))
+    monkeypatch.setattr(knowledge, "read_table", noting_thread(knowledge.read_table))
+    monkeypatch.setattr(phenotypes, "_read_columns", noting_thread(phenotypes._read_columns))
+    knowledge._embedded_knowledge.cache_clear()
+    knowledge.forget_knowledge()
     user.open(bench)
     threads.clear()  # the test closed its own project on this thread
     forget_loaded()
     user.choose(1)
     user.choose(0)
     user.do("Next Call")
-    for entry in ("Edit Call", "ACMG Worksheet", "Sign Off", "Export", "Report", "Remove", "QC Limits of This Preset"):
+    user.do("Review Workspace")
+    user.do("ACMG Worksheet")
+    for entry in ("Edit Call", "Details", "Sign Off", "Export", "Report", "Remove", "QC Limits of This Preset"):
         user.do(entry).reject()
     for index in range(user.window.tabs.count()):
         user.tab(user.window.tabs.widget(index))

@@ -8,15 +8,18 @@ MENUS = {
     "File": "New Project, Open Project, Open Recent, Save, Save As | Import Files, Import a Folder | "
     "Export, Report, Save Picture Of | Quit",
     "Edit": "Undo, Redo | Draw a Call, Add a Call by Position, Edit Call, ACMG Worksheet, Accept, Reject, Merge, "
-    "Split, Remove Its Edits | Copy ISCN, Copy ISCN with × and –, Copy This Call's Extended ISCN | "
+    "Split, Remove Its Edits | Benign, Likely benign, Uncertain, Likely pathogenic, Pathogenic, No Class, "
+    "Include in the Report, Omit from the Report | Copy ISCN, Copy ISCN with × and –, Copy This Call's Extended ISCN | "
     "Open in UCSC, Open in DECIPHER, Open in ClinGen",
-    "Sample": "Details, Sign Off, Reopen | Next Sample, Previous Sample, Stack Selected Samples, Unstack | Remove",
+    "Sample": "Details, Sign Off, Reopen, Triage Again | Next Sample, Previous Sample, "
+    "Stack Selected Samples, Unstack | Remove",
     "Analysis": "Run, Run Selected as a New Batch | Apply Method to Selected, Apply Method to All, "
     "Apply Dye and Reference Sex to Selected, Pick the Baseline, QC Limits of This Preset | "
     "Build a Reference Panel from Selected, Add a Reference Panel",
-    "View": "Go To, Next Call, Previous Call, Next Chromosome, Previous Chromosome | Zoom In, Zoom Out, "
+    "View": "Analysis Workspace, Review Workspace | "
+    "Go To, Next Call, Previous Call, Next Chromosome, Previous Chromosome | Zoom In, Zoom Out, "
     "Whole Chromosome, Pan Left, Pan Right, Clear Marked Probes | Show, Theme, Panels, Reset the Layout",
-    "Tools": "Genomes, Add a BED Track, Remove a Track | Your Name",
+    "Tools": "Genomes, Add a BED Track, Remove a Track | Report Template, Triage Rule | Your Name",
     "Help": "Manual, Open the Demo, About cghdesk",
 }
 
@@ -38,5 +41,6 @@ def test_no_key_has_two_actions(user):
 
 
 def test_stored_layouts_find_the_docks_by_their_names(user):
-    assert {dock.objectName() for dock in user.window.findChildren(QDockWidget)} == {"Samples", "Method", "Results"}
+    names = {dock.objectName() for dock in user.window.findChildren(QDockWidget)}
+    assert names == {"Samples", "Method", "Results", "Evidence"}
     assert user.window.toolbar.objectName() == "toolbar"

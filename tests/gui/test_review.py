@@ -45,7 +45,7 @@ def test_calls_are_edited_with_the_mouse_and_keys(reviewer):
     reviewer.key(Qt.Key.Key_R)
     assert reviewer.findings[1].state == "rejected"
     reviewer.key(Qt.Key.Key_Y)
-    assert reviewer.findings[1].reported
+    assert reviewer.findings[1].reportable
     for _ in range(6):
         reviewer.key(Qt.Key.Key_Z, CTRL)
     assert reviewer.findings == original
@@ -75,30 +75,32 @@ def test_a_refused_entry_keeps_the_dialog_and_what_was_typed(reviewer):
 
 def test_the_table_sorts_and_filters(reviewer):
     tab = reviewer.window.tabs.calls
-    tab.table.horizontalHeader().setSortIndicator(3, Qt.SortOrder.AscendingOrder)
-    assert tab.table.model().index(0, 1).data().startswith("22q")
+    tab.table.horizontalHeader().setSortIndicator(4, Qt.SortOrder.AscendingOrder)
+    assert tab.table.model().index(0, 2).data().startswith("22q")
     tab.filter.setText("tbx1")
     assert [finding.call.chrom for finding in tab.findings] == ["chr22"]
     tab.listing.setCurrentText("Gains")
     assert tab.empty.text() == "Nothing matches the filter."
 
 
-def test_the_worksheet_is_provisional_until_confirmed_and_needs_dosage_data(reviewer):
+def test_the_worksheet_stands_beside_the_plot_and_is_provisional_until_confirmed(reviewer):
     reviewer.key(Qt.Key.Key_P)
-    dialog = reviewer.key(Qt.Key.Key_W)
-    assert "No class is proposed" in dialog.total.text()
-    dialog.reject()
-    install_pack(shared("genomes/hg19"))
-    reviewer.controller.reload()
-    reviewer.settle()
-    dialog = reviewer.do("ACMG Worksheet")
-    assert dialog.total.text().endswith("pathogenic (provisional)")
-    total = float(re.search(r"-?\d\.\d\d", dialog.total.text())[0])
-    dialog.ticks["5H"].click()
-    reviewer.press(dialog.confirmed)
-    assert dialog.total.text().endswith(f"{total + 0.3:.2f}: pathogenic")
-    reviewer.ok()
-    assert reviewer.findings[1].assessment.classification == "pathogenic"
+    assert reviewer.key(Qt.Key.Key_W) is None
+    sheet = reviewer.window.evidence.worksheet
+    assert sheet.isVisible() and reviewer.views.chromosome.zoom.isVisible()
+    applied = [code for code, tick in sheet.ticks.items() if tick.isChecked()]
+    assert list(sheet.ticks)[: len(applied)] == applied != []
+    assert sheet.total.text().endswith("pathogenic (provisional)")
+    total = float(re.search(r"-?\d\.\d\d", sheet.total.text())[0])
+    sheet.ticks["5G"].click()
+    sheet.ticks["4E"].click()  # before the first is stored
+    sheet.ticks["5H"].click()
+    reviewer.press(sheet.confirmed)
+    assert sheet.total.text().endswith(f"{total + 0.4:.2f}: pathogenic")
+    assessment = reviewer.findings[1].assessment
+    assert (assessment.classification, assessment.evidence) == ("pathogenic", {"4E": 10, "5H": 30})
+    reviewer.key(Qt.Key.Key_Z, CTRL)
+    assert not sheet.confirmed.isChecked()
 
 
 def test_a_link_opens_the_selected_call(reviewer, monkeypatch):
@@ -150,7 +152,8 @@ def test_the_report_holds_the_case_and_users_text_stays_text(user, bench, tmp_pa
     user.ok()
     user.do("Sign Off")
     labels = [label for label in user.window.findChildren(QLabel) if "<b>" in label.text()]
-    assert len(labels) >= 2
+    assert labels
+    assert user.dialog.summary.toPlainText().startswith(AWKWARD)
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
     user.ok()
     tip = QTextDocument()
@@ -161,6 +164,7 @@ def test_the_report_holds_the_case_and_users_text_stays_text(user, bench, tmp_pa
     for wanted in (
         AWKWARD, "<i>A-17</i>", "<img src=x> fits", "long end", f"({call.start + 1:,}_{call.end:,})x1", "TBX1",
         "DLRS", "popLowess", "research use", "no balanced change", "Signed off by", "simulated", "numpy",
+        "ClinGen 2024-02-22", "Codes: 1A 0.00, 2A 1.00",
     ):  # fmt: skip
         assert wanted in text
     assert "DRAFT" not in text
@@ -179,8 +183,8 @@ def test_a_signed_report_is_the_same_without_its_genome(user, bench, tmp_path):
     take(bench, {"case": array(), "other": array(seed=1)})
     user.open(bench)
     user.do("Previous Call")
-    user.press(user.do("ACMG Worksheet").confirmed)
-    user.ok()
+    user.do("ACMG Worksheet")
+    user.press(user.window.evidence.worksheet.confirmed)
     user.do("Sign Off")
     user.ok()
     pages, text = pages_and_text("with.pdf")
@@ -195,7 +199,7 @@ def test_a_signed_report_is_the_same_without_its_genome(user, bench, tmp_path):
     user.do("Remove")
     user.answer("Remove")
     user.do("Dark")
-    assert "clingen_regions" not in user.state.sample_view.tracks
+    assert user.state.sample_view.releases["Dosage regions"] == "ClinGen 2024-02-22"
     later_pages, later_text = pages_and_text("without.pdf")
     assert later_text == text
     assert [later == page for later, page in zip(later_pages, pages, strict=True)] == [True] * len(pages)

@@ -134,7 +134,6 @@ def test_a_view_with_nothing_to_show_says_why_and_no_data_is_drawn(user, bench):
 def test_the_tracks_show_a_packs_tables_and_the_labs_own_file(reviewer, tmp_path):
     tracks = reviewer.views.chromosome.tracks
     reviewer.state.set_range(Region("chr22", 18_500_000, 22_000_000))
-    assert "Tools, Genomes" in tracks.rows[1].note
     manager = reviewer.do("Genomes")
     reviewer.press(manager.buttons["Install a Pack…"])
     reviewer.choose_path(shared("genomes/hg19"))

@@ -1,7 +1,8 @@
 import pytest
 
-from cghdesk.interpretation.acmg import evidence_after_tick, is_ticked, worksheet
+from cghdesk.interpretation.acmg import evidence_after_tick, is_ticked, score_text, worksheet
 from cghdesk.interpretation.acmg_codes import class_of
+from cghdesk.model.calls import Direction
 from cghdesk.model.review import Assessment
 from tests.arrays import pack
 from tests.model.cases import DIGEORGE, DIGEORGE_FLANKS, HG19, call
@@ -100,7 +101,8 @@ def test_a_gain_against_a_benign_gain(toy, place, code):
         ("chr5:176,723,001-176,728,000", 1, "2D-1", 0),
         (NSD1_LAST_EXON, 1, "2D-3", 30),
         ("chr5:176,700,001-176,728,000", 1, "2D-4", 90),
-        ("chr5:176,630,001-176,670,000", 1, "2E", 0),
+        ("chr5:176,630,001-176,670,000", 1, "2E", 90),  # out of frame
+        ("chrX:31,880,001-31,990,000", 1, "2E", 0),  # DMD, exons 45 to 48, in frame
         ("chr17:15,160,001-15,170,000", 1, "2C-1", 90),  # PMP22, on the reverse strand
         ("chr17:15,130,001-15,150,000", 1, "2D-4", 90),
         ("chr5:176,555,001-176,728,000", 3, "2H", 0),
@@ -134,8 +136,9 @@ def test_ranges_caps_and_codes_of_the_other_direction(toy, evidence, total):
     assert scored(call("chr1:100,001-102,000"), toy, evidence=evidence).total == total
 
 
-@pytest.mark.parametrize("genome", [HG19, None])
-def test_without_dosage_data_it_says_so_and_proposes_no_class(genome):
+@pytest.mark.parametrize("has_genome", [True, False])
+def test_without_dosage_data_it_says_so_and_proposes_no_class(has_genome, small_pack):
+    genome = small_pack() if has_genome else None
     sheet = worksheet(call(DIGEORGE), genome, Assessment(evidence={"2A": 100}, confirmed=True))
     assert sheet.classification == ""
     assert "dosage data are not installed" in sheet.notes[0]
@@ -177,10 +180,44 @@ def test_proposals_are_ticked_but_open_questions_and_displaced_points_are_not(to
 def test_ticking_and_unticking(toy, code, before, ticked, after):
     loss = call("chr1:100,001-180,000")
     line = scored(loss, toy, evidence=before).line(code)
-    assert evidence_after_tick(line, before, ticked) == after
+    assert evidence_after_tick(line, before, ticked, loss.direction) == after
     assert is_ticked(scored(loss, toy, evidence=after).line(code), after) == ticked
 
 
 def test_a_proposal_worth_nothing_cannot_be_declined(toy):
     line = scored(call("chr1:100,001-180,000"), toy).line("1A")
-    assert evidence_after_tick(line, {}, ticked=False) == {}
+    assert evidence_after_tick(line, {}, ticked=False, direction=Direction.LOSS) == {}
+
+
+@pytest.mark.parametrize(
+    ("copies", "evidence", "total"), [(1, {"5A": 45, "5G": 15, "5H": 30}, 45), (3, {"2I": 45, "2K": 45}, 45)]
+)
+def test_codes_that_exclude_each_other_do_not_add_up(toy, copies, evidence, total):
+    change = call("chr1:100,001-102,000", copies)
+    assert scored(change, toy, evidence=evidence).total == total
+    *earlier, last = evidence
+    before = {code: evidence[code] for code in earlier}
+    assert list(evidence_after_tick(scored(change, toy).line(last), before, True, change.direction)) == [last]
+
+
+def test_brca1s_first_two_exons_are_scored_on_the_mane_transcript_which_is_named():
+    sheet = scored(call("chr17:41,275,001-41,280,000"), HG19)
+    assert points(sheet) == {"2C-1": 90}
+    assert "exons 1 to 2 of the 23 in BRCA1 NM_007294" in sheet.line("2C-1").reason
+
+
+def test_shox_is_scored_on_x_although_clingen_gives_it_on_y():
+    assert points(scored(call("chrX:550,001-650,000"), HG19)) == {"2A": 100}
+
+
+@pytest.mark.parametrize("aneuploidy", [call("chr18", 3), call("chrY", 2, normal=1)])
+def test_an_aneuploidy_is_not_scored(aneuploidy):
+    sheet = scored(aneuploidy, HG19, confirmed=True)
+    assert (sheet.lines, sheet.classification, score_text(sheet)) == ((), "", "Not scored")
+
+
+@pytest.mark.parametrize("packed", [True, False])
+def test_a_locus_of_low_penetrance_is_not_proposed_as_pathogenic(packed):
+    sheet = scored(call("chr15:22,770,001-23,200,000"), pack("hg19") if packed else HG19)
+    assert (sheet.classification, sheet.line("2A").question) == ("uncertain", True)
+    assert any(note.startswith("Penetrance is low") for note in sheet.notes)

@@ -45,8 +45,8 @@ def test_population_frequency_needs_the_direction_most_of_the_call_and_a_large_s
     assert annotate(call("chr1:1001-2300"), genome).population_frequency == 0
 
 
-def test_what_is_not_installed_is_unknown_rather_than_zero():
-    assert annotate(call(DIGEORGE), HG19).population_frequency is None
+def test_what_is_not_installed_is_unknown_rather_than_zero(small_pack):
+    assert annotate(call("chr1:1,001-2,000"), small_pack()).population_frequency is None
     assert annotate(call(DIGEORGE), None) == Annotation()
 
 

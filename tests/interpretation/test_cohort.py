@@ -18,11 +18,14 @@ COHORTS = st.lists(st.none() | st.lists(CALLS, max_size=8), min_size=3, max_size
 
 
 @given(COHORTS, CALLS)
-def test_times_seen_counts_the_other_samples_with_half_reciprocal_overlap(cohort, new):
+def test_times_seen_counts_the_other_samples_whose_call_is_alike_or_covers_it(cohort, new):
+    def matches(other, asked):
+        return other.reciprocal_overlap(asked) >= 0.5 or other.overlap(asked) >= 0.8 * asked.size
+
     index = CallIndex(cohort)
     for own, asked in [(None, new), *((n, one) for n, calls in enumerate(cohort) for one in calls or ())]:
         expected = sum(
-            any(other.direction is asked.direction and other.reciprocal_overlap(asked) >= 0.5 for other in calls or ())
+            any(other.direction is asked.direction and matches(other, asked) for other in calls or ())
             for number, calls in enumerate(cohort)
             if number != own
         )
@@ -64,3 +67,9 @@ def test_the_heat_map_keeps_small_calls_and_tells_no_result_from_normal():
     cohort = [[call("chr2:51-51", 4), call("chr2:1-100")], [], None, [call("chr1:1-100", log2=0, expected_log2=1)]]
     matrix = heat_map(cohort, {"chr1": 100, "chr2": 100}, 4, [[], [Region("chr1", 50, 100)]])
     np.testing.assert_array_equal(matrix, [[0, 0, -1, 1], [0, np.nan, 0, 0], [np.nan] * 4, [-1, -1, 0, 0]])
+
+
+def test_a_mothers_wider_call_counts_as_seen_but_another_samples_trisomy_does_not():
+    child = call("chr7:5,000,001-5,200,000", 3)
+    index = CallIndex([[child], [call("chr7:4,000,001-6,000,000", 3)], [call("chr7", 3)]])
+    assert index.seen(child, leave_out=0) == 1

@@ -38,7 +38,11 @@ def test_another_account_takes_over_after_a_crash(project, lock_mode):
     if lock_mode:
         project.with_name(f".{project.name}.lock").chmod(lock_mode)
 
+    with Workbench.open(project, read_only=True) as bench:
+        bench.reports.load(1)  # reopening stores that report, whose modules the other account may be unable to read
+
     def work():
+        os.environ["CGHDESK_HOME"] = str(project.parent / "own home")
         with Workbench.open(project) as bench:
             assert bench.read_only == ""
             assert "another window" in Claim(project).refusal

@@ -131,10 +131,12 @@ def test_it_keeps_the_qc(old_batch):
 
 def test_a_report_that_was_signed_as_normal_keeps_its_words(old_batch):
     words = words_of(old_batch.reports.load(8).report)
-    assert {"No change found; QC needs review", "arr (X,1-22)x2", "Noisy, but accepted."} <= set(words)
+    assert {"No change found; QC needs review", "arr (X,1-22)x2"} <= set(words)
+    assert "Note: Noisy, but accepted." in " ".join(words)
     assert "Original-7" not in " ".join(words)
     old_batch.signing.reopen(8, "To look again")
     assert (old_batch.samples[8].verdict, old_batch.samples[8].outcome) == ("review", "No call; QC needs review")
+    assert words_of(old_batch.reports.load(8, version=1).report) == words
 
 
 def test_a_normal_result_of_the_earlier_caller_is_not_shown_or_signed_unawares(old_batch):

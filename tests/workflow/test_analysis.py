@@ -139,15 +139,14 @@ def test_a_laboratorys_qc_limits_hold_for_their_preset_alone(bench):
 
 def test_the_demo_shows_what_was_planted_and_nothing_else(bench):
     bench.imports.import_demo()
-    calls = {
-        s.name: " ".join(f"{'+' if 'gain' in kind else '-'}{chrom[3:]}" for chrom, kind in reported(bench, key))
-        for key, s in bench.samples.items()
-    }
-    assert len(calls) == SAMPLES
-    assert list(calls.values()) == [
-        "+15 -22", "+8", "+1 +4 +6 -9 +10 -12 +14 +17 +18 +21", "",
+    samples = list(bench.samples.values())
+    shown = [[finding.call for finding in sample.findings if finding.group != "common"] for sample in samples]
+    assert len(samples) == SAMPLES
+    assert [" ".join(f"{'+' if c.direction == 'gain' else '-'}{c.chrom[3:]}" for c in calls) for calls in shown] == [
+        "-22", "", "+8", "", "-X", "+X", "-4 +11", "-15", "+1 +4 +6 -9 +10 -12 +14 +17 +18 +21",
         "", "-4 +10", "+21", "", "+4 -10", "-16 +22", "-4 +10",
     ]  # fmt: skip
+    assert all(10 <= len(sample.findings) - len(calls) <= 30 for sample, calls in zip(samples[:8], shown, strict=False))
     assert all(sample.summary.has_flag(FlagKind.SIMULATED) for sample in bench.samples.values())
     assert not bench.project.holds_work()
 

@@ -27,7 +27,7 @@ def test_a_return_to_normal_keeps_its_copies_when_an_edge_is_moved(bench):
     assert states(patient) == [("called", 3), ("called", 2)]
     sentence = describe(patient.findings[1], patient.case.annotations[1])
     assert "which is the normal number, within a larger change" in sentence
-    assert "loss to normal" in words_of(bench.reports.load(patient.key))
+    assert "loss to normal" in " ".join(words_of(bench.reports.load(patient.key).report))
 
 
 @pytest.mark.parametrize("copies", [4, 2, 1])

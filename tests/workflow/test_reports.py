@@ -1,18 +1,21 @@
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from cghdesk.genome.catalogue import forget_loaded
 from cghdesk.model.errors import ProjectError
-from cghdesk.model.reports import CallFigure
+from cghdesk.model.report_template import ReportTemplate
+from cghdesk.model.reports import CallFigure, Letterhead, Signatures
 from cghdesk.model.review import Assessment
 from cghdesk.model.samples import Details
 from cghdesk.workflow.genomes.install import install_pack
 from cghdesk.workflow.importing.items import ImportItem, pair_channels
+from cghdesk.workflow.laboratory.report_template import save_template
 from cghdesk.workflow.workbench import Workbench
 from tests.formats.readers.samples import agilent, write
-from tests.projects import array, take
+from tests.projects import array, change, take
 from tests.reports import words_of
 from tests.shared import shared
 from tests.storage.test_format_1 import copy_of, upgrade
@@ -31,18 +34,24 @@ def test_a_signed_report_is_the_same_whatever_changes_later(bench, user_home, mo
     bench.signing.sign_off(bench.samples[signed], "analyst")
     report = bench.reports.load(signed).report
     score = next(text for text in words_of(report) if text.startswith("ACMG/ClinGen total"))
-    assert score.endswith(": pathogenic")
-    assert "TBX1" in [part for part in report.parts if isinstance(part, CallFigure)][1].tracks["genes"]["symbol"]
+    assert ": pathogenic. Codes: 1A 0.00, 2A 1.00" in score
+    assert "TBX1" in next(part for part in report.parts if isinstance(part, CallFigure)).tracks["genes"]["symbol"]
 
     remove_installed_genomes(user_home)
+    save_template(ReportTemplate(laboratory="Another name"))
     take(bench, {"later": array(seed=2)})
-    monkeypatch.setattr("cghdesk.workflow.reporting.content.now", lambda: "2099-01-01T00:00:00+00:00")
-    monkeypatch.setattr("cghdesk.workflow.reporting.content.SCOPE", "Other words.")
+    monkeypatch.setattr("cghdesk.workflow.reporting.first_page.now", lambda: "2099-01-01T00:00:00+00:00")
+    monkeypatch.setattr("cghdesk.workflow.reporting.appendix.BLIND_SPOTS", "Other words.")
     with Workbench.open(bench.path) as elsewhere:
         assert elsewhere.reports.load(signed).report == report
-        confirmed = score.removeprefix("ACMG/ClinGen total ").removesuffix(": pathogenic")
-        remark = f"not confirmed. The analyst confirmed {confirmed}, with other tables."
-        assert remark in " ".join(words_of(elsewhere.reports.load(draft).report))
+        assert "Another name" in words_of(elsewhere.reports.load(draft).report)
+
+
+def test_a_confirmed_total_that_other_tables_change_is_not_confirmed(bench):
+    (key,) = take(bench, {"a": array()})
+    bench.review.assess(key, bench.samples[key].findings[1], Assessment(confirmed=True, confirmed_total=45))
+    remark = "not confirmed. The analyst confirmed 0.45, with other tables."
+    assert remark in " ".join(words_of(bench.reports.load(key).report))
 
 
 def test_a_report_is_stored_as_it_was_composed(bench):
@@ -50,30 +59,50 @@ def test_a_report_is_stored_as_it_was_composed(bench):
     draft = bench.reports.load(key).report
     bench.signing.sign_off(bench.samples[key], "analyst")
     signed = bench.reports.load(key).report
-    assert signed.parts[1:-1] == draft.parts[1:-1]
+    differing = [type(part) for part, drafted in zip(signed.parts, draft.parts, strict=True) if part != drafted]
+    assert differing == [Letterhead, Signatures]
     assert (signed.cytobands, signed.chromosome_lengths) == (draft.cytobands, draft.chromosome_lengths)
     assert ("DRAFT" in draft.footer, "DRAFT" in signed.footer) == (True, False)
 
 
-def test_signing_again_stores_a_new_report(bench):
+def test_an_amended_report_says_so_and_the_earlier_one_stays_as_it_was_signed(bench):
     (key,) = take(bench, {"a": array()})
     bench.signing.sign_off(bench.samples[key], "first")
-    first = bench.samples[key]
+    first = bench.reports.load(key)
     bench.signing.reopen(key, "One call is an artefact")
     assert "DRAFT" in bench.reports.load(key).report.footer
+    change(bench, [key], {"gc.method": "none"})
     bench.review.reject(key, bench.samples[key].findings[:1])
     bench.signing.sign_off(bench.samples[key], "second")
-    assert {"1 change", "second"} <= set(words_of(bench.reports.load(key).report))
-    assert {"2 changes", "first"} <= set(words_of(bench.project.signed_report(first)))
+    with Workbench.open(bench.path) as elsewhere:
+        amended = elsewhere.reports.load(key)
+        earlier = elsewhere.reports.load(key, version=1)
+    words = " ".join(words_of(amended.report))
+    for wanted in ("AMENDED REPORT, version 2", "Reason: One call is an artefact", "by second", "by first"):
+        assert wanted in words
+    assert (earlier.report, earlier.findings) == (first.report, first.findings)
+    assert np.array_equal(earlier.result.final, first.result.final)
+    assert not np.array_equal(amended.result.final, first.result.final)
+
+
+def test_removing_a_sample_erases_its_earlier_reports(bench):
+    key, _ = take(bench, {"Zebedee": array(), "other": array([], 1)})
+    bench.review.assess(key, bench.samples[key].findings[0], Assessment(comment="Quagga"))
+    bench.signing.sign_off(bench.samples[key], "analyst")
+    bench.signing.reopen(key, "Wrong patient")
+    bench.removal.remove([key])
+    assert not [word for word in (b"Zebedee", b"Quagga") if word in bench.path.read_bytes()]
 
 
 def test_a_damaged_signed_report_is_refused_and_never_made_anew(bench):
     (key,) = take(bench, {"a": array()})
     bench.signing.sign_off(bench.samples[key], "analyst")
     with bench.project._writing() as db:
-        db.execute("UPDATE reports SET record = replace(record, '2 changes', 'No change found')")
+        db.execute("UPDATE reports SET record = replace(record, 'Abnormal', 'Normal')")
     with pytest.raises(ProjectError, match="damaged: the signed report"):
         bench.reports.load(key)
+    bench.signing.reopen(key, "Its report is damaged")
+    assert "DRAFT" in bench.reports.load(key).report.footer
 
 
 def test_a_report_signed_in_format_1_owes_no_word_to_installed_tables(tmp_path, user_home, monkeypatch):
@@ -81,11 +110,12 @@ def test_a_report_signed_in_format_1_owes_no_word_to_installed_tables(tmp_path, 
         report = bench.reports.load(1).report
         assert "confirmed; its total was not stored at sign-off. The analyst's own codes: 5A 0.45." in str(report)
         install_pack(shared("genomes/hg19"))
+        save_template(ReportTemplate(laboratory="A later name", advice_if_abnormal="Never signed"))
         assert words_of(bench.reports.load(1).report) == words_of(report)
         upgrade(bench)
         report = bench.reports.load(1).report
         remove_installed_genomes(user_home)
-        monkeypatch.setattr("cghdesk.workflow.reporting.content.SCOPE", "Other words.")
+        monkeypatch.setattr("cghdesk.workflow.reporting.appendix.BLIND_SPOTS", "Other words.")
         assert bench.reports.load(1).report == report
 
 

@@ -9,7 +9,11 @@ from cghdesk.gui.widgets.messages import show_message
 from cghdesk.interpretation.quality import SCOPE
 from cghdesk.version import __version__
 
-_CREDITS = "Built on Qt for Python (LGPL) and pyqtgraph. Bands, genes and GC come from UCSC and NCBI."
+_CREDITS = (
+    "Built on Qt for Python (LGPL) and pyqtgraph. Bands, genes and GC come from UCSC and NCBI, dosage sensitivity from "
+    "ClinGen, and common variants and constraint from gnomAD. It uses the Human Phenotype Ontology, hpo.jax.org. "
+    "Tools, Genomes gives their releases."
+)
 
 
 class HelpActions:

@@ -13,6 +13,7 @@ from cghdesk.model.reports import TrackRows
 
 _MARGIN_SHARE = 0.6  # of the call's size, on each side
 _LEAST_MARGIN_PROBES = 15  # so that a small call is seen among normal neighbours
+_NO_SCORE = -1  # in place of NaN, with which no report would equal its stored copy
 MOST_DRAWN_GENES = 200  # more cannot be told apart, on a page or on the screen
 MOST_GENES_WITH_EXONS = 40
 
@@ -50,7 +51,7 @@ def tracks_in(region: Region, genome: Genome | None, with_dosage_tables: bool) -
 
 def _rows_of(track: Track, table: str, rows: Integers) -> TrackRows:
     columns = ("chrom", "start", "end", *TRACK_COLUMNS[table], "importance")
-    return {column: track[column][rows].tolist() for column in columns if column in track}
+    return {column: np.nan_to_num(track[column][rows], nan=_NO_SCORE).tolist() for column in columns if column in track}
 
 
 def track_of(rows: TrackRows) -> Track:

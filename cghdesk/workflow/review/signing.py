@@ -117,7 +117,9 @@ class Signing:
         with self._project.lock:
             sample = self._project.sample(key)
             if signed := sample.signed:
-                report = self._project.signed_report(sample) or compose_format_1_report(self._cases.load(key))
+                report = (
+                    None if self._project.has_signed_report(sample) else compose_format_1_report(self._cases.load(key))
+                )
                 version = EarlierVersion(
                     revision=sample.revision,
                     analyst=signed.analyst,

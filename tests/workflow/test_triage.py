@@ -1,0 +1,163 @@
+"""Deciding what is reported, the laboratory's rule, and what goes back to its system."""
+
+from dataclasses import replace
+
+import pytest
+
+from cghdesk.cli import main
+from cghdesk.engine.simulation import Planted, Target, simulate, simulated_design
+from cghdesk.model.errors import ProjectError, SettingsError
+from cghdesk.model.samples import Details
+from cghdesk.model.triage import TriageRule
+from cghdesk.workflow.laboratory.triage_rule import current_rule, read_regions, regions_text, save_rule
+from cghdesk.workflow.review.sorting import hides_too_much
+from cghdesk.workflow.workbench import Workbench
+from tests.model.cases import HG19
+from tests.projects import LOSS, rows, take
+from tests.storage.test_format_1 import copy_of
+from tests.workflow.patient import Patient
+
+COMMON = Planted("chr4", 69_380_000, 69_480_000, 1)
+RARE = Planted("chr13", 56_200_000, 56_400_000, 1)
+DETAILS = Details("LAB-1", conclusion="Seen.", patient_name="Zebedee", birth_date="2020-02-02")
+
+
+def targeted(changes, seed=0):
+    targets = [Target(each.chrom, each.start - 20_000, each.end + 20_000, 20) for each in (COMMON, RARE)]
+    return simulate(simulated_design(HG19, 12_000, targets=targets), HG19, changes, seed=seed)
+
+
+def groups(patient):
+    return [finding.group for finding in patient.findings]
+
+
+def test_class_switch_and_rejection_are_apart(bench):
+    patient = Patient(bench, targeted([COMMON, RARE, LOSS]))
+    (other,) = take(bench, {"other": targeted([LOSS], seed=1)})
+    assert (groups(patient), patient.sample.review_state) == (["common", "review", "report"], "new")
+    as_shown = patient.findings
+    patient.do("classify", as_shown[1:], "pathogenic")
+    patient.do("set_reportable", as_shown[2:], False)  # from a window that has not caught up
+    assert groups(patient) == ["common", "report", "aside"]
+    assert patient.findings[2].assessment.classification == "pathogenic"
+    assert ("22q" in patient.case.iscn, "22q" in patient.case.iscn_all) == (False, True)
+    assert bench.cases.case(bench.samples[other]).annotations[0].seen == 1
+
+    patient.do("reject", patient.findings[2:])
+    assert bench.cases.case(bench.samples[other]).annotations[0].seen == 0
+    patient.do("set_reportable", patient.findings, True)
+    patient.rerun({"gc.method": "none"})
+    assert (groups(patient), patient.sample.review_state) == (["report"] * 3, "in review")
+    with pytest.raises(ProjectError, match="not a class"):
+        patient.do("classify", patient.findings, "tier 1")
+
+
+def test_a_call_that_the_analyst_accepts_or_adds_is_reported(bench):
+    patient = Patient(bench, targeted([COMMON, RARE]))
+    patient.rerun({"calling.min_size_kb": 500})
+    assert [(each.state, each.group) for each in patient.findings] == [("possible", "common"), ("possible", "review")]
+    patient.do("accept", patient.findings[:1])
+    patient.do("set_reportable", patient.findings[1:], True)
+    assert groups(patient) == ["report", "report"]
+    patient.do("undo")
+    assert groups(patient) == ["report", "review"]
+
+
+def test_signing_names_open_calls_and_a_diagnosis_that_is_withheld(bench):
+    patient = Patient(bench, targeted([COMMON, RARE, LOSS]))
+    patient.do("classify", patient.findings[2:], "benign")
+    with pytest.raises(ProjectError, match=r"Open loss at chr13.*Not reported: 22q11.*DiGeorge"):
+        bench.signing.sign_off(patient.sample, "analyst")
+
+
+def test_a_new_rule_sorts_unsigned_samples_and_none_is_signed_by_an_old_one(bench):
+    signed, unsigned = take(bench, {"signed": targeted([COMMON]), "unsigned": targeted([COMMON], seed=1)})
+    bench.signing.sign_off(bench.samples[signed], "analyst")
+    save_rule(TriageRule(reported_regions=read_regions("UGT2B17 loss", HG19)))
+    assert [hides_too_much(sample) for sample in bench.samples.values()] == [False, True]
+    with pytest.raises(ProjectError, match="Triage Again"):
+        bench.signing.sign_off(bench.samples[unsigned], "analyst")
+    assert bench.sorting.follow_changes() == 1
+    assert [sample.verdict for sample in bench.samples.values()] == ["normal", "abnormal"]
+
+
+def test_calls_of_the_release_stay_reportable_until_triage_is_asked_for(tmp_path):
+    with Workbench.open(copy_of("format-1.cghdesk", tmp_path)) as bench:
+        bench.signing.reopen(1, "To look again")
+        before = bench.cases.case(bench.samples[1]).iscn
+        bench.review.classify(1, bench.samples[1].findings, "benign")
+        assert bench.sorting.follow_changes() == 0
+        assert bench.cases.case(bench.samples[1]).iscn == before != ""
+        bench.sorting.triage_again([1])
+        assert not any(finding.reportable for finding in bench.samples[1].findings)
+
+
+def test_regions_as_people_type_them():
+    text = "NRXN1 del\n\n chr15: 32,019,621 - 32,445,405 Gain CHRNA7 dup\n22\t100000\t200000\n16p11.2"
+    regions = read_regions(text, HG19)
+    assert [(each.chrom, each.direction, each.name) for each in regions] == [
+        ("chr2", "loss", "NRXN1"), ("chr15", "gain", "CHRNA7 dup"), ("chr22", None, ""), ("chr16", None, "16p11.2"),
+    ]  # fmt: skip
+    assert (regions[1].start, regions[1].end) == (32_019_620, 32_445_405)
+    assert read_regions(regions_text(regions), HG19) == regions
+
+
+@pytest.mark.parametrize("line", ["NOSUCHGENE", "chr7 1,000", "chr7:1,000", "chr7:900,000,000-910,000,000", "7"])
+def test_a_slip_in_a_region_is_refused(line):
+    with pytest.raises(SettingsError, match="does not begin with"):
+        read_regions(line, HG19)
+
+
+def test_a_damaged_rule_is_named_and_never_replaced_by_the_default(user_home):
+    (user_home / "triage-rule.json").write_text('{"common_frequency": ')
+    with pytest.raises(SettingsError, match="Triage Rule"):
+        current_rule()
+
+
+def test_terms_are_checked_and_rank_the_calls(bench):
+    patient = Patient(bench, targeted([LOSS]))
+    with pytest.raises(ProjectError, match="'poorly' is not an HPO term"):
+        bench.signing.set_details(patient.key, "a", Details(phenotype="Cleft palate; poorly"))
+    bench.signing.set_details(patient.key, "a", Details(phenotype="Cleft palate"))
+    assert patient.findings[0].triage.fit == 1
+
+
+@pytest.fixture
+def project(bench):
+    signed, draft = take(bench, {"signed": targeted([COMMON, LOSS]), "draft": targeted([RARE], seed=1)})
+    bench.signing.set_details(signed, "signed", DETAILS)
+    bench.signing.set_details(draft, "draft", replace(DETAILS, identifier="LAB-2"))
+    bench.signing.sign_off(bench.samples[signed], "analyst")
+    return bench.path
+
+
+def export(project, out, *options):
+    return main(["export", str(project), "--out", str(out), *options])
+
+
+def test_exports_carry_identifier_conclusion_and_reportable_iscn_but_no_name(project, tmp_path):
+    out = tmp_path / "out"
+    formats = ("tsv", "csv", "seg", "bed", "bedgraph", "vcf", "vcf-del-dup")
+    assert export(project, out, *(word for each in formats for word in ("--format", each))) == 0
+    signed, draft = rows(out / "calls.samples.tsv")
+    assert [signed[column] for column in ("identifier", "conclusion", "calls", "reportable_calls")] == [
+        "LAB-1", "Seen.", "2", "1",
+    ]  # fmt: skip
+    assert (signed["iscn"].count("("), signed["iscn_all"].count("("), draft["iscn"]) == (1, 2, "")
+    calls = [(call["identifier"], call["reportable"], call["triage"]) for call in rows(out / "calls.tsv")]
+    assert calls == [("LAB-1", "no", "common"), ("LAB-1", "yes", "report"), ("LAB-2", "no", "review")]
+    assert "##cghdeskIdentifier=LAB-1" in (out / "signed.vcf").read_text()
+    everything = "".join(path.read_text() for path in out.rglob("*.*"))
+    assert ("Zebedee" in everything, "2020-02-02" in everything) == (False, False)
+
+
+def test_an_export_can_be_limited_to_signed_cases_and_be_given_names(project, tmp_path, capsys):
+    for _ in range(2):
+        assert export(project, tmp_path / "out", "--signed-only", "--with-names") == 0
+    assert [(row["sample"], row["patient_name"]) for row in rows(tmp_path / "out/calls.samples.tsv")] == [
+        ("signed", "Zebedee")
+    ]
+    assert len(list((tmp_path / "out").iterdir())) == 2
+    assert "Left out 1 sample" in capsys.readouterr().err
+    assert export(project, tmp_path / "none", "--signed-only", "--sample", "draft") == 1
+    assert not (tmp_path / "none").exists()
