@@ -34,6 +34,7 @@ from cghdesk.model.triage import Ground, OwnRegion, Triage, TriageRule
 from cghdesk.model.words import first_few
 
 _NAMED = 3  # genes or regions in a reason
+_GOOD_FIT = 0.5
 _NOT_COMMON = Triage(Ground.UNSORTED, "Not a common variant")
 
 
@@ -65,7 +66,7 @@ def _triage(
         return Triage(Ground.ANEUPLOIDY, "A whole chromosome", name)
     if genome is None or not has_dosage_tables(genome):
         return Triage(Ground.UNSORTED, "This genome has no dosage tables to sort by", plain_name(call, genome))
-    facts = _Facts(call, genome, rule)
+    facts = _Facts(call, genome, rule, phenotype)
     if kind is SampleKind.TUMOUR:
         somatic = _in_own_region(facts) or _folded(facts) or _kept_though_common(facts) or _NOT_COMMON
         return replace(somatic, name=plain_name(call, genome))
@@ -98,7 +99,8 @@ def _in_context(finding: Finding, reportable: Sequence[Call], genome: Genome | N
 class _Facts:
     """What the grounds ask about one call. Each is worked out once, if at all."""
 
-    def __init__(self, call: Call, genome: Genome, rule: TriageRule) -> None:
+    def __init__(self, call: Call, genome: Genome, rule: TriageRule, phenotype: Phenotype) -> None:
+        self.phenotype = phenotype
         self.call = call
         self.genome = genome
         self.rule = rule
@@ -224,11 +226,27 @@ def _why_not_folded(facts: _Facts) -> str:
         return reason
     if facts.sensitive_entries:
         return f"it touches the dosage-sensitive {facts.sensitive_entries[0]}"
+    if lost := _lost_genes_of_note(facts):
+        return f"it takes exons of the disease gene {_symbols(lost)}"
     if beyond := _disease_genes_beyond_variants(facts):
         return f"it reaches further, into {_symbols(beyond)}"
     if facts.call.size > facts.rule.largest_common:
         return f"it is larger than {size_text(facts.rule.largest_common)}"
     return "" if facts.rule.fold_common else "the laboratory folds nothing away"
+
+
+def _lost_genes_of_note(facts: _Facts) -> list[Gene]:
+    """Those that ClinGen has curated, or that fit the phenotype.
+
+    Such a loss is frequent because carriers are. The other copy may have a variant, or be lost too and be masked by the
+    signal of a similar gene.
+    """
+    if facts.call.direction is Direction.GAIN:
+        return []
+    of_note = [
+        gene for gene in facts.disease_genes if gene.is_curated or facts.phenotype.fit(gene.diseases) >= _GOOD_FIT
+    ]
+    return [gene for gene in of_note if facts.takes_exons_of(gene.symbol)]
 
 
 def _disease_genes_beyond_variants(facts: _Facts) -> list[Gene]:
@@ -238,7 +256,7 @@ def _disease_genes_beyond_variants(facts: _Facts) -> list[Gene]:
     for gene in facts.disease_genes:
         exons = [exon for exon in exons_of(gene.symbol, call, facts.genome) if call.overlap(exon)]
         parts = [replace(call, start=max(each.start, call.start), end=min(each.end, call.end)) for each in exons]
-        if not all(_Facts(part, facts.genome, facts.rule).commonness for part in parts):
+        if not all(_Facts(part, facts.genome, facts.rule, facts.phenotype).commonness for part in parts):
             beyond.append(gene)
     return beyond
 

@@ -105,7 +105,7 @@ class TriageRule:
 
     fold_common: bool = True
     common_frequency: float = 0.01
-    largest_common: int = 2_000_000
+    largest_common: int = 3_000_000  # the largest well-known polymorphism, at 15q11.1q11.2, has 2.5 Mb
     # Larger changes are rare in healthy people, and are reported whatever genes they hold.
     large_loss: int = 1_000_000
     large_gain: int = 2_000_000

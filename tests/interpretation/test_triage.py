@@ -107,11 +107,12 @@ def test_only_what_is_safe_is_folded(source):
 
 @pytest.fixture
 def toy(small_pack):
-    """A common loss holds one gene of recessive disease, and nearly reaches another."""
+    """A common loss takes an intron of one gene of recessive disease, and nearly reaches another."""
     place, scores = ("chrom", "start", "end"), ("hi_score", "ts_score")
-    genes = [("chr1", 120_000, 130_000, "INSIDE"), ("chr1", 205_000, 215_000, "BESIDE")]
+    genes = [("chr1", 50_000, 250_000, "AROUND"), ("chr1", 205_000, 215_000, "BESIDE")]
     return small_pack(
-        genes=[(*place, "symbol", "strand"), *((*gene, "+") for gene in genes)],
+        genes=[(*place, "symbol", "strand", "cds_start", "cds_end"), *((*gene, "+", *gene[1:3]) for gene in genes)],
+        exons=[(*place, "symbol"), *(("chr1", at, at + 99, name) for _, *ends, name in genes for at in ends)],
         clingen_genes=[(*place, "symbol", *scores), *((*gene, 30, 0) for gene in genes)],
         clingen_regions=[(*place, "name", *scores), ("chr1", 900_000, 950_000, "Far", 3, 0)],
         common_cnvs=[(*place, "type", "frequency"), ("chr1", 100_000, 200_000, "loss", 0.04)],
@@ -127,7 +128,15 @@ def test_a_common_loss_is_not_folded_where_it_reaches_on_into_a_disease_gene(toy
 def test_no_rule_folds_the_loss_of_both_copies_of_a_disease_gene(toy, fields):
     everything = (OwnRegion("chr1", 0, 1_000_000, build="toy"),)
     rule = TriageRule(small_loss=900_000, harmless_regions=everything)
-    assert standing(call("chr1:100,001-200,000", **fields), genome=toy, rule=rule) == ("report", "no_copy")
+    assert standing(call("chr1:100,001-200,000", **fields), genome=toy, rule=rule) == ("review", "common_but_kept")
+
+
+def test_a_common_loss_is_kept_if_its_gene_is_curated_or_fits_the_phenotype():
+    assert standing(call("chr15:43,892,733-43,897,597")) == ("review", "common_but_kept")  # STRC
+    smn1 = call("chr5:70,241,893-70,247,838")
+    assert [standing(smn1, details=Details(phenotype=terms))[0] for terms in ("Cataract", "Tongue fasciculations")] == [
+        "common", "review",
+    ]  # fmt: skip
 
 
 def test_a_loss_on_x_may_be_a_males_while_the_sex_is_open():

@@ -23,7 +23,9 @@ from cghdesk.workflow.analysis.baselines import other_baseline
 _MOST_ALERTS = 2  # the QC tab lists them all
 _LONGEST_ALERT = 600  # characters
 _ALERT_COLOUR_SHARE = 0.2
-_MIN_LINE_WIDTH = 40  # pixels
+# In pixels.
+_MIN_LINE_WIDTH = 40
+_MIN_OUTCOME_WIDTH = 180
 _OUTDATED_TRIAGE = Alert(
     "Triage is out of date", "Today's rule or tables would show a call that is folded away.", QcStatus.REVIEW
 )
@@ -62,17 +64,18 @@ class Banner(QWidget):
         self.counts = ElidedLabel()
         self.status = ElidedLabel()
         self.iscn = ElidedLabel()
-        self.iscn.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        for label in (self.outcome, self.iscn):  # a long one gives way to the sample's name
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.iscn.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.iscn.addActions(iscn_actions)
+        self.outcome.setMinimumWidth(_MIN_OUTCOME_WIDTH)
         self.alerts: list[QFrame] = []
 
         heading = QHBoxLayout()
         heading.setSpacing(12)
         heading.addWidget(self.name)
         heading.addWidget(self.verdict)
-        heading.addWidget(self.outcome)
-        heading.addStretch()
+        heading.addWidget(self.outcome, stretch=1)
         heading.addWidget(self.status)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(6, 3, 6, 3)
