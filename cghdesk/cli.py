@@ -181,6 +181,7 @@ def _export(parser: argparse.ArgumentParser, words: list[str]) -> int:
         keys = bench.exports.signed_among(chosen) if options.signed_only else chosen
         tables = [name for name in formats if name != _PDF]
         notices = bench.exports.write_folder(keys, tables, options.out, progress, options.with_names)
+        notices += bench.sorting.notices_on(keys)
         if _PDF in formats and keys:
             with _needing_qt():
                 from cghdesk.gui.reporting.report_files import write_reports_without_screen

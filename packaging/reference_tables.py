@@ -15,6 +15,8 @@ FREQUENCY_CONFIDENCE = 0.99
 FEWEST_ALLELES = 40  # the smallest groups in the source, on X, have a few more
 MOST_ALLELES = 3000  # from here on, nearly any six decimals are some fraction
 FREQUENCY_ROUNDING = 6e-7
+# Where hg38 has a false second copy, as of KCNE1 and CBS, half of the reads go there, and everyone seems to lack one.
+EVERYONE_HETEROZYGOUS = (0.47, 0.53)
 _ASSEMBLY_COLUMNS = {"hg19": "GRCh37", "hg38": "GRCh38"}
 
 
@@ -112,6 +114,7 @@ def gnomad_variants(folder: Path) -> pd.DataFrame:
     rows = rows[(rows.frequency >= COMMON_FREQUENCY) & (rows.end - rows.start >= LEAST_VARIANT_SIZE)]
     least = {frequency: _least_frequency(frequency) for frequency in rows.frequency.unique()}
     sure = rows[rows.frequency.map(least) >= COMMON_FREQUENCY]
+    sure = sure[~((sure.type == "DEL") & sure.frequency.between(*EVERYONE_HETEROZYGOUS))]
     print(f"gnomAD: {len(sure)} of {len(rows)} variants of 1% or more are surely common")
     sure = sure.assign(type=sure.type.map({"DEL": "loss", "DUP": "gain"}), frequency=sure.frequency.round(4))
     return sure.sort_values(columns)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from cghdesk.genome.build import Genome
 from cghdesk.interpretation.acmg_codes import CAPS, CODES, Code, class_of
 from cghdesk.interpretation.acmg_proposals import Certainty, Proposal, propose_from_genome, propose_from_inheritance
-from cghdesk.interpretation.annotation import is_x_linked
+from cghdesk.interpretation.carriers import may_be_carried_on_x
 from cghdesk.interpretation.dosage import RECESSIVE, clingen_genes
 from cghdesk.interpretation.syndromes import Penetrance, syndromes_of
 from cghdesk.model.calls import Call, CallType, Direction
@@ -222,7 +222,7 @@ def _cautions(call: Call, genome: Genome | None) -> Iterator[str]:
     for syndrome in syndromes_of(call, genome)[:1]:
         if syndrome.penetrance and syndrome.penetrance is not Penetrance.HIGH:
             yield syndrome.penetrance.sentence
-    if is_x_linked(call, genome) and call.normal_copies != 1:
+    if may_be_carried_on_x(call, genome):
         yield "Most dosage scores on X rest on affected males. A female may be an unaffected carrier."
     if call.direction is Direction.LOSS:
         symbols = [gene.name for gene in clingen_genes(call, genome, Direction.LOSS, RECESSIVE)]

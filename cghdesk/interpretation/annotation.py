@@ -28,15 +28,15 @@ _HETEROCHROMATIN_STAINS = ("acen", "gvar", "stalk")
 
 
 def annotate(
-    call: Call, genome: Genome | None, kind: SampleKind | None = None, aneuploidies: Sequence[Call] = ()
+    call: Call, genome: Genome | None, kind: SampleKind | None = None, on_x_and_y: Sequence[Call] = ()
 ) -> Annotation:
-    """`aneuploidies` are the sample's, by which X and Y are named together."""
+    """`on_x_and_y` are the sample's calls there, by which X and Y are named together."""
     if genome is None:
         return Annotation()
     dosage_genes = []
     syndromes = []
     if call.whole_chromosome:  # its effect is not that of any one gene or region on it
-        name, syndrome = aneuploidy_of(call, aneuploidies)
+        name, syndrome = aneuploidy_of(call, on_x_and_y)
         syndromes = [f"{syndrome[0].upper()}{syndrome[1:]} ({name})"] if syndrome and genome.knowledge else []
     elif not call.to_normal:
         dosage_genes = clingen_genes(call, genome, call.direction, ESTABLISHED)

@@ -1,6 +1,6 @@
 """All that is known about one call, for the evidence pane and the report."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cghdesk.genome.build import Genome
@@ -8,6 +8,7 @@ from cghdesk.genome.knowledge import Knowledge
 from cghdesk.genome.origins import TableOrigin
 from cghdesk.genome.phenotypes import Inheritance
 from cghdesk.interpretation.annotation import is_common_by_clingen, is_x_linked
+from cghdesk.interpretation.carriers import LARGE_ON_X, may_be_carried_on_x
 from cghdesk.interpretation.dosage import BENIGN, ESTABLISHED, SCORE_WORDS, SOME_EVIDENCE, clingen_regions
 from cghdesk.interpretation.genes import Gene, Importance, gene_index
 from cghdesk.interpretation.patterns import Pattern, carrier_status
@@ -69,7 +70,10 @@ def evidence_of(
     if carrier := carrier_status(call, genome):
         patterns.append(carrier)
     cautions = []
-    if is_x_linked(call, genome) and call.normal_copies != 1 and (syndromes or annotation.dosage_genes):
+    is_large_on_x = is_x_linked(call, genome) and call.size >= LARGE_ON_X
+    if is_large_on_x and call.direction is Direction.LOSS and call.normal_copies == 2:
+        cautions.append("In a female, the loss of so much of X can cause features of Turner syndrome.")
+    if may_be_carried_on_x(call, genome) and (syndromes or annotation.dosage_genes):
         cautions.append("Most dosage scores on X rest on affected males. A female may be an unaffected carrier.")
     return Evidence(
         syndromes=_without_nested(syndromes),
@@ -82,10 +86,10 @@ def evidence_of(
 
 
 def _without_nested(syndromes: Sequence[Syndrome]) -> list[Syndrome]:
-    """A locus has a region for each pair of breakpoints. The largest that is covered stands for those within it."""
+    """A locus has a region for each pair of breakpoints. The one most like the call stands for those it overlaps."""
     kept: list[Syndrome] = []
     for syndrome in syndromes:
-        if not any(other.region.contains(syndrome.region) for other in kept):
+        if not any(other.region.overlap(syndrome.region) for other in kept):
             kept.append(syndrome)
     return kept
 
@@ -117,12 +121,12 @@ def _frequency_text(call: Call, annotation: Annotation, genome: Genome) -> str:
     return f"No {call.direction} in the table of common variants covers it."
 
 
-def dosage_text(gene: Gene) -> str:
+def dosage_text(gene: Gene, directions: Collection[Direction] = tuple(Direction)) -> str:
     """ClinGen's scores other than 0: haploinsufficiency (established), triplosensitivity (little evidence)."""
     phrases = []
     for direction, sensitivity in _SENSITIVITIES.items():
         score = gene.scores.get(direction)
-        if score in (*SOME_EVIDENCE, BENIGN):
+        if direction in directions and score in (*SOME_EVIDENCE, BENIGN):
             phrases.append(f"{sensitivity} ({SCORE_WORDS[score]})")
     return ", ".join(phrases)
 
@@ -143,7 +147,7 @@ def diseases_of(gene: Gene, direction: Direction, knowledge: Knowledge | None) -
         name = knowledge.disease_names.get(disease, disease)
         modes = inheritance_text(gene.diseases[disease])
         names[name.casefold()] = f"{name} ({modes})" if modes else name
-    regional = [f"The region of {knowledge.disease_names.get(each, each)}" for each in gene.regional_diseases]
+    regional = [f"the region of {knowledge.disease_names.get(each, each)}" for each in gene.regional_diseases]
     return list(names.values()) or sorted(regional)[:1]
 
 

@@ -59,6 +59,10 @@ class Gene:
         return bool(self.diseases or self.regional_diseases) or self.is_curated
 
     @property
+    def is_only_recessive(self) -> bool:
+        return self.inheritance == {Inheritance.RECESSIVE}
+
+    @property
     def is_constrained(self) -> bool:
         return self.constraint is not None and self.constraint.pli >= MIN_PLI and self.constraint.loeuf < MAX_LOEUF
 

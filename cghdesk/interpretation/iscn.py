@@ -6,6 +6,7 @@ from itertools import groupby
 
 from cghdesk.genome.build import Genome
 from cghdesk.interpretation.annotation import bands_of, euchromatin_of
+from cghdesk.interpretation.syndromes import calls_on_x_and_y
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
 from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
@@ -50,10 +51,13 @@ def sample_iscn(
     reported = [finding for finding in findings if (finding.is_called if every_call else finding.reportable)]
     if not reported:
         is_normal = decide_verdict(summary, findings) is Verdict.NORMAL
-        return _normal_string(summary, genome) if is_normal else ""
+        omitted = {finding.call.chrom for finding in findings if finding.is_called and finding.call.whole_chromosome}
+        return _normal_string(summary, genome, omitted) if is_normal else ""
 
     sex_calls = [finding.call for finding in reported if not is_autosome(finding.call.chrom)]
     sex_aneuploidies = [call for call in sex_calls if call.whole_chromosome]
+    # One that is omitted is not written, but neither is it said to have one copy.
+    sex_calls += [call for call in calls_on_x_and_y(findings) if call.whole_chromosome]
     items = [
         _item(finding, genome, summary)
         for finding in reported
@@ -72,10 +76,13 @@ def typeset(iscn: str) -> str:
     return head + space + items.replace("x", "×").replace("-", "–")
 
 
-def _normal_string(summary: Summary, genome: Genome) -> str:
-    assessed = assessed_chromosomes(summary)
+def _normal_string(summary: Summary, genome: Genome, omitted: set[str]) -> str:
+    """It says nothing of a chromosome whose aneuploidy is omitted. If that is X or Y, it says nothing of either."""
+    assessed = assessed_chromosomes(summary) - omitted
     names = [short(chrom) for chrom in genome.lengths if chrom in assessed]
     autosomes = _ranges_text([int(name) for name in names if name.isdigit()])
+    if omitted & {X, Y}:
+        return f"arr ({autosomes})x2"
     if summary.pairing.sample == "female":
         return f"arr (X,{autosomes})x2"
     return f"arr (X,Y)x1,({autosomes})x2"

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from cghdesk.genome.build import Genome
-from cghdesk.interpretation.annotation import bands_of, is_x_linked
-from cghdesk.interpretation.syndromes import Syndrome, aneuploidy_of
+from cghdesk.interpretation.annotation import bands_of
+from cghdesk.interpretation.carriers import may_be_carried_on_x
+from cghdesk.interpretation.syndromes import Syndrome, aneuploidy_of, partly_covered_syndrome
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import short
-from cghdesk.model.words import first_few
 
-NAMED_GENES = 2
+_NAMED_GENES = 2
+_LARGE = 10_000_000
 _MUCH_LARGER = 2  # times a syndrome's region: such a change has more features than the syndrome
 
 
@@ -20,9 +21,11 @@ def plain_name(call: Call, genome: Genome | None) -> str:
     return f"{call.label.capitalize()} of {_place(call, genome)}"
 
 
-def aneuploidy_name(call: Call, all_calls: Sequence[Call]) -> str:
+def aneuploidy_name(call: Call, on_x_and_y: Sequence[Call]) -> str:
     """Mosaic trisomy 21 (Down syndrome)."""
-    name, syndrome = aneuploidy_of(call, all_calls)
+    name, syndrome = aneuploidy_of(call, on_x_and_y)
+    if syndrome.startswith(name):
+        name, syndrome = syndrome, ""
     if call.mosaic_fraction is not None:
         name = f"mosaic {name}"
     return name[0].upper() + name[1:] + (f" ({syndrome})" if syndrome else "")
@@ -34,12 +37,23 @@ def constitutional_name(call: Call, genome: Genome, syndrome: Syndrome | None, g
     if call.mosaic_fraction is not None:
         name = f"Mosaic {name}"
     if syndrome and syndrome.name:
-        if call.size > _MUCH_LARGER * syndrome.region.size:
-            return f"{name} (includes the region of {syndrome.name})"
+        return _with_syndrome(name, call, genome, syndrome)
+    if partly_covered := partly_covered_syndrome(call, genome):
+        return f"{name} (part of the region of {partly_covered.name})"
+    has_few_genes = 0 < len(genes) <= _NAMED_GENES and call.size < _LARGE  # no few stand for many
+    return f"{name} ({', '.join(genes)})" if has_few_genes else name
+
+
+def _with_syndrome(name: str, call: Call, genome: Genome, syndrome: Syndrome) -> str:
+    """A large change is not named after a small region within it, unless that syndrome is one of terminal losses."""
+    if call.size <= _MUCH_LARGER * syndrome.region.size:
         # A woman may only carry what her son would have.
-        may_be_carrier = is_x_linked(call, genome) and call.normal_copies != 1
-        return f"{name} (region of {syndrome.name})" if may_be_carrier else f"{name} ({syndrome.name})"
-    return f"{name} ({first_few(genes, NAMED_GENES)})" if genes else name
+        return (
+            f"{name} (region of {syndrome.name})" if may_be_carried_on_x(call, genome) else f"{name} ({syndrome.name})"
+        )
+    if call.size < _LARGE or "terminal" in syndrome.region.name:
+        return f"{name} (includes the region of {syndrome.name})"
+    return name
 
 
 def _place(call: Call, genome: Genome | None) -> str:
@@ -47,6 +61,8 @@ def _place(call: Call, genome: Genome | None) -> str:
 
 
 def _change(call: Call) -> str:
+    if call.normal_copies == 0:
+        return "material"
     if call.to_normal or call.type is CallType.AMPLIFICATION:
         return call.label
     if call.direction is Direction.LOSS:

@@ -6,11 +6,9 @@ from enum import StrEnum, auto
 from itertools import combinations
 
 from cghdesk.genome.build import Genome
-from cghdesk.genome.phenotypes import Inheritance
-from cghdesk.interpretation.annotation import euchromatin_of, genes_in, is_x_linked
+from cghdesk.interpretation.annotation import euchromatin_of, is_x_linked
+from cghdesk.interpretation.carriers import carried_genes
 from cghdesk.interpretation.dosage import MIN_COVERAGE
-from cghdesk.interpretation.genes import gene_index
-from cghdesk.interpretation.transcripts import exons_of
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import short
 from cghdesk.model.presets import SampleKind
@@ -116,16 +114,11 @@ def _terminal_patterns(calls: Sequence[Call], genome: Genome) -> Iterator[Patter
 
 def carrier_status(call: Call, genome: Genome) -> Pattern | None:
     """For the loss of exons from one of two copies of a gene of recessive disease."""
-    if call.direction is not Direction.LOSS or call.copy_number != 1 or call.to_normal or call.whole_chromosome:
-        return None
-    on_x = is_x_linked(call, genome)
-    mode = Inheritance.X_RECESSIVE if on_x else Inheritance.RECESSIVE
-    recessive = [symbol for symbol in genes_in(call, genome) if mode in gene_index(genome).gene(symbol).inheritance]
-    symbols = [symbol for symbol in recessive if any(map(call.overlap, exons_of(symbol, call, genome)))]
+    symbols = carried_genes(call, genome)
     if not symbols:
         return None
     genes = first_few(symbols, _NAMED_GENES)
-    if on_x:
+    if is_x_linked(call, genome):
         explanation = f"One copy of {genes} is affected. She is a carrier of X-linked disease, and may have symptoms."
     else:
         explanation = (

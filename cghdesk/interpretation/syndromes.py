@@ -18,8 +18,10 @@ from cghdesk.interpretation.dosage import (
 from cghdesk.locations import resource
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome, short
+from cghdesk.model.review import Finding
 
 _LEAST_PROBED_SHARE = 0.5  # of a region whose ends lie between probes
+_LARGE_PART = 5_000_000  # of X or Y. With such a change, the count of whole chromosomes names no syndrome.
 _TRISOMIES = {"chr13": "Patau syndrome", "chr18": "Edwards syndrome", "chr21": "Down syndrome"}
 _SOMIES = ("nullisomy", "monosomy", "disomy", "trisomy", "tetrasomy", "pentasomy")
 # By the copies of X and of Y.
@@ -86,13 +88,21 @@ def syndrome_of(region: ClinGenEntry, direction: Direction) -> Syndrome:
 
 
 def syndromes_of(call: Call, genome: Genome) -> list[Syndrome]:
-    """The established or named regions that the call covers: diagnoses first, and then the largest."""
+    """The established or named regions that the call covers: diagnoses first, and then those most like it."""
     if call.whole_chromosome or call.to_normal:
         return []
     regions = clingen_regions(call, genome, call.direction, 0, *SOME_EVIDENCE)
     covered = [syndrome_of(region, call.direction) for region in regions if _stands_for(call, region)]
     known = [syndrome for syndrome in covered if syndrome.name or syndrome.region.score == ESTABLISHED]
-    return sorted(known, key=lambda syndrome: (not syndrome.is_reported, -syndrome.region.size))
+    return sorted(known, key=lambda syndrome: (not syndrome.is_reported, -call.reciprocal_overlap(syndrome.region)))
+
+
+def partly_covered_syndrome(call: Call, genome: Genome) -> Syndrome | None:
+    """A named diagnosis of whose region the call covers half or more, as in a terminal deletion of any size."""
+    regions = clingen_regions(call, genome, call.direction, ESTABLISHED)
+    halves = [each for each in regions if call.changed_bases(each) >= _LEAST_PROBED_SHARE * each.size]
+    syndromes = [syndrome_of(region, call.direction) for region in halves]
+    return next((syndrome for syndrome in syndromes if syndrome.name and syndrome.is_reported), None)
 
 
 def _stands_for(call: Call, region: ClinGenEntry) -> bool:
@@ -101,7 +111,11 @@ def _stands_for(call: Call, region: ClinGenEntry) -> bool:
     return covers_most(call, region) or (is_half_probed and call.outer.overlap(region) >= MIN_COVERAGE * region.size)
 
 
-def aneuploidy_of(call: Call, all_calls: Sequence[Call]) -> tuple[str, str]:
+def calls_on_x_and_y(findings: Sequence[Finding]) -> list[Call]:
+    return [finding.call for finding in findings if finding.is_called and not is_autosome(finding.call.chrom)]
+
+
+def aneuploidy_of(call: Call, on_x_and_y: Sequence[Call]) -> tuple[str, str]:
     """The name of a whole chromosome's change, and its syndrome if it has one. X and Y are counted together."""
     copies = call.copy_number
     plain = f"{call.direction} of chromosome {short(call.chrom)}"
@@ -112,8 +126,10 @@ def aneuploidy_of(call: Call, all_calls: Sequence[Call]) -> tuple[str, str]:
         return name, _TRISOMIES.get(call.chrom, "") if copies == 3 else ""
     is_male = call.normal_copies == 1
     counts = {X: 1 if is_male else 2, Y: 1 if is_male else 0}
-    for other in all_calls:
-        if other.whole_chromosome and other.chrom in counts and other.copy_number is not None:
+    for other in on_x_and_y:
+        if not other.whole_chromosome and other.size >= _LARGE_PART:
+            return plain, ""  # two X with only the tip of Y are an XX male, and not XXY
+        if other.whole_chromosome and other.copy_number is not None:
             if other.mosaic_fraction is not None and call.mosaic_fraction is None:
                 continue  # it is not in all the cells that this one is in
             counts[other.chrom] = other.copy_number

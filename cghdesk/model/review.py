@@ -48,6 +48,7 @@ class Assessment:
     confirmed: bool = False  # the analyst has been through the worksheet
     confirmed_total: int | None = None  # its total then, which other dosage tables would change. Format 1 has none.
     reportable: bool | None = None  # the analyst's switch. None leaves it to the class, or else to triage.
+    judged_priority: int | None = None  # the call's, when its class or its switch was last set
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +106,8 @@ class Finding:
         if self.state is FindingState.LAPSED:
             return Group.REVIEW
         group = self.triage.group if self.triage else Group.REPORT
+        if self._choice is False and self._has_outgrown_decision:
+            return Group.REVIEW
         if self._choice is not None:
             set_aside = group if group.is_settled else Group.ASIDE
             group = Group.REPORT if self._choice else set_aside
@@ -117,6 +120,19 @@ class Finding:
         if assessment.reportable is None and assessment.classification and self.triage:
             return assessment.classification not in _HARMLESS_CLASSES
         return assessment.reportable
+
+    @property
+    def _has_outgrown_decision(self) -> bool:
+        """Whether new edges or tables have made it one to report since the analyst judged it."""
+        judged = self.assessment.judged_priority
+        triage = self.triage
+        return triage is not None and triage.group is Group.REPORT and judged is not None and triage.priority < judged
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether it is omitted or rejected, though its class or its triage says that it could be the diagnosis."""
+        is_first_priority = self.triage is not None and self.triage.priority == 1
+        return self.group.is_settled and (is_first_priority or self.assessment.classification in HARMFUL_CLASSES)
 
     @property
     def reportable(self) -> bool:

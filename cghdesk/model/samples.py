@@ -144,7 +144,10 @@ class Sample:
         if self.verdict is not Verdict.ABNORMAL or leading is None:
             return self.outcome
         headline = ", ".join(filter(None, [leading.name, leading.assessment.classification]))
-        others = sum(finding.reportable for finding in self.findings) - 1
+        # X and Y of one complement, such as XXYY, are two calls of one name.
+        others = (
+            len({(each.name, each.call.whole_chromosome or each.call) for each in self.findings if each.reportable}) - 1
+        )
         return f"{headline}, and {counted(others, 'more finding')}" if others else headline
 
     @property

@@ -279,6 +279,7 @@ class Assessment(Record):
     confirmed: bool
     confirmed_total: int | None = None
     reportable: bool | None = None
+    judged_priority: int | None = None
 
 
 class Edit(Region):

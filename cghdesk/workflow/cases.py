@@ -12,6 +12,7 @@ from cghdesk.interpretation.evidence import Evidence, evidence_of
 from cghdesk.interpretation.iscn import call_iscn, sample_iscn
 from cghdesk.interpretation.patterns import Pattern, rearrangements_of
 from cghdesk.interpretation.phenotype import Phenotype, phenotype_of
+from cghdesk.interpretation.syndromes import calls_on_x_and_y
 from cghdesk.model.calls import Call
 from cghdesk.model.cases import Case
 from cghdesk.model.probes import Design
@@ -114,12 +115,10 @@ class Cases:
             return Case(sample, signed.annotations, signed.iscn, signed.iscn_all or signed.iscn)
         genome = annotating_genome(sample)
         cohort = self.cohort(sample.genome)
-        aneuploidies = [
-            finding.call for finding in sample.findings if finding.is_called and finding.call.whole_chromosome
-        ]
+        on_x_and_y = calls_on_x_and_y(sample.findings)
         annotations = tuple(
             replace(
-                annotate(finding.call, genome, sample.kind, aneuploidies),
+                annotate(finding.call, genome, sample.kind, on_x_and_y),
                 seen=cohort.index.seen(finding.call, cohort.places.get(sample.id)),
                 iscn=call_iscn(finding, genome, sample.summary),
             )

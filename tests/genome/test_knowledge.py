@@ -45,7 +45,7 @@ def test_the_embedded_tables_agree_with_a_later_copy_from_other_sources(build):
 @pytest.mark.parametrize("build", ["hg19", "hg38"])
 def test_no_common_variant_rests_on_one_carrier_in_a_small_group(build):
     frequencies = find_genome(build).track("common_cnvs")["frequency"]
-    assert len(frequencies) > 9000
+    assert len(frequencies) > 8000
     assert (frequencies == round(1 / 64, 4)).sum() < 10  # the source has hundreds
 
 

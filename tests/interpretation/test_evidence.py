@@ -113,7 +113,14 @@ def test_carrier_status():
     nphp1, dmd = call("chr2:110,870,001-110,970,000"), call("chrX:31,830,001-31,900,000")
     assert "NPHP1" in carrier_status(nphp1, HG19).explanation
     assert "X-linked" in carrier_status(dmd, HG19).explanation
-    for no_carrier in (replace(nphp1, copy_number=0), call(dmd.locus, 0, normal=1), call("chrX:32,000,001-32,200,000")):
+    rett = call("chrX:153,280,001-153,370,000")
+    assert evidence_of(rett, annotate(rett, HG19), None, HG19, Phenotype(), []).cautions == []
+    for no_carrier in (
+        rett,
+        replace(nphp1, copy_number=0),
+        call(dmd.locus, 0, normal=1),
+        call("chrX:32,000,001-32,200,000"),
+    ):
         assert carrier_status(no_carrier, HG19) is None
 
 

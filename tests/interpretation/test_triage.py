@@ -131,12 +131,21 @@ def test_no_rule_folds_the_loss_of_both_copies_of_a_disease_gene(toy, fields):
     assert standing(call("chr1:100,001-200,000", **fields), genome=toy, rule=rule) == ("review", "common_but_kept")
 
 
-def test_a_common_loss_is_kept_if_its_gene_is_curated_or_fits_the_phenotype():
-    assert standing(call("chr15:43,892,733-43,897,597")) == ("review", "common_but_kept")  # STRC
-    smn1 = call("chr5:70,241,893-70,247,838")
-    assert [standing(smn1, details=Details(phenotype=terms))[0] for terms in ("Cataract", "Tongue fasciculations")] == [
-        "common", "review",
-    ]  # fmt: skip
+def test_a_common_loss_is_kept_if_its_gene_is_recessive_or_fits_the_phenotype():
+    for place in ("chr15:43,892,733-43,897,597", "chr5:70,241,893-70,247,838"):  # STRC and SMN1
+        assert standing(call(place)) == ("review", "common_but_kept")
+    cfhr = call("chr1:196,740,001-196,800,000")
+    groups = [
+        standing(cfhr, details=Details(phenotype=terms))[0] for terms in ("Cataract", "Hemolytic-uremic syndrome")
+    ]
+    assert groups == ["common", "review"]
+
+
+@pytest.mark.parametrize("build", ["hg19", "hg38"])
+@pytest.mark.parametrize("symbol", ["KCNE1", "SIK1", "CRYAA", "ICOSLG"])
+def test_a_gene_that_hg38_has_twice_by_mistake_is_not_commonly_lost(build, symbol):
+    genome = find_genome(build)
+    assert annotate(call(find_place(symbol, genome).locus), genome).population_frequency == 0
 
 
 def test_a_loss_on_x_may_be_a_males_while_the_sex_is_open():
@@ -185,8 +194,12 @@ def test_nothing_is_folded_without_tables_and_a_tumours_rare_calls_are_all_repor
         ([call("chrX", 1)], "Monosomy X (Turner syndrome)"),
         ([call("chrX", 3)], "XXX (triple X syndrome)"),
         ([call("chrX", 2, normal=1)], "XXY (Klinefelter syndrome)"),
-        ([call("chrY", 2, normal=1)], "XYY (XYY syndrome)"),
-        ([call("chrX", 2, normal=1), call("chrY", 2, normal=1)], "XXYY (XXYY syndrome)"),
+        ([call("chrY", 2, normal=1)], "XYY syndrome"),
+        ([call("chrX", 2, normal=1), call("chrY", 2, normal=1)], "XXYY syndrome"),
+        ([call("chrX", 2, normal=1), call("chr21", 3)], "Trisomy 21 (Down syndrome)"),
+        ([call("chrY:2,650,001-7,000,000", 1, normal=0)], "Yp11.31p11.2 material (SRY)"),
+        ([call("chrX:2,700,001-40,000,000")], "Xp22.33p11.4 deletion"),
+        ([call("chr1:800,001-5,000,000")], "1p36.33p36.32 deletion (part of the region of 1p36 deletion syndrome)"),
         ([call("chrY", 0, normal=1, mosaic_fraction=0.3)], "Mosaic loss of chromosome Y"),
         ([call(DIGEORGE)], "22q11.21 deletion (DiGeorge syndrome)"),
         ([call("chrX:6,450,001-8,130,000")], "Xp22.31 deletion (region of X-linked ichthyosis)"),
@@ -194,6 +207,24 @@ def test_nothing_is_folded_without_tables_and_a_tumours_rare_calls_are_all_repor
 )
 def test_names(calls, name):
     assert sorted_sample(*calls).leading_finding.name == name
+
+
+def test_two_x_with_only_the_tip_of_y_are_not_klinefelter():
+    sample = sorted_sample(call("chrX", 2, normal=1), call("chrY:7,000,001-28,000,000", 0, normal=1))
+    assert sample.findings[0].name == "Gain of chromosome X"
+
+
+@pytest.mark.parametrize(
+    ("findings", "iscn"),
+    [
+        ([finding(call("chrX", 2, normal=1), reportable=False)], "arr (1-22)x2"),
+        ([finding(call("chrX", 2, normal=1), reportable=False), call("chrY", 2, normal=1)], "arr (Y)x2"),
+        ([finding(call("chr21", 3), reportable=False)], "arr (X,Y)x1,(1-20,22)x2"),
+    ],
+)
+def test_the_iscn_never_contradicts_an_aneuploidy_that_is_omitted(findings, iscn):
+    sample = sorted_sample(*findings, sex="male", reference="male")
+    assert sample_iscn(sample.summary, sample.findings, HG19) == iscn
 
 
 def test_an_aneuploidy_lists_no_gene_or_region_of_its_chromosome():

@@ -41,7 +41,7 @@ def call(place, copies=1, normal=2, **fields):
         region.end,
         type=CallType(fields.pop("type", kind)),
         probes=182,
-        log2=log2(max(copies, 0.1) / normal),
+        log2=log2(max(copies, 0.1) / max(normal, 0.1)),
         expected_log2=0.0,
         p_snr=5.0,
         z=20.0,

@@ -73,7 +73,7 @@ def test_an_amended_report_says_so_and_the_earlier_one_stays_as_it_was_signed(be
     assert "DRAFT" in bench.reports.load(key).report.footer
     change(bench, [key], {"gc.method": "none"})
     bench.review.reject(key, bench.samples[key].findings[:1])
-    bench.signing.sign_off(bench.samples[key], "second")
+    bench.signing.sign_off(bench.samples[key], "second", "Not seen again")
     with Workbench.open(bench.path) as elsewhere:
         amended = elsewhere.reports.load(key)
         earlier = elsewhere.reports.load(key, version=1)

@@ -7,6 +7,7 @@ import pytest
 from cghdesk.cli import main
 from cghdesk.engine.simulation import Planted, Target, simulate, simulated_design
 from cghdesk.model.errors import ProjectError, SettingsError
+from cghdesk.model.regions import Region
 from cghdesk.model.samples import Details
 from cghdesk.model.triage import TriageRule
 from cghdesk.workflow.laboratory.triage_rule import current_rule, read_regions, regions_text, save_rule
@@ -14,6 +15,7 @@ from cghdesk.workflow.review.sorting import hides_too_much
 from cghdesk.workflow.workbench import Workbench
 from tests.model.cases import HG19
 from tests.projects import LOSS, rows, take
+from tests.reports import words_of
 from tests.storage.test_format_1 import copy_of
 from tests.workflow.patient import Patient
 
@@ -70,6 +72,45 @@ def test_signing_names_open_calls_and_a_diagnosis_that_is_withheld(bench):
         bench.signing.sign_off(patient.sample, "analyst")
 
 
+def test_rejecting_a_diagnosis_needs_a_note_and_shows_in_the_appendix(bench):
+    patient = Patient(bench, targeted([LOSS]))
+    patient.do("reject", patient.findings)
+    with pytest.raises(ProjectError, match="Rejected: 22q11"):
+        bench.signing.sign_off(patient.sample, "analyst")
+    bench.signing.sign_off(patient.sample, "analyst", "Not confirmed by FISH")
+    assert {patient.findings[0].call.locus, "Rejected by the analyst"} <= set(words_of(bench.reports.load(1).report))
+
+
+def test_a_call_that_grows_into_a_diagnosis_is_to_review_again(bench):
+    patient = Patient(bench, targeted([LOSS]))
+    whole = patient.findings[0].call.region
+    patient.do("resize", patient.findings[0], Region("chr22", 22_500_000, 23_400_000))
+    patient.do("classify", patient.findings, "likely benign")
+    assert patient.sample.verdict == "normal"
+    patient.do("resize", patient.findings[0], whole)
+    assert patient.sample.verdict == "review"
+    patient.do("classify", patient.findings, "likely benign")
+    assert patient.sample.verdict == "normal"
+
+
+@pytest.mark.parametrize(
+    ("change", "classification", "said", "unsaid"),
+    [
+        (replace(LOSS, end=21_500_000, copies=3), "", "22q11.2 duplication syndrome", "Velocardiofacial"),
+        (RARE, "uncertain", "Finding: 13q21.1 deletion, uncertain", "Abnormal"),
+        (Planted("chr16", 180_000, 280_000, 0), "", "thalassemia", "uncertain"),
+    ],
+)
+def test_the_first_page_says_what_the_finding_means_and_no_more(bench, change, classification, said, unsaid):
+    design = simulated_design(
+        HG19, 12_000, targets=[Target(change.chrom, change.start - 20_000, change.end + 20_000, 40)]
+    )
+    patient = Patient(bench, simulate(design, HG19, [change]))
+    patient.do("classify", patient.findings, classification)
+    words = " ".join(words_of(bench.reports.load(patient.key).report))
+    assert (said.lower() in words.lower(), unsaid in words) == (True, False)
+
+
 def test_a_new_rule_sorts_unsigned_samples_and_none_is_signed_by_an_old_one(bench):
     signed, unsigned = take(bench, {"signed": targeted([COMMON]), "unsigned": targeted([COMMON], seed=1)})
     bench.signing.sign_off(bench.samples[signed], "analyst")
@@ -77,6 +118,8 @@ def test_a_new_rule_sorts_unsigned_samples_and_none_is_signed_by_an_old_one(benc
     assert [hides_too_much(sample) for sample in bench.samples.values()] == [False, True]
     with pytest.raises(ProjectError, match="Triage Again"):
         bench.signing.sign_off(bench.samples[unsigned], "analyst")
+    assert "not final" in " ".join(words_of(bench.reports.load(unsigned).report))
+    assert [notice.partition(":")[0] for notice in bench.sorting.notices_on([signed, unsigned])] == ["unsigned"]
     assert bench.sorting.follow_changes() == 1
     assert [sample.verdict for sample in bench.samples.values()] == ["normal", "abnormal"]
 

@@ -64,10 +64,11 @@ class Exporter:
     def write(self, order: ExportOrder, paths: list[Path]) -> None:
         def export(bench: Workbench, progress: Progress) -> tuple[list[Path], list[str]]:
             """The files, and what the user must be told."""
+            notices = bench.sorting.notices_on(order.keys)
             if order.format_name == PDF:
-                return paths, write_reports(bench, order.keys, paths, progress)
+                return paths, notices + write_reports(bench, order.keys, paths, progress)
             written = bench.exports.write(order.keys, order.format_name, paths, progress, order.with_names)
-            return written, notices_of(EXPORTS[order.format_name], written)
+            return written, notices + notices_of(EXPORTS[order.format_name], written)
 
         load_font()
         self._controller.batch("Exporting", export, on_done=lambda done: self._announce_export(*done))

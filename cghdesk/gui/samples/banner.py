@@ -19,6 +19,7 @@ from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.analysis.baselines import other_baseline
+from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE
 
 _MOST_ALERTS = 2  # the QC tab lists them all
 _LONGEST_ALERT = 600  # characters
@@ -26,9 +27,7 @@ _ALERT_COLOUR_SHARE = 0.2
 # In pixels.
 _MIN_LINE_WIDTH = 40
 _MIN_OUTCOME_WIDTH = 180
-_OUTDATED_TRIAGE = Alert(
-    "Triage is out of date", "Today's rule or tables would show a call that is folded away.", QcStatus.REVIEW
-)
+_OUTDATED_TRIAGE = Alert("Triage is out of date", OUTDATED_TRIAGE, QcStatus.REVIEW)
 
 
 class ElidedLabel(QLabel):

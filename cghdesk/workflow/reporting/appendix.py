@@ -33,7 +33,7 @@ from cghdesk.model.reports import (
     Tone,
 )
 from cghdesk.model.results import Summary
-from cghdesk.model.review import Finding, FindingState, Origin, is_scored_by_acmg
+from cghdesk.model.review import Annotation, Finding, FindingState, Origin, is_scored_by_acmg
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted
@@ -46,15 +46,17 @@ _MOST_NAMED_GAPS = 30
 _NOTICEABLE_LEVEL = 0.05  # a normal level further than this from zero is stated
 _QC_TONES = {QcStatus.PASS: Tone.PASS, QcStatus.REVIEW: Tone.REVIEW, QcStatus.FAIL: Tone.FAIL}
 _DIRECTION_TONES = {Direction.GAIN: Tone.GAIN, Direction.LOSS: Tone.LOSS}
+_TABLED_GENES = 3
 _CALL_COLUMN_WIDTHS = {
-    "Type": 62,
-    "Bands": 88,
-    "Position": 160,
-    "Size": 50,
+    "Type": 74,
+    "Bands": 74,
+    "Position": 156,
+    "Size": 46,
     "Probes": 44,
-    "log2": 38,
-    "Copies": 56,
-    "Status": 180,
+    "log2": 37,
+    "Copies": 44,
+    "Genes": 88,
+    "Status": 123,
 }
 
 
@@ -107,6 +109,7 @@ def _call_facts(material: Material, finding: Finding) -> Facts:
         "Measured": _measurement(finding),
         "Syndromes": syndromes,
         "Genes": ", ".join(genes) if len(genes) <= _MOST_NAMED_GENES else f"{len(genes):,} coding genes",
+        "Exons": annotation.exons,
         "Carrier status": " ".join(each.explanation for each in evidence.patterns if each.kind is PatternKind.CARRIER),
         "Population frequency": evidence.frequency or signed_frequency,
         "Score": _score(material, finding),
@@ -136,7 +139,10 @@ def _score(material: Material, finding: Finding) -> str:
         return ""
     if material.with_knowledge:
         sheet = worksheet(finding.call, material.genome, assessment)
-        return f"{score_text(sheet).removesuffix('.')}. Codes: {applied_codes_text(sheet, assessment.evidence)}."
+        score = score_text(sheet).removesuffix(".")
+        if not (assessment.evidence or assessment.confirmed):  # its class would stand beside the analyst's
+            score = f"ACMG/ClinGen total {points_text(sheet.total)}, from the position alone and not confirmed"
+        return f"{score}. Codes: {applied_codes_text(sheet, assessment.evidence)}."
     if not (assessment.evidence or assessment.confirmed):
         return ""
     state = "confirmed" if assessment.confirmed else "provisional"
@@ -153,7 +159,9 @@ def _tables_of_calls(material: Material) -> list[Part]:
     if material.is_summarized:
         parts += _table("Reportable calls", [finding for finding in findings if finding.reportable], material)
     parts += _table("For review", [finding for finding in findings if finding.is_open], material)
-    others = [finding for finding in findings if finding.is_called and finding.group.is_settled]
+    others = [
+        finding for finding in findings if (finding.is_called and finding.group.is_settled) or finding.is_withheld
+    ]
     if material.template.lists_other_calls:
         parts += _table("Other calls, not reported", others, material)
     if rejected := sum(finding.state is FindingState.REJECTED for finding in findings):
@@ -162,28 +170,35 @@ def _tables_of_calls(material: Material) -> list[Part]:
 
 
 def _table(title: str, findings: Sequence[Finding], material: Material) -> list[Part]:
-    rows = tuple(_call_row(finding, material.case.annotation_of(finding).bands) for finding in findings)
+    rows = tuple(_call_row(finding, material.case.annotation_of(finding)) for finding in findings)
     table = ReportTable(tuple(_CALL_COLUMN_WIDTHS), tuple(_CALL_COLUMN_WIDTHS.values()), rows)
     return [Heading(f"{title} ({len(rows):,})"), table] if rows else []
 
 
-def _call_row(finding: Finding, bands: str) -> tuple[TableCell, ...]:
+def _call_row(finding: Finding, annotation: Annotation) -> tuple[TableCell, ...]:
     call = finding.call
     return (
         TableCell(call.label, _DIRECTION_TONES[call.direction], bold=True),
-        TableCell(bands),
+        TableCell(annotation.bands),
         TableCell(call.locus),
         TableCell(size_text(call.size)),
         TableCell(f"{call.probes:,}"),
         TableCell(f"{call.log2:+.2f}"),
         TableCell(_copies_text(call)),
+        TableCell(_genes_text(annotation.genes)),
         TableCell(_status_text(finding)),
     )
+
+
+def _genes_text(genes: Sequence[str]) -> str:
+    return ", ".join(genes) if len(genes) <= _TABLED_GENES else counted(len(genes), "gene")
 
 
 def _status_text(finding: Finding) -> str:
     """Its class, or else why it is not reported."""
     classification = finding.assessment.classification.capitalize()
+    if finding.state is FindingState.REJECTED:
+        return "Rejected by the analyst"
     if finding.falls_short:
         return "Possible, not called"
     if classification or finding.reportable:

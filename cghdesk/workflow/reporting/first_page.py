@@ -1,18 +1,15 @@
 """The part of a report that the referrer reads. With one finding or none, it fits on one page."""
 
-from cghdesk.interpretation.evidence import Evidence, diseases_of, dosage_text
-from cghdesk.interpretation.genes import Gene
-from cghdesk.interpretation.patterns import PatternKind
+from cghdesk.interpretation.patterns import Pattern
 from cghdesk.model.calls import Direction
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.history import now
-from cghdesk.model.outcome import change_text, describe
+from cghdesk.model.outcome import describe
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.ranking import ranked
 from cghdesk.model.report_template import ReportTemplate
 from cghdesk.model.reports import (
-    CallFigure,
     GenomeFigures,
     Heading,
     Letterhead,
@@ -22,17 +19,13 @@ from cghdesk.model.reports import (
     Style,
     Tone,
 )
-from cghdesk.model.review import HARMFUL_CLASSES, INHERITANCE, Finding
+from cghdesk.model.review import HARMFUL_CLASSES
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
-from cghdesk.model.words import counted, first_few
-from cghdesk.workflow.reporting.figure_data import figure_region, tracks_in
+from cghdesk.workflow.reporting.finding_section import finding_section
 from cghdesk.workflow.reporting.material import Material, facts, time_text
+from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE, hides_too_much
 
-_NAMED_GENES = 3
-_LISTED_GENES = 10
-_NAMED_DISEASES = 2
-_NAMED_SYNDROMES = 3
 _NAMED_OPEN_FINDINGS = 3
 _RESULT_TONES = {
     Verdict.NORMAL: Tone.PASS,
@@ -103,10 +96,37 @@ def _result_line(material: Material) -> str:
         case Verdict.NORMAL:
             return f"Normal: {material.template.normal_result}"
         case Verdict.ABNORMAL:
-            return f"Abnormal: {sample.headline}"
+            return f"{_significance(sample)}: {_findings_in_a_line(material)}"
         case Verdict.REVIEW:
             return f"Inconclusive: {sample.outcome}"
     return f"No result: {sample.outcome}"
+
+
+def _reported_classes(sample: Sample) -> set[str]:
+    return {finding.assessment.classification for finding in sample.findings if finding.reportable}
+
+
+def _may_be_harmful(sample: Sample) -> bool:
+    return bool(_reported_classes(sample).intersection(("", *HARMFUL_CLASSES)))
+
+
+def _significance(sample: Sample) -> str:
+    """To a referrer, "abnormal" means a diagnosis."""
+    return "Abnormal" if _may_be_harmful(sample) else "Finding"
+
+
+def _reported_patterns(material: Material) -> list[Pattern]:
+    reportable = {finding.call for finding in material.reportable}
+    patterns = material.loaded.rearrangements if material.with_knowledge else []
+    return [pattern for pattern in patterns if reportable.issuperset(pattern.calls)]
+
+
+def _findings_in_a_line(material: Material) -> str:
+    """A pattern leads where it accounts for every finding."""
+    for pattern in _reported_patterns(material):
+        if len(pattern.calls) == len(material.reportable):
+            return f"{pattern.title}, with {' and '.join(finding.name for finding in material.reportable)}"
+    return material.sample.headline
 
 
 def _result(material: Material) -> list[Part]:
@@ -118,6 +138,8 @@ def _result(material: Material) -> list[Part]:
     ]
     if case.iscn and not material.is_summarized and sample.verdict is not Verdict.NO_RESULT:
         parts.append(Paragraph(case.iscn, Style.ISCN))
+    if hides_too_much(sample):
+        parts.append(Paragraph(f"{OUTDATED_TRIAGE} This result is not final.", tone=Tone.REVIEW))
     if sample.message:
         parts.append(Paragraph(sample.message, tone=Tone.FAIL))
     for flag in sample.flags:
@@ -149,10 +171,9 @@ def _normal_meaning(material: Material) -> list[Part]:
 
 def _findings(material: Material) -> list[Part]:
     parts: list[Part] = []
-    reportable = {finding.call for finding in material.reportable}
-    for pattern in material.loaded.rearrangements if material.with_knowledge else ():
-        if reportable.issuperset(pattern.calls):
-            parts.append(Paragraph(f"{pattern.title}. {pattern.explanation}", Style.FINDING))
+    reportable = [finding.call for finding in material.reportable]
+    for pattern in _reported_patterns(material):
+        parts.append(Paragraph(f"{pattern.title}. {pattern.explanation}", Style.FINDING))
     if material.is_summarized:
         gains = sum(call.direction is Direction.GAIN for call in reportable)
         text = (
@@ -161,86 +182,23 @@ def _findings(material: Material) -> list[Part]:
         )
         parts += [Paragraph(text, Style.FINDING), GenomeFigures()]
     for number, finding in enumerate(material.plotted, 1):
-        parts += _finding(material, finding, f"{number}. " if len(material.reportable) > 1 else "")
+        parts += finding_section(material, finding, f"{number}. " if len(material.reportable) > 1 else "")
     return parts
-
-
-def _finding(material: Material, finding: Finding, number: str) -> list[Part]:
-    summary = material.sample.summary
-    assert summary is not None, "only a sample with a result has findings"
-    call = finding.call
-    annotation = material.case.annotation_of(finding)
-    assessment = finding.assessment
-    evidence = material.evidence(finding)
-    region = figure_region(call, material.lengths, summary.probes)
-    tracks = {} if call.whole_chromosome else tracks_in(region, material.genome, material.with_knowledge)
-    size = change_text(finding, annotation)
-    if annotation.genes and not call.whole_chromosome:
-        size += f", involving {counted(len(annotation.genes), 'coding gene')}"
-    rows = {
-        "Change": f"{size}.",
-        "Class": assessment.classification.capitalize() or "Not classified",
-        "Meaning": _meaning(evidence),
-        "Genes of note": _genes_text(material, finding, evidence),
-        "Exons": annotation.exons,
-        "Inheritance": INHERITANCE.get(assessment.inheritance, "").capitalize(),
-        "Comment": assessment.comment,
-    }
-    return [CallFigure(number + finding.name, region, tracks), facts(rows)]
-
-
-def _meaning(evidence: Evidence) -> str:
-    sentences = []
-    for syndrome in evidence.syndromes[:_NAMED_SYNDROMES]:
-        sentences.append(
-            f"It covers the region of {syndrome.name}." if syndrome.name else f"It covers {syndrome.region.name}."
-        )
-        if syndrome.penetrance and len(evidence.syndromes) == 1:
-            sentences.append(syndrome.penetrance.sentence)
-    sentences += evidence.cautions
-    # Beside a syndrome, the recessive genes that any large loss holds are left to the appendix.
-    if not evidence.syndromes and len(evidence.genes) <= _NAMED_GENES:
-        sentences += [pattern.explanation for pattern in evidence.patterns if pattern.kind is PatternKind.CARRIER]
-    return " ".join(sentences)
-
-
-def _genes_text(material: Material, finding: Finding, evidence: Evidence) -> str:
-    """A line for each gene whose dose is known to matter. Without evidence, the dosage genes that were signed.
-
-    Other genes' diseases often come from other kinds of variant, so they are given only where the call has few genes.
-    """
-    direction = finding.call.direction
-    named = [each.gene for each in evidence.genes if each.gene.is_dosage_sensitive(direction)]
-    if not named and len(evidence.genes) <= _NAMED_GENES:
-        named = [each.gene for each in evidence.genes]
-    if not named:
-        return first_few(material.case.annotation_of(finding).dosage_genes, _NAMED_GENES)
-    lines = [_gene_line(material, gene, direction) for gene in named[:_NAMED_GENES]]
-    if further := [gene.symbol for gene in named[_NAMED_GENES:]]:
-        lines.append(f"Also {first_few(further, _LISTED_GENES)}.")
-    return "\n".join(lines)
-
-
-def _gene_line(material: Material, gene: Gene, direction: Direction) -> str:
-    if material.sample.kind is SampleKind.TUMOUR:
-        return gene.symbol
-    diseases = diseases_of(gene, direction, material.genome.knowledge if material.genome else None)
-    line = f"{gene.symbol}, linked with {'; '.join(diseases[:_NAMED_DISEASES])}." if diseases else f"{gene.symbol}."
-    return f"{line} ClinGen: {dosage_text(gene)}." if dosage_text(gene) else line
 
 
 def stock_advice(sample: Sample, template: ReportTemplate) -> str:
     """What the report recommends unless the analyst has written something else."""
     if sample.verdict is Verdict.NO_RESULT:
-        return template.advice_if_no_result if sample.summary else ""
+        # A sex conflict may be the diagnosis, which a new sample would only repeat.
+        is_poor = sample.summary is not None and not sample.summary.has_flag(FlagKind.SEX_CONFLICT)
+        return template.advice_if_no_result if is_poor else ""
     if sample.kind is not SampleKind.CONSTITUTIONAL or sample.verdict is Verdict.REVIEW:
         return ""
     if sample.verdict is Verdict.NORMAL:
         return template.advice_if_normal
-    classes = {finding.assessment.classification for finding in sample.findings if finding.reportable}
-    if classes.intersection(("", *HARMFUL_CLASSES)):
+    if _may_be_harmful(sample):
         return template.advice_if_abnormal
-    return template.advice_if_uncertain if "uncertain" in classes else ""
+    return template.advice_if_uncertain if "uncertain" in _reported_classes(sample) else ""
 
 
 def _advice(material: Material) -> str:

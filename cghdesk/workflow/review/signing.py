@@ -11,7 +11,7 @@ from cghdesk.model.history import Action, EventKind, now
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.ranking import ranked
-from cghdesk.model.review import HARMFUL_CLASSES, Finding
+from cghdesk.model.review import FindingState
 from cghdesk.model.samples import Details, EarlierVersion, Sample, SignOff
 from cghdesk.storage.project import Project
 from cghdesk.workflow.analysis.requests import Analysis
@@ -67,8 +67,9 @@ class Signing:
             place = f"{finding.call.label} at {finding.call.locus}"
             if finding.is_open:
                 concerns.append(f"Open {place}: {open_reason(finding) if finding.falls_short else 'not yet reviewed'}")
-            elif _is_withheld(finding):
-                concerns.append(f"Not reported: {finding.name}, the {place}")
+            elif finding.is_withheld:
+                word = "Rejected" if finding.state is FindingState.REJECTED else "Not reported"
+                concerns.append(f"{word}: {finding.name}, the {place}")
         return concerns
 
     def sign_off(self, seen: Sample, analyst: str, note: str = "") -> None:
@@ -133,10 +134,3 @@ class Signing:
 def _check_terms(text: str) -> None:
     if unknown := read_phenotype(text, current_knowledge()).unknown:
         raise ProjectError(f"'{unknown[0]}' is not an HPO term. Choose one from the list, or put it in the indication.")
-
-
-def _is_withheld(finding: Finding) -> bool:
-    """Whether a call is set aside though its class or its triage says that it could be the diagnosis."""
-    is_harmful = finding.assessment.classification in HARMFUL_CLASSES
-    is_first_priority = finding.triage is not None and finding.triage.priority == 1
-    return finding.is_called and finding.group.is_settled and (is_harmful or is_first_priority)

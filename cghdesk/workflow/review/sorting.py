@@ -11,6 +11,8 @@ from cghdesk.storage.project import Project
 from cghdesk.workflow.cases import annotating_genome
 from cghdesk.workflow.laboratory.triage_rule import current_rule
 
+OUTDATED_TRIAGE = "Today's triage rule or tables would show a call that is folded away."
+
 
 def with_triage(sample: Sample) -> Sample:
     """By the rule and the tables as they are now."""
@@ -24,7 +26,7 @@ def is_triaged(sample: Sample) -> bool:
 
 def hides_too_much(sample: Sample) -> bool:
     """Whether today's rule and tables would show a call that is folded away. It reads the genome."""
-    if sample.signed or not any(finding.triage and finding.triage.group.is_settled for finding in sample.findings):
+    if sample.signed or not any(finding.triage and finding.group.is_settled for finding in sample.findings):
         return False
     pairs = zip(sample.findings, with_triage(sample).findings, strict=True)
     return any(stored.group.is_settled and not new.group.is_settled for stored, new in pairs)
@@ -48,6 +50,11 @@ class Sorting:
                     self._project.update(new, Action(EventKind.TRIAGED, f"Triaged again: {new.outcome}"))
                     changed += 1
         return changed
+
+    def notices_on(self, keys: Sequence[int]) -> list[str]:
+        """For an export, of the samples whose verdict rests on an outdated triage."""
+        outdated = [sample for sample in map(self._project.sample, keys) if hides_too_much(sample)]
+        return [f"{sample.name}: {OUTDATED_TRIAGE} Open it, and choose Triage Again." for sample in outdated]
 
     def follow_changes(self, progress: Progress = silent) -> int:
         """After a new rule or new tables."""

@@ -111,6 +111,11 @@ class CallEditor:
         self._require_current([finding])
         _check_overruling(finding.call, call_type, copy_number)
         old = edit_of(finding)
+        if (assessment.classification, assessment.reportable) != (
+            old.assessment.classification,
+            old.assessment.reportable,
+        ):
+            assessment = _judged_now(assessment, finding)
         new = replace(old, assessment=assessment, type=call_type, copy_number=copy_number)
         changes = _changes_text(old, new)
         edits = (*without_edits_of(self.edits, [finding]), new)
@@ -145,7 +150,10 @@ class CallEditor:
         texts = []
         for finding in self._as_they_stand(findings):
             old = edit_of(finding)
-            new = replace(old, assessment=replace(old.assessment, **changes))
+            assessment = replace(old.assessment, **changes)
+            if changes.keys() & {"classification", "reportable"}:
+                assessment = _judged_now(assessment, finding)
+            new = replace(old, assessment=assessment)
             if new != old:
                 changed.append(finding)
                 new_edits.append(new)
@@ -182,6 +190,10 @@ class CallEditor:
         return call
 
 
+def _judged_now(assessment: Assessment, finding: Finding) -> Assessment:
+    return replace(assessment, judged_priority=finding.triage.priority if finding.triage else None)
+
+
 def _name(call: Call) -> str:
     return f"the {call.label} at {call.locus}"
 
@@ -208,6 +220,7 @@ def _changes_text(old: Edit, new: Edit) -> str:
 
     def fields(edit: Edit) -> dict[str, object]:
         assessment = {name.replace("_", " "): value for name, value in vars(edit.assessment).items()}
+        del assessment["judged priority"]
         return assessment | {"type": edit.type, "copy number": edit.copy_number}
 
     before = fields(old)

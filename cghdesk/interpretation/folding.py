@@ -1,0 +1,85 @@
+"""When a call is common enough, and safe enough, to be folded away."""
+
+from dataclasses import replace
+
+from cghdesk.interpretation.call_facts import CallFacts, symbols_text
+from cghdesk.interpretation.dosage import (
+    MIN_COVERAGE,
+)
+from cghdesk.interpretation.genes import Gene
+from cghdesk.interpretation.transcripts import exons_of
+from cghdesk.model.calls import CallType, Direction
+from cghdesk.model.regions import size_text
+from cghdesk.model.triage import Ground, Triage
+
+_GOOD_FIT = 0.5
+
+
+def _never_folded(facts: CallFacts) -> str:
+    """What no rule overrides; empty if there is nothing."""
+    if facts.disease_genes and facts.leaves_no_copy:
+        return f"no copy is left of part of the disease gene {symbols_text(facts.disease_genes)}"
+    if facts.disease_genes and facts.call.type is CallType.AMPLIFICATION:
+        return f"it amplifies the disease gene {symbols_text(facts.disease_genes)}"
+    return ""
+
+
+def _why_not_folded(facts: CallFacts) -> str:
+    """For a call that is common; empty if it can be folded."""
+    if reason := _never_folded(facts):
+        return reason
+    if facts.sensitive_entries:
+        return f"it touches the dosage-sensitive {facts.sensitive_entries[0]}"
+    if lost := _lost_genes_of_note(facts):
+        return f"it takes exons of the disease gene {symbols_text(lost)}"
+    if beyond := _disease_genes_beyond_variants(facts):
+        return f"it reaches further, into {symbols_text(beyond)}"
+    if facts.call.size > facts.rule.largest_common:
+        return f"it is larger than {size_text(facts.rule.largest_common)}"
+    return "" if facts.rule.fold_common else "the laboratory folds nothing away"
+
+
+def _lost_genes_of_note(facts: CallFacts) -> list[Gene]:
+    """The disease genes whose common loss is no proof of harmlessness, with an exon in the call.
+
+    The loss of a recessive gene is frequent because carriers are. The other copy may have a variant, or be lost too and
+    be masked by the signal of a similar gene. The frequent loss of a constrained gene is likely a fault in the table.
+    """
+    if facts.call.direction is Direction.GAIN:
+        return []
+    of_note = [
+        gene
+        for gene in facts.disease_genes
+        if gene.is_curated
+        or gene.is_constrained
+        or gene.is_only_recessive
+        or facts.phenotype.fit(gene.diseases) >= _GOOD_FIT
+    ]
+    return [gene for gene in of_note if facts.takes_exons_of(gene.symbol)]
+
+
+def _disease_genes_beyond_variants(facts: CallFacts) -> list[Gene]:
+    """Those with an exon in the call that no common variant of its direction reaches."""
+    call = facts.call
+    beyond = []
+    for gene in facts.disease_genes:
+        exons = [exon for exon in exons_of(gene.symbol, call, facts.genome) if call.overlap(exon)]
+        parts = [replace(call, start=max(each.start, call.start), end=min(each.end, call.end)) for each in exons]
+        if not all(CallFacts(part, facts.genome, facts.rule, facts.phenotype).commonness for part in parts):
+            beyond.append(gene)
+    return beyond
+
+
+def folded(facts: CallFacts) -> Triage | None:
+    if facts.commonness and not _why_not_folded(facts):
+        return Triage(Ground.COMMON, facts.commonness)
+    for region in facts.own_regions(facts.rule.harmless_regions):
+        if facts.call.overlap(region) >= MIN_COVERAGE * facts.call.size and not _never_folded(facts):
+            return Triage(Ground.OWN_HARMLESS, f"In the laboratory's harmless region {region.name or region.locus}")
+    return None
+
+
+def kept_though_common(facts: CallFacts) -> Triage | None:
+    if facts.commonness:
+        return Triage(Ground.COMMON_BUT_KEPT, f"{facts.commonness}, but {_why_not_folded(facts)}")
+    return None
