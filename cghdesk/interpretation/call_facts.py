@@ -16,20 +16,24 @@ from cghdesk.interpretation.naming import constitutional_name
 from cghdesk.interpretation.phenotype import Phenotype
 from cghdesk.interpretation.syndromes import Syndrome, syndromes_of
 from cghdesk.interpretation.transcripts import exons_of
-from cghdesk.model.calls import Call, CallType, Direction
+from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.chromosomes import Y
+from cghdesk.model.regions import Region
+from cghdesk.model.review import Finding
 from cghdesk.model.triage import OwnRegion, TriageRule
 from cghdesk.model.words import first_few
 
 NAMED_GENES = 3  # in a reason
+_LEAST_CORE_SHARE = 0.5
 
 
 class CallFacts:
     """Each fact is worked out once, if at all."""
 
-    def __init__(self, call: Call, genome: Genome, rule: TriageRule, phenotype: Phenotype) -> None:
+    def __init__(self, finding: Finding, genome: Genome, rule: TriageRule, phenotype: Phenotype) -> None:
         self.phenotype = phenotype
-        self.call = call
+        self.call = finding.call
+        self._core = finding.core
         self.genome = genome
         self.rule = rule
 
@@ -83,14 +87,27 @@ class CallFacts:
 
     @cached_property
     def commonness(self) -> str:
-        """Why it counts as common; empty if it does not."""
-        frequency = population_frequency(self.call, self.genome)
+        """Why it counts as common; empty if it does not.
+
+        Noise often adds one normal probe to an end of a call. Where probes are sparse that is much of its length.
+        """
+        if reason := self.commonness_of(self.call):
+            return reason
+        core = self._core
+        if core and core.size >= _LEAST_CORE_SHARE * self.call.size and (reason := self.commonness_of(core)):
+            return f"{reason}, apart from its end probes"
+        return ""
+
+    def commonness_of(self, part: Region) -> str:
+        """As `commonness`, for a part of the call."""
+        call = replace(self.call, start=max(part.start, self.call.start), end=min(part.end, self.call.end))
+        frequency = population_frequency(call, self.genome)
         if frequency and frequency >= self.rule.common_frequency:
-            return f"Common {self.call.direction}, frequency {frequency:.1%}"
+            return f"Common {call.direction}, frequency {frequency:.1%}"
         # Such a region has no frequency, so it cannot meet a stricter rule than the usual one.
         has_usual_rule = self.rule.common_frequency <= TriageRule().common_frequency
-        if has_usual_rule and is_common_by_clingen(self.call, self.genome):
-            return f"Common {self.call.direction}, by ClinGen's population regions"
+        if has_usual_rule and is_common_by_clingen(call, self.genome):
+            return f"Common {call.direction}, by ClinGen's population regions"
         return ""
 
     @cached_property

@@ -1,7 +1,5 @@
 """When a call is common enough, and safe enough, to be folded away."""
 
-from dataclasses import replace
-
 from cghdesk.interpretation.call_facts import CallFacts, symbols_text
 from cghdesk.interpretation.dosage import (
     MIN_COVERAGE,
@@ -32,7 +30,7 @@ def _why_not_folded(facts: CallFacts) -> str:
         return f"it touches the dosage-sensitive {facts.sensitive_entries[0]}"
     if lost := _lost_genes_of_note(facts):
         return f"it takes exons of the disease gene {symbols_text(lost)}"
-    if beyond := _disease_genes_beyond_variants(facts):
+    if beyond := _genes_beyond_variants(facts):
         return f"it reaches further, into {symbols_text(beyond)}"
     if facts.call.size > facts.rule.largest_common:
         return f"it is larger than {size_text(facts.rule.largest_common)}"
@@ -58,15 +56,16 @@ def _lost_genes_of_note(facts: CallFacts) -> list[Gene]:
     return [gene for gene in of_note if facts.takes_exons_of(gene.symbol)]
 
 
-def _disease_genes_beyond_variants(facts: CallFacts) -> list[Gene]:
-    """Those with an exon in the call that no common variant of its direction reaches."""
+def _genes_beyond_variants(facts: CallFacts) -> list[Gene]:
+    """Disease genes, and for a loss constrained ones, with an exon in the call that no common variant reaches."""
     call = facts.call
+    is_loss = call.direction is Direction.LOSS
     beyond = []
-    for gene in facts.disease_genes:
-        exons = [exon for exon in exons_of(gene.symbol, call, facts.genome) if call.overlap(exon)]
-        parts = [replace(call, start=max(each.start, call.start), end=min(each.end, call.end)) for each in exons]
-        if not all(CallFacts(part, facts.genome, facts.rule, facts.phenotype).commonness for part in parts):
-            beyond.append(gene)
+    for gene in facts.genes:
+        if gene.causes_disease or (is_loss and gene.is_constrained):
+            exons = [exon for exon in exons_of(gene.symbol, call, facts.genome) if call.overlap(exon)]
+            if not all(map(facts.commonness_of, exons)):
+                beyond.append(gene)
     return beyond
 
 

@@ -40,7 +40,7 @@ def triaged(sample: Sample, genome: Genome | None, rule: TriageRule) -> tuple[Fi
     phenotype = phenotype_of(sample.details, genome.knowledge if genome else None)
     on_x_and_y = calls_on_x_and_y(sample.findings)
     findings = [
-        replace(finding, triage=_triage(finding.call, on_x_and_y, sample.kind, genome, rule, phenotype))
+        replace(finding, triage=_triage(finding, on_x_and_y, sample.kind, genome, rule, phenotype))
         for finding in sample.findings
     ]
     reportable = [finding.call for finding in findings if finding.reportable and not finding.call.to_normal]
@@ -48,20 +48,21 @@ def triaged(sample: Sample, genome: Genome | None, rule: TriageRule) -> tuple[Fi
 
 
 def _triage(
-    call: Call,
+    finding: Finding,
     on_x_and_y: Sequence[Call],
     kind: SampleKind | None,
     genome: Genome | None,
     rule: TriageRule,
     phenotype: Phenotype,
 ) -> Triage:
+    call = finding.call
     if call.whole_chromosome:
         is_named = kind is not SampleKind.TUMOUR and genome is not None and genome.knowledge is not None
         name = aneuploidy_name(call, on_x_and_y) if is_named else plain_name(call, genome)
         return Triage(Ground.ANEUPLOIDY, "A whole chromosome", name)
     if genome is None or not has_dosage_tables(genome):
         return Triage(Ground.UNSORTED, "This genome has no dosage tables to sort by", plain_name(call, genome))
-    facts = CallFacts(call, genome, rule, phenotype)
+    facts = CallFacts(finding, genome, rule, phenotype)
     if kind is SampleKind.TUMOUR:
         somatic = _in_own_region(facts) or folded(facts) or kept_though_common(facts) or _NOT_COMMON
         return replace(somatic, name=plain_name(call, genome))

@@ -87,6 +87,7 @@ class Finding:
     state: FindingState = FindingState.CALLED
     edit: Edit | None = None
     triage: Triage | None = None  # None in a result of version 0.1.0, whose calls are all reportable
+    core: Region | None = None  # the call without its first and last probes, where it has enough
 
     @property
     def is_called(self) -> bool:

@@ -304,6 +304,7 @@ class Finding(Record):
     state: Literal["called", "possible", "rejected", "lapsed"]
     edit: Edit | None
     triage: Triage | None = None
+    core: Region | None = None
 
 
 class Details(Record):

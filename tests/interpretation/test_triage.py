@@ -13,6 +13,7 @@ from cghdesk.interpretation.triage import triaged
 from cghdesk.model.calls import Direction
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.ranking import ranked
+from cghdesk.model.regions import parse_locus
 from cghdesk.model.samples import Details
 from cghdesk.model.triage import OwnRegion, TriageRule
 from tests.arrays import pack
@@ -122,6 +123,19 @@ def toy(small_pack):
 def test_a_common_loss_is_not_folded_where_it_reaches_on_into_a_disease_gene(toy):
     assert standing(call("chr1:100,001-200,000"), genome=toy) == ("common", "common")
     assert standing(call("chr1:100,001-210,000"), genome=toy) == ("review", "common_but_kept")
+
+
+@pytest.mark.parametrize(
+    ("place", "core", "group"),
+    [
+        ("chr1:60,001-200,000", "chr1:101,001-199,000", "common"),
+        ("chr1:60,001-200,000", "chr1:65,001-199,000", "review"),  # more probes than one lie outside the variant
+        ("chr1:60,001-200,000", "chr1:150,001-199,000", "review"),  # too little is left
+        ("chr1:100,001-240,000", "chr1:101,001-199,000", "review"),  # the end probe lies beyond a disease gene
+    ],
+)
+def test_one_end_probe_outside_a_common_variant_does_not_make_it_rare(toy, place, core, group):
+    assert standing(replace(finding(call(place)), core=parse_locus(core)), genome=toy)[0] == group
 
 
 @pytest.mark.parametrize("fields", [{"copies": 0}, {"copies": 0, "mosaic_fraction": 0.5}])

@@ -16,6 +16,8 @@ from cghdesk.workflow.analysis.methods import known_settings
 from cghdesk.workflow.cases import genome_of
 from cghdesk.workflow.review.edits import Measure, findings_of, replaced_calls
 
+_LEAST_PROBES_FOR_CORE = 5  # three are left, which make a call by themselves
+
 
 def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Measure:
     """`abnormal` regions are left out of the background that a call is compared with."""
@@ -95,4 +97,12 @@ def _lies_within(inner: Region, outer: Region) -> bool:
 def with_findings(sample: Sample, result: Result) -> Sample:
     """The sample with its edits applied to this result."""
     abnormal = [*result.summary.calls, *(edit for edit in sample.edits if edit.drawn)]
-    return replace(sample, findings=findings_of(result.summary, sample.edits, measurer(sample, result, abnormal)))
+    findings = findings_of(result.summary, sample.edits, measurer(sample, result, abnormal))
+    return replace(sample, findings=tuple(replace(each, core=_core_of(each.call, result)) for each in findings))
+
+
+def _core_of(call: Call, result: Result) -> Region | None:
+    rows = result.positions.within(call)
+    if rows.stop - rows.start < _LEAST_PROBES_FOR_CORE:
+        return None
+    return result.positions.span(slice(rows.start + 1, rows.stop - 1))
