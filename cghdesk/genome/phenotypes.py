@@ -14,7 +14,10 @@ from cghdesk.model.errors import InputError
 
 _HEADER_LINES = 10
 _RELEASE = re.compile(r"version: \D*(\d{4}-\d\d-\d\d)")
-_TERM_LINE = re.compile(r'^(id|name|is_a|alt_id|replaced_by|synonym): (?:"(.*?)" EXACT|(HP:\d{7})|([^"\n]+))', re.M)
+# Abbreviations are left out: on a referral ASD is autism, but here it is a heart defect.
+_TERM_LINE = re.compile(
+    r'^(id|name|is_a|alt_id|replaced_by|synonym): (?:"(.*?)" EXACT(?! abbreviation)|(HP:\d{7})|([^"\n]+))', re.M
+)
 
 
 class Inheritance(StrEnum):

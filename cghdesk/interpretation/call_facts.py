@@ -1,6 +1,7 @@
 """What triage asks about one call."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from cghdesk.genome.build import Genome

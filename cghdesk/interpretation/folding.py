@@ -72,6 +72,8 @@ def _genes_beyond_variants(facts: CallFacts) -> list[Gene]:
 def folded(facts: CallFacts) -> Triage | None:
     if facts.commonness and not _why_not_folded(facts):
         return Triage(Ground.COMMON, facts.commonness)
+    if facts.call.size > facts.rule.largest_common:
+        return None
     for region in facts.own_regions(facts.rule.harmless_regions):
         if facts.call.overlap(region) >= MIN_COVERAGE * facts.call.size and not _never_folded(facts):
             return Triage(Ground.OWN_HARMLESS, f"In the laboratory's harmless region {region.name or region.locus}")

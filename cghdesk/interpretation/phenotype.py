@@ -37,9 +37,19 @@ class Phenotype:
         """The names of the terms that the diseases have."""
         return [term.name for term in self.terms if term.diseases.intersection(diseases)]
 
-    @property
-    def text(self) -> str:
-        return "; ".join([*(f"{term.name} ({term.id})" for term in self.terms), *self.unknown])
+    def with_names(self, entered: str) -> str:
+        """The words as they were entered, with the name after each ID that stands without it."""
+        names = {term.id: term.name for term in self.terms if term.name.casefold() not in entered.casefold()}
+
+        def named(match: re.Match[str]) -> str:
+            name = names.get(_term_id(match[1]))
+            return f"{match[0]} ({name})" if name else match[0]
+
+        return _TERM_ID.sub(named, entered)
+
+
+def _term_id(digits: str) -> str:
+    return f"HP:{int(digits):07}"
 
 
 def _share(term: Term, diseases: Collection[str]) -> float:
@@ -72,7 +82,7 @@ def _entries(text: str, ontology: Ontology) -> Iterator[tuple[str, str | None]]:
     for piece in re.split(r"[;|\n]", text):
         piece = " ".join(piece.split()).strip(",. ")
         if numbers := _TERM_ID.findall(piece):
-            ids = [f"HP:{int(number):07}" for number in numbers]
+            ids = map(_term_id, numbers)
             yield from ((each, ontology.find(each)) for each in ids)
             words = re.sub(r"[()\[\]]", ",", _TERM_ID.sub(",", piece))
             # Other words are mostly the ID's own label, so they count only where they are terms.

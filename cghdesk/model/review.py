@@ -132,8 +132,8 @@ class Finding:
     @property
     def is_withheld(self) -> bool:
         """Whether it is omitted or rejected, though its class or its triage says that it could be the diagnosis."""
-        is_first_priority = self.triage is not None and self.triage.priority == 1
-        return self.group.is_settled and (is_first_priority or self.assessment.classification in HARMFUL_CLASSES)
+        has_ground = self.triage is not None and self.triage.may_be_diagnosis
+        return self.group.is_settled and (has_ground or self.assessment.classification in HARMFUL_CLASSES)
 
     @property
     def reportable(self) -> bool:

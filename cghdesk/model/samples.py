@@ -73,6 +73,7 @@ class EarlierVersion:
     analyst: str
     time: str
     outcome: str  # with its leading finding
+    conclusion: str
     reason: str  # for reopening
 
 

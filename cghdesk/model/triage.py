@@ -89,6 +89,11 @@ class Triage:
     def group(self) -> Group:
         return _STANDINGS[self.ground][1]
 
+    @property
+    def may_be_diagnosis(self) -> bool:
+        """Whether it is to report on a ground of its own."""
+        return self.group is Group.REPORT and self.ground not in (Ground.UNSORTED, Ground.WITHIN_REPORTED)
+
 
 @dataclass(frozen=True, kw_only=True)
 class OwnRegion(Region):

@@ -349,6 +349,7 @@ class EarlierVersion(Record):
     analyst: str
     time: str
     outcome: str
+    conclusion: str
     reason: str
 
 

@@ -124,7 +124,7 @@ class Cases:
             )
             for finding in sample.findings
         )
-        iscn = sample_iscn(sample.summary, sample.findings, genome)
+        iscn = "" if sample.verdict is Verdict.NO_RESULT else sample_iscn(sample.summary, sample.findings, genome)
         return Case(sample, annotations, iscn, sample_iscn(sample.summary, sample.findings, genome, every_call=True))
 
     def load(self, key: int) -> LoadedCase:

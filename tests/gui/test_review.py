@@ -101,6 +101,9 @@ def test_the_worksheet_stands_beside_the_plot_and_is_provisional_until_confirmed
     assert (assessment.classification, assessment.evidence) == ("pathogenic", {"4E": 10, "5H": 30})
     reviewer.key(Qt.Key.Key_Z, CTRL)
     assert not sheet.confirmed.isChecked()
+    reviewer.key(Qt.Key.Key_Y, CTRL)
+    reviewer.press(sheet.ticks["2A"])
+    assert reviewer.findings[1].assessment.classification == ""
 
 
 def test_a_link_opens_the_selected_call(reviewer, monkeypatch):

@@ -246,6 +246,7 @@ def test_the_template_is_edited_in_the_window_and_its_text_stays_text(reviewer, 
     logo.save(str(tmp_path / "logo.png"))
     dialog = reviewer.do("Report Template")
     dialog.texts["laboratory"].setText(AWKWARD)
+    dialog.texts["footer"].setText("Not to be copied. " * 10 + "No. 8123")
     dialog.texts["validation"].setPlainText("Validated {{ 7 * 7 }} <br> %s")
     dialog.texts["stock_conclusions"].setPlainText("First stock text\nSecond stock text")
     reviewer.press(dialog.choose_logo)
@@ -258,6 +259,7 @@ def test_the_template_is_edited_in_the_window_and_its_text_stays_text(reviewer, 
     reviewer.choose_path(tmp_path / "report.pdf")
     texts = page_texts(tmp_path / "report.pdf")
     assert texts[0].startswith(AWKWARD)
+    assert "No. 8123" in texts[1]
     assert [words in " ".join(texts) for words in ("Validated {{ 7 * 7 }} <br> %s", "Second stock text")] == [True] * 2
     picture = pypdfium2.PdfDocument(tmp_path / "report.pdf")[0].render().to_numpy()
     assert (picture[..., :3] == (255, 0, 255)).all(axis=2).sum() > 1000

@@ -183,6 +183,7 @@ def test_a_loss_on_x_may_be_a_males_while_the_sex_is_open():
         (call(GENE_DESERT), TriageRule(small_gain=400_000), "review"),
         (call("chr2:110,870,001-110,970,000"), TriageRule(small_loss=400_000), "review"),
         (call(BP1_BP2), TriageRule(harmless_regions=own("15q11.2")), "common"),
+        (call("chr13:55,000,001-70,000,000"), TriageRule(harmless_regions=own("13q")), "report"),
         (call(DIGEORGE), TriageRule(harmless_regions=own("22q11")), "report"),
     ],
 )

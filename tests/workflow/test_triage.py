@@ -145,10 +145,57 @@ def test_regions_as_people_type_them():
     assert read_regions(regions_text(regions), HG19) == regions
 
 
-@pytest.mark.parametrize("line", ["NOSUCHGENE", "chr7 1,000", "chr7:1,000", "chr7:900,000,000-910,000,000", "7"])
-def test_a_slip_in_a_region_is_refused(line):
-    with pytest.raises(SettingsError, match="does not begin with"):
-        read_regions(line, HG19)
+@pytest.mark.parametrize(
+    ("line", "direction"),
+    [
+        ("chr13:55,000,000-57,000,000 benign duplication", "gain"),
+        ("15q13.3 (gain)", "gain"),
+        ("16p11.2 distal dels", "loss"),
+        ("13q21.2(62020434_62661991)x3", "gain"),
+        ("15q11.2 - q13.1 loss", "loss"),
+        ("NRXN1 gains and losses", None),
+        ("NRXN1 both dup", None),
+    ],
+)
+def test_a_harmless_regions_direction_may_stand_anywhere_in_its_line(line, direction):
+    (region,) = read_regions(line, HG19, needs_direction=True)
+    assert region.direction == direction
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        *((line, "does not begin with") for line in ("NOSUCHGENE", "chr7 1,000", "chr7:1,000", "7", "chr13:62-63 Mb")),
+        ("chr13:6,200,000-626,619,910 loss", "past the end"),
+        ("NRXN1 SHANK3 DMD", "more than one place"),
+        ("NRXN1", "Add gain, loss or both"),
+    ],
+)
+def test_a_slip_in_a_region_is_refused(line, cause):
+    with pytest.raises(SettingsError, match=cause):
+        read_regions(line, HG19, needs_direction=True)
+
+
+def test_an_amended_result_under_the_old_conclusion_needs_a_note(bench):
+    patient = Patient(bench, targeted([RARE]))
+    patient.do("classify", patient.findings, "uncertain")
+    bench.signing.set_details(patient.key, "a", Details(conclusion="Of uncertain significance."))
+    bench.signing.sign_off(patient.sample, "analyst")
+    bench.signing.reopen(patient.key, "Inherited")
+    assert bench.signing.concerns(patient.sample) == []
+    patient.do("classify", patient.findings, "benign")
+    assert "the conclusion has not" in bench.signing.concerns(patient.sample)[0]
+
+
+def test_the_report_prints_the_phenotype_as_it_was_entered(bench):
+    patient = Patient(bench, targeted([]))
+    details = Details(indication="HP:0000252 excluded", phenotype="HP:0001250, mostly at night")
+    bench.signing.set_details(patient.key, "a", details)
+    words = words_of(bench.reports.load(patient.key).report)
+    assert "HP:0001250 (Seizure), mostly at night" in words
+    assert "Microcephaly" not in " ".join(words)
+    with pytest.raises(ProjectError, match="'ASD' is not an HPO term"):
+        bench.signing.set_details(patient.key, "a", Details(phenotype="ASD"))
 
 
 def test_a_damaged_rule_is_named_and_never_replaced_by_the_default(user_home):

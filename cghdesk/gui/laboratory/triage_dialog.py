@@ -112,7 +112,8 @@ class TriageDialog(Form):
         if genome := self._genome:
             for field, box in self.regions.items():
                 of_other_builds = [each for each in getattr(self._rule, field) if not self._is_shown(each)]
-                changes[field] = (*of_other_builds, *read_regions(box.toPlainText(), genome))
+                typed = read_regions(box.toPlainText(), genome, needs_direction=field == "harmless_regions")
+                changes[field] = (*of_other_builds, *typed)
         save_rule(replace(self._rule, **changes))
         self.accept()
         self.controller.follow_triage_changes()

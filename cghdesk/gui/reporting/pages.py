@@ -34,8 +34,8 @@ PAGE_HEIGHT = 1123
 _MARGIN = 54
 TEXT_WIDTH = PAGE_WIDTH - 2 * _MARGIN
 _TEXT_BOTTOM = PAGE_HEIGHT - 62
-_FOOTER_TOP = PAGE_HEIGHT - 48
-_FOOTER_HEIGHT = 14
+_FOOTER_TOP = PAGE_HEIGHT - 56
+_FOOTER_HEIGHT = 12
 _FOOTER_WIDTH = 0.65 * TEXT_WIDTH
 _FOOTER_GAP = 12  # between its left and right parts
 _TALLEST_GROUP = PAGE_HEIGHT / 2  # a taller run of blocks that ask to stay together may be split
@@ -234,7 +234,7 @@ class Document:
         self.title = title
         self.warning = warning  # for whoever saves it
         self.pages = _paginate(blocks)
-        self._footer = footer
+        self._footer = Text(footer, SMALL_SIZE)
 
     def _draw_page(self, painter: QPainter, number: int) -> None:
         for top, block in self.pages[number]:
@@ -249,8 +249,10 @@ class Document:
         painter.setFont(font)
         strip = QRectF(_MARGIN, _FOOTER_TOP, TEXT_WIDTH, _FOOTER_HEIGHT)
         page = f"page {number + 1} of {len(self.pages)}"
-        footer = QFontMetricsF(font).elidedText(_printable(self._footer), Qt.TextElideMode.ElideRight, _FOOTER_WIDTH)
-        right_text = " · ".join(filter(None, [footer, page]))
+        fits_beside = len(self._footer.lines(_FOOTER_WIDTH)) <= 1
+        right_text = " · ".join([*self._footer.lines(_FOOTER_WIDTH), page]) if fits_beside else page
+        for row, line in enumerate([] if fits_beside else self._footer.lines(TEXT_WIDTH), 1):
+            draw_text(painter, strip.translated(0, row * _FOOTER_HEIGHT), line, LIGHT.faint, LEFT)
         draw_text(painter, strip, right_text, LIGHT.faint, RIGHT)
         right_width = QFontMetricsF(font).horizontalAdvance(right_text) + _FOOTER_GAP
         draw_text(painter, strip.adjusted(0, 0, -right_width, 0), _printable(self.title), LIGHT.faint, LEFT)

@@ -53,6 +53,9 @@ def _summary_html(case: Case, concerns: Sequence[str], theme: Theme) -> str:
         classification = finding.assessment.classification
         text = f"{finding.name}, {classification or 'NOT CLASSIFIED'}"
         paragraphs.append(titled_paragraph("Reported", text, theme.text if classification else theme.review, ":"))
+    for title, text in (("Conclusion", sample.details.conclusion), ("Recommendation", sample.details.recommendation)):
+        if text:
+            paragraphs.append(titled_paragraph(title, text, theme.text, ":"))
     paragraphs.append(titled_paragraph("ISCN", case.iscn or "None", theme.text, ":"))
     return "".join(paragraphs)
 

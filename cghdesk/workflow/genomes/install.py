@@ -15,7 +15,7 @@ from cghdesk.genome.checks import check_lengths, check_table
 from cghdesk.genome.knowledge import Knowledge
 from cghdesk.genome.origins import TableOrigin
 from cghdesk.genome.tables import Track, read_table, table_path, write_table
-from cghdesk.interpretation.dosage import ESTABLISHED
+from cghdesk.interpretation.dosage import ESTABLISHED, RECESSIVE, SOME_EVIDENCE
 from cghdesk.locations import user_folder
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import InputError
@@ -52,7 +52,7 @@ def install_pack(folder: Path, progress: Progress = silent) -> Genome:
                 continue
             old = before.track(table) if before and table in DOSAGE_NAME_COLUMNS else None
             shutil.copyfile(table_path(folder, table), table_path(draft.folder, table))
-            note = f"{origin.note} {_keep_established(old, table, draft)}".strip()
+            note = f"{origin.note} {_keep_vanished(old, table, draft)}".strip()
             release = _release_of(pack, table, origin)
             draft.origins[table] = _new_origin(f"Pack {folder.name}", release, note)
         _add_pseudoautosomal(draft)
@@ -98,15 +98,15 @@ def _install_file(draft: Draft, path: Path, kind: FileKind, knowledge: Knowledge
             check_lengths(Genome(draft.folder), name, before, path.name)
         else:
             check_table(table.name, Genome(draft.folder), known_genes, path.name)
-        note = f"{table.note} {_keep_established(old, table.name, draft)}".strip()
+        note = f"{table.note} {_keep_vanished(old, table.name, draft)}".strip()
         draft.origins[table.name] = _new_origin(path.name, table.release, note)
     progress(1, f"Installed {path.name}")
 
 
-def _keep_established(old: Track | None, table: str, draft: Draft) -> str:
-    """Puts back the established entries that a new dosage table lacks, and gives a note that names them.
+def _keep_vanished(old: Track | None, table: str, draft: Draft) -> str:
+    """Puts back the entries with some evidence that a new dosage table lacks. Its note names the established ones.
 
-    ClinGen lowers the score of an entry that it no longer holds established. One that is gone was lost on the way.
+    ClinGen lowers the score of an entry in which it no longer believes. One that is gone was lost on the way.
     """
     if old is None:
         return ""
@@ -116,12 +116,14 @@ def _keep_established(old: Track | None, table: str, draft: Draft) -> str:
     key = "id" if "id" in new and "id" in old else name_column  # regions are often renamed
     listed = set(new[key])
     is_established = (old["hi_score"] == ESTABLISHED) | (old["ts_score"] == ESTABLISHED)
-    gone = [row for row in np.flatnonzero(is_established) if old[key][row] not in listed]
+    has_evidence = np.isin(old["hi_score"], (*SOME_EVIDENCE, RECESSIVE)) | np.isin(old["ts_score"], SOME_EVIDENCE)
+    gone = [row for row in np.flatnonzero(has_evidence) if old[key][row] not in listed]
     if not gone:
         return ""
     columns = [[*new[name], *(old[name][gone] if name in old else [""] * len(gone))] for name in new]
     write_table(path, list(new), zip(*columns, strict=True))
-    return f"Kept from the earlier table, being established: {'; '.join(dict.fromkeys(old[name_column][gone]))}."
+    established = dict.fromkeys(old[name_column][row] for row in gone if is_established[row])
+    return f"Kept from the earlier table: {len(gone):,}. Established among them: {'; '.join(established) or 'none'}."
 
 
 def _rows_of_other_chromosomes(table: NewTable, before: Genome) -> list[tuple[object, ...]]:

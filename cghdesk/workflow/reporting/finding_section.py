@@ -33,16 +33,18 @@ def finding_section(material: Material, finding: Finding, number: str) -> list[P
     evidence = material.evidence(finding)
     region = figure_region(call, material.lengths, summary.probes)
     tracks = {} if call.whole_chromosome else tracks_in(region, material.genome, material.with_knowledge)
+    is_tumour = material.sample.kind is SampleKind.TUMOUR
     size = change_text(finding, annotation)
     if annotation.genes and not call.whole_chromosome:
         size += f", involving {counted(len(annotation.genes), 'coding gene')}"
-    genes = _genes_of_note(call, evidence)
+    genes = _genes_of_note(call, evidence, is_tumour)
     symbols = [gene.symbol for gene in genes]
     rows = {
         "Change": f"{size}.",
         "Class": assessment.classification.capitalize() or "Not classified",
         "Meaning": _meaning(evidence),
-        "Genes of note": _genes_text(material, call, genes) or first_few(annotation.dosage_genes, _LISTED_GENES),
+        "Genes of note": _genes_text(material, call, genes)
+        or ("" if is_tumour else first_few(annotation.dosage_genes, _LISTED_GENES)),
         "Exons": "; ".join(part for part in annotation.exons.split("; ") if part.partition(" ")[0] in symbols),
         "Inheritance": INHERITANCE.get(assessment.inheritance, "").capitalize(),
         "Comment": assessment.comment,
@@ -65,9 +67,11 @@ def _meaning(evidence: Evidence) -> str:
     return " ".join(sentences)
 
 
-def _genes_of_note(call: Call, evidence: Evidence) -> list[Gene]:
+def _genes_of_note(call: Call, evidence: Evidence, is_tumour: bool) -> list[Gene]:
     """Those whose dose is known to matter, or of which no copy is left. Else those of a call that has few."""
     genes = [each.gene for each in evidence.genes]
+    if is_tumour:  # dosage sensitivity in the germ line says nothing of which gene drives a tumour
+        return genes if len(genes) <= _NAMED_GENES + _LISTED_GENES else []
     of_note = [
         gene
         for gene in genes

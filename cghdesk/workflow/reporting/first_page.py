@@ -1,5 +1,6 @@
 """The part of a report that the referrer reads. With one finding or none, it fits on one page."""
 
+from cghdesk.genome.build import HUMAN_BUILDS
 from cghdesk.interpretation.patterns import Pattern
 from cghdesk.model.calls import Direction
 from cghdesk.model.flags import FlagKind
@@ -75,7 +76,7 @@ def _patient(material: Material) -> list[Part]:
     referral = {
         "Referrer": details.referrer,
         "Indication": details.indication,
-        "Phenotype": material.loaded.phenotype.text if material.with_knowledge else "",
+        "Phenotype": material.loaded.phenotype.with_names(details.phenotype) if material.with_knowledge else "",
     }
     return [facts(identity, paired=True), facts(referral)]
 
@@ -162,7 +163,7 @@ def _result(material: Material) -> list[Part]:
 def _normal_meaning(material: Material) -> list[Part]:
     template = material.template
     parts: list[Part] = []
-    if template.normal_meaning and material.sample.kind is SampleKind.CONSTITUTIONAL:
+    if template.normal_meaning and _is_of_a_patient(material.sample):
         parts.append(Paragraph(template.normal_meaning, Style.FINDING))
     if template.plots_normal_genome:
         parts.append(GenomeFigures(with_karyogram=False))
@@ -186,13 +187,18 @@ def _findings(material: Material) -> list[Part]:
     return parts
 
 
+def _is_of_a_patient(sample: Sample) -> bool:
+    """The stock texts on a result's meaning are for a human constitutional sample."""
+    return sample.kind is SampleKind.CONSTITUTIONAL and sample.genome in ("", *HUMAN_BUILDS)
+
+
 def stock_advice(sample: Sample, template: ReportTemplate) -> str:
     """What the report recommends unless the analyst has written something else."""
     if sample.verdict is Verdict.NO_RESULT:
         # A sex conflict may be the diagnosis, which a new sample would only repeat.
         is_poor = sample.summary is not None and not sample.summary.has_flag(FlagKind.SEX_CONFLICT)
         return template.advice_if_no_result if is_poor else ""
-    if sample.kind is not SampleKind.CONSTITUTIONAL or sample.verdict is Verdict.REVIEW:
+    if not _is_of_a_patient(sample) or sample.verdict is Verdict.REVIEW:
         return ""
     if sample.verdict is Verdict.NORMAL:
         return template.advice_if_normal

@@ -214,5 +214,5 @@ def shared_assessment(findings: Sequence[Finding]) -> Assessment:
     inheritances = {finding.assessment.inheritance for finding in findings}
     return Assessment(
         inheritance=inheritances.pop() if len(inheritances) == 1 else "",
-        reportable=True if any(finding.reportable or finding.falls_short for finding in findings) else None,
+        reportable=True if any(finding.assessment.reportable for finding in findings) else None,
     )

@@ -86,7 +86,7 @@ class Reviewer:
         self._apply(key, lambda editor: editor.assess(finding, assessment, call_type, copy_number, region))
 
     def save_worksheet(self, key: int, finding: Finding, assessment: Assessment) -> None:
-        """Takes the ACMG evidence from `assessment`. A confirmed worksheet gives the call its class."""
+        """Takes the ACMG evidence from `assessment`. The call has the worksheet's class while that is confirmed."""
         sample = self._project.sample(key)
         if not is_scored_by_acmg(sample.kind):
             raise ProjectError("The ACMG/ClinGen worksheet is for constitutional changes, not for a tumour's.")
@@ -96,6 +96,8 @@ class Reviewer:
             changes["confirmed_total"] = sheet.total
             if sheet.classification:
                 changes["classification"] = sheet.classification
+        elif any(each.call == finding.call and each.assessment.confirmed for each in sample.findings):
+            changes["classification"] = ""
         self._apply(key, lambda editor: editor.change_assessments([finding], **changes))
 
     def can_undo(self, key: int) -> bool:

@@ -63,6 +63,9 @@ class Signing:
         concerns += [flag.title for flag in summary.flags if flag.qc is not QcStatus.PASS]
         if is_normal_by_earlier_caller(sample):
             concerns.append("Analysed by version 0.1.0, and not run again")
+        for earlier in sample.earlier_versions[-1:]:
+            if earlier.outcome != sample.headline and earlier.conclusion == sample.details.conclusion != "":
+                concerns.append("The result has changed since it was last signed, but the conclusion has not")
         for finding in ranked(sample.findings):
             place = f"{finding.call.label} at {finding.call.locus}"
             if finding.is_open:
@@ -126,6 +129,7 @@ class Signing:
                     analyst=signed.analyst,
                     time=signed.time,
                     outcome=sample.headline,
+                    conclusion=sample.details.conclusion,
                     reason=reason,
                 )
                 self._project.reopen(key, version, report, Action(EventKind.REOPENED, f"Reopened: {reason}"))

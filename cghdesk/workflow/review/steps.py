@@ -162,8 +162,8 @@ class CallEditor:
 
     def _as_they_stand(self, findings: Sequence[Finding]) -> list[Finding]:
         """A key may be pressed before the window has shown the step before it, which left the calls as they were."""
-        by_call = {finding.call: finding for finding in self.findings}
-        current = [by_call.get(finding.call, finding) for finding in findings]
+        by_call = {(finding.call, finding.state): finding for finding in self.findings}
+        current = [by_call.get((finding.call, finding.state), finding) for finding in findings]
         self._require_current(current)
         return current
 
@@ -171,7 +171,7 @@ class CallEditor:
         return replace(self, edits=edits, findings=self.findings_with(edits))
 
     def _with_rejected(self, findings: Sequence[Finding], rejected: bool) -> Edits:
-        self._require_current(findings)
+        findings = self._as_they_stand(findings)
         new_edits = [replace(edit_of(finding), rejected=rejected) for finding in findings]
         return (*without_edits_of(self.edits, findings), *new_edits)
 
