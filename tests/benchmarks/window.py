@@ -187,6 +187,7 @@ def write_files(folder):
 def stalls(folder):
     from PySide6.QtWidgets import QApplication
 
+    from cghdesk.gui.reporting.export_dialog import ExportOrder
     from cghdesk.gui.runtime.startup import shorten_switch_interval
     from tests.gui.driver import Driver, pump
 
@@ -207,9 +208,9 @@ def stalls(folder):
     jobs = {
         "analysing 1M probes again": lambda: controller.change_settings({"normalization.span": 0.4}),
         "Save As": lambda: user.window.project_actions.save_as(folder / "saved.cghdesk"),
-        "exporting XLSX": lambda: exporter.write(keys, "xlsx", [folder / "calls.xlsx"]),
-        "exporting 1M probes": lambda: exporter.write(keys[-1:], "probes", [folder / "probes.tsv"]),
-        "writing a PDF": lambda: exporter.write(keys[-1:], "pdf", [folder / "report.pdf"]),
+        "exporting XLSX": lambda: exporter.write(ExportOrder(keys, "xlsx"), [folder / "calls.xlsx"]),
+        "exporting 1M probes": lambda: exporter.write(ExportOrder(keys[-1:], "probes"), [folder / "probes.tsv"]),
+        "writing a PDF": lambda: exporter.write(ExportOrder(keys[-1:], "pdf"), [folder / "report.pdf"]),
     }
     for name, job in jobs.items():
         line(f"Longest stall, {name}", f"{longest_stall(user, job):.0f} ms")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pypdfium2
 import pytest
@@ -17,7 +18,7 @@ from cghdesk.gui.reporting import pages
 from cghdesk.model.samples import Details
 from cghdesk.workflow.importing.demo import demo_slide
 from cghdesk.workflow.laboratory.triage_rule import current_rule
-from tests.gui.driver import LEFT, PLAIN, Driver
+from tests.gui.driver import LEFT, PLAIN, Driver, pixels
 from tests.projects import AWKWARD, array, take, write_table
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -128,6 +129,10 @@ def test_the_leading_finding_its_genes_and_its_class_show_without_scrolling(at_s
     assert (window.width(), window.height()) == (1366, 740)
     assert (pane.title.text(), pane.classification.text()) == ("22q11.21 deletion (DiGeorge syndrome)", "Pathogenic")
     assert not any(each.visibleRegion().isEmpty() for each in (pane.title, pane.classification, pane.reportable))
+    for switch in (window.tabs.calls.groups.buttons["common"], *window.toolbar.workspace_buttons):
+        middle = pixels(window)[switch.mapTo(window, switch.rect().center()).y()].mean(axis=1)
+        left = switch.mapTo(window, QPoint(0, 0)).x()
+        assert np.ptp(middle[left + 4 : left + switch.width() - 4]) > 100  # its text stands out
     gene = pane.text.document().find("Velocardiofacial")
     assert pane.text.viewport().rect().contains(pane.text.cursorRect(gene))
     assert not gene.isNull() and pane.text.verticalScrollBar().value() == 0

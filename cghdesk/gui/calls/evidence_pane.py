@@ -27,7 +27,9 @@ class EvidencePane(LazyTab):
         self.title = plain_label(bold=True, wrap=True, size=1.15)
         self.subtitle = plain_label(faint=True, wrap=True)
         self.classification = plain_label(bold=True)
-        self.class_buttons = {key: as_switch(action_button(action)) for key, action in actions.classes.items()}
+        self.class_buttons = {
+            key: as_switch(action_button(action), self._state) for key, action in actions.classes.items()
+        }
         self.reportable = QCheckBox("Reportable")
         self.reportable.setToolTip(tooltip("Whether it is in the result, the ISCN and the report (I, O)"))
         self.reportable.clicked.connect(lambda wanted: (actions.report if wanted else actions.omit).trigger())

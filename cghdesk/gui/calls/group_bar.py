@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
+from cghdesk.gui.state import State
 from cghdesk.gui.widgets.buttons import as_switch
 from cghdesk.model.review import Finding
 from cghdesk.model.triage import Group
@@ -14,14 +15,14 @@ from cghdesk.model.triage import Group
 class GroupBar(QWidget):
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(2)
         self.buttons: dict[Group, QToolButton] = {}
         for group in Group:
-            button = self.buttons[group] = as_switch(QToolButton())
+            button = self.buttons[group] = as_switch(QToolButton(), state)
             button.setCheckable(True)
             button.setToolTip("Show or fold these calls")
             button.clicked.connect(self.changed)

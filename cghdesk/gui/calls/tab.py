@@ -61,7 +61,7 @@ class CallsTab(QWidget):
         self._probes: list[Candidate] = []
         self._listed_key = 0  # of the sample
 
-        self.groups = GroupBar()
+        self.groups = GroupBar(self._state)
         self.listing = QComboBox()
         self.listing.setAccessibleName("Which calls")
         self.listing.addItems([listing.value for listing in Listing])

@@ -64,7 +64,7 @@ class ToolBar(QToolBar):
             lambda: self._state.set_axis_height(float(self.axis_height.currentData()))
         )
         self.addSeparator()
-        self.workspace_buttons = [as_switch(action_button(switch)) for switch in workspaces]
+        self.workspace_buttons = [as_switch(action_button(switch), self._state) for switch in workspaces]
         for button in self.workspace_buttons:
             self.addWidget(button)
         self._state.range_changed.connect(self._follow_state)

@@ -112,6 +112,8 @@ class Banner(QWidget):
         is_unsaid = sample.headline != sample.outcome
         self.counts.show_text(sample.outcome if is_unsaid else "", theme.review if needs_look else theme.faint)
         self.status.show_text(_status_text(sample), theme.accent if sample.signed else theme.faint)
+        if signed := sample.signed:
+            self.status.setToolTip(tooltip(f"Signed off by {signed.analyst}, {signed.time.partition('T')[0]}"))
         if case.iscn:
             self.iscn.show_text(case.iscn, theme.text)
         else:
@@ -154,8 +156,7 @@ class Banner(QWidget):
 def _status_text(sample: Sample) -> str:
     parts = []
     if sample.signed:
-        date = sample.signed.time.partition("T")[0]
-        parts.append(f"{'Amended' if sample.earlier_versions else 'Signed off'} by {sample.signed.analyst}, {date}")
+        parts.append("Amended" if sample.earlier_versions else "Signed off")
     if sample.has_probes:
         parts.append(sample.genome or "no build")
     if any(flag.kind is FlagKind.SIMULATED for flag in sample.flags):

@@ -6,11 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-_SWITCH_STYLE = """
-    QToolButton { border: 1px solid palette(mid); border-radius: 3px; padding: 2px 3px }
-    QToolButton:hover { border-color: palette(link) }
-    QToolButton:checked { background: palette(highlight); border-color: palette(link) }
-"""
+from cghdesk.gui.state import State
+from cghdesk.gui.theme import blend
 
 
 def action_button(action: QAction, flat: bool = True) -> QToolButton:
@@ -19,9 +16,21 @@ def action_button(action: QAction, flat: bool = True) -> QToolButton:
     return button
 
 
-def as_switch(button: QToolButton) -> QToolButton:
+def as_switch(button: QToolButton, state: State) -> QToolButton:
     """Fusion only darkens a checked button a little, which cannot be seen in the dark theme."""
-    button.setStyleSheet(_SWITCH_STYLE)
+
+    def follow_theme() -> None:
+        theme = state.theme
+        checked = blend(theme.accent, theme.paper, 0.25).name()
+        button.setStyleSheet(f"""
+            QToolButton {{ color: {theme.text}; border: 1px solid {theme.line}; border-radius: 3px; padding: 2px 3px }}
+            QToolButton:hover {{ border-color: {theme.accent} }}
+            QToolButton:checked {{ background: {checked}; border-color: {theme.accent} }}
+            QToolButton:disabled {{ color: {theme.faint} }}
+        """)
+
+    state.look_changed.connect(follow_theme)
+    follow_theme()
     return button
 
 
