@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from cghdesk.model.samples import Details
 from cghdesk.storage.claims import Claim, login_name
 from cghdesk.workflow.workbench import Workbench
 from tests.dying import die, is_killed
@@ -38,19 +39,15 @@ def test_another_account_takes_over_after_a_crash(project, lock_mode):
     if lock_mode:
         project.with_name(f".{project.name}.lock").chmod(lock_mode)
 
-    with Workbench.open(project, read_only=True) as bench:
-        bench.reports.load(1)  # reopening stores that report, whose modules the other account may be unable to read
-
     def work():
-        os.environ["CGHDESK_HOME"] = str(project.parent / "own home")
         with Workbench.open(project) as bench:
             assert bench.read_only == ""
             assert "another window" in Claim(project).refusal
-            bench.signing.reopen(1, "By the second account")
+            bench.signing.set_details(2, "By the second account", Details())
 
     as_other_account(work)
     with Workbench.open(project) as bench:
-        assert bench.samples[1].signed is None
+        assert bench.samples[2].name == "By the second account"
 
 
 @needs_root

@@ -23,7 +23,9 @@ def draw_finding_labels(painter: QPainter, frame: Frame, profile: ProfilePainter
     """Beside each call's bar, or over a wide call. A label that finds no free place is left out."""
     height = painter.fontMetrics().height()
     taken: list[QRectF] = []
-    for finding in ranked(finding for finding in findings if not finding.group.is_settled)[:_MOST_LABELS]:
+    shown = ranked(finding for finding in findings if not finding.group.is_settled)
+    wide_bands = [band for each in shown if (band := profile.band(frame, each.call)) and band.width() > _SIDE_GAP]
+    for finding in shown[:_MOST_LABELS]:
         band = profile.band(frame, finding.call)
         if band is None:
             continue
@@ -35,7 +37,8 @@ def draw_finding_labels(painter: QPainter, frame: Frame, profile: ProfilePainter
         if band.width() > width:
             lefts.insert(0, band.center().x() - width / 2)
         places = [QRectF(left, top, width, height) for left in lefts]
-        free = [place for place in places if frame.rect.contains(place) and not any(map(place.intersects, taken))]
+        blocked = [*taken, *(other for other in wide_bands if not other.intersects(band))]  # it would seem to name them
+        free = [place for place in places if frame.rect.contains(place) and not any(map(place.intersects, blocked))]
         if free:
             taken.append(free[0])
             painter.fillRect(free[0], tint(frame.theme.paper, opacity=0.8))
