@@ -111,16 +111,25 @@ class PlotData:
 class SampleView:
     """All that the views show of one sample."""
 
-    sample: Sample
-    case: Case
-    cohort: Cohort
-    loaded: LoadedCase  # for the evidence, whose tables have been read
+    loaded: LoadedCase  # the tables for its evidence have been read
     releases: dict[str, str] = field(default_factory=dict)  # of those tables, by title
     hides_too_much: bool = False  # today's triage would show a call that is folded away
     genome: Genome | None = None
     plot_data: PlotData | None = None  # None without a result
     tracks: dict[str, Track] = field(default_factory=dict)  # those that the genome has
     lab_tracks: Sequence[tuple[str, Track]] = ()
+
+    @property
+    def case(self) -> Case:
+        return self.loaded.case
+
+    @property
+    def sample(self) -> Sample:
+        return self.case.sample
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.loaded.cohort
 
     def find_place(self, text: str) -> Region:
         """The gene, band, chromosome or position that the user typed. Raises InputError if it cannot be shown."""
@@ -147,13 +156,10 @@ def load_sample_view(bench: Workbench, key: int) -> SampleView:
     loaded = bench.cases.load(key)
     sample = loaded.case.sample
     if loaded.result is None or loaded.design is None:
-        return SampleView(sample=sample, case=loaded.case, cohort=loaded.cohort, loaded=loaded)
+        return SampleView(loaded=loaded)
     axis = GenomeAxis(chromosome_lengths(loaded.design, loaded.genome))
     loaded.read_evidence_tables()
     return SampleView(
-        sample=sample,
-        case=loaded.case,
-        cohort=loaded.cohort,
         loaded=loaded,
         releases=knowledge_releases(loaded.genome),
         hides_too_much=_hides_too_much(sample),

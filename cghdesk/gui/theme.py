@@ -12,6 +12,7 @@ from cghdesk.model.calls import Direction
 from cghdesk.model.qc import QcStatus
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+SETTLED_OPACITY = 0.35  # of the bar of a call that is common or set aside
 _ICON_SIZE = 72  # pixels; enough for a tool bar at a scale factor of 4
 _SMALL_FONT_SCALE = 0.86
 _SMALLEST_FONT = 7  # points

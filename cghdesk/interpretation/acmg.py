@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from cghdesk.genome.build import Genome
 from cghdesk.interpretation.acmg_codes import CAPS, CODES, Code, class_of
 from cghdesk.interpretation.acmg_proposals import Certainty, Proposal, propose_from_genome, propose_from_inheritance
-from cghdesk.interpretation.carriers import may_be_carried_on_x
+from cghdesk.interpretation.carriers import X_CARRIER_CAUTION, may_be_carried_on_x
 from cghdesk.interpretation.dosage import RECESSIVE, clingen_genes
 from cghdesk.interpretation.syndromes import Penetrance, syndromes_of
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.review import Assessment
+from cghdesk.model.words import first_few
 
 MAX_RECESSIVE_GENES_NAMED = 10
 
@@ -223,15 +224,8 @@ def _cautions(call: Call, genome: Genome | None) -> Iterator[str]:
         if syndrome.penetrance and syndrome.penetrance is not Penetrance.HIGH:
             yield syndrome.penetrance.sentence
     if may_be_carried_on_x(call, genome):
-        yield "Most dosage scores on X rest on affected males. A female may be an unaffected carrier."
+        yield X_CARRIER_CAUTION
     if call.direction is Direction.LOSS:
         symbols = [gene.name for gene in clingen_genes(call, genome, Direction.LOSS, RECESSIVE)]
         if symbols:
-            yield _recessive_genes_text(symbols)
-
-
-def _recessive_genes_text(symbols: Sequence[str]) -> str:
-    names = ", ".join(symbols[:MAX_RECESSIVE_GENES_NAMED])
-    if len(symbols) > MAX_RECESSIVE_GENES_NAMED:
-        names += f" and {len(symbols) - MAX_RECESSIVE_GENES_NAMED} more"
-    return f"Genes of recessive disease, which earn no points: {names}."
+            yield f"Genes of recessive disease, which earn no points: {first_few(symbols, MAX_RECESSIVE_GENES_NAMED)}."

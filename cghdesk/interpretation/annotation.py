@@ -22,6 +22,7 @@ from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Annotation
+from cghdesk.model.words import with_capital
 
 MIN_STUDY_SIZE = 100  # in a smaller study a single carrier already makes 1%
 _HETEROCHROMATIN_STAINS = ("acen", "gvar", "stalk")
@@ -37,7 +38,7 @@ def annotate(
     syndromes = []
     if call.whole_chromosome:  # its effect is not that of any one gene or region on it
         name, syndrome = aneuploidy_of(call, on_x_and_y)
-        syndromes = [f"{syndrome[0].upper()}{syndrome[1:]} ({name})"] if syndrome and genome.knowledge else []
+        syndromes = [f"{with_capital(syndrome)} ({name})"] if syndrome and genome.knowledge else []
     elif not call.to_normal:
         dosage_genes = clingen_genes(call, genome, call.direction, ESTABLISHED)
         regions = clingen_regions(call, genome, call.direction, ESTABLISHED)

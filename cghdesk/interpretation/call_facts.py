@@ -25,7 +25,7 @@ from cghdesk.model.triage import OwnRegion, TriageRule
 from cghdesk.model.words import first_few
 
 NAMED_GENES = 3  # in a reason
-_LEAST_CORE_SHARE = 0.5
+_LEAST_CORE_SHARE = 0.5  # a call that is mostly the gaps to its end probes may be a larger change
 
 
 class CallFacts:

@@ -9,11 +9,13 @@ from cghdesk.interpretation.transcripts import exons_of
 from cghdesk.model.calls import Call, Direction
 
 LARGE_ON_X = 10_000_000  # from this size a change on X often has effects in a female, whatever its genes
+X_CARRIER_CAUTION = "Most dosage scores on X rest on affected males. A female may be an unaffected carrier."
 
 
 def _genes_met(call: Call, genome: Genome) -> list[Gene]:
     symbols = [symbol for symbol in genes_in(call, genome) if any(map(call.overlap, exons_of(symbol, call, genome)))]
-    return [gene_index(genome).gene(symbol) for symbol in symbols]
+    index = gene_index(genome)
+    return [index.gene(symbol) for symbol in symbols]
 
 
 def may_be_carried_on_x(call: Call, genome: Genome) -> bool:

@@ -8,7 +8,7 @@ from cghdesk.genome.knowledge import Knowledge
 from cghdesk.genome.origins import TableOrigin
 from cghdesk.genome.phenotypes import Inheritance
 from cghdesk.interpretation.annotation import is_common_by_clingen, is_x_linked
-from cghdesk.interpretation.carriers import LARGE_ON_X, may_be_carried_on_x
+from cghdesk.interpretation.carriers import LARGE_ON_X, X_CARRIER_CAUTION, may_be_carried_on_x
 from cghdesk.interpretation.dosage import BENIGN, ESTABLISHED, SCORE_WORDS, SOME_EVIDENCE, clingen_regions
 from cghdesk.interpretation.genes import Gene, Importance, gene_index
 from cghdesk.interpretation.patterns import Pattern, carrier_status
@@ -17,6 +17,7 @@ from cghdesk.interpretation.syndromes import Syndrome, syndromes_of
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.review import Annotation
+from cghdesk.model.words import with_capital
 
 _SENSITIVITIES = {Direction.LOSS: "haploinsufficiency", Direction.GAIN: "triplosensitivity"}
 _COUNTS_ONLY = "An array counts copies, and does not show how they are arranged. A karyotype can."
@@ -74,7 +75,7 @@ def evidence_of(
     if is_large_on_x and call.direction is Direction.LOSS and call.normal_copies == 2:
         cautions.append("In a female, the loss of so much of X can cause features of Turner syndrome.")
     if may_be_carried_on_x(call, genome) and (syndromes or annotation.dosage_genes):
-        cautions.append("Most dosage scores on X rest on affected males. A female may be an unaffected carrier.")
+        cautions.append(X_CARRIER_CAUTION)
     return Evidence(
         syndromes=_without_nested(syndromes),
         partly_covered=[region.name for region in established if not any(map(region.overlap, covered))],
@@ -142,7 +143,7 @@ def diseases_of(gene: Gene, direction: Direction, knowledge: Knowledge | None) -
     ids = [disease for disease in gene.diseases if disease.startswith("OMIM")] or list(gene.diseases)
     names: dict[str, str] = {}
     if curated := knowledge.dosage_diseases[direction].get(gene.symbol):
-        names[curated.casefold()] = curated[0].upper() + curated[1:]
+        names[curated.casefold()] = with_capital(curated)
     for disease in ids:
         name = knowledge.disease_names.get(disease, disease)
         modes = inheritance_text(gene.diseases[disease])

@@ -1,16 +1,14 @@
 """When a call is common enough, and safe enough, to be folded away."""
 
 from cghdesk.interpretation.call_facts import CallFacts, symbols_text
-from cghdesk.interpretation.dosage import (
-    MIN_COVERAGE,
-)
+from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.interpretation.genes import Gene
 from cghdesk.interpretation.transcripts import exons_of
 from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.regions import size_text
 from cghdesk.model.triage import Ground, Triage
 
-_GOOD_FIT = 0.5
+_GOOD_FIT = 0.5  # a gene that explains half of the phenotype is worth a look, however common its loss
 
 
 def _never_folded(facts: CallFacts) -> str:

@@ -8,9 +8,10 @@ from cghdesk.interpretation.carriers import may_be_carried_on_x
 from cghdesk.interpretation.syndromes import Syndrome, aneuploidy_of, partly_covered_syndrome
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import short
+from cghdesk.model.words import with_capital
 
 _NAMED_GENES = 2
-_LARGE = 10_000_000
+_LARGE = 10_000_000  # seen in a karyotype, and so named by its bands
 _MUCH_LARGER = 2  # times a syndrome's region: such a change has more features than the syndrome
 
 
@@ -28,7 +29,7 @@ def aneuploidy_name(call: Call, on_x_and_y: Sequence[Call]) -> str:
         name, syndrome = syndrome, ""
     if call.mosaic_fraction is not None:
         name = f"mosaic {name}"
-    return name[0].upper() + name[1:] + (f" ({syndrome})" if syndrome else "")
+    return with_capital(name) + (f" ({syndrome})" if syndrome else "")
 
 
 def constitutional_name(call: Call, genome: Genome, syndrome: Syndrome | None, genes: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from cghdesk.model.qc import QcStatus
+from cghdesk.model.words import with_capital
 
 
 class FlagKind(StrEnum):
@@ -143,4 +144,4 @@ class Flag:
 
     @property
     def title(self) -> str:
-        return self.label[:1].upper() + self.label[1:]
+        return with_capital(self.label)

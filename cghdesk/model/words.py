@@ -1,4 +1,4 @@
-"""Numbers of things, in English."""
+"""Counts, lists and capitals, in English."""
 
 from collections.abc import Sequence
 
@@ -12,3 +12,8 @@ def first_few(names: Sequence[str], most: int) -> str:
     """a, b and 3 more."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def with_capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone, such as those of a gene's symbol."""
+    return text[:1].upper() + text[1:]

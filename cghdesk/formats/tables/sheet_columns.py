@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from cghdesk.formats.text.table import title_key
+from cghdesk.model.words import with_capital
 
 
 class SheetColumn(StrEnum):
@@ -38,7 +39,7 @@ class SheetColumn(StrEnum):
     CY3 = "cy3"
 
 
-SHEET_ROLE_TITLES = {column.value: column.value[0].upper() + column.value[1:] for column in SheetColumn}
+SHEET_ROLE_TITLES = {column.value: with_capital(column.value) for column in SheetColumn}
 # Several columns may have one of these roles, such as a first name and a surname. Their cells are joined.
 JOINED_COLUMNS = (SheetColumn.PATIENT_NAME, SheetColumn.SPECIMEN, SheetColumn.INDICATION, SheetColumn.REFERRER)
 PERSONAL_COLUMNS = {SheetColumn.BIRTH_DATE, SheetColumn.SPECIMEN, SheetColumn.INDICATION, SheetColumn.REFERRER}

@@ -14,7 +14,7 @@ from cghdesk.interpretation.transcripts import main_transcript
 from cghdesk.model.calls import Call
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.review import INHERITANCE, Finding, is_scored_by_acmg
-from cghdesk.model.words import counted, first_few
+from cghdesk.model.words import counted, first_few, with_capital
 
 GENE_LINK = "gene"  # the scheme of a link to a gene's place
 UPDATE_LINK = "update"
@@ -92,7 +92,7 @@ def _syndromes(evidence: Evidence, theme: Theme) -> list[str]:
         name = syndrome.name or syndrome.region.name
         penetrance = syndrome.penetrance.sentence if syndrome.penetrance else "Its penetrance is not listed here."
         colour = theme.review if syndrome.penetrance is Penetrance.LOW else theme.accent
-        parts.append(_fact(name[0].upper() + name[1:], penetrance, colour))
+        parts.append(_fact(with_capital(name), penetrance, colour))
     further = [syndrome.name or syndrome.region.name for syndrome in evidence.syndromes[_NAMED_REGIONS:]]
     parts.append(_fact("Also covers", "; ".join(further), theme.text))
     return [*parts, _fact("Covers part of", first_few(evidence.partly_covered, _NAMED_REGIONS), theme.text)]

@@ -165,9 +165,9 @@ class CallsTab(QWidget):
         listed.sort(key=lambda each: triage_rank(each[0]) if self._is_reviewing else triage_rank(each[0])[:1])
         rows = []
         for finding, annotation in listed:
-            full_row = call_row(finding, annotation, theme)
-            row = review_row(finding, theme) if self._is_reviewing else full_row
-            if listing.includes(finding) and _holds_words([*full_row, *row], words):
+            row = review_row(finding, theme) if self._is_reviewing else call_row(finding, annotation, theme)
+            unshown = call_row(finding, annotation, theme) if self._is_reviewing and words else []
+            if listing.includes(finding) and _holds_words([*unshown, *row], words):
                 self.findings.append(finding)
                 rows.append(row)
         columns = REVIEW_COLUMNS if self._is_reviewing else CALL_COLUMNS

@@ -10,7 +10,7 @@ from cghdesk.gui.painting.cloud import POINTER_REACH, draw_sorted, nearest_probe
 from cghdesk.gui.painting.frame import LINE_OVERHANG, Frame
 from cghdesk.gui.painting.text import draw_text, text_width
 from cghdesk.gui.sample_view import FINAL_STAGE, PlotData, ProbeState
-from cghdesk.gui.theme import line_pen, tint
+from cghdesk.gui.theme import SETTLED_OPACITY, line_pen, tint
 from cghdesk.model.calls import Direction
 from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.regions import Region
@@ -101,7 +101,7 @@ class ProfilePainter:
         colour = frame.theme.faint if rejected else frame.theme.direction(finding.call.direction)
         bar_tops = {Direction.GAIN: 0, Direction.LOSS: frame.height - _CALL_BAR_HEIGHT}
         bar = QRectF(band.left(), bar_tops[finding.call.direction], band.width(), _CALL_BAR_HEIGHT)
-        painter.fillRect(bar, tint(colour, opacity=0.35 if finding.group.is_settled else 1))
+        painter.fillRect(bar, tint(colour, opacity=SETTLED_OPACITY if finding.group.is_settled else 1))
         if finding.reportable:
             painter.fillRect(band, tint(colour, opacity=0.11 if band.width() > _NARROW_CALL_WIDTH else 0.25))
         elif finding.is_open:

@@ -2,17 +2,16 @@
 
 import base64
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from cghdesk.gui.reporting.pages import SMALL_SIZE, TEXT_WIDTH, Block, Text, rule, text_row, total_height
+from cghdesk.gui.reporting.pages import SMALL_SIZE, TEXT_WIDTH, TITLE_SIZE, Block, Text, rule, text_row, total_height
 from cghdesk.gui.theme import LIGHT, line_pen
 from cghdesk.model.reports import Letterhead, Signatures
 
-_LOGO_ROOM = QSizeF(150, 54)
+LOGO_ROOM = QSize(150, 54)
 _LOGO_GAP = 14
 _LABORATORY_SIZE = 15
-_TITLE_SIZE = 17
 _SPACE = 8
 _SIGNING_SPACE = 30
 _SIGNING_LINE_SHARE = 0.9  # of its column
@@ -22,7 +21,7 @@ _ROLES_IN_A_ROW = 2
 def letterhead(head: Letterhead) -> list[Block]:
     """The laboratory on the left with its logo on the right, and the title under both."""
     logo = QImage.fromData(base64.b64decode(head.logo)) if head.logo else QImage()
-    logo_size = QSizeF(logo.size()).scaled(_LOGO_ROOM, Qt.AspectRatioMode.KeepAspectRatio)
+    logo_size = QSizeF(logo.size()).scaled(QSizeF(LOGO_ROOM), Qt.AspectRatioMode.KeepAspectRatio)
     room = 0 if logo.isNull() else logo_size.width() + _LOGO_GAP
 
     def beside_logo(text: Text) -> list[Block]:
@@ -39,7 +38,7 @@ def letterhead(head: Letterhead) -> list[Block]:
         blocks = [Block(0, draw_logo), *blocks, Block(max(logo_size.height() - total_height(blocks), 0))]
     if blocks:
         blocks.append(rule(height=2 * _SPACE))
-    blocks += text_row([Text(head.title, _TITLE_SIZE, bold=True, colour=LIGHT.accent)])
+    blocks += text_row([Text(head.title, TITLE_SIZE, bold=True, colour=LIGHT.accent)])
     blocks += text_row([Text(head.status, bold=True, colour=LIGHT.review)])
     return [*blocks, Block(_SPACE)]
 

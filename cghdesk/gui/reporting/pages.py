@@ -43,6 +43,7 @@ _TALLEST_GROUP = PAGE_HEIGHT / 2  # a taller run of blocks that ask to stay toge
 BODY_SIZE = 11
 SMALL_SIZE = 9
 _HEADING_SIZE = 13
+TITLE_SIZE = 17
 _LINE_SPACING = 1.42  # times the font size
 _BASELINE = 0.74  # of a line's height, from its top
 _COLUMN_GAP = 7

@@ -14,6 +14,7 @@ from cghdesk.gui.reporting.pages import (
     BODY_SIZE,
     SMALL_SIZE,
     TEXT_WIDTH,
+    TITLE_SIZE,
     Block,
     Document,
     Text,
@@ -58,7 +59,6 @@ _COLOURS = {
 _ISCN_ITEM_START = re.compile(r"(?<=,)(?=\(|[\dXY]+[pq])")
 
 # In pixels at 96 dpi.
-_TITLE_SIZE = 17
 _OUTCOME_SIZE = 13
 _ISCN_SIZE = 12
 _ISCN_WIDTH = TEXT_WIDTH - 12  # within its shaded box
@@ -121,7 +121,7 @@ def _blocks(part: Part, figures: _Figures) -> list[Block]:
         case Signatures():
             return signatures(part)
         case NewPage():
-            title = Text(part.title, _TITLE_SIZE, bold=True, colour=LIGHT.accent)
+            title = Text(part.title, TITLE_SIZE, bold=True, colour=LIGHT.accent)
             return [Block(0, with_next=True, starts_page=True), *text_row([title], with_next=True)]
         case Heading():
             return heading(part.text)

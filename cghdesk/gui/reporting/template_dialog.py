@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QImageReader, QPixmap
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.reporting.letter import LOGO_ROOM
 from cghdesk.gui.reporting.pictures import encode_png
 from cghdesk.gui.widgets.form import Form, text_box
 from cghdesk.gui.widgets.messages import choose_file
@@ -30,8 +31,7 @@ from cghdesk.workflow.laboratory.report_template import current_template, save_t
 
 # In pixels.
 _MIN_WIDTH = 680
-_LARGEST_LOGO = QSize(600, 216)  # four times its place on the page. Every signed report stores a copy.
-_SHOWN_LOGO = QSize(150, 54)
+_LARGEST_LOGO = LOGO_ROOM * 4  # sharp in print, yet small, for every signed report stores a copy
 
 # Each tab's fields, with their titles and their lines.
 _TABS = {
@@ -121,7 +121,7 @@ class TemplateDialog(Form):
         if logo:
             picture = QPixmap.fromImage(QImage.fromData(base64.b64decode(logo)))
             smoothly = Qt.TransformationMode.SmoothTransformation
-            self._logo_picture.setPixmap(picture.scaled(_SHOWN_LOGO, Qt.AspectRatioMode.KeepAspectRatio, smoothly))
+            self._logo_picture.setPixmap(picture.scaled(LOGO_ROOM, Qt.AspectRatioMode.KeepAspectRatio, smoothly))
 
     def _show(self, template: ReportTemplate) -> None:
         for field, box in self.texts.items():

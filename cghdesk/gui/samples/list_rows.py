@@ -35,6 +35,11 @@ _RIGHT_MARGIN = 3
 
 def verdict_line(sample: Sample) -> str:
     """The line under a sample's name: its verdict, with the leading finding or the reason."""
+    return f"Review: {gist(sample)}" if sample.verdict is Verdict.REVIEW else gist(sample)
+
+
+def gist(sample: Sample) -> str:
+    """The leading finding where that accounts for the verdict, and else the reason."""
     leading = sample.leading_finding
     match sample.verdict:
         case Verdict.NORMAL:
@@ -42,9 +47,7 @@ def verdict_line(sample: Sample) -> str:
         case Verdict.ABNORMAL if leading:
             return leading.name
         case Verdict.REVIEW if leading and not sample.has_other_doubts:
-            return f"Review: {leading.name}"
-        case Verdict.REVIEW:
-            return f"Review: {sample.outcome}"
+            return leading.name
     return sample.outcome
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListView, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.samples.list_rows import SampleRowPainter, SampleRows, brief, verdict_line
+from cghdesk.gui.samples.list_rows import SampleRowPainter, SampleRows, brief, gist, verdict_line
 from cghdesk.gui.widgets.buttons import enabled_actions, show_context_menu
 from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.model.samples import ReviewState, Sample
@@ -18,10 +18,7 @@ _URGENCY = (Verdict.ABNORMAL, Verdict.REVIEW, Verdict.NO_RESULT, Verdict.NORMAL)
 _ORDERS: dict[str, tuple[str, Callable[[Sample], Any]]] = {
     "import": ("As imported", lambda sample: sample.id),
     "verdict": ("By verdict", lambda sample: _URGENCY.index(sample.verdict)),
-    "finding": (
-        "By finding",
-        lambda sample: (not sample.leading_finding, verdict_line(sample).removeprefix("Review: ")),
-    ),
+    "finding": ("By finding", lambda sample: (not sample.leading_finding, gist(sample))),
     "state": ("By state", lambda sample: list(ReviewState).index(sample.review_state)),
     "name": ("By name", lambda sample: sample.name.casefold()),
 }

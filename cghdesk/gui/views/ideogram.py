@@ -7,7 +7,7 @@ from cghdesk.genome.tables import Track
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.ideogram import draw_ideogram
 from cghdesk.gui.painting.plot import Plot, PlotHost
-from cghdesk.gui.theme import line_pen, tint
+from cghdesk.gui.theme import SETTLED_OPACITY, line_pen, tint
 from cghdesk.gui.views.panning import ZOOM_PER_NOTCH
 from cghdesk.model.regions import Region
 
@@ -57,7 +57,7 @@ class Ideogram(Plot):
             call = finding.call
             if call.chrom == self._chromosome.chrom and (band := frame.band(call.start, call.end, _MIN_CALL_WIDTH)):
                 bar = QRectF(band.left(), _CALLS_TOP, band.width(), _CALLS_HEIGHT)
-                opacity = 0.35 if finding.group.is_settled else 1
+                opacity = SETTLED_OPACITY if finding.group.is_settled else 1
                 painter.fillRect(bar, tint(frame.theme.direction(call.direction), opacity))
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:

@@ -53,7 +53,7 @@ def install_pack(folder: Path, progress: Progress = silent) -> Genome:
             old = before.track(table) if before and table in DOSAGE_NAME_COLUMNS else None
             shutil.copyfile(table_path(folder, table), table_path(draft.folder, table))
             note = f"{origin.note} {_keep_vanished(old, table, draft)}".strip()
-            release = _release_of(pack, table, origin)
+            release = origin.release if table == "chromosomes" else pack.origin_of(table).release
             draft.origins[table] = _new_origin(f"Pack {folder.name}", release, note)
         _add_pseudoautosomal(draft)
     return Genome(user_folder("genomes", name))
@@ -135,12 +135,6 @@ def _rows_of_other_chromosomes(table: NewTable, before: Genome) -> list[tuple[ob
         old_rows = list(zip(*(track[column].tolist() for column in table.columns), strict=True))
     new_chromosomes = {row[0] for row in table.rows}
     return [row for row in old_rows if row[0] not in new_chromosomes]
-
-
-def _release_of(pack: Genome, table: str, origin: TableOrigin) -> str:
-    """The latest date in the table's own column, if it has one."""
-    track = None if table == "chromosomes" else pack.track(table)
-    return max(track["release"]) if track and "release" in track else origin.release
 
 
 def _new_origin(source: str, release: str = "", note: str = "") -> TableOrigin:

@@ -36,7 +36,7 @@ from cghdesk.model.results import Summary
 from cghdesk.model.review import Annotation, Finding, FindingState, Origin, is_scored_by_acmg
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
-from cghdesk.model.words import counted
+from cghdesk.model.words import counted, first_few
 from cghdesk.workflow import startup
 from cghdesk.workflow.reporting.material import Material, facts, time_text
 
@@ -268,14 +268,11 @@ def _knowledge(material: Material) -> list[Part]:
 
 def _limits(summary: Summary, validation: str) -> list[Part]:
     gaps = [region.locus for region in regions_without_data(summary)]
-    no_data = ", ".join(gaps[:_MOST_NAMED_GAPS])
-    if len(gaps) > _MOST_NAMED_GAPS:
-        no_data += f" and {len(gaps) - _MOST_NAMED_GAPS} more"
     rows = {
         "Scope": f"{BLIND_SPOTS} Nor does it see sequence variants, or changes between its probes.",
         "This sample can show": detection_limit_text(summary),
         "Sex chromosomes": "" if sex_chromosomes_assessed(summary) else "The sex chromosomes were not assessed.",
-        "No data": no_data,
+        "No data": first_few(gaps, _MOST_NAMED_GAPS),
         "Validation": validation,
     }
     return [Heading("Limits of the test"), facts(rows, small=True)]

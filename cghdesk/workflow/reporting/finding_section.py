@@ -9,10 +9,7 @@ from cghdesk.interpretation.transcripts import exons_of
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.outcome import change_text
 from cghdesk.model.presets import SampleKind
-from cghdesk.model.reports import (
-    CallFigure,
-    Part,
-)
+from cghdesk.model.reports import CallFigure, Part
 from cghdesk.model.review import INHERITANCE, Finding
 from cghdesk.model.words import counted, first_few
 from cghdesk.workflow.reporting.figure_data import figure_region, tracks_in
