@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.arms import Arm, human_arms, is_human
 from cghdesk.engine.spacing import spacing_of
+from cghdesk.genome.arms import Arm, human_arms, is_human
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import X, Y, order, short
 from cghdesk.model.flags import Flag, FlagKind

@@ -8,9 +8,11 @@ from cghdesk.engine.calling import cghss as cghss_calling
 from cghdesk.engine.calling import thresholds
 from cghdesk.engine.copy_number.sexes import Sexes
 from cghdesk.engine.correction import gc, recurrent
+from cghdesk.engine.kinds import Embryo, Tumour
 from cghdesk.engine.platforms.two_colour import filtering, spatial
 from cghdesk.engine.platforms.two_colour.normalization import cghnormaliter, channel, poplowess, simple
 from cghdesk.engine.segmentation import cbs, cghplotter, cghseg, cghss, gada, haarseg
+from cghdesk.model.presets import EMBRYO_KINDS, SampleKind
 from cghdesk.model.settings import ImportSettings
 
 
@@ -19,6 +21,7 @@ class Section:
     title: str
     methods: Mapping[str, type] | type  # by name, the default first; or the section's one settings class
     help: str = ""
+    kinds: tuple[SampleKind, ...] = tuple(SampleKind)  # of sample that have it
 
     @property
     def choices(self) -> Mapping[str, type]:
@@ -63,6 +66,8 @@ CALLERS = {
 SECTIONS = {
     "import": Section("Import", ImportSettings),
     "sample": Section("Sample", Sexes),
+    "tumour": Section("Tumour", Tumour, kinds=(SampleKind.TUMOUR,)),
+    "embryo": Section("Embryo", Embryo, kinds=EMBRYO_KINDS),
     "filter": Section("Filter", filtering.Filter),
     "spatial": Section("Slide surface", spatial.Spatial),
     "normalization": Section("Normalization", NORMALIZATIONS, "Removes the dyes' bias, which varies with intensity."),

@@ -8,17 +8,34 @@ from functools import cache
 from typing import Any
 
 from cghdesk.engine.baseline import BaselineLevel
+from cghdesk.engine.copy_number.response import RESPONSES
+from cghdesk.engine.kinds import LEAST_PURITY
 from cghdesk.engine.methods import SECTIONS
 from cghdesk.engine.platforms.two_colour.profiling import TwoColourSettings
 from cghdesk.engine.shared_steps import SharedSettings
 from cghdesk.locations import resource
 from cghdesk.model.errors import SettingsError
-from cghdesk.model.presets import DEFAULT_PRESET, PRESET_TITLES
+from cghdesk.model.presets import DEFAULT_PRESET, PRESET_TITLES, PRESETS, sample_kind
 from cghdesk.model.regions import parse_locus
 from cghdesk.model.settings import Field, Stored, Value, fields_of
+from cghdesk.model.translocations import TRANSLOCATION_SETTING, parse_translocation
 
 VARIANT = "channel_clone.variant"
 """Not a setting of its own: it names one of the paper's combinations of methods."""
+
+_OF_ONE_TUMOUR_OR_CYCLE = (
+    "tumour.purity",
+    "tumour.chosen_purity",
+    "tumour.chosen_copies",
+    "embryo.mask_sex",
+    TRANSLOCATION_SETTING,
+)
+# 0 leaves each unstated. Anything else below its least was likely meant as a fraction.
+_LEAST_PERCENTAGES = {
+    "tumour.purity": 2,
+    "tumour.chosen_purity": 100 * LEAST_PURITY,
+    "tumour.response": 100 * float(RESPONSES[0]),
+}
 
 
 @cache
@@ -61,7 +78,9 @@ def _class_of(section: str, stored: Stored) -> type:
 
 
 def section_fields(section: str, stored: Stored) -> dict[str, Field]:
-    """The fields, by full key, that a section has under the method which `stored` chooses."""
+    """The fields, by full key, that a section has under the preset and the method which `stored` chooses."""
+    if sample_kind({"preset": DEFAULT_PRESET, **stored}) not in SECTIONS[section].kinds:
+        return {}
     fields = fields_of(_class_of(section, stored))
     if SECTIONS[section].choices:
         fields = {"method": _method_field(section)} | fields
@@ -74,6 +93,11 @@ def _unknown_setting_error(key: str, known: Stored) -> SettingsError:
     owners = [method_name for method_name, method in methods.items() if name in fields_of(method)]
     if owners:
         return SettingsError(f"{key} applies only when {section}.method is {' or '.join(owners)}.")
+    presets = [
+        preset for preset in PRESETS if section in SECTIONS and key in section_fields(section, {"preset": preset})
+    ]
+    if presets:
+        return SettingsError(f"{key} applies only when the preset is {' or '.join(presets)}.")
     message = f"There is no setting '{key}'."
     if similar := difflib.get_close_matches(key, known, n=1):
         message += f" Did you mean {similar[0]}?"
@@ -87,7 +111,7 @@ def resolve(given: Stored) -> dict[str, Value]:
     if VARIANT in given:
         variant = given.pop(VARIANT)
         given = _variant_settings(variant) | given
-    wanted = _flatten(_presets_file(preset)) | given
+    wanted = _flatten(_presets_file(preset)) | given | {"preset": preset}
     resolved: dict[str, Value] = {"preset": preset}
     for section in SECTIONS:
         for key, field in section_fields(section, wanted).items():
@@ -97,19 +121,30 @@ def resolve(given: Stored) -> dict[str, Value]:
             raise _unknown_setting_error(key, resolved)
     if resolved["baseline.level"] == BaselineLevel.REGION and not parse_locus(str(resolved["baseline.region"])):
         raise SettingsError("A baseline at a chosen region needs baseline.region, as chr:start-end.")
+    for key, least in _LEAST_PERCENTAGES.items():
+        if 0 < float(resolved.get(key, 0)) < least:
+            raise SettingsError(f"{key} is in percent, from {least:g} to 100, and not {resolved[key]:g}.")
+    if translocation := resolved.get(TRANSLOCATION_SETTING):
+        resolved[TRANSLOCATION_SETTING] = parse_translocation(str(translocation)).text
     return resolved
 
 
 def is_about_sample(key: str) -> bool:
     """Facts about one array, which no preset and no "apply to all" may change."""
-    return key.startswith(("import.", "sample.", "baseline."))
+    return key.startswith(("import.", "sample.", "baseline.")) or key in _OF_ONE_TUMOUR_OR_CYCLE
+
+
+def _facts(stored: Stored, preset: Value) -> dict[str, Value]:
+    """Those of a sample's facts that a preset has a place for."""
+    usual = resolve({"preset": preset})
+    return {key: value for key, value in stored.items() if is_about_sample(key) and key in usual}
 
 
 def apply_changes(stored: Stored, changes: Stored) -> dict[str, Value]:
     """The settings after some changes. A new preset or method brings its own defaults."""
     kept = dict(stored)
     if "preset" in changes:
-        kept = {key: value for key, value in kept.items() if is_about_sample(key)}
+        kept = _facts(kept, changes["preset"])
     if VARIANT in changes:
         changes = {key: value for key, value in resolve(changes).items() if key in variants()["full"]}
     for key, value in changes.items():
@@ -122,9 +157,8 @@ def apply_changes(stored: Stored, changes: Stored) -> dict[str, Value]:
 
 def copy_method(source: Stored, target: Stored) -> dict[str, Value]:
     """One sample's method, on another sample."""
-    facts = {key: value for key, value in target.items() if is_about_sample(key)}
     method = {key: value for key, value in source.items() if not is_about_sample(key)}
-    return resolve(method | facts)
+    return resolve(method | _facts(target, source["preset"]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,7 +171,8 @@ class Settings(TwoColourSettings, SharedSettings):
         sections = {}
         for section in SECTIONS:
             method = _class_of(section, stored)
-            sections[section] = method(**{name: stored[f"{section}.{name}"] for name in fields_of(method)})
+            keys = {name: f"{section}.{name}" for name in fields_of(method)}
+            sections[section] = method(**{name: stored[key] for name, key in keys.items() if key in stored})
         orientation = sections.pop("import")
         return cls(preset=str(stored["preset"]), orientation=orientation, **sections)
 

@@ -15,9 +15,11 @@ from cghdesk.engine.calling.sex_chromosomes import complete_sex_chromosomes
 from cghdesk.engine.calling.sums import sum_up
 from cghdesk.engine.copy_number.fitting import fit_copies
 from cghdesk.engine.copy_number.sexes import Sexes
+from cghdesk.engine.copy_number.tumours import with_purity
 from cghdesk.engine.correction.gc import GcCorrection, NoGc
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, Member, place_keys
 from cghdesk.engine.correction.recurrent import NoRecurrent, Spline
+from cghdesk.engine.kinds import Embryo, Tumour
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.pseudoautosomal import fixed_edges
 from cghdesk.engine.qc import Qc
@@ -38,6 +40,8 @@ from cghdesk.model.settings import Value
 class SharedSettings(ABC):
     preset: str
     sample: Sexes
+    tumour: Tumour
+    embryo: Embryo
     gc: GcCorrection | NoGc
     recurrent: Spline | NoRecurrent
     baseline: Baseline
@@ -101,7 +105,15 @@ def analyse(
     )
     progress(0.85, "Calling")
     sample = stages.run(
-        _count_copies, profile, corrections, segmentation, segments, _PanelInput(panel), settings.sample, settings.kind
+        _count_copies,
+        profile,
+        corrections,
+        segmentation,
+        segments,
+        _PanelInput(panel),
+        settings.sample,
+        settings.kind,
+        settings.tumour,
     )
     calling = _call(profile, sample, settings.calling, portion(progress, 0.85, 1))
 
@@ -185,6 +197,7 @@ def _count_copies(
     source: _PanelInput,
     stated: Sexes,
     kind: SampleKind,
+    tumour: Tumour,
 ) -> Segmented:
     copies = fit_copies(
         segments,
@@ -193,13 +206,17 @@ def _count_copies(
         stated=stated,
         kind=kind,
         reference_has_y=corrections.reference_has_y,
+        known_response=tumour.response / 100,
     )
+    gc_waves = uncorrected_waves(profile, corrections.gc, segments, copies.response, kind is SampleKind.TUMOUR)
+    if kind is SampleKind.TUMOUR:
+        copies = with_purity(copies, segments, gc_waves, profile.genome, tumour)
     return Segmented(
         smoothed=segmentation.smoothed,
         breaks=segmentation.breaks,
         segments=segments,
         copies=copies,
-        gc_waves=uncorrected_waves(profile, corrections.gc, segments, copies.response, kind is SampleKind.TUMOUR),
+        gc_waves=gc_waves,
     )
 
 
@@ -222,14 +239,15 @@ def _call(profile: Profile, sample: Segmented, caller: Caller, progress: Progres
         noise=sample.segments.measured,
         rules=caller,
         genome=profile.genome,
+        solution=sample.copies.purity_fit.solution if sample.copies.purity_fit else None,
     )
     return Calling(
         copies=sample.copies,
         zones=measurer.zones,
         noise=measurer.noise,
         decision=decision,
-        calls=tuple(map(measurer.measure_change, certain)),
-        possible=tuple(map(measurer.measure_change, possible)),
+        calls=measurer.measure_changes(certain),
+        possible=measurer.measure_changes(possible),
         candidates=find_candidates(sample, called, profile.probes.design, profile.spot),
         uncalled=sample.unchanged(certain),
     )

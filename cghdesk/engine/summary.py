@@ -7,15 +7,16 @@ from importlib.metadata import version
 
 import numpy as np
 
-from cghdesk.engine.arms import expected_autosomes
 from cghdesk.engine.baseline import Centring
 from cghdesk.engine.calling.base import Decision
 from cghdesk.engine.copy_number.fitting import CopyModel
+from cghdesk.engine.copy_number.purity import ploidy_flags
 from cghdesk.engine.direction import judge_direction
 from cghdesk.engine.hurst import hurst
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.qc import IMPOSSIBLE_DLRS, SUSPECT_DLRS, Qc, noise_measurements
 from cghdesk.engine.step import StepOutput
+from cghdesk.genome.arms import expected_autosomes
 from cghdesk.model.calls import Call, Candidate, Zone
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.flags import Flag, FlagKind
@@ -72,6 +73,7 @@ def summarize(
         *_panel_flags(panel, upstream),
         *centring.flags,
         *calling.copies.sexes.flags,
+        *ploidy_flags(calling.copies.purity_fit),
         *decision.flags,
         *profile.normalization_flags,
         *corrections.gc.flags,
@@ -87,6 +89,7 @@ def summarize(
         noise=calling.noise,
         pairing=calling.copies.sexes.pairing,
         response=calling.copies.response,
+        purity_fit=calling.copies.purity_fit,
         zones=calling.zones,
         populations=_populations(centring),
         thresholds=decision.thresholds,

@@ -55,6 +55,7 @@ class Reason(StrEnum):
     PAIR = auto()
     RESTORES = auto()
     COUNTED = auto()
+    SEGREGATION = auto()
 
     # Possible
     UNSURE = auto()
@@ -79,6 +80,7 @@ _REASON_LABELS = {
     Reason.PAIR: "two probes at a whole copy",
     Reason.RESTORES: "normal copies within a larger change",
     Reason.COUNTED: "counted from X, Y and the pseudo-autosomal regions",
+    Reason.SEGREGATION: "tested as a segment of the parent's translocation",
     Reason.UNSURE: "possible mosaic",
     Reason.LOW: "under the least height",
     Reason.FEW_PROBES: "too few probes",
@@ -103,8 +105,8 @@ class Call(Region):
     p_snr: float | None  # None where there is no background to compare with
     z: float  # distance from the expected level, in units of the noise at this length
     confidence: Literal["high", "medium", "low"]
-    copy_number: int | None  # None where the normal copy number is unknown
-    normal_copies: int | None
+    copy_number: int | None  # None where the normal copy number is unknown, or masked
+    normal_copies: int | None  # in a tumour, those of its baseline
     mosaic_fraction: float | None  # an estimate; None unless clearly short of every cell
     outer_start: int  # the end of the flanking normal probe, or the chromosome's start
     outer_end: int
@@ -112,6 +114,7 @@ class Call(Region):
     reason: Reason | None = None  # None for the analyst's own call, and in a result of version 0.1.0
     to_normal: bool = False  # it restores the normal copies within a larger change
     spared: tuple[Region, ...] = ()  # where a reported change of the other direction, in every cell, lies within it
+    tumour_share: float | None = None  # of the tumour's cells that have it; None without a fit of purity
 
     @classmethod
     def without_probes(cls, region: Region, direction: Direction) -> "Call":
@@ -144,6 +147,15 @@ class Call(Region):
         return f"{self.type.label} to normal" if self.to_normal else self.type.label
 
     @property
+    def is_subclonal(self) -> bool:
+        return self.tumour_share is not None and self.tumour_share < 1
+
+    @property
+    def is_mosaic(self) -> bool:
+        """In a tumour, a change of all its cells is not, however many normal cells dilute it."""
+        return self.mosaic_fraction is not None and self.tumour_share != 1
+
+    @property
     def measured_direction(self) -> Direction:
         """The side of the normal level on which the probes lie. An edited call's type may say otherwise."""
         return Direction.GAIN if self.log2 > self.expected_log2 else Direction.LOSS
@@ -162,7 +174,7 @@ class Call(Region):
     def has_state_of(self, other: "Call") -> bool:
         """Whether both would be written with the same copies. All amplifications are."""
         same_copies = self.copy_number == other.copy_number or self.type is CallType.AMPLIFICATION
-        same_cells = (self.mosaic_fraction is None) == (other.mosaic_fraction is None)
+        same_cells = self.is_mosaic == other.is_mosaic
         return self.type is other.type and same_copies and same_cells
 
 

@@ -59,6 +59,10 @@ class FlagKind(StrEnum):
     AMBIGUOUS_BASELINE = auto()
     BASELINE_DRIFT = auto()
     TRISOMY_MAY_HIDE = auto()
+    IMPOSSIBLE_BASELINE = auto()
+    PLOIDY_OPEN = auto()
+    UNLIKE_BATCH = auto()
+    TRANSLOCATION_OPEN = auto()
 
     # X and Y
     SEX_CONFLICT = auto()
@@ -118,6 +122,10 @@ _LABELS = {
     FlagKind.AMBIGUOUS_BASELINE: "ambiguous baseline",
     FlagKind.BASELINE_DRIFT: "baseline drift",
     FlagKind.TRISOMY_MAY_HIDE: "too noisy for a trisomy",
+    FlagKind.IMPOSSIBLE_BASELINE: "impossible baseline",
+    FlagKind.PLOIDY_OPEN: "ploidy open",
+    FlagKind.UNLIKE_BATCH: "unlike its batch",
+    FlagKind.TRANSLOCATION_OPEN: "translocation open",
     FlagKind.SEX_CONFLICT: "sex conflict",
     FlagKind.SEX_NOT_ASSESSED: "sex chromosomes not assessed",
     FlagKind.Y_NOT_COUNTED: "Y not counted",

@@ -12,6 +12,10 @@ class SampleKind(StrEnum):
     CONSTITUTIONAL = auto()
     TUMOUR = auto()
     SINGLE_CELL = auto()
+    BIOPSY = auto()  # a few cells of an embryo, which can be mosaic
+
+
+EMBRYO_KINDS = (SampleKind.SINGLE_CELL, SampleKind.BIOPSY)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ PRESETS = {
     "constitutional": Preset("Constitutional", SampleKind.CONSTITUTIONAL),
     "tumour": Preset("Tumour", SampleKind.TUMOUR),
     "single-cell": Preset("Single cell", SampleKind.SINGLE_CELL),
+    "biopsy": Preset("Embryo biopsy", SampleKind.BIOPSY),
 }
 DEFAULT_PRESET = "constitutional"
 PRESET_TITLES = {name: preset.title for name, preset in PRESETS.items()}

@@ -19,11 +19,11 @@ def triage_rank(finding: Finding) -> tuple[float, ...]:
     """
     triage = finding.triage
     if triage is None:
-        return int(not finding.is_called), _UNTRIAGED_PRIORITY, 0, 0, 0, -finding.call.size
+        return int(not finding.is_called), _UNTRIAGED_PRIORITY, 0, 0, 0, 0, -finding.call.size
     group = Group.REVIEW if finding.falls_short and not triage.group.is_settled else triage.group
     first = triage.priority if group is Group.REPORT else 0
     is_whole_x_or_y = finding.call.whole_chromosome and not is_autosome(finding.call.chrom)  # milder than an autosome
-    return _GROUP_PLACES[group], first, -triage.fit, triage.priority, is_whole_x_or_y, -finding.call.size
+    return _GROUP_PLACES[group], first, -triage.fit, triage.priority, triage.place, is_whole_x_or_y, -finding.call.size
 
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from cghdesk.model.calls import Call, Candidate, Zone
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Columns, Floats, Integers, Positions
+from cghdesk.model.purity import PurityFit, Solution
 from cghdesk.model.qc import Metric, QcStatus, worst
 from cghdesk.model.regions import Region
+from cghdesk.model.translocations import Segregation
 
-Sex = Literal["female", "male", "unsure"]
+Sex = Literal["female", "male", "unsure", "masked"]  # masked: X and Y were counted, and the count is withheld
 STAGES = {"raw": "Raw", "normalized": "Normalized", "gc_corrected": "GC-corrected", "final": "Final"}
 
 
@@ -49,6 +51,8 @@ class ResponseSource(StrEnum):
     CHANGES = auto()  # several clear changes of whole copies
     PANEL = auto()  # X in the arrays of its panel
     ASSUMED = auto()
+    STATED = auto()
+    MASKED = auto()  # where it came from would tell the sex
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,9 @@ class Summary:
     flags: tuple[Flag, ...]
     sensitivity: Sensitivity | None
     response: Response | None = None  # None in a result of version 0.1.0
+    purity_fit: PurityFit | None = None  # of a tumour that has changes, or a stated purity
+    segregation: Segregation | None = None  # of a parent's translocation
+    masked: tuple[str, ...] = ()  # the sex chromosomes whose probes are withheld, or moved to zero
     panel: str = ""  # digest of the reference panel that was subtracted
     panel_size: int = 0  # its number of arrays
     versions: dict[str, str] = field(default_factory=dict)
@@ -110,6 +117,10 @@ class Summary:
     @property
     def qc(self) -> QcStatus:
         return worst([*(flag.qc for flag in self.flags), *(metric.qc for metric in self.metrics)])
+
+    @property
+    def solution(self) -> Solution | None:
+        return self.purity_fit.solution if self.purity_fit else None
 
     def has_flag(self, kind: FlagKind) -> bool:
         return any(flag.kind is kind for flag in self.flags)

@@ -61,6 +61,7 @@ class Edit(Region):
     rejected: bool = False
     type: CallType | None = None  # overrules the computed type
     copy_number: int | None = None  # overrules the computed copy number
+    cell_fraction: float | None = None  # overrules the computed share of cells; 1 is every cell
     assessment: Assessment = field(default_factory=Assessment)
 
 
@@ -149,6 +150,10 @@ class Finding:
         return self.triage.name if self.triage else f"{self.call.label.capitalize()} of {self.call.locus}"
 
     @property
+    def cancer_genes(self) -> tuple[str, ...]:
+        return self.triage.cancer_genes if self.triage else ()
+
+    @property
     def assessment(self) -> Assessment:
         return self.edit.assessment if self.edit else Assessment()
 
@@ -159,7 +164,7 @@ class Finding:
             return Origin.COMPUTED
         if edit.drawn:
             return Origin.EDITED if edit.replaces else Origin.ADDED
-        is_overruled = edit.type is not None or edit.copy_number is not None
+        is_overruled = (edit.type, edit.copy_number, edit.cell_fraction) != (None, None, None)
         return Origin.EDITED if is_overruled else Origin.COMPUTED
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from cghdesk.model.flags import Flag
 from cghdesk.model.outcome import outcome_text
-from cghdesk.model.presets import SampleKind, sample_kind
+from cghdesk.model.presets import EMBRYO_KINDS, SampleKind, sample_kind
 from cghdesk.model.probes import Source
 from cghdesk.model.ranking import ranked
 from cghdesk.model.results import Summary
@@ -37,6 +37,8 @@ class Details:
     family: str = ""
     relation: str = ""  # to the family's proband
     cycle: str = ""  # of an embryo
+    group: str = ""  # within the cohort
+    matched_normal: str = ""  # the name or identifier of the sample that shows a tumour's germ line
     phenotype: str = ""  # HPO terms as they were entered, by ID or name
     recommendation: str = ""  # in place of the laboratory's stock text
 
@@ -103,6 +105,11 @@ class Sample:
     @property
     def kind(self) -> SampleKind | None:
         return sample_kind(self.settings)
+
+    @property
+    def is_embryo(self) -> bool:
+        """Whatever is given a cycle counts as one, even a file that could not be read."""
+        return self.kind in EMBRYO_KINDS or (bool(self.details.cycle) and self.kind is not SampleKind.TUMOUR)
 
     @property
     def has_probes(self) -> bool:

@@ -38,7 +38,13 @@ class Ground(StrEnum):
     OWN_REGION = auto()
     LARGE = auto()
     WITHIN_REPORTED = auto()
-    UNSORTED = auto()  # in a tumour or a single cell, or with no tables to go by
+    UNSORTED = auto()  # in an embryo, or with no tables to go by
+    DRIVER = auto()  # an amplification or homozygous loss of a cancer gene
+    TUMOUR_PATTERN = auto()
+    FOCAL_CANCER_GENE = auto()
+    CANCER_GENE = auto()
+    SOMATIC = auto()
+    CONSTITUTIONAL = auto()  # also in the matched normal, but not to be folded away
     LOW_PENETRANCE = auto()
     NEAR_DOSAGE = auto()
     DISEASE_GENE = auto()
@@ -46,8 +52,10 @@ class Ground(StrEnum):
     RARE = auto()
     SMALL = auto()
     PART_OF_ANOTHER = auto()
+    UNDER_MOSAIC_BAND = auto()
     COMMON = auto()
     OWN_HARMLESS = auto()
+    GERMLINE = auto()
 
 
 # The priority runs from 1, which is looked at first, to 5.
@@ -60,6 +68,12 @@ _STANDINGS = {
     Ground.LARGE: (2, Group.REPORT),
     Ground.WITHIN_REPORTED: (2, Group.REPORT),
     Ground.UNSORTED: (2, Group.REPORT),
+    Ground.DRIVER: (1, Group.REPORT),
+    Ground.TUMOUR_PATTERN: (2, Group.REPORT),
+    Ground.FOCAL_CANCER_GENE: (2, Group.REPORT),
+    Ground.CANCER_GENE: (3, Group.REPORT),
+    Ground.SOMATIC: (4, Group.REPORT),
+    Ground.CONSTITUTIONAL: (3, Group.REVIEW),
     Ground.LOW_PENETRANCE: (3, Group.REVIEW),
     Ground.NEAR_DOSAGE: (3, Group.REVIEW),
     Ground.DISEASE_GENE: (3, Group.REVIEW),
@@ -67,9 +81,12 @@ _STANDINGS = {
     Ground.RARE: (4, Group.REVIEW),
     Ground.SMALL: (5, Group.ASIDE),
     Ground.PART_OF_ANOTHER: (5, Group.ASIDE),
+    Ground.UNDER_MOSAIC_BAND: (5, Group.ASIDE),
     Ground.COMMON: (5, Group.COMMON),
     Ground.OWN_HARMLESS: (5, Group.COMMON),
+    Ground.GERMLINE: (5, Group.COMMON),
 }
+_WITHOUT_MEANING_OF_ITS_OWN = (Ground.UNSORTED, Ground.WITHIN_REPORTED, Ground.SOMATIC)
 
 
 @dataclass(frozen=True)
@@ -80,6 +97,10 @@ class Triage:
     reason: str  # for people
     name: str = ""  # 22q11.21 deletion (DiGeorge syndrome)
     fit: float = 0.0  # of its best gene with the patient's phenotype, from 0 to 1
+    # In a tumour
+    cancer_genes: tuple[str, ...] = ()  # the most important first
+    label: str = ""  # what it stands for in a headline and on the genome plot: EGFR amplification, +7/−10
+    place: int = 0  # among the calls of its priority, from the first
 
     @property
     def priority(self) -> int:
@@ -92,7 +113,7 @@ class Triage:
     @property
     def may_be_diagnosis(self) -> bool:
         """Whether it is to report on a ground of its own."""
-        return self.group is Group.REPORT and self.ground not in (Ground.UNSORTED, Ground.WITHIN_REPORTED)
+        return self.group is Group.REPORT and self.ground not in _WITHOUT_MEANING_OF_ITS_OWN
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,7 @@ Reason = Literal[
     "pair",
     "restores",
     "counted",
+    "segregation",
     "unsure",
     "low",
     "few_probes",
@@ -32,6 +33,12 @@ Ground = Literal[
     "large",
     "within_reported",
     "unsorted",
+    "driver",
+    "tumour_pattern",
+    "focal_cancer_gene",
+    "cancer_gene",
+    "somatic",
+    "constitutional",
     "low_penetrance",
     "near_dosage",
     "disease_gene",
@@ -39,10 +46,12 @@ Ground = Literal[
     "rare",
     "small",
     "part_of_another",
+    "under_mosaic_band",
     "common",
     "own_harmless",
+    "germline",
 ]
-Sex = Literal["female", "male", "unsure"]
+Sex = Literal["female", "male", "unsure", "masked"]
 Tone = Literal["plain", "faint", "pass", "review", "fail", "gain", "loss"]
 TrackRows = dict[str, list[str | int | float]]
 FlagKind = Literal[
@@ -86,6 +95,10 @@ FlagKind = Literal[
     "ambiguous_baseline",
     "baseline_drift",
     "trisomy_may_hide",
+    "impossible_baseline",
+    "ploidy_open",
+    "unlike_batch",
+    "translocation_open",
     "sex_conflict",
     "sex_not_assessed",
     "y_not_counted",
@@ -185,6 +198,7 @@ class Call(Region):
     reason: Reason | None = None
     to_normal: bool = False
     spared: tuple[Region, ...] = ()
+    tumour_share: float | None = None
 
 
 class Candidate(Region):
@@ -214,7 +228,7 @@ class Noise(Record):
 class Response(Record):
     value: float
     least: float
-    source: Literal["sex_chromosomes", "changes", "panel", "assumed"]
+    source: Literal["sex_chromosomes", "changes", "panel", "assumed", "stated", "masked"]
 
 
 class Population(Record):
@@ -246,6 +260,40 @@ class Sensitivity(Record):
     segment_fraction: float | None = None
 
 
+class Solution(Record):
+    purity: float
+    baseline_copies: int
+    ploidy: float
+    chance: float
+    changes_meaning: bool
+
+
+class FittedLevel(Region):
+    log2: float
+
+
+class PurityFit(Record):
+    solutions: list[Solution]
+    levels: list[FittedLevel]
+    changes: int
+    purity_range: tuple[float, float]
+    is_chosen: bool
+
+
+class SegmentReading(Region):
+    name: str
+    probes: int
+    copies: float | None
+    sd: float | None
+
+
+class Segregation(Record):
+    translocation: str
+    segments: list[SegmentReading]
+    product: str
+    is_balanced: bool | None
+
+
 class Summary(Record):
     probes: int
     dropped: dict[str, int]
@@ -269,6 +317,9 @@ class Summary(Record):
     panel_size: int
     versions: dict[str, str]
     response: Response | None = None
+    purity_fit: PurityFit | None = None
+    segregation: Segregation | None = None
+    masked: tuple[str, ...] = ()
 
 
 class Assessment(Record):
@@ -290,6 +341,7 @@ class Edit(Region):
     type: CallType | None
     copy_number: int | None
     assessment: Assessment
+    cell_fraction: float | None = None
 
 
 class Triage(Record):
@@ -297,6 +349,9 @@ class Triage(Record):
     reason: str
     name: str
     fit: float
+    cancer_genes: tuple[str, ...] = ()
+    label: str = ""
+    place: int = 0
 
 
 class Finding(Record):
@@ -318,6 +373,8 @@ class Details(Record):
     family: str = ""
     relation: str = ""
     cycle: str = ""
+    group: str = ""
+    matched_normal: str = ""
     phenotype: str = ""
     recommendation: str = ""
 

@@ -19,6 +19,8 @@ from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.results import Sensitivity
 from cghdesk.model.settings import setting
 
+USUAL_MOSAIC_LIMIT = 66.0  # % of cells
+
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
@@ -101,9 +103,9 @@ class Caller(ABC):
         "A loss this deep, at full response, has no copy left. One of two copies gives -1.", "log2", (-6, -1),
     )  # fmt: skip
     mosaic_below: float = setting(
-        66.0, "Mosaic below",
+        USUAL_MOSAIC_LIMIT, "Mosaic below",
         "A large one-copy change is called mosaic when it clearly shows in fewer cells than this. Regions respond "
-        "unevenly, so a change in every cell seldom reads just 100%. 0 gives no mosaic fractions.",
+        "unevenly, so a change in every cell seldom reads just 100%. 0 gives fractions only to possible findings.",
         "% of cells", (0, 100),
     )  # fmt: skip
 

@@ -97,7 +97,7 @@ class Judge:
             return None
         reason = self._reason(piece, model, base, change - around)
         if reason and around:
-            reason = self._within_a_change(piece, reason, change, around)
+            reason = self._within_a_change(piece, reason, change / model.step, around / model.step)
         is_part_of_y = zone.normal_copies == 1 and not model.has_ratio and piece.rows != model.rows
         if reason and is_part_of_y and change > -WHOLE_COPY and not restores(change, around):
             # Against a female, parts of Y differ in brightness in every man. Only one that is gone is sure.

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from cghdesk.engine.calling.base import Caller, Change, restores, whole_copies
+from cghdesk.engine.calling.base import USUAL_MOSAIC_LIMIT, Caller, Change, restores, whole_copies
 from cghdesk.engine.calling.constants import WHOLE_SHARE
 from cghdesk.engine.calling.states import (
     MOSAIC_PROBES,
@@ -17,11 +17,13 @@ from cghdesk.engine.calling.states import (
     type_and_copies,
 )
 from cghdesk.engine.calling.sums import backbone_spacing, probe_weights
+from cghdesk.engine.calling.tumour_calls import in_tumour_cells
 from cghdesk.engine.robust import autosomal_mask, mad_sd, weighted_median
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Call, CallType, Direction, Reason, Zone
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
+from cghdesk.model.purity import Solution
 from cghdesk.model.results import Noise
 
 _HIGH_Z = 8.0
@@ -48,9 +50,17 @@ class CallMeasurer:
     noise: Noise
     rules: Caller
     genome: Genome | None
+    solution: Solution | None = None  # of a tumour
 
-    def measure_change(self, change: Change) -> Call:
-        call = self.measure(change.rows, change.direction, change.islands, change.surrounding)
+    def measure_changes(self, changes: Sequence[Change]) -> tuple[Call, ...]:
+        return tuple(call for call in map(self._measure_change, changes) if not self._shows_no_change(call))
+
+    def _measure_change(self, change: Change) -> Call:
+        measurer = self
+        if change.reason.is_doubt and not self.rules.mosaic_below:
+            # What is too low to be called must not become a change of every cell by being accepted.
+            measurer = replace(self, rules=replace(self.rules, mosaic_below=USUAL_MOSAIC_LIMIT))
+        call = measurer.measure(change.rows, change.direction, change.islands, change.surrounding)
         if change.reason is Reason.MIXTURE:
             # A mixture is never of every cell.
             zone = self._main_zone(change.rows)[0]
@@ -97,7 +107,7 @@ class CallMeasurer:
         z = abs(log2 - expected) / sd
         previous_end = int(positions.end[rows.start - 1]) if rows.start > chromosome.start else 0
         next_start = int(positions.start[rows.stop]) if rows.stop < chromosome.stop else self._length(span.chrom)
-        return Call(
+        call = Call(
             span.chrom,
             span.start,
             span.end,
@@ -116,6 +126,14 @@ class CallMeasurer:
             whole_chromosome=whole,
             to_normal=to_normal,
         )
+        return in_tumour_cells(call, reading, self.solution, self.rules) if self.solution else call
+
+    def _shows_no_change(self, call: Call) -> bool:
+        """Beside an odd baseline, a man's X and Y lie off zero although a tumour cell has one of each."""
+        if self.solution is None or self.solution.baseline_copies % 2 == 0 or call.to_normal:
+            return False
+        zone = self._main_zone(self.positions.within(call))[0]
+        return zone.normal_copies == 1 and round(self.solution.tumour_copies(zone.copies_at(call.log2), 1)) == 1
 
     def _length(self, chrom: str) -> int:
         return self.genome.lengths.get(chrom, 0) if self.genome else 0

@@ -76,12 +76,13 @@ class Joiner:
             return True
         # Copies tell gains apart best, and log2 ratios losses.
         heights = [piece.own.level - self.model.zone.expected_log2 for piece in (left, right)]
-        if are_alike(*changes) and are_alike(*heights) and abs(changes[0] - changes[1]) < WHOLE_COPY:
+        if are_alike(*changes) and are_alike(*heights) and abs(changes[0] - changes[1]) < WHOLE_COPY * self.model.step:
             return True
         nearer_each_other = abs(heights[0] - heights[1]) < min(map(abs, heights))
         if nearer_each_other and self._is_change(left.own) and self._is_change(right.own):
             # Each is nearer the other than normal. An uneven response can give a part of a copy, but no whole one.
-            differ_by_a_copy = abs(changes[0] - changes[1]) >= WHOLE_COPY and round(changes[0]) != round(changes[1])
+            one, other = (change / self.model.step for change in changes)
+            differ_by_a_copy = abs(one - other) >= WHOLE_COPY and round(one) != round(other)
             noise = self.segments.noise if differ_by_a_copy else self.segments.cautious_noise
             return not self._is_sure_step(left.own, right.own, noise)
         # Neighbours are parted by a breakpoint that has already stood its test.

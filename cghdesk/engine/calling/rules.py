@@ -54,7 +54,8 @@ class Rules(Caller):
         height = np.log2(max(1 + copies / single, 1e-3))
         reaches_threshold = height >= self.t2 or height <= self.t3
         # Of one copy, the same share of cells gives twice the height.
-        if not reaches_threshold and not (is_long and abs(height) >= self.broad_level * 2 / single):
+        is_high_enough = abs(height) >= self.broad_level * 2 / single or abs(copies) >= WHOLE_COPY * model.step
+        if not reaches_threshold and not (is_long and is_high_enough):
             return Reason.LOW
         if not self.large_enough(positions, piece.rows):
             return Reason.SMALL

@@ -36,7 +36,8 @@ _CELL_SHARES = np.linspace(0.1, 0.9, 17)
 _ODDS = {
     SampleKind.CONSTITUTIONAL: (0.01, 0.01),
     SampleKind.TUMOUR: (0.2, 0.2),
-    SampleKind.SINGLE_CELL: (0.01, 0.001),  # one cell is no mosaic, but the preset also serves biopsies
+    SampleKind.SINGLE_CELL: (0.01, 0.001),  # one cell is no mosaic, but its amplification can be uneven
+    SampleKind.BIOPSY: (0.01, 0.01),
 }
 _MIXTURE_ODDS = 3  # times a mosaic's: maternal cells in a male fetus are commoner than any
 

@@ -17,6 +17,7 @@ from cghdesk.engine.copy_number.response import (
     cross_hybridization,
     evidence_of_changes,
     evidence_of_panel,
+    evidence_of_statement,
 )
 from cghdesk.engine.copy_number.sexes import Sexes, SexFit, fit_sexes
 from cghdesk.engine.copy_number.zones import ZoneModel, model_zones
@@ -28,6 +29,7 @@ from cghdesk.model.flags import FlagKind
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import Floats
+from cghdesk.model.purity import PurityFit
 from cghdesk.model.results import Response, ResponseSource
 
 _LEAST_PROBES = 3  # for a level of X, Y or the pseudo-autosomal regions
@@ -46,6 +48,7 @@ class CopyModel:
     zones: tuple[ZoneModel, ...]
     sexes_confirm_direction: bool  # they differ, and one was stated: the other way up, they would be exchanged
     inverted_log_odds: float  # how much better the clear changes fit whole copies the other way up
+    purity_fit: PurityFit | None = None
 
 
 def fit_copies(
@@ -56,18 +59,23 @@ def fit_copies(
     stated: Sexes,
     kind: SampleKind,
     reference_has_y: bool | None,
+    known_response: float = 0,
 ) -> CopyModel:
     tumour = kind is SampleKind.TUMOUR
     # A tumour's changes are diluted by normal cells, which no ratio tells from a poor response.
     changes = [] if tumour else _clear_changes(segments)
     of_changes = evidence_of_changes(changes)
     of_panel = evidence_of_panel(panel, genome)
-    known = PRIOR if of_panel is None else PRIOR + of_panel
+    known: Floats = PRIOR if of_panel is None else PRIOR + of_panel
+    if known_response:
+        known = evidence_of_statement(known_response)
 
     evidence = _sex_evidence(segments, genome, reference_has_y)
     sexes = fit_sexes(evidence, known + of_changes, stated, kind)
     other_sex = bool(sexes.counts) and sexes.pairing.sample != sexes.pairing.reference
-    if other_sex and (sexes.is_normal or not tumour):
+    if known_response:
+        response = Response(known_response, known_response, ResponseSource.STATED)
+    elif other_sex and (sexes.is_normal or not tumour):
         response = best_response(sexes.response_posterior, ResponseSource.SEX_CHROMOSOMES)
     elif len(changes) >= LEAST_CHANGES:
         # A gain or a loss of a whole X is one of them.

@@ -23,6 +23,7 @@ _USUAL_RESPONSE = 0.9  # good oligo arrays show 0.95, and BACs 0.7 to 0.9
 _RESPONSE_SD = 0.13
 PRIOR = -0.5 * ((RESPONSES - _USUAL_RESPONSE) / _RESPONSE_SD) ** 2
 _UNLIKELY = 0.02
+_STATED_SD = 0.03  # arrays of one design differ about this much
 
 STRAY = 0.1
 """Any one region responds in its own way, and strays from the array's model by this share of its log2 ratio."""
@@ -83,6 +84,10 @@ def evidence_of_panel(panel: Panel | None, genome: Genome | None) -> Floats | No
         return None
     expected = ideal_log2(2, 1, cross_hybridization(RESPONSES))
     return log_density(float(np.median(shifts)), expected, STRAY * expected)
+
+
+def evidence_of_statement(response: float) -> Floats:
+    return -0.5 * ((RESPONSES - response) / _STATED_SD) ** 2
 
 
 def best_response(log_posterior: Floats, source: ResponseSource) -> Response:

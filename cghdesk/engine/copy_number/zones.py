@@ -38,6 +38,7 @@ class ZoneModel:
     surrounding: float | None = None  # the level to which a change of the whole of X or Y has brought it
     has_ratio: bool = True  # Y has none unless both sample and reference have one
     most_noise: float = math.inf  # without a change, as a multiple of the array's variance
+    step: float = 1.0  # what one copy in every abnormal cell adds to the mean of all cells
 
 
 def model_zones(

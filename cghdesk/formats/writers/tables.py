@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from cghdesk.formats.writers.exported import Exported
 from cghdesk.model.calls import Call
 from cghdesk.model.coverage import regions_without_data
+from cghdesk.model.embryos import embryo_class
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.review import Annotation, Finding, FindingState
 from cghdesk.model.verdict import Verdict
@@ -21,14 +22,15 @@ CALL_COLUMNS = (
     "sample", "chrom", "start", "end", "type", "probes", "log2", "p_snr", "size", "bands", "outer_start", "outer_end",
     "copy_number", "mosaic_fraction", "confidence", "genes", "iscn", "expected_log2", "origin", "classification",
     "inheritance", "comment", "qc", "flags", "dosage_genes", "syndromes", "population_frequency", "seen", "genome",
-    "reportable", "exons", "finding", "triage", "priority", "triage_reason", "identifier",
+    "reportable", "exons", "finding", "triage", "priority", "triage_reason", "identifier", "cancer_genes",
+    "tumour_share",
 )  # fmt: skip
 POSSIBLE_COLUMNS = (*CALL_COLUMNS, "reason")
 SAMPLE_COLUMNS = (
     "sample", "status", "probes", "dlrs", "hurst", "sex", "qc", "flags", "iscn", "message", "outcome", "calls",
     "possible_mosaics", "no_data", "reference_sex", "test_dye", "genome", "file", "signed_off_by", "signed_off_at",
     "verdict", "response", "identifier", "conclusion", "leading_finding", "reportable_calls", "iscn_all",
-    "report_version",
+    "report_version", "purity", "ploidy", "embryo", "cycle", "translocation", "group",
 )  # fmt: skip
 PERSONAL_COLUMNS = ("patient_name", "birth_date")  # they follow the samples' columns, only when asked for
 CANDIDATE_COLUMNS = ("sample", "chrom", "start", "end", "probe", "log2", "qc", "flags", "genome")
@@ -95,6 +97,8 @@ def _call_cells(exported: Exported, finding: Finding, annotation: Annotation) ->
         "priority": finding.triage.priority if finding.triage else None,
         "triage_reason": finding.triage.reason if finding.triage else "",
         "identifier": exported.sample.details.identifier,
+        "cancer_genes": ", ".join(finding.cancer_genes),
+        "tumour_share": rounded(call.tumour_share, 2),
     }
 
 
@@ -123,6 +127,9 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
         "conclusion": sample.details.conclusion,
         "leading_finding": sample.headline if sample.verdict is Verdict.ABNORMAL else "",
         "iscn_all": exported.case.iscn_all,
+        "embryo": embryo_class(sample) if sample.is_embryo else "",
+        "cycle": sample.details.cycle,
+        "group": sample.details.group,
         "patient_name": sample.details.patient_name,
         "birth_date": sample.details.birth_date,
     }
@@ -141,6 +148,9 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
             "reference_sex": summary.pairing.reference,
             "test_dye": summary.test_dye,
             "response": summary.response.value if summary.response else None,
+            "purity": rounded(summary.solution.purity, 2) if summary.solution else None,
+            "ploidy": summary.solution.ploidy if summary.solution else None,
+            "translocation": summary.segregation.product if summary.segregation else "",
         }
     if sample.signed:
         cells |= {"signed_off_by": sample.signed.analyst, "signed_off_at": sample.signed.time}

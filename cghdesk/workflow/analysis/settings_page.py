@@ -15,13 +15,26 @@ def settings_page() -> str:
         "[Methods](methods.md) explains the methods. `cghdesk settings` prints this page.",
     ]
     for name, section in SECTIONS.items():
-        lines += ["", f"## {section.title}", "", "| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
+        presets = _presets_with(name)
+        scope = ["", f"Only for the preset {' or '.join(presets)}."] if len(presets) < len(PRESETS) else []
+        lines += [
+            "",
+            f"## {section.title}",
+            *scope,
+            "",
+            "| Setting | Default | Values | Meaning |",
+            "|---|---|---|---|",
+        ]
         lines += _section_rows(name)
     lines += ["", "## Presets", "", "| Preset | What it changes |", "|---|---|"]
     lines += [_preset_row(preset) for preset in PRESETS if preset != DEFAULT_PRESET]
     combinations = ", ".join(variants())
     lines += ["", f"`{VARIANT}` sets the three methods of one of the single-cell paper's combinations: {combinations}."]
     return "\n".join(lines) + "\n"
+
+
+def _presets_with(section: str) -> list[str]:
+    return [name for name, preset in PRESETS.items() if preset.kind in SECTIONS[section].kinds]
 
 
 def _section_rows(section: str) -> list[str]:
@@ -31,7 +44,9 @@ def _section_rows(section: str) -> list[str]:
     fields: dict[tuple[str, Value], Field] = {}
     methods_having: dict[tuple[str, Value], list[str]] = {}
     for method in all_methods or [""]:
-        for key, field in section_fields(section, {f"{section}.method": method}).items():
+        for key, field in section_fields(
+            section, {"preset": _presets_with(section)[0], f"{section}.method": method}
+        ).items():
             fields.setdefault((key, field.default), field)
             methods_having.setdefault((key, field.default), []).append(method)
     rows = []
@@ -55,7 +70,7 @@ def _allowed_values(field: Field) -> str:
 def _preset_row(preset: str) -> str:
     """The settings that differ from the default preset's, or from the defaults of a method that only this one uses."""
     settings = resolve({"preset": preset})
-    its_methods = {key: value for key, value in settings.items() if key.endswith(".method")}
-    defaults = resolve(its_methods) | resolve({})
+    declared = {key: field.default for name in SECTIONS for key, field in section_fields(name, settings).items()}
+    defaults = declared | resolve({})
     changes = [f"`{key}` {value}" for key, value in settings.items() if key != "preset" and defaults[key] != value]
     return f"| {preset} | {', '.join(changes)} |"

@@ -16,7 +16,7 @@ _NUMBER_TYPES = {
     **dict.fromkeys(("loc.start", "loc.end", "num.mark"), "int64"),
     **dict.fromkeys(("probes", "calls", "copy_number", "priority", "reportable_calls", "report_version"), "Int64"),
     **dict.fromkeys(("log2", "p_snr", "mosaic_fraction", "expected_log2", "population_frequency"), "float64"),
-    **dict.fromkeys(("dlrs", "hurst", "response", "seg.mean"), "float64"),
+    **dict.fromkeys(("dlrs", "hurst", "response", "seg.mean", "purity", "ploidy", "tumour_share"), "float64"),
 }
 
 

@@ -35,6 +35,7 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         noise=summary.noise,
         rules=rules,
         genome=genome_of(sample),
+        solution=summary.solution,
     )
 
     computed = (*summary.calls, *summary.possible)
@@ -85,7 +86,11 @@ def _is_redrawn(computed: Call, drawn: Call, noise: float) -> bool:
 def _with_state_of(drawn: Call, computed: Call) -> Call:
     """Moving an edge must not change the copies or the share of cells, while the level stays."""
     return replace(
-        drawn, type=computed.type, copy_number=computed.copy_number, mosaic_fraction=computed.mosaic_fraction
+        drawn,
+        type=computed.type,
+        copy_number=computed.copy_number,
+        mosaic_fraction=computed.mosaic_fraction,
+        tumour_share=computed.tumour_share,
     )
 
 

@@ -1,0 +1,60 @@
+"""Gives a tumour's call the copies of a tumour cell, by the purity and ploidy in use."""
+
+from dataclasses import replace
+
+from cghdesk.engine.calling.base import Caller
+from cghdesk.engine.calling.states import Reading
+from cghdesk.engine.copy_number.response import STRAY
+from cghdesk.engine.copy_number.tumour_states import copies_and_share
+from cghdesk.model.calls import Call, CallType, Direction
+from cghdesk.model.purity import Solution
+
+_LARGEST_AMPLICON = 20_000_000  # bp: a longer gain is an amplification only if it is one in the mean of all cells
+_IN_EVERY_CELL = 0.15  # copies: a loss this near to one copy of every cell may be the germ line's
+
+
+def in_tumour_cells(call: Call, reading: Reading, solution: Solution, rules: Caller) -> Call:
+    """Its share of cells stays that of all cells, for ISCN does not adjust a proportion for tumour load."""
+    normal = reading.zone.normal_copies
+    if normal is None:
+        return call
+    unchanged = solution.unchanged_copies(normal)
+    if call.to_normal:
+        around = solution.tumour_copies(normal + reading.around, normal)
+        return replace(
+            call,
+            copy_number=unchanged,
+            normal_copies=copies_and_share(around, unchanged, 0)[0],
+            mosaic_fraction=None,
+            tumour_share=1.0,
+        )
+
+    measured = solution.tumour_copies(reading.zone.copies_at(reading.log2), normal)
+    sd = (reading.zone.change_at(reading.log2 + reading.sd) - reading.change) / solution.step
+    if normal == 0 or _is_in_normal_cells_too(reading, measured, sd, solution):
+        return call
+    is_gain = call.direction is Direction.GAIN
+    copies, share = copies_and_share(measured, unchanged, call.size, sd, is_gain)
+    fraction = solution.purity * share
+    return replace(
+        call,
+        type=_type(call, copies, unchanged, normal, rules),
+        copy_number=copies,
+        normal_copies=unchanged,
+        mosaic_fraction=fraction if rules.mosaic_below and (share < 1 or fraction < rules.mosaic_below / 100) else None,
+        tumour_share=share,
+    )
+
+
+def _is_in_normal_cells_too(reading: Reading, measured: float, sd: float, solution: Solution) -> bool:
+    """A loss of one copy from every cell would leave an impure tumour with fewer than none."""
+    error = 2 * sd + STRAY * abs(reading.change) / solution.step
+    return measured < -max(error, 0.5) and reading.change > -1 - _IN_EVERY_CELL
+
+
+def _type(call: Call, copies: int, unchanged: int, normal: int, rules: Caller) -> CallType:
+    if call.direction is Direction.LOSS:
+        return CallType.HOMOZYGOUS_LOSS if copies == 0 and normal == 2 else CallType.LOSS
+    is_high = copies >= max(unchanged, 2) * 2**rules.amplification
+    is_amplicon = call.size <= _LARGEST_AMPLICON or call.type is CallType.AMPLIFICATION
+    return CallType.AMPLIFICATION if is_high and is_amplicon else CallType.GAIN

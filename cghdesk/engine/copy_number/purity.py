@@ -1,0 +1,174 @@
+"""Fits a tumour's purity and ploidy to its levels, lists the other solutions, and says when they leave it open."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import logsumexp
+
+from cghdesk.engine.copy_number import comb
+from cghdesk.engine.copy_number.response import cross_hybridization
+from cghdesk.engine.copy_number.tumour_levels import TumourLevel
+from cghdesk.engine.copy_number.tumour_states import copies_and_share
+from cghdesk.engine.kinds import LEAST_PURITY, Tumour
+from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.probes import Floats
+from cghdesk.model.purity import BASELINE_NAMES, FittedLevel, PurityFit, Solution
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.results import Response, ResponseSource
+
+# Past 1, the array responds better than was thought. Such a solution is given as a pure tumour.
+_PURITIES = np.arange(LEAST_PURITY, 1.2, 0.0025)
+_EXCESS_SD = 0.06
+_USUAL_PURITY = 0.3  # a laboratory seldom takes a sample with less, so the prior falls below it
+_PATHOLOGIST_SD = 0.1
+_PATHOLOGIST_WRONG = 0.05  # the chance that an estimate by eye says nothing
+
+_SAME_PURITY = 0.2  # as a log ratio: peaks this close are one solution
+_MOST_SOLUTIONS = 5
+_RIVAL_CHANCE = 0.05  # from here, another meaning holds the sample for review
+_LEAST_DIFFERENCE = 20_000_000  # bp, about the shortest arm: two solutions that differ over less have one meaning
+
+
+def fit_purity(
+    levels: Sequence[TumourLevel], male_x: TumourLevel | None, response: Response, stated: Tumour
+) -> PurityFit | None:
+    """`levels` are the autosomes'. None where they show no change, and no purity is stated."""
+    changes = [level for level in levels if level.is_change]
+    if not (changes or stated.purity or stated.chosen_purity):
+        return None
+    fitted = _fitted_solutions(levels, male_x, response.value, stated.purity / 100) if changes else []
+    solution = _solution_to_use(fitted, levels, stated)
+    others = [
+        replace(other, changes_meaning=_differ(solution, other, levels))
+        for other in fitted
+        if not _is_same(other, solution)
+    ]
+    return PurityFit(
+        solutions=(solution, *others[: _MOST_SOLUTIONS - 1]),
+        levels=tuple(
+            FittedLevel(part.chrom, part.start, part.end, level.log2) for level in levels for part in level.parts
+        ),
+        changes=len(changes),
+        purity_range=_purity_range(solution, response),
+        is_chosen=bool(stated.chosen_purity or stated.chosen_copies),
+    )
+
+
+def _fitted_solutions(
+    levels: Sequence[TumourLevel], male_x: TumourLevel | None, response: float, stated: float
+) -> list[Solution]:
+    """Each peak of the posterior, from the likeliest down."""
+    changes = [level for level in levels if level.is_change]
+    peaks = []
+    for baseline in BASELINE_NAMES:
+        posterior = _log_prior(stated) + comb.log_likelihood(changes, male_x, _PURITIES, baseline, response)
+        posterior += comb.log_prior_of_baseline(levels, baseline)
+        if np.isfinite(posterior).all():
+            peaks += [(mass, purity, baseline) for purity, mass in _peaks(posterior)]
+    peaks.sort(reverse=True)
+    total = logsumexp([mass for mass, _, _ in peaks])
+    return [_solution(purity, baseline, levels, float(np.exp(mass - total))) for mass, purity, baseline in peaks]
+
+
+def _log_prior(stated: float) -> Floats:
+    prior = np.minimum(_PURITIES / _USUAL_PURITY, 1)
+    if stated:
+        near = np.exp(-0.5 * ((np.minimum(_PURITIES, 1) - stated) / _PATHOLOGIST_SD) ** 2)
+        prior *= _PATHOLOGIST_WRONG + (1 - _PATHOLOGIST_WRONG) * near / (_PATHOLOGIST_SD * np.sqrt(2 * np.pi))
+    return np.log(prior) - 0.5 * (np.maximum(_PURITIES - 1, 0) / _EXCESS_SD) ** 2
+
+
+def _peaks(log_posterior: Floats) -> Iterator[tuple[float, float]]:
+    """The purity of each, and the log of the posterior around it.
+
+    Between the peaks every change would be a subclone's, which gives the same copies, and so counts for no solution.
+    """
+    padded = np.pad(log_posterior, 1, constant_values=-np.inf)
+    tops = np.flatnonzero((log_posterior > padded[:-2]) & (log_posterior >= padded[2:]))
+    free = np.ones(len(_PURITIES), bool)
+    for top in sorted(tops.tolist(), key=lambda top: -log_posterior[top]):
+        if free[top]:
+            near = free & (np.abs(np.log(_PURITIES / _PURITIES[top])) < _SAME_PURITY)
+            free &= ~near
+            yield float(_PURITIES[top]), float(logsumexp(log_posterior[near]))
+
+
+def _solution(purity: float, baseline: int, levels: Sequence[TumourLevel], chance: float) -> Solution:
+    solution = Solution(purity=round(min(purity, 1), 3), baseline_copies=baseline, ploidy=baseline, chance=chance)
+    broad = [level for level in levels if level.is_broad]
+    if not broad:
+        return solution
+    copies = [max(solution.tumour_copies(level.mixture), 0) if level.is_change else baseline for level in broad]
+    return replace(solution, ploidy=round(float(np.average(copies, weights=[level.size for level in broad])), 2))
+
+
+def _solution_to_use(fitted: Sequence[Solution], levels: Sequence[TumourLevel], stated: Tumour) -> Solution:
+    """The analyst's choice, or else the likeliest. With no change to fit, the pathologist's purity."""
+    baseline = stated.chosen_copies
+    allowed = [each for each in fitted if baseline in (0, each.baseline_copies)]
+    if stated.chosen_purity:
+        chosen = _solution(stated.chosen_purity / 100, baseline or 2, levels, chance=0)
+        return replace(chosen, chance=sum(each.chance for each in fitted if _is_same(each, chosen)))
+    if allowed:
+        return allowed[0]
+    if fitted:
+        # No fit has that baseline, so the likeliest comb keeps its spacing.
+        return _solution(_purity_at(fitted[0].step, baseline), baseline, levels, chance=0)
+    return _solution(max(stated.purity / 100, LEAST_PURITY), baseline or 2, levels, chance=1)
+
+
+def _purity_at(step: float, baseline: int) -> float:
+    """The inverse of `Solution.step`, up to 1."""
+    return 2 * step / max(2 + step * (2 - baseline), 2 * step)
+
+
+def _is_same(one: Solution, other: Solution) -> bool:
+    return one.baseline_copies == other.baseline_copies and abs(np.log(one.purity / other.purity)) < _SAME_PURITY
+
+
+def _differ(one: Solution, other: Solution, levels: Sequence[TumourLevel]) -> bool:
+    """Whether they differ in the baseline, in a homozygous loss, or in the copies of an arm."""
+    if one.baseline_copies != other.baseline_copies:
+        return True
+    differing = 0
+    for level in levels:
+        if level.is_change:
+            copies = {
+                copies_and_share(each.tumour_copies(level.mixture), each.baseline_copies, level.size)[0]
+                for each in (one, other)
+            }
+            if len(copies) > 1 and 0 in copies:
+                return True
+            differing += level.size * (len(copies) > 1)
+    return differing >= _LEAST_DIFFERENCE
+
+
+def _purity_range(solution: Solution, response: Response) -> tuple[float, float]:
+    """The same comb is that of a purer tumour on an array that responds less."""
+    highest = 1 if response.source is ResponseSource.ASSUMED else min(2 * response.value - response.least, 1)
+    k = cross_hybridization(response.value)
+    purities = []
+    for other in (highest, response.least):
+        step = solution.step * (2 + cross_hybridization(other)) / (2 + k)
+        purities.append(round(_purity_at(float(step), solution.baseline_copies), 2))
+    return purities[0], purities[1]
+
+
+def ploidy_flags(fit: PurityFit | None) -> tuple[Flag, ...]:
+    """Ratios can suggest a baseline that is not diploid, but never prove it."""
+    if fit is None or fit.is_chosen:
+        return ()
+    solution = fit.solution
+    rivals = [other for other in fit.solutions if other.changes_meaning]
+    if solution.baseline_copies == 2 and sum(rival.chance for rival in rivals) < _RIVAL_CHANCE:
+        return ()
+    detail = f"The levels fit {_in_words(solution)}"
+    if rivals:
+        detail += f", but also {_in_words(rivals[0])}, which gives other copies"
+    detail += ". Ratios alone cannot settle it; a karyotype, FISH or the DNA index can."
+    return (Flag(FlagKind.PLOIDY_OPEN, detail, QcStatus.REVIEW),)
+
+
+def _in_words(solution: Solution) -> str:
+    return f"a {BASELINE_NAMES[solution.baseline_copies]} baseline ({solution.label})"
