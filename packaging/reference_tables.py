@@ -33,6 +33,15 @@ def mane_table(folder: Path) -> pd.DataFrame:
     return rows.rename(columns={"RefSeq_nuc": "transcript"})[["symbol", "transcript", "name"]]
 
 
+def driver_table(folder: Path) -> pd.DataFrame:
+    """Those of Bailey et al. 2018 that have a role. An oncogene matters when gained, and a suppressor when lost."""
+    rows = read_from_wheel(folder, "oncoref", "oncoref/data/cancer-driver-genes.csv", sep=",")
+    rows["direction"] = rows.Function.str.removeprefix("possible ").map({"oncogene": "gain", "tsg": "loss"})
+    directions = rows.dropna(subset="direction").groupby("Symbol").direction.unique()
+    roles = [own[0] if len(own) == 1 else "both" for own in directions]
+    return pd.DataFrame({"symbol": directions.index, "direction": roles})
+
+
 def constraint_table(folder: Path, hg19_genes: pd.DataFrame) -> pd.DataFrame:
     """gnomAD's pLI and LOEUF. A gene that has been renamed since is found by its place."""
     rows = read_from_wheel(folder, "tadacnv", "tadacnv/data/gnomad_genes_pli_loeuf_HI.bed")

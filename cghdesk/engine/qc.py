@@ -17,6 +17,7 @@ _WAVE_PROBES = 100
 _REVIEW = "Beyond this, the sample needs review."
 _FAIL = "Beyond this, the sample fails QC."
 _AGILENT = " Applies to Agilent files."
+_EMBRYOS = " Applies to embryos."
 
 
 class Limit(StrEnum):
@@ -28,6 +29,8 @@ class Limit(StrEnum):
     SIGNAL = auto()
     SIGNAL_TO_NOISE = auto()
     BACKGROUND = auto()
+    SEGMENT_NOISE = auto()
+    BATCH_NOISE = auto()
 
 
 _LOW_IS_BAD = {Limit.SIGNAL, Limit.SIGNAL_TO_NOISE}
@@ -66,6 +69,11 @@ class Qc:
     signal_to_noise_fail: float = setting(10.0, "Signal-to-noise: fail", _FAIL + _AGILENT, "", (0, 1000))
     background_review: float = setting(25.0, "Background noise: review", _REVIEW + _AGILENT, "counts", (0, 65535))
     background_fail: float = setting(100.0, "Background noise: fail", _FAIL + _AGILENT, "counts", (0, 65535))
+    # A gain of one copy is about 0.5, and so stands three SDs out at the first limit, and two at the second.
+    segment_noise_review: float = setting(0.16, "Noise over 10 Mb: review", _REVIEW + _EMBRYOS, "log2", (0, 5))
+    segment_noise_fail: float = setting(0.25, "Noise over 10 Mb: fail", _FAIL + _EMBRYOS, "log2", (0, 5))
+    batch_noise_review: float = setting(1.6, "Noise against the batch: review", _REVIEW + _EMBRYOS, "times", (1, 100))
+    batch_noise_fail: float = setting(2.2, "Noise against the batch: fail", _FAIL + _EMBRYOS, "times", (1, 100))
     hurst_method: str = setting(
         "variance", "Hurst estimate", "How the reach of the noise's correlation is estimated.",
         choices={"variance": "Variance-spacing", "dfa": "Detrended fluctuation"},

@@ -145,6 +145,9 @@ def apply_changes(stored: Stored, changes: Stored) -> dict[str, Value]:
     kept = dict(stored)
     if "preset" in changes:
         kept = _facts(kept, changes["preset"])
+    if any(key.startswith(("baseline.", "import.")) and value != kept.get(key) for key, value in changes.items()):
+        # A solution was chosen for the levels as they lay.
+        kept = {key: value for key, value in kept.items() if not key.startswith("tumour.chosen_")}
     if VARIANT in changes:
         changes = {key: value for key, value in resolve(changes).items() if key in variants()["full"]}
     for key, value in changes.items():

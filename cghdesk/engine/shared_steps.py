@@ -19,6 +19,8 @@ from cghdesk.engine.copy_number.tumours import with_purity
 from cghdesk.engine.correction.gc import GcCorrection, NoGc
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, Member, place_keys
 from cghdesk.engine.correction.recurrent import NoRecurrent, Spline
+from cghdesk.engine.embryos.masking import with_sex_masked
+from cghdesk.engine.embryos.segregation import judge_segregation
 from cghdesk.engine.kinds import Embryo, Tumour
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.pseudoautosomal import fixed_edges
@@ -32,8 +34,10 @@ from cghdesk.engine.summary import Calling, Corrections, Segmentation, build_res
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import PRESETS, SampleKind
 from cghdesk.model.progress import Progress, portion
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Result
 from cghdesk.model.settings import Value
+from cghdesk.model.translocations import parse_translocation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,21 +119,33 @@ def analyse(
         settings.kind,
         settings.tumour,
     )
-    calling = _call(profile, sample, settings.calling, portion(progress, 0.85, 1))
+    calling = _call(profile, corrections, sample, settings, portion(progress, 0.85, 1))
 
-    summary = summarize(profile, corrections, calling, qc=settings.qc, panel=panel, upstream=settings.upstream)
-    return build_result(summary, profile, corrections, segmentation)
+    summary = summarize(
+        profile, corrections, calling, kind=settings.kind, qc=settings.qc, panel=panel, upstream=settings.upstream
+    )
+    result = build_result(summary, profile, corrections, segmentation)
+    return with_sex_masked(result, profile.probes.design) if settings.embryo.mask_sex else result
+
+
+def _fails_alone(profile: Profile, qc: Qc) -> bool:
+    """By the platform's own QC, which needs no panel."""
+    statuses = [flag.qc for flag in (*profile.input_flags, *profile.normalization_flags)]
+    statuses += [qc.metric(measurement).qc for measurement in profile.measurements]
+    return QcStatus.FAIL in statuses
 
 
 def panel_member(name: str, profile: Profile, settings: SharedSettings, stages: StageCache) -> Member:
     gc = stages.run(_correct_gc, profile, settings.gc)
     values = stages.run(_centre, profile, gc, settings.baseline).values
+    noise = dlrs(values[autosomal_mask(profile.positions)])
     return Member(
         name=name,
         digest=profile.probes.digest,
         keys=place_keys(profile.positions),
         values=values.astype(np.float16),
-        dlrs=dlrs(values[autosomal_mask(profile.positions)]),
+        dlrs=noise,
+        has_failed=noise > settings.qc.dlrs_fail or _fails_alone(profile, settings.qc),
     )
 
 
@@ -220,10 +236,19 @@ def _count_copies(
     )
 
 
-def _call(profile: Profile, sample: Segmented, caller: Caller, progress: Progress) -> Calling:
+def _call(
+    profile: Profile, corrections: Corrections, sample: Segmented, settings: SharedSettings, progress: Progress
+) -> Calling:
+    caller = settings.calling
     decision = caller.decide(sample)
     progress(0.6, "Measuring the calls")
     changes = complete_sex_chromosomes(sample, decision.changes, profile.genome)
+    segregation = None
+    if settings.embryo.translocation:
+        translocation = parse_translocation(settings.embryo.translocation)
+        subtracted = corrections.gc.values - corrections.recurrent.values
+        segregation = judge_segregation(translocation, sample, subtracted, changes, profile.genome)
+        changes = segregation.changes
     changes.sort(key=lambda change: (change.rows.start, -change.rows.stop))
     certain = [change for change in changes if not change.reason.is_doubt]
     possible = [change for change in changes if change.reason.is_doubt]
@@ -246,6 +271,7 @@ def _call(profile: Profile, sample: Segmented, caller: Caller, progress: Progres
         zones=measurer.zones,
         noise=measurer.noise,
         decision=decision,
+        segregation=segregation,
         calls=measurer.measure_changes(certain),
         possible=measurer.measure_changes(possible),
         candidates=find_candidates(sample, called, profile.probes.design, profile.spot),

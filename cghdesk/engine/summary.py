@@ -12,15 +12,18 @@ from cghdesk.engine.calling.base import Decision
 from cghdesk.engine.copy_number.fitting import CopyModel
 from cghdesk.engine.copy_number.purity import ploidy_flags
 from cghdesk.engine.direction import judge_direction
+from cghdesk.engine.embryos.amplification_qc import amplification_flags, amplification_measurements
+from cghdesk.engine.embryos.segregation import SegregationOutcome
 from cghdesk.engine.hurst import hurst
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.qc import IMPOSSIBLE_DLRS, SUSPECT_DLRS, Qc, noise_measurements
 from cghdesk.engine.step import StepOutput
 from cghdesk.genome.arms import expected_autosomes
-from cghdesk.model.calls import Call, Candidate, Zone
-from cghdesk.model.chromosomes import is_autosome
+from cghdesk.model.calls import MOST_WITHOUT_COPY, Call, Candidate, Zone
+from cghdesk.model.chromosomes import X, is_autosome
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.panels import Panel
+from cghdesk.model.presets import EMBRYO_KINDS, SampleKind
 from cghdesk.model.probes import Floats, Integers, Mask
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Noise, Population, Result, Summary
@@ -53,6 +56,7 @@ class Calling:
     zones: tuple[Zone, ...]
     noise: Noise
     decision: Decision
+    segregation: SegregationOutcome | None
     calls: tuple[Call, ...]
     possible: tuple[Call, ...]
     candidates: tuple[Candidate, ...]
@@ -60,24 +64,40 @@ class Calling:
 
 
 def summarize(
-    profile: Profile, corrections: Corrections, calling: Calling, *, qc: Qc, panel: Panel | None, upstream: Stored
+    profile: Profile,
+    corrections: Corrections,
+    calling: Calling,
+    *,
+    kind: SampleKind,
+    qc: Qc,
+    panel: Panel | None,
+    upstream: Stored,
 ) -> Summary:
     centring = corrections.centring
     decision = calling.decision
     measurements = (*noise_measurements(corrections.dlrs, calling.noise), *profile.measurements)
+    of_amplification: tuple[Flag, ...] = ()
+    if kind in EMBRYO_KINDS:
+        measurements += tuple(amplification_measurements(profile, corrections.gc, calling.noise, panel))
+        of_amplification = tuple(amplification_flags(corrections.recurrent))
+    fit = calling.copies.purity_fit
+    is_solved = fit is not None and fit.is_chosen  # the analyst has said how many copies lie at zero
     has_findings = bool(calling.calls or calling.possible)
     flags = (
         *judge_direction(profile.input_flags, profile.account, calling.copies, has_findings),
         *_genome_flags(profile),
         *_noise_flags(corrections.dlrs),
         *_panel_flags(panel, upstream),
-        *centring.flags,
+        *(flag for flag in centring.flags if not (is_solved and flag.kind is FlagKind.AMBIGUOUS_BASELINE)),
+        *_baseline_flags(calling, kind),
         *calling.copies.sexes.flags,
-        *ploidy_flags(calling.copies.purity_fit),
+        *ploidy_flags(fit),
         *decision.flags,
         *profile.normalization_flags,
         *corrections.gc.flags,
         *corrections.recurrent.flags,
+        *of_amplification,
+        *(calling.segregation.flags if calling.segregation else ()),
     )
     return Summary(
         probes=len(profile.positions),
@@ -89,7 +109,8 @@ def summarize(
         noise=calling.noise,
         pairing=calling.copies.sexes.pairing,
         response=calling.copies.response,
-        purity_fit=calling.copies.purity_fit,
+        purity_fit=fit,
+        segregation=calling.segregation.segregation if calling.segregation else None,
         zones=calling.zones,
         populations=_populations(centring),
         thresholds=decision.thresholds,
@@ -145,6 +166,19 @@ def _genome_flags(profile: Profile) -> Iterator[Flag]:
         if not autosomes:
             detail = "No autosome has probes, so nothing is known of them."
         yield Flag(FlagKind.PARTIAL_GENOME, detail)
+
+
+def _baseline_flags(calling: Calling, kind: SampleKind) -> Iterator[Flag]:
+    """A tumour's copies come from its fit, which has its own flag."""
+    without_copy = [call for call in calling.calls if call.copy_number == 0 and not call.is_mosaic]
+    genome = sum(zone.size for zone in calling.zones if is_autosome(zone.chrom))
+    lacks_x = any(call.chrom == X and call.whole_chromosome for call in without_copy)
+    lacks_much = sum(call.size for call in without_copy if is_autosome(call.chrom)) > MOST_WITHOUT_COPY * genome
+    if kind is not SampleKind.TUMOUR and (lacks_x or lacks_much):
+        detail = (
+            f"At this baseline, no copy is left of {'X' if lacks_x else 'much of the genome'}. Choose a lower level."
+        )
+        yield Flag(FlagKind.IMPOSSIBLE_BASELINE, detail, QcStatus.REVIEW)
 
 
 def _noise_flags(dlrs: float) -> Iterator[Flag]:

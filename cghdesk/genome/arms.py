@@ -1,5 +1,6 @@
 """The parts of each chromosome on which any whole-genome design has probes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cghdesk.genome.build import Genome
@@ -50,10 +51,14 @@ def is_human(positions: Positions, genome: Genome | None) -> bool:
     """Without a genome: whether the probes end where a human chromosome does, on half of the autosomes."""
     if genome:
         return genome.name.startswith("hg")
+    return have_human_lengths({chrom: int(positions.start[rows.stop - 1]) for chrom, rows in positions.by_chromosome()})
+
+
+def have_human_lengths(ends: Mapping[str, int]) -> bool:
     fitting = [
         chrom
-        for chrom, rows in positions.by_chromosome()
-        if chrom in _HUMAN and abs(positions.start[rows.stop - 1] / _MB / _HUMAN[chrom][-1] - 1) < _LENGTH_TOLERANCE
+        for chrom, end in ends.items()
+        if chrom in _HUMAN and abs(end / _MB / _HUMAN[chrom][-1] - 1) < _LENGTH_TOLERANCE
     ]
     return 2 * sum(map(is_autosome, fitting)) >= HUMAN_AUTOSOMES
 

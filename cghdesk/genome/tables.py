@@ -18,6 +18,7 @@ from cghdesk.model.regions import Region
 Columns = dict[str, NDArray[Any]]
 _TEXT_COLUMNS = (
     "chrom", "band", "stain", "symbol", "strand", "name", "id", "type", "kind", "transcript", "release", "loss", "gain",
+    "direction",
 )  # fmt: skip
 
 

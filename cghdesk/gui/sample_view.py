@@ -7,13 +7,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from cghdesk.genome.build import TRACK_COLUMNS, Genome
+from cghdesk.genome.build import DOSAGE_NAME_COLUMNS, TRACK_COLUMNS, Genome
 from cghdesk.genome.tables import Track
 from cghdesk.interpretation.evidence import knowledge_releases
-from cghdesk.interpretation.genes import gene_index
 from cghdesk.interpretation.places import find_place
-from cghdesk.model.calls import Direction
+from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.cases import Case
+from cghdesk.model.chromosomes import order
 from cghdesk.model.errors import InputError, SettingsError
 from cghdesk.model.probes import Design, Floats, Integers
 from cghdesk.model.regions import Region
@@ -34,6 +34,7 @@ class ProbeState(IntEnum):
     NORMAL = 0
     GAIN = 1
     LOSS = 2
+    AMPLIFIED = 3
 
 
 _PROBE_STATES = {Direction.GAIN: ProbeState.GAIN, Direction.LOSS: ProbeState.LOSS}
@@ -63,6 +64,15 @@ class GenomeAxis:
 
     def chromosome_at(self, x: float) -> Region:
         return self.whole(self.base_at(x).chrom)
+
+
+def axis_of_samples(samples: Sequence[Sample]) -> GenomeAxis | None:
+    """None when no sample has a result."""
+    lengths: dict[str, int] = {}
+    for sample in samples:
+        for zone in sample.summary.zones if sample.summary else ():
+            lengths[zone.chrom] = max(lengths.get(zone.chrom, 0), zone.end)
+    return GenomeAxis({chrom: lengths[chrom] for chrom in sorted(lengths, key=order)}) if lengths else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,23 +172,27 @@ def load_sample_view(bench: Workbench, key: int) -> SampleView:
     return SampleView(
         loaded=loaded,
         releases=knowledge_releases(loaded.genome),
-        hides_too_much=_hides_too_much(sample),
+        hides_too_much=_hides_too_much(sample, loaded.cohort.samples),
         genome=loaded.genome,
         plot_data=make_plot_data(sample.findings, loaded.result, axis, loaded.design),
-        tracks=_annotation_tracks(loaded.genome) if loaded.genome else {},
+        tracks=_annotation_tracks(loaded.genome, loaded) if loaded.genome else {},
         lab_tracks=bench.tracks.on(sample.genome),
     )
 
 
-def _hides_too_much(sample: Sample) -> bool:
+def _hides_too_much(sample: Sample, samples: Sequence[Sample]) -> bool:
     """A rule that cannot be read must not keep a sample from being shown. Signing will name it."""
     with suppress(SettingsError):
-        return hides_too_much(sample)
+        return hides_too_much(sample, samples)
     return False
 
 
-def _annotation_tracks(genome: Genome) -> dict[str, Track]:
-    tracks = {name: genome.track(name) for name in TRACK_COLUMNS if name != "gc"} | {"genes": gene_index(genome).track}
+def _annotation_tracks(genome: Genome, loaded: LoadedCase) -> dict[str, Track]:
+    """The germ line's dosage sensitivity says nothing of a tumour."""
+    left_out = ("gc", *DOSAGE_NAME_COLUMNS) if loaded.tumour else ("gc",)
+    tracks = {name: genome.track(name) for name in TRACK_COLUMNS if name not in left_out} | {
+        "genes": loaded.ranked_genes
+    }
     return {name: track for name, track in tracks.items() if track}
 
 
@@ -193,7 +207,9 @@ def make_plot_data(
     # Largest first, so that a call inside another keeps its own colour.
     for finding in sorted(findings, key=lambda finding: -finding.call.size):
         if finding.is_called:
-            states[positions.within(finding.call)] = _PROBE_STATES[finding.call.direction]
+            is_amplified = finding.call.type is CallType.AMPLIFICATION
+            state = ProbeState.AMPLIFIED if is_amplified else _PROBE_STATES[finding.call.direction]
+            states[positions.within(finding.call)] = state
     plot_data = PlotData(result=result, design=design, axis=axis, x=np.maximum.accumulate(x), probe_states=states)
     plot_data.stage_data(FINAL_STAGE)  # now, while we are on the worker
     return plot_data

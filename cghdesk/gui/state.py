@@ -46,7 +46,7 @@ class State(QObject):
     range_changed = Signal()
     selection_changed = Signal()
     highlight_changed = Signal()
-    look_changed = Signal()  # theme, stage, axis_height or hidden
+    look_changed = Signal()  # theme, stage, axis_height, hidden or by_population
     tool_changed = Signal()
     workspace_changed = Signal()
 
@@ -68,6 +68,7 @@ class State(QObject):
         self.stage = FINAL_STAGE
         self.axis_height = 0.0  # of the log2 axis, either side of zero; 0 fits it to the sample
         self.hidden: frozenset[str] = frozenset()  # tracks and lines that are switched off
+        self.by_population = False  # whether probes have their population's colour, and not their call's
 
     @property
     def current_sample(self) -> Sample | None:
@@ -210,6 +211,10 @@ class State(QObject):
 
     def set_axis_height(self, height: float) -> None:
         self.axis_height = height
+        self.look_changed.emit()
+
+    def set_by_population(self, by_population: bool) -> None:
+        self.by_population = by_population
         self.look_changed.emit()
 
     def set_hidden(self, names: Iterable[str]) -> None:

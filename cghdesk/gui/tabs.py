@@ -5,10 +5,15 @@ from PySide6.QtWidgets import QTabWidget
 from cghdesk.gui.analysis.diagnostics_tab import DiagnosticsTab
 from cghdesk.gui.calls.tab import CallsTab
 from cghdesk.gui.cohort.tab import CohortTab
+from cghdesk.gui.cycles.tab import CycleTab
 from cghdesk.gui.samples.history_tab import HistoryTab
 from cghdesk.gui.samples.qc_tab import QcTab
 from cghdesk.gui.samples.run_tab import RunTab
 from cghdesk.gui.state import State
+from cghdesk.gui.tumours.genes_tab import GenesTab
+from cghdesk.gui.tumours.tab import TumourTab
+from cghdesk.model.cycles import cycle_of
+from cghdesk.model.presets import SampleKind
 
 _MIN_HEIGHT = 110  # pixels
 
@@ -19,6 +24,9 @@ class Tabs(QTabWidget):
         state: State,
         *,
         calls: CallsTab,
+        tumour: TumourTab,
+        genes: GenesTab,
+        cycle: CycleTab,
         qc: QcTab,
         run: RunTab,
         diagnostics: DiagnosticsTab,
@@ -29,22 +37,49 @@ class Tabs(QTabWidget):
         self.setMinimumHeight(_MIN_HEIGHT)
         self._state = state
         self.calls = calls
+        self.tumour = tumour
+        self.genes = genes
+        self.cycle = cycle
         self.qc = qc
         self.run = run
         self.diagnostics = diagnostics
         self.cohort = cohort
         self.history = history
         self.addTab(calls, "Calls")
+        self.addTab(tumour, "Tumour")
+        self.addTab(genes, "Genes")
+        self.addTab(cycle, "Cycle")
         self.addTab(qc, "QC")
         self.addTab(run, "Run")
         self.addTab(diagnostics, "Diagnostics")
         self.addTab(cohort, "Cohort")
         self.addTab(history, "History")
         state.sample_view_changed.connect(self._update_titles)
+        state.sample_view_changed.connect(self._follow_kind)
+        self._shown_cycle: list[int] = []  # the keys of its embryos
+        self._follow_kind()
 
     @property
     def needs_height(self) -> bool:
-        return self.currentWidget() in (self.run, self.diagnostics, self.cohort)
+        return self.currentWidget() in (self.tumour, self.cycle, self.run, self.diagnostics, self.cohort)
+
+    def _follow_kind(self) -> None:
+        """Each kind of sample has its own tabs. A cycle opens on its grid."""
+        sample_view = self._state.sample_view
+        is_tumour = sample_view is not None and sample_view.sample.kind is SampleKind.TUMOUR
+        cycle = cycle_of(sample_view.sample.id, self._state.samples.values()) if sample_view else None
+        for tab, is_offered in {self.tumour: is_tumour, self.genes: is_tumour, self.cycle: cycle is not None}.items():
+            if not is_offered and self.currentWidget() is tab:
+                self.setCurrentWidget(self.calls)
+            self.setTabVisible(self.indexOf(tab), is_offered)
+        if (
+            cycle
+            and sample_view
+            and sample_view.sample.id not in self._shown_cycle
+            and self.currentWidget() is self.calls
+        ):
+            self.setCurrentWidget(self.cycle)
+        self._shown_cycle = cycle.keys if cycle else []
 
     def _update_titles(self) -> None:
         sample_view = self._state.sample_view

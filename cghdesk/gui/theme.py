@@ -1,5 +1,6 @@
 """Light and dark colours. Blue, vermilion and amber stay apart under the common kinds of colour blindness."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QByteArray, Qt
@@ -8,8 +9,9 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from cghdesk.locations import resource
-from cghdesk.model.calls import Direction
+from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.qc import QcStatus
+from cghdesk.model.results import Population
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 SETTLED_OPACITY = 0.35  # of the bar of a call that is common or set aside
@@ -29,6 +31,7 @@ class Theme:
     probe: str  # outside any call
     gain: str
     loss: str
+    amplification: str
     highlight: str
     accent: str
     passed: str
@@ -41,6 +44,26 @@ class Theme:
     def direction(self, direction: Direction) -> str:
         return {Direction.GAIN: self.gain, Direction.LOSS: self.loss}[direction]
 
+    def call_type(self, call_type: CallType) -> str:
+        return self.amplification if call_type is CallType.AMPLIFICATION else self.direction(call_type.direction)
+
+    def populations(self, populations: Sequence[Population]) -> list[str]:
+        """The one nearest zero is grey. The largest on either side of it has the colour of a gain or a loss."""
+        baseline = min(populations, key=lambda population: abs(population.level))
+        colours = []
+        for population in populations:
+            is_above = population.level > baseline.level
+            same_side = [
+                other for other in populations if other != baseline and (other.level > baseline.level) == is_above
+            ]
+            if population == baseline:
+                colours.append(self.faint)
+            elif population == max(same_side, key=lambda other: other.share):
+                colours.append(self.gain if is_above else self.loss)
+            else:
+                colours.append(self.accent if is_above else self.review)
+        return colours
+
 
 LIGHT = Theme(
     window="#f2f4f7",
@@ -52,6 +75,7 @@ LIGHT = Theme(
     probe="#7c8795",
     gain="#1565d8",
     loss="#d7301f",
+    amplification="#a400b8",
     highlight="#e69500",
     accent="#0f766e",
     passed="#1b7f4b",
@@ -68,6 +92,7 @@ DARK = Theme(
     probe="#77838f",
     gain="#58a6ff",
     loss="#ff7059",
+    amplification="#ee82ff",
     highlight="#ffc247",
     accent="#38c4b4",
     passed="#54c98b",

@@ -14,6 +14,8 @@ from cghdesk.gui.calls.evidence_pane import EvidencePane
 from cghdesk.gui.calls.tab import CallsTab
 from cghdesk.gui.cohort.tab import CohortTab
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.cycles.actions import CycleActions
+from cghdesk.gui.cycles.tab import CycleTab
 from cghdesk.gui.help.actions import HelpActions
 from cghdesk.gui.importing.actions import ImportActions
 from cghdesk.gui.importing.importer import Importer
@@ -36,6 +38,8 @@ from cghdesk.gui.samples.run_tab import RunTab
 from cghdesk.gui.samples.sample_list import SampleList
 from cghdesk.gui.state import Tool
 from cghdesk.gui.tabs import Tabs
+from cghdesk.gui.tumours.genes_tab import GenesTab
+from cghdesk.gui.tumours.tab import TumourTab
 from cghdesk.gui.views.linked import LinkedViews
 from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.gui.widgets.messages import show_error
@@ -93,6 +97,7 @@ class Window(QMainWindow):
         self.import_actions = ImportActions(controller, menus, self.importer)
         self.reporting_actions = ReportingActions(controller, menus)
         self.sample_actions = SampleActions(controller, menus, self.samples)
+        self.cycle_actions = CycleActions(controller, menus)
         self.call_actions = CallActions(controller, menus)
         self.analysis_actions = AnalysisActions(controller, menus)
         self.laboratory_actions = LaboratoryActions(controller, menus)
@@ -100,6 +105,13 @@ class Window(QMainWindow):
         self.navigation_actions = NavigationActions(controller, menus, step_call=self._step_call)
         self.appearance_actions = AppearanceActions(controller, menus)
         self.help_actions = HelpActions(controller, menus, open_demo=self.importer.open_demo)
+        self._show_fit = menus.add(
+            Group.ANALYSIS_METHOD,
+            "P&urity and Ploidy",
+            lambda: self.tabs.setCurrentWidget(self.tabs.tumour),
+            when=lambda: controller.state.sample_view and controller.state.sample_view.loaded.tumour,
+            button_text="Show the Fit",
+        )
         menus.add(Group.FILE_QUIT, "&Quit", self.close, keys="Ctrl+Q")
 
     def _step_call(self, by: int) -> None:
@@ -114,7 +126,7 @@ class Window(QMainWindow):
             open_demo=self.help_actions.demo,
         )
         iscn_actions = [self.call_actions.copy_iscn, self.call_actions.copy_typeset_iscn]
-        self.banner = Banner(self.controller, iscn_actions, self.sample_actions.triage_again)
+        self.banner = Banner(self.controller, iscn_actions, self.sample_actions.triage_again, self._show_fit)
         view_actions = ViewActions(
             on_selected_calls=self.call_actions.on_selection,
             draw_call=self.call_actions.draw,
@@ -146,6 +158,9 @@ class Window(QMainWindow):
         self.tabs = Tabs(
             controller.state,
             calls=CallsTab(controller, self.call_actions),
+            tumour=TumourTab(controller),
+            genes=GenesTab(controller),
+            cycle=CycleTab(controller, [self.cycle_actions.edit, self.reporting_actions.cycle_report]),
             qc=QcTab(controller, edit_limits=self.laboratory_actions.qc_limits),
             run=RunTab(controller),
             diagnostics=DiagnosticsTab(controller),

@@ -36,10 +36,11 @@ def annotate(
         return Annotation()
     dosage_genes = []
     syndromes = []
-    if call.whole_chromosome:  # its effect is not that of any one gene or region on it
+    is_constitutional = kind is not SampleKind.TUMOUR
+    if is_constitutional and call.whole_chromosome:  # its effect is not that of any one gene or region on it
         name, syndrome = aneuploidy_of(call, on_x_and_y)
         syndromes = [f"{with_capital(syndrome)} ({name})"] if syndrome and genome.knowledge else []
-    elif not call.to_normal:
+    elif is_constitutional and not call.to_normal:
         dosage_genes = clingen_genes(call, genome, call.direction, ESTABLISHED)
         regions = clingen_regions(call, genome, call.direction, ESTABLISHED)
         syndromes = [_region_text(call, region) for region in regions]
@@ -47,7 +48,7 @@ def annotate(
         bands=bands_of(call, genome),
         genes=genes_in(call, genome),
         dosage_genes=tuple(dict.fromkeys(gene.name for gene in dosage_genes)),
-        syndromes=() if kind is SampleKind.TUMOUR else tuple(syndromes),
+        syndromes=tuple(syndromes),
         population_frequency=population_frequency(call, genome),
         exons=exons_text(call, genome),
     )

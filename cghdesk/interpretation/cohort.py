@@ -4,6 +4,7 @@ Each function takes every sample's calls, reportable or not, or None for a sampl
 by its index in that list.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cghdesk.interpretation.dosage import MIN_COVERAGE
-from cghdesk.model.calls import Call, Direction
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import order
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.regions import Region
@@ -140,7 +141,7 @@ def _depth_at(positions: Integers, spans: Integers) -> Integers:
 
 
 class _GenomeBins:
-    """Equal bins over the chromosomes laid end to end."""
+    """Equal bins over the chromosomes laid end to end. A bin across two belongs to the one that holds its middle."""
 
     def __init__(self, lengths: Mapping[str, int], count: int) -> None:
         self._lengths = lengths
@@ -154,7 +155,16 @@ class _GenomeBins:
     def touched_by(self, region: Region) -> slice:
         if region.chrom not in self._offsets:
             return slice(0, 0)
-        return slice(self._bin_at(region.chrom, region.start), self._bin_at(region.chrom, region.end - 1) + 1)
+        offset = self._offsets[region.chrom]
+        first = self._first_bin_from(offset)
+        last = max(self._first_bin_from(offset + self._lengths[region.chrom]) - 1, first)
+        start, end = (
+            min(max(self._bin_at(region.chrom, edge), first), last) for edge in (region.start, region.end - 1)
+        )
+        return slice(start, end + 1)
+
+    def _first_bin_from(self, genome_position: int) -> int:
+        return math.ceil(genome_position * self._count / self._genome_length - 0.5)
 
     def _bin_at(self, chrom: str, position: int) -> int:
         genome_position = self._offsets[chrom] + min(position, self._lengths[chrom] - 1)
@@ -166,8 +176,8 @@ def heat_map(
 ) -> Floats:
     """Samples by equal bins over the chromosomes laid end to end: each call's log2 from its expected level.
 
-    It is 0 where nothing was called, and NaN for no result or no data. A call fills every bin that it touches, and a
-    small one is drawn over a large one.
+    It is 0 where nothing was called, infinite in an amplification, and NaN for no result or no data. A call fills every
+    bin of its chromosome that it touches, and a small one is drawn over a large one.
     """
     genome_bins = _GenomeBins(lengths, bins)
     matrix = np.zeros((len(samples), bins), np.float32)
@@ -179,5 +189,7 @@ def heat_map(
             row[:] = np.nan
             continue
         for call in sorted(calls, key=lambda call: call.size, reverse=True):
-            row[genome_bins.touched_by(call)] = call.log2 - call.expected_log2
+            row[genome_bins.touched_by(call)] = (
+                np.inf if call.type is CallType.AMPLIFICATION else call.log2 - call.expected_log2
+            )
     return matrix

@@ -1,16 +1,26 @@
-"""The embryo grid: for each sample, one result and the state of every chromosome."""
+"""An embryo in brief: the state of each chromosome, its findings in a line, and a parent's translocation in words."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
 from enum import StrEnum
 
-from cghdesk.model.calls import Call, Direction
-from cghdesk.model.chromosomes import Y, short
+from cghdesk.genome.translocations import Segment
+from cghdesk.model.calls import Direction
+from cghdesk.model.chromosomes import Y
 from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
-from cghdesk.model.presets import SampleKind
-from cghdesk.model.results import Summary
+from cghdesk.model.cycles import Cycle
+from cghdesk.model.embryos import EmbryoClass, embryo_class
+from cghdesk.model.probes import Positions
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.ranking import ranked
+from cghdesk.model.regions import size_text
+from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
+from cghdesk.model.words import counted, first_few
+
+_FEWEST_PROBES = 3  # with fewer, a segment says little by itself
+_NAMED_FINDINGS = 6
 
 
 class ChromosomeState(StrEnum):
@@ -19,93 +29,97 @@ class ChromosomeState(StrEnum):
     LOSS = "loss"
     SEGMENTAL_GAIN = "segmental gain"
     SEGMENTAL_LOSS = "segmental loss"
-    SEGMENTAL_GAIN_AND_LOSS = "segmental gain and loss"
+    MOSAIC_GAIN = "mosaic gain"
+    MOSAIC_LOSS = "mosaic loss"
+    GAIN_AND_LOSS = "gain and loss"
+    OPEN = "to review"
     NOT_ASSESSED = "not assessed"
-    NO_RESULT = "no result"
 
 
-class EmbryoResult(StrEnum):
-    EUPLOID = "euploid"  # only when every chromosome was counted
-    ANEUPLOID = "aneuploid"
-    SEGMENTAL = "segmental"
-    REVIEW = "review"
-    NO_RESULT = "no result"
+_WHOLE = {Direction.GAIN: ChromosomeState.GAIN, Direction.LOSS: ChromosomeState.LOSS}
+_SEGMENTAL = {Direction.GAIN: ChromosomeState.SEGMENTAL_GAIN, Direction.LOSS: ChromosomeState.SEGMENTAL_LOSS}
+_MOSAIC = {Direction.GAIN: ChromosomeState.MOSAIC_GAIN, Direction.LOSS: ChromosomeState.MOSAIC_LOSS}
 
 
-_WHOLE_CHROMOSOME_STATES = {Direction.GAIN: ChromosomeState.GAIN, Direction.LOSS: ChromosomeState.LOSS}
-_SEGMENTAL_STATES = {Direction.GAIN: ChromosomeState.SEGMENTAL_GAIN, Direction.LOSS: ChromosomeState.SEGMENTAL_LOSS}
+def chromosome_states(sample: Sample, chromosomes: Sequence[str]) -> dict[str, ChromosomeState]:
+    summary = sample.summary
+    if summary is None or sample.verdict is Verdict.NO_RESULT:
+        return dict.fromkeys(chromosomes, ChromosomeState.NOT_ASSESSED)
+    assessed = assessed_chromosomes(summary)
+    if sex_chromosomes_assessed(summary):
+        assessed.add(Y)  # its presence or absence is what gave the sex
+    return {
+        chrom: _state([finding for finding in sample.findings if finding.call.chrom == chrom], chrom in assessed)
+        for chrom in chromosomes
+    }
 
 
-@dataclass(frozen=True, kw_only=True)
-class Embryo:
-    name: str
-    result: EmbryoResult
-    chromosomes: dict[str, ChromosomeState]
-    note: str  # the outcome in words, which says why there is no result
-
-
-def embryo_samples(samples: Collection[Sample], genome: str) -> list[Sample]:
-    """Those of a project's samples that the grid lists for one build.
-
-    These are the build's single cells, or all of its samples if it has no single cell. The files that could not be
-    read follow: they have no build and no kind, but may well be an embryo's.
-    """
-    on_build = [sample for sample in samples if sample.genome == genome]
-    single_cells = [sample for sample in on_build if sample.kind is SampleKind.SINGLE_CELL]
-    embryos = single_cells or on_build
-    if not genome:
-        return embryos  # without a build, the unreadable files are in `on_build`
-    return embryos + [sample for sample in samples if not sample.has_probes]
-
-
-def embryo_grid(samples: Sequence[Sample], chromosomes: Sequence[str]) -> list[Embryo]:
-    return [_embryo(sample, chromosomes) for sample in samples]
-
-
-def _embryo(sample: Sample, chromosomes: Sequence[str]) -> Embryo:
-    verdict = sample.verdict
-    if verdict is Verdict.NO_RESULT or sample.summary is None:
-        states = dict.fromkeys(chromosomes, ChromosomeState.NO_RESULT)
-        return Embryo(name=sample.name, result=EmbryoResult.NO_RESULT, chromosomes=states, note=sample.outcome)
-
-    calls = [finding.call for finding in sample.findings if finding.reportable]
-    counted = _counted_chromosomes(sample.summary)
-    states = {}
-    for chrom in chromosomes:
-        own_calls = [call for call in calls if call.chrom == chrom]
-        states[chrom] = _chromosome_state(own_calls, is_counted=chrom in counted)
-    mosaics = [
-        f"{short(call.chrom)} mosaic in about {call.mosaic_fraction:.0%} of cells"
-        for call in calls
-        if call.mosaic_fraction is not None
-    ]
-    note = "; ".join([sample.outcome, *mosaics])
-    return Embryo(name=sample.name, result=_result(verdict, calls), chromosomes=states, note=note)
-
-
-def _result(verdict: Verdict, calls: Sequence[Call]) -> EmbryoResult:
-    if verdict is Verdict.NORMAL:
-        return EmbryoResult.EUPLOID
-    if verdict is Verdict.REVIEW:
-        return EmbryoResult.REVIEW
-    if any(call.whole_chromosome for call in calls):
-        return EmbryoResult.ANEUPLOID
-    return EmbryoResult.SEGMENTAL
-
-
-def _counted_chromosomes(summary: Summary) -> set[str]:
-    counted = assessed_chromosomes(summary)
-    if sex_chromosomes_assessed(summary) and summary.pairing.sample == "female":
-        counted.add(Y)  # its absence is what made the sample female
-    return counted
-
-
-def _chromosome_state(calls: Sequence[Call], is_counted: bool) -> ChromosomeState:
+def _state(findings: Sequence[Finding], is_assessed: bool) -> ChromosomeState:
+    """A change in every cell goes before a mosaic, and that before what is open."""
+    calls = [finding.call for finding in findings if finding.reportable and not finding.call.to_normal]
     if not calls:
-        return ChromosomeState.NORMAL if is_counted else ChromosomeState.NOT_ASSESSED
-    for call in calls:
+        if any(finding.is_open for finding in findings):
+            return ChromosomeState.OPEN
+        return ChromosomeState.NORMAL if is_assessed else ChromosomeState.NOT_ASSESSED
+    in_every_cell = [call for call in calls if not call.is_mosaic]
+    for call in in_every_cell:
         if call.whole_chromosome:
-            return _WHOLE_CHROMOSOME_STATES[call.direction]
-    if {call.direction for call in calls} == {Direction.GAIN, Direction.LOSS}:
-        return ChromosomeState.SEGMENTAL_GAIN_AND_LOSS
-    return _SEGMENTAL_STATES[calls[0].direction]
+            return _WHOLE[call.direction]
+    if len({call.direction for call in calls}) > 1:
+        return ChromosomeState.GAIN_AND_LOSS
+    return (_SEGMENTAL if in_every_cell else _MOSAIC)[calls[0].direction]
+
+
+def findings_text(sample: Sample) -> str:
+    """What is reported, what is open, and any other doubt; or why there is no result."""
+    if sample.summary is None:
+        return sample.message or sample.outcome
+    if sample.verdict is Verdict.NO_RESULT:
+        causes = [flag.label for flag in sample.flags if flag.qc is QcStatus.FAIL]
+        causes += [metric.label for metric in sample.summary.metrics if metric.qc is QcStatus.FAIL]
+        return f"Failed QC: {'; '.join(causes)}"
+    reported = [_finding_text(finding) for finding in ranked(sample.findings) if finding.reportable]
+    open_ones = [_finding_text(finding) for finding in ranked(sample.findings) if finding.is_open]
+    held = [flag.label for flag in sample.flags if flag.qc is not QcStatus.PASS]
+    held += [metric.label for metric in sample.summary.metrics if metric.qc is not QcStatus.PASS]
+    parts = [
+        first_few(list(dict.fromkeys(reported)), _NAMED_FINDINGS),
+        f"To review: {first_few(open_ones, _NAMED_FINDINGS)}" if open_ones else "",
+        f"QC to review: {'; '.join(held)}" if held else "",
+        sample.outcome if sample.has_other_doubts and not held else "",
+    ]
+    return ". ".join(filter(None, parts))
+
+
+def _finding_text(finding: Finding) -> str:
+    call = finding.call
+    figures = [] if call.whole_chromosome else [size_text(call.size)]
+    if call.mosaic_fraction is not None:
+        figures.append(f"{call.mosaic_fraction:.0%} of cells")
+    name = finding.name.partition(" (")[0]
+    return f"{name} ({', '.join(figures)})" if figures else name
+
+
+def cycle_text(cycle: Cycle) -> str:
+    """8 embryos: 3 euploid, 1 mosaic, 3 aneuploid, 1 no result."""
+    counts = Counter(map(embryo_class, cycle.embryos))
+    classes = [f"{counts[each]} {each.label.lower()}" for each in EmbryoClass if counts[each]]
+    return f"{counted(len(cycle.embryos), 'embryo')}: {', '.join(classes)}"
+
+
+def cover_lines(segments: Sequence[Segment], positions: Positions) -> list[str]:
+    """How many probes each segment of a translocation has, and what follows from that."""
+    lines = []
+    poorly_covered = []
+    for segment in segments:
+        rows = positions.within(segment)
+        probes = rows.stop - rows.start
+        kind = "translocated" if segment.is_translocated else "centric"
+        lines.append(f"{segment.name}, {kind}: {size_text(segment.size)}, {counted(probes, 'probe')}")
+        if probes < _FEWEST_PROBES:
+            poorly_covered.append(segment)
+    if len(poorly_covered) > 1:
+        lines.append("With so few probes on two segments, some unbalanced embryos cannot be told from balanced ones.")
+    elif poorly_covered:
+        lines.append(f"{poorly_covered[0].name} has too few probes to speak alone. The other segments must decide.")
+    return lines

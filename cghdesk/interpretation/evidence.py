@@ -55,7 +55,7 @@ def evidence_of(
     phenotype: Phenotype,
     rearrangements: Sequence[Pattern],
 ) -> Evidence:
-    """An aneuploidy is named, so it gets no genes or regions. A tumour's call gets no constitutional syndrome."""
+    """An aneuploidy is named, so it gets no genes or regions. A tumour's call gets nothing constitutional."""
     patterns = [pattern for pattern in rearrangements if call in pattern.calls]
     if call.whole_chromosome:
         return Evidence(patterns=patterns, cautions=[_COUNTS_ONLY] if kind is SampleKind.CONSTITUTIONAL else [])
@@ -63,7 +63,9 @@ def evidence_of(
         return Evidence()
     genes = ranked_genes([*annotation.genes, *annotation.dosage_genes], call.direction, genome, phenotype)
     frequency = _frequency_text(call, annotation, genome)
-    if kind is SampleKind.TUMOUR or call.to_normal:
+    if kind is SampleKind.TUMOUR:
+        return Evidence(patterns=patterns, frequency=frequency)
+    if call.to_normal:
         return Evidence(genes=genes, patterns=patterns, frequency=frequency)
     syndromes = syndromes_of(call, genome)
     covered = [syndrome.region for syndrome in syndromes]

@@ -70,11 +70,21 @@ def _genes_beyond_variants(facts: CallFacts) -> list[Gene]:
 def folded(facts: CallFacts) -> Triage | None:
     if facts.commonness and not _why_not_folded(facts):
         return Triage(Ground.COMMON, facts.commonness)
+    return None if _never_folded(facts) else in_own_harmless_region(facts)
+
+
+def in_own_harmless_region(facts: CallFacts) -> Triage | None:
     if facts.call.size > facts.rule.largest_common:
         return None
     for region in facts.own_regions(facts.rule.harmless_regions):
-        if facts.call.overlap(region) >= MIN_COVERAGE * facts.call.size and not _never_folded(facts):
+        if facts.call.overlap(region) >= MIN_COVERAGE * facts.call.size:
             return Triage(Ground.OWN_HARMLESS, f"In the laboratory's harmless region {region.name or region.locus}")
+    return None
+
+
+def in_own_reported_region(facts: CallFacts) -> Triage | None:
+    if regions := facts.own_regions(facts.rule.reported_regions):
+        return Triage(Ground.OWN_REGION, f"In the laboratory's reported region {regions[0].name or regions[0].locus}")
     return None
 
 

@@ -11,6 +11,7 @@ from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
 from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
 from cghdesk.model.flags import FlagKind
+from cghdesk.model.purity import Solution
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
 from cghdesk.model.review import Finding
@@ -63,7 +64,9 @@ def sample_iscn(
         for finding in reported
         if not repeats_aneuploidy(finding.call, sex_aneuploidies, genome)
     ]
-    if sex_aneuploidies:
+    if summary.solution and summary.solution.baseline_copies != 2:
+        items += _baseline_items(summary, summary.solution, [finding.call for finding in reported])
+    elif sex_aneuploidies:
         items += _unchanged_male_sex_chromosomes(summary, sex_calls, genome)
     # ISCN puts X and Y first.
     items.sort(key=lambda item: (is_autosome(item.chrom), order(item.chrom), item.start))
@@ -77,11 +80,11 @@ def typeset(iscn: str) -> str:
 
 
 def _normal_string(summary: Summary, genome: Genome, omitted: set[str]) -> str:
-    """It says nothing of a chromosome whose aneuploidy is omitted. If that is X or Y, it says nothing of either."""
+    """It leaves out a chromosome whose aneuploidy is omitted. X and Y are left out together, as when masked."""
     assessed = assessed_chromosomes(summary) - omitted
     names = [short(chrom) for chrom in genome.lengths if chrom in assessed]
     autosomes = _ranges_text([int(name) for name in names if name.isdigit()])
-    if omitted & {X, Y}:
+    if omitted & {X, Y} or summary.masked:
         return f"arr ({autosomes})x2"
     if summary.pairing.sample == "female":
         return f"arr (X,{autosomes})x2"
@@ -197,6 +200,20 @@ def _whole_arm(call: Call, genome: Genome) -> str:
         return ""
     is_whole = call.outer.contains(euchromatin) and call.overlap(euchromatin) >= MIN_ARM_COVERAGE * euchromatin.size
     return arm if is_whole else ""
+
+
+def _baseline_items(summary: Summary, solution: Solution, calls: Sequence[Call]) -> list[_Item]:
+    """A tumour's calls depart from its baseline. Where that is not diploid, its own chromosomes are written too."""
+    changed = {call.chrom for call in calls if call.whole_chromosome}
+    largest_zones = {zone.chrom: zone for zone in sorted(summary.zones, key=lambda zone: zone.size)}
+    fraction = next(
+        (_cell_fraction_text(call) for call in calls if call.tumour_share == 1 and call.mosaic_fraction), ""
+    )
+    return [
+        _whole_chromosome_item(chrom, f"x{solution.unchanged_copies(normal)}{fraction}")
+        for chrom in assessed_chromosomes(summary) - changed
+        if (normal := largest_zones[chrom].normal_copies)
+    ]
 
 
 def _unchanged_male_sex_chromosomes(summary: Summary, sex_calls: Sequence[Call], genome: Genome) -> list[_Item]:

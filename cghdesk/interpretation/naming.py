@@ -8,7 +8,7 @@ from cghdesk.interpretation.carriers import may_be_carried_on_x
 from cghdesk.interpretation.syndromes import Syndrome, aneuploidy_of, partly_covered_syndrome
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import short
-from cghdesk.model.words import with_capital
+from cghdesk.model.words import first_few, with_capital
 
 _NAMED_GENES = 2
 _LARGE = 10_000_000  # seen in a karyotype, and so named by its bands
@@ -20,6 +20,14 @@ def plain_name(call: Call, genome: Genome | None) -> str:
     if call.whole_chromosome:
         return f"{call.label.capitalize()} of chromosome {short(call.chrom)}"
     return f"{call.label.capitalize()} of {_place(call, genome)}"
+
+
+def tumour_name(call: Call, genome: Genome | None, genes: Sequence[str]) -> str:
+    """Subclonal loss of 17p13.3p11.2 (TP53)."""
+    name = plain_name(call, genome)
+    if call.is_subclonal:
+        name = f"Subclonal {name[0].lower()}{name[1:]}"
+    return f"{name} ({first_few(genes, _NAMED_GENES)})" if genes else name
 
 
 def aneuploidy_name(call: Call, on_x_and_y: Sequence[Call]) -> str:

@@ -28,6 +28,8 @@ class PatternKind(StrEnum):
     RING = auto()
     ISOCHROMOSOME = auto()
     CARRIER = auto()
+    TUMOUR = auto()
+    CHROMOTHRIPSIS = auto()
 
 
 @dataclass(frozen=True)

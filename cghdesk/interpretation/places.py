@@ -3,6 +3,7 @@
 import re
 
 from cghdesk.genome.build import Genome
+from cghdesk.genome.cancer_genes import place_of_gene
 from cghdesk.genome.catalogue import build_name
 from cghdesk.model.chromosomes import canonical
 from cghdesk.model.coverage import HUMAN_AUTOSOMES
@@ -80,8 +81,10 @@ def _find_bands(text: str, genome: Genome) -> Region | None:
 
 
 def _find_gene(text: str, genome: Genome) -> Region | None:
-    """ClinGen's list adds some non-coding genes. A pseudo-autosomal gene is found on X."""
+    """ClinGen's list and the cancer loci add some non-coding genes. A pseudo-autosomal gene is found on X."""
     wanted = text.upper()
+    if place := place_of_gene(wanted, genome):
+        return place
     for table in ("genes", "clingen_genes"):
         if track := genome.track(table):
             for row, symbol in enumerate(track["symbol"].tolist()):

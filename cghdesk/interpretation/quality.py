@@ -12,6 +12,8 @@ _RESPONSE_SOURCES = {
     ResponseSource.CHANGES: "as read from its own changes of whole copies",
     ResponseSource.PANEL: "as read from X in the arrays of its panel",
     ResponseSource.ASSUMED: "which is assumed, for nothing on it tells",
+    ResponseSource.STATED: "as was stated",
+    ResponseSource.MASKED: "as far as it and its batch tell",
 }
 
 
@@ -54,6 +56,8 @@ def _sex_chromosome_limits(summary: Summary) -> str:
     pairing = summary.pairing
     if not pairing.assessed:
         return ""
+    if summary.masked:
+        return "X and Y are less sure: a mosaic of either may not show."
     if pairing.sample == pairing.reference:
         return "Y is less sure: its gain or loss in a third of the cells, or fewer, may not show."
     hidden = "a mosaic of X or Y or a mixture of XX and XY"
@@ -85,7 +89,7 @@ def sexes(summary: Summary, stated: tuple[object, object]) -> str:
 
 
 def _sex_text(sex: Sex, stated: object) -> str:
-    if sex == "unsure":
+    if sex in ("unsure", "masked"):
         return sex
     return f"{sex} (stated)" if sex == stated else f"{sex} (inferred)"
 

@@ -15,15 +15,16 @@ from cghdesk.interpretation.dosage import (
     has_dosage_tables,
     regions_and_genes,
 )
-from cghdesk.interpretation.folding import folded, kept_though_common
+from cghdesk.interpretation.folding import folded, in_own_reported_region, kept_though_common
 from cghdesk.interpretation.genes import Importance
 from cghdesk.interpretation.iscn import repeats_aneuploidy
 from cghdesk.interpretation.naming import aneuploidy_name, plain_name
 from cghdesk.interpretation.phenotype import Phenotype, phenotype_of
 from cghdesk.interpretation.syndromes import Penetrance, Syndrome, calls_on_x_and_y
+from cghdesk.interpretation.tumours.triage import TumourContext, tumour_triages
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import is_autosome
-from cghdesk.model.presets import SampleKind
+from cghdesk.model.presets import EMBRYO_KINDS, SampleKind
 from cghdesk.model.regions import size_text
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
@@ -33,15 +34,21 @@ from cghdesk.model.words import first_few
 _NOT_COMMON = Triage(Ground.UNSORTED, "Not a common variant")
 
 
-def triaged(sample: Sample, genome: Genome | None, rule: TriageRule) -> tuple[Finding, ...]:
+def triaged(
+    sample: Sample, genome: Genome | None, rule: TriageRule, context: TumourContext | None = None
+) -> tuple[Finding, ...]:
     """The sample's findings, each with its triage."""
     if not sample.findings:
         return ()
     phenotype = phenotype_of(sample.details, genome.knowledge if genome else None)
-    on_x_and_y = calls_on_x_and_y(sample.findings)
+    if sample.kind is SampleKind.TUMOUR:
+        triages = tumour_triages(sample, genome, rule, phenotype, context or TumourContext())
+    else:
+        on_x_and_y = calls_on_x_and_y(sample.findings)
+        triages = [_triage(finding, on_x_and_y, sample.kind, genome, rule, phenotype) for finding in sample.findings]
     findings = [
-        replace(finding, triage=_triage(finding, on_x_and_y, sample.kind, genome, rule, phenotype))
-        for finding in sample.findings
+        replace(finding, triage=_under_mosaic_band(finding, triage, sample) or triage)
+        for finding, triage in zip(sample.findings, triages, strict=True)
     ]
     reportable = [finding.call for finding in findings if finding.reportable and not finding.call.to_normal]
     return tuple(_in_context(finding, reportable, genome) for finding in findings)
@@ -57,19 +64,28 @@ def _triage(
 ) -> Triage:
     call = finding.call
     if call.whole_chromosome:
-        is_named = kind is not SampleKind.TUMOUR and genome is not None and genome.knowledge is not None
+        is_named = genome is not None and genome.knowledge is not None
         name = aneuploidy_name(call, on_x_and_y) if is_named else plain_name(call, genome)
         return Triage(Ground.ANEUPLOIDY, "A whole chromosome", name)
     if genome is None or not has_dosage_tables(genome):
         return Triage(Ground.UNSORTED, "This genome has no dosage tables to sort by", plain_name(call, genome))
     facts = CallFacts(finding, genome, rule, phenotype)
-    if kind is SampleKind.TUMOUR:
-        somatic = _in_own_region(facts) or folded(facts) or kept_though_common(facts) or _NOT_COMMON
-        return replace(somatic, name=plain_name(call, genome))
-    triage = _significant(facts) or _in_own_region(facts) or folded(facts) or _large(facts)
-    triage = triage or (_NOT_COMMON if kind is SampleKind.SINGLE_CELL else _doubtful(facts))
+    triage = _significant(facts) or in_own_reported_region(facts) or folded(facts) or _large(facts)
+    triage = triage or (_NOT_COMMON if kind in EMBRYO_KINDS else _doubtful(facts))
     fit = max((phenotype.fit([*gene.diseases, *gene.regional_diseases]) for gene in facts.genes), default=0.0)
     return replace(triage, name=facts.name, fit=round(fit, 3))
+
+
+def _under_mosaic_band(finding: Finding, triage: Triage, sample: Sample) -> Triage | None:
+    """An embryo's mosaic is set aside only if it stays under the band at the lowest response that is likely."""
+    limit = float(sample.settings.get("embryo.euploid_below", 0)) / 100
+    fraction = finding.call.mosaic_fraction
+    response = sample.summary.response if sample.summary else None
+    if fraction is None or response is None or finding.call.to_normal or triage.group.is_settled:
+        return None
+    if fraction * response.value / response.least >= limit:
+        return None
+    return replace(triage, ground=Ground.UNDER_MOSAIC_BAND, reason=f"In under {limit:.0%} of cells")
 
 
 def _in_context(finding: Finding, reportable: Sequence[Call], genome: Genome | None) -> Finding:
@@ -80,10 +96,12 @@ def _in_context(finding: Finding, reportable: Sequence[Call], genome: Genome | N
         return finding
     if call.to_normal:
         if any(other.direction is not call.direction and other.overlap(call) for other in reportable):
-            ground, reason = Ground.WITHIN_REPORTED, "Normal copies within a reportable change"
+            # In a tumour it would otherwise go before the cancer genes.
+            ground = Ground.SOMATIC if call.tumour_share or own.ground is Ground.SOMATIC else Ground.WITHIN_REPORTED
+            reason = "Normal copies within a reportable change"
         else:
             ground, reason = Ground.PART_OF_ANOTHER, "Normal copies within a change that is not reportable"
-        return replace(finding, triage=replace(own, ground=ground, reason=reason))
+        return replace(finding, triage=replace(own, ground=ground, reason=reason, label=""))
     if genome and not is_autosome(call.chrom):
         aneuploidies = [other for other in reportable if other.whole_chromosome and not is_autosome(other.chrom)]
         if repeats_aneuploidy(call, aneuploidies, genome):
@@ -106,12 +124,6 @@ def _significant(facts: CallFacts) -> Triage | None:
         genes = [gene for gene in facts.disease_genes if gene.is_curated or not facts.commonness]
         if lost := [gene for gene in genes if facts.takes_exons_of(gene.symbol)]:
             return Triage(Ground.NO_COPY, f"Leaves no whole copy of the disease gene {symbols_text(lost)}")
-    return None
-
-
-def _in_own_region(facts: CallFacts) -> Triage | None:
-    if regions := facts.own_regions(facts.rule.reported_regions):
-        return Triage(Ground.OWN_REGION, f"In the laboratory's reported region {regions[0].name or regions[0].locus}")
     return None
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from cghdesk.model.regions import Region
 
+MOST_WITHOUT_COPY = 0.1  # of the autosomes: no cell lacks more, so a baseline that says so is wrong
 _HIGHEST_LOG2 = 12  # no array shows more, and a table's wild value must not overflow
 _FEWEST_COPIES = 0.001  # keeps the level of no copy finite
 

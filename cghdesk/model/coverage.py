@@ -16,7 +16,7 @@ def assessed_chromosomes(summary: Summary) -> set[str]:
 
 
 def _is_counted(zone: Zone, summary: Summary) -> bool:
-    if is_autosome(zone.chrom):
+    if is_autosome(zone.chrom) or zone.chrom in summary.masked:
         return zone.assessed
     return zone.assessed and summary.pairing.assessed and zone.normal_copies is not None
 
@@ -30,7 +30,7 @@ def y_only_seen(summary: Summary) -> bool:
 def sex_chromosomes_assessed(summary: Summary) -> bool:
     assessed = assessed_chromosomes(summary)
     # Without probes on Y, 45,X cannot be told from a male.
-    return X in assessed and (Y in assessed or summary.pairing.sample == "female" or y_only_seen(summary))
+    return X in assessed and (Y in assessed or summary.pairing.sample in ("female", "masked") or y_only_seen(summary))
 
 
 def missing_autosomes(summary: Summary) -> list[str]:

@@ -102,9 +102,15 @@ def change_text(finding: Finding, annotation: Annotation) -> str:
     """Loss of 2.55 Mb at 22q11.21 (chr22:18,916,842-21,465,659), with 1 copy."""
     call = finding.call
     change = f"{_kind_text(finding).capitalize()} of {_place_text(finding, annotation)}"
-    if call.type is not CallType.AMPLIFICATION and call.copy_number not in (None, call.normal_copies):
+    if call.type is CallType.AMPLIFICATION and call.tumour_share:
+        change += f", with about {call.copy_number} copies"
+    elif call.type is not CallType.AMPLIFICATION and call.copy_number not in (None, call.normal_copies):
         change += f", with {call.copy_number} {'copy' if call.copy_number == 1 else 'copies'}"
-    if call.mosaic_fraction is not None:
+    if call.is_subclonal:
+        change += f" in an estimated {call.tumour_share:.0%} of the tumour cells"
+    elif call.tumour_share:
+        change += " in a tumour cell"
+    elif call.mosaic_fraction is not None:
         change += f" in an estimated {call.mosaic_fraction:.0%} of cells"
     if call.to_normal:
         change += ", which is the normal number, within a larger change"
@@ -118,6 +124,8 @@ def describe(finding: Finding, annotation: Annotation) -> str:
     parts = [change_text(finding, annotation)]
     if annotation.genes and not call.whole_chromosome:
         parts += _gene_phrases(annotation)
+    if finding.cancer_genes:
+        parts.append(f"including {first_few(finding.cancer_genes, NAMED_GENES)}")
     if assessment.inheritance:
         parts.append(INHERITANCE[assessment.inheritance])
     if assessment.classification:
@@ -129,10 +137,10 @@ def describe(finding: Finding, annotation: Annotation) -> str:
 
 def _kind_text(finding: Finding) -> str:
     call = finding.call
-    is_hemizygous = call.type is CallType.HOMOZYGOUS_LOSS and call.normal_copies == 1
+    is_hemizygous = call.type is CallType.HOMOZYGOUS_LOSS and call.normal_copies == 1 and not call.tumour_share
     kind = "hemizygous loss" if is_hemizygous else call.type.label
-    if call.mosaic_fraction is not None:
-        kind = f"mosaic {kind}"
+    if call.is_mosaic:
+        kind = f"{'subclonal' if call.is_subclonal else 'mosaic'} {kind}"
     return f"possible {kind}" if finding.state is FindingState.POSSIBLE else kind
 
 

@@ -34,3 +34,8 @@ class ReportTemplate:
     advice_if_no_result: str = "Please send a new sample."
     stock_conclusions: str = ""  # one to a line, on offer in a sample's details
     validation: str = "For research use until a laboratory has validated it."
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        """Of those who sign by hand."""
+        return tuple(filter(None, map(str.strip, self.countersignatures.splitlines())))

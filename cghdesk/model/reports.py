@@ -91,6 +91,7 @@ class GenomeFigures:
     """The ideograms with the reportable calls, and below them every probe along the genome."""
 
     with_karyogram: bool = True
+    with_labels: bool = False  # of the leading findings
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,26 @@ class CallFigure:
     tracks: dict[str, TrackRows]  # those drawn of genes or key_genes, exons, clingen_genes and clingen_regions
 
 
-Part = Letterhead | NewPage | Signatures | Heading | Paragraph | Facts | ReportTable | GenomeFigures | CallFigure
+@dataclass(frozen=True)
+class EmbryoProfile:
+    """Every probe of one embryo of a cycle. A cycle's report is made from its embryos each time, and is not stored."""
+
+    caption: str
+    number: int  # among the cycle's embryos that have a result
+
+
+Part = (
+    Letterhead
+    | NewPage
+    | Signatures
+    | Heading
+    | Paragraph
+    | Facts
+    | ReportTable
+    | GenomeFigures
+    | CallFigure
+    | EmbryoProfile
+)
 
 
 @dataclass(frozen=True, kw_only=True)

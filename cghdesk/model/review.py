@@ -150,6 +150,11 @@ class Finding:
         return self.triage.name if self.triage else f"{self.call.label.capitalize()} of {self.call.locus}"
 
     @property
+    def label(self) -> str:
+        """The driver or the pattern that it stands for in a tumour; else empty."""
+        return self.triage.label if self.triage else ""
+
+    @property
     def cancer_genes(self) -> tuple[str, ...]:
         return self.triage.cancer_genes if self.triage else ()
 

@@ -15,6 +15,8 @@ from cghdesk.model.review import Annotation, Edit, Finding
 from cghdesk.model.verdict import Doubt, Verdict, decide_verdict, doubts_about
 from cghdesk.model.words import counted
 
+_HEADLINE_LABELS = 4
+
 
 class Status(StrEnum):
     ANALYSED = "analysed"
@@ -151,11 +153,22 @@ class Sample:
         leading = self.leading_finding
         if self.verdict is not Verdict.ABNORMAL or leading is None:
             return self.outcome
+        if self.kind is SampleKind.TUMOUR:
+            return self._tumour_headline
         headline = ", ".join(filter(None, [leading.name, leading.assessment.classification]))
         # X and Y of one complement, such as XXYY, are two calls of one name.
         others = (
             len({(each.name, each.call.whole_chromosome or each.call) for each in self.findings if each.reportable}) - 1
         )
+        return f"{headline}, and {counted(others, 'more finding')}" if others else headline
+
+    @property
+    def _tumour_headline(self) -> str:
+        """Its drivers and patterns, or else its leading finding. The calls of one pattern count once."""
+        reported = ranked(finding for finding in self.findings if finding.reportable)
+        labels = list(dict.fromkeys(finding.label for finding in reported if finding.label))[:_HEADLINE_LABELS]
+        others = sum(finding.label not in labels for finding in reported) - (not labels)
+        headline = "; ".join(labels) or reported[0].name
         return f"{headline}, and {counted(others, 'more finding')}" if others else headline
 
     @property

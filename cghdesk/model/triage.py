@@ -41,7 +41,6 @@ class Ground(StrEnum):
     UNSORTED = auto()  # in an embryo, or with no tables to go by
     DRIVER = auto()  # an amplification or homozygous loss of a cancer gene
     TUMOUR_PATTERN = auto()
-    FOCAL_CANCER_GENE = auto()
     CANCER_GENE = auto()
     SOMATIC = auto()
     CONSTITUTIONAL = auto()  # also in the matched normal, but not to be folded away
@@ -70,7 +69,6 @@ _STANDINGS = {
     Ground.UNSORTED: (2, Group.REPORT),
     Ground.DRIVER: (1, Group.REPORT),
     Ground.TUMOUR_PATTERN: (2, Group.REPORT),
-    Ground.FOCAL_CANCER_GENE: (2, Group.REPORT),
     Ground.CANCER_GENE: (3, Group.REPORT),
     Ground.SOMATIC: (4, Group.REPORT),
     Ground.CONSTITUTIONAL: (3, Group.REVIEW),
@@ -99,7 +97,7 @@ class Triage:
     fit: float = 0.0  # of its best gene with the patient's phenotype, from 0 to 1
     # In a tumour
     cancer_genes: tuple[str, ...] = ()  # the most important first
-    label: str = ""  # what it stands for in a headline and on the genome plot: EGFR amplification, +7/−10
+    label: str = ""  # what it stands for in a headline: EGFR amplification, +7/−10
     place: int = 0  # among the calls of its priority, from the first
 
     @property

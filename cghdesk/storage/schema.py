@@ -35,7 +35,6 @@ Ground = Literal[
     "unsorted",
     "driver",
     "tumour_pattern",
-    "focal_cancer_gene",
     "cancer_gene",
     "somatic",
     "constitutional",
@@ -497,6 +496,7 @@ class ReportTable(ReportPart, tag="table"):
 
 class GenomeFigures(ReportPart, tag="genome_figures"):
     with_karyogram: bool
+    with_labels: bool = False
 
 
 class CallFigure(ReportPart, tag="call_figure"):

@@ -1,26 +1,32 @@
 """Samples as they are shown, exported and reported: with their genome's annotation and the project's counts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import find_genome
+from cghdesk.genome.tables import Track
 from cghdesk.interpretation.annotation import annotate
 from cghdesk.interpretation.cohort import CallIndex
 from cghdesk.interpretation.evidence import Evidence, evidence_of
+from cghdesk.interpretation.genes import gene_index
 from cghdesk.interpretation.iscn import call_iscn, sample_iscn
 from cghdesk.interpretation.patterns import Pattern, rearrangements_of
 from cghdesk.interpretation.phenotype import Phenotype, phenotype_of
 from cghdesk.interpretation.syndromes import calls_on_x_and_y
+from cghdesk.interpretation.tumours.gene_track import cancer_gene_track
+from cghdesk.interpretation.tumours.overview import TumourOverview, overview_of
 from cghdesk.model.calls import Call
 from cghdesk.model.cases import Case
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import Design
 from cghdesk.model.results import Result
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.storage.project import Project
+from cghdesk.workflow.laboratory.gene_panels import panel_for
 
 
 def genome_of(sample: Sample) -> Genome | None:
@@ -32,6 +38,15 @@ def genome_of(sample: Sample) -> Genome | None:
 def annotating_genome(sample: Sample) -> Genome | None:
     """None for a result that was computed without a genome, even if one has since been installed."""
     return genome_of(sample) if sample.summary and sample.summary.genome else None
+
+
+def matched_normal(tumour: Sample, samples: Iterable[Sample]) -> Sample | None:
+    """The one other sample on its build that has the name which the tumour gives, or else that identifier."""
+    wanted = tumour.details.matched_normal
+    others = [other for other in samples if other.id != tumour.id and other.genome == tumour.genome] if wanted else []
+    named = [other for other in others if other.name == wanted]
+    named = named or [other for other in others if other.details.identifier == wanted]
+    return named[0] if len(named) == 1 and named[0].digest != tumour.digest else None
 
 
 def chromosome_lengths(design: Design, genome: Genome | None) -> dict[str, int]:
@@ -50,10 +65,15 @@ def _counted_calls(sample: Sample) -> list[Call] | None:
 class Cohort:
     """A project's samples on one build, whose positions can be compared."""
 
-    def __init__(self, project_samples: Mapping[int, Sample], genome: str) -> None:
+    def __init__(self, project_samples: Mapping[int, Sample], genome: str, group: str = "") -> None:
+        """With a group, only the samples of that group."""
         self._project_samples = project_samples
         self._genome = genome
-        self.samples = [sample for sample in project_samples.values() if sample.genome == genome]
+        self.samples = [
+            sample
+            for sample in project_samples.values()
+            if sample.genome == genome and group in ("", sample.details.group)
+        ]
         self.places = {sample.id: place for place, sample in enumerate(self.samples)}
         """Each sample's place in `samples` and `calls`, by its key."""
         self.calls = [_counted_calls(sample) for sample in self.samples]
@@ -80,7 +100,24 @@ class LoadedCase:
 
     @cached_property
     def rearrangements(self) -> list[Pattern]:
-        return rearrangements_of(self.case.sample, self.genome)
+        known = self.tumour.patterns if self.tumour else []
+        return [*known, *rearrangements_of(self.case.sample, self.genome)]
+
+    @cached_property
+    def tumour(self) -> TumourOverview | None:
+        """None for another kind of sample, and for a tumour with no result."""
+        sample = self.case.sample
+        if sample.kind is not SampleKind.TUMOUR or self.result is None:
+            return None
+        normal = matched_normal(sample, self.cohort.samples)
+        return overview_of(sample, self.result.positions, self.genome, panel_for(sample.settings), normal)
+
+    @cached_property
+    def ranked_genes(self) -> Track | None:
+        """The genome's genes, with the column `importance`: in a tumour as cancer genes, and else in the germ line."""
+        if self.genome and self.case.sample.kind is SampleKind.TUMOUR:
+            return cancer_gene_track(self.genome, panel_for(self.case.sample.settings))
+        return gene_index(self.genome).track if self.genome else None
 
     def read_evidence_tables(self) -> None:
         """So that `evidence`, and the names of diseases, can be asked for where no file may be read."""
@@ -88,7 +125,7 @@ class LoadedCase:
             self.evidence(leading)
             if self.genome and (knowledge := self.genome.knowledge):
                 knowledge.read_names()
-        _ = self.phenotype
+        _ = self.phenotype, self.tumour
 
     def evidence(self, finding: Finding) -> Evidence:
         """By today's tables, also for a signed sample."""

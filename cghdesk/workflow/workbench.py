@@ -18,6 +18,7 @@ from cghdesk.storage.tables import PROJECT_SUFFIX
 from cghdesk.workflow.analysis.panels import Panels
 from cghdesk.workflow.analysis.requests import Analysis
 from cghdesk.workflow.cases import Cases
+from cghdesk.workflow.cohorts import Cohorts
 from cghdesk.workflow.importing.intake import Imports
 from cghdesk.workflow.laboratory.tracks import Tracks
 from cghdesk.workflow.reporting.exports import Exports
@@ -41,6 +42,7 @@ class Workbench:
         self.project = project
         """For the use cases and their tests. The window, the command line and the API never touch it."""
         self.cases = Cases(project)
+        self.cohorts = Cohorts(project)
         self.analysis = Analysis(project)
         self.panels = Panels(project, self.analysis)
         self.imports = Imports(project, self.analysis)

@@ -38,7 +38,7 @@ def in_tumour_cells(call: Call, reading: Reading, solution: Solution, rules: Cal
     fraction = solution.purity * share
     return replace(
         call,
-        type=_type(call, copies, unchanged, normal, rules),
+        type=_gain_type(call, measured, unchanged, rules) if is_gain else _loss_type(copies, share, normal),
         copy_number=copies,
         normal_copies=unchanged,
         mosaic_fraction=fraction if rules.mosaic_below and (share < 1 or fraction < rules.mosaic_below / 100) else None,
@@ -52,9 +52,13 @@ def _is_in_normal_cells_too(reading: Reading, measured: float, sd: float, soluti
     return measured < -max(error, 0.5) and reading.change > -1 - _IN_EVERY_CELL
 
 
-def _type(call: Call, copies: int, unchanged: int, normal: int, rules: Caller) -> CallType:
-    if call.direction is Direction.LOSS:
-        return CallType.HOMOZYGOUS_LOSS if copies == 0 and normal == 2 else CallType.LOSS
-    is_high = copies >= max(unchanged, 2) * 2**rules.amplification
+def _loss_type(copies: int, share: float, normal: int) -> CallType:
+    """Beside a haploid baseline any low stretch has no copy in some cells, and that is no homozygous loss."""
+    return CallType.HOMOZYGOUS_LOSS if copies == 0 and normal == 2 and share == 1 else CallType.LOSS
+
+
+def _gain_type(call: Call, measured: float, unchanged: int, rules: Caller) -> CallType:
+    # A region that responds well must not make a gain an amplification.
+    is_high = measured - STRAY * (measured - unchanged) >= max(unchanged, 2) * 2**rules.amplification
     is_amplicon = call.size <= _LARGEST_AMPLICON or call.type is CallType.AMPLIFICATION
     return CallType.AMPLIFICATION if is_high and is_amplicon else CallType.GAIN

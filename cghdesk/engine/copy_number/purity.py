@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from cghdesk.engine.copy_number import comb
+from cghdesk.engine.copy_number.histories import HISTORIES
 from cghdesk.engine.copy_number.response import cross_hybridization
 from cghdesk.engine.copy_number.tumour_levels import TumourLevel
 from cghdesk.engine.copy_number.tumour_states import copies_and_share
@@ -25,7 +26,8 @@ _PATHOLOGIST_SD = 0.1
 _PATHOLOGIST_WRONG = 0.05  # the chance that an estimate by eye says nothing
 
 _SAME_PURITY = 0.2  # as a log ratio: peaks this close are one solution
-_MOST_SOLUTIONS = 5
+_MOST_SOLUTIONS = 6
+_LEAST_CHANCE = 1e-5
 _RIVAL_CHANCE = 0.05  # from here, another meaning holds the sample for review
 _LEAST_DIFFERENCE = 20_000_000  # bp, about the shortest arm: two solutions that differ over less have one meaning
 
@@ -44,6 +46,8 @@ def fit_purity(
         for other in fitted
         if not _is_same(other, solution)
     ]
+    # What the levels rule out is not offered, unless the solution in use would else stand alone.
+    others = others[:1] + [other for other in others[1:] if other.chance >= _LEAST_CHANCE]
     return PurityFit(
         solutions=(solution, *others[: _MOST_SOLUTIONS - 1]),
         levels=tuple(
@@ -62,10 +66,13 @@ def _fitted_solutions(
     changes = [level for level in levels if level.is_change]
     peaks = []
     for baseline in BASELINE_NAMES:
-        posterior = _log_prior(stated) + comb.log_likelihood(changes, male_x, _PURITIES, baseline, response)
-        posterior += comb.log_prior_of_baseline(levels, baseline)
-        if np.isfinite(posterior).all():
-            peaks += [(mass, purity, baseline) for purity, mass in _peaks(posterior)]
+        by_history = [
+            history.log_prior(levels) + comb.log_likelihood(changes, male_x, _PURITIES, history, response)
+            for history in HISTORIES
+            if history.baseline == baseline
+        ]
+        posterior = _log_prior(stated) + logsumexp(by_history, axis=0)
+        peaks += [(mass, purity, baseline) for purity, mass in _peaks(posterior)]
     peaks.sort(reverse=True)
     total = logsumexp([mass for mass, _, _ in peaks])
     return [_solution(purity, baseline, levels, float(np.exp(mass - total))) for mass, purity, baseline in peaks]
@@ -112,9 +119,6 @@ def _solution_to_use(fitted: Sequence[Solution], levels: Sequence[TumourLevel], 
         return replace(chosen, chance=sum(each.chance for each in fitted if _is_same(each, chosen)))
     if allowed:
         return allowed[0]
-    if fitted:
-        # No fit has that baseline, so the likeliest comb keeps its spacing.
-        return _solution(_purity_at(fitted[0].step, baseline), baseline, levels, chance=0)
     return _solution(max(stated.purity / 100, LEAST_PURITY), baseline or 2, levels, chance=1)
 
 

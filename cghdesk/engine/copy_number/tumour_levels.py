@@ -10,7 +10,9 @@ from cghdesk.engine.calling.constants import FALSE_SURE_BREAKPOINTS, GC_WAVE_SDS
 from cghdesk.engine.calling.segments import Segment, Segments
 from cghdesk.engine.calling.sums import Stretch
 from cghdesk.engine.copy_number.zones import ZoneModel
+from cghdesk.engine.robust import weighted_median
 from cghdesk.model.calls import Zone
+from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.regions import Region
 
 BROAD = 3_000_000  # bp: a shorter change is as likely the germ line's as the tumour's
@@ -18,6 +20,11 @@ _LEAST_PROBES = 5
 _CLEAR_Z = 4.0
 _LEAST_LOG2 = 0.05  # whole chromosomes of a normal array stray nearly this far
 _WHOLE_SHARE = 0.9
+_NEAR_BASELINE = 0.15  # log2
+_LEAST_NEAR_LEVELS = 6
+_MEDIAN_PER_SD = 0.674
+_MOST_SCATTER = 0.07  # log2: beyond it, the levels near zero are changes themselves
+_CLEAR_SCATTERS = 2.5
 # A short loss with so many copies left is too deep for one copy in every cell, and too shallow for both.
 _ONLY_SOMATIC = (0.25, 0.85)
 
@@ -49,13 +56,27 @@ class TumourLevel:
 
 def tumour_levels(segments: Segments, models: Sequence[ZoneModel], gc_waves: Mapping[str, float]) -> list[TumourLevel]:
     """The broad ones, and those short losses that no germline variant could give."""
+    pooled = [(model, *each) for model in models for each in _pooled(segments, model)]
+    scatter = _scatter_about_baseline([stretch for model, stretch, _ in pooled if is_autosome(model.zone.chrom)])
     levels = []
-    for model in models:
-        for pooled, parts in _pooled(segments, model):
-            level = _level(segments, model, pooled, parts, gc_waves.get(model.zone.chrom, 0) / GC_WAVE_SDS)
-            if level.is_broad or _is_somatic_loss(level):
-                levels.append(level)
+    for model, stretch, parts in pooled:
+        level = _level(segments, model, stretch, parts, gc_waves.get(model.zone.chrom, 0) / GC_WAVE_SDS, scatter)
+        if level.is_broad or _is_somatic_loss(level):
+            levels.append(level)
     return levels
+
+
+def _scatter_about_baseline(stretches: Sequence[Stretch]) -> float:
+    """The robust SD of the levels near zero.
+
+    On some arrays whole chromosomes stray, which no step between neighbouring probes shows. A fine comb would fit them.
+    """
+    near = sorted((abs(stretch.level), stretch.reach) for stretch in stretches if abs(stretch.level) < _NEAR_BASELINE)
+    if len(near) < _LEAST_NEAR_LEVELS:
+        return 0
+    departures, reaches = np.array(near).T
+    departure = weighted_median(departures, reaches)
+    return min(float(departure) / _MEDIAN_PER_SD, _MOST_SCATTER)
 
 
 def _pooled(segments: Segments, model: ZoneModel) -> Iterator[tuple[Stretch, list[Region]]]:
@@ -76,7 +97,9 @@ def _pooled(segments: Segments, model: ZoneModel) -> Iterator[tuple[Stretch, lis
     return zip(stretches, parts, strict=True)
 
 
-def _level(segments: Segments, model: ZoneModel, pooled: Stretch, parts: list[Region], gc_sd: float) -> TumourLevel:
+def _level(
+    segments: Segments, model: ZoneModel, pooled: Stretch, parts: list[Region], gc_sd: float, scatter: float
+) -> TumourLevel:
     """`gc_sd` is that of the GC waves, where they were not corrected. Over a whole chromosome they mostly cancel."""
     whole = segments.sums.between(model.rows.start, model.rows.stop)
     is_whole = pooled.reach >= _WHOLE_SHARE * whole.reach
@@ -86,8 +109,8 @@ def _level(segments: Segments, model: ZoneModel, pooled: Stretch, parts: list[Re
         zone=model.zone,
         parts=tuple(parts),
         log2=pooled.level,
-        sd=sd,
-        is_change=departure >= max(_CLEAR_Z * sd, _LEAST_LOG2),
+        sd=max(sd, scatter),
+        is_change=departure >= max(_CLEAR_Z * sd, _CLEAR_SCATTERS * scatter, _LEAST_LOG2),
         is_whole=is_whole,
     )
 

@@ -28,6 +28,7 @@ class Member:
     keys: Integers  # of its probes' places
     values: Floats  # GC-corrected, with the baseline at zero
     dlrs: float
+    has_failed: bool = False  # QC, as far as that can be told without a panel
 
 
 def place_keys(positions: Positions) -> Integers:

@@ -226,11 +226,16 @@ class Spline:
         width = self.width or _best_width(members, outside, trim)
         common = _smooth(positions, mean, width, self.width or _best_width(members, ~outside, trim))
         strength = _strength(positions, values, common)
-        opposite = strength < _OPPOSITE_STRENGTH and common[fit_mask(positions)].std() > _LEAST_CLEAR_SD
+        common_sd = common[fit_mask(positions)].std()
+        opposite = strength < _OPPOSITE_STRENGTH and common_sd > _LEAST_CLEAR_SD
         flags = tuple(_flags(panel, loci, opposite))
         if self.scale:
             common *= np.clip(strength, 0, _GREATEST_STRENGTH)
-        return StepOutput(values - common, flags, {"spline_width": np.array([width])})
+        return StepOutput(
+            values - common,
+            flags,
+            {"spline_width": np.array([width]), "common_profile": np.array([strength, common_sd])},
+        )
 
     def _other_members(self, panel: Panel, profile: Profile, values: Floats) -> Floats:
         """A row for each member but the sample itself, at the sample's probes, less its copies of X and Y."""

@@ -26,7 +26,7 @@ from cghdesk.model.presets import PRESETS
 
 _DYES = {"cy5": "cy5", "red": "cy5", "635": "cy5", "cy3": "cy3", "green": "cy3", "532": "cy3"}
 _SEXES = dict.fromkeys(("female", "f", "xx", "46xx"), "female") | dict.fromkeys(("male", "m", "xy", "46xy"), "male")
-_PRESETS = {title_key(name): name for name in PRESETS} | {"tumor": "tumour"}
+_PRESETS = {title_key(name): name for name in PRESETS} | {"tumor": "tumour", "embryobiopsy": "biopsy"}
 _YES = ("yes", "y", "true")
 _NO = ("no", "n", "false")
 _SPELLINGS = {
@@ -41,6 +41,7 @@ _UNSTATED = ("", "auto", "unknown", "u", "na", "notstated", "notknown", "ambiguo
 _REFERENCE_WORDS = ("ref", "reference")
 _CONTROL_WORDS = ("control", "normal")  # a specimen may be called so too
 _TEST_WORDS = ("test", "sample", "patient", "tumour", "tumor")
+_PERCENTAGE = re.compile(r"[~<>≥≤]?\s*(?P<first>\d*\.?\d+)\s*%?(?:\s*[-–]\s*(?P<last>\d*\.?\d+)\s*%?)?")
 _FILE_NAME = re.compile(r".+\.(?:txt|tsv|csv|gpr|pair|xlsx?|agi|cnr?)(?:\.gz|\.bz2)?", re.IGNORECASE)
 # Every dropped file is asked whether it is a sheet, so only this much of it is looked at.
 _JUDGED_LINES = 20
@@ -64,6 +65,10 @@ class SheetRow:
     def says_yes(self, column: SheetColumn) -> bool:
         return title_key(self.text(column)) in _YES
 
+    def says_none(self, column: SheetColumn) -> bool:
+        """A normal karyotype says that there is no translocation."""
+        return title_key(self.text(column)) in (*_NO, "none", "normal", "46xx", "46xy")
+
     def choice(self, column: SheetColumn) -> str:
         """A dye, a sex or a preset, as the settings spell it."""
         spellings = _SPELLINGS[column]
@@ -72,6 +77,15 @@ class SheetRow:
             choices = " or ".join(dict.fromkeys(spellings.values()))
             raise InputError(f"The {column} must be {choices}, not '{written}'.")
         return spellings[title_key(written)]
+
+    def percentage(self, column: SheetColumn) -> float:
+        """60, 60% or 0.6, as a spreadsheet stores a percentage. Of a range, such as 60-70%, its middle."""
+        written = self.text(column)
+        match = _PERCENTAGE.fullmatch(written.replace(",", "."))
+        if match is None:
+            raise InputError(f"The {column} must be a percentage, not '{written}'.")
+        value = (float(match["first"]) + float(match["last"] or match["first"])) / 2
+        return 100 * value if value <= 1 and "%" not in written else value
 
     def targets_test_dye(self) -> str | None:
         """The test's dye, if the Cy5 and Cy3 columns show that just one of them labels the reference."""

@@ -25,6 +25,11 @@ class SheetColumn(StrEnum):
     FAMILY = "family"
     RELATION = "relation"
     CYCLE = "cycle"
+    TRANSLOCATION = "parent's translocation"
+    GROUP = "group"
+    PURITY = "tumour purity"
+    MATCHED_NORMAL = "matched normal"
+    GENE_PANEL = "gene panel"
     DYE = "dye"
     INVERT = "invert"
     REFERENCE_SEX = "reference sex"
@@ -48,6 +53,7 @@ PERSONAL_COLUMNS = {SheetColumn.BIRTH_DATE, SheetColumn.SPECIMEN, SheetColumn.IN
 _NUMBER = r"(?:id|identifier|no|nr|num|number|code)"
 _REFERENCE = r"(?:ref|reference|control)(?:dna)?"
 _SEX = r"(?:sex|gender)"
+_CARRIER = r"(?:parents?|parental|carriers?)"
 _OWN_SEX = r"(?:expected|stated|reported|declared|clinical|phenotypic|biological|fetal|samples?|test|patients?)"
 _SAMPLE_NUMBER = rf"(?:sample|specimen|dna|lab|laboratory|accession|embryo|biopsy){_NUMBER}|accession"
 _TITLES = {
@@ -70,6 +76,11 @@ _TITLES = {
     SheetColumn.FAMILY: rf"(?:family|pedigree){_NUMBER}?|fid",
     SheetColumn.RELATION: r"(?:family)?relation(?:ship)?(?:toproband)?|familymember",
     SheetColumn.CYCLE: rf"(?:ivf|pgt|pgd|treatment)?cycle{_NUMBER}?",
+    SheetColumn.TRANSLOCATION: rf"{_CARRIER}?(?:translocation|rearrangement)|{_CARRIER}karyotype",
+    SheetColumn.GROUP: r"(?:study|cohort|sample)?group|cohort",
+    SheetColumn.PURITY: r"tumou?r(?:cells?)?(?:purity|cellularity|content|percent|percentage|fraction)|purity",
+    SheetColumn.MATCHED_NORMAL: rf"(?:matched|paired)normal(?:sample|{_NUMBER})?",
+    SheetColumn.GENE_PANEL: r"genepanel",
     SheetColumn.DYE: r"(?:test|sample|patient)?dye",
     SheetColumn.INVERT: r"invert",
     SheetColumn.REFERENCE_SEX: rf"{_REFERENCE}{_SEX}|{_SEX}(?:of)?(?:the)?{_REFERENCE}",

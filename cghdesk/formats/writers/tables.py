@@ -148,10 +148,11 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
             "reference_sex": summary.pairing.reference,
             "test_dye": summary.test_dye,
             "response": summary.response.value if summary.response else None,
-            "purity": rounded(summary.solution.purity, 2) if summary.solution else None,
-            "ploidy": summary.solution.ploidy if summary.solution else None,
-            "translocation": summary.segregation.product if summary.segregation else "",
         }
+        if summary.solution and sample.verdict is not Verdict.NO_RESULT:
+            cells |= {"purity": rounded(summary.solution.purity, 2), "ploidy": summary.solution.ploidy}
+        if summary.segregation and sample.verdict is not Verdict.NO_RESULT:
+            cells["translocation"] = summary.segregation.product
     if sample.signed:
         cells |= {"signed_off_by": sample.signed.analyst, "signed_off_at": sample.signed.time}
         cells["report_version"] = sample.version

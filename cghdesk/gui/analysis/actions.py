@@ -4,12 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.menus import Group, Menus
+from cghdesk.gui.menus import Command, Group, Menus
 from cghdesk.gui.state import Tool
 from cghdesk.gui.widgets.messages import choose_file, choose_target, confirm
 from cghdesk.model.panels import Panel
 from cghdesk.model.progress import Progress
 from cghdesk.model.words import counted
+from cghdesk.workflow.analysis.baselines import baseline_at_region, other_levels
 from cghdesk.workflow.analysis.panels import PANEL_SUFFIX
 from cghdesk.workflow.workbench import Workbench
 
@@ -68,6 +69,16 @@ class AnalysisActions:
             when=lambda: state.editable and state.plot_data,
             keys="B",
         )
+        menus.add_list(Group.ANALYSIS_METHOD, "Use Another Le&vel as Baseline", self._level_entries)
+
+    def _level_entries(self) -> list[tuple[str, Command]]:
+        sample = self._state.current_sample
+        if sample is None or sample.summary is None or not self._state.editable:
+            return []
+        return [
+            (level.label, partial(self._controller.change_settings, baseline_at_region(level.locus)))
+            for level in other_levels(sample.summary, sample.kind)
+        ]
 
     # When they can be used
 

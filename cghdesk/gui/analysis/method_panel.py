@@ -1,5 +1,6 @@
 """The method panel: the shown sample's preset and settings. A change runs that sample again."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt
@@ -13,11 +14,13 @@ from cghdesk.gui.state import Tool
 from cghdesk.gui.widgets.buttons import action_button
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import ProjectError, SettingsError
+from cghdesk.model.gene_panels import GENE_PANEL_SETTING
 from cghdesk.model.panels import PANEL_SETTING
 from cghdesk.model.presets import PRESET_TITLES
 from cghdesk.model.settings import Field, Stored, Value
 from cghdesk.workflow import startup
 from cghdesk.workflow.analysis.baselines import baseline_at_region
+from cghdesk.workflow.laboratory.gene_panels import current_panels
 
 _PRESET = Field(
     "", "Preset", "The kind of sample. It sets every method, threshold and QC limit.", choices=PRESET_TITLES
@@ -131,6 +134,8 @@ class MethodPanel(QWidget):
             if PANEL_SETTING in fields and state.bench:
                 panels = {"": "This batch"} | state.bench.panels.names
                 fields[PANEL_SETTING] = replace(fields[PANEL_SETTING], choices=panels)
+            if GENE_PANEL_SETTING in fields:
+                fields[GENE_PANEL_SETTING] = replace(fields[GENE_PANEL_SETTING], choices=_gene_panels(settings))
             step.fill(fields, settings, state.editable, state.theme)
 
     def _change(self, key: str, value: Value) -> None:
@@ -144,6 +149,14 @@ class MethodPanel(QWidget):
             self._controller.change_settings(baseline_at_region(str(value)))
         elif _is_a_change(key, value, settings):
             self._controller.change_settings({key: value})
+
+
+def _gene_panels(settings: Stored) -> dict[str, str]:
+    """The sample's own stays on offer where this computer lacks it."""
+    names = [str(settings[GENE_PANEL_SETTING])]
+    with suppress(SettingsError):  # the Tools menu will say so
+        names += [panel.name for panel in current_panels()]
+    return {"": "Built-in genes"} | {name: name for name in sorted(filter(None, names))}
 
 
 def _is_a_change(key: str, value: Value, settings: Stored) -> bool:

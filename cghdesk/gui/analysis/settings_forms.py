@@ -92,6 +92,7 @@ class FoldingStep:
         details = {}
         if self.button.isChecked():
             details = {key: field for key, field in fields.items() if key not in main_choice}
+        self.button.setVisible(bool(fields))
         self.button.setArrowType(Qt.ArrowType.DownArrow if details else Qt.ArrowType.RightArrow)
         style = f"QToolButton {{ border: none; padding: 3px 0; color: {theme.text} }}"
         if self.button.styleSheet() != style:  # setting one is slow, even the same again

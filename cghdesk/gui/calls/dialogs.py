@@ -44,6 +44,7 @@ class CallDialog(Form):
         self.position = self.add_row("Position", QLineEdit(finding.call.locus))
         self.call_type = self.add_row("Type", self._type_box())
         self.copies = self.add_row("Copies", self._copies_box())
+        self.cells = self.add_row("Share of cells", self._cells_box())
         self.classification = self.add_row("Class", self._class_box())
         self.reportable = self.add_row("Reportable", self._reportable_box())
         self.inheritance = self.add_row("Inheritance", self._inheritance_box())
@@ -64,6 +65,13 @@ class CallDialog(Form):
         box.setSpecialValueText(_AS_MEASURED)
         edit = self._finding.edit
         box.setValue(_MEASURED_COPIES if edit is None or edit.copy_number is None else edit.copy_number)
+        return box
+
+    def _cells_box(self) -> QSpinBox:
+        box = QSpinBox(minimum=0, maximum=100, suffix="%")
+        box.setSpecialValueText(_AS_MEASURED)
+        edit = self._finding.edit
+        box.setValue(round(100 * (edit.cell_fraction or 0)) if edit else 0)
         return box
 
     def _class_box(self) -> QComboBox:
@@ -101,6 +109,7 @@ class CallDialog(Form):
         region = self._new_region()
         call_type = CallType(self.call_type.currentData()) if self.call_type.currentData() else None
         copy_number = None if self.copies.value() == _MEASURED_COPIES else self.copies.value()
+        cell_fraction = self.cells.value() / 100 or None
         assessment = replace(
             finding.assessment,
             classification=self.classification.currentData(),
@@ -110,6 +119,14 @@ class CallDialog(Form):
         )
 
         def assess(bench: Workbench) -> None:
-            bench.review.assess(key, finding, assessment, call_type=call_type, copy_number=copy_number, region=region)
+            bench.review.assess(
+                key,
+                finding,
+                assessment,
+                call_type=call_type,
+                copy_number=copy_number,
+                cell_fraction=cell_fraction,
+                region=region,
+            )
 
         self.submit_change(assess)

@@ -13,7 +13,7 @@ from cghdesk.gui.widgets.buttons import action_button, as_switch
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.text import plain_label, tooltip
 from cghdesk.model.outcome import change_text
-from cghdesk.model.review import Finding
+from cghdesk.model.review import Finding, is_scored_by_acmg
 from cghdesk.model.words import counted
 
 
@@ -75,6 +75,7 @@ class EvidencePane(LazyTab):
             title = f"{counted(len(selection), 'call')} chosen" if selection else sample_view.sample.verdict.label
             hint = "Keys 1 to 5 classify them all." if selection else "Choose a call to see its evidence."
             self._show(title, hint if sample_view.sample.findings else "", sample_html(sample_view, self._state.theme))
+        self.pages.setTabVisible(1, sample_view is None or is_scored_by_acmg(sample_view.sample.kind))
         classes = {finding.assessment.classification.capitalize() or "Not classified" for finding in selection}
         self.classification.setText("Several classes" if len(classes) > 1 else "".join(classes))
         self.reportable.setChecked(bool(selection) and all(finding.reportable for finding in selection))

@@ -37,10 +37,13 @@ def call_html(sample_view: SampleView, finding: Finding, theme: Theme) -> str:
         _priority(finding, theme),
         *(_pattern(pattern, theme) for pattern in rearrangements),
         *_syndromes(evidence, theme),
+        _cancer_genes(finding),
         _fact("Exons", annotation.exons, theme.text),
         *(_fact("Note", caution, theme.review) for caution in evidence.cautions),
         _fact("Frequency", f"{evidence.frequency} {seen}".strip(), theme.text),
-        _genes(sample_view, finding.call, evidence, theme),
+        _fact("Genes", first_few(annotation.genes, _LISTED_GENES), theme.text)
+        if sample_view.loaded.tumour
+        else _genes(sample_view, finding.call, evidence, theme),
         *(_pattern(pattern, theme) for pattern in carriers),
         _fact("ACMG", _score(sample_view, finding), theme.text),
         _fact("Inheritance", INHERITANCE.get(assessment.inheritance, ""), theme.text),
@@ -55,9 +58,11 @@ def sample_html(sample_view: SampleView, theme: Theme) -> str:
     """For when no single call is chosen."""
     sample = sample_view.sample
     phenotype = sample_view.loaded.phenotype
+    tumour = sample_view.loaded.tumour
     parts = [
         _fact("Result", sample.outcome, theme.text),
         *(_pattern(pattern, theme) for pattern in sample_view.loaded.rearrangements),
+        *(_fact(title, text, theme.text) for title, text in (tumour.facts if tumour else {}).items()),
         _fact("Indication", sample.details.indication, theme.text),
         _fact("Phenotype", "; ".join(term.name for term in phenotype.terms), theme.text),
         _unknown_terms(sample_view, theme),
@@ -84,6 +89,11 @@ def _priority(finding: Finding, theme: Theme) -> str:
 
 def _pattern(pattern: Pattern, theme: Theme) -> str:
     return _fact(pattern.title, pattern.explanation, theme.accent)
+
+
+def _cancer_genes(finding: Finding) -> str:
+    links = [f"<a href='{GENE_LINK}:{escape(symbol)}'>{escape(symbol)}</a>" for symbol in finding.cancer_genes]
+    return f"<p style='margin:0 0 4px'><b>Cancer genes.</b> {', '.join(links)}</p>" if links else ""
 
 
 def _syndromes(evidence: Evidence, theme: Theme) -> list[str]:

@@ -18,13 +18,13 @@ CALL_COLUMNS = {
     "Probes": "",
     "log2": "The measured ratio.",
     "Copies": "",
-    "Mosaic": "The estimated share of cells.",
+    "Mosaic": "The estimated share of all cells, a tumour's normal ones among them.",
     "p-SNR": "The step from the background, in SDs of the probes.",
     "Confidence": "How far the call lies beyond the noise at its own length.",
     "Class": "",
     "Seen": "Other samples of this project with the same change.",
     "Frequency": "Of the commonest population variant that covers the call.",
-    "Syndromes": "ClinGen regions and genes that are established for this direction.",
+    "Of note": "ClinGen regions and genes that are established for this direction, or a tumour's cancer genes.",
     "Genes": "",
     "Exons": "Of the genes in which the call ends.",
     "ISCN": "",
@@ -73,7 +73,7 @@ def call_row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cel
         Cell(assessment.classification),
         _number_cell(annotation.seen, "d"),
         _frequency_cell(annotation.population_frequency),
-        Cell("; ".join([*annotation.syndromes, *annotation.dosage_genes])),
+        Cell("; ".join([*annotation.syndromes, *annotation.dosage_genes, *finding.cancer_genes])),
         Cell(f"{len(genes):,}: {', '.join(genes)}" if genes else "", (len(genes),)),
         Cell(annotation.exons),
         Cell(annotation.iscn),
@@ -87,8 +87,11 @@ def call_row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cel
 def review_row(finding: Finding, theme: Theme) -> list[Cell]:
     call = finding.call
     triage = finding.triage
-    text = f"{_ARROWS[call.direction]} {_STATE_PREFIXES[finding.state]}{finding.name}"
-    colour = theme.faint if finding.group.is_settled else theme.direction(call.direction)
+    prefix = _STATE_PREFIXES[finding.state]
+    # A name that begins with X or Y keeps its capital.
+    name = finding.name[0].lower() + finding.name[1:] if prefix and finding.name[0] not in "XY" else finding.name
+    text = f"{_ARROWS[call.direction]} {prefix}{name}"
+    colour = theme.faint if finding.group.is_settled else theme.call_type(call.type)
     is_rejected = finding.state is FindingState.REJECTED
     return [
         _group_cell(finding, theme),
@@ -122,7 +125,7 @@ def _type_cell(finding: Finding, theme: Theme) -> Cell:
     text = f"{_ARROWS[call.direction]} {words}"
     if finding.is_called:
         tip = f"Called: {call.reason.label}" if call.reason else ""
-        return Cell(text, colour=theme.direction(call.direction), bold=finding.reportable, tip=tip)
+        return Cell(text, colour=theme.call_type(call.type), bold=finding.reportable, tip=tip)
     if finding.state is FindingState.REJECTED:
         return Cell(text, colour=theme.faint, struck=True)
     if finding.state is FindingState.POSSIBLE:

@@ -2,16 +2,17 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
-from PySide6.QtWidgets import QScrollBar
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QScrollBar, QWidget
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.chromosomes import NAME_HEIGHT, draw_chromosome_names, draw_stripes
 from cghdesk.gui.painting.figure import ratio_picture
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.plot import Plot, PlotHost
-from cghdesk.gui.painting.text import draw_caption, draw_text
+from cghdesk.gui.painting.text import draw_caption, draw_text, text_width
 from cghdesk.gui.sample_view import GenomeAxis
+from cghdesk.gui.state import State
 from cghdesk.gui.theme import line_pen, small_font, tint
 from cghdesk.gui.widgets.text import single_line
 from cghdesk.interpretation.cohort import Frequency, heat_map
@@ -35,6 +36,10 @@ _MIN_ROW_HEIGHT = 14
 _MAX_ROW_HEIGHT = 24
 _BIN_WIDTH = 2
 _POINTER_REACH = 3
+_KEY_WIDTH = 310
+_RAMP_WIDTH = 60
+_SWATCH_WIDTH = 10
+_KEY_GAP = 8
 
 
 class CohortPlot(Plot):
@@ -112,6 +117,33 @@ class FrequencyPlot(CohortPlot):
 
     def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         self.go_to_chromosome(point)
+
+
+class ColourKey(QWidget):
+    """What the heat map's colours stand for."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(accessibleName="Colour key")
+        self._state = state
+        self.setFixedSize(_KEY_WIDTH, self.fontMetrics().height())
+        state.look_changed.connect(self.update)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = self._state.theme
+        ramp = np.linspace(-_FULL_COLOUR_LOG2, _FULL_COLOUR_LOG2, _RAMP_WIDTH)
+        parts: list[str | Floats] = [f"log2 −{_FULL_COLOUR_LOG2}", ramp, f"+{_FULL_COLOUR_LOG2}"]
+        parts += [np.full(_SWATCH_WIDTH, np.inf), "amplified", np.full(_SWATCH_WIDTH, np.nan), "no data"]
+        with QPainter(self) as painter:
+            painter.setFont(small_font())
+            left = 0
+            for part in parts:
+                width = text_width(painter, part) + _KEY_GAP if isinstance(part, str) else len(part)
+                rect = QRectF(left, 1, width, self.height() - 2)
+                if isinstance(part, str):
+                    draw_text(painter, rect, part, theme.faint)
+                else:
+                    painter.drawImage(rect, ratio_picture(part[None], _FULL_COLOUR_LOG2, theme))
+                left += width
 
 
 class HeatMap(CohortPlot):

@@ -1,39 +1,29 @@
-"""The Cohort tab: the samples that share the shown sample's build, along the genome or as an embryo grid."""
+"""The Cohort tab: the samples that share the shown sample's build, along the genome or in tables."""
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 
-from cghdesk.gui.cohort.embryo_grid import LEGEND, EmbryoGrid, embryo_rows
-from cghdesk.gui.cohort.plots import FrequencyPlot, HeatMap
+from cghdesk.gui.cohort.plots import ColourKey, FrequencyPlot, HeatMap
+from cghdesk.gui.cohort.tables import CohortTable, gene_table, recurrence_table
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
-from cghdesk.gui.sample_view import GenomeAxis
+from cghdesk.gui.sample_view import GenomeAxis, axis_of_samples
 from cghdesk.gui.widgets.buttons import action_button
+from cghdesk.gui.widgets.fields import choice_box
 from cghdesk.gui.widgets.lazy import LazyTab
-from cghdesk.gui.widgets.table import Cell
-from cghdesk.gui.widgets.text import plain_label
+from cghdesk.gui.widgets.table import Table
+from cghdesk.gui.widgets.text import plain_label, single_line
 from cghdesk.interpretation.cohort import Frequency, frequencies
-from cghdesk.interpretation.embryos import embryo_samples
-from cghdesk.model.chromosomes import order
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.cases import Cohort
+from cghdesk.workflow.cohorts import groups_of
+from cghdesk.workflow.workbench import Workbench
 
-_MODES = ("Heat map and frequency", "Embryo grid")
-_GRID_MODE = 1
-
+_MODES = {"plots": "Heat map and frequency", "genes": "Genes by sample", "recurrence": "Recurrent regions"}
 _PlotContents = tuple[Cohort, GenomeAxis | None, dict[str, Frequency]]
-_GridContents = tuple[list[Sample], GenomeAxis, list[list[Cell]]]
-
-
-def _axis_of(samples: Sequence[Sample]) -> GenomeAxis | None:
-    """None when no sample has a result."""
-    lengths: dict[str, int] = {}
-    for sample in samples:
-        for zone in sample.summary.zones if sample.summary else ():
-            lengths[zone.chrom] = max(lengths.get(zone.chrom, 0), zone.end)
-    return GenomeAxis({chrom: lengths[chrom] for chrom in sorted(lengths, key=order)}) if lengths else None
 
 
 class CohortTab(LazyTab):
@@ -43,15 +33,20 @@ class CohortTab(LazyTab):
         self._filled_samples: dict[int, Sample] | None = None
         self._filled_options: tuple[object, ...] = ()
 
-        self.mode = QComboBox()
+        self._contents: CohortTable | None = None
+        self.group = QComboBox()
+        self.group.setAccessibleName("Group")
+        self.group.activated.connect(self.mark_stale)
+        self.mode = choice_box(_MODES)
+        self.mode.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.mode.setAccessibleName("Cohort view")
-        self.mode.addItems(_MODES)
         self.mode.currentIndexChanged.connect(self.mark_stale)
         self.note = plain_label(faint=True)
         self.note.setMinimumWidth(10)  # so that a long note does not widen the window
         bar = QHBoxLayout()
         bar.setContentsMargins(3, 0, 3, 0)
         bar.addWidget(self.mode)
+        bar.addWidget(self.group)
         bar.addWidget(self.note, stretch=1)
         for action in stacking_actions:
             bar.addWidget(action_button(action))
@@ -65,11 +60,13 @@ class CohortTab(LazyTab):
         plot_grid.addWidget(self.frequency, 0, 0)
         plot_grid.addWidget(self.heat_map, 1, 0)
         plot_grid.addWidget(self.heat_map.scroll_bar, 1, 1)
-        self.grid = EmbryoGrid(controller)
+        plot_grid.addWidget(ColourKey(controller.state), 2, 0, Qt.AlignmentFlag.AlignRight)
+        self.table = Table("Cohort table")
+        self.table.clicked.connect(self._go_to_cell)
 
         self._pages = QStackedLayout()
         self._pages.addWidget(self._plots)
-        self._pages.addWidget(self.grid)
+        self._pages.addWidget(self.table)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 2, 0, 0)
         column.setSpacing(2)
@@ -79,24 +76,34 @@ class CohortTab(LazyTab):
     def fill(self) -> None:
         state = self.controller.state
         genome = state.sample_view.sample.genome if state.sample_view else ""
-        options = (genome, self.mode.currentIndex(), state.theme)
-        if state.samples is self._filled_samples and options == self._filled_options:
+        self._offer_groups(groups_of([sample for sample in state.samples.values() if sample.genome == genome]))
+        group = self.group.currentData()
+        options = (genome, group, self.mode.currentData(), state.theme)
+        if state.bench is None or (state.samples is self._filled_samples and options == self._filled_options):
             return
         self._filled_samples = state.samples
         self._filled_options = options
-        if self.mode.currentIndex() == _GRID_MODE:
-            self._fill_grid(state.samples, genome)
+        if self.mode.currentData() == "plots":
+            self._fill_plots(state.samples, genome, group)
         else:
-            self._fill_plots(state.samples, genome)
+            self._fill_table(state.bench, state.samples, genome, group)
 
-    def _fill_plots(self, samples: dict[int, Sample], genome: str) -> None:
+    def _offer_groups(self, groups: list[str]) -> None:
+        chosen = self.group.currentData()
+        self.group.clear()
+        for group in ("", *groups):
+            self.group.addItem(single_line(group) or "All groups", group)
+        self.group.setCurrentIndex(max(self.group.findData(chosen), 0))
+        self.group.setVisible(bool(groups))
+
+    def _fill_plots(self, samples: dict[int, Sample], genome: str, group: str) -> None:
         def gather(_: object) -> _PlotContents:
-            cohort = Cohort(samples, genome)
-            return cohort, _axis_of(cohort.samples), frequencies(cohort.calls)
+            cohort = Cohort(samples, genome, group)
+            return cohort, axis_of_samples(cohort.samples), frequencies(cohort.calls)
 
         def show(contents: _PlotContents) -> None:
             cohort, axis, self.frequency.frequencies = contents
-            left_out = len(samples) - len(cohort.samples)
+            left_out = sum(sample.genome != genome for sample in samples.values())
             self.note.setText(f"{left_out} not on {genome or 'this build'} left out" if left_out else "")
             self._pages.setCurrentWidget(self._plots)
             self.frequency.show_cohort(cohort, axis)
@@ -104,19 +111,35 @@ class CohortTab(LazyTab):
 
         self.controller.extras.submit(Job(gather, on_done=show, topic="cohort"))
 
-    def _fill_grid(self, samples: dict[int, Sample], genome: str) -> None:
+    def _fill_table(self, bench: Workbench, samples: dict[int, Sample], genome: str, group: str) -> None:
         theme = self.controller.state.theme
+        shows_genes = self.mode.currentData() == "genes"
 
-        def gather(_: object) -> _GridContents:
-            axis = _axis_of([sample for sample in samples.values() if sample.genome == genome])
-            if axis is None:
-                return [], GenomeAxis({}), []
-            embryos = embryo_samples(samples.values(), genome)
-            return embryos, axis, embryo_rows(embryos, axis, theme)
+        def gather(_: object) -> CohortTable:
+            own = Cohort(samples, genome, group).samples
+            if shows_genes:
+                return gene_table(bench.cohorts.gene_grid(own), theme)
+            return recurrence_table(bench.cohorts.recurrences(own), own, theme)
 
-        def show(contents: _GridContents) -> None:
-            self.note.setText(LEGEND)
-            self._pages.setCurrentWidget(self.grid)
-            self.grid.show_embryos(*contents)
+        def show(contents: CohortTable) -> None:
+            self._contents = contents
+            self.note.setText(contents.note)
+            self._pages.setCurrentWidget(self.table)
+            self.table.fill(contents.titles, contents.rows)
 
-        self.controller.extras.submit(Job(gather, on_done=show, topic="cohort"))
+        def report_unless_outdated(error: Exception) -> None:
+            if self.controller.state.bench is bench and bench.samples is samples:  # a removal may take a design away
+                self.controller.report(error)
+
+        self.controller.extras.submit(Job(gather, on_done=show, on_failed=report_unless_outdated, topic="cohort"))
+
+    def _go_to_cell(self, index: QModelIndex) -> None:
+        contents = self._contents
+        if contents is None:
+            return
+        state = self.controller.state
+        place = contents.row_places[index.row()] if contents.row_places else contents.column_places[index.column()]
+        if place:
+            state.set_range(state.with_margin(place))
+        if key := contents.samples[index.row()]:
+            self.controller.choose(key)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.laboratory.analyst_dialog import AnalystDialog
+from cghdesk.gui.laboratory.embryo_policy_dialog import EmbryoPolicyDialog
+from cghdesk.gui.laboratory.gene_panels_dialog import GenePanelsDialog
 from cghdesk.gui.laboratory.genomes_dialog import GenomesDialog
 from cghdesk.gui.laboratory.qc_limits_dialog import QcLimitsDialog
 from cghdesk.gui.laboratory.triage_dialog import TriageDialog
@@ -30,6 +32,8 @@ class LaboratoryActions:
         self.add_track = add("Add a &BED Track…", self._choose_track, when=self._can_add_track)
         menus.add_list(Group.TOOLS_ANNOTATION, "&Remove a Track", self._track_entries)
         menus.add(Group.TOOLS_LABORATORY, "&Triage Rule…", self._edit_triage_rule)
+        menus.add(Group.TOOLS_LABORATORY, "Gene Pane&ls…", self._edit_gene_panels, when=self._has_genes)
+        menus.add(Group.TOOLS_LABORATORY, "&Embryo Policy…", lambda: open_dialog(EmbryoPolicyDialog(controller)))
         menus.add(Group.TOOLS_USER, "Your &Name…", lambda: open_dialog(AnalystDialog(controller)))
 
     def _has_preset(self) -> bool:
@@ -43,6 +47,13 @@ class LaboratoryActions:
     def _edit_triage_rule(self) -> None:
         sample_view = self._state.sample_view
         open_dialog(TriageDialog(self._controller, sample_view.genome if sample_view else None))
+
+    def _has_genes(self) -> bool:
+        return self._state.sample_view is not None and "genes" in self._state.sample_view.tracks
+
+    def _edit_gene_panels(self) -> None:
+        if self._state.sample_view and (genome := self._state.sample_view.genome):
+            open_dialog(GenePanelsDialog(self._controller, genome))
 
     def _can_add_track(self) -> bool:
         return self._state.writable and self._state.plot_data is not None

@@ -31,8 +31,13 @@ class AppearanceActions(QObject):
         line_switches = [self._switch(name, title) for name, title in LINES.items()]
         self.track_switches = [self._switch(name, title) for name, title in TRACKS.items()]
         menus.add_submenu(Group.VIEW_LOOK, "&Show").addActions([*line_switches, *self.track_switches])
+        self.by_population = menus.add(Group.VIEW_LOOK, "Colour by P&opulation", self._colour_probes)
+        self.by_population.setCheckable(True)
         self._add_themes(menus.add_submenu(Group.VIEW_LOOK, "&Theme"))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    def _colour_probes(self) -> None:
+        self._controller.state.set_by_population(self.by_population.isChecked())
 
     def _switch(self, name: str, title: str) -> QAction:
         action = QAction(title, self, checkable=True, checked=name not in self._controller.state.hidden)

@@ -31,12 +31,16 @@ _TOP_MARGIN = 0.35  # room for the title and the legend
 
 
 def ratio_picture(ratios: Floats, full_colour: float, theme: Theme) -> QImage:
-    """A pixel for each ratio: gains blue and losses red, saturated at ±`full_colour`. NaN is grey."""
+    """A pixel for each ratio: gains blue and losses red, saturated at ±`full_colour`. NaN is grey.
+
+    Infinity has the colour of an amplification.
+    """
     paper, gain, loss, missing = (
         np.array(QColor(colour).getRgb()) for colour in (theme.paper, theme.gain, theme.loss, theme.line)
     )
-    share = np.clip(np.nan_to_num(ratios) / full_colour, -1, 1)[..., None]
+    share = np.clip(np.nan_to_num(ratios, posinf=full_colour) / full_colour, -1, 1)[..., None]
     colours = paper + np.abs(share) * (np.where(share > 0, gain, loss) - paper)
+    colours[np.isposinf(ratios)] = QColor(theme.amplification).getRgb()
     pixels = np.where(np.isnan(ratios)[..., None], missing, colours).astype(np.uint8, order="C")
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
 

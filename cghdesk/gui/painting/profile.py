@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QPainter
+from PySide6.QtGui import QBrush, QPainter, QPainterPath
 
 from cghdesk.gui.painting.cloud import POINTER_REACH, draw_sorted, nearest_probe, visible_rows
 from cghdesk.gui.painting.frame import LINE_OVERHANG, Frame
 from cghdesk.gui.painting.text import draw_text, text_width
 from cghdesk.gui.sample_view import FINAL_STAGE, PlotData, ProbeState
 from cghdesk.gui.theme import SETTLED_OPACITY, line_pen, tint
-from cghdesk.model.calls import Direction
+from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding, FindingState
@@ -37,6 +37,7 @@ _MOST_SEGMENTS = 1200  # about one for each pixel
 _LEAST_EXPECTED_LOG2 = 0.05  # an expected level nearer to zero gets no line of its own
 
 # In pixels.
+POINTER_SIZE = 11
 _CALL_BAR_HEIGHT = 4
 _MIN_CALL_WIDTH = 3
 _NARROW_CALL_WIDTH = 4  # up to this, a call is shaded more strongly
@@ -75,20 +76,27 @@ class ProfilePainter:
     def band(self, frame: Frame, region: Region, min_width: float = 1) -> QRectF | None:
         return frame.band(*self.axis.span(region), min_width) if region.chrom in self.axis.offsets else None
 
-    def draw(self, painter: QPainter, frame: Frame, hidden: Collection[str] = ()) -> None:
+    def draw(self, painter: QPainter, frame: Frame, hidden: Collection[str] = (), by_population: bool = False) -> None:
         """`hidden` holds keys of LINES."""
         rows = visible_rows(frame, self.data.x)
         for finding in self.findings:
             self._draw_call(painter, frame, finding)
-        self._draw_probes(painter, frame, rows)
+        if by_population:
+            self._draw_populations(painter, frame, rows)
+        else:
+            self._draw_probes(painter, frame, rows)
         self._draw_levels(painter, frame, with_thresholds="thresholds" not in hidden and self.stage == FINAL_STAGE)
         if "average" not in hidden:
             self._draw_moving_average(painter, frame, rows)
         if "segments" not in hidden:
             self._draw_segments(painter, frame, rows)
+        for finding in self.findings:
+            self._draw_pointer(painter, frame, finding)
         for zone in self.result.summary.zones:
             if not zone.assessed:
                 self._draw_hatching(painter, frame, zone, "not assessed")
+            elif zone.chrom in self.result.summary.masked and zone.chrom not in self.result.positions.chromosomes:
+                self._draw_hatching(painter, frame, zone, "masked")
         for region in regions_without_data(self.result.summary):
             self._draw_hatching(painter, frame, region, "no data")
 
@@ -98,7 +106,7 @@ class ProfilePainter:
         if band is None:
             return
         rejected = finding.state is FindingState.REJECTED
-        colour = frame.theme.faint if rejected else frame.theme.direction(finding.call.direction)
+        colour = frame.theme.faint if rejected else frame.theme.call_type(finding.call.type)
         bar_tops = {Direction.GAIN: 0, Direction.LOSS: frame.height - _CALL_BAR_HEIGHT}
         bar = QRectF(band.left(), bar_tops[finding.call.direction], band.width(), _CALL_BAR_HEIGHT)
         painter.fillRect(bar, tint(colour, opacity=SETTLED_OPACITY if finding.group.is_settled else 1))
@@ -108,9 +116,42 @@ class ProfilePainter:
             painter.setPen(line_pen(colour, dashed=True))
             painter.drawRect(band.adjusted(0, -2, 0, 2))  # only its sides show
 
+    def _draw_pointer(self, painter: QPainter, frame: Frame, finding: Finding) -> None:
+        """An amplification or a homozygous loss is mostly a sliver beyond the plot's edge, so a triangle marks it."""
+        call = finding.call
+        band = self.band(frame, call)
+        is_extreme = call.type in (CallType.AMPLIFICATION, CallType.HOMOZYGOUS_LOSS)
+        if band is None or band.width() > 2 * POINTER_SIZE or not is_extreme or finding.group.is_settled:
+            return
+        x = band.center().x()
+        tip, base = (
+            (0.0, float(POINTER_SIZE))
+            if call.direction is Direction.GAIN
+            else (frame.height, frame.height - POINTER_SIZE)
+        )
+        colour = frame.theme.call_type(call.type)
+        painter.setPen(line_pen(colour, 1.5))
+        painter.drawLine(QPointF(x, base), QPointF(x, frame.y(call.expected_log2)))
+        triangle = QPainterPath(QPointF(x, tip))
+        triangle.lineTo(x - POINTER_SIZE / 2, base)
+        triangle.lineTo(x + POINTER_SIZE / 2, base)
+        painter.fillPath(triangle, tint(colour))
+
+    def _draw_populations(self, painter: QPainter, frame: Frame, rows: slice) -> None:
+        """As in figure 7 of Staaf et al. 2007. X and Y belong to none."""
+        colours = [frame.theme.line, *frame.theme.populations(self.result.summary.populations)]
+        for number, colour in enumerate(colours, start=-1):
+            own = rows.start + np.flatnonzero(self.result.population[rows] == number)
+            draw_sorted(painter, frame, self.data.x[own], self.log2[own], colour, plot_count=rows.stop - rows.start)
+
     def _draw_probes(self, painter: QPainter, frame: Frame, rows: slice) -> None:
         theme = frame.theme
-        colours = {ProbeState.NORMAL: theme.probe, ProbeState.GAIN: theme.gain, ProbeState.LOSS: theme.loss}
+        colours = {
+            ProbeState.NORMAL: theme.probe,
+            ProbeState.GAIN: theme.gain,
+            ProbeState.LOSS: theme.loss,
+            ProbeState.AMPLIFIED: theme.amplification,
+        }
         for state, (x, y) in self._stage_data.points.items():
             draw_sorted(painter, frame, x, y, colours[state], plot_count=rows.stop - rows.start)
 

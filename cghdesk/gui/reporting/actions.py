@@ -33,6 +33,15 @@ class ReportingActions:
             tip="Preview and save the PDF report",
             icon="report",
         )
+        self.cycle_report = menus.add(
+            Group.FILE_OUTPUT,
+            "C&ycle Report…",
+            self.exporter.preview_cycle_report,
+            when=lambda: state.current_sample and state.current_sample.is_embryo,
+            keys="Ctrl+Shift+P",
+            button_text="Cycle Report…",
+            tip="Preview and save one PDF for all the embryos of this cycle",
+        )
         menus.add(Group.TOOLS_LABORATORY, "Report Tem&plate…", lambda: open_dialog(TemplateDialog(controller)))
         self._picture_menu = menus.add_submenu(Group.FILE_OUTPUT, "Save &Picture Of")
         self._picture_menu.setEnabled(False)

@@ -16,10 +16,11 @@ from cghdesk.gui.reporting.rendering import render_report
 from cghdesk.gui.reporting.report_files import write_reports
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.messages import choose_folder, choose_target, open_dialog, show_message, unless_replacing
+from cghdesk.model.cycles import cycle_of
 from cghdesk.model.progress import Progress
 from cghdesk.model.samples import Sample
 from cghdesk.model.words import counted
-from cghdesk.workflow.reporting.exports import EXPORTS, REPORT_SUFFIX, notices_of, report_stem
+from cghdesk.workflow.reporting.exports import EXPORTS, REPORT_SUFFIX, cycle_stem, notices_of, report_stem
 from cghdesk.workflow.workbench import Workbench
 
 _PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing"}
@@ -90,6 +91,26 @@ class Exporter:
         job = Job(
             lambda _: render_report(bench.reports.load(sample.id, version)),
             on_done=partial(self._show_preview, sample, version or sample.version),
+            cancellable=True,
+            title="Making the report",
+            topic="report",
+        )
+        self._controller.views.submit(job)
+
+    def preview_cycle_report(self) -> None:
+        bench = self._state.bench
+        cycle = cycle_of(self._state.current_id, self._state.samples.values())
+        if bench is None or cycle is None:
+            return
+
+        def show(document: Document) -> None:
+            save = partial(self._choose_report_file, document, cycle_stem(cycle))
+            open_dialog(ReportDialog(self._controller, document, save))
+
+        load_font()
+        job = Job(
+            lambda _: render_report(bench.reports.load_cycle(cycle.keys[0])),
+            on_done=show,
             cancellable=True,
             title="Making the report",
             topic="report",

@@ -10,6 +10,8 @@ from PySide6.QtGui import QPainter
 from cghdesk.genome.tables import Track
 from cghdesk.gui.painting.axis import megabase_text, round_ticks
 from cghdesk.gui.painting.chromosomes import draw_chromosome_names, draw_stripes
+from cghdesk.gui.painting.copies_axis import COPIES_AXIS_WIDTH, draw_copies_axis
+from cghdesk.gui.painting.finding_labels import draw_finding_labels
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.ideogram import draw_bands, draw_ideogram
 from cghdesk.gui.painting.profile import ProfilePainter
@@ -21,8 +23,9 @@ from cghdesk.gui.sample_view import GenomeAxis
 from cghdesk.gui.theme import LIGHT, line_pen, tint
 from cghdesk.gui.widgets.text import RIGHT
 from cghdesk.model.calls import Call, Direction
-from cghdesk.model.chromosomes import short
+from cghdesk.model.chromosomes import is_autosome, short
 from cghdesk.model.regions import Region
+from cghdesk.model.results import Summary
 
 # Both plots of ratios.
 _PRINT_SCALE = 2.5  # 240 dpi
@@ -36,7 +39,8 @@ _MOST_LOG2_TICKS = 7
 
 # The whole genome.
 _GENOME_PLOT_HEIGHT = 135
-_GENOME_BLOCK_HEIGHT = 158
+_LOW_PLOT_HEIGHT = 84  # one of several on a page
+_AROUND_GENOME_PLOT = 23
 
 # One call.
 _CALL_PLOT_HEIGHT = 120
@@ -63,10 +67,12 @@ _LEGEND_WIDTH = 290
 _LEGEND_HEIGHT = 16
 
 
-def _plot_frame(height: float, x_range: tuple[float, float], y_range: tuple[float, float]) -> Frame:
+def _plot_frame(height: float, x_range: tuple[float, float], y_range: tuple[float, float], summary: Summary) -> Frame:
+    """A tumour's leaves room for the axis of copies."""
+    width = _PLOT_WIDTH - (COPIES_AXIS_WIDTH if summary.solution else 0)
     x0, x1 = x_range
     y0, y1 = y_range
-    return Frame(width=_PLOT_WIDTH, height=height, x0=x0, x1=x1, y0=y0, y1=y1, theme=LIGHT, scale=_PRINT_SCALE)
+    return Frame(width=width, height=height, x0=x0, x1=x1, y0=y0, y1=y1, theme=LIGHT, scale=_PRINT_SCALE)
 
 
 def _draw_log2_axis(painter: QPainter, frame: Frame) -> None:
@@ -94,15 +100,22 @@ def _draw_ratios(painter: QPainter, frame: Frame, profile: ProfilePainter, strip
     painter.drawRect(frame.rect)
 
 
-def genome_plot(profile: ProfilePainter) -> Block:
+def genome_plot(profile: ProfilePainter, with_labels: bool = False, is_low: bool = False) -> Block:
+    summary = profile.result.summary
+    height = _LOW_PLOT_HEIGHT if is_low else _GENOME_PLOT_HEIGHT
+
     def draw(painter: QPainter) -> None:
-        frame = _plot_frame(_GENOME_PLOT_HEIGHT, (0, profile.axis.total), profile.log2_range())
+        frame = _plot_frame(height, (0, profile.axis.total), profile.log2_range(), summary)
         painter.translate(_GUTTER, _TOP_MARGIN)
         _draw_ratios(painter, frame, profile, striped=True)
+        draw_copies_axis(painter, frame, summary, left=frame.width + 1)
+        if with_labels:
+            painter.setFont(report_font(8, bold=True))
+            draw_finding_labels(painter, frame, profile, profile.findings)
         painter.setFont(report_font(7))
         draw_chromosome_names(painter, frame, profile.axis, top=frame.height + 1, height=_LABEL_HEIGHT)
 
-    return Block(_GENOME_BLOCK_HEIGHT, draw)
+    return Block(height + _AROUND_GENOME_PLOT, draw)
 
 
 def karyogram(axis: GenomeAxis, bands: Track | None, calls: Sequence[Call]) -> Block:
@@ -138,9 +151,7 @@ def _draw_call_bar(painter: QPainter, call: Call, chromosome_middle: float, pixe
         top = _CHROMOSOME_TOP + (region.start + region.end) / 2 * pixels_per_base - height / 2
         return QRectF(chromosome_middle + _BAR_OFFSETS[call.direction], top, _BAR_WIDTH, height)
 
-    painter.fillRect(
-        bar(call), tint(LIGHT.direction(call.direction), opacity=1 if call.mosaic_fraction is None else 0.5)
-    )
+    painter.fillRect(bar(call), tint(LIGHT.call_type(call.type), opacity=0.5 if call.is_mosaic else 1))
     for spared in call.spared:
         painter.fillRect(bar(spared), tint(LIGHT.paper, opacity=1))
 
@@ -150,12 +161,16 @@ def call_plot(profile: ProfilePainter, region: Region, bands: Track | None, trac
     rows = _track_rows(tracks, region)
 
     def draw(painter: QPainter) -> None:
-        frame = _plot_frame(_CALL_PLOT_HEIGHT, (region.start, region.end), profile.log2_range(region))
+        frame = _plot_frame(
+            _CALL_PLOT_HEIGHT, (region.start, region.end), profile.log2_range(region), profile.result.summary
+        )
         painter.setFont(report_font(8))
         painter.translate(_GUTTER, _TOP_MARGIN)
-        _draw_band_strip(painter, region, bands)
+        _draw_band_strip(painter, frame, region, bands)
         painter.translate(0, _STRIP_HEIGHT)
         _draw_ratios(painter, frame.shift(profile.axis.offsets[region.chrom]), profile)
+        if is_autosome(region.chrom):
+            draw_copies_axis(painter, frame, profile.result.summary, left=frame.width + 1)
         _draw_position_axis(painter, frame)
         _draw_track_rows(painter, frame, rows)
 
@@ -177,8 +192,8 @@ def _draw_gutter_title(painter: QPainter, title: str, top: float, height: float)
     draw_text(painter, QRectF(-_GUTTER, top, _GUTTER - _LABEL_GAP, height), title, LIGHT.faint, RIGHT)
 
 
-def _draw_band_strip(painter: QPainter, region: Region, bands: Track | None) -> None:
-    rect = QRectF(0, 0, _PLOT_WIDTH, _BANDS_HEIGHT)
+def _draw_band_strip(painter: QPainter, frame: Frame, region: Region, bands: Track | None) -> None:
+    rect = QRectF(0, 0, frame.width, _BANDS_HEIGHT)
     _draw_gutter_title(painter, region.chrom, rect.top(), rect.height())
     draw_bands(painter, rect, region, bands)
     painter.setPen(line_pen(LIGHT.line))
@@ -199,7 +214,7 @@ def _draw_track_rows(painter: QPainter, frame: Frame, rows: Sequence[TrackRow]) 
     for row in rows:
         _draw_gutter_title(painter, row.title, top, LANE_HEIGHT)
         painter.save()
-        painter.setClipRect(QRectF(0, top, _PLOT_WIDTH, row.height))
+        painter.setClipRect(QRectF(0, top, frame.width, row.height))
         draw_row(painter, frame, row, top)
         painter.restore()
         top += row.height

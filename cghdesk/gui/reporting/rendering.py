@@ -5,6 +5,7 @@ comes out the same whatever has changed since.
 """
 
 import re
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from cghdesk.gui.painting.profile import ProfilePainter
@@ -28,6 +29,7 @@ from cghdesk.gui.sample_view import GenomeAxis, make_plot_data
 from cghdesk.gui.theme import LIGHT
 from cghdesk.model.reports import (
     CallFigure,
+    EmbryoProfile,
     Facts,
     GenomeFigures,
     Heading,
@@ -42,7 +44,11 @@ from cghdesk.model.reports import (
     TableCell,
     Tone,
 )
+from cghdesk.model.results import Result
+from cghdesk.model.review import Finding
+from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted
+from cghdesk.workflow.cases import chromosome_lengths
 from cghdesk.workflow.reporting.figure_data import track_of
 from cghdesk.workflow.reporting.reports import LoadedReport
 
@@ -93,15 +99,26 @@ class _Figures:
     def _profile(self) -> ProfilePainter:
         result = self._loaded.result
         assert result is not None, "only the report of a sample with a result has figures"
-        marked = [finding for finding in self._loaded.findings if not finding.group.is_settled]
-        return ProfilePainter(
-            make_plot_data(marked, result, GenomeAxis(self._loaded.report.chromosome_lengths)), marked
-        )
+        return _profile_painter(self._loaded.findings, result, self._loaded.report.chromosome_lengths)
 
     def of_genome(self, figures: GenomeFigures) -> list[Block]:
         calls = [finding.call for finding in self._loaded.findings if finding.reportable]
-        plot = genome_plot(self._profile)
+        plot = genome_plot(self._profile, figures.with_labels)
         return [karyogram(self._profile.axis, self._bands, calls), plot] if figures.with_karyogram else [plot]
+
+    def of_embryo(self, figure: EmbryoProfile) -> list[Block]:
+        """A failed cell's calls are unreliable, and are not drawn."""
+        embryo = self._loaded.embryos[figure.number]
+        assert embryo.result is not None and embryo.design is not None
+        sample = embryo.case.sample
+        findings = () if sample.verdict is Verdict.NO_RESULT else sample.findings
+        profile = _profile_painter(findings, embryo.result, chromosome_lengths(embryo.design, embryo.genome))
+        plot = genome_plot(profile, is_low=True)
+        return [
+            Block(_SPACE_AFTER_ISCN, with_next=True),
+            *text_row([Text(figure.caption, bold=True)], with_next=True),
+            Block(plot.height, plot.draw, with_next=True),
+        ]
 
     def of_call(self, figure: CallFigure) -> list[Block]:
         """The caption, the plot and the first of the facts that follow stay on one page."""
@@ -112,6 +129,11 @@ class _Figures:
             *text_row([Text(figure.caption, bold=True)], with_next=True),
             Block(plot.height, plot.draw, with_next=True),
         ]
+
+
+def _profile_painter(findings: Sequence[Finding], result: Result, lengths: Mapping[str, int]) -> ProfilePainter:
+    marked = [finding for finding in findings if not finding.group.is_settled]
+    return ProfilePainter(make_plot_data(marked, result, GenomeAxis(lengths)), marked)
 
 
 def _blocks(part: Part, figures: _Figures) -> list[Block]:
@@ -135,6 +157,8 @@ def _blocks(part: Part, figures: _Figures) -> list[Block]:
             return figures.of_genome(part)
         case CallFigure():
             return figures.of_call(part)
+        case EmbryoProfile():
+            return figures.of_embryo(part)
 
 
 def _cell_text(cell: TableCell) -> Text:

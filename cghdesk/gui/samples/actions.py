@@ -6,6 +6,7 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.menus import Group, Menus
 from cghdesk.gui.samples.details_dialog import DetailsDialog
 from cghdesk.gui.samples.dialogs import ReopenDialog, SignOffDialog
+from cghdesk.gui.samples.group_dialog import GroupDialog
 from cghdesk.gui.samples.sample_list import SampleList
 from cghdesk.gui.widgets.messages import confirm, open_dialog
 from cghdesk.model.samples import Sample
@@ -25,7 +26,7 @@ class SampleActions:
         self._state = controller.state
         self._add_signing(menus)
         self._add_browsing(menus, sample_list)
-        self.remove = menus.add(Group.SAMPLE_REMOVAL, "&Remove…", self._prepare_removal, when=self._can_remove)
+        self.remove = menus.add(Group.SAMPLE_REMOVAL, "&Remove…", self._prepare_removal, when=self._can_change_chosen)
 
     def _add_signing(self, menus: Menus) -> None:
         add = partial(menus.add, Group.SAMPLE_SIGNING)
@@ -39,6 +40,12 @@ class SampleActions:
             icon="sign-off",
         )
         self.reopen = add("Re&open…", self._reopen, when=self._can_reopen, icon="reopen")
+        add(
+            "&Group…",
+            self._edit_group,
+            when=self._can_change_chosen,
+            tip="Put the selected samples in a group of the cohort",
+        )
         self.triage_again = add(
             "Triage &Again",
             self._triage_again,
@@ -70,12 +77,15 @@ class SampleActions:
         sample_view = self._state.sample_view
         return self._state.writable and sample_view is not None and sample_view.sample.signed is not None
 
-    def _can_remove(self) -> bool:
+    def _can_change_chosen(self) -> bool:
         return self._state.writable and bool(self._state.chosen_ids)
 
     def _edit_details(self) -> None:
         if sample_view := self._state.sample_view:
             open_dialog(DetailsDialog(self._controller, sample_view))
+
+    def _edit_group(self) -> None:
+        open_dialog(GroupDialog(self._controller, [self._state.samples[key] for key in self._state.chosen_ids]))
 
     def _sign_off(self) -> None:
         if self._state.bench and self._state.sample_view:

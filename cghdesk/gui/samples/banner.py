@@ -1,10 +1,11 @@
 """The lines above the plots: which sample this is, what was found, and what must not be overlooked."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
@@ -15,10 +16,11 @@ from cghdesk.gui.widgets.buttons import action_button
 from cghdesk.gui.widgets.text import plain_label, single_line, tooltip
 from cghdesk.interpretation.alerts import Alert, alerts_of
 from cghdesk.model.cases import Case
+from cghdesk.model.embryos import embryo_class
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.samples import Sample
-from cghdesk.workflow.analysis.baselines import other_baseline
+from cghdesk.workflow.analysis.baselines import OtherLevel, baseline_at_region, other_levels
 from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE
 
 _MOST_ALERTS = 2  # the QC tab lists them all
@@ -52,9 +54,12 @@ class ElidedLabel(QLabel):
 
 
 class Banner(QWidget):
-    def __init__(self, controller: Controller, iscn_actions: Sequence[QAction], triage_again: QAction) -> None:
+    def __init__(
+        self, controller: Controller, iscn_actions: Sequence[QAction], triage_again: QAction, show_fit: QAction
+    ) -> None:
         super().__init__()
         self._triage_again = triage_again
+        self._show_fit = show_fit
         self._controller = controller
         self._state = controller.state
         self.name = ElidedLabel(bold=True, size=1.15)
@@ -105,7 +110,8 @@ class Banner(QWidget):
         theme = self._state.theme
         self.name.show_text(sample.name, theme.text)
         colour = badge_of(sample, theme).colour
-        self.verdict.show_text(sample.verdict.label.upper(), colour)
+        verdict = embryo_class(sample) if sample.is_embryo else sample.verdict
+        self.verdict.show_text(verdict.label.upper(), colour)
         self.verdict.setMinimumWidth(self.verdict.sizeHint().width())
         self.outcome.show_text(sample.headline, colour)
         needs_look = sample.has_other_doubts or any(finding.is_open for finding in sample.findings)
@@ -140,23 +146,34 @@ class Banner(QWidget):
         row.addWidget(plain_label(alert.title, bold=True))
         row.addWidget(plain_label(alert.detail[:_LONGEST_ALERT], wrap=True), stretch=1)
         if alert.kind is FlagKind.AMBIGUOUS_BASELINE and self._state.editable:
-            button = QPushButton("Use the Other Level")
-            button.clicked.connect(self._use_other_baseline)
-            row.addWidget(button)
+            row.addWidget(self._levels_button())
+        if alert.kind is FlagKind.PLOIDY_OPEN:
+            row.addWidget(action_button(self._show_fit, flat=False))
         if alert is _OUTDATED_TRIAGE:
             row.addWidget(action_button(self._triage_again, flat=False))
         return frame
 
-    def _use_other_baseline(self) -> None:
+    def _levels_button(self) -> QPushButton:
+        button = QPushButton("Use Another Level")
+        menu = QMenu(button)
+        sample = self._state.sample_view.sample if self._state.sample_view else None
+        for level in other_levels(sample.summary, sample.kind) if sample and sample.summary else ():
+            menu.addAction(level.label, partial(self._use_level, level))
+        button.setMenu(menu)
+        button.setEnabled(not menu.isEmpty())
+        return button
+
+    def _use_level(self, level: OtherLevel) -> None:
         self._state.set_tool(Tool.NONE)
-        if data := self._state.plot_data:
-            self._controller.change_settings(other_baseline(data.result.summary))
+        self._controller.change_settings(baseline_at_region(level.locus))
 
 
 def _status_text(sample: Sample) -> str:
     parts = []
     if sample.signed:
         parts.append("Amended" if sample.earlier_versions else "Signed off")
+    if sample.summary and sample.summary.solution:
+        parts.append(sample.summary.solution.label)
     if sample.has_probes:
         parts.append(sample.genome or "no build")
     if any(flag.kind is FlagKind.SIMULATED for flag in sample.flags):

@@ -1,20 +1,22 @@
 """A sample's name, its patient and referral, and the analyst's conclusion."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit
 
 from cghdesk.genome.knowledge import Knowledge
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.sample_view import SampleView
-from cghdesk.gui.widgets.fields import choice_box
+from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.gui.widgets.form import Form, text_box
 from cghdesk.gui.widgets.table import Index
 from cghdesk.model.errors import SettingsError
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.report_template import ReportTemplate
-from cghdesk.model.samples import Details
+from cghdesk.model.samples import Details, Sample
 from cghdesk.workflow.laboratory.report_template import current_template
 from cghdesk.workflow.reporting.first_page import stock_advice
 
@@ -27,6 +29,7 @@ _LINES = {
     "family": "Family",
     "relation": "Relation",
     "cycle": "Cycle",
+    "group": "Group",
     "specimen": "Specimen",
 }
 
@@ -56,6 +59,14 @@ def _term_texts(knowledge: Knowledge) -> list[str]:
     return sorted((f"{name} ({term})" for term, name in knowledge.ontology.names.items()), key=len)
 
 
+def _normal_box(tumour: Sample, samples: Sequence[Sample]) -> QComboBox:
+    own = tumour.details.matched_normal
+    names = [own, *(sample.name for sample in samples if sample.id != tumour.id and sample.has_probes)]
+    box = choice_box({"": "None"} | {name: name for name in names if name})
+    show_value(box, own)
+    return box
+
+
 class DetailsDialog(Form):
     def __init__(self, controller: Controller, sample_view: SampleView) -> None:
         about = "The patient's name and date of birth leave only in the report, or when you ask for them."
@@ -70,6 +81,9 @@ class DetailsDialog(Form):
         self.name = self.add_row("Name", QLineEdit(sample.name))
         self.lines = {field: self.add_row(title, QLineEdit(getattr(details, field))) for field, title in _LINES.items()}
         self.identifier = self.lines["identifier"]
+        self.matched_normal = _normal_box(sample, sample_view.cohort.samples)
+        if sample.kind is SampleKind.TUMOUR:
+            self.add_row("Matched normal", self.matched_normal)
         self.indication = self.add_row("Indication", text_box(details.indication, lines=2))
         self.phenotype = self.add_row("HPO terms", QLineEdit(details.phenotype))
         self.phenotype.setPlaceholderText("Names or IDs, with semicolons between: Seizure; HP:0000175")
@@ -100,6 +114,7 @@ class DetailsDialog(Form):
         name = self.name.text()
         details = Details(
             indication=self.indication.toPlainText().strip(),
+            matched_normal=self.matched_normal.currentData(),
             phenotype=self.phenotype.text().strip(),
             conclusion=self.conclusion.toPlainText().strip(),
             recommendation=self.recommendation.toPlainText().strip(),

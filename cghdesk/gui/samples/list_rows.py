@@ -12,12 +12,13 @@ from cghdesk.gui.state import State
 from cghdesk.gui.theme import Theme, line_pen, small_font, tint
 from cghdesk.gui.widgets.table import ROOT, Index
 from cghdesk.gui.widgets.text import LEFT, tooltip
+from cghdesk.model.embryos import EmbryoClass, embryo_class
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.samples import Sample, Status
 from cghdesk.model.verdict import Verdict
 
-_SEXES = {"female": "female", "male": "male", "unsure": "sex ?"}
+_SEXES = {"female": "female", "male": "male", "unsure": "sex ?", "masked": "sex masked"}
 _LINES = 3
 
 # In pixels.
@@ -43,9 +44,11 @@ def gist(sample: Sample) -> str:
     leading = sample.leading_finding
     match sample.verdict:
         case Verdict.NORMAL:
-            return Verdict.NORMAL.label
+            return EmbryoClass.EUPLOID.label if sample.is_embryo else Verdict.NORMAL.label
+        case Verdict.ABNORMAL if leading and sample.is_embryo:
+            return f"{embryo_class(sample).label}: {leading.name}"
         case Verdict.ABNORMAL if leading:
-            return leading.name
+            return leading.label or leading.name
         case Verdict.REVIEW if leading and not sample.has_other_doubts:
             return leading.name
     return sample.outcome

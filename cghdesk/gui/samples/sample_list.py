@@ -20,6 +20,7 @@ _ORDERS: dict[str, tuple[str, Callable[[Sample], Any]]] = {
     "verdict": ("By verdict", lambda sample: _URGENCY.index(sample.verdict)),
     "finding": ("By finding", lambda sample: (not sample.leading_finding, gist(sample))),
     "state": ("By state", lambda sample: list(ReviewState).index(sample.review_state)),
+    "cycle": ("By cycle", lambda sample: sample.details.cycle.casefold()),
     "name": ("By name", lambda sample: sample.name.casefold()),
 }
 """Each order's title and sort key, by the name that the preferences store."""
@@ -27,7 +28,12 @@ _ORDERS: dict[str, tuple[str, Callable[[Sample], Any]]] = {
 
 def _matches(sample: Sample, word: str) -> bool:
     """Anywhere in the name, but only at the start of a fact, for "female" holds "male"."""
-    facts = f"{brief(sample)} {sample.verdict.label} {verdict_line(sample)}".casefold().replace("(", "").split()
+    belongs_to = f"{sample.details.cycle} {sample.details.group}"
+    facts = (
+        f"{brief(sample)} {sample.verdict.label} {verdict_line(sample)} {belongs_to}".casefold()
+        .replace("(", "")
+        .split()
+    )
     return word in sample.name.casefold() or any(fact.startswith(word) for fact in facts)
 
 
@@ -41,7 +47,7 @@ class SampleList(QWidget):
         self.context_actions: Sequence[QAction] = ()
 
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
-        self.filter.setToolTip("By name, verdict, finding, state, QC or sex")
+        self.filter.setToolTip("By name, verdict, finding, state, QC, sex, cycle or group")
         self.order = choice_box({name: title for name, (title, _) in _ORDERS.items()})
         self.order.setAccessibleName("Order of the samples")
         self.order.setSizeAdjustPolicy(self.order.SizeAdjustPolicy.AdjustToContents)

@@ -13,7 +13,7 @@ from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.text import draw_caption, draw_text
 from cghdesk.gui.sample_view import why_no_plot
 from cghdesk.gui.state import Tool
-from cghdesk.gui.theme import line_pen
+from cghdesk.gui.theme import Theme, line_pen
 from cghdesk.gui.views.intensity_plot import IntensityPlot, axis_range, intensity_range, subsample
 from cghdesk.gui.widgets.text import RIGHT
 from cghdesk.model.probes import Floats
@@ -23,7 +23,8 @@ from cghdesk.workflow.analysis.baselines import baseline_at_population
 _CELLS = 80  # along either axis, in which probes are counted
 _CURVE_POINTS = 3 * _CELLS
 _LEAST_SHARE = 0.005  # less is one call, not a population
-_CONTOURS = (0.1, 0.4, 0.75)  # shares of a population's own peak, so that a small one shows too
+_CONTOURS = (0.05, 0.3, 0.7)  # shares of the largest population's peak, so that a small one looks small
+_LEAST_CONTOUR = 0.7  # of its own peak: even the smallest gets an outline
 _ALPHAS = (0, 26, 60, 110, 220)  # outside, inside each contour, and of the lines
 _OVERSAMPLING = 2  # contours are drawn so many times larger and then shrunk, for smooth lines
 _DENSITY_RANGE = (0, 1.25)  # the tallest curve reaches 1, which leaves room for the shares
@@ -46,6 +47,7 @@ class _PopulationCloud:
     level: float
     share: float
     side: _Side
+    colour: str
     a: Floats | None
     m: Floats  # empty for a population that is too small to draw
 
@@ -56,7 +58,7 @@ def _side(number: int, baseline: int) -> _Side:
     return _Side.BELOW if number < baseline else _Side.ABOVE
 
 
-def _population_clouds(result: Result, stage: str) -> list[_PopulationCloud]:
+def _population_clouds(result: Result, stage: str, theme: Theme) -> list[_PopulationCloud]:
     """From the lowest level up."""
     populations = result.summary.populations
     baseline = int(np.argmin([abs(population.level) for population in populations]))
@@ -69,6 +71,7 @@ def _population_clouds(result: Result, stage: str) -> list[_PopulationCloud]:
                 level=population.level,
                 share=population.share,
                 side=_side(number, baseline),
+                colour=theme.populations(populations)[number],
                 a=None if result.intensity is None else subsample(result.intensity)[members],
                 m=subsample(result.stage(stage))[members],
             )
@@ -96,14 +99,15 @@ def _density(frame: Frame, a: Floats, m: Floats, width: int, height: int) -> Flo
     return _smoothing_matrix(height, len(m)) @ counts @ _smoothing_matrix(width, len(m)).T
 
 
-def _draw_contours(painter: QPainter, frame: Frame, a: Floats, m: Floats, colour: str) -> None:
+def _draw_contours(painter: QPainter, frame: Frame, a: Floats, m: Floats, colour: str, weight: float) -> None:
+    """`weight` is the population's share over that of the largest."""
     scale = max(frame.scale, _OVERSAMPLING)
     width = max(int(frame.width * scale), 2)
     height = max(int(frame.height * scale), 2)
     density = _density(frame, a, m, width, height)
     peak = max(density.max(), _TINY_DENSITY)
     level = np.zeros(density.shape, np.uint8)
-    for share in _CONTOURS:
+    for share in (min(_CONTOURS[0] / weight, _LEAST_CONTOUR), *(share / weight for share in _CONTOURS[1:])):
         level += density > share * peak
     on_line = (level != np.roll(level, _OVERSAMPLING, axis=0)) | (level != np.roll(level, _OVERSAMPLING, axis=1))
     shade = np.where(on_line, np.uint8(len(_ALPHAS) - 1), level)
@@ -134,7 +138,7 @@ class ContourView(IntensityPlot):
         data = self.state.plot_data
         self.a = data.result.intensity if data else None
         self.m = data.result.stage(self.state.stage) if data else None
-        self.populations = _population_clouds(data.result, self.state.stage) if data else []
+        self.populations = _population_clouds(data.result, self.state.stage, self.state.theme) if data else []
         self.set_message(why_no_plot(self.state.sample_view))
         if data:
             x_range = _DENSITY_RANGE if self.a is None else intensity_range(self.a, data.result.positions.autosomal)
@@ -149,25 +153,14 @@ class ContourView(IntensityPlot):
         ranges = [axis_range(population.m, tail_percent=3, min_span=1.4) for population in self._visible_populations]
         return (np.min(ranges), np.max(ranges)) if ranges else (-1, 1)
 
-    def _colour(self, population: _PopulationCloud) -> str:
-        """The largest population on either side has the colour of a gain or a loss."""
-        theme = self.state.theme
-        if population.side is _Side.BASELINE:
-            return theme.faint
-        same_side = [other for other in self.populations if other.side is population.side]
-        is_largest = population is max(same_side, key=lambda other: other.share)
-        if population.side is _Side.ABOVE:
-            return theme.gain if is_largest else theme.accent
-        return theme.loss if is_largest else theme.review
-
     def draw(self, painter: QPainter, frame: Frame) -> None:
         by_size = sorted(self._visible_populations, key=lambda population: -population.share)
         for population in by_size:
+            weight = population.share / by_size[0].share
             if population.a is None:
-                peak = np.sqrt(population.share / by_size[0].share)
-                _draw_density_curve(painter, frame, population.m, peak, self._colour(population))
+                _draw_density_curve(painter, frame, population.m, weight, population.colour)
             else:
-                _draw_contours(painter, frame, population.a, population.m, self._colour(population))
+                _draw_contours(painter, frame, population.a, population.m, population.colour, weight)
         painter.setPen(line_pen(frame.theme.text, opacity=0.35))
         frame.draw_level(painter, frame.rect, 0)
         self._draw_shares(painter, frame)
@@ -184,7 +177,7 @@ class ContourView(IntensityPlot):
         for population in self._visible_populations:
             top = min(frame.y(np.median(population.m)) - _LABEL_HEIGHT // 2, top - _LABEL_HEIGHT)
             rect = QRectF(left, top, _LABEL_WIDTH, _LABEL_HEIGHT)
-            draw_text(painter, rect, f"{population.share:.0%}", self._colour(population), RIGHT)
+            draw_text(painter, rect, f"{population.share:.0%}", population.colour, RIGHT)
 
     def _population_at(self, point: QPointF) -> int:
         """The index of the nearest in M."""

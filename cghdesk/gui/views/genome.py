@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.chromosomes import NAME_HEIGHT, draw_chromosome_names, draw_stripes
+from cghdesk.gui.painting.copies_axis import COPIES_AXIS_WIDTH, draw_copies_axis
 from cghdesk.gui.painting.finding_labels import draw_finding_labels
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.text import draw_caption
@@ -32,6 +33,12 @@ class GenomeView(ProfilePlot):
         self.bottom_axis.setHeight(NAME_HEIGHT + 2)
         self._names_layer = self.add_layer(self._draw_names)
         self._names_layer.setParentItem(self.bottom_axis)
+        self._copies_layer = self.add_layer(self._draw_copies)
+        self._right_axis = self.plotItem.getAxis("right")
+        self._right_axis.setStyle(showValues=False, tickLength=0)
+        self._right_axis.setPen(None)
+        self._right_axis.setWidth(COPIES_AXIS_WIDTH)
+        self._copies_layer.setParentItem(self._right_axis)
         self._grabbed_x = 0.0
         self.state.sample_view_changed.connect(lambda: self.show_sample(self.state.sample_view))
         self.state.range_changed.connect(self._redraw_marks)
@@ -40,6 +47,7 @@ class GenomeView(ProfilePlot):
     def show_sample(self, sample_view: SampleView | None) -> None:
         old_lengths = self.profile.axis.lengths if self.profile else None
         super().show_sample(sample_view)
+        self.plotItem.showAxis("right", bool(self.profile and self.profile.result.summary.solution))
         if self.profile:
             same_axis = self.profile.axis.lengths == old_lengths
             self.set_view(x=None if same_axis else (0, self.profile.axis.total), y=self.log2_range(self.profile))
@@ -56,6 +64,11 @@ class GenomeView(ProfilePlot):
             x = (start, start + size)
         super().set_view(x, y)
         self._names_layer.redraw()
+        self._copies_layer.redraw()
+
+    def _draw_copies(self, painter: QPainter, frame: Frame) -> None:
+        if self.profile:
+            draw_copies_axis(painter, frame, self.profile.result.summary, left=1)
 
     def _draw_names(self, painter: QPainter, frame: Frame) -> None:
         if self.profile:

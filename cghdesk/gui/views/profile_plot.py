@@ -76,7 +76,7 @@ class ProfilePlot(Plot):
     def draw(self, painter: QPainter, frame: Frame) -> None:
         frame = self.on_genome_axis(frame)
         if self.profile:
-            self.profile.draw(painter, frame, self.state.hidden)
+            self.profile.draw(painter, frame, self.state.hidden, self.state.by_population)
         if self._highlighted:
             draw_sorted(painter, frame, *self._highlighted, frame.theme.highlight)
 

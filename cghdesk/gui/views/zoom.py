@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.axis import MegabaseAxis
 from cghdesk.gui.painting.cloud import EDGE
+from cghdesk.gui.painting.copies_axis import COPIES_AXIS_WIDTH, draw_copies_axis, draw_teeth
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.text import draw_caption
 from cghdesk.gui.sample_view import FINAL_STAGE, SampleView
@@ -15,6 +16,7 @@ from cghdesk.gui.theme import line_pen, tint
 from cghdesk.gui.views.panning import PanningPlot
 from cghdesk.gui.views.profile_plot import CAPTION_TOP, ProfilePlot
 from cghdesk.gui.views.view_actions import ViewActions
+from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
 
@@ -53,6 +55,9 @@ class RangePlot(PanningPlot, ProfilePlot):
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         super().draw(painter, frame)
+        if self.profile and is_autosome(self.state.range.chrom):
+            draw_teeth(painter, frame, self.profile.result.summary)
+            draw_copies_axis(painter, frame, self.profile.result.summary, left=frame.width - COPIES_AXIS_WIDTH)
         if self.sample_view and self.state.stack:
             sample = self.sample_view.case.sample
             in_banner = self.sample_view is self.state.sample_view

@@ -17,6 +17,7 @@ from cghdesk.engine.correction.panel import (
 from cghdesk.engine.settings import Settings, copy_method
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.panels import Panel
+from cghdesk.model.presets import EMBRYO_KINDS, sample_kind
 from cghdesk.model.probes import Integers
 from cghdesk.model.progress import Progress
 from cghdesk.model.samples import Sample
@@ -26,6 +27,8 @@ from cghdesk.workflow.analysis.runner import Runner, SampleRun, uses_batch_panel
 from cghdesk.workflow.pool import ordered_map
 
 __all__ = ["LEAST_MEMBERS", "BatchPanels"]
+
+_BUILDING = "Building the common profile"
 
 Treatment = tuple[str, str]
 """A build, and the upstream settings as text. Only arrays that share both can share a panel."""
@@ -82,7 +85,7 @@ class BatchPanels:
             )
         panel = self._build(runs)
         if panel is None:
-            raise AnalysisError(f"A reference panel needs {LEAST_MEMBERS} different arrays whose DLRS passes QC.")
+            raise AnalysisError(f"A reference panel needs {LEAST_MEMBERS} different arrays that do not fail QC.")
         return panel
 
     def _earlier_panel(self, run: SampleRun, runs: Sequence[SampleRun]) -> Panel | None:
@@ -135,13 +138,27 @@ class BatchPanels:
 
         def member(number: int) -> Member | None:
             done = number / len(distinct)
-            return self._runner.member(distinct[number], lambda *_: self._progress(done, "Building the common profile"))
+            return self._runner.member(distinct[number], lambda *_: self._progress(done, _BUILDING))
 
         members = filter(None, ordered_map(member, range(len(distinct)), self._jobs))
         quietest = nsmallest(MOST_MEMBERS, members, key=lambda member: (member.dlrs, member.digest))
-        if len(quietest) < LEAST_MEMBERS:
-            return None
-        return build_panel(quietest, runs[0].sample.genome, Settings.of(runs[0].settings).upstream)
+        panel = _panel_of(quietest, runs[0])
+        if panel is None or sample_kind(runs[0].settings) not in EMBRYO_KINDS:
+            return panel
+
+        # Some failed amplifications show only beside the others.
+        def fails(member: Member) -> bool:
+            return self._runner.fails_with(by_digest[member.digest], panel, lambda *_: self._progress(1, _BUILDING))
+
+        failures = list(ordered_map(fails, quietest, self._jobs))
+        sound = [member for member, has_failed in zip(quietest, failures, strict=True) if not has_failed]
+        return _panel_of(sound, runs[0]) if any(failures) else panel
+
+
+def _panel_of(members: Sequence[Member], run: SampleRun) -> Panel | None:
+    if len(members) < LEAST_MEMBERS:
+        return None
+    return build_panel(members, run.sample.genome, Settings.of(run.settings).upstream)
 
 
 def _is_outdated(panel: Panel, run: SampleRun) -> bool:

@@ -2,7 +2,7 @@
 
 from cghdesk.engine.methods import SECTIONS
 from cghdesk.engine.settings import VARIANT, apply_changes, copy_method, resolve, section_fields, variants
-from cghdesk.model.presets import PRESETS
+from cghdesk.model.presets import DEFAULT_PRESET, PRESETS, sample_kind
 from cghdesk.model.settings import Field, Stored, Value
 
 __all__ = ["SECTIONS", "VARIANT", "apply_changes", "copy_method", "resolve", "section_fields", "variants"]
@@ -14,6 +14,14 @@ def known_settings(stored: Stored) -> dict[str, Value]:
     """Without any that another version has stored and this one lacks, for those must not block all work."""
     known = {"preset", *(key for section in SECTIONS for key in section_fields(section, stored))}
     return {key: value for key, value in stored.items() if key in known}
+
+
+def keys_of_other_kinds(given: Stored) -> list[str]:
+    """Those that only a tumour or an embryo has, where this is none."""
+    kind = sample_kind({"preset": DEFAULT_PRESET, **given})
+    return [
+        key for key in given if (section := SECTIONS.get(key.partition(".")[0])) and kind and kind not in section.kinds
+    ]
 
 
 def differences(old: Stored, new: Stored) -> str:
@@ -28,7 +36,7 @@ def differences(old: Stored, new: Stored) -> str:
 
 def method_in_words(stored: Stored) -> list[tuple[str, str]]:
     """Each step's title and settings, for the report."""
-    steps = [name for name in SECTIONS if name not in _REPORTED_ELSEWHERE]
+    steps = [name for name in SECTIONS if name not in _REPORTED_ELSEWHERE and section_fields(name, stored)]
     preset = PRESETS[str(stored["preset"])]
     return [("Preset", preset.title), *((SECTIONS[name].title, _step_in_words(name, stored)) for name in steps)]
 

@@ -4,22 +4,25 @@ A request is made at the moment of the analyst's click, and run later, perhaps b
 for each sample the latest one wins, whichever finishes first.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import TYPE_CHECKING
 
 from cghdesk.model.history import Action, EventKind
+from cghdesk.model.presets import sample_kind
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.qc import is_qc_limit
 from cghdesk.model.samples import Sample, Status
 from cghdesk.model.settings import Stored
+from cghdesk.model.translocations import TRANSLOCATION_SETTING, parse_translocation
 from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
+from cghdesk.workflow.laboratory.embryo_policy import EmbryoPolicy
 from cghdesk.workflow.laboratory.qc_limits import with_own_limits
 from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
-from cghdesk.workflow.review.sorting import with_triage
+from cghdesk.workflow.review.sorting import Sorting, with_triage
 
 if TYPE_CHECKING:
     from cghdesk.workflow.analysis.runner import Runner, SampleRun
@@ -119,6 +122,33 @@ class Analysis:
                 keys.append(key)
         return self.request_change(keys, limits)
 
+    def request_cycle(self, keys: Sequence[int], translocation: str, mask_sex: bool) -> Request:
+        """Gives embryos a parent's translocation and the mask. A signed one must not be left behind unmasked."""
+        typed = parse_translocation(translocation).text if translocation.strip() else ""
+        changes: Stored = {TRANSLOCATION_SETTING: typed, "embryo.mask_sex": mask_sex}
+        differing = [
+            sample
+            for sample in map(self._project.sample, keys)
+            if sample.has_probes
+            and any((self.settings_of(sample.id).get(key) or "") != (changes[key] or "") for key in changes)
+        ]
+        for sample in differing:
+            self._project.unsigned_sample(sample.id)
+        return self.request_change([sample.id for sample in differing], changes)
+
+    def request_embryo_policy(self, policy: EmbryoPolicy) -> Request:
+        """Gives it to every unsigned embryo that differs. It never lifts a mask."""
+
+        def change(own: Stored) -> Stored:
+            return {**own, **policy.settings_for(sample_kind(own))}
+
+        keys = [
+            key
+            for key in self.changeable(self._project.samples)
+            if change(self.settings_of(key)) != self.settings_of(key)
+        ]
+        return self._request(keys, change)
+
     def _request(self, keys: Sequence[int], change: Callable[[Stored], Stored], new_batch: bool = False) -> Request:
         settings = {key: change(self.settings_of(key)) for key in self.changeable(keys)}
         request = Request(
@@ -187,6 +217,7 @@ class Analysis:
             work.finished += 1
             if stored := self._store(run, work.number):
                 work.on_stored(stored)
+        Sorting(self._project).follow_normals()
 
     def _is_newest(self, number: int, key: int) -> bool:
         return number >= self._last_stored.get(key, 0)
@@ -204,7 +235,9 @@ class Analysis:
             sample = replace(old, settings=run.settings, message=run.failure)
             if run.result:
                 sample = replace(sample, status=Status.ANALYSED, summary=run.result.summary)
-                sample = with_triage(startup.measuring.with_findings(sample, run.result))
+                sample = with_triage(
+                    startup.measuring.with_findings(sample, run.result), self._project.samples.values()
+                )
             else:
                 sample = replace(sample, status=Status.FAILED, summary=None, findings=())
             batch_panel = run.panel if run.needs_batch and run.result and run.result.summary.panel else None
@@ -255,7 +288,9 @@ class _Work:
         return report
 
 
-def _changes_only_qc_limits(old: Mapping[str, object], new: Mapping[str, object]) -> bool:
+def _changes_only_qc_limits(old: Stored, new: Stored) -> bool:
+    """A setting that an earlier version lacked counts as having had its default."""
+    old = startup.methods.resolve(startup.methods.known_settings(old))
     changed = [key for key in old.keys() | new.keys() if old.get(key) != new.get(key)]
     return bool(changed) and all(map(is_qc_limit, changed))
 

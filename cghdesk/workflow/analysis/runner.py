@@ -13,6 +13,7 @@ from cghdesk.engine.settings import Settings, resolve
 from cghdesk.model.errors import AnalysisError, Cancelled, InputError, ProjectError, SettingsError
 from cghdesk.model.panels import PANEL_SETTING, Panel
 from cghdesk.model.progress import Progress, silent
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
 from cghdesk.model.settings import Stored, Value
@@ -121,7 +122,7 @@ class Runner:
         return replace(run, panel=panel, settings=run.settings | {PANEL_SETTING: choice})
 
     def member(self, run: SampleRun, progress: Progress) -> Member | None:
-        """The sample as a member of a panel. None if it is too noisy, or fails: its own run will say why."""
+        """The sample as a member of a panel. None if it fails, or fails QC: its own run will say why."""
         settings = Settings.of(run.settings)
         try:
             with self._pipeline(run.sample) as pipeline:
@@ -130,7 +131,12 @@ class Runner:
             raise
         except Exception:
             return None
-        return member if member.dlrs <= settings.qc.dlrs_fail else None
+        return None if member.has_failed else member
+
+    def fails_with(self, run: SampleRun, panel: Panel, progress: Progress) -> bool:
+        """Whether the sample has no result once it is corrected with this panel."""
+        result = self.compute(replace(run, panel=panel, settings=run.settings | {PANEL_SETTING: ""}), progress).result
+        return result is None or result.summary.qc is QcStatus.FAIL
 
     def trial(self, sample: Sample, settings: Stored, progress: Progress = silent) -> Result:
         """A result that is not stored, with the panel that the sample has. It leaves its stages ready for the next."""

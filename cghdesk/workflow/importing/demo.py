@@ -22,10 +22,12 @@ from cghdesk.interpretation.genes import gene_index
 from cghdesk.locations import resource
 from cghdesk.model.calls import Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome
-from cghdesk.model.presets import PRESETS, SampleKind
+from cghdesk.model.presets import EMBRYO_KINDS, PRESETS
 from cghdesk.model.probes import Design
 from cghdesk.model.regions import Region
 from cghdesk.model.samples import Details
+from cghdesk.model.settings import Stored, Value
+from cghdesk.model.translocations import TRANSLOCATION_SETTING
 from cghdesk.workflow.importing.items import Imported
 
 GENOME = "hg19"
@@ -48,11 +50,13 @@ class _DemoCase:
     hybridization: Hybridization
     changes: list[Planted]
     details: Details = field(default_factory=Details)
+    settings: Stored = field(default_factory=dict)
 
     def simulate(self, design: Design, genome: Genome, seed: int) -> Imported:
-        settings = {"preset": self.preset, "sample.reference_sex": self.hybridization.reference_sex}
-        if PRESETS[self.preset].kind is not SampleKind.SINGLE_CELL:  # nobody knows an embryo's sex beforehand
+        settings: dict[str, Value] = {"preset": self.preset, "sample.reference_sex": self.hybridization.reference_sex}
+        if PRESETS[self.preset].kind not in EMBRYO_KINDS:  # nobody knows an embryo's sex beforehand
             settings["sample.sex"] = self.hybridization.sex
+        settings |= self.settings
         probes = simulate(design, genome, self.changes, self.hybridization, seed)
         return Imported(self.name, probes, settings, GENOME, self.details)
 
@@ -178,7 +182,16 @@ def _embryos(genome: Genome) -> list[_DemoCase]:
         ("male", [whole_chromosome(genome, "chr16", copies=1), whole_chromosome(genome, "chr22", copies=3)]),
         ("female", translocation(1, 3)),
     ]
+    details = Details(cycle="DEMO-CYCLE")
+    settings = {TRANSLOCATION_SETTING: "t(4;10)(p15.1;q25.2)"}
     return [
-        _DemoCase(f"Embryo {number}", "single-cell", replace(SINGLE_CELL, sex=sex, reference_sex="male"), changes)
+        _DemoCase(
+            f"Embryo {number}",
+            "single-cell",
+            replace(SINGLE_CELL, sex=sex, reference_sex="male"),
+            changes,
+            details,
+            settings,
+        )
         for number, (sex, changes) in enumerate(embryos, 1)
     ]

@@ -18,6 +18,7 @@ from cghdesk.workflow import startup
 from cghdesk.workflow.analysis.requests import Analysis, OnStored, ignore_stored
 from cghdesk.workflow.importing.items import Imported, ImportItem, Refused
 from cghdesk.workflow.importing.loading import load
+from cghdesk.workflow.laboratory.gene_panels import check_panel
 from cghdesk.workflow.laboratory.qc_limits import with_own_limits
 from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
 
@@ -110,11 +111,21 @@ class Imports:
             return self._add_failed(arrival)
         source = arrival.probes.source
         notices += arrival.notices
+        # One sheet may hold several kinds, such as tumours and their matched normals.
+        foreign = startup.methods.keys_of_other_kinds(arrival.settings)
+        given = {key: value for key, value in arrival.settings.items() if key not in foreign}
+        notices += [f"{arrival.name}: {key} was not used, for its preset has no such setting." for key in foreign]
         try:
-            settings = startup.methods.resolve(with_own_limits(arrival.settings))
+            settings = startup.methods.resolve(with_own_limits(given))
+            check_panel(settings)
         except SettingsError as error:
             return self._add_failed(
-                Refused(arrival.name, f"{source.file}: {error}", input_checksums=source.input_checksums)
+                Refused(
+                    arrival.name,
+                    f"{source.file}: {error}",
+                    input_checksums=source.input_checksums,
+                    details=arrival.details,
+                )
             )
         genome = find_genome(arrival.genome)
         build = genome.name if genome else arrival.genome
@@ -147,6 +158,7 @@ class Imports:
             name=self._free_name(refused.name),
             source=Source(refused.name, input_checksums=refused.input_checksums),
             settings={},
+            details=refused.details,
             status=Status.FAILED,
             message=refused.message,
         )

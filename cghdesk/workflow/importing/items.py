@@ -115,6 +115,7 @@ class Refused:
     message: str
     input_checksums: tuple[str, ...] = field(default=(), compare=False)  # as in Source
     paths: tuple[Path, ...] = field(default=(), compare=False)
+    details: Details = field(default_factory=Details, compare=False)  # so that an embryo stays in its cycle
 
     @classmethod
     def of_files(cls, name: str, message: str, paths: tuple[Path, ...], progress: Progress = silent) -> Self:

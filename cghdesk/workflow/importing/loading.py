@@ -41,7 +41,8 @@ def load(item: ImportItem, progress: Progress = silent) -> list[Imported | Refus
             return _load_samples(item, progress)
     except InputError as error:
         # No sample comes of it, so the bar does not advance; but the checksum of a large file can be cancelled.
-        return [Refused.of_files(item.label, str(error), item.paths, portion(progress, 0, 0))]
+        refused = Refused.of_files(item.label, str(error), item.paths, portion(progress, 0, 0))
+        return [replace(refused, details=Details(cycle=item.details.cycle))]
 
 
 def _load_samples(item: ImportItem, progress: Progress) -> list[Imported | Refused]:
@@ -67,7 +68,11 @@ def _load_samples(item: ImportItem, progress: Progress) -> list[Imported | Refus
     for sample, probes in samples:
         name = _sample_name(item, sample, is_one_of_many=is_one_of_many)
         if probes is None:
-            outcomes.append(Refused(name, f"{item.path.name}: {sample.problem}", checksums, item.paths))
+            outcomes.append(
+                Refused(
+                    name, f"{item.path.name}: {sample.problem}", checksums, item.paths, Details(cycle=details.cycle)
+                )
+            )
             continue
         source = probes.source
         if not is_one_of_many:
@@ -110,7 +115,7 @@ def _read_samples(item: ImportItem, progress: Progress) -> ReadSamples:
 
 def _without_person(details: Details) -> Details:
     """A sheet's row cannot say which of a table's samples is its patient's."""
-    return replace(details, identifier="", patient_name="", birth_date="", relation="")
+    return replace(details, identifier="", patient_name="", birth_date="", relation="", matched_normal="")
 
 
 def _assemble(item: ImportItem, reading: Reading) -> ReadSamples:

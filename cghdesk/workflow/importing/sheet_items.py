@@ -10,8 +10,10 @@ from cghdesk.formats.tables.sample_sheet import SampleSheet, SheetRow
 from cghdesk.formats.tables.sheet_columns import SheetColumn
 from cghdesk.formats.text.failures import errors_name_file
 from cghdesk.model.errors import InputError
+from cghdesk.model.gene_panels import GENE_PANEL_SETTING
 from cghdesk.model.samples import Details
 from cghdesk.model.settings import Value
+from cghdesk.model.translocations import TRANSLOCATION_SETTING
 from cghdesk.workflow.importing.items import ImportItem, Refused, dye_swap, pair_channels
 from cghdesk.workflow.importing.notices import sheet_notices
 from cghdesk.workflow.importing.row_samples import SampleNames, named_sample, stray_names, unlisted_samples
@@ -94,7 +96,8 @@ def _refuse_repeats(
 
 
 def _refusal(row: SheetRow, sheet: Path, cause: str, paths: tuple[Path, ...]) -> Refused:
-    return Refused.of_files(_row_name(row), f"{sheet.name}, line {row.line}: {cause}", paths)
+    refused = Refused.of_files(_row_name(row), f"{sheet.name}, line {row.line}: {cause}", paths)
+    return replace(refused, details=Details(cycle=row.text(SheetColumn.CYCLE)))
 
 
 def _row_item(row: SheetRow, files: dict[SheetColumn, Path], sheet_item: ImportItem) -> ImportItem:
@@ -137,6 +140,12 @@ def _row_settings(row: SheetRow) -> dict[str, Value]:
     for column, setting in _SETTING_OF_COLUMN.items():
         if row.states(column):
             settings[setting] = row.choice(column)
+    if row.states(SheetColumn.PURITY):
+        settings["tumour.purity"] = row.percentage(SheetColumn.PURITY)
+    if row.states(SheetColumn.GENE_PANEL):
+        settings[GENE_PANEL_SETTING] = row.text(SheetColumn.GENE_PANEL)
+    if row.states(SheetColumn.TRANSLOCATION) and not row.says_none(SheetColumn.TRANSLOCATION):
+        settings[TRANSLOCATION_SETTING] = row.text(SheetColumn.TRANSLOCATION)
     return settings
 
 
@@ -151,6 +160,8 @@ def _row_details(row: SheetRow) -> Details:
         family=row.text(SheetColumn.FAMILY),
         relation=row.text(SheetColumn.RELATION),
         cycle=row.text(SheetColumn.CYCLE),
+        group=row.text(SheetColumn.GROUP),
+        matched_normal=row.text(SheetColumn.MATCHED_NORMAL) if row.states(SheetColumn.MATCHED_NORMAL) else "",
         phenotype=row.text(SheetColumn.PHENOTYPE),
     )
 

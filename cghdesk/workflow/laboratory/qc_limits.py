@@ -6,8 +6,9 @@ from pathlib import Path
 from cghdesk.formats.writers.files import make_folder, write_lines
 from cghdesk.locations import user_folder
 from cghdesk.model.errors import SettingsError
-from cghdesk.model.presets import DEFAULT_PRESET, PRESETS
+from cghdesk.model.presets import DEFAULT_PRESET, EMBRYO_KINDS, PRESETS, sample_kind
 from cghdesk.model.settings import Stored, Value
+from cghdesk.workflow.laboratory.embryo_policy import current_policy
 
 
 def _limits_file(preset: str) -> Path:
@@ -34,6 +35,8 @@ def save_limits(preset: str, limits: Stored) -> None:
 
 
 def with_own_limits(given: Stored) -> dict[str, Value]:
-    """Limits that are given go before the laboratory's."""
+    """With its QC limits, and its policy on embryos. What is given goes before either."""
     preset = str(given.get("preset", DEFAULT_PRESET)).lower()
-    return own_limits(preset) | dict(given)
+    kind = sample_kind({"preset": preset})
+    of_embryos = current_policy().settings_for(kind) if kind in EMBRYO_KINDS else {}
+    return own_limits(preset) | of_embryos | dict(given)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cghdesk.genome.build import ASSEMBLIES
+from cghdesk.genome.cancer_genes import CANCER_GENE_SOURCES
 from cghdesk.interpretation.acmg import applied_codes_text, points_text, score_text, worksheet
 from cghdesk.interpretation.evidence import knowledge_releases
 from cghdesk.interpretation.import_account import signal_text
@@ -38,7 +39,9 @@ from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted, first_few
 from cghdesk.workflow import startup
+from cghdesk.workflow.reporting.finding_section import finding_section
 from cghdesk.workflow.reporting.material import Material, facts, time_text
+from cghdesk.workflow.reporting.tumour_section import gene_appendix
 
 _MOST_NAMED_GENES = 80
 _MOST_NAMED_SYNDROMES = 12
@@ -66,10 +69,12 @@ def appendix(material: Material) -> list[Part]:
     summary = sample.summary
     parts = _versions(sample)
     if summary:
-        overview: list[Part] = [] if material.is_summarized else [Heading("Genome"), GenomeFigures()]
+        is_plotted = material.is_summarized and not material.tumour
+        overview: list[Part] = [] if is_plotted else [Heading("Genome"), GenomeFigures()]
         parts += [
             *_details_of_findings(material),
             *_tables_of_calls(material),
+            *(gene_appendix(material.tumour) if material.tumour else ()),
             *overview,
             *_quality(sample, summary),
             *_method(sample, summary),
@@ -90,7 +95,10 @@ def _versions(sample: Sample) -> list[Part]:
 def _details_of_findings(material: Material) -> list[Part]:
     parts: list[Part] = []
     for finding in material.plotted if material.sample.verdict is Verdict.ABNORMAL else ():
-        parts += [Heading(f"Evidence: {finding.name}"), _call_facts(material, finding)]
+        if material.tumour:
+            parts += finding_section(material, finding, "")
+        else:
+            parts += [Heading(f"Evidence: {finding.name}"), _call_facts(material, finding)]
     return parts
 
 
@@ -156,7 +164,9 @@ def _tables_of_calls(material: Material) -> list[Part]:
     if material.sample.verdict is Verdict.NO_RESULT:
         return _table("Unreliable calls", [finding for finding in findings if finding.is_called], material)
     parts = []
-    if material.is_summarized:
+    if material.tumour:
+        parts += _table("Reportable calls", material.reportable, material)
+    elif material.is_summarized:
         parts += _table("Reportable calls", [finding for finding in findings if finding.reportable], material)
     parts += _table("For review", [finding for finding in findings if finding.is_open], material)
     others = [
@@ -185,7 +195,7 @@ def _call_row(finding: Finding, annotation: Annotation) -> tuple[TableCell, ...]
         TableCell(f"{call.probes:,}"),
         TableCell(f"{call.log2:+.2f}"),
         TableCell(_copies_text(call)),
-        TableCell(_genes_text(annotation.genes)),
+        TableCell(first_few(finding.cancer_genes, _TABLED_GENES) or _genes_text(annotation.genes)),
         TableCell(_status_text(finding)),
     )
 
@@ -202,7 +212,7 @@ def _status_text(finding: Finding) -> str:
     if finding.falls_short:
         return "Possible, not called"
     if classification or finding.reportable:
-        return classification
+        return ". ".join(filter(None, [classification, finding.assessment.comment if finding.reportable else ""]))
     triage = finding.triage
     return triage.reason if triage and triage.group is finding.group else "Set aside by the analyst"
 
@@ -263,6 +273,9 @@ def _method(sample: Sample, summary: Summary) -> list[Part]:
 
 def _knowledge(material: Material) -> list[Part]:
     releases = knowledge_releases(material.genome) if material.with_knowledge else {}
+    if material.tumour and material.tumour.genes:
+        releases = {title: releases[title] for title in ("Common variants", "Genes") if title in releases}
+        releases["Cancer genes"] = CANCER_GENE_SOURCES
     return [Heading("Knowledge used"), facts(releases, small=True)] if releases else []
 
 

@@ -9,6 +9,7 @@ from cghdesk.formats.writers import EXPORTS, Export, Exported
 from cghdesk.formats.writers.builds import samples_by_file, split_files, split_notices, split_paths
 from cghdesk.formats.writers.exported import build_of
 from cghdesk.formats.writers.files import make_folder, safe_name, writing_errors
+from cghdesk.model.cycles import Cycle
 from cghdesk.model.errors import ExportError, ProjectError
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.results import Result
@@ -26,6 +27,13 @@ def report_stem(sample: Sample, version: int | None = None) -> str:
     """An amended report has a name of its own, so that it never replaces the file that was issued."""
     version = version or sample.version
     return f"{sample.name}-v{version}" if version > 1 else sample.name
+
+
+def cycle_stem(cycle: Cycle) -> str:
+    """Each amendment of an embryo gives it a new name."""
+    amendments = sum(len(embryo.earlier_versions) for embryo in cycle.embryos)
+    stem = cycle.name or "cycle"
+    return f"{stem}-v{amendments + 1}" if amendments else stem
 
 
 class Exports:
@@ -46,6 +54,10 @@ class Exports:
         samples = [self._project.sample(key) for key in keys]
         names = [report_stem(sample) if suffix == REPORT_SUFFIX else sample.name for sample in samples]
         return targets.sample_paths(folder, names, suffix)
+
+    def cycle_paths_in(self, folder: Path, cycles: Sequence[Cycle]) -> list[Path]:
+        """In a folder of their own, so that none takes a sample's name. It answers at once."""
+        return targets.sample_paths(folder / "cycles", [cycle_stem(cycle) for cycle in cycles], REPORT_SUFFIX)
 
     def signed_among(self, keys: Sequence[int]) -> list[int]:
         """It answers at once."""

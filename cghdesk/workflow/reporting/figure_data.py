@@ -6,10 +6,11 @@ import numpy as np
 
 from cghdesk.genome.build import DOSAGE_NAME_COLUMNS, TRACK_COLUMNS, Genome
 from cghdesk.genome.tables import Track
-from cghdesk.interpretation.genes import Importance, gene_index
+from cghdesk.interpretation.genes import Importance
 from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
 from cghdesk.model.reports import TrackRows
+from cghdesk.workflow.reporting.material import Material
 
 _MARGIN_SHARE = 0.6  # of the call's size, on each side
 _LEAST_MARGIN_PROBES = 15  # so that a small call is seen among normal neighbours
@@ -29,19 +30,20 @@ def cytoband_rows(genome: Genome | None) -> TrackRows | None:
     return None if track is None else _rows_of(track, "cytobands", np.arange(len(track)))
 
 
-def tracks_in(region: Region, genome: Genome | None, with_dosage_tables: bool) -> dict[str, TrackRows]:
+def tracks_in(region: Region, material: Material) -> dict[str, TrackRows]:
     """Where the genes are too many to draw, only the key ones."""
+    genome = material.genome
     genes = genome.track("genes") if genome else None
     if genome is None or genes is None:
         return {}
+    if material.with_knowledge:
+        genes = material.loaded.ranked_genes or genes
     rows = genes.overlapping(region)
-    if with_dosage_tables:
-        genes = gene_index(genome).track or genes
     if len(rows) > MOST_DRAWN_GENES:
-        key_rows = rows[genes["importance"][rows] >= Importance.ESTABLISHED] if with_dosage_tables else rows[:0]
+        key_rows = rows[genes["importance"][rows] >= Importance.ESTABLISHED] if material.with_knowledge else rows[:0]
         return {"key_genes": _rows_of(genes, "genes", key_rows)} if len(key_rows) else {}
     tables = ["exons"] if len(rows) <= MOST_GENES_WITH_EXONS else []
-    if with_dosage_tables and genome.has("clingen_regions"):
+    if material.with_knowledge and not material.tumour and genome.has("clingen_regions"):
         tables += DOSAGE_NAME_COLUMNS
     tracks = {table: track for table in tables if (track := genome.track(table))}
     return {"genes": _rows_of(genes, "genes", rows)} | {

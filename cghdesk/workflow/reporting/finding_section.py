@@ -29,19 +29,20 @@ def finding_section(material: Material, finding: Finding, number: str) -> list[P
     assessment = finding.assessment
     evidence = material.evidence(finding)
     region = figure_region(call, material.lengths, summary.probes)
-    tracks = {} if call.whole_chromosome else tracks_in(region, material.genome, material.with_knowledge)
+    tracks = {} if call.whole_chromosome else tracks_in(region, material)
     is_tumour = material.sample.kind is SampleKind.TUMOUR
     size = change_text(finding, annotation)
     if annotation.genes and not call.whole_chromosome:
         size += f", involving {counted(len(annotation.genes), 'coding gene')}"
-    genes = _genes_of_note(call, evidence, is_tumour)
-    symbols = [gene.symbol for gene in genes]
+    genes = _genes_of_note(call, evidence)
+    symbols = [*(gene.symbol for gene in genes), *finding.cancer_genes]
     rows = {
         "Change": f"{size}.",
         "Class": assessment.classification.capitalize() or "Not classified",
         "Meaning": _meaning(evidence),
         "Genes of note": _genes_text(material, call, genes)
         or ("" if is_tumour else first_few(annotation.dosage_genes, _LISTED_GENES)),
+        "Cancer genes": first_few(finding.cancer_genes, _LISTED_GENES),
         "Exons": "; ".join(part for part in annotation.exons.split("; ") if part.partition(" ")[0] in symbols),
         "Inheritance": INHERITANCE.get(assessment.inheritance, "").capitalize(),
         "Comment": assessment.comment,
@@ -64,11 +65,9 @@ def _meaning(evidence: Evidence) -> str:
     return " ".join(sentences)
 
 
-def _genes_of_note(call: Call, evidence: Evidence, is_tumour: bool) -> list[Gene]:
+def _genes_of_note(call: Call, evidence: Evidence) -> list[Gene]:
     """Those whose dose is known to matter, or of which no copy is left. Else those of a call that has few."""
     genes = [each.gene for each in evidence.genes]
-    if is_tumour:  # dosage sensitivity in the germ line says nothing of which gene drives a tumour
-        return genes if len(genes) <= _NAMED_GENES + _LISTED_GENES else []
     of_note = [
         gene
         for gene in genes
@@ -87,7 +86,7 @@ def _genes_text(material: Material, call: Call, genes: Sequence[Gene]) -> str:
 def _gene_line(material: Material, gene: Gene, call: Call) -> str:
     """A gene's diseases mostly come from its loss. A gain is given them only if it may break the gene."""
     genome = material.genome
-    if material.sample.kind is SampleKind.TUMOUR or genome is None or genome.knowledge is None:
+    if genome is None or genome.knowledge is None:
         return gene.symbol
     is_whole_gain = call.direction is Direction.GAIN and all(
         map(call.outer.contains, exons_of(gene.symbol, call, genome))

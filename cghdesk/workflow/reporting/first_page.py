@@ -3,6 +3,7 @@
 from cghdesk.genome.build import HUMAN_BUILDS
 from cghdesk.interpretation.patterns import Pattern
 from cghdesk.model.calls import Direction
+from cghdesk.model.embryos import embryo_class
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.history import now
 from cghdesk.model.outcome import describe
@@ -23,8 +24,10 @@ from cghdesk.model.reports import (
 from cghdesk.model.review import HARMFUL_CLASSES
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
+from cghdesk.workflow.reporting.embryo_section import segregation_section
 from cghdesk.workflow.reporting.finding_section import finding_section
 from cghdesk.workflow.reporting.material import Material, facts, time_text
+from cghdesk.workflow.reporting.tumour_section import tumour_section
 from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE, hides_too_much
 
 _NAMED_OPEN_FINDINGS = 3
@@ -39,7 +42,12 @@ _RESULT_TONES = {
 def first_page(material: Material) -> list[Part]:
     sample = material.sample
     parts = [_letterhead(material), *_patient(material), *_amendment(sample), *_result(material)]
-    if sample.verdict is Verdict.ABNORMAL:
+    segregation = sample.summary.segregation if sample.summary else None
+    if segregation and sample.verdict is not Verdict.NO_RESULT:
+        parts += segregation_section(segregation)
+    if material.tumour:
+        parts += [*_patterns(material), *tumour_section(material.tumour)]
+    elif sample.verdict is Verdict.ABNORMAL:
         parts += _findings(material)
     elif sample.verdict is Verdict.NORMAL:
         parts += _normal_meaning(material)
@@ -65,6 +73,8 @@ def _patient(material: Material) -> list[Part]:
     if sample.summary:
         stated_sex = sample.settings.get("sample.sex")
         sex = str(stated_sex) if stated_sex in ("female", "male") else f"{sample.summary.pairing.sample} (inferred)"
+        if sample.summary.masked:
+            sex = "not reported"
     identity = {
         "Patient": details.patient_name,
         "Identifier": details.identifier,
@@ -72,6 +82,7 @@ def _patient(material: Material) -> list[Part]:
         "Sample": sample.name,
         "Sex": sex,
         "Specimen": details.specimen,
+        "Cycle": details.cycle,
     }
     referral = {
         "Referrer": details.referrer,
@@ -95,7 +106,7 @@ def _result_line(material: Material) -> str:
         return sample.outcome
     match sample.verdict:
         case Verdict.NORMAL:
-            return f"Normal: {material.template.normal_result}"
+            return f"{'Euploid' if sample.is_embryo else 'Normal'}: {material.template.normal_result}"
         case Verdict.ABNORMAL:
             return f"{_significance(sample)}: {_findings_in_a_line(material)}"
         case Verdict.REVIEW:
@@ -113,6 +124,8 @@ def _may_be_harmful(sample: Sample) -> bool:
 
 def _significance(sample: Sample) -> str:
     """To a referrer, "abnormal" means a diagnosis."""
+    if sample.is_embryo:
+        return embryo_class(sample).label
     return "Abnormal" if _may_be_harmful(sample) else "Finding"
 
 
@@ -124,7 +137,7 @@ def _reported_patterns(material: Material) -> list[Pattern]:
 
 def _findings_in_a_line(material: Material) -> str:
     """A pattern leads where it accounts for every finding."""
-    for pattern in _reported_patterns(material):
+    for pattern in () if material.tumour else _reported_patterns(material):
         if len(pattern.calls) == len(material.reportable):
             return f"{pattern.title}, with {' and '.join(finding.name for finding in material.reportable)}"
     return material.sample.headline
@@ -139,7 +152,10 @@ def _result(material: Material) -> list[Part]:
     ]
     if case.iscn and not material.is_summarized and sample.verdict is not Verdict.NO_RESULT:
         parts.append(Paragraph(case.iscn, Style.ISCN))
-    if hides_too_much(sample):
+    elif material.tumour and material.is_summarized:
+        text = f"The appendix lists all {len(material.reportable):,} reportable changes, in place of an ISCN string."
+        parts.append(Paragraph(text, Style.SMALL, Tone.FAINT))
+    if hides_too_much(sample, material.loaded.cohort.samples):
         parts.append(Paragraph(f"{OUTDATED_TRIAGE} This result is not final.", tone=Tone.REVIEW))
     if sample.message:
         parts.append(Paragraph(sample.message, tone=Tone.FAIL))
@@ -170,11 +186,13 @@ def _normal_meaning(material: Material) -> list[Part]:
     return parts
 
 
+def _patterns(material: Material) -> list[Part]:
+    return [Paragraph(f"{each.title}. {each.explanation}", Style.FINDING) for each in _reported_patterns(material)]
+
+
 def _findings(material: Material) -> list[Part]:
-    parts: list[Part] = []
+    parts = _patterns(material)
     reportable = [finding.call for finding in material.reportable]
-    for pattern in _reported_patterns(material):
-        parts.append(Paragraph(f"{pattern.title}. {pattern.explanation}", Style.FINDING))
     if material.is_summarized:
         gains = sum(call.direction is Direction.GAIN for call in reportable)
         text = (
@@ -218,5 +236,4 @@ def _signatures(material: Material) -> Signatures:
             text += f"\nNote: {signed.note}"
     else:
         text = f"Not signed off. This draft was made on {time_text(now())}."
-    roles = tuple(filter(None, map(str.strip, material.template.countersignatures.splitlines())))
-    return Signatures(text, roles if signed else ())
+    return Signatures(text, material.template.roles if signed else ())

@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from cghdesk.interpretation.evidence import Evidence
+from cghdesk.interpretation.tumours.gene_status import is_aimed
+from cghdesk.interpretation.tumours.overview import TumourOverview
 from cghdesk.model.ranking import ranked
 from cghdesk.model.report_template import ReportTemplate
 from cghdesk.model.reports import Facts
 from cghdesk.model.review import Finding
+from cghdesk.model.verdict import Verdict
 from cghdesk.workflow.cases import LoadedCase, chromosome_lengths
 
 # With more findings than this, the report gives a summary and a table, as ISCN allows in place of a long string.
@@ -37,7 +40,13 @@ class Material:
 
     @property
     def plotted(self) -> list[Finding]:
+        if self.tumour:  # its whole chromosomes and arms show well enough along the genome
+            return [each for each in self.reportable if each.cancer_genes and is_aimed(each.call)][:_LEADING_FINDINGS]
         return self.reportable[:_LEADING_FINDINGS] if self.is_summarized else self.reportable
+
+    @property
+    def tumour(self) -> TumourOverview | None:
+        return self.loaded.tumour if self.with_knowledge and self.sample.verdict is not Verdict.NO_RESULT else None
 
     def evidence(self, finding: Finding) -> Evidence:
         return self.loaded.evidence(finding) if self.with_knowledge else Evidence()

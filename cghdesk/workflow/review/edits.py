@@ -64,7 +64,7 @@ def _nested(findings: Sequence[Finding]) -> tuple[Finding, ...]:
         call = finding.call
         opposite = [other for other in reported[call.chrom, call.direction.opposite] if other.overlap(call)]
         if not call.to_normal or opposite:
-            inner = [other for other in opposite if call.encloses(other) and other.mosaic_fraction is None]
+            inner = [other for other in opposite if call.encloses(other) and not other.is_mosaic]
             spared = tuple(other.region for other in inner if not any(each.encloses(other) for each in inner))
             nested.append(replace(finding, call=replace(call, spared=spared)))
         elif finding.edit and not finding.edit.rejected:
@@ -116,18 +116,22 @@ def _apply(edit: Edit, finding: Finding) -> Finding:
 
 
 def _overrule(call: Call, edit: Edit) -> Call:
-    """The call with the analyst's type and copy number. For a loss, either one implies the other."""
+    """The call with the analyst's type, copy number and share of cells. For a loss, the first two imply each other."""
     call_type = edit.type or call.type
     copies = call.copy_number if edit.copy_number is None else edit.copy_number
     if call.direction is Direction.LOSS:
         if edit.copy_number is None and call_type is not call.type:
             copies = _copies_after_loss(call_type, call.normal_copies)
         elif edit.copy_number is not None and edit.type is None:
-            is_homozygous = copies == 0 and call.normal_copies == 2
+            is_homozygous = copies == 0 and (call.normal_copies or 0) >= 2
             call_type = CallType.HOMOZYGOUS_LOSS if is_homozygous else CallType.LOSS
     # The fraction was estimated for the computed number of copies.
     fraction = call.mosaic_fraction if copies == call.copy_number else None
-    return replace(call, type=call_type, copy_number=copies, mosaic_fraction=fraction)
+    share = call.tumour_share if copies == call.copy_number or call.tumour_share is None else 1.0
+    if edit.cell_fraction is not None:
+        fraction = edit.cell_fraction if edit.cell_fraction < 1 else None
+        share = None  # the analyst's share is of all cells, and says nothing of the tumour's
+    return replace(call, type=call_type, copy_number=copies, mosaic_fraction=fraction, tumour_share=share)
 
 
 def _copies_after_loss(call_type: CallType, normal_copies: int | None) -> int | None:

@@ -7,6 +7,7 @@ from cghdesk.model.words import counted
 from cghdesk.storage.erasing import panel_after_removal
 from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
+from cghdesk.workflow.review.sorting import Sorting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,3 +62,4 @@ class Removal:
     def remove(self, keys: Sequence[int]) -> None:
         """Erases the samples from the file: measurements, results, reports, panel rows and their history's words."""
         self._project.remove(keys)
+        Sorting(self._project).follow_normals()

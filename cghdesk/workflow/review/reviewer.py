@@ -16,7 +16,7 @@ from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
 from cghdesk.workflow.cases import annotating_genome
 from cghdesk.workflow.review.edits import Edits
-from cghdesk.workflow.review.sorting import is_triaged, with_triage
+from cghdesk.workflow.review.sorting import Sorting, is_triaged, with_triage
 from cghdesk.workflow.review.steps import CallEditor, Edited
 
 EditingStep = Callable[[CallEditor], Edited]
@@ -76,14 +76,17 @@ class Reviewer:
         *,
         call_type: CallType | None = None,
         copy_number: int | None = None,
+        cell_fraction: float | None = None,
         region: Region | None = None,
     ) -> None:
-        """A type or a copy number overrules the computed one, and None leaves it to the probes. A region moves it."""
+        """A type, a copy number or a share of cells overrules the computed one; None does not. A region moves it."""
         # A class from before a change of preset may stay.
         allowed = ("", finding.assessment.classification, *classes_for(self._project.sample(key).kind))
         if assessment.classification not in allowed:
             raise ProjectError(f"'{assessment.classification}' is not a class for this kind of sample.")
-        self._apply(key, lambda editor: editor.assess(finding, assessment, call_type, copy_number, region))
+        self._apply(
+            key, lambda editor: editor.assess(finding, assessment, call_type, copy_number, cell_fraction, region)
+        )
 
     def save_worksheet(self, key: int, finding: Finding, assessment: Assessment) -> None:
         """Takes the ACMG evidence from `assessment`. The call has the worksheet's class while that is confirmed."""
@@ -139,9 +142,10 @@ class Reviewer:
 
         def with_edits(edits: Edits) -> Sample:
             changed = startup.measuring.with_findings(replace(sample, edits=edits), result)
-            return with_triage(changed) if is_triaged(sample) else changed
+            return with_triage(changed, self._project.samples.values()) if is_triaged(sample) else changed
 
         edited = step(CallEditor(sample.edits, sample.findings, measure, lambda edits: with_edits(edits).findings))
         if edited.edits != sample.edits:
             self._project.update(with_edits(edited.edits), Action(EventKind.CALLS_EDITED, edited.text))
+            Sorting(self._project).follow_normals()
         return edited

@@ -1,6 +1,8 @@
 """A sample's name and details, its sign-off, and reopening."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from cghdesk.genome.knowledge import current_knowledge
 from cghdesk.interpretation.alerts import is_normal_by_earlier_caller
@@ -15,9 +17,9 @@ from cghdesk.model.review import FindingState
 from cghdesk.model.samples import Details, EarlierVersion, Sample, SignOff
 from cghdesk.storage.project import Project
 from cghdesk.workflow.analysis.requests import Analysis
-from cghdesk.workflow.cases import Cases
+from cghdesk.workflow.cases import Cases, matched_normal
 from cghdesk.workflow.reporting.content import compose_format_1_report, compose_report
-from cghdesk.workflow.review.sorting import hides_too_much, is_triaged, with_triage
+from cghdesk.workflow.review.sorting import Sorting, hides_too_much, is_triaged, with_triage
 
 
 class Signing:
@@ -34,6 +36,9 @@ class Signing:
                 raise ProjectError("A sample needs a name that no other sample of the project has.")
             if details.phenotype != sample.details.phenotype:
                 _check_terms(details.phenotype)
+            is_new_normal = details.matched_normal not in ("", sample.details.matched_normal)
+            if is_new_normal and not matched_normal(replace(sample, details=details), self._project.samples.values()):
+                raise ProjectError(f"No one other sample on this build is called '{details.matched_normal}'.")
             before = {"name": sample.name} | vars(sample.details)
             after = {"name": name} | vars(details)
             changes = [f"{field} '{before[field]}' → '{new}'" for field, new in after.items() if new != before[field]]
@@ -41,8 +46,28 @@ class Signing:
                 action = Action(EventKind.DETAILS_CHANGED, f"Changed {'; '.join(changes)}")
                 changed = replace(sample, name=name, details=details)
                 if is_triaged(sample) and phenotype_text(details) != phenotype_text(sample.details):
-                    changed = with_triage(changed)  # the phenotype ranks the calls
+                    changed = with_triage(changed, self._project.samples.values())  # the phenotype ranks the calls
                 self._project.update(changed, action)
+                self._follow_name(sample, changed)
+
+    def _follow_name(self, old: Sample, new: Sample) -> None:
+        """A tumour keeps its matched normal when that is renamed, and is sorted by a new one."""
+        for tumour in list(self._project.samples.values()):
+            if not tumour.signed and matched_normal(tumour, [old]) and not matched_normal(tumour, [new]):
+                action = Action(EventKind.DETAILS_CHANGED, "The matched normal was renamed")
+                self._project.update(replace(tumour, details=replace(tumour.details, matched_normal=new.name)), action)
+        sorting = Sorting(self._project)
+        sorting.follow_normals()
+        if old.details.matched_normal and not new.details.matched_normal:
+            sorting.triage_again([new.id])
+
+    def set_for_all(self, keys: Sequence[int], **details: Any) -> None:
+        """Gives several samples one cycle or group. If one that would change is signed, none does."""
+        details = {field: text.strip() for field, text in details.items()}
+        with self._project.lock:
+            differing = [key for key in keys if not details.items() <= vars(self._project.sample(key).details).items()]
+            for sample in [self._project.unsigned_sample(key) for key in differing]:
+                self.set_details(sample.id, sample.name, replace(sample.details, **details))
 
     def obstacle(self, sample: Sample) -> str:
         """Why the sample cannot be signed off; empty when it can. It answers at once."""
@@ -105,7 +130,7 @@ class Signing:
             return "It has changed since it was shown."
         if obstacle := self.obstacle(sample):
             return obstacle
-        if hides_too_much(sample):
+        if hides_too_much(sample, self._project.samples.values()):
             return "The triage rule or the tables have changed, and a folded call needs a look. Choose Triage Again."
         if not analyst:
             return "The analyst's name is missing."

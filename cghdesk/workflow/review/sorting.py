@@ -1,22 +1,28 @@
 """Keeps a sample's triage in step with the laboratory's rule and the genome's tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cghdesk.interpretation.triage import triaged
+from cghdesk.interpretation.tumours.triage import TumourContext
 from cghdesk.model.history import Action, EventKind
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.samples import Sample
 from cghdesk.storage.project import Project
-from cghdesk.workflow.cases import annotating_genome
+from cghdesk.workflow.cases import annotating_genome, matched_normal
+from cghdesk.workflow.laboratory.gene_panels import panel_for
 from cghdesk.workflow.laboratory.triage_rule import current_rule
 
 OUTDATED_TRIAGE = "Today's triage rule or tables would show a call that is folded away."
 
 
-def with_triage(sample: Sample) -> Sample:
-    """By the rule and the tables as they are now."""
-    return replace(sample, findings=triaged(sample, annotating_genome(sample), current_rule()))
+def with_triage(sample: Sample, samples: Iterable[Sample]) -> Sample:
+    """By the rule and the tables as they are now. A tumour's matched normal is looked for among `samples`."""
+    context = None
+    if sample.kind is SampleKind.TUMOUR:
+        context = TumourContext(panel_for(sample.settings), matched_normal(sample, samples))
+    return replace(sample, findings=triaged(sample, annotating_genome(sample), current_rule(), context))
 
 
 def is_triaged(sample: Sample) -> bool:
@@ -24,11 +30,11 @@ def is_triaged(sample: Sample) -> bool:
     return all(finding.triage for finding in sample.findings)
 
 
-def hides_too_much(sample: Sample) -> bool:
+def hides_too_much(sample: Sample, samples: Iterable[Sample]) -> bool:
     """Whether today's rule and tables would show a call that is folded away. It reads the genome."""
     if sample.signed or not any(finding.triage and finding.group.is_settled for finding in sample.findings):
         return False
-    pairs = zip(sample.findings, with_triage(sample).findings, strict=True)
+    pairs = zip(sample.findings, with_triage(sample, samples).findings, strict=True)
     return any(stored.group.is_settled and not new.group.is_settled for stored, new in pairs)
 
 
@@ -45,7 +51,7 @@ class Sorting:
                 old = self._project.samples.get(key)
                 if old is None or old.signed:
                     continue
-                new = with_triage(old)
+                new = with_triage(old, self._project.samples.values())
                 if new.findings != old.findings:
                     self._project.update(new, Action(EventKind.TRIAGED, f"Triaged again: {new.outcome}"))
                     changed += 1
@@ -53,8 +59,16 @@ class Sorting:
 
     def notices_on(self, keys: Sequence[int]) -> list[str]:
         """For an export, of the samples whose verdict rests on an outdated triage."""
-        outdated = [sample for sample in map(self._project.sample, keys) if hides_too_much(sample)]
+        samples = self._project.samples.values()
+        outdated = [sample for sample in map(self._project.sample, keys) if hides_too_much(sample, samples)]
         return [f"{sample.name}: {OUTDATED_TRIAGE} Open it, and choose Triage Again." for sample in outdated]
+
+    def follow_normals(self) -> None:
+        """After any change to a sample that may be a tumour's matched normal."""
+        samples = self._project.samples
+        self.triage_again(
+            [key for key, sample in samples.items() if sample.details.matched_normal and is_triaged(sample)]
+        )
 
     def follow_changes(self, progress: Progress = silent) -> int:
         """After a new rule or new tables."""

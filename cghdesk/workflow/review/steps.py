@@ -56,7 +56,10 @@ class CallEditor:
             self.edits, self.findings, calls=[call], instead_of=[finding], assessment=assessment
         )
         old = edit_of(finding)
-        edits = (*other_edits, replace(new, type=old.type, copy_number=old.copy_number))
+        edits = (
+            *other_edits,
+            replace(new, type=old.type, copy_number=old.copy_number, cell_fraction=old.cell_fraction),
+        )
         if call.region == finding.call.region:
             return Edited(edits, f"Accepted {_name(finding.call)}")
         return Edited(edits, f"Moved {_name(finding.call)} to {call.locus}")
@@ -106,17 +109,20 @@ class CallEditor:
         assessment: Assessment,
         call_type: CallType | None,
         copy_number: int | None,
+        cell_fraction: float | None,
         region: Region | None,
     ) -> Edited:
         self._require_current([finding])
         _check_overruling(finding.call, call_type, copy_number)
+        if cell_fraction is not None and not 0 < cell_fraction <= 1:
+            raise ProjectError("A share of cells must be above 0% and at most 100%.")
         old = edit_of(finding)
         if (assessment.classification, assessment.reportable) != (
             old.assessment.classification,
             old.assessment.reportable,
         ):
             assessment = _judged_now(assessment, finding)
-        new = replace(old, assessment=assessment, type=call_type, copy_number=copy_number)
+        new = replace(old, assessment=assessment, type=call_type, copy_number=copy_number, cell_fraction=cell_fraction)
         changes = _changes_text(old, new)
         edits = (*without_edits_of(self.edits, [finding]), new)
         if region is None:
@@ -221,7 +227,7 @@ def _changes_text(old: Edit, new: Edit) -> str:
     def fields(edit: Edit) -> dict[str, object]:
         assessment = {name.replace("_", " "): value for name, value in vars(edit.assessment).items()}
         del assessment["judged priority"]
-        return assessment | {"type": edit.type, "copy number": edit.copy_number}
+        return assessment | {"type": edit.type, "copy number": edit.copy_number, "share of cells": edit.cell_fraction}
 
     before = fields(old)
     changed = {name: value for name, value in fields(new).items() if value != before[name]}

@@ -1,0 +1,1 @@
+"""What only an embryo's analysis does: QC against its batch, a parent's translocation, and masking the sex."""

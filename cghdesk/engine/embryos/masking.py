@@ -1,0 +1,104 @@
+"""Takes an embryo's sex out of its result, so that no plot, table, report or export can show it.
+
+X and Y are counted and called as ever. Then their probes are withheld. Where X has a finding, its probes stay, moved
+so that its normal level is zero, and the finding loses its copy number. An aneuploidy of X or Y in every cell, and any
+finding on Y, cannot be stated without the sex: such an embryo is not masked.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cghdesk.model.calls import Call, CallType, Zone
+from cghdesk.model.chromosomes import X, Y, is_autosome
+from cghdesk.model.coverage import regions_without_data, sex_chromosomes_assessed
+from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.probes import Design, Floats
+from cghdesk.model.results import STAGES, Pairing, ResponseSource, Result, Summary
+
+_OF_ONE_SEX = (FlagKind.Y_NOT_COUNTED, FlagKind.Y_INFERRED)
+_WITH_LEVELS = (FlagKind.SEX_CONFLICT, FlagKind.SEX_NOT_ASSESSED, FlagKind.MIXTURE)
+
+
+def with_sex_masked(result: Result, design: Design) -> Result:
+    summary = result.summary
+    if _shows_its_sex(summary):
+        return result
+    keeps_x = any(finding.chrom == X for finding in (*summary.calls, *summary.possible))
+    positions = result.positions
+    kept = positions.autosomal.copy()
+    kept[positions.on(X)] = keeps_x
+    rows = np.flatnonzero(kept)
+    normal_level = np.zeros(len(positions), np.float32)
+    for zone in summary.zones:
+        normal_level[positions.within(zone)] = zone.expected_log2
+    starts = result.breaks[:-1]
+    kept_starts = starts[kept[starts]]
+    return replace(
+        result,
+        summary=_masked_summary(summary, design, len(rows)),
+        positions=positions.take(rows),
+        spot=result.spot[rows],
+        intensity=None if result.intensity is None else _masked_intensity(result)[rows],
+        population=result.population[rows],
+        breaks=np.append(np.searchsorted(rows, kept_starts), len(rows)),
+        levels=result.levels[kept[starts]] - normal_level[kept_starts],
+        **{stage: (result.stage(stage) - normal_level)[rows] for stage in STAGES},  # type: ignore[arg-type]
+    )
+
+
+def _shows_its_sex(summary: Summary) -> bool:
+    is_aneuploid = any(call.chrom == X and call.whole_chromosome and not call.is_mosaic for call in summary.calls)
+    return is_aneuploid or any(finding.chrom == Y for finding in (*summary.calls, *summary.possible))
+
+
+def _masked_intensity(result: Result) -> Floats:
+    """One X is dimmer than two."""
+    assert result.intensity is not None
+    intensity = result.intensity.copy()
+    on_x = result.positions.on(X)
+    if on_x.stop > on_x.start:
+        intensity[on_x] += np.median(intensity[result.positions.autosomal]) - np.median(intensity[on_x])
+    return intensity
+
+
+def _masked_summary(summary: Summary, design: Design, probes: int) -> Summary:
+    is_counted = sex_chromosomes_assessed(summary)
+    masked = tuple(chrom for chrom in (X, Y) if chrom in design.chromosomes)
+    spans = [design.span(design.on(chrom)) for chrom in masked]
+    k = summary.zones[0].cross_hybridization
+    sex_zones = [Zone(span.chrom, span.start, span.end, 0, None, is_counted, k) for span in spans]
+    response = summary.response
+    return replace(
+        summary,
+        probes=probes,
+        dropped={},  # a girl's Y is too faint to use
+        pairing=Pairing("masked" if is_counted else "unsure", summary.pairing.reference, ""),
+        masked=masked,
+        response=response and replace(response, source=ResponseSource.MASKED),
+        zones=(*(zone for zone in summary.zones if is_autosome(zone.chrom)), *sex_zones),
+        calls=tuple(map(_masked_call, summary.calls)),
+        possible=tuple(map(_masked_call, summary.possible)),
+        candidates=tuple(candidate for candidate in summary.candidates if is_autosome(candidate.chrom)),
+        no_data=tuple(regions_without_data(summary)),
+        flags=tuple(_masked_flag(flag) for flag in summary.flags if flag.kind not in _OF_ONE_SEX),
+    )
+
+
+def _masked_call(call: Call) -> Call:
+    if is_autosome(call.chrom):
+        return call
+    return replace(
+        call,
+        type=CallType.LOSS if call.type is CallType.HOMOZYGOUS_LOSS else call.type,
+        log2=call.log2 - call.expected_log2,
+        expected_log2=0,
+        copy_number=None,
+        normal_copies=None,
+    )
+
+
+def _masked_flag(flag: Flag) -> Flag:
+    if flag.kind not in _WITH_LEVELS:
+        return flag
+    return replace(flag, detail="The sex is masked, so the levels are withheld. Check the reference's stated sex.")

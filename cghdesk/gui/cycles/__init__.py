@@ -1,0 +1,1 @@
+"""A cycle's embryos side by side, and what is set for all of them."""

@@ -1,0 +1,1 @@
+"""A tumour's purity and ploidy, its summary, and its cancer genes."""

@@ -1,0 +1,65 @@
+"""The Genes tab: each cancer gene's status, with the negatives and the genes that the design cannot see."""
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from cghdesk.gui.controller import Controller
+from cghdesk.gui.theme import Theme
+from cghdesk.gui.widgets.lazy import LazyTab
+from cghdesk.gui.widgets.table import Cell, Table
+from cghdesk.gui.widgets.text import plain_label
+from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
+
+_COLUMNS = {
+    "Gene": "Drivers are in bold.",
+    "Status": "No large change: the gene has too few probes to be called alone. Not covered: it has none.",
+    "Copies": "In a tumour cell.",
+    "Probes": "In the gene.",
+    "Matters": "The direction in which the gene is known to drive.",
+    "Change": "",
+}
+
+
+class GenesTab(LazyTab):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, controller.state.sample_view_changed)
+        self._statuses: list[GeneStatus] = []
+        self.note = plain_label(faint=True, wrap=True)
+        self.note.setContentsMargins(6, 0, 0, 0)
+        self.table = Table("Cancer genes", sortable=True)
+        self.table.clicked.connect(self._go_to_gene)
+        self.table.activated.connect(self._go_to_gene)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 2, 0, 0)
+        column.setSpacing(2)
+        column.addWidget(self.note)
+        column.addWidget(self.table)
+
+    def fill(self) -> None:
+        state = self.controller.state
+        overview = state.sample_view.loaded.tumour if state.sample_view else None
+        self._statuses = overview.genes if overview else []
+        self.note.setText(overview.genes_note if overview else "")
+        self.table.fill(
+            list(_COLUMNS), [_row(status, state.theme) for status in self._statuses], list(_COLUMNS.values())
+        )
+
+    def _go_to_gene(self) -> None:
+        state = self.controller.state
+        for row in self.table.selected_rows()[:1]:
+            status = self._statuses[row]
+            state.select([status.finding] if status.finding else [])
+            state.set_range(state.with_margin(status.gene))
+
+
+def _row(status: GeneStatus, theme: Theme) -> list[Cell]:
+    colour = {GeneState.OPEN: theme.review, GeneState.NO_CHANGE: theme.text}.get(status.state, theme.faint)
+    if status.is_changed and status.finding:
+        colour = theme.call_type(status.finding.call.type)
+    return [
+        Cell(status.gene.symbol, bold=status.is_driver),
+        Cell(status.state.capitalize(), (list(GeneState).index(status.state),), colour=colour, bold=status.is_driver),
+        Cell(status.copies_text),
+        Cell(f"{status.probes:,}", status.probes),
+        Cell(status.gene.direction or "both", colour=theme.faint),
+        Cell(status.detail),
+    ]

@@ -1,0 +1,184 @@
+"""The state of each cancer gene in a tumour. "No change" is said only where the probes could have shown one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from cghdesk.genome.cancer_genes import CancerGene, Listing
+from cghdesk.model.calls import Call, CallType, Direction
+from cghdesk.model.chromosomes import is_autosome
+from cghdesk.model.coverage import assessed_chromosomes
+from cghdesk.model.probes import Positions
+from cghdesk.model.regions import Region, size_text
+from cghdesk.model.review import Finding, FindingState
+from cghdesk.model.samples import Sample
+from cghdesk.model.verdict import Verdict
+from cghdesk.model.words import with_capital
+
+_FOCAL = 5_000_000  # bases
+
+
+class GeneState(StrEnum):
+    """In the order in which they are listed."""
+
+    AMPLIFICATION = "amplification"
+    HOMOZYGOUS_LOSS = "homozygous loss"
+    LOSS = "loss"
+    GAIN = "gain"
+    OPEN = "open"
+    NO_CHANGE = "no change"
+    NO_LARGE_CHANGE = "no large change"  # it has too few probes for a change of the gene alone to be called
+    NOT_COVERED = "not covered"
+    NOT_ASSESSED = "not assessed"
+
+
+_STATE_OF_TYPE = {call_type: GeneState(call_type.label) for call_type in CallType}
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneStatus:
+    gene: CancerGene
+    state: GeneState
+    probes: int  # in the gene
+    finding: Finding | None = None
+    remark: str = ""
+
+    @property
+    def is_changed(self) -> bool:
+        return self.state in _STATE_OF_TYPE.values()
+
+    @property
+    def is_driver(self) -> bool:
+        """Whether it has changed in the way in which it matters. A broad gain is aimed at none of its oncogenes."""
+        finding = self.finding
+        if not self.is_changed or finding is None or self.gene.symbol not in finding.cancer_genes:
+            return False
+        return may_drive(finding.call)
+
+    @property
+    def copies_text(self) -> str:
+        call = self.finding.call if self.finding and self.is_changed else None
+        if call is None or call.copy_number is None:
+            return ""
+        return (
+            f"{call.copy_number}, in {call.tumour_share:.0%} of tumour" if call.is_subclonal else str(call.copy_number)
+        )
+
+    @property
+    def detail(self) -> str:
+        parts = [self.remark]
+        if self.finding and self.is_changed:
+            change = f"{self.finding.name.partition(' (')[0]}, {size_text(self.finding.call.size)}"
+            parts = [change, self.remark, self.finding.assessment.classification]
+        return with_capital("; ".join(filter(None, parts)))
+
+
+def is_high_level(call: Call) -> bool:
+    """The loss of a man's only copy is as complete as a homozygous one."""
+    leaves_none = call.copy_number == 0 and not call.whole_chromosome and not call.is_mosaic
+    return call.type in (CallType.AMPLIFICATION, CallType.HOMOZYGOUS_LOSS) or leaves_none
+
+
+def is_aimed(call: Call) -> bool:
+    """Whether it is so short or so extreme that it points at its genes."""
+    return call.size <= _FOCAL or is_high_level(call)
+
+
+def may_drive(call: Call) -> bool:
+    """Even a broad loss counts, for it may take a suppressor's last working copy."""
+    return is_aimed(call) or call.direction is Direction.LOSS
+
+
+def gene_statuses(sample: Sample, genes: Sequence[CancerGene], positions: Positions) -> list[GeneStatus]:
+    """Of a panel's genes, or else of the built-in copy-number loci, and of any other that a finding names."""
+    listing = Listing.PANEL if any(gene.listing is Listing.PANEL for gene in genes) else Listing.COPY_NUMBER
+    named = {symbol for finding in sample.findings if may_drive(finding.call) for symbol in finding.cancer_genes}
+    return [status_of(gene, sample, positions) for gene in genes if gene.listing is listing or gene.symbol in named]
+
+
+def status_of(gene: CancerGene, sample: Sample, positions: Positions) -> GeneStatus:
+    rows = _probes_on(gene, positions)
+    probes = rows.stop - rows.start
+
+    def status(state: GeneState, remark: str = "", finding: Finding | None = None) -> GeneStatus:
+        return GeneStatus(gene=gene, state=state, probes=probes, finding=finding, remark=remark)
+
+    summary = sample.summary
+    if summary is None or sample.verdict is Verdict.NO_RESULT:
+        return status(GeneState.NOT_ASSESSED, "no result")
+    nearby = [
+        each for each in sample.findings if each.state is not FindingState.REJECTED and each.call.outer.overlap(gene)
+    ]
+    deciding = deciding_findings(gene, nearby)
+    if open_ones := [each for each in deciding if each.is_open and _is_more(each, deciding)]:
+        return status(GeneState.OPEN, f"{open_ones[0].call.label}, to review", open_ones[0])
+    if reported := [each for each in deciding if each.reportable]:
+        finding = min(reported, key=lambda each: (not gene.matters_for(each.call.direction), _severity(each.call)))
+        return status(
+            _STATE_OF_TYPE[finding.call.type], "" if finding.call.contains(gene) else "part of the gene", finding
+        )
+    if deciding:
+        return status(GeneState.NO_CHANGE, f"a {deciding[0].call.direction} that is not reported", deciding[0])
+    if beside := [each for each in nearby if _may_reach(each, gene, probes)]:
+        return status(GeneState.OPEN, f"between the last probe of a {beside[0].call.label} and the next", beside[0])
+    if any(candidate.overlap(gene) for candidate in summary.candidates):
+        return status(GeneState.OPEN, "one extreme probe, which is no call")
+    if not probes:
+        return status(GeneState.NOT_COVERED, _resolution(gene, positions, sample))
+    if not is_autosome(gene.chrom) and gene.chrom not in assessed_chromosomes(summary):
+        return status(GeneState.NOT_ASSESSED, "its chromosome was not counted")
+    if probes < _fewest_probes(sample):
+        return status(GeneState.NO_LARGE_CHANGE, _resolution(gene, positions, sample))
+    return status(GeneState.NO_CHANGE)
+
+
+def deciding_findings(gene: Region, findings: Sequence[Finding]) -> list[Finding]:
+    """The changes that give a gene its copies: those that touch it, unless a call within them holds all of it."""
+    touching = [finding for finding in findings if finding.call.overlap(gene)]
+    holding = [finding.call for finding in touching if finding.is_called and finding.call.contains(gene)]
+    return [
+        finding
+        for finding in touching
+        if not finding.call.to_normal and not any(finding.call.encloses(inner) for inner in holding)
+    ]
+
+
+def _severity(call: Call) -> int:
+    return list(GeneState).index(_STATE_OF_TYPE[call.type])
+
+
+def _is_more(finding: Finding, deciding: Sequence[Finding]) -> bool:
+    """Whether an open finding says more than the reported ones do."""
+    return all(_severity(finding.call) < _severity(other.call) for other in deciding if other.reportable)
+
+
+def _may_reach(finding: Finding, gene: CancerGene, probes: int) -> bool:
+    is_shown = not finding.group.is_settled and not finding.call.to_normal
+    return is_shown and not probes and not finding.call.overlap(gene)
+
+
+def _probes_on(gene: Region, positions: Positions) -> slice:
+    """A clone that starts before the gene may still reach it."""
+    rows = positions.within(gene)
+    first = rows.start
+    while first > positions.on(gene.chrom).start and positions.end[first - 1] > gene.start:
+        first -= 1
+    return slice(first, rows.stop)
+
+
+def _fewest_probes(sample: Sample) -> int:
+    return int(sample.settings.get("calling.min_probes", 3))
+
+
+def _resolution(gene: Region, positions: Positions, sample: Sample) -> str:
+    """The size of the smallest call that could hold the gene."""
+    on_chromosome = positions.on(gene.chrom)
+    starts = positions.start[on_chromosome]
+    count = _fewest_probes(sample)
+    if len(starts) < count:
+        return "no probes on its chromosome"
+    spans = np.maximum(positions.end[on_chromosome][count - 1 :], gene.end)
+    spans = spans - np.minimum(starts[: len(starts) - count + 1], gene.start)
+    return f"a change under {size_text(float(spans.min()))} would not show"

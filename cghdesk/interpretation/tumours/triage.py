@@ -1,0 +1,148 @@
+"""Sorts a tumour's calls: drivers lead, then known patterns and other cancer genes. The germ line is folded away."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from cghdesk.genome.build import Genome
+from cghdesk.genome.cancer_genes import CancerGene, Listing, cancer_genes
+from cghdesk.interpretation.call_facts import NAMED_GENES, CallFacts
+from cghdesk.interpretation.dosage import MIN_COVERAGE
+from cghdesk.interpretation.folding import in_own_harmless_region, in_own_reported_region
+from cghdesk.interpretation.naming import tumour_name
+from cghdesk.interpretation.patterns import Pattern
+from cghdesk.interpretation.phenotype import Phenotype
+from cghdesk.interpretation.tumours.gene_status import deciding_findings, is_aimed, is_high_level, may_drive
+from cghdesk.interpretation.tumours.karyotype import karyotype_of
+from cghdesk.interpretation.tumours.known_patterns import tumour_patterns
+from cghdesk.model.calls import Call, Direction
+from cghdesk.model.gene_panels import GenePanel
+from cghdesk.model.review import Finding, FindingState
+from cghdesk.model.samples import Sample
+from cghdesk.model.triage import Ground, Triage, TriageRule
+from cghdesk.model.verdict import Verdict
+from cghdesk.model.words import first_few
+
+_FURTHER_THAN_GERM_LINE = 0.4  # log2: a tumour that departs so much further has a change of its own there
+
+
+@dataclass(frozen=True)
+class TumourContext:
+    """What a tumour's triage takes from beyond the sample."""
+
+    panel: GenePanel | None = None
+    normal: Sample | None = None
+
+
+def tumour_triages(
+    sample: Sample, genome: Genome | None, rule: TriageRule, phenotype: Phenotype, context: TumourContext
+) -> list[Triage]:
+    """One for each finding."""
+    assert sample.summary is not None, "only a sample with a result has findings"
+    genes = cancer_genes(genome, context.panel)
+    places = {gene.symbol: place for place, gene in enumerate(genes)}
+    genes_by_call = _genes_by_call(sample.findings, genes)
+    triages = []
+    for finding in sample.findings:
+        call = finding.call
+        own = genes_by_call[call]
+        symbols = tuple(gene.symbol for gene in own)
+        facts = CallFacts(finding, genome, rule, phenotype) if genome and not call.whole_chromosome else None
+        named = own if may_drive(call) else []
+        triage = _germline(call, own, facts, rule, context.normal) or _somatic(call, named, facts, rule)
+        place = (places[named[0].symbol] if named else 0) + len(genes) * call.is_subclonal
+        triages.append(
+            replace(triage, name=tumour_name(call, genome, symbols if named else ()), cancer_genes=symbols, place=place)
+        )
+
+    sorted_findings = [
+        replace(finding, triage=triage) for finding, triage in zip(sample.findings, triages, strict=True)
+    ]
+    own_calls = somatic_calls(sorted_findings)
+    patterns = tumour_patterns(sample.summary, karyotype_of(sample.summary, own_calls, genome), own_calls)
+    pattern_of = {
+        call: (place, pattern) for place, pattern in reversed(list(enumerate(patterns))) for call in pattern.calls
+    }
+    return [
+        _in_pattern(triage, *pattern_of[finding.call]) if finding.call in pattern_of else triage
+        for finding, triage in zip(sample.findings, triages, strict=True)
+    ]
+
+
+def somatic_calls(findings: Sequence[Finding]) -> list[Call]:
+    return [finding.call for finding in findings if finding.reportable]
+
+
+def _genes_by_call(findings: Sequence[Finding], genes: Sequence[CancerGene]) -> dict[Call, list[CancerGene]]:
+    by_chromosome = defaultdict(list)
+    for finding in findings:
+        by_chromosome[finding.call.chrom].append(finding)
+    by_call = defaultdict(list)
+    for gene in genes:
+        deciding = [
+            each for each in deciding_findings(gene, by_chromosome[gene.chrom]) if gene.matters_for(each.call.direction)
+        ]
+        # Where a homozygous loss takes a part of the gene, the loss around it adds nothing.
+        has_extreme = any(each.is_called and is_high_level(each.call) for each in deciding)
+        for call in (each.call for each in deciding if is_high_level(each.call) or not has_extreme):
+            if gene.listing is not Listing.MUTATED or is_aimed(call):
+                by_call[call].append(gene)
+    return by_call
+
+
+def _germline(
+    call: Call, genes: Sequence[CancerGene], facts: CallFacts | None, rule: TriageRule, normal: Sample | None
+) -> Triage | None:
+    """A cancer gene is never folded away: its change may be inherited, or be the tumour's in a tainted normal."""
+    symbols = first_few([gene.symbol for gene in genes], NAMED_GENES)
+    is_small = call.size <= rule.largest_common
+    if normal and _is_in_normal(call, normal):
+        if is_small and not genes:
+            return Triage(Ground.GERMLINE, "Also in the matched normal")
+        return Triage(Ground.CONSTITUTIONAL, "Also in the matched normal: constitutional, or from tumour cells there")
+    if facts is None or not is_small or (genes and is_high_level(call)) or in_own_reported_region(facts):
+        return None
+    if facts.commonness and (genes or not rule.fold_common):
+        why = f"it touches the cancer gene {symbols}" if genes else "the laboratory folds nothing away"
+        return Triage(Ground.COMMON_BUT_KEPT, f"{facts.commonness}, but {why}")
+    if facts.commonness:
+        return Triage(Ground.COMMON, facts.commonness)
+    return None if genes else in_own_harmless_region(facts)
+
+
+def _is_in_normal(call: Call, normal: Sample) -> bool:
+    """In every cell of it, and about as far from normal."""
+    if normal.verdict is Verdict.NO_RESULT:
+        return False
+    for finding in normal.findings:
+        other = finding.call
+        if finding.state is not FindingState.CALLED or other.direction is not call.direction or other.is_mosaic:
+            continue
+        is_same_place = other.outer.overlap(call) >= MIN_COVERAGE * call.size and 2 * call.outer.size >= other.size
+        further = abs(call.log2 - call.expected_log2) - abs(other.log2 - other.expected_log2)
+        if is_same_place and (further < _FURTHER_THAN_GERM_LINE or other.copy_number == 0):
+            return True
+    return False
+
+
+def _somatic(call: Call, genes: Sequence[CancerGene], facts: CallFacts | None, rule: TriageRule) -> Triage:
+    symbols = first_few([gene.symbol for gene in genes], NAMED_GENES)
+    leading = "/".join(gene.symbol for gene in genes[:2] if gene is genes[0] or gene.listing is not Listing.MUTATED)
+    if genes and is_high_level(call):
+        kind = "amplification" if call.direction is Direction.GAIN else "homozygous loss"
+        return Triage(Ground.DRIVER, f"{kind.capitalize()} of {symbols}", label=f"{leading} {kind}")
+    if genes:
+        label = f"{leading} {'subclonal ' if call.is_subclonal else ''}{call.direction}"
+        return Triage(Ground.CANCER_GENE, f"{call.direction.capitalize()} of {symbols}", label=label)
+    if own := facts and in_own_reported_region(facts):
+        return own
+    if call.size <= rule.largest_common:
+        return Triage(Ground.SOMATIC, "No cancer gene. So small a change may be the germ line's")
+    return Triage(Ground.SOMATIC, "A whole chromosome" if call.whole_chromosome else "A broad change")
+
+
+def _in_pattern(triage: Triage, place: int, pattern: Pattern) -> Triage:
+    if triage.ground is Ground.DRIVER:
+        return triage
+    reason = f"Part of a pattern: {pattern.title}"
+    return replace(triage, ground=Ground.TUMOUR_PATTERN, reason=reason, label=pattern.title, place=place)

@@ -1,0 +1,83 @@
+"""The laboratory's gene panels, as they are typed and kept."""
+
+import re
+from collections.abc import Iterator
+
+from cghdesk.genome.build import Genome
+from cghdesk.genome.cancer_genes import place_of_gene, usual_direction
+from cghdesk.model.calls import Direction
+from cghdesk.model.errors import SettingsError
+from cghdesk.model.gene_panels import GENE_PANEL_SETTING, GenePanel, PanelGene
+from cghdesk.model.settings import Stored
+from cghdesk.workflow.laboratory.own_files import read_own, save_own
+from cghdesk.workflow.laboratory.triage_rule import read_regions, regions_text
+
+_FILE = "gene-panels.json"
+_DIRECTIONS: dict[str, Direction | None] = {
+    **dict.fromkeys(("gain", "amplification", "amp", "oncogene"), Direction.GAIN),
+    **dict.fromkeys(("loss", "deletion", "del", "suppressor", "tsg"), Direction.LOSS),
+    "both": None,
+}
+_HEADER_WORDS = {"gene", "genes", "symbol", "direction", "role"}
+_POSITION = re.compile(r"(?:chr)?(?:\d+|[xy])(?:[:\s]+\d|[pq]\d)", re.IGNORECASE)
+
+
+def current_panels() -> list[GenePanel]:
+    return read_own(_FILE, list[GenePanel], "Gene Panels")
+
+
+def panel_named(name: str) -> GenePanel | None:
+    return next((panel for panel in current_panels() if panel.name.casefold() == name.casefold()), None)
+
+
+def panel_for(settings: Stored) -> GenePanel | None:
+    """None for the built-in genes, and for a panel that this computer lacks."""
+    name = str(settings.get(GENE_PANEL_SETTING, ""))
+    return panel_named(name) if name else None
+
+
+def check_panel(settings: Stored) -> None:
+    if settings.get(GENE_PANEL_SETTING) and not panel_for(settings):
+        raise SettingsError(
+            f"There is no gene panel '{settings[GENE_PANEL_SETTING]}'. Make it under Tools, Gene Panels."
+        )
+
+
+def save_panel(name: str, text: str, genome: Genome) -> None:
+    """It replaces the panel of that name, but for its loci on other builds. With no text, the panel is removed."""
+    name = name.strip()
+    if not name:
+        raise SettingsError("A panel needs a name.")
+    old = panel_named(name)
+    others = [panel for panel in current_panels() if panel != old]
+    if not text.strip():
+        save_own(_FILE, others)
+        return
+    lines = [line.strip() for line in text.splitlines()]
+    positions = [line for line in lines if _POSITION.match(line)]
+    genes = {gene.symbol: gene for line in lines if line not in positions for gene in _genes_in(line, genome)}
+    loci = [locus for locus in (old.loci if old else ()) if locus.build != genome.name]
+    loci += read_regions("\n".join(positions), genome)
+    save_own(_FILE, [*others, GenePanel(name=name, genes=tuple(genes.values()), loci=tuple(loci))])
+
+
+def _genes_in(line: str, genome: Genome) -> Iterator[PanelGene]:
+    """One or more symbols, and then gain, loss or both. Without that, a gene keeps its built-in direction."""
+    words = re.findall(r"[^\s,;\"']+", line)
+    if all(word.lower() in _HEADER_WORDS for word in words):
+        return
+    stated = words.pop().lower() if words[-1].lower() in _DIRECTIONS else ""
+    for word in words:
+        # Symbols are capitals, but for the "orf" of C11orf30.
+        symbol = next((each for each in (word, word.upper()) if place_of_gene(each, genome)), None)
+        if symbol is None:
+            raise SettingsError(
+                f"{genome.name} has no gene '{word[:60]}'. Give its position, as chr7:1,000-2,000 NAME."
+            )
+        yield PanelGene(symbol=symbol, direction=_DIRECTIONS[stated] if stated else usual_direction(symbol))
+
+
+def panel_text(panel: GenePanel, genome: Genome) -> str:
+    """As `save_panel` takes it."""
+    lines = [f"{gene.symbol} {gene.direction or 'both'}" for gene in panel.genes]
+    return "\n".join([*lines, regions_text([locus for locus in panel.loci if locus.build == genome.name])]).strip()

@@ -1,0 +1,210 @@
+"""One report for a cycle: a row for each embryo on the first page, and then each one's profile."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cghdesk.interpretation.embryos import cycle_text, findings_text
+from cghdesk.interpretation.quality import BLIND_SPOTS, platform
+from cghdesk.model.cases import Case
+from cghdesk.model.cycles import Cycle
+from cghdesk.model.embryos import COMPLEX_FROM, EmbryoClass, embryo_class
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.history import now
+from cghdesk.model.presets import PRESETS, SampleKind
+from cghdesk.model.report_template import ReportTemplate
+from cghdesk.model.reports import (
+    EmbryoProfile,
+    Heading,
+    Letterhead,
+    NewPage,
+    Paragraph,
+    Part,
+    Report,
+    ReportTable,
+    Signatures,
+    Style,
+    TableCell,
+    Tone,
+)
+from cghdesk.model.samples import Sample
+from cghdesk.model.verdict import Verdict
+from cghdesk.model.words import counted
+from cghdesk.workflow.reporting.embryo_section import CARRIER_LIMIT, copies_text
+from cghdesk.workflow.reporting.material import facts, time_text
+
+_TONES = {EmbryoClass.EUPLOID: Tone.PASS, EmbryoClass.REVIEW: Tone.REVIEW, EmbryoClass.NO_RESULT: Tone.FAIL}
+_COLUMN_WIDTHS = {"Embryo": 90, "Result": 68, "Findings": 270, "Translocation": 170, "Sex": 48, "Signed": 66}
+
+
+def compose_cycle_report(cycle: Cycle, cases: Sequence[Case], template: ReportTemplate) -> Report:
+    """`cases` are those of the cycle's embryos. It is a draft until each one that was analysed is signed off."""
+    unsigned = [embryo for embryo in cycle.embryos if embryo.summary and not embryo.signed]
+    is_final = not unsigned and any(embryo.signed for embryo in cycle.embryos)
+    status = ["AMENDED REPORT"] if any(embryo.earlier_versions for embryo in cycle.embryos) else []
+    if not is_final:
+        status.append("DRAFT, not signed off")
+    parts = [
+        Letterhead(template.laboratory, template.address, template.logo, f"{template.title}: cycle", ". ".join(status)),
+        *_patient(cycle),
+        *_result(cycle),
+        _table(cycle),
+        *_remarks(cycle),
+        _signatures(cycle, template, is_final),
+        NewPage("Profiles"),
+        *_profiles(cases),
+        *_translocation(cycle),
+        *_limits(cycle, template),
+    ]
+    return Report(
+        title=f"Cycle {cycle.name}".strip(),
+        footer=" · ".join(filter(None, ["" if is_final else "DRAFT", template.footer])),
+        parts=tuple(parts),
+        chromosome_lengths={},
+        cytobands=None,
+    )
+
+
+def _translocations(cycle: Cycle) -> list[str]:
+    summaries = [embryo.summary for embryo in cycle.embryos if embryo.summary]
+    return list(dict.fromkeys(summary.segregation.translocation for summary in summaries if summary.segregation))
+
+
+def _patient(cycle: Cycle) -> list[Part]:
+    identity = {
+        "Patient": cycle.detail("patient_name"),
+        "Date of birth": cycle.detail("birth_date"),
+        "Cycle": cycle.title,
+        "Specimen": cycle.detail("specimen"),
+    }
+    referral = {
+        "Referrer": cycle.detail("referrer"),
+        "Indication": cycle.detail("indication"),
+        "Parent carries": "; ".join(_translocations(cycle)),
+    }
+    return [facts(identity, paired=True), facts(referral)]
+
+
+def _result(cycle: Cycle) -> list[Part]:
+    euploid = [embryo.name for embryo in cycle.embryos if embryo_class(embryo) is EmbryoClass.EUPLOID]
+    line = f"Euploid: {', '.join(euploid)}" if euploid else "No embryo was found euploid"
+    return [
+        Heading("Result"),
+        Paragraph(line, Style.OUTCOME, Tone.PASS if euploid else Tone.PLAIN),
+        Paragraph(f"{cycle_text(cycle)}.", Style.FINDING),
+    ]
+
+
+def _table(cycle: Cycle) -> ReportTable:
+    """A column that no embryo has a word for is left out."""
+    rows = [_cells(embryo, bool(_translocations(cycle))) for embryo in cycle.embryos]
+    titles = tuple(title for title in _COLUMN_WIDTHS if any(row[title].text for row in rows))
+    return ReportTable(
+        titles,
+        tuple(_COLUMN_WIDTHS[title] for title in titles),
+        tuple(tuple(row[title] for title in titles) for row in rows),
+    )
+
+
+def _cells(embryo: Sample, has_translocation: bool) -> dict[str, TableCell]:
+    result = embryo_class(embryo)
+    summary = embryo.summary if embryo.verdict is not Verdict.NO_RESULT else None
+    product = ""
+    if summary and has_translocation:
+        product = summary.segregation.product if summary.segregation else "Not tested"
+    shows_sex = summary is not None and not embryo.settings.get("embryo.mask_sex")
+    notes = [findings_text(embryo), embryo.details.conclusion]
+    return {
+        "Embryo": TableCell(
+            " · ".join(dict.fromkeys(filter(None, [embryo.name, embryo.details.identifier]))), bold=True
+        ),
+        "Result": TableCell(result.label, _TONES.get(result, Tone.PLAIN), bold=True),
+        "Findings": TableCell("\n".join(filter(None, notes))),
+        "Translocation": TableCell(product),
+        "Sex": TableCell(summary.pairing.sample if summary and shows_sex else ""),
+        "Signed": TableCell(embryo.signed.time[:10] if embryo.signed else ""),
+    }
+
+
+def _remarks(cycle: Cycle) -> list[Part]:
+    text = (
+        "Euploid: no reportable change. Aneuploid: a whole chromosome, in every cell. Segmental: a part of one. "
+        f"Mosaic: only in some of the cells. Complex: {COMPLEX_FROM} chromosomes or more. "
+        "Review: neither normal nor abnormal yet. No result: the test failed."
+    )
+    parts: list[Part] = [Paragraph(text, Style.SMALL, Tone.FAINT)]
+    if _translocations(cycle):
+        parts.append(Paragraph(CARRIER_LIMIT, Style.SMALL, Tone.FAINT))
+    if any(embryo.settings.get("embryo.mask_sex") for embryo in cycle.embryos):
+        text = "The sex is not reported. X and Y are hatched in a profile, unless they have a change."
+        parts.append(Paragraph(text, Style.SMALL, Tone.FAINT))
+    if not cycle.name:
+        parts.append(
+            Paragraph("These embryos were given no cycle. Check that they are one patient's.", tone=Tone.REVIEW)
+        )
+    flags = {flag.kind: flag for embryo in cycle.embryos for flag in embryo.flags}
+    for kind in (FlagKind.SIMULATED, FlagKind.DYE_ASSUMED):
+        if flag := flags.get(kind):
+            parts.append(Paragraph(f"{flag.title}: {flag.detail}", tone=Tone.REVIEW))
+    return parts
+
+
+def _signatures(cycle: Cycle, template: ReportTemplate, is_final: bool) -> Signatures:
+    signed = [(embryo.name, embryo.signed) for embryo in cycle.embryos if embryo.signed]
+    if not is_final:
+        done = f"{len(signed)} of {counted(len(cycle.embryos), 'embryo')} signed off"
+        return Signatures(f"{done}. This draft was made on {time_text(now())}.", ())
+    analysts = " and ".join(dict.fromkeys(sign_off.analyst for _, sign_off in signed))
+    lines = [f"Signed off by {analysts}, last on {time_text(max(sign_off.time for _, sign_off in signed))}."]
+    lines += [f"Note on {name}: {sign_off.note}" for name, sign_off in signed if sign_off.note]
+    return Signatures("\n".join(lines), template.roles)
+
+
+def _profiles(cases: Sequence[Case]) -> list[Part]:
+    parts: list[Part] = []
+    for number, case in enumerate(case for case in cases if case.sample.summary):
+        embryo = case.sample
+        parts.append(EmbryoProfile(f"{embryo.name}: {embryo_class(embryo).label.lower()}", number))
+        dlrs = f"DLRS {embryo.summary.dlrs:.2f}, QC {embryo.summary.qc}" if embryo.summary else ""
+        parts.append(Paragraph(" · ".join(filter(None, [case.iscn, dlrs])), Style.SMALL, Tone.FAINT))
+    return parts
+
+
+def _translocation(cycle: Cycle) -> list[Part]:
+    """Each embryo's copies of each segment."""
+    parts: list[Part] = []
+    for translocation in _translocations(cycle):
+        tested = [
+            (embryo, embryo.summary.segregation.segments)
+            for embryo in cycle.embryos
+            if embryo.summary and embryo.summary.segregation and embryo.verdict is not Verdict.NO_RESULT
+            if embryo.summary.segregation.translocation == translocation
+        ]
+        if tested:
+            titles = ("Embryo", *(f"{each.name}, {counted(each.probes, 'probe')}" for each in tested[0][1]))
+            rows = tuple(
+                (TableCell(embryo.name), *(TableCell(copies_text(each)) for each in own)) for embryo, own in tested
+            )
+            parts += [
+                Heading(f"Copies of the segments of {translocation}"),
+                ReportTable(titles, (1,) * len(titles), rows),
+            ]
+    return parts
+
+
+def _limits(cycle: Cycle, template: ReportTemplate) -> list[Part]:
+    analysed = [embryo for embryo in cycle.embryos if embryo.summary]
+    bands = [
+        f"from {embryo.settings['embryo.euploid_below']:g}% to {embryo.settings['calling.mosaic_below']:g}% of cells"
+        for embryo in analysed
+        if embryo.kind is SampleKind.BIOPSY
+    ]
+    rows = {
+        "Array": "; ".join(dict.fromkeys(platform(replace(embryo.source, barcode="")) for embryo in analysed)),
+        "Genome build": ", ".join(dict.fromkeys(embryo.genome or "not known" for embryo in analysed)),
+        "Preset": ", ".join(dict.fromkeys(PRESETS[embryo.settings["preset"]].title for embryo in analysed)),
+        "Mosaic band": "; ".join(dict.fromkeys(bands)),
+        "Scope": f"{BLIND_SPOTS} The cells that were tested need not stand for the whole embryo.",
+        "Details": "Each embryo's own report gives its QC, its method, and the smallest changes that it can show.",
+        "Validation": template.validation,
+    }
+    return [Heading("Method and limits"), facts(rows, small=True)]
