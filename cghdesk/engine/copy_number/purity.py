@@ -28,6 +28,7 @@ _PATHOLOGIST_WRONG = 0.05  # the chance that an estimate by eye says nothing
 _SAME_PURITY = 0.2  # as a log ratio: peaks this close are one solution
 _MOST_SOLUTIONS = 6
 _LEAST_CHANCE = 1e-5
+_LEAST_DIPLOID_CHANCE = 0.2
 _RIVAL_CHANCE = 0.05  # from here, another meaning holds the sample for review
 _LEAST_DIFFERENCE = 20_000_000  # bp, about the shortest arm: two solutions that differ over less have one meaning
 
@@ -111,8 +112,13 @@ def _solution(purity: float, baseline: int, levels: Sequence[TumourLevel], chanc
 
 
 def _solution_to_use(fitted: Sequence[Solution], levels: Sequence[TumourLevel], stated: Tumour) -> Solution:
-    """The analyst's choice, or else the likeliest. With no change to fit, the pathologist's purity."""
+    """The analyst's choice, or else the likeliest. With no change to fit, the pathologist's purity.
+
+    One comb fits several baselines alike, so the diploid one, which is the simplest, stands until it is unlikely.
+    """
     baseline = stated.chosen_copies
+    if not baseline and sum(each.chance for each in fitted if each.baseline_copies == 2) >= _LEAST_DIPLOID_CHANCE:
+        baseline = 2
     allowed = [each for each in fitted if baseline in (0, each.baseline_copies)]
     if stated.chosen_purity:
         chosen = _solution(stated.chosen_purity / 100, baseline or 2, levels, chance=0)

@@ -28,12 +28,14 @@ class GenePanelsDialog(Form):
         self.name.addItems([panel.name for panel in self._panels])
         self.genes = self.add_row("Genes", text_box(lines=14))
         self.genes.setPlaceholderText("TP53\nMYCN gain\nchr13:50,550,000-50,700,000 loss DLEU2")
-        self.name.activated.connect(self._show_panel)
-        if self._panels:
-            self._show_panel(0)
+        self.name.currentTextChanged.connect(self._show_panel)
+        self._show_panel(self.name.currentText())
 
-    def _show_panel(self, number: int) -> None:
-        self.genes.setPlainText(panel_text(self._panels[number], self._genome))
+    def _show_panel(self, name: str) -> None:
+        """Typing a panel's name shows it too, so that none is replaced unseen. A new name keeps the genes."""
+        for panel in self._panels:
+            if panel.name.casefold() == name.strip().casefold():
+                self.genes.setPlainText(panel_text(panel, self._genome))
 
     def submit(self) -> None:
         save_panel(self.name.currentText(), self.genes.toPlainText(), self._genome)

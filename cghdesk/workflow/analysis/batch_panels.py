@@ -29,6 +29,7 @@ from cghdesk.workflow.pool import ordered_map
 __all__ = ["LEAST_MEMBERS", "BatchPanels"]
 
 _BUILDING = "Building the common profile"
+_ALIKE = 1.25  # the ratio of two DLRS
 
 Treatment = tuple[str, str]
 """A build, and the upstream settings as text. Only arrays that share both can share a panel."""
@@ -152,7 +153,11 @@ class BatchPanels:
 
         failures = list(ordered_map(fails, quietest, self._jobs))
         sound = [member for member, has_failed in zip(quietest, failures, strict=True) if not has_failed]
-        return _panel_of(sound, runs[0]) if any(failures) else panel
+        if len(sound) < LEAST_MEMBERS:
+            # Cells as quiet as the best did amplify. They fail by the design or the method, and more so without a panel.
+            most_dlrs = _ALIKE * quietest[0].dlrs
+            sound = [member for member in quietest if member in sound or member.dlrs <= most_dlrs]
+        return panel if len(sound) == len(quietest) else _panel_of(sound, runs[0])
 
 
 def _panel_of(members: Sequence[Member], run: SampleRun) -> Panel | None:
