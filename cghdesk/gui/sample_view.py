@@ -171,7 +171,7 @@ def load_sample_view(bench: Workbench, key: int) -> SampleView:
     loaded.read_evidence_tables()
     return SampleView(
         loaded=loaded,
-        releases=knowledge_releases(loaded.genome),
+        releases=knowledge_releases(loaded.genome, sample.kind),
         hides_too_much=_hides_too_much(sample, loaded.cohort.samples),
         genome=loaded.genome,
         plot_data=make_plot_data(sample.findings, loaded.result, axis, loaded.design),

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cghdesk.genome.build import Genome
+from cghdesk.genome.cancer_genes import CANCER_GENE_SOURCES, cancer_genes
 from cghdesk.genome.knowledge import Knowledge
 from cghdesk.genome.origins import TableOrigin
 from cghdesk.genome.phenotypes import Inheritance
@@ -154,11 +155,14 @@ def diseases_of(gene: Gene, direction: Direction, knowledge: Knowledge | None) -
     return list(names.values()) or sorted(regional)[:1]
 
 
-def knowledge_releases(genome: Genome | None) -> dict[str, str]:
+def knowledge_releases(genome: Genome | None, kind: SampleKind | None = None) -> dict[str, str]:
     """The source and release of each table that the evidence rests on, by its title."""
     if genome is None:
         return {}
     releases = {title: _release(genome.origin_of(table)) for table, title in _TRACK_TITLES.items() if genome.has(table)}
+    if kind is SampleKind.TUMOUR:
+        releases = {title: releases[title] for title in ("Common variants", "Genes") if title in releases}
+        return releases | ({"Cancer genes": CANCER_GENE_SOURCES} if cancer_genes(genome) else {})
     if knowledge := genome.knowledge:
         releases |= {title: knowledge.origin_of(table).release or "?" for table, title in _KNOWLEDGE_TITLES.items()}
     return releases

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from cghdesk.genome.translocations import segments_of
@@ -33,6 +34,7 @@ class CycleDialog(Form):
         )
         self.translocation.setPlaceholderText("t(4;8)(p16.1;p23.1)")
         self.cover = self.add_row("Probes", plain_label(faint=True, wrap=True))
+        self.cover.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.cover.setMinimumHeight(_COVER_LINES * self.fontMetrics().lineSpacing())
         self.mask_sex = self.add_row("", QCheckBox("Mask the sex, unless an aneuploidy shows it"))
         self.mask_sex.setChecked(any(embryo.settings.get("embryo.mask_sex") for embryo in embryos))

@@ -116,7 +116,9 @@ class Banner(QWidget):
         self.outcome.show_text(sample.headline, colour)
         needs_look = sample.has_other_doubts or any(finding.is_open for finding in sample.findings)
         is_unsaid = sample.headline != sample.outcome
-        self.counts.show_text(sample.outcome if is_unsaid else "", theme.review if needs_look else theme.faint)
+        solution = sample.summary.solution if sample.summary else None
+        counts = filter(None, [sample.outcome if is_unsaid else "", solution.label if solution else ""])
+        self.counts.show_text(" · ".join(counts), theme.review if needs_look else theme.faint)
         self.status.show_text(_status_text(sample), theme.accent if sample.signed else theme.faint)
         if signed := sample.signed:
             self.status.setToolTip(tooltip(f"Signed off by {signed.analyst}, {signed.time.partition('T')[0]}"))
@@ -172,8 +174,6 @@ def _status_text(sample: Sample) -> str:
     parts = []
     if sample.signed:
         parts.append("Amended" if sample.earlier_versions else "Signed off")
-    if sample.summary and sample.summary.solution:
-        parts.append(sample.summary.solution.label)
     if sample.has_probes:
         parts.append(sample.genome or "no build")
     if any(flag.kind is FlagKind.SIMULATED for flag in sample.flags):

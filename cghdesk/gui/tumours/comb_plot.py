@@ -16,7 +16,8 @@ from cghdesk.model.results import Summary
 
 _RIGHT_EDGE = 1.1  # past the last level, for the axis of copies
 _MARGIN = 0.18  # of the range of the levels
-_SHOWN_STEPS = 3  # copies above the baseline. An amplicon lies on the plot's edge.
+_SHOWN_STEPS = 3  # copies above the baseline. An amplicon, or a deep homozygous loss, lies on the plot's edge.
+_BELOW_ONE_COPY = 0.3  # log2
 _OFF_TOOTH = 0.25  # copies
 # In pixels.
 _BAR_HEIGHT = 4
@@ -44,7 +45,8 @@ class CombPlot(Plot):
             comb = teeth(summary)
             baseline = fit.solution.baseline_copies
             highest = comb[min(baseline + _SHOWN_STEPS, 6)]
-            low = min(self._levels[0].log2, comb[max(baseline - 1, 1)])
+            lowest = max(self._levels[0].log2, comb[1] - _BELOW_ONE_COPY)
+            low = min(lowest, comb[max(baseline - 1, 1)])
             high = max(min(self._levels[-1].log2, highest), comb[baseline + 1])
             self.set_view((0, _RIGHT_EDGE), (low - _MARGIN * (high - low), high + _MARGIN * (high - low)))
 
@@ -60,7 +62,7 @@ class CombPlot(Plot):
         for level, start, end in zip(self._levels, self._edges, self._edges[1:], strict=False):
             copies = self._copies(level)
             colour = frame.theme.text if abs(copies - round(copies)) < _OFF_TOOTH else frame.theme.highlight
-            y = max(frame.y(level.log2), _BAR_HEIGHT)
+            y = min(max(frame.y(level.log2), _BAR_HEIGHT), frame.height - _BAR_HEIGHT)
             bar = QRectF(
                 frame.x(start), y - _BAR_HEIGHT / 2, max(frame.x(end) - frame.x(start) - 1, _MIN_BAR_WIDTH), _BAR_HEIGHT
             )

@@ -65,8 +65,8 @@ class TumourTab(LazyTab):
         grid.addLayout(bar, 1, 1)
         grid.addWidget(self.summary, 2, 0, 1, 2)
         grid.setColumnStretch(0, 1)
-        grid.setRowStretch(0, 1)
-        grid.setRowStretch(2, 1)
+        grid.setRowStretch(0, 3)
+        grid.setRowStretch(2, 2)
 
     def fill(self) -> None:
         state = self.controller.state

@@ -18,6 +18,7 @@ from cghdesk.gui.state import Workspace
 from cghdesk.gui.theme import Theme, small_font
 from cghdesk.gui.views.panning import PanningPlot
 from cghdesk.gui.views.view_actions import ViewActions
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.regions import Region
 
 TRACKS = {"genes": "Genes", "clingen": "ClinGen Dosage", "common": "Common CNVs", "others": "Other Samples' Calls"}
@@ -67,6 +68,8 @@ class TracksView(PanningPlot):
                 "clingen": clingen_row,
                 "common": common_cnv_row,
             }
+            if sample_view.sample.kind is SampleKind.TUMOUR:
+                del builders["clingen"]  # its scores are of constitutional disease
             for name, build_row in builders.items():
                 if name not in state.hidden:
                     rows.append(build_row(sample_view.tracks, state.range, state.theme))

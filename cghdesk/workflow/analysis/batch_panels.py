@@ -154,7 +154,7 @@ class BatchPanels:
         failures = list(ordered_map(fails, quietest, self._jobs))
         sound = [member for member, has_failed in zip(quietest, failures, strict=True) if not has_failed]
         if len(sound) < LEAST_MEMBERS:
-            # Cells as quiet as the best did amplify. They fail by the design or the method, and more so without a panel.
+            # Cells as quiet as the best did amplify. They fail by their design, and more so without a panel.
             most_dlrs = _ALIKE * quietest[0].dlrs
             sound = [member for member in quietest if member in sound or member.dlrs <= most_dlrs]
         return panel if len(sound) == len(quietest) else _panel_of(sound, runs[0])

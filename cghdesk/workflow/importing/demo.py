@@ -160,7 +160,7 @@ def _tumour(genome: Genome) -> _DemoCase:
         Planted("chr9", 20_400_000, 23_900_000, copies=0, cells=0.9),
         Planted("chr12", 11_200_000, 13_400_000, copies=1, cells=0.9),
     ]
-    how = Hybridization(sex="male", reference_sex="male", noise=0.19, dye_curve=0.4)
+    how = Hybridization(sex="male", reference_sex="male", noise=0.19, dye_curve=0.4, compression=0.9)
     return _DemoCase("Hyperdiploid tumour", "tumour", how, changes)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from cghdesk.genome.build import ASSEMBLIES
-from cghdesk.genome.cancer_genes import CANCER_GENE_SOURCES
 from cghdesk.interpretation.acmg import applied_codes_text, points_text, score_text, worksheet
 from cghdesk.interpretation.evidence import knowledge_releases
 from cghdesk.interpretation.import_account import signal_text
@@ -272,10 +271,7 @@ def _method(sample: Sample, summary: Summary) -> list[Part]:
 
 
 def _knowledge(material: Material) -> list[Part]:
-    releases = knowledge_releases(material.genome) if material.with_knowledge else {}
-    if material.tumour and material.tumour.genes:
-        releases = {title: releases[title] for title in ("Common variants", "Genes") if title in releases}
-        releases["Cancer genes"] = CANCER_GENE_SOURCES
+    releases = knowledge_releases(material.genome, material.sample.kind) if material.with_knowledge else {}
     return [Heading("Knowledge used"), facts(releases, small=True)] if releases else []
 
 
