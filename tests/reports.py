@@ -2,6 +2,8 @@
 
 from dataclasses import astuple
 
+import pypdfium2
+
 
 def words_of(report):
     """Every text of a report, in order."""
@@ -14,3 +16,7 @@ def words_of(report):
                 yield from texts(part)
 
     return list(texts(astuple(report)))
+
+
+def page_texts(path):
+    return [" ".join(page.get_textpage().get_text_range().split()) for page in pypdfium2.PdfDocument(path)]

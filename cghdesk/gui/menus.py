@@ -30,6 +30,7 @@ class Group(Enum):
     EDIT_COPY = auto()
     EDIT_LINKS = auto()
     SAMPLE_SIGNING = auto()
+    SAMPLE_GROUPING = auto()
     SAMPLE_BROWSING = auto()
     SAMPLE_REMOVAL = auto()
     ANALYSIS_RUN = auto()
@@ -48,7 +49,7 @@ class Group(Enum):
 _MENUS = {
     "&File": (Group.FILE_PROJECT, Group.FILE_IMPORT, Group.FILE_OUTPUT, Group.FILE_QUIT),
     "&Edit": (Group.EDIT_UNDO, Group.EDIT_CALLS, Group.EDIT_DECISIONS, Group.EDIT_COPY, Group.EDIT_LINKS),
-    "&Sample": (Group.SAMPLE_SIGNING, Group.SAMPLE_BROWSING, Group.SAMPLE_REMOVAL),
+    "&Sample": (Group.SAMPLE_SIGNING, Group.SAMPLE_GROUPING, Group.SAMPLE_BROWSING, Group.SAMPLE_REMOVAL),
     "&Analysis": (Group.ANALYSIS_RUN, Group.ANALYSIS_METHOD, Group.ANALYSIS_PANELS),
     "&View": (Group.VIEW_WORKSPACES, Group.VIEW_PLACES, Group.VIEW_ZOOM, Group.VIEW_LOOK),
     "&Tools": (Group.TOOLS_ANNOTATION, Group.TOOLS_LABORATORY, Group.TOOLS_USER),

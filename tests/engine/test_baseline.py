@@ -7,8 +7,9 @@ import pytest
 
 from cghdesk.engine.simulation import SINGLE_CELL, simulate
 from cghdesk.model.flags import FlagKind
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.qc import QcStatus
-from cghdesk.workflow.analysis.baselines import other_baseline
+from cghdesk.workflow.analysis.baselines import baseline_at_region, other_levels
 from tests.arrays import analyse, coriell, design, leukaemia, noise_profile, planted, simulated, with_values
 
 
@@ -36,7 +37,8 @@ def test_two_close_levels_of_like_size_are_a_near_tie_and_either_can_be_chosen()
     result = analyse(probes, preset="tumour")
     assert result.summary.has_flag(FlagKind.AMBIGUOUS_BASELINE)
     assert unchanged(result) == pytest.approx(0, abs=0.01)
-    other = analyse(probes, preset="tumour", **other_baseline(result.summary))
+    (level,) = other_levels(result.summary, SampleKind.TUMOUR)
+    other = analyse(probes, preset="tumour", **baseline_at_region(level.locus))
     assert unchanged(other) == pytest.approx(-0.14, abs=0.01)
 
 

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox
 from python_calamine import CalamineWorkbook
 
 from cghdesk.engine.pipeline import Pipeline
@@ -70,15 +70,15 @@ def test_from_a_real_file_to_the_exported_calls(user, tmp_path):
     assert [(row[1], row[4]) for row in sheet[1:]] == after
 
 
-def test_the_other_baseline_is_one_click_away(user):
+def test_another_baseline_can_be_chosen_from_the_banner(user):
     user.pick(user.drop(shared("data/CGHnormaliter/Leukemia.txt.gz")).boxes["preset"], "tumour")
     user.pick(user.dialog.boxes["genome"], "none")
     user.ok()
     user.choose(1)
     assert ("chr4", "gain") in user.reported
-    user.press(
-        next(button for alert in user.window.banner.alerts for button in alert.children() if hasattr(button, "click"))
-    )
+    (levels,) = (menu for alert in user.window.banner.alerts for menu in alert.findChildren(QMenu))
+    next(action for action in levels.actions() if action.text().startswith("+")).trigger()
+    user.settle()
     assert ("chr2", "loss") in user.reported
     user.key(Qt.Key.Key_B)
     user.click(user.views.genome, user.state.plot_data.axis.offsets["chr2"] + 50e6)

@@ -6,20 +6,23 @@ from tests.gui.driver import menu_actions, plain_text
 
 MENUS = {
     "File": "New Project, Open Project, Open Recent, Save, Save As | Import Files, Import a Folder | "
-    "Export, Report, Save Picture Of | Quit",
+    "Export, Report, Cycle Report, Save Picture Of | Quit",
     "Edit": "Undo, Redo | Draw a Call, Add a Call by Position, Edit Call, ACMG Worksheet, Accept, Reject, Merge, "
     "Split, Remove Its Edits | Benign, Likely benign, Uncertain, Likely pathogenic, Pathogenic, No Class, "
     "Include in the Report, Omit from the Report | Copy ISCN, Copy ISCN with × and –, Copy This Call's Extended ISCN | "
     "Open in UCSC, Open in DECIPHER, Open in ClinGen",
-    "Sample": "Details, Sign Off, Reopen, Triage Again | Next Sample, Previous Sample, "
+    "Sample": "Details, Sign Off, Reopen, Triage Again | Group, Cycle | Next Sample, Previous Sample, "
     "Stack Selected Samples, Unstack | Remove",
     "Analysis": "Run, Run Selected as a New Batch | Apply Method to Selected, Apply Method to All, "
-    "Apply Dye and Reference Sex to Selected, Pick the Baseline, QC Limits of This Preset | "
+    "Apply Dye and Reference Sex to Selected, Pick the Baseline, Use Another Level as Baseline, "
+    "QC Limits of This Preset, Purity and Ploidy | "
     "Build a Reference Panel from Selected, Add a Reference Panel",
     "View": "Analysis Workspace, Review Workspace | "
     "Go To, Next Call, Previous Call, Next Chromosome, Previous Chromosome | Zoom In, Zoom Out, "
-    "Whole Chromosome, Pan Left, Pan Right, Clear Marked Probes | Show, Theme, Panels, Reset the Layout",
-    "Tools": "Genomes, Add a BED Track, Remove a Track | Report Template, Triage Rule | Your Name",
+    "Whole Chromosome, Pan Left, Pan Right, Clear Marked Probes | "
+    "Show, Colour by Population, Theme, Panels, Reset the Layout",
+    "Tools": "Genomes, Add a BED Track, Remove a Track | "
+    "Report Template, Triage Rule, Gene Panels, Embryo Policy | Your Name",
     "Help": "Manual, Open the Demo, About cghdesk",
 }
 

@@ -20,6 +20,7 @@ from cghdesk.workflow.importing.demo import demo_slide
 from cghdesk.workflow.laboratory.triage_rule import current_rule
 from tests.gui.driver import LEFT, PLAIN, Driver, pixels
 from tests.projects import AWKWARD, array, take, write_table
+from tests.reports import page_texts
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 KEY = Qt.Key
@@ -56,10 +57,6 @@ def sample_sheet(slide, folder):
     ]
     pd.DataFrame(sheet).to_csv(folder / "sheet.csv", index=False)
     return folder / "sheet.csv"
-
-
-def page_texts(path):
-    return [" ".join(page.get_textpage().get_text_range().split()) for page in pypdfium2.PdfDocument(path)]
 
 
 class Counter:

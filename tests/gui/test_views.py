@@ -181,9 +181,8 @@ def test_every_diagnostic_and_cohort_view_holds_pixels(user, bench):
     cohort = user.tab(user.window.tabs.cohort)
     assert inked(cohort.heat_map, "red") > 50
     assert inked(cohort.frequency, "red") > 20
-    cohort.mode.setCurrentIndex(1)
-    user.settle()
-    assert [row[1].text for row in cohort.grid.cells.rows] == ["aneuploid", *["euploid"] * 4, "no result"]
+    grid = user.tab(user.window.tabs.cycle).grid
+    assert [row[1].text for row in grid.cells.rows] == ["Aneuploid", *["Euploid"] * 4, "No result"]
     user.tab(user.window.tabs.calls)
     assert user.views.ma.isVisible()
 

@@ -115,7 +115,8 @@ def test_a_new_rule_sorts_unsigned_samples_and_none_is_signed_by_an_old_one(benc
     signed, unsigned = take(bench, {"signed": targeted([COMMON]), "unsigned": targeted([COMMON], seed=1)})
     bench.signing.sign_off(bench.samples[signed], "analyst")
     save_rule(TriageRule(reported_regions=read_regions("UGT2B17 loss", HG19)))
-    assert [hides_too_much(sample) for sample in bench.samples.values()] == [False, True]
+    samples = bench.samples.values()
+    assert [hides_too_much(sample, samples) for sample in samples] == [False, True]
     with pytest.raises(ProjectError, match="Triage Again"):
         bench.signing.sign_off(bench.samples[unsigned], "analyst")
     assert "not final" in " ".join(words_of(bench.reports.load(unsigned).report))

@@ -12,7 +12,7 @@ class CycleActions:
         self._controller = controller
         self._state = controller.state
         self.edit = menus.add(
-            Group.SAMPLE_SIGNING,
+            Group.SAMPLE_GROUPING,
             "&Cycle…",
             self._edit,
             when=self._can_edit,

@@ -40,7 +40,8 @@ class SampleActions:
             icon="sign-off",
         )
         self.reopen = add("Re&open…", self._reopen, when=self._can_reopen, icon="reopen")
-        add(
+        menus.add(
+            Group.SAMPLE_GROUPING,
             "&Group…",
             self._edit_group,
             when=self._can_change_chosen,

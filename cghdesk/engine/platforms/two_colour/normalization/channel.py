@@ -15,14 +15,23 @@ from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Floats
 from cghdesk.model.settings import setting
 
+_SINGLE_X = -0.25  # log2: a man's X is dimmer than this, even where ratios are most compressed
+
 
 def _dose(ratios: ProbeRatios, reference: Floats) -> Floats:
-    """The level of the reference's X and Y. That comes from its copies, not its spread, and so is never scaled."""
-    dose, anchored = np.zeros(len(reference)), autosomal_mask(ratios.positions)
+    """The level of the reference's X and Y. That comes from its copies, not its spread, and so is never scaled.
+
+    A man's Y takes the level of his X. It may have so few probes that their own brightness would pass for a dose.
+    """
+    dose = np.zeros(len(reference))
+    anchored = autosomal_mask(ratios.positions)
+    level = 0.0
     for chrom in (X, Y):
         rows = sex_linked(ratios.positions, chrom, ratios.genome) & ~anchored
         if rows.any():
-            dose[rows] = np.median(reference[thin(ratios.positions, rows)])
+            if level > _SINGLE_X:
+                level = float(np.median(reference[thin(ratios.positions, rows)]))
+            dose[rows] = level
     return dose
 
 

@@ -1,0 +1,153 @@
+"""A cycle of embryos: classes, QC, a parent's translocation, and masking of the sex."""
+
+import re
+
+import pytest
+
+from cghdesk.formats.writers import EXPORTS
+from cghdesk.model.embryos import embryo_class
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.presets import SampleKind
+from cghdesk.workflow.analysis.baselines import baseline_at_region, other_levels
+from cghdesk.workflow.laboratory.embryo_policy import EmbryoPolicy, save_policy
+from tests.embryos import BIOPSIES, EMBRYOS, cycle, embryo
+from tests.projects import change, take
+from tests.reports import words_of
+from tests.tumours import part, whole
+
+CARRIER = {"embryo.translocation": "t(4;8)(p16.1;p23.1)"}
+MASKED = {"embryo.mask_sex": True}
+TIP_OF_4, REST_OF_4 = (4, 0, 8.6), (4, 8.6, 191.2)
+TIP_OF_8, REST_OF_8 = (8, 0, 9.4), (8, 9.4, 146.4)
+
+
+def classes(bench):
+    return [embryo_class(sample) for sample in bench.samples.values()]
+
+
+def test_a_biopsy_is_classed_by_the_mosaic_band(bench):
+    take(bench, cycle([whole(7, 1, 0.4)], [whole(16, 3)], [part(5, 0, 40, 1)], [whole(2, 3, 0.65)]), BIOPSIES)
+    assert classes(bench) == ["mosaic", "aneuploid", "segmental", "mosaic", "euploid", "euploid"]
+    assert bench.samples[1].findings[0].call.mosaic_fraction == pytest.approx(0.4, abs=0.08)
+
+
+def test_the_laboratory_sets_the_band(bench):
+    save_policy(EmbryoPolicy(euploid_below=50, mosaic_below=55))
+    take(bench, cycle([whole(7, 1, 0.25)], [whole(2, 3, 0.7)]), BIOPSIES)
+    assert classes(bench)[:2] == ["euploid", "aneuploid"]
+
+
+def test_a_possible_mosaic_is_open_and_stays_a_mosaic_when_accepted(bench):
+    key, *_ = take(bench, cycle([whole(18, 3, 0.4)]), EMBRYOS)
+    assert classes(bench)[0] == "review"
+    bench.review.accept(key, bench.samples[key].findings)
+    (finding,) = bench.samples[key].findings
+    assert (classes(bench)[0], finding.call.mosaic_fraction) == ("mosaic", pytest.approx(0.4, abs=0.1))
+    bench.review.assess(key, finding, finding.assessment, cell_fraction=0.55)
+    assert "(18)x3[0.55]" in bench.cases.case(bench.samples[key]).iscn
+
+
+def test_a_failed_amplification_has_no_result_and_stays_out_of_the_common_profile(bench):
+    take(bench, cycle() | {"failed": embryo([], 9, noise=0.6)}, EMBRYOS)
+    assert classes(bench) == ["euploid"] * 6 + ["no_result"]
+    assert "failed" not in bench.project.panel(bench.samples[1].summary.panel).members
+
+
+def test_cells_that_are_all_too_noisy_for_their_design_still_correct_one_another(bench):
+    take(bench, cycle(noise=0.9), EMBRYOS)
+    assert classes(bench) == ["no_result"] * 6
+    assert all(sample.summary.panel for sample in bench.samples.values())
+
+
+@pytest.mark.parametrize("shared", [whole(21, 3), whole(16, 1), part(4, 0, 20, 1)])
+@pytest.mark.parametrize("carriers", [4, 5, 6])
+def test_a_change_that_siblings_share_is_never_euploid(bench, shared, carriers):
+    take(bench, cycle(*[[shared]] * carriers), EMBRYOS)
+    assert "euploid" not in classes(bench)[:carriers]
+
+
+def test_a_chaotic_embryo_is_offered_every_possible_level_and_no_other(bench):
+    chaos = [*(whole(chrom, 1) for chrom in range(1, 7)), *(whole(chrom, 3) for chrom in range(13, 23))]
+    key, *_ = take(bench, cycle(chaos), EMBRYOS)
+    change(bench, [key], baseline_at_region("chr1:1-249,000,000"))
+    levels = other_levels(bench.samples[key].summary, SampleKind.SINGLE_CELL)
+    assert [round(level.log2, 1) for level in levels] == [0.9]  # three copies as two would leave one as none
+    change(bench, [key], baseline_at_region(levels[0].locus))
+    found = {(each.call.chrom, each.call.copy_number) for each in bench.samples[key].findings}
+    assert found == {(each.chrom, each.copies) for each in chaos}
+
+
+def test_each_product_of_a_translocation_is_named(bench):
+    products = {
+        "Unbalanced, adjacent-1 with der(4) + normal 8": [part(*TIP_OF_4, 1), part(*TIP_OF_8, 3)],
+        "Unbalanced, adjacent-1 with der(8) + normal 4": [part(*TIP_OF_4, 3), part(*TIP_OF_8, 1)],
+        "Unbalanced, adjacent-2 with der(4) + normal 4": [part(*REST_OF_4, 3), part(*REST_OF_8, 1)],
+        "Unbalanced, 3:1 with der(8) + normal 4 + normal 8": [part(*TIP_OF_4, 3), part(*REST_OF_8, 3)],
+        "Normal or balanced": [],
+    }
+    take(bench, cycle(*products.values(), size=8), EMBRYOS | CARRIER)
+    assert [sample.summary.segregation.product for sample in bench.samples.values()][:5] == list(products)
+    assert [each == "euploid" for each in classes(bench)] == [False] * 4 + [True] * 4
+
+
+def test_segments_too_short_for_a_search_are_tested_directly(bench):
+    der = [part(4, 0, 3, 1), part(8, 0, 4, 3)]
+    key, *_ = take(bench, cycle(der), EMBRYOS | {"embryo.translocation": "t(4;8)(p16.3;p23.2)"})
+    assert {(each.call.chrom, each.call.type) for each in bench.samples[key].findings if each.reportable} == {
+        ("chr4", "loss"),
+        ("chr8", "gain"),
+    }
+
+
+def test_an_embryo_is_never_balanced_for_want_of_probes(bench):
+    take(bench, cycle(), EMBRYOS | {"embryo.translocation": "t(13;14)(p12;p12)"})
+    assert all(sample.summary.has_flag(FlagKind.TRANSLOCATION_OPEN) for sample in bench.samples.values())
+    assert "euploid" not in classes(bench)
+
+
+def test_a_product_that_all_siblings_share_is_not_balanced(bench):
+    take(bench, cycle(*[[part(*TIP_OF_4, 1), part(*TIP_OF_8, 3)]] * 6), EMBRYOS | CARRIER)
+    assert not any(sample.summary.segregation.is_balanced for sample in bench.samples.values())
+
+
+def test_a_robertsonian_product(bench):
+    take(bench, cycle([whole(14, 3)]), EMBRYOS | {"embryo.translocation": "45,XX,der(13;14)(q10;q10)"})
+    assert bench.samples[1].summary.segregation.product == "Unbalanced, adjacent with trisomy 14"
+
+
+def test_no_export_or_report_tells_a_masked_girl_from_a_boy(bench, tmp_path):
+    girl, boy, *_ = take(bench, cycle(), EMBRYOS | MASKED)
+    assert classes(bench) == ["euploid"] * 6
+
+    def about_sex(key):
+        """The words of every export and report that name a sex, and the lines that name X or Y."""
+        name = bench.samples[key].name
+        lines = ". ".join(words_of(bench.reports.load(key).report)).split(". ")
+        for kind in EXPORTS.keys() - {"xlsx"}:
+            folder = tmp_path / name / kind
+            folder.mkdir(parents=True)
+            bench.exports.write([key], kind, [folder / f"out{EXPORTS[kind].suffix}"])
+            lines += [line for path in sorted(folder.iterdir()) for line in path.read_text().splitlines()]
+        on_x_or_y = [line.replace(name, "") for line in lines if re.search(r"chr[XY]|\b[XY]\b", line)]
+        return re.findall(r"(?:fe)?male", " ".join(lines)), on_x_or_y
+
+    assert about_sex(girl) == about_sex(boy)
+    assert bench.cases.load(girl).result.positions.autosomal.all()
+    assert bench.cases.case(bench.samples[boy]).iscn == "arr (1-22)x2"
+
+
+def test_masking_hides_no_change_of_x(bench):
+    take(bench, cycle([whole("X", 1)], [whole("X", 2)], [part("X", 100, 150, 1)]), EMBRYOS | MASKED)
+    strings = [bench.cases.case(sample).iscn for sample in bench.samples.values()]
+    assert classes(bench)[:3] == ["aneuploid", "aneuploid", "segmental"]
+    assert strings[:2] == ["arr (X)x1", "arr (X)x2,(Y)x1"]
+    assert bench.samples[3].findings[0].call.copy_number is None
+
+
+def test_the_cycles_report_is_a_draft_until_every_embryo_is_signed(bench):
+    keys = take(bench, cycle([whole(21, 3)]), EMBRYOS)
+    for key in keys:
+        words = words_of(bench.reports.load_cycle(key).report)
+        assert "DRAFT, not signed off" in words and "Euploid: E2, E3, E4, E5, E6" in words
+        bench.signing.sign_off(bench.samples[key], "analyst")
+    assert "DRAFT" not in " ".join(words_of(bench.reports.load_cycle(keys[0]).report))
