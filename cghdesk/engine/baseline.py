@@ -42,6 +42,7 @@ class Centring:
     populations: Populations  # their levels are from before centring
     offset: float  # what was subtracted
     baseline_probes: Mask | None  # None where zero was left alone
+    is_chosen: bool = False  # by the analyst
     flags: tuple[Flag, ...] = ()
 
     def centre_likewise(self, values: Floats) -> Floats:
@@ -82,7 +83,12 @@ class Baseline:
             flags = _tie_flags(populations.shares[tied])
         offset = median_running_mean(values[probes])
         return Centring(
-            values=values - offset, populations=populations, offset=offset, baseline_probes=probes, flags=flags
+            values=values - offset,
+            populations=populations,
+            offset=offset,
+            baseline_probes=probes,
+            is_chosen=self.level != BaselineLevel.AUTO,
+            flags=flags,
         )
 
     def _region_probes(self, positions: Positions) -> Mask:

@@ -137,6 +137,8 @@ def is_about_sample(key: str) -> bool:
 def _facts(stored: Stored, preset: Value) -> dict[str, Value]:
     """Those of a sample's facts that a preset has a place for."""
     usual = resolve({"preset": preset})
+    if stored.get("embryo.mask_sex") and "embryo.mask_sex" not in usual:
+        raise SettingsError("That preset would show a masked embryo's sex. Lift the mask first, under Sample, Cycle.")
     return {key: value for key, value in stored.items() if is_about_sample(key) and key in usual}
 
 

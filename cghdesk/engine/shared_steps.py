@@ -1,7 +1,7 @@
 """From a profile to a result, on any platform: correction, baseline, smoothing, segmentation and calling."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -115,14 +115,22 @@ def analyse(
         segmentation,
         segments,
         _PanelInput(panel),
-        settings.sample,
+        # An embryo has no stated sex but by mistake its mother's, and a conflict with that would tell the boys.
+        replace(settings.sample, sex="auto") if settings.embryo.mask_sex else settings.sample,
         settings.kind,
         settings.tumour,
     )
     calling = _call(profile, corrections, sample, settings, portion(progress, 0.85, 1))
 
     summary = summarize(
-        profile, corrections, calling, kind=settings.kind, qc=settings.qc, panel=panel, upstream=settings.upstream
+        profile,
+        corrections,
+        calling,
+        kind=settings.kind,
+        tumour=settings.tumour,
+        qc=settings.qc,
+        panel=panel,
+        upstream=settings.upstream,
     )
     result = build_result(summary, profile, corrections, segmentation)
     return with_sex_masked(result, profile.probes.design) if settings.embryo.mask_sex else result

@@ -10,11 +10,13 @@ import numpy as np
 from cghdesk.engine.baseline import Centring
 from cghdesk.engine.calling.base import Decision
 from cghdesk.engine.copy_number.fitting import CopyModel
-from cghdesk.engine.copy_number.purity import ploidy_flags
+from cghdesk.engine.copy_number.purity import purity_flags
 from cghdesk.engine.direction import judge_direction
 from cghdesk.engine.embryos.amplification_qc import amplification_flags, amplification_measurements
+from cghdesk.engine.embryos.chaos import chaos_flags
 from cghdesk.engine.embryos.segregation import SegregationOutcome
 from cghdesk.engine.hurst import hurst
+from cghdesk.engine.kinds import Tumour
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.qc import IMPOSSIBLE_DLRS, SUSPECT_DLRS, Qc, noise_measurements
 from cghdesk.engine.step import StepOutput
@@ -69,6 +71,7 @@ def summarize(
     calling: Calling,
     *,
     kind: SampleKind,
+    tumour: Tumour,
     qc: Qc,
     panel: Panel | None,
     upstream: Stored,
@@ -90,8 +93,9 @@ def summarize(
         *_panel_flags(panel, upstream),
         *(flag for flag in centring.flags if not (is_solved and flag.kind is FlagKind.AMBIGUOUS_BASELINE)),
         *_baseline_flags(calling, kind),
+        *(chaos_flags(calling.calls, calling.zones, centring) if kind in EMBRYO_KINDS else ()),
         *calling.copies.sexes.flags,
-        *ploidy_flags(fit),
+        *purity_flags(fit, tumour),
         *decision.flags,
         *profile.normalization_flags,
         *corrections.gc.flags,

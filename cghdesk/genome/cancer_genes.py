@@ -52,6 +52,11 @@ def place_of_gene(symbol: str, genome: Genome) -> Region | None:
     return _places(genome).get(symbol)
 
 
+def symbol_of_alias(name: str) -> str:
+    """ERBB2 for HER2. Empty for a name that no built-in locus goes by."""
+    return next((locus["symbol"] for locus in _loci() if name.upper() in locus["aliases"].split()), "")
+
+
 def usual_direction(symbol: str) -> Direction | None:
     """None for both, and for a gene that is not built in."""
     return {gene: direction for gene, direction, _ in reversed(_listed())}.get(symbol)

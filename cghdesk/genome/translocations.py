@@ -11,8 +11,18 @@ from cghdesk.model.translocations import Breakpoint, Translocation
 
 @dataclass(frozen=True, kw_only=True)
 class Segment(Region):
+    """What surely lies on one side of a break. That is nothing beyond a break in a chromosome's last band."""
+
     name: str  # 4pter-p16.1
     is_translocated: bool  # and else centric: it stays with its centromere
+    band: Region  # the break lies somewhere in it
+
+    def reaching(self, share: float) -> Region:
+        """With this share of its band."""
+        reach = round(share * self.band.size)
+        if self.end <= self.band.start:
+            return Region(self.chrom, self.start, self.end + reach)
+        return Region(self.chrom, self.start - reach, self.end)
 
 
 def segments_of(translocation: Translocation, genome: Genome | None) -> list[Segment]:
@@ -27,18 +37,13 @@ def segments_of(translocation: Translocation, genome: Genome | None) -> list[Seg
 
 
 def _either_side(breakpoint: Breakpoint, genome: Genome | None) -> tuple[Segment, Segment]:
-    """The break lies somewhere in its band, so the band belongs to neither. Only a last band is halved."""
+    """The centric one first."""
     chrom = breakpoint.chrom
     band, length = _place_of(breakpoint, genome)
-    start, end = band.start, band.end
-    if start == 0:
-        start = end // 2
-    elif end >= length:
-        end = (start + length) // 2
     is_on_p = breakpoint.band.startswith("p")
     name = f"{short(chrom)}pter-{breakpoint.band}", f"{short(chrom)}{breakpoint.band}-qter"
-    towards_p = Segment(chrom, 0, start, name=name[0], is_translocated=is_on_p)
-    towards_q = Segment(chrom, end, length, name=name[1], is_translocated=not is_on_p)
+    towards_p = Segment(chrom, 0, band.start, name=name[0], is_translocated=is_on_p, band=band)
+    towards_q = Segment(chrom, band.end, length, name=name[1], is_translocated=not is_on_p, band=band)
     return (towards_q, towards_p) if is_on_p else (towards_p, towards_q)
 
 

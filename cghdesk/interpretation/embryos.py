@@ -112,14 +112,19 @@ def cover_lines(segments: Sequence[Segment], positions: Positions) -> list[str]:
     lines = []
     poorly_covered = []
     for segment in segments:
-        rows = positions.within(segment)
-        probes = rows.stop - rows.start
-        kind = "translocated" if segment.is_translocated else "centric"
-        lines.append(f"{segment.name}, {kind}: {size_text(segment.size)}, {counted(probes, 'probe')}")
+        widest = segment.reaching(1)
+        probes, most = (len(positions.start[positions.within(region)]) for region in (segment, widest))
+        if segment.is_translocated:
+            sizes = f"{size_text(segment.size) if segment.size else 0} to {size_text(widest.size)}"
+            lines.append(f"{segment.name}, translocated: {sizes}, {probes:,} to {counted(most, 'probe')}")
+        else:
+            lines.append(f"{segment.name}, centric: {size_text(segment.size)}, {counted(probes, 'probe')}")
         if probes < _FEWEST_PROBES:
             poorly_covered.append(segment)
     if len(poorly_covered) > 1:
-        lines.append("With so few probes on two segments, some unbalanced embryos cannot be told from balanced ones.")
+        lines.append("Two segments may have so few probes that some embryos will stay open.")
     elif poorly_covered:
-        lines.append(f"{poorly_covered[0].name} has too few probes to speak alone. The other segments must decide.")
+        lines.append(
+            f"{poorly_covered[0].name} may have too few probes to speak alone. The other segments must decide."
+        )
     return lines

@@ -22,10 +22,12 @@ def plain_name(call: Call, genome: Genome | None) -> str:
     return f"{call.label.capitalize()} of {_place(call, genome)}"
 
 
-def tumour_name(call: Call, genome: Genome | None, genes: Sequence[str]) -> str:
-    """Subclonal loss of 17p13.3p11.2 (TP53)."""
+def tumour_name(call: Call, genome: Genome | None, genes: Sequence[str], is_in_normal: bool) -> str:
+    """Subclonal loss of 17p13.3p11.2 (TP53). The fit says nothing true of a change that normal cells have too."""
     name = plain_name(call, genome)
-    if call.is_subclonal:
+    if is_in_normal:
+        name = call.direction.capitalize() + name[len(call.label) :]
+    elif call.is_subclonal:
         name = f"Subclonal {name[0].lower()}{name[1:]}"
     return f"{name} ({first_few(genes, _NAMED_GENES)})" if genes else name
 

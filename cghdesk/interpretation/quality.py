@@ -13,7 +13,6 @@ _RESPONSE_SOURCES = {
     ResponseSource.PANEL: "as read from X in the arrays of its panel",
     ResponseSource.ASSUMED: "which is assumed, for nothing on it tells",
     ResponseSource.STATED: "as was stated",
-    ResponseSource.MASKED: "as far as it and its batch tell",
 }
 
 
@@ -34,8 +33,8 @@ def detection_limit_text(summary: Summary) -> str:
     loss = _smallest_change_text(Direction.LOSS, sensitivity.loss_probes, sensitivity.probe_spacing)
     gain = _smallest_change_text(Direction.GAIN, sensitivity.gain_probes, sensitivity.probe_spacing)
     sentences = [f"On the autosomes: in every cell, {loss} and {gain}.", _mosaic_text(sensitivity)]
-    if summary.response:
-        sentences.append(f"These hold down to a response of {summary.response.least:.0%}.")
+    if response := summary.shown_response:
+        sentences.append(f"These hold down to a response of {response.least:.0%}.")
         sentences.append(_sex_chromosome_limits(summary))
     return " ".join(filter(None, sentences))
 
@@ -67,8 +66,8 @@ def _sex_chromosome_limits(summary: Summary) -> str:
 
 
 def response_text(summary: Summary) -> str:
-    """Empty for a result of version 0.1.0."""
-    response = summary.response
+    """Empty for a result of version 0.1.0, and where the sex is masked."""
+    response = summary.shown_response
     if response is None:
         return ""
     return f"The array shows {response.value:.0%} of the ideal ratio, {_RESPONSE_SOURCES[response.source]}."

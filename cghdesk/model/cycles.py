@@ -40,6 +40,7 @@ def cycles_of(samples: Iterable[Sample]) -> list[Cycle]:
     groups = list(by_name.values())
     for field in ("patient_name", "family", "birth_date"):
         groups = [part for group in groups for part in _parted_by(field, group)]
+    groups = [part for group in groups for part in _parted_by_patients_id(group)]
     return [Cycle(group[0].details.cycle, tuple(group)) for group in groups]
 
 
@@ -49,6 +50,12 @@ def _parted_by(field: str, embryos: list[Sample]) -> list[list[Sample]]:
     for embryo in embryos:
         by_text[" ".join(getattr(embryo.details, field).casefold().split())].append(embryo)
     return list(by_text.values()) if len(by_text.keys() - {""}) > 1 else [embryos]
+
+
+def _parted_by_patients_id(embryos: list[Sample]) -> list[list[Sample]]:
+    """An identifier is a patient's where embryos share it, and else the embryo's own."""
+    identifiers = [embryo.details.identifier for embryo in embryos if embryo.details.identifier]
+    return _parted_by("identifier", embryos) if 2 * len(set(identifiers)) <= len(identifiers) else [embryos]
 
 
 def cycle_of(key: int, samples: Iterable[Sample]) -> Cycle | None:

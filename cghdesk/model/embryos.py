@@ -38,4 +38,5 @@ def embryo_class(sample: Sample) -> EmbryoClass:
         return EmbryoClass.COMPLEX
     if any(call.whole_chromosome for call in in_every_cell):
         return EmbryoClass.ANEUPLOID
-    return EmbryoClass.SEGMENTAL if in_every_cell else EmbryoClass.MOSAIC
+    is_unbalanced = sample.summary is not None and sample.summary.is_unbalanced  # which it is from conception
+    return EmbryoClass.SEGMENTAL if in_every_cell or is_unbalanced else EmbryoClass.MOSAIC

@@ -61,6 +61,7 @@ class FlagKind(StrEnum):
     TRISOMY_MAY_HIDE = auto()
     IMPOSSIBLE_BASELINE = auto()
     PLOIDY_OPEN = auto()
+    FEW_TUMOUR_CELLS = auto()
     UNLIKE_BATCH = auto()
     TRANSLOCATION_OPEN = auto()
 
@@ -124,6 +125,7 @@ _LABELS = {
     FlagKind.TRISOMY_MAY_HIDE: "too noisy for a trisomy",
     FlagKind.IMPOSSIBLE_BASELINE: "impossible baseline",
     FlagKind.PLOIDY_OPEN: "ploidy open",
+    FlagKind.FEW_TUMOUR_CELLS: "few tumour cells",
     FlagKind.UNLIKE_BATCH: "unlike its batch",
     FlagKind.TRANSLOCATION_OPEN: "translocation open",
     FlagKind.SEX_CONFLICT: "sex conflict",

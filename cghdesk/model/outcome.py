@@ -89,6 +89,8 @@ def _remarks(summary: Summary, findings: Sequence[Finding], doubts: set[Doubt]) 
     remarks.append(_count_if_any(states.count(FindingState.POSSIBLE), "possible change", " for review"))
     remarks.append(_count_if_any(states.count(FindingState.LAPSED), "edited call", " no longer made"))
     remarks.append(_count_if_any(len(gaps), "region", " with no data"))
+    if Doubt.UNBALANCED in doubts:
+        remarks.append("unbalanced for the parent's translocation")
     if Doubt.QC in doubts:
         remarks.append("QC needs review")
     return remarks
@@ -101,6 +103,8 @@ def _count_if_any(number: int, noun: str, after: str = "") -> str:
 def change_text(finding: Finding, annotation: Annotation) -> str:
     """Loss of 2.55 Mb at 22q11.21 (chr22:18,916,842-21,465,659), with 1 copy."""
     call = finding.call
+    if finding.triage and finding.triage.is_in_normal:  # its copies were read as if only the tumour had it
+        return f"{call.direction.capitalize()} of {_place_text(finding, annotation)}, also in the matched normal"
     change = f"{_kind_text(finding).capitalize()} of {_place_text(finding, annotation)}"
     if call.type is CallType.AMPLIFICATION and call.tumour_share:
         change += f", with about {call.copy_number} copies"

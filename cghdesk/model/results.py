@@ -52,7 +52,6 @@ class ResponseSource(StrEnum):
     PANEL = auto()  # X in the arrays of its panel
     ASSUMED = auto()
     STATED = auto()
-    MASKED = auto()  # where it came from would tell the sex
 
 
 @dataclass(frozen=True)
@@ -76,6 +75,9 @@ class Sensitivity:
     any_mosaic_fraction: float | None = None  # the same for the hardest autosome
     segment_size: int = 0  # in bp; 0 where segmental mosaics were not estimated
     segment_fraction: float | None = None  # the share of cells, for a one-copy change of that size
+    # In a tumour, of a change in all its cells
+    tumour_loss_probes: int | None = None  # of one copy
+    tumour_amplicon_probes: int | None = None
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,15 @@ class Summary:
     @property
     def qc(self) -> QcStatus:
         return worst([*(flag.qc for flag in self.flags), *(metric.qc for metric in self.metrics)])
+
+    @property
+    def shown_response(self) -> Response | None:
+        """X helps to set it, so its figures could tell a masked sex."""
+        return None if self.masked else self.response
+
+    @property
+    def is_unbalanced(self) -> bool:
+        return self.segregation is not None and self.segregation.is_balanced is False
 
     @property
     def solution(self) -> Solution | None:

@@ -12,6 +12,7 @@ TRANSLOCATION_SETTING = "embryo.translocation"
 _BAND = r"[pq]\d+(?:\.\d+)?"
 _REARRANGEMENT = re.compile(rf"(?:rcp|rob|der|t)\((\w+)[;:,](\w+)\)\(({_BAND})[;:,]({_BAND})\)")
 _AROUND_IT = re.compile(r"(?:\d\d,x[xy],?)?(?:mat|pat|dn|inh)?")
+_HARMLESS_VARIANT = re.compile(r",?(?:inv\(9\)\(p1[12](?:\.\d+)?q1[23]\)|(?:\d+|y)(?:qh|ps|pstk)[+-])")
 _ACROCENTRICS = ("chr13", "chr14", "chr15", "chr21", "chr22")
 _EXAMPLES = "as t(4;8)(p16.1;p23.1), or as der(13;14)(q10;q10)"
 _LONGEST_QUOTE = 60  # characters
@@ -49,14 +50,14 @@ class Translocation:
 
 def parse_translocation(text: str) -> Translocation:
     """From ISCN, alone or within the parent's whole karyotype."""
-    typed = "".join(text.lower().split())
+    typed = _HARMLESS_VARIANT.sub("", "".join(text.lower().split()))
     quote = text.strip()[:_LONGEST_QUOTE]
     match = _REARRANGEMENT.search(typed)
     chromosomes = [canonical(name) for name in match.groups()[:2]] if match else []
     if match is None or chromosomes[0] is None or chromosomes[1] is None:
         raise SettingsError(f"'{quote}' is not a translocation. Write it {_EXAMPLES}.")
     if not _AROUND_IT.fullmatch(typed.replace(match[0], "", 1)):
-        raise SettingsError(f"'{quote}' holds more than one translocation of two chromosomes. Give that alone.")
+        raise SettingsError(f"'{quote}' holds more than one rearrangement. Give the translocation to be tested alone.")
     if chromosomes[0] == chromosomes[1] or not (is_autosome(chromosomes[0]) and is_autosome(chromosomes[1])):
         raise SettingsError(f"'{quote}' cannot be tested: that takes a translocation of two different autosomes.")
     translocation = Translocation(Breakpoint(chromosomes[0], match[3]), Breakpoint(chromosomes[1], match[4]))

@@ -113,6 +113,10 @@ class Triage:
         """Whether it is to report on a ground of its own."""
         return self.group is Group.REPORT and self.ground not in _WITHOUT_MEANING_OF_ITS_OWN
 
+    @property
+    def is_in_normal(self) -> bool:
+        return self.ground in (Ground.GERMLINE, Ground.CONSTITUTIONAL)
+
 
 @dataclass(frozen=True, kw_only=True)
 class OwnRegion(Region):

@@ -31,6 +31,7 @@ class Doubt(Enum):
     AUTOSOMES_NOT_ASSESSED = auto()
     SEX_CHROMOSOMES_NOT_ASSESSED = auto()
     NO_DATA = auto()
+    UNBALANCED = auto()  # for a parent's translocation, though the calls that say so are not reported
 
 
 def decide_verdict(summary: Summary | None, findings: Sequence[Finding]) -> Verdict:
@@ -53,5 +54,6 @@ def doubts_about(summary: Summary, findings: Sequence[Finding]) -> set[Doubt]:
         Doubt.AUTOSOMES_NOT_ASSESSED: bool(missing_autosomes(summary)),
         Doubt.SEX_CHROMOSOMES_NOT_ASSESSED: not sex_chromosomes_assessed(summary),
         Doubt.NO_DATA: bool(regions_without_data(summary)),
+        Doubt.UNBALANCED: summary.is_unbalanced and not any(finding.reportable for finding in findings),
     }
     return {doubt for doubt, found in applies.items() if found}

@@ -96,6 +96,7 @@ FlagKind = Literal[
     "trisomy_may_hide",
     "impossible_baseline",
     "ploidy_open",
+    "few_tumour_cells",
     "unlike_batch",
     "translocation_open",
     "sex_conflict",
@@ -227,7 +228,7 @@ class Noise(Record):
 class Response(Record):
     value: float
     least: float
-    source: Literal["sex_chromosomes", "changes", "panel", "assumed", "stated", "masked"]
+    source: Literal["sex_chromosomes", "changes", "panel", "assumed", "stated"]
 
 
 class Population(Record):
@@ -257,6 +258,8 @@ class Sensitivity(Record):
     any_mosaic_fraction: float | None = None
     segment_size: int = 0
     segment_fraction: float | None = None
+    tumour_loss_probes: int | None = None
+    tumour_amplicon_probes: int | None = None
 
 
 class Solution(Record):

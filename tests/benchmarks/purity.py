@@ -21,6 +21,7 @@ from tests.benchmarks.tables import print_table, share
 HISTORIES = {"near-diploid": 0.6, "hyperdiploid": 0.1, "near-haploid": 0.05, "triploid": 0.1, "doubled": 0.15}
 _BIN = 250_000  # bases
 _SUBCLONAL = 0.2  # of the late events
+_ONE_SUBCLONE = 0.5  # of the tumours: the others have a subclone for each such event
 _NEAR = 0.05
 _WRONG_PURITY = 0.15
 _PATHOLOGIST_SD = 0.1
@@ -44,6 +45,7 @@ class Karyotype:
         self.copies = {
             chrom: np.full(length // _BIN + 1, float(self.normal[chrom])) for chrom, length in genome.lengths.items()
         }
+        self.subclone = random.uniform(0.2, 0.8) if random.random() < _ONE_SUBCLONE else None
         self.autosomes = [chrom for chrom in genome.lengths if chrom not in (X, Y)]
 
     def some_autosomes(self, fewest, most):
@@ -61,7 +63,7 @@ class Karyotype:
                     size = min(int(random.uniform(10e6, 60e6)), region.size)
                     start = region.start + int(random.uniform(0, region.size - size))
                     region = Region(chrom, start, start + size)
-            cells = random.uniform(0.2, 0.8) if random.random() < subclonal else 1
+            cells = (self.subclone or random.uniform(0.2, 0.8)) if random.random() < subclonal else 1
             copies = self.copies[chrom][region.start // _BIN : region.end // _BIN + 1]
             if random.random() >= losses:
                 copies += cells

@@ -17,6 +17,8 @@ from cghdesk.model.results import Sensitivity
 
 _HEIGHT_LEFT = 0.9  # a low mosaic lifts the baseline and the dye curve a little, and so loses some of its height
 _LIKELY_Z = 2.33  # past the threshold: it is then found 99 times in 100
+_UNKNOWN_STEP = 0.5  # a tumour of unknown purity is taken to be half pure
+_AMPLICON_STEPS = 4  # copies more than the baseline
 _LEAST_CHROMOSOMES = 3  # fewer are their own baseline, so a change of a whole one cannot show
 
 
@@ -45,6 +47,8 @@ def detection_limits(sample: Segmented, risk: float, segment_size: float, lowest
         segment_fraction = _cell_fraction(
             noise.sd(_even(probes)), needed_z(noise, probes, risk), lowest_level, autosome
         )
+    fit = sample.copies.purity_fit
+    step = min(fit.solution.step, 1) if fit else _UNKNOWN_STEP
     return Sensitivity(
         loss_probes=_fewest_probes(float(ideal_log2(1, 2, k)), sample.segments, risk, longest),
         gain_probes=_fewest_probes(float(ideal_log2(3, 2, k)), sample.segments, risk, longest),
@@ -53,6 +57,10 @@ def detection_limits(sample: Segmented, risk: float, segment_size: float, lowest
         any_mosaic_fraction=any_fraction,
         segment_size=round(segment_size),
         segment_fraction=segment_fraction,
+        tumour_loss_probes=_fewest_probes(float(ideal_log2(2 - step, 2, k)), sample.segments, risk, longest),
+        tumour_amplicon_probes=_fewest_probes(
+            float(ideal_log2(2 + _AMPLICON_STEPS * step, 2, k)), sample.segments, risk, longest
+        ),
     )
 
 

@@ -17,7 +17,7 @@ from cghdesk.engine.calling.states import (
     type_and_copies,
 )
 from cghdesk.engine.calling.sums import backbone_spacing, probe_weights
-from cghdesk.engine.calling.tumour_calls import in_tumour_cells
+from cghdesk.engine.calling.tumour_calls import follows_from_ploidy, in_tumour_cells
 from cghdesk.engine.robust import autosomal_mask, mad_sd, weighted_median
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.build import Genome
@@ -129,11 +129,10 @@ class CallMeasurer:
         return in_tumour_cells(call, reading, self.solution, self.rules) if self.solution else call
 
     def _shows_no_change(self, call: Call) -> bool:
-        """Beside an odd baseline, a man's X and Y lie off zero although a tumour cell has one of each."""
-        if self.solution is None or self.solution.baseline_copies % 2 == 0 or call.to_normal:
+        if self.solution is None or call.to_normal:
             return False
         zone = self._main_zone(self.positions.within(call))[0]
-        return zone.normal_copies == 1 and round(self.solution.tumour_copies(zone.copies_at(call.log2), 1)) == 1
+        return follows_from_ploidy(zone.copies_at(call.log2), zone.normal_copies, self.solution)
 
     def _length(self, chrom: str) -> int:
         return self.genome.lengths.get(chrom, 0) if self.genome else 0

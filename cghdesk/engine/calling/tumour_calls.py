@@ -46,6 +46,17 @@ def in_tumour_cells(call: Call, reading: Reading, solution: Solution, rules: Cal
     )
 
 
+def follows_from_ploidy(mixture: float, normal_copies: int | None, solution: Solution) -> bool:
+    """Whether X or Y lies off zero only because of the tumour's ploidy.
+
+    Beside an odd baseline, so does a man's single copy. A woman's Y is background, which rises with all the DNA.
+    """
+    if normal_copies == 0:
+        return mixture < solution.mixture_of(solution.ploidy) / 2 - 1
+    is_odd = solution.baseline_copies % 2 == 1
+    return is_odd and normal_copies == 1 and round(solution.tumour_copies(mixture, 1)) == 1
+
+
 def _is_in_normal_cells_too(reading: Reading, measured: float, sd: float, solution: Solution) -> bool:
     """A loss of one copy from every cell would leave an impure tumour with fewer than none."""
     error = 2 * sd + STRAY * abs(reading.change) / solution.step

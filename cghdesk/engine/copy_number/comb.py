@@ -15,6 +15,10 @@ from cghdesk.engine.copy_number.tumour_levels import TumourLevel
 from cghdesk.model.probes import Floats
 
 _SUBCLONAL = 0.2  # of the changes
+# Some tumours have one subclone with many changes, which then form a comb of their own.
+_WITH_ONE_SUBCLONE = 0.15  # of the tumours
+_IN_THAT_SUBCLONE = 0.45  # of their changes that would else be in every cell
+_SUBCLONE_SHARES = np.array([0.25, 0.35, 0.45, 0.55, 0.65])
 _OTHER_GAIN = 0.02  # of the changes: artefacts, and amplicons
 _OTHER_LOSS = 0.001  # nothing but an artefact lies below every tooth
 _OTHER_SPAN = 4.0  # copies of the mixture over which they are spread
@@ -70,24 +74,33 @@ def log_likelihood(
 def _of_changes(
     changes: Sequence[TumourLevel], purities: Floats, history: History, response: float, saturation: float
 ) -> Floats:
-    """Each is on a tooth, or is a subclone's and lies between two."""
+    """Each is on a tooth, or is a subclone's and lies between two.
+
+    The first row of each table is for a tumour without a main subclone, and the others for each share that it may have.
+    """
     steps = _steps_of(purities, history.baseline)
-    total = np.zeros(len(purities))
-    off_single_copy = np.ones(len(purities))  # the chance that no change is of one copy in every tumour cell
+    shares = np.append(1, _SUBCLONE_SHARES)[:, None]
+    in_subclone = np.where(shares < 1, _IN_THAT_SUBCLONE, 0)
+    total = np.log(np.where(shares < 1, _WITH_ONE_SUBCLONE / len(_SUBCLONE_SHARES), 1 - _WITH_ONE_SUBCLONE))
+    off_single_copy = np.ones((len(shares), len(purities)))  # the chance that no change is of one copy in every cell
     weights = np.clip([level.size / _FULL_WEIGHT_SIZE for level in changes], _LEAST_WEIGHT, 1)
     weights *= min(_MOST_WEIGHT / max(weights.sum(), 1), 1)
     for level, weight in zip(changes, weights, strict=True):
         mixture, sd = _reading(level, response, saturation)
         change = mixture - 2
-        density = np.full(len(purities), (_OTHER_GAIN if change > 0 else _OTHER_LOSS) / _OTHER_SPAN)
-        single_copy = np.zeros(len(purities))
+        density = np.full(off_single_copy.shape, (_OTHER_GAIN if change > 0 else _OTHER_LOSS) / _OTHER_SPAN)
+        single_copy = np.zeros(density.shape)
         for copies, chance in history.step_chances(level).items():
-            clonal = chance * (1 - _SUBCLONAL) * _gaussian(change, copies * steps, sd)
+            on_tooth = chance * (1 - _SUBCLONAL)
+            clonal = on_tooth * (1 - in_subclone) * _gaussian(change, copies * steps, sd)
             density += clonal + chance * _SUBCLONAL * _between_teeth(change, copies, steps, sd)
-            single_copy += clonal * (abs(copies) == 1)
-        total += weight * np.log(density)
+            if abs(copies) == 1:
+                single_copy += clonal
+                density += on_tooth * in_subclone * _gaussian(change, copies * steps * shares, sd)
+        total = total + weight * np.log(density)
         off_single_copy *= 1 - single_copy / density
-    return total + np.log(1 - (1 - _EVEN_ONLY) * off_single_copy)
+    likelihood: Floats = logsumexp(total + np.log(1 - (1 - _EVEN_ONLY) * off_single_copy), axis=0)
+    return likelihood
 
 
 def _gaussian(value: float, means: Floats, sd: float) -> Floats:

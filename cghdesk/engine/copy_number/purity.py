@@ -24,6 +24,7 @@ _EXCESS_SD = 0.06
 _USUAL_PURITY = 0.3  # a laboratory seldom takes a sample with less, so the prior falls below it
 _PATHOLOGIST_SD = 0.1
 _PATHOLOGIST_WRONG = 0.05  # the chance that an estimate by eye says nothing
+_FAR_FROM_PATHOLOGIST = 0.2
 
 _SAME_PURITY = 0.2  # as a log ratio: peaks this close are one solution
 _MOST_SOLUTIONS = 6
@@ -42,6 +43,11 @@ def fit_purity(
         return None
     fitted = _fitted_solutions(levels, male_x, response.value, stated.purity / 100) if changes else []
     solution = _solution_to_use(fitted, levels, stated)
+    if fitted and _contradicts(stated, fitted[0]):
+        # The levels may all be one subclone's, which no peak stands for.
+        by_eye = _solution(max(stated.purity / 100, LEAST_PURITY), 2, levels, chance=_LEAST_CHANCE)
+        if not any(_is_same(by_eye, each) and each.chance >= _LEAST_CHANCE for each in fitted[: _MOST_SOLUTIONS - 1]):
+            fitted = [fitted[0], by_eye, *(each for each in fitted[1:] if not _is_same(by_eye, each))]
     others = [
         replace(other, changes_meaning=_differ(solution, other, levels))
         for other in fitted
@@ -58,6 +64,11 @@ def fit_purity(
         purity_range=_purity_range(solution, response),
         is_chosen=bool(stated.chosen_purity or stated.chosen_copies),
     )
+
+
+def _contradicts(stated: Tumour, solution: Solution) -> bool:
+    """Levels can show that a tumour is purer than it looked, but not that it is less pure."""
+    return stated.purity / 100 - solution.purity > _FAR_FROM_PATHOLOGIST
 
 
 def _fitted_solutions(
@@ -165,19 +176,26 @@ def _purity_range(solution: Solution, response: Response) -> tuple[float, float]
     return purities[0], purities[1]
 
 
-def ploidy_flags(fit: PurityFit | None) -> tuple[Flag, ...]:
+def purity_flags(fit: PurityFit | None, stated: Tumour) -> Iterator[Flag]:
     """Ratios can suggest a baseline that is not diploid, but never prove it."""
-    if fit is None or fit.is_chosen:
-        return ()
+    if fit is None:
+        return
     solution = fit.solution
+    if not fit.changes and solution.purity < _USUAL_PURITY:
+        detail = "No broad change shows, but with so few tumour cells one could be missed."
+        yield Flag(FlagKind.FEW_TUMOUR_CELLS, detail, QcStatus.REVIEW)
+    if fit.is_chosen:
+        return
     rivals = [other for other in fit.solutions if other.changes_meaning]
-    if solution.baseline_copies == 2 and sum(rival.chance for rival in rivals) < _RIVAL_CHANCE:
-        return ()
     detail = f"The levels fit {_in_words(solution)}"
-    if rivals:
+    if _contradicts(stated, solution):
+        detail += f", but the pathologist gave {stated.purity:g}%. In a purer tumour, they would be a subclone's"
+    elif solution.baseline_copies == 2 and sum(rival.chance for rival in rivals) < _RIVAL_CHANCE:
+        return
+    elif rivals:
         detail += f", but also {_in_words(rivals[0])}, which gives other copies"
     detail += ". Ratios alone cannot settle it; a karyotype, FISH or the DNA index can."
-    return (Flag(FlagKind.PLOIDY_OPEN, detail, QcStatus.REVIEW),)
+    yield Flag(FlagKind.PLOIDY_OPEN, detail, QcStatus.REVIEW)
 
 
 def _in_words(solution: Solution) -> str:

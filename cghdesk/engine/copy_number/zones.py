@@ -26,6 +26,7 @@ from cghdesk.model.probes import Floats, Positions
 SHIFTED = 0.2  # log2: a chromosome that lies further from zero differs from the reference's
 # Read by brightness, a probe without a target errs by no more copies than one with two: by twice the SD in log2.
 _MOST_NOISE_WITHOUT_Y = 4.0
+_MOST_Y_BACKGROUND = 1.0  # copies, unless the whole array has a high one
 
 
 @dataclass(frozen=True)
@@ -159,6 +160,8 @@ def _y_against_a_male(zone: Zone, evidence: SexEvidence, count: Count) -> Zone:
     k = zone.cross_hybridization
     if count.copies < 1 and ratio < 2**-SHIFTED:
         k = (ratio - count.copies) / (1 - ratio)
+        if count.normal and not count.copies:  # a man's Y that lies only a little low is not gone
+            k = min(k, max(2 * zone.cross_hybridization, _MOST_Y_BACKGROUND))
     k = max(k, LEAST_Y_CROSS_HYBRIDIZATION if count.copies else 1e-3)
     expected = float(np.log2(k / (1 + k))) if count.normal == 0 else 0.0
     return replace(zone, expected_log2=expected, cross_hybridization=k)

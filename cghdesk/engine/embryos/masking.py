@@ -2,7 +2,7 @@
 
 X and Y are counted and called as ever. Then their probes are withheld. Where X has a finding, its probes stay, moved
 so that its normal level is zero, and the finding loses its copy number. An aneuploidy of X or Y in every cell, and any
-finding on Y, cannot be stated without the sex: such an embryo is not masked.
+finding on Y, cannot be stated without the sex: such an embryo is not masked, unless it fails QC.
 """
 
 from dataclasses import replace
@@ -14,7 +14,8 @@ from cghdesk.model.chromosomes import X, Y, is_autosome
 from cghdesk.model.coverage import regions_without_data, sex_chromosomes_assessed
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Floats
-from cghdesk.model.results import STAGES, Pairing, ResponseSource, Result, Summary
+from cghdesk.model.qc import QcStatus
+from cghdesk.model.results import STAGES, Pairing, Result, Summary
 
 _OF_ONE_SEX = (FlagKind.Y_NOT_COUNTED, FlagKind.Y_INFERRED)
 _WITH_LEVELS = (FlagKind.SEX_CONFLICT, FlagKind.SEX_NOT_ASSESSED, FlagKind.MIXTURE)
@@ -23,7 +24,9 @@ _WITH_LEVELS = (FlagKind.SEX_CONFLICT, FlagKind.SEX_NOT_ASSESSED, FlagKind.MIXTU
 def with_sex_masked(result: Result, design: Design) -> Result:
     summary = result.summary
     if _shows_its_sex(summary):
-        return result
+        if summary.qc is not QcStatus.FAIL:
+            return result
+        summary = _without_x_and_y(summary)
     keeps_x = any(finding.chrom == X for finding in (*summary.calls, *summary.possible))
     positions = result.positions
     kept = positions.autosomal.copy()
@@ -52,6 +55,16 @@ def _shows_its_sex(summary: Summary) -> bool:
     return is_aneuploid or any(finding.chrom == Y for finding in (*summary.calls, *summary.possible))
 
 
+def _without_x_and_y(summary: Summary) -> Summary:
+    """The findings of an array that failed are no reason to lift the mask. With them gone, X and Y are not counted."""
+    return replace(
+        summary,
+        calls=tuple(call for call in summary.calls if is_autosome(call.chrom)),
+        possible=tuple(call for call in summary.possible if is_autosome(call.chrom)),
+        pairing=replace(summary.pairing, sample="unsure"),
+    )
+
+
 def _masked_intensity(result: Result) -> Floats:
     """One X is dimmer than two."""
     assert result.intensity is not None
@@ -68,14 +81,12 @@ def _masked_summary(summary: Summary, design: Design, probes: int) -> Summary:
     spans = [design.span(design.on(chrom)) for chrom in masked]
     k = summary.zones[0].cross_hybridization
     sex_zones = [Zone(span.chrom, span.start, span.end, 0, None, is_counted, k) for span in spans]
-    response = summary.response
     return replace(
         summary,
         probes=probes,
         dropped={},  # a girl's Y is too faint to use
         pairing=Pairing("masked" if is_counted else "unsure", summary.pairing.reference, ""),
         masked=masked,
-        response=response and replace(response, source=ResponseSource.MASKED),
         zones=(*(zone for zone in summary.zones if is_autosome(zone.chrom)), *sex_zones),
         calls=tuple(map(_masked_call, summary.calls)),
         possible=tuple(map(_masked_call, summary.possible)),

@@ -25,9 +25,15 @@ def guess_separator(lines: list[str]) -> str:
             lines_split[separator] = widths.total()
         else:
             lines_split[separator] = max(widths.values(), default=0)
-        if lines_split[separator] > len(lines) / 2:
+        if lines_split[separator] > len(lines) / 2 and not (separator == ";" and _is_in_cells_of_csv(lines)):
             return separator
     return max(lines_split, key=lambda separator: lines_split[separator])
+
+
+def _is_in_cells_of_csv(lines: list[str]) -> bool:
+    """ISCN has semicolons. They are text if the titles have none, and commas give every line the titles' width."""
+    widths = {len(_split(line, ",")) for line in lines}
+    return ";" not in lines[0] and len(widths) == 1 and widths != {1}
 
 
 def split_cells(line: str, separator: str) -> tuple[str, ...]:

@@ -147,7 +147,7 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
             "no_data": "; ".join(region.locus for region in regions_without_data(summary)),
             "reference_sex": summary.pairing.reference,
             "test_dye": summary.test_dye,
-            "response": summary.response.value if summary.response else None,
+            "response": summary.shown_response.value if summary.shown_response else None,
         }
         if summary.solution and sample.verdict is not Verdict.NO_RESULT:
             cells |= {"purity": rounded(summary.solution.purity, 2), "ploidy": summary.solution.ploidy}

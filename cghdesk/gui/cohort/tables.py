@@ -19,6 +19,7 @@ _SIGNS = {
     GeneState.LOSS: "−",
     GeneState.GAIN: "+",
     GeneState.OPEN: "!",
+    GeneState.NOT_REPORTED: "o",
     GeneState.NO_CHANGE: "",
     GeneState.NO_LARGE_CHANGE: "·",
     GeneState.NOT_COVERED: "·",
@@ -52,7 +53,9 @@ def gene_table(grid: GeneGrid, theme: Theme) -> CohortTable:
     return CohortTable(
         titles=["Sample", "Group", *(gene.symbol for gene in grid.genes), ""],
         rows=[[*row, Cell()] for row in cells],
-        note="· few probes or none;  ! open;  ? not assessed" if grid.genes else "No tumour here has a driver gene.",
+        note="· few probes or none;  ! open;  o not reported;  ? not assessed"
+        if grid.genes
+        else "No tumour here has a driver gene.",
         samples=[None, *(sample.id for sample, _ in rows)],
         column_places=[None, None, *grid.genes, None],
     )

@@ -29,9 +29,8 @@ class CycleDialog(Form):
         self._embryos = embryos
         sample = sample_view.sample
         self.name = self.add_row("Cycle", QLineEdit(sample.details.cycle))
-        self.translocation = self.add_row(
-            "Parent's translocation", QLineEdit(sample.settings.get(TRANSLOCATION_SETTING, ""))
-        )
+        given = filter(None, (embryo.settings.get(TRANSLOCATION_SETTING) for embryo in (sample, *embryos)))
+        self.translocation = self.add_row("Parent's translocation", QLineEdit(str(next(given, ""))))
         self.translocation.setPlaceholderText("t(4;8)(p16.1;p23.1)")
         self.cover = self.add_row("Probes", plain_label(faint=True, wrap=True))
         self.cover.setAlignment(Qt.AlignmentFlag.AlignTop)

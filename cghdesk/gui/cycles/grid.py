@@ -42,6 +42,17 @@ def _state_cells(theme: Theme) -> dict[ChromosomeState, Cell]:
     return cells | {ChromosomeState.NORMAL: Cell(tip=ChromosomeState.NORMAL.value)}
 
 
+def _translocation_cell(embryo: Sample, theme: Theme) -> Cell:
+    if embryo.summary is None or embryo.verdict is Verdict.NO_RESULT:
+        return Cell()
+    segregation = embryo.summary.segregation
+    if segregation is None:
+        return Cell("not tested", colour=theme.review)
+    words = {True: ("balanced", theme.text), False: ("unbalanced", theme.loss), None: ("open", theme.review)}
+    word, colour = words[segregation.is_balanced]
+    return Cell(word, colour=colour, tip=segregation.product)
+
+
 def _row(embryo: Sample, axis: GenomeAxis, theme: Theme) -> list[Cell]:
     result = embryo_class(embryo)
     colours = {EmbryoClass.EUPLOID: theme.passed, EmbryoClass.REVIEW: theme.review, EmbryoClass.NO_RESULT: theme.fail}
@@ -78,7 +89,12 @@ class EmbryoGrid(Table):
         self._keys = [embryo.id for embryo in embryos]
         self._axis = axis_of_samples(embryos) or GenomeAxis({})
         rows = [_row(embryo, self._axis, state.theme) for embryo in embryos]
-        self.fill([*_LEADING_TITLES, *map(short, self._axis.lengths), "Sex"], rows)
+        titles = [*_LEADING_TITLES, *map(short, self._axis.lengths), "Sex"]
+        if any(embryo.summary and embryo.summary.segregation for embryo in embryos):
+            titles.insert(-1, "Translocation")
+            for row, embryo in zip(rows, embryos, strict=True):
+                row.insert(-1, _translocation_cell(embryo, state.theme))
+        self.fill(titles, rows)
         width = self.fontMetrics().horizontalAdvance("m+") + _COLUMN_PADDING
         for number in range(len(self._axis.lengths)):
             self.setColumnWidth(len(_LEADING_TITLES) + number, width)

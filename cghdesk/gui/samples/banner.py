@@ -147,7 +147,7 @@ class Banner(QWidget):
         row.setContentsMargins(6, 2, 3, 2)
         row.addWidget(plain_label(alert.title, bold=True))
         row.addWidget(plain_label(alert.detail[:_LONGEST_ALERT], wrap=True), stretch=1)
-        if alert.kind is FlagKind.AMBIGUOUS_BASELINE and self._state.editable:
+        if alert.kind in (FlagKind.AMBIGUOUS_BASELINE, FlagKind.IMPOSSIBLE_BASELINE) and self._state.editable:
             row.addWidget(self._levels_button())
         if alert.kind is FlagKind.PLOIDY_OPEN:
             row.addWidget(action_button(self._show_fit, flat=False))

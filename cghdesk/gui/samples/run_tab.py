@@ -59,8 +59,8 @@ def _row(sample: Sample, labels: list[str], theme: Theme) -> list[Cell]:
         sex = Cell("conflict", colour=theme.fail, bold=True) if has_conflict else Cell(summary.pairing.sample)
         count = sum(finding.is_called for finding in sample.findings)
         calls = Cell(f"{count:,}", count)
-        if summary.response:
-            response = Cell(f"{summary.response.value:.0%}", summary.response.value)
+        if shown := summary.shown_response:
+            response = Cell(f"{shown.value:.0%}", shown.value)
     return [
         Cell(sample.name),
         Cell(sample.verdict.label, colour=badge_of(sample, theme).colour, tip=sample.outcome),

@@ -11,7 +11,7 @@ from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
 
 _COLUMNS = {
     "Gene": "Drivers are in bold.",
-    "Status": "No large change: the gene has too few probes to be called alone. Not covered: it has none.",
+    "Status": "No large change: a change of the gene alone might not show. Not covered: it has no probe.",
     "Copies": "In a tumour cell.",
     "Probes": "In the gene.",
     "Matters": "The direction in which the gene is known to drive.",
@@ -52,7 +52,8 @@ class GenesTab(LazyTab):
 
 
 def _row(status: GeneStatus, theme: Theme) -> list[Cell]:
-    colour = {GeneState.OPEN: theme.review, GeneState.NO_CHANGE: theme.text}.get(status.state, theme.faint)
+    colours = {GeneState.OPEN: theme.review, GeneState.LOSS: theme.loss, GeneState.NO_CHANGE: theme.text}
+    colour = colours.get(status.state, theme.faint)
     if status.is_changed and status.finding:
         colour = theme.call_type(status.finding.call.type)
     return [

@@ -1,7 +1,7 @@
 """The state of each cancer gene in a tumour. "No change" is said only where the probes could have shown one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -12,12 +12,15 @@ from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.coverage import assessed_chromosomes
 from cghdesk.model.probes import Positions
 from cghdesk.model.regions import Region, size_text
+from cghdesk.model.results import Summary
 from cghdesk.model.review import Finding, FindingState
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import with_capital
 
 _FOCAL = 5_000_000  # bases
+_ONE_COPY = 0.85  # the least that one copy in every cell may read as
+ONE_COPY_DOUBT = "or one copy, if it is inherited or the tumour is purer"
 
 
 class GeneState(StrEnum):
@@ -28,8 +31,9 @@ class GeneState(StrEnum):
     LOSS = "loss"
     GAIN = "gain"
     OPEN = "open"
+    NOT_REPORTED = "not reported"  # it has a call, which was omitted or folded away
     NO_CHANGE = "no change"
-    NO_LARGE_CHANGE = "no large change"  # it has too few probes for a change of the gene alone to be called
+    NO_LARGE_CHANGE = "no large change"  # at this purity and noise, a change of the gene alone might not show
     NOT_COVERED = "not covered"
     NOT_ASSESSED = "not assessed"
 
@@ -43,6 +47,7 @@ class GeneStatus:
     state: GeneState
     probes: int  # in the gene
     finding: Finding | None = None
+    copies: int | None = None  # in a tumour cell, where no call gives them and the baseline is not diploid
     remark: str = ""
 
     @property
@@ -53,15 +58,19 @@ class GeneStatus:
     def is_driver(self) -> bool:
         """Whether it has changed in the way in which it matters. A broad gain is aimed at none of its oncogenes."""
         finding = self.finding
-        if not self.is_changed or finding is None or self.gene.symbol not in finding.cancer_genes:
+        if not self.is_changed:
             return False
-        return may_drive(finding.call)
+        if finding is None:  # the single copy of a haploid baseline
+            return self.gene.matters_for(Direction.LOSS)
+        return self.gene.symbol in finding.cancer_genes and may_drive(finding.call)
 
     @property
     def copies_text(self) -> str:
         call = self.finding.call if self.finding and self.is_changed else None
         if call is None or call.copy_number is None:
-            return ""
+            return "" if self.copies is None else str(self.copies)
+        if call.tumour_share is None and call.copy_number:  # the mean of all cells, for want of a purity
+            return f"{call.copy_number} or {'more' if call.direction is Direction.GAIN else 'fewer'}"
         return (
             f"{call.copy_number}, in {call.tumour_share:.0%} of tumour" if call.is_subclonal else str(call.copy_number)
         )
@@ -91,6 +100,17 @@ def may_drive(call: Call) -> bool:
     return is_aimed(call) or call.direction is Direction.LOSS
 
 
+def may_be_one_copy(call: Call, findings: Sequence[Finding], summary: Summary) -> bool:
+    """Whether a homozygous loss could as well be of one copy, in a purer tumour or in the germ line.
+
+    One that lies within a wider loss is a second hit, and leaves no such doubt.
+    """
+    if call.type is not CallType.HOMOZYGOUS_LOSS or not call.tumour_share:
+        return False
+    is_second_hit = any(each.call.encloses(call) and each.call.direction is Direction.LOSS for each in findings)
+    return not is_second_hit and summary.zones[0].copies_at(call.log2 - call.expected_log2) >= _ONE_COPY
+
+
 def gene_statuses(sample: Sample, genes: Sequence[CancerGene], positions: Positions) -> list[GeneStatus]:
     """Of a panel's genes, or else of the built-in copy-number loci, and of any other that a finding names."""
     listing = Listing.PANEL if any(gene.listing is Listing.PANEL for gene in genes) else Listing.COPY_NUMBER
@@ -116,22 +136,41 @@ def status_of(gene: CancerGene, sample: Sample, positions: Positions) -> GeneSta
         return status(GeneState.OPEN, f"{open_ones[0].call.label}, to review", open_ones[0])
     if reported := [each for each in deciding if each.reportable]:
         finding = min(reported, key=lambda each: (not gene.matters_for(each.call.direction), _severity(each.call)))
-        return status(
-            _STATE_OF_TYPE[finding.call.type], "" if finding.call.contains(gene) else "part of the gene", finding
-        )
+        if finding.call.copy_number == 2 and finding.call.normal_copies == 1 and is_autosome(gene.chrom):
+            return replace(status(GeneState.NO_CHANGE, "kept, where most of the genome has one copy"), copies=2)
+        remarks = [] if finding.call.contains(gene) else ["in part"]
+        remarks += [ONE_COPY_DOUBT] if may_be_one_copy(finding.call, sample.findings, summary) else []
+        return status(_STATE_OF_TYPE[finding.call.type], "; ".join(remarks), finding)
     if deciding:
-        return status(GeneState.NO_CHANGE, f"a {deciding[0].call.direction} that is not reported", deciding[0])
+        return status(GeneState.NOT_REPORTED, f"{deciding[0].call.label}, set aside or folded away", deciding[0])
     if beside := [each for each in nearby if _may_reach(each, gene, probes)]:
         return status(GeneState.OPEN, f"between the last probe of a {beside[0].call.label} and the next", beside[0])
     if any(candidate.overlap(gene) for candidate in summary.candidates):
         return status(GeneState.OPEN, "one extreme probe, which is no call")
-    if not probes:
-        return status(GeneState.NOT_COVERED, _resolution(gene, positions, sample))
-    if not is_autosome(gene.chrom) and gene.chrom not in assessed_chromosomes(summary):
-        return status(GeneState.NOT_ASSESSED, "its chromosome was not counted")
-    if probes < _fewest_probes(sample):
-        return status(GeneState.NO_LARGE_CHANGE, _resolution(gene, positions, sample))
-    return status(GeneState.NO_CHANGE)
+    return _without_finding(gene, probes, positions, summary)
+
+
+def _without_finding(gene: CancerGene, probes: int, positions: Positions, summary: Summary) -> GeneStatus:
+    solution = summary.solution
+    baseline = solution.baseline_copies if solution and is_autosome(gene.chrom) else 2
+    needed = _needed_probes(gene, summary)
+    status = GeneStatus(gene=gene, state=GeneState.NO_CHANGE, probes=probes, copies=None if baseline == 2 else baseline)
+    if gene.chrom not in assessed_chromosomes(summary):
+        return replace(status, state=GeneState.NOT_ASSESSED, copies=None, remark="its chromosome was not assessed")
+    if baseline == 1:
+        return replace(status, state=GeneState.LOSS, remark="one copy, as most of the genome has")
+    if needed is None and _hides_whole_chromosomes(summary):
+        return replace(status, state=GeneState.NOT_ASSESSED, copies=None, remark="too few tumour cells")
+    if needed is None or probes < needed:
+        state = GeneState.NO_LARGE_CHANGE if probes else GeneState.NOT_COVERED
+        return replace(status, state=state, remark=_resolution(gene, positions, needed))
+    return status
+
+
+def _hides_whole_chromosomes(summary: Summary) -> bool:
+    if summary.solution is None or summary.sensitivity is None:
+        return False
+    return summary.solution.step < (summary.sensitivity.mosaic_fraction or 0)
 
 
 def deciding_findings(gene: Region, findings: Sequence[Finding]) -> list[Finding]:
@@ -168,17 +207,21 @@ def _probes_on(gene: Region, positions: Positions) -> slice:
     return slice(first, rows.stop)
 
 
-def _fewest_probes(sample: Sample) -> int:
-    return int(sample.settings.get("calling.min_probes", 3))
+def _needed_probes(gene: CancerGene, summary: Summary) -> int | None:
+    """To be sure of seeing an oncogene's amplification, or the loss of one copy of any other gene."""
+    limits = summary.sensitivity
+    if limits is None:
+        return None
+    return limits.tumour_amplicon_probes if gene.direction is Direction.GAIN else limits.tumour_loss_probes
 
 
-def _resolution(gene: Region, positions: Positions, sample: Sample) -> str:
-    """The size of the smallest call that could hold the gene."""
+def _resolution(gene: CancerGene, positions: Positions, count: int | None) -> str:
+    """The size of the shortest stretch that holds the gene and so many probes."""
     on_chromosome = positions.on(gene.chrom)
     starts = positions.start[on_chromosome]
-    count = _fewest_probes(sample)
-    if len(starts) < count:
-        return "no probes on its chromosome"
+    change = "an amplification" if gene.direction is Direction.GAIN else "a loss of one copy"
+    if count is None or len(starts) < count:
+        return f"{change} might not show"
     spans = np.maximum(positions.end[on_chromosome][count - 1 :], gene.end)
     spans = spans - np.minimum(starts[: len(starts) - count + 1], gene.start)
-    return f"a change under {size_text(float(spans.min()))} would not show"
+    return f"{change} under {size_text(float(spans.min()))} might not show"

@@ -9,13 +9,14 @@ from cghdesk.genome.arms import Arm, have_human_lengths, human_arms
 from cghdesk.genome.build import HUMAN_BUILDS, Genome
 from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.model.calls import Call, Direction, Zone
-from cghdesk.model.chromosomes import X, Y, is_autosome, short
+from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
 from cghdesk.model.coverage import missing_autosomes, sex_chromosomes_assessed
 from cghdesk.model.purity import Solution
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
 
 SIGNS = {Direction.GAIN: "+", Direction.LOSS: "−"}
+_PERICENTRIC = 10_000_000  # bp of each arm
 _MODAL_SHARE = 0.5  # of the tumour's cells: a change in fewer is not in its modal cell
 # Each group's highest modal number, after ISCN. A diploid baseline stays hyperdiploid further, as in leukaemia.
 _GROUPS = {
@@ -38,16 +39,23 @@ class Karyotype:
     ploidy_group: str
     arms: dict[str, Direction]  # those that are changed, by name
     whole: dict[str, Direction]  # the chromosomes that are changed from end to end
+    extreme: dict[str, int]  # the copies of those arms that differ from the baseline by more than one
     changed_share: float  # of the autosomes
 
     @property
     def arm_changes(self) -> list[str]:
         """Each with its sign. A whole chromosome stands for its arms."""
-        names = {
-            (arm[:-1] if f"chr{arm[:-1]}" in self.whole else arm): direction for arm, direction in self.arms.items()
-        }
-        names |= {short(chrom): direction for chrom, direction in self.whole.items()}
-        return [SIGNS[direction] + name for name, direction in names.items()]
+        changes = []
+        for chrom in sorted({*(f"chr{arm[:-1]}" for arm in self.arms), *self.whole}, key=order):
+            arms = [arm for arm in self.arms if arm[:-1] == short(chrom)]
+            if chrom in self.whole and len({self.extreme.get(arm) for arm in arms}) <= 1:
+                changes.append(SIGNS[self.whole[chrom]] + short(chrom) + "".join(map(self._copies_text, arms[:1])))
+            else:
+                changes += [SIGNS[self.arms[arm]] + arm + self._copies_text(arm) for arm in arms]
+        return changes
+
+    def _copies_text(self, arm: str) -> str:
+        return f" (×{self.extreme[arm]})" if arm in self.extreme else ""
 
 
 def karyotype_of(summary: Summary, calls: Sequence[Call], genome: Genome | None) -> Karyotype:
@@ -58,10 +66,15 @@ def karyotype_of(summary: Summary, calls: Sequence[Call], genome: Genome | None)
     is_human = genome.name in HUMAN_BUILDS if genome else have_human_lengths(ends)
     arms: dict[str, Direction] = {}
     whole = {}
+    extreme = {}
     for region in chromosomes:
         own_arms = human_arms(region.chrom, genome) if is_human else []
         directions = {arm.name: _direction_over(_probed(arm, region), stretches[region.chrom]) for arm in own_arms}
         arms |= {name: direction for name, direction in directions.items() if direction}
+        for arm in own_arms:
+            call = _main_call(arm, stretches[region.chrom])
+            if call and call.copy_number is not None and abs(call.copy_number - (call.normal_copies or 0)) > 1:
+                extreme[arm.name] = call.copy_number
         of_whole = _direction_over(region, stretches[region.chrom])
         if of_whole and all(direction is of_whole for direction in directions.values()):
             whole[region.chrom] = of_whole
@@ -75,6 +88,7 @@ def karyotype_of(summary: Summary, calls: Sequence[Call], genome: Genome | None)
         ploidy_group=_ploidy_group(modal_number, solution) if modal_number and solution else "",
         arms=arms,
         whole=whole,
+        extreme=extreme,
         changed_share=changed / max(sum(region.size for region, _ in on_autosomes), 1),
     )
 
@@ -114,21 +128,39 @@ def _direction_over(region: Region, stretches: Sequence[Stretch]) -> Direction |
     return None
 
 
+def _main_call(region: Region, stretches: Sequence[Stretch]) -> Call | None:
+    """That which gives most of the region its copies."""
+    sizes: Counter[Call | None] = Counter({None: 0})
+    for part, call in stretches:
+        sizes[call] += region.overlap(part)
+    return sizes.most_common(1)[0][0]
+
+
+def _centromeres(chrom: str, usual: int, stretches: Sequence[Stretch]) -> int:
+    """Of the copies on the centromere's two sides, and any between them, the nearest to the baseline."""
+    sides = [
+        Region(chrom, arm.end - _PERICENTRIC, arm.end)
+        if arm.name.endswith("p")
+        else Region(chrom, arm.start, arm.start + _PERICENTRIC)
+        for arm in human_arms(chrom, None)
+    ]
+    copies = []
+    for side in sides or [Region(chrom, 0, max((part.end for part, _ in stretches), default=1))]:
+        call = _main_call(side, stretches)
+        is_modal = call is not None and (call.tumour_share or 1) >= _MODAL_SHARE
+        copies.append(call.copy_number if call and is_modal and call.copy_number is not None else usual)
+    return min(max(usual, min(copies)), max(copies))
+
+
 def _modal_number(summary: Summary, solution: Solution, stretches: dict[str, list[Stretch]]) -> int:
-    """Each chromosome counts with the copies of most of it. X and Y, unless assessed, follow the baseline."""
+    """It counts centromeres. X and Y, unless assessed, follow the baseline."""
     unchanged = {chrom: solution.baseline_copies for chrom in stretches if is_autosome(chrom)}
     total = solution.baseline_copies
     if sex_chromosomes_assessed(summary):
         normal = {X: 1, Y: 1} if summary.pairing.sample == "male" else {X: 2}
         unchanged |= {chrom: solution.unchanged_copies(copies) for chrom, copies in normal.items()}
         total = 0
-    for chrom, usual in unchanged.items():
-        sizes = Counter({usual: 0})
-        for region, call in stretches.get(chrom, ()):
-            copies = call.copy_number if call and (call.tumour_share or 1) >= _MODAL_SHARE else None
-            sizes[usual if copies is None else copies] += region.size
-        total += sizes.most_common(1)[0][0]
-    return total
+    return total + sum(_centromeres(chrom, usual, stretches.get(chrom, ())) for chrom, usual in unchanged.items())
 
 
 def _ploidy_group(modal_number: int, solution: Solution) -> str:

@@ -12,6 +12,7 @@ from cghdesk.interpretation.tumours.karyotype import MOST_HYPERDIPLOID, Karyotyp
 from cghdesk.locations import resource
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import is_autosome, order, short
+from cghdesk.model.coverage import HUMAN_AUTOSOMES
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
@@ -45,6 +46,9 @@ def _of_ploidy(summary: Summary, karyotype: Karyotype, calls: Sequence[Call]) ->
     hedge = "probable " if summary.has_flag(FlagKind.PLOIDY_OPEN) else ""
     if number <= _MOST_LOW_HYPODIPLOID:
         title = with_capital(hedge + ("near-haploidy" if number <= _MOST_NEAR_HAPLOID else "low hypodiploidy"))
+        if summary.solution.baseline_copies == 1:
+            single = [str(number) for number in range(1, HUMAN_AUTOSOMES + 1) if str(number) not in gained]
+            count += f" One copy is left of {', '.join(single)}."
         explanation = f"{count} In acute lymphoblastic leukaemia this is high-risk, also where the clone has doubled."
         yield Pattern(PatternKind.TUMOUR, title, explanation, whole)
     elif (

@@ -20,6 +20,7 @@ from cghdesk.model.words import counted, first_few
 _FAR_FROM_PATHOLOGIST = 0.2
 _FEW_CHANGES = 3
 _LOW_PURITY = 0.25
+_NEARLY_PURE = 0.9
 _NAMED_GENES = 10
 _NO_GENES = "No gene was assessed, for that needs a human genome build with its genes."
 
@@ -73,12 +74,15 @@ def _gene_order(status: GeneStatus) -> tuple[bool, bool, int]:
 def _purity_text(summary: Summary, stated: float) -> str:
     fit = summary.purity_fit
     if fit is None:
-        return "Not known: there is no broad change to fit it to. With few tumour cells, changes would not show."
+        return (
+            "Not known: there is no broad change to fit it to. With few tumour cells, changes would not show. "
+            "Copies are the mean of all cells, so a loss may be homozygous, and a gain an amplification."
+        )
     purity = fit.solution.purity
     if not fit.changes and not fit.is_chosen:
-        return f"{purity:.0%}, as the pathologist gave it. There is no broad change to check it by."
+        return f"{stated:.0%}, as the pathologist gave it. There is no broad change to check it by."
     text = f"{purity:.0%}, " + ("as the analyst chose." if fit.is_chosen else f"from {counted(fit.changes, 'change')}.")
-    if fit.changes < _FEW_CHANGES and not fit.is_chosen:
+    if fit.changes < _FEW_CHANGES and purity < _NEARLY_PURE and not fit.is_chosen:
         text += " So few may be a subclone's, and the tumour purer."
     lowest, highest = fit.purity_range
     if summary.response and summary.response.source is not ResponseSource.STATED and highest > lowest:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from cghdesk.genome.build import Genome
+from cghdesk.genome.arms import human_arms
+from cghdesk.genome.build import HUMAN_BUILDS, Genome
 from cghdesk.genome.cancer_genes import CancerGene, Listing, cancer_genes
 from cghdesk.interpretation.call_facts import NAMED_GENES, CallFacts
 from cghdesk.interpretation.dosage import MIN_COVERAGE
@@ -12,10 +13,18 @@ from cghdesk.interpretation.folding import in_own_harmless_region, in_own_report
 from cghdesk.interpretation.naming import tumour_name
 from cghdesk.interpretation.patterns import Pattern
 from cghdesk.interpretation.phenotype import Phenotype
-from cghdesk.interpretation.tumours.gene_status import deciding_findings, is_aimed, is_high_level, may_drive
-from cghdesk.interpretation.tumours.karyotype import karyotype_of
+from cghdesk.interpretation.tumours.gene_status import (
+    ONE_COPY_DOUBT,
+    deciding_findings,
+    is_aimed,
+    is_high_level,
+    may_be_one_copy,
+    may_drive,
+)
+from cghdesk.interpretation.tumours.karyotype import SIGNS, karyotype_of
 from cghdesk.interpretation.tumours.known_patterns import tumour_patterns
 from cghdesk.model.calls import Call, Direction
+from cghdesk.model.chromosomes import short
 from cghdesk.model.gene_panels import GenePanel
 from cghdesk.model.review import Finding, FindingState
 from cghdesk.model.samples import Sample
@@ -49,11 +58,12 @@ def tumour_triages(
         symbols = tuple(gene.symbol for gene in own)
         facts = CallFacts(finding, genome, rule, phenotype) if genome and not call.whole_chromosome else None
         named = own if may_drive(call) else []
-        triage = _germline(call, own, facts, rule, context.normal) or _somatic(call, named, facts, rule)
+        triage = _germline(call, own, facts, rule, context.normal) or _somatic(call, named, facts, rule, genome)
+        if triage.ground is Ground.DRIVER and may_be_one_copy(call, sample.findings, sample.summary):
+            triage = replace(triage, reason=f"{triage.reason}; {ONE_COPY_DOUBT}", label=f"Probable {triage.label}")
         place = (places[named[0].symbol] if named else 0) + len(genes) * call.is_subclonal
-        triages.append(
-            replace(triage, name=tumour_name(call, genome, symbols if named else ()), cancer_genes=symbols, place=place)
-        )
+        name = tumour_name(call, genome, symbols if named else (), triage.is_in_normal)
+        triages.append(replace(triage, name=name, cancer_genes=symbols, place=place))
 
     sorted_findings = [
         replace(finding, triage=triage) for finding, triage in zip(sample.findings, triages, strict=True)
@@ -125,20 +135,38 @@ def _is_in_normal(call: Call, normal: Sample) -> bool:
     return False
 
 
-def _somatic(call: Call, genes: Sequence[CancerGene], facts: CallFacts | None, rule: TriageRule) -> Triage:
+def _somatic(
+    call: Call, genes: Sequence[CancerGene], facts: CallFacts | None, rule: TriageRule, genome: Genome | None
+) -> Triage:
     symbols = first_few([gene.symbol for gene in genes], NAMED_GENES)
     leading = "/".join(gene.symbol for gene in genes[:2] if gene is genes[0] or gene.listing is not Listing.MUTATED)
     if genes and is_high_level(call):
         kind = "amplification" if call.direction is Direction.GAIN else "homozygous loss"
         return Triage(Ground.DRIVER, f"{kind.capitalize()} of {symbols}", label=f"{leading} {kind}")
+    change = f"{'subclonal ' if call.is_subclonal else ''}{call.direction}"
+    broad = "" if is_aimed(call) else _broad_label(call, change, genome)
     if genes:
-        label = f"{leading} {'subclonal ' if call.is_subclonal else ''}{call.direction}"
+        label = f"{broad} ({genes[0].symbol})" if broad else f"{leading} {change}"
         return Triage(Ground.CANCER_GENE, f"{call.direction.capitalize()} of {symbols}", label=label)
     if own := facts and in_own_reported_region(facts):
         return own
     if call.size <= rule.largest_common:
         return Triage(Ground.SOMATIC, "No cancer gene. So small a change may be the germ line's")
-    return Triage(Ground.SOMATIC, "A whole chromosome" if call.whole_chromosome else "A broad change")
+    return Triage(Ground.SOMATIC, "A whole chromosome" if call.whole_chromosome else "A broad change", label=broad)
+
+
+def _broad_label(call: Call, change: str, genome: Genome | None) -> str:
+    """+12, or 5q loss. A broad change is known by its place, whatever genes it holds."""
+    if call.to_normal:
+        return ""
+    if call.whole_chromosome:
+        return f"{SIGNS[call.direction]}{short(call.chrom)}{' subclonal' if call.is_subclonal else ''}"
+    arms = (
+        [arm.name for arm in human_arms(call.chrom, genome) if arm.overlap(call)]
+        if genome and genome.name in HUMAN_BUILDS
+        else []
+    )
+    return f"{arms[0] if len(arms) == 1 else call.chrom} {change}"
 
 
 def _in_pattern(triage: Triage, place: int, pattern: Pattern) -> Triage:

@@ -147,9 +147,9 @@ class BatchPanels:
         if panel is None or sample_kind(runs[0].settings) not in EMBRYO_KINDS:
             return panel
 
-        # Some failed amplifications show only beside the others.
+        # Some failed amplifications show only beside the others. A chaotic embryo would spoil the profile too.
         def fails(member: Member) -> bool:
-            return self._runner.fails_with(by_digest[member.digest], panel, lambda *_: self._progress(1, _BUILDING))
+            return self._runner.is_unfit_for(by_digest[member.digest], panel, lambda *_: self._progress(1, _BUILDING))
 
         failures = list(ordered_map(fails, quietest, self._jobs))
         sound = [member for member, has_failed in zip(quietest, failures, strict=True) if not has_failed]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cghdesk.engine.correction.panel import Member
+from cghdesk.engine.embryos.chaos import is_chaotic
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import Settings, resolve
 from cghdesk.model.errors import AnalysisError, Cancelled, InputError, ProjectError, SettingsError
@@ -133,10 +134,12 @@ class Runner:
             return None
         return None if member.has_failed else member
 
-    def fails_with(self, run: SampleRun, panel: Panel, progress: Progress) -> bool:
-        """Whether the sample has no result once it is corrected with this panel."""
+    def is_unfit_for(self, run: SampleRun, panel: Panel, progress: Progress) -> bool:
+        """Whether the embryo, once corrected with this panel, has no result or no sure baseline."""
         result = self.compute(replace(run, panel=panel, settings=run.settings | {PANEL_SETTING: ""}), progress).result
-        return result is None or result.summary.qc is QcStatus.FAIL
+        if result is None or result.summary.qc is QcStatus.FAIL:
+            return True
+        return is_chaotic(result.summary.calls, result.summary.zones)
 
     def trial(self, sample: Sample, settings: Stored, progress: Progress = silent) -> Result:
         """A result that is not stored, with the panel that the sample has. It leaves its stages ready for the next."""

@@ -42,7 +42,7 @@ def load(item: ImportItem, progress: Progress = silent) -> list[Imported | Refus
     except InputError as error:
         # No sample comes of it, so the bar does not advance; but the checksum of a large file can be cancelled.
         refused = Refused.of_files(item.label, str(error), item.paths, portion(progress, 0, 0))
-        return [replace(refused, details=Details(cycle=item.details.cycle))]
+        return [replace(refused, details=item.details)]
 
 
 def _load_samples(item: ImportItem, progress: Progress) -> list[Imported | Refused]:
@@ -68,11 +68,7 @@ def _load_samples(item: ImportItem, progress: Progress) -> list[Imported | Refus
     for sample, probes in samples:
         name = _sample_name(item, sample, is_one_of_many=is_one_of_many)
         if probes is None:
-            outcomes.append(
-                Refused(
-                    name, f"{item.path.name}: {sample.problem}", checksums, item.paths, Details(cycle=details.cycle)
-                )
-            )
+            outcomes.append(Refused(name, f"{item.path.name}: {sample.problem}", checksums, item.paths, details))
             continue
         source = probes.source
         if not is_one_of_many:

@@ -97,7 +97,7 @@ def _refuse_repeats(
 
 def _refusal(row: SheetRow, sheet: Path, cause: str, paths: tuple[Path, ...]) -> Refused:
     refused = Refused.of_files(_row_name(row), f"{sheet.name}, line {row.line}: {cause}", paths)
-    return replace(refused, details=Details(cycle=row.text(SheetColumn.CYCLE)))
+    return replace(refused, details=_row_details(row))
 
 
 def _row_item(row: SheetRow, files: dict[SheetColumn, Path], sheet_item: ImportItem) -> ImportItem:

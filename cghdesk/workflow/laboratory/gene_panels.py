@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cghdesk.genome.build import Genome
-from cghdesk.genome.cancer_genes import place_of_gene, usual_direction
+from cghdesk.genome.cancer_genes import place_of_gene, symbol_of_alias, usual_direction
 from cghdesk.model.calls import Direction
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING, GenePanel, PanelGene
@@ -19,7 +19,7 @@ _DIRECTIONS: dict[str, Direction | None] = {
     "both": None,
 }
 _HEADER_WORDS = {"gene", "genes", "symbol", "direction", "role"}
-_POSITION = re.compile(r"(?:chr)?(?:\d+|[xy])(?:[:\s]+\d|[pq]\d)", re.IGNORECASE)
+_POSITION = re.compile(r"(?:chr)?(?:\d+|[xy])(?:[:\s]+\d|[pq](?:\d|\b))", re.IGNORECASE)
 
 
 def current_panels() -> list[GenePanel]:
@@ -62,19 +62,30 @@ def save_panel(name: str, text: str, genome: Genome) -> None:
 
 
 def _genes_in(line: str, genome: Genome) -> Iterator[PanelGene]:
-    """One or more symbols, and then gain, loss or both. Without that, a gene keeps its built-in direction."""
-    words = re.findall(r"[^\s,;\"']+", line)
+    """Gain, loss or both is for the symbols before it. Without that, a gene keeps its built-in direction."""
+    words = re.findall(r"[^\s,;/\"']+", line)
     if all(word.lower() in _HEADER_WORDS for word in words):
         return
-    stated = words.pop().lower() if words[-1].lower() in _DIRECTIONS else ""
+    symbols: list[str] = []
     for word in words:
-        # Symbols are capitals, but for the "orf" of C11orf30.
-        symbol = next((each for each in (word, word.upper()) if place_of_gene(each, genome)), None)
-        if symbol is None:
-            raise SettingsError(
-                f"{genome.name} has no gene '{word[:60]}'. Give its position, as chr7:1,000-2,000 NAME."
-            )
-        yield PanelGene(symbol=symbol, direction=_DIRECTIONS[stated] if stated else usual_direction(symbol))
+        if word.lower() in _DIRECTIONS and symbols:
+            yield from (PanelGene(symbol=symbol, direction=_DIRECTIONS[word.lower()]) for symbol in symbols)
+            symbols = []
+        else:
+            # CDKN2A/B
+            symbols.append(_symbol_of(symbols[-1][:-1] + word if symbols and len(word) == 1 else word, genome))
+    yield from (PanelGene(symbol=symbol, direction=usual_direction(symbol)) for symbol in symbols)
+
+
+def _symbol_of(word: str, genome: Genome) -> str:
+    """Symbols are capitals, but for the "orf" of C11orf30."""
+    for symbol in (word, word.upper(), symbol_of_alias(word)):
+        if place_of_gene(symbol, genome):
+            return symbol
+    raise SettingsError(
+        f"{genome.name} has no coding gene '{word[:60]}'. Give its present symbol, or its position first and then its "
+        "name, as chr7:1,000-2,000 NAME."
+    )
 
 
 def panel_text(panel: GenePanel, genome: Genome) -> str:

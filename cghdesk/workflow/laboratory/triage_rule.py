@@ -16,7 +16,9 @@ from cghdesk.workflow.laboratory.own_files import read_own, save_own
 LEAST_COMMON_FREQUENCY = 0.01  # the tables of common variants hold none that are rarer
 _FILE = "triage-rule.json"
 _DIRECTION_WORDS = {
-    Direction.GAIN: re.compile(r"\b(gains?|dups?|(micro)?duplications?)\b|\)[x×][3-9]", re.IGNORECASE),
+    Direction.GAIN: re.compile(
+        r"\b(gains?|amp(lification)?s?|dups?|(micro)?duplications?)\b|\)[x×][3-9]", re.IGNORECASE
+    ),
     Direction.LOSS: re.compile(r"\b(loss(es)?|dels?|(micro)?deletions?)\b|\)[x×][01]", re.IGNORECASE),
 }
 _BOTH = "both"

@@ -1,5 +1,6 @@
 """One report for a cycle: a row for each embryo on the first page, and then each one's profile."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from cghdesk.model.embryos import COMPLEX_FROM, EmbryoClass, embryo_class
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.history import now
 from cghdesk.model.presets import PRESETS, SampleKind
+from cghdesk.model.regions import size_text
 from cghdesk.model.report_template import ReportTemplate
 from cghdesk.model.reports import (
     EmbryoProfile,
@@ -56,7 +58,7 @@ def compose_cycle_report(cycle: Cycle, cases: Sequence[Case], template: ReportTe
         *_limits(cycle, template),
     ]
     return Report(
-        title=f"Cycle {cycle.name}".strip(),
+        title=" · ".join(filter(None, [f"Cycle {cycle.name}".strip(), cycle.detail("patient_name")])),
         footer=" · ".join(filter(None, ["" if is_final else "DRAFT", template.footer])),
         parts=tuple(parts),
         chromosome_lengths={},
@@ -85,13 +87,34 @@ def _patient(cycle: Cycle) -> list[Part]:
 
 
 def _result(cycle: Cycle) -> list[Part]:
-    euploid = [embryo.name for embryo in cycle.embryos if embryo_class(embryo) is EmbryoClass.EUPLOID]
-    line = f"Euploid: {', '.join(euploid)}" if euploid else "No embryo was found euploid"
-    return [
-        Heading("Result"),
-        Paragraph(line, Style.OUTCOME, Tone.PASS if euploid else Tone.PLAIN),
-        Paragraph(f"{cycle_text(cycle)}.", Style.FINDING),
+    """Of a carrier's embryos, only one that was tested can lead."""
+    euploid = [embryo for embryo in cycle.embryos if embryo_class(embryo) is EmbryoClass.EUPLOID]
+    untested = [
+        each.name for each in euploid if _translocations(cycle) and each.summary and not each.summary.segregation
     ]
+    names = [embryo.name for embryo in euploid if embryo.name not in untested]
+    line = f"Euploid: {', '.join(names)}" if names else f"No embryo was found euploid{' and balanced' * bool(untested)}"
+    parts: list[Part] = [Heading("Result"), Paragraph(line, Style.OUTCOME, Tone.PASS if names else Tone.PLAIN)]
+    if untested:
+        text = f"No change found, but not tested for the parent's translocation: {', '.join(untested)}."
+        parts.append(Paragraph(text, Style.FINDING, Tone.REVIEW))
+    return [*parts, Paragraph(f"{cycle_text(cycle)}.", Style.FINDING)]
+
+
+def _what_may_hide(cycle: Cycle) -> str:
+    """The limits of the euploid embryo that shows least."""
+    euploid = [each.summary for each in cycle.embryos if each.summary and embryo_class(each) is EmbryoClass.EUPLOID]
+    limits = [summary.sensitivity for summary in euploid if summary.sensitivity]
+    if not limits:
+        return ""
+    usual = max(each.mosaic_fraction or 1 for each in limits)
+    hardest = max(each.any_mosaic_fraction or 1 for each in limits)
+    sizes = [(each.gain_probes or math.inf) * each.probe_spacing for each in limits]
+    segments = f"a segment of {size_text(max(sizes))} in every cell" if math.isfinite(max(sizes)) else "no segment"
+    return (
+        f"In the euploid embryos, these arrays would surely show {segments}, and a trisomy in {usual:.0%} of cells "
+        f"({hardest:.0%} for the hardest chromosome). Less than that, and a mosaic of X or Y, may be missed."
+    )
 
 
 def _table(cycle: Cycle) -> ReportTable:
@@ -132,6 +155,8 @@ def _remarks(cycle: Cycle) -> list[Part]:
         "Review: neither normal nor abnormal yet. No result: the test failed."
     )
     parts: list[Part] = [Paragraph(text, Style.SMALL, Tone.FAINT)]
+    if limits := _what_may_hide(cycle):
+        parts.append(Paragraph(limits, Style.SMALL))
     if _translocations(cycle):
         parts.append(Paragraph(CARRIER_LIMIT, Style.SMALL, Tone.FAINT))
     if any(embryo.settings.get("embryo.mask_sex") for embryo in cycle.embryos):
@@ -141,6 +166,9 @@ def _remarks(cycle: Cycle) -> list[Part]:
         parts.append(
             Paragraph("These embryos were given no cycle. Check that they are one patient's.", tone=Tone.REVIEW)
         )
+    for embryo in cycle.embryos:
+        for earlier in embryo.earlier_versions[-1:]:
+            parts.append(Paragraph(f"Amended: {embryo.name}, which read “{earlier.outcome}”. {earlier.reason}"))
     flags = {flag.kind: flag for embryo in cycle.embryos for flag in embryo.flags}
     for kind in (FlagKind.SIMULATED, FlagKind.DYE_ASSUMED):
         if flag := flags.get(kind):
@@ -180,9 +208,13 @@ def _translocation(cycle: Cycle) -> list[Part]:
             if embryo.summary.segregation.translocation == translocation
         ]
         if tested:
-            titles = ("Embryo", *(f"{each.name}, {counted(each.probes, 'probe')}" for each in tested[0][1]))
+            titles = ("Embryo", *(each.name for each in tested[0][1]))
             rows = tuple(
-                (TableCell(embryo.name), *(TableCell(copies_text(each)) for each in own)) for embryo, own in tested
+                (
+                    TableCell(embryo.name),
+                    *(TableCell(f"{copies_text(each)}, {counted(each.probes, 'probe')}") for each in own),
+                )
+                for embryo, own in tested
             )
             parts += [
                 Heading(f"Copies of the segments of {translocation}"),

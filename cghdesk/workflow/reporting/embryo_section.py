@@ -12,15 +12,14 @@ def segregation_section(segregation: Segregation) -> list[Part]:
     text = f"Parent's {segregation.translocation}: {segregation.product}."
     if segregation.is_balanced:
         text += f" {CARRIER_LIMIT}"
-    rows = tuple((*cover_cells(segment), TableCell(copies_text(segment))) for segment in segregation.segments)
+    rows = tuple(
+        tuple(map(TableCell, (each.name, size_text(each.size), f"{each.probes:,}", copies_text(each))))
+        for each in segregation.segments
+    )
     return [
         Paragraph(text, Style.FINDING, tone),
         ReportTable(("Segment", "Size", "Probes", "Copies"), (1, 1, 1, 2), rows),
     ]
-
-
-def cover_cells(segment: SegmentReading) -> tuple[TableCell, ...]:
-    return TableCell(segment.name), TableCell(size_text(segment.size)), TableCell(f"{segment.probes:,}")
 
 
 def copies_text(segment: SegmentReading) -> str:

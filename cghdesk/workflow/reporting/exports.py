@@ -57,7 +57,13 @@ class Exports:
 
     def cycle_paths_in(self, folder: Path, cycles: Sequence[Cycle]) -> list[Path]:
         """In a folder of their own, so that none takes a sample's name. It answers at once."""
-        return targets.sample_paths(folder / "cycles", [cycle_stem(cycle) for cycle in cycles], REPORT_SUFFIX)
+        usual = [cycle_stem(cycle) for cycle in cycles]
+        # Two patients may each have a cycle 1.
+        stems = [
+            f"{stem}-{cycle.embryos[0].name}" if usual.count(stem) > 1 else stem
+            for stem, cycle in zip(usual, cycles, strict=True)
+        ]
+        return targets.sample_paths(folder / "cycles", stems, REPORT_SUFFIX)
 
     def signed_among(self, keys: Sequence[int]) -> list[int]:
         """It answers at once."""

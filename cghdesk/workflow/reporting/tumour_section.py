@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cghdesk.genome.cancer_genes import Listing
 from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
 from cghdesk.interpretation.tumours.overview import TumourOverview
 from cghdesk.model.calls import Direction
@@ -18,19 +19,23 @@ _LISTS = {
     GeneState.LOSS: "Also lost",
     GeneState.GAIN: "Also gained",
     GeneState.OPEN: "Open",
+    GeneState.NOT_REPORTED: "Not reported",
     GeneState.NO_CHANGE: "No change",
     GeneState.NO_LARGE_CHANGE: "No large change",
     GeneState.NOT_COVERED: "Not covered",
     GeneState.NOT_ASSESSED: "Not assessed",
 }
 _MEANINGS = {
-    GeneState.NO_LARGE_CHANGE: "Too few probes to call the gene alone: ",
+    GeneState.NOT_REPORTED: "A change that was set aside: ",
+    GeneState.NO_LARGE_CHANGE: "A change of the gene alone might not show: ",
     GeneState.NOT_COVERED: "No probe in the gene: ",
 }
 
 
 def tumour_section(overview: TumourOverview) -> list[Part]:
+    asked_for = [status for status in overview.genes if status.is_changed and status.gene.listing is Listing.PANEL]
     drivers = [status for status in overview.genes if status.is_driver][:_MOST_TABLED_DRIVERS]
+    drivers += [status for status in asked_for if status not in drivers][:_MOST_TABLED_DRIVERS]
     others = [status for status in overview.genes if status not in drivers]
     lists = {}
     for state, title in _LISTS.items():
