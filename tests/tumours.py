@@ -24,7 +24,7 @@ NEUROBLASTOMA = [part(1, 0, 50, 1), part(17, 40, 81, 3), part(11, 70, 135, 1), p
 HYPERDIPLOID = [*(whole(chrom, 3) for chrom in (4, 6, 10, 14, 17, 18)), whole(21, 4)]
 
 _TILED = [place_of_gene(symbol, HG19) for symbol in ("TP53", "CDKN2A", "ERBB2", "MYCN")]
-DESIGN = simulated_design(HG19, 30_000, targets=[Target(gene.chrom, gene.start, gene.end, 8) for gene in _TILED])
+DESIGN = simulated_design(HG19, 30_000, targets=[Target(gene.chrom, gene.start, gene.end, 24) for gene in _TILED])
 
 
 def tumour(changes, purity, seed=0, germline=()):

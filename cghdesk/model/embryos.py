@@ -33,10 +33,18 @@ def embryo_class(sample: Sample) -> EmbryoClass:
     if sample.verdict is not Verdict.ABNORMAL:
         return _CLASS_OF_VERDICT[sample.verdict]
     calls = [finding.call for finding in sample.findings if finding.reportable and not finding.call.to_normal]
-    in_every_cell = [call for call in calls if not call.is_mosaic]
+    inherited = _unbalanced_chromosomes(sample)
+    in_every_cell = [call for call in calls if not call.is_mosaic or call.chrom in inherited]
     if len({call.chrom for call in calls}) >= COMPLEX_FROM:
         return EmbryoClass.COMPLEX
     if any(call.whole_chromosome for call in in_every_cell):
         return EmbryoClass.ANEUPLOID
-    is_unbalanced = sample.summary is not None and sample.summary.is_unbalanced  # which it is from conception
-    return EmbryoClass.SEGMENTAL if in_every_cell or is_unbalanced else EmbryoClass.MOSAIC
+    return EmbryoClass.SEGMENTAL if in_every_cell else EmbryoClass.MOSAIC
+
+
+def _unbalanced_chromosomes(sample: Sample) -> set[str]:
+    """A product of segregation is there from conception, however low it reads."""
+    summary = sample.summary
+    if summary is None or summary.segregation is None or not summary.is_unbalanced:
+        return set()
+    return {segment.chrom for segment in summary.segregation.segments}

@@ -8,7 +8,7 @@ from cghdesk.workflow.analysis.solutions import choice_of
 from tests.arrays import analyse, leukaemia
 from tests.benchmarks.purity import try_tumour
 from tests.model.cases import HG19
-from tests.tumours import CLL, GLIOBLASTOMA, HYPERDIPLOID, TUMOUR, tumour, whole
+from tests.tumours import CLL, GLIOBLASTOMA, HYPERDIPLOID, TUMOUR, part, tumour, whole
 
 
 def fitted(changes, purity, **settings):
@@ -41,6 +41,12 @@ def test_a_subclone_has_its_share_of_the_tumour_and_of_all_cells():
     subclone, clonal = call_at(summary, 3, 50), call_at(summary, 12, 50)
     assert (subclone.tumour_share, subclone.mosaic_fraction) == pytest.approx((0.5, 0.3), abs=0.07)
     assert (clonal.tumour_share, clonal.mosaic_fraction) == pytest.approx((1, 0.6), abs=0.05)
+
+
+def test_one_subclone_with_many_changes_is_no_doubled_genome():
+    subclone = [whole(7, 1, 0.5), whole(8, 3, 0.5), part(17, 0, 22, 1, 0.5), part(20, 32, 50, 1, 0.5)]
+    solution = fitted([part(5, 85, 160, 1), *subclone], 0.9).solution
+    assert (solution.baseline_copies, solution.purity) == (2, pytest.approx(0.9, abs=0.07))
 
 
 def test_a_flat_tumour_has_no_fit_and_no_call():

@@ -62,7 +62,7 @@ def test_a_cycle_of_eight_from_file_to_report(user, tmp_path):
     dialog = user.do("Cycle")
     QTest.keyClicks(dialog.name, "C-12")
     QTest.keyClicks(dialog.translocation, "t(4;8)(p16.1;p23.1)")
-    assert "4pter-p16.1, translocated: 6 Mb, 7 probes" in dialog.cover.text()
+    assert "4pter-p16.1, translocated: 6 Mb to 11.3 Mb, 7 to " in dialog.cover.text()
     user.press(dialog.mask_sex)
     user.ok()
     assert [(row[1].text, row[-1].text) for row in tab.grid.cells.rows] == [

@@ -80,6 +80,12 @@ def imported(name, preset="single-cell", **details):
             ["ac", "b"],
             id="two patients each have a cycle 1",
         ),
+        pytest.param(
+            [imported(name, cycle="1", identifier=patient) for name, patient in zip("abcd", "XYXY", strict=True)],
+            ["ac", "bd"],
+            id="patients known by their ID",
+        ),
+        pytest.param([imported(name, cycle="1", identifier=name) for name in "abc"], ["abc"], id="embryos' own IDs"),
         pytest.param([imported("a"), without_result("failed", "b").sample], ["ab"], id="an unreadable file"),
     ],
 )
@@ -92,6 +98,7 @@ def test_which_embryos_make_a_cycle(samples, cycles):
     [
         ("t(4;8)(p16.1;p23.1)", "t(4;8)(p16.1;p23.1)"),
         (" 46, XX, T(4:8) (P16.1:p23.1) mat", "t(4;8)(p16.1;p23.1)"),
+        ("46,XX,t(4;8)(p16.1;p23.1),inv(9)(p12q13),9qh+", "t(4;8)(p16.1;p23.1)"),
         ("45,XY,rob(13;14)(q10;q10)", "der(13;14)(q10;q10)"),
     ],
 )

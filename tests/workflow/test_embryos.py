@@ -5,13 +5,17 @@ import re
 import pytest
 
 from cghdesk.formats.writers import EXPORTS
+from cghdesk.interpretation.embryos import cycle_text
+from cghdesk.model.cycles import cycles_of
 from cghdesk.model.embryos import embryo_class
+from cghdesk.model.errors import SettingsError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.presets import SampleKind
 from cghdesk.workflow.analysis.baselines import baseline_at_region, other_levels
+from cghdesk.workflow.importing.planning import plan_import
 from cghdesk.workflow.laboratory.embryo_policy import EmbryoPolicy, save_policy
 from tests.embryos import BIOPSIES, EMBRYOS, cycle, embryo
-from tests.projects import change, take
+from tests.projects import change, take, write_table
 from tests.reports import words_of
 from tests.tumours import part, whole
 
@@ -77,6 +81,13 @@ def test_a_chaotic_embryo_is_offered_every_possible_level_and_no_other(bench):
     assert found == {(each.chrom, each.copies) for each in chaos}
 
 
+def test_chaotic_embryos_are_held_and_leave_their_siblings_alone(bench):
+    lost, gained = ([whole(chrom, copies) for chrom in range(1, 10)] for copies in (1, 3))
+    take(bench, cycle(lost, gained, [whole(21, 1)], size=8), BIOPSIES)
+    assert [bench.samples[key].summary.has_flag(FlagKind.AMBIGUOUS_BASELINE) for key in (1, 2)] == [True, True]
+    assert classes(bench)[2:] == ["aneuploid", *["euploid"] * 5]
+
+
 def test_each_product_of_a_translocation_is_named(bench):
     products = {
         "Unbalanced, adjacent-1 with der(4) + normal 8": [part(*TIP_OF_4, 1), part(*TIP_OF_8, 3)],
@@ -97,6 +108,38 @@ def test_segments_too_short_for_a_search_are_tested_directly(bench):
         ("chr4", "loss"),
         ("chr8", "gain"),
     }
+
+
+@pytest.mark.parametrize("mb", [1.2, 2.1, 4, 10])
+def test_the_break_may_lie_anywhere_in_its_band(bench, mb):
+    der_4, der_8 = ([part(4, 0, mb, copies), part(8, 0, mb, 4 - copies)] for copies in (1, 3))
+    take(bench, cycle(der_4, der_8, size=8), EMBRYOS | {"embryo.translocation": "t(4;8)(p16;p23)"})
+    assert [bool(sample.summary.segregation.is_balanced) for sample in bench.samples.values()][:2] == [False] * 2
+    assert not {"euploid", "mosaic"} & set(classes(bench)[:2])
+
+
+def test_an_unbalanced_embryo_does_not_turn_euploid_when_its_calls_are_rejected(bench):
+    key, *_ = take(bench, cycle([part(*TIP_OF_4, 1), part(*TIP_OF_8, 3)]), EMBRYOS | CARRIER)
+    bench.review.reject(key, bench.samples[key].findings)
+    assert classes(bench)[0] == "review" and "unbalanced" in bench.samples[key].outcome
+
+
+def test_a_carriers_embryo_that_was_not_tested_does_not_lead_the_report(bench):
+    keys = take(bench, cycle(), EMBRYOS)
+    change(bench, keys[:2], CARRIER)
+    assert "Euploid: E1, E2" in words_of(bench.reports.load_cycle(keys[0]).report)
+
+
+def test_a_cycle_from_a_comma_separated_sheet_keeps_the_embryo_whose_file_is_lost(bench, tmp_path):
+    write_table(tmp_path / "run.tsv", cycle())
+    lines = [f"run.tsv,E{n},{'Anna' if n < 5 else 'Clara'},1,t(4;8)(p16.1;p23.1)" for n in range(1, 7)]
+    lines.append("lost.txt,E7,Anna,1,t(4;8)(p16.1;p23.1)")
+    (tmp_path / "sheet.csv").write_text("\n".join(["File,Sample,Patient name,Cycle,Translocation", *lines]))
+    bench.imports.import_files(plan_import([tmp_path / "sheet.csv"], EMBRYOS, "hg19"))
+    assert [cycle_text(each) for each in cycles_of(bench.samples.values())] == [
+        "5 embryos: 4 euploid, 1 no result",
+        "2 embryos: 2 euploid",
+    ]
 
 
 def test_an_embryo_is_never_balanced_for_want_of_probes(bench):
@@ -134,6 +177,23 @@ def test_no_export_or_report_tells_a_masked_girl_from_a_boy(bench, tmp_path):
     assert about_sex(girl) == about_sex(boy)
     assert bench.cases.load(girl).result.positions.autosomal.all()
     assert bench.cases.case(bench.samples[boy]).iscn == "arr (1-22)x2"
+
+
+def test_the_mothers_sex_on_a_sheet_does_not_single_out_the_boys(bench):
+    take(bench, cycle(), EMBRYOS | MASKED | {"sample.sex": "female"})
+    assert classes(bench) == ["euploid"] * 6
+
+
+def test_failing_qc_does_not_lift_the_mask(bench):
+    take(bench, cycle(), EMBRYOS | MASKED | {"sample.reference_sex": "female"})
+    assert "no_result" in classes(bench)
+    assert all(sample.summary.masked for sample in bench.samples.values())
+
+
+def test_no_other_preset_lifts_the_mask(bench):
+    keys = take(bench, cycle(size=1), EMBRYOS | MASKED)
+    with pytest.raises(SettingsError, match="Lift the mask first"):
+        change(bench, keys, {"preset": "constitutional"})
 
 
 def test_masking_hides_no_change_of_x(bench):

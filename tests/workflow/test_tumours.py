@@ -5,8 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from cghdesk.engine.simulation import Planted
+from cghdesk.genome.cancer_genes import place_of_gene
 from cghdesk.interpretation.tumours.recurrence import recurrent_regions
 from cghdesk.model.errors import SettingsError
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.ranking import ranked
 from cghdesk.workflow.importing.planning import plan_import
 from cghdesk.workflow.laboratory.gene_panels import current_panels, save_panel
@@ -53,11 +56,54 @@ def test_a_cll_report_names_its_genes_and_no_syndrome(bench):
     assert "TP53" in patient.sample.headline and "Miller" not in words and "syndrome" not in words
 
 
-def test_no_change_is_said_only_of_a_gene_that_the_design_can_see(bench):
-    genes = overview(patient_with(bench, [])).genes
-    by_probes = {min(status.probes, 3): status.state for status in genes if status.gene.chrom != "chrY"}
-    assert by_probes == {0: "not covered", 1: "no large change", 2: "no large change", 3: "no change"}
-    assert all(status.probes >= 3 for status in genes if status.state == "no change")
+SUPPRESSORS = ("TP53", "PTEN", "RB1", "NF1", "ATM", "APC", "IKZF1", "CDKN2A")
+
+
+@pytest.mark.parametrize("purity", [0.25, 0.5, 0.9])
+def test_a_lost_gene_is_never_said_to_have_no_change(bench, purity):
+    places = [place_of_gene(symbol, HG19) for symbol in SUPPRESSORS]
+    lost = [Planted(gene.chrom, gene.start, gene.end, 1) for gene in places]
+    genes = statuses(patient_with(bench, [*HYPERDIPLOID[:2], whole(16, 1), *lost], purity))
+    assert [symbol for symbol in SUPPRESSORS if genes[symbol] == "no change"] == []
+
+
+def test_a_gene_without_probes_is_not_covered(bench):
+    genes = overview(patient_with(bench, [], **{"tumour.purity": 90})).genes
+    assert {status.state for status in genes if not status.probes} == {"not covered"}
+    assert {status.state for status in genes if status.probes} == {"no change", "no large change"}
+
+
+def test_a_gene_whose_call_is_omitted_is_not_a_negative(bench):
+    patient = patient_with(bench, CLL)
+    patient.do("set_reportable", [each for each in patient.findings if "TP53" in each.cancer_genes], False)
+    assert statuses(patient)["TP53"] == "not reported"
+
+
+def test_the_single_copy_of_a_haploid_baseline_is_a_loss(bench):
+    lost = [whole(chrom, 1) for chrom in range(1, 23) if chrom not in (10, 14, 18, 21)]
+    genes = statuses(patient_with(bench, lost, **{"tumour.chosen_purity": 70, "tumour.chosen_copies": 1}))
+    assert (genes["TP53"], genes["PTEN"]) == ("loss", "no change")
+
+
+def test_too_few_tumour_cells_are_not_normal(bench):
+    patient = patient_with(bench, GLIOBLASTOMA[:2], 0.03, **{"tumour.purity": 5})
+    assert patient.sample.verdict == "review"
+    assert overview(patient).facts["Purity"].startswith("5%") and statuses(patient)["PTEN"] == "not assessed"
+
+
+def test_a_broad_change_is_named_by_its_place(bench):
+    patient = patient_with(bench, [part(5, 85, 160, 1), whole(8, 3), part(17, 35, 81, 3)])
+    assert patient.sample.headline == "5q loss (APC); +8; 17q gain"
+    assert overview(patient).karyotype.modal_number == 47
+
+
+def test_a_lone_homozygous_loss_that_may_be_of_one_copy_says_so(bench):
+    subclone = [part(11, 100, 118, 1, 0.45), part(17, 0, 22, 1, 0.45), part(2, 0, 88, 3, 0.45)]
+    patient = patient_with(bench, [part(13, 50, 52, 1), *subclone], 0.95)
+    assert patient.sample.headline.startswith("Probable MIR15A homozygous loss")
+    patient.rerun({"tumour.purity": 95})
+    assert patient.sample.summary.has_flag(FlagKind.PLOIDY_OPEN)
+    assert any(abs(each.purity - 0.95) < 0.03 for each in patient.sample.summary.purity_fit.solutions)
 
 
 def test_a_tumour_that_fails_qc_has_no_negatives(bench):
@@ -88,7 +134,7 @@ def test_known_patterns(bench, changes, patterns):
 def test_the_karyotype_in_brief(bench):
     karyotype = overview(patient_with(bench, [*HYPERDIPLOID, part(9, 0, 47, 1)])).karyotype
     assert (karyotype.modal_number, karyotype.ploidy_group) == (54, "hyperdiploid")
-    assert set(karyotype.arm_changes) == {"+4", "+6", "+10", "+14", "+17", "+18", "+21", "−9p"}
+    assert set(karyotype.arm_changes) == {"+4", "+6", "+10", "+14", "+17", "+18", "+21 (×4)", "−9p"}
     assert karyotype.changed_share == pytest.approx(0.29, abs=0.03)
 
 
@@ -99,9 +145,19 @@ def test_a_panel_has_its_own_genes_and_loci_and_hides_no_driver(bench):
     assert "CDKN2A" not in genes
 
 
+def test_a_panel_is_read_as_people_type_it():
+    save_panel("Mine", "HER2 amp, p53 del\nCDKN2A/B\n1p loss", HG19)
+    (panel,) = current_panels()
+    assert [(gene.symbol, gene.direction) for gene in panel.genes] == [
+        ("ERBB2", "gain"),
+        *((symbol, "loss") for symbol in ("TP53", "CDKN2A", "CDKN2B")),
+    ]
+    assert [(locus.name, locus.direction) for locus in panel.loci] == [("1p", "loss")]
+
+
 def test_a_panel_with_an_unknown_gene_is_refused_and_the_old_one_kept():
     save_panel("Mine", "TP53", HG19)
-    with pytest.raises(SettingsError, match="no gene 'TP35'"):
+    with pytest.raises(SettingsError, match="no coding gene 'TP35'"):
         save_panel("Mine", "TP35", HG19)
     assert [gene.symbol for gene in current_panels()[0].genes] == ["TP53"]
 
@@ -118,6 +174,7 @@ def test_a_matched_normal_folds_the_germ_line_away_but_never_a_cancer_gene(bench
     assert groups() == ["report", "report"]
     bench.signing.set_details(key, "tumour", replace(bench.samples[key].details, matched_normal="blood"))
     assert groups() == ["common", "review"]
+    assert not any("omozygous" in each.name for each in bench.samples[key].findings if not each.reportable)
 
 
 def test_a_sheet_gives_a_tumour_its_purity_group_and_normal(tmp_path):

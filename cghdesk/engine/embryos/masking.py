@@ -23,10 +23,10 @@ _WITH_LEVELS = (FlagKind.SEX_CONFLICT, FlagKind.SEX_NOT_ASSESSED, FlagKind.MIXTU
 
 def with_sex_masked(result: Result, design: Design) -> Result:
     summary = result.summary
-    if _shows_its_sex(summary):
-        if summary.qc is not QcStatus.FAIL:
-            return result
+    if summary.qc is QcStatus.FAIL:
         summary = _without_x_and_y(summary)
+    if _shows_its_sex(summary):
+        return result
     keeps_x = any(finding.chrom == X for finding in (*summary.calls, *summary.possible))
     positions = result.positions
     kept = positions.autosomal.copy()
