@@ -45,8 +45,10 @@ def test_a_subclone_has_its_share_of_the_tumour_and_of_all_cells():
 
 def test_one_subclone_with_many_changes_is_no_doubled_genome():
     subclone = [whole(7, 1, 0.5), whole(8, 3, 0.5), part(17, 0, 22, 1, 0.5), part(20, 32, 50, 1, 0.5)]
-    solution = fitted([part(5, 85, 160, 1), *subclone], 0.9).solution
-    assert (solution.baseline_copies, solution.purity) == (2, pytest.approx(0.9, abs=0.07))
+    summary = fitted([part(5, 85, 160, 1), *subclone], 0.9)
+    assert summary.solution.baseline_copies == 2
+    calls = [call_at(summary, chrom, 100) for chrom in (5, 7, 8)]
+    assert [(call.copy_number, call.is_subclonal) for call in calls] == [(1, False), (1, True), (3, True)]
 
 
 def test_a_flat_tumour_has_no_fit_and_no_call():
