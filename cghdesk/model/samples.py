@@ -13,7 +13,7 @@ from cghdesk.model.ranking import ranked
 from cghdesk.model.results import Summary
 from cghdesk.model.review import Annotation, Edit, Finding
 from cghdesk.model.verdict import Doubt, Verdict, decide_verdict, doubts_about
-from cghdesk.model.words import counted
+from cghdesk.model.words import counted, with_capital
 
 _HEADLINE_LABELS = 4
 
@@ -168,7 +168,7 @@ class Sample:
         reported = ranked(finding for finding in self.findings if finding.reportable)
         labels = list(dict.fromkeys(finding.label for finding in reported if finding.label))[:_HEADLINE_LABELS]
         others = sum(finding.label not in labels for finding in reported) - (not labels)
-        headline = "; ".join(labels) or reported[0].name
+        headline = with_capital("; ".join(labels)) or reported[0].name
         return f"{headline}, and {counted(others, 'more finding')}" if others else headline
 
     @property

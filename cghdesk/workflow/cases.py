@@ -115,8 +115,10 @@ class LoadedCase:
     @cached_property
     def ranked_genes(self) -> Track | None:
         """The genome's genes, with the column `importance`: in a tumour as cancer genes, and else in the germ line."""
-        if self.genome and self.case.sample.kind is SampleKind.TUMOUR:
-            return cancer_gene_track(self.genome, panel_for(self.case.sample.settings))
+        sample = self.case.sample
+        if self.genome and sample.kind is SampleKind.TUMOUR:
+            drivers = frozenset(each.cancer_genes[0] for each in sample.findings if each.label and each.cancer_genes)
+            return cancer_gene_track(self.genome, panel_for(sample.settings), drivers)
         return gene_index(self.genome).track if self.genome else None
 
     def read_evidence_tables(self) -> None:

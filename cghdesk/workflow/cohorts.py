@@ -66,11 +66,10 @@ class Cohorts:
             for tumour in compared_samples(tumours)
         ]
         genes = [gene for gene in _genes_for(tumours) if any(gene.symbol in own for own in drivers)]
-        genes.sort(key=lambda gene: -sum(gene.symbol in own for own in drivers))
         designs = {digest: self._project.design(digest) for digest in {tumour.design for tumour in tumours}}
-        return GeneGrid(
-            genes, [(each, [status_of(gene, each, designs[each.design]) for gene in genes]) for each in tumours]
-        )
+        columns = {gene: [status_of(gene, each, designs[each.design]) for each in tumours] for gene in genes}
+        genes.sort(key=lambda gene: -sum(status.is_driver for status in columns[gene]))
+        return GeneGrid(genes, [(each, [columns[gene][row] for gene in genes]) for row, each in enumerate(tumours)])
 
     def recurrences(self, samples: Sequence[Sample]) -> list[Recurrence]:
         """Of reportable calls on the autosomes. X and Y depend on the samples' sexes."""

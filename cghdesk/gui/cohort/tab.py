@@ -48,8 +48,9 @@ class CohortTab(LazyTab):
         bar.addWidget(self.mode)
         bar.addWidget(self.group)
         bar.addWidget(self.note, stretch=1)
-        for action in stacking_actions:
-            bar.addWidget(action_button(action))
+        self._stacking_buttons = [action_button(action) for action in stacking_actions]
+        for button in self._stacking_buttons:
+            bar.addWidget(button)
 
         self.frequency = FrequencyPlot(controller)
         self.heat_map = HeatMap(controller)
@@ -83,6 +84,8 @@ class CohortTab(LazyTab):
             return
         self._filled_samples = state.samples
         self._filled_options = options
+        for button in self._stacking_buttons:
+            button.setVisible(self.mode.currentData() == "plots")  # the tables' keys need the room
         if self.mode.currentData() == "plots":
             self._fill_plots(state.samples, genome, group)
         else:

@@ -63,9 +63,10 @@ def gene_table(grid: GeneGrid, theme: Theme) -> CohortTable:
 
 def _gene_cell(status: GeneStatus, theme: Theme) -> Cell:
     background = None
-    if status.is_changed and status.finding:
+    if status.is_changed:
         is_extreme = status.state in (GeneState.AMPLIFICATION, GeneState.HOMOZYGOUS_LOSS)
-        background = blend(theme.call_type(status.finding.call.type), theme.paper, _STRONG if is_extreme else _PALE)
+        colour = theme.call_type(status.finding.call.type) if status.finding else theme.loss  # a haploid baseline
+        background = blend(colour, theme.paper, _STRONG if is_extreme else _PALE)
     tip = f"{status.gene.symbol}: {status.state}. {status.detail}"
     return Cell(_SIGNS[status.state], background=background, bold=status.is_driver, tip=tip, centred=True)
 

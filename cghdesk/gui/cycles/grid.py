@@ -13,9 +13,9 @@ from cghdesk.model.embryos import EmbryoClass, embryo_class
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 
-LEGEND = "+ − whole chromosome;  s segment;  m mosaic;  ! to review;  ? not assessed"
+LEGEND = "+ − whole chromosome;  s segment;  m mosaic;  ! to review;  ? not assessed;  bal. normal or balanced"
 _LEADING_TITLES = ("Embryo", "Result")
-_COLUMN_PADDING = 2  # pixels
+_COLUMN_PADDING = 1  # pixels
 
 # The share of its colour that a cell's background has.
 _STRONG = 0.6
@@ -47,8 +47,8 @@ def _translocation_cell(embryo: Sample, theme: Theme) -> Cell:
         return Cell()
     segregation = embryo.summary.segregation
     if segregation is None:
-        return Cell("not tested", colour=theme.review)
-    words = {True: ("balanced", theme.text), False: ("unbalanced", theme.loss), None: ("open", theme.review)}
+        return Cell("untested", colour=theme.review)
+    words = {True: ("bal.", theme.text), False: ("unbal.", theme.loss), None: ("open", theme.review)}
     word, colour = words[segregation.is_balanced]
     return Cell(word, colour=colour, tip=segregation.product)
 
@@ -91,7 +91,7 @@ class EmbryoGrid(Table):
         rows = [_row(embryo, self._axis, state.theme) for embryo in embryos]
         titles = [*_LEADING_TITLES, *map(short, self._axis.lengths), "Sex"]
         if any(embryo.summary and embryo.summary.segregation for embryo in embryos):
-            titles.insert(-1, "Translocation")
+            titles.insert(-1, "Transl.")
             for row, embryo in zip(rows, embryos, strict=True):
                 row.insert(-1, _translocation_cell(embryo, state.theme))
         self.fill(titles, rows)

@@ -10,7 +10,7 @@ from cghdesk.model.results import Summary
 
 COPIES_AXIS_WIDTH = 26
 _MOST_LINES = 5  # copies: higher teeth lie too close together
-_TICKS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200)
+_TICKS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 80)
 _LINE_SHARE = 0.8  # of a line's height, which is all that digits need
 
 

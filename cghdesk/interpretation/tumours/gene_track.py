@@ -10,12 +10,16 @@ from cghdesk.genome.tables import Track
 from cghdesk.interpretation.genes import Importance
 from cghdesk.model.gene_panels import GenePanel
 
-_IMPORTANCE = {Listing.PANEL: Importance.KEY, Listing.COPY_NUMBER: Importance.KEY, Listing.MUTATED: Importance.DOMINANT}
+_IMPORTANCE = {
+    Listing.PANEL: Importance.ESTABLISHED,
+    Listing.COPY_NUMBER: Importance.ESTABLISHED,
+    Listing.MUTATED: Importance.DOMINANT,
+}
 
 
 @lru_cache(maxsize=4)
-def cancer_gene_track(genome: Genome, panel: GenePanel | None) -> Track | None:
-    """With the column `importance`, and with the non-coding loci."""
+def cancer_gene_track(genome: Genome, panel: GenePanel | None, drivers: frozenset[str]) -> Track | None:
+    """With the column `importance`, and with the non-coding loci. The tumour's own drivers are named first."""
     track = genome.track("genes")
     if track is None:
         return None
@@ -27,6 +31,6 @@ def cancer_gene_track(genome: Genome, panel: GenePanel | None) -> Track | None:
         for name in ("chrom", "start", "end", "symbol")
     }
     columns["strand"] = np.concatenate([track["strand"], np.full(len(loci), "", object)])
-    importance = {gene.symbol: _IMPORTANCE[gene.listing] for gene in genes}
+    importance = {gene.symbol: _IMPORTANCE[gene.listing] for gene in genes} | dict.fromkeys(drivers, Importance.KEY)
     columns["importance"] = np.array([importance.get(symbol, Importance.OTHER) for symbol in columns["symbol"]], int)
     return Track(columns)

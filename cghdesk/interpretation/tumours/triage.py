@@ -161,12 +161,10 @@ def _broad_label(call: Call, change: str, genome: Genome | None) -> str:
         return ""
     if call.whole_chromosome:
         return f"{SIGNS[call.direction]}{short(call.chrom)}{' subclonal' if call.is_subclonal else ''}"
-    arms = (
-        [arm.name for arm in human_arms(call.chrom, genome) if arm.overlap(call)]
-        if genome and genome.name in HUMAN_BUILDS
-        else []
-    )
-    return f"{arms[0] if len(arms) == 1 else call.chrom} {change}"
+    arms = human_arms(call.chrom, genome) if genome and genome.name in HUMAN_BUILDS else []
+    on_arms = sum(arm.overlap(call) for arm in arms)
+    main = [arm.name for arm in arms if arm.overlap(call) > MIN_COVERAGE * on_arms]
+    return f"{main[0]} {change}" if main else f"partial {change} of {short(call.chrom)}"
 
 
 def _in_pattern(triage: Triage, place: int, pattern: Pattern) -> Triage:

@@ -39,8 +39,9 @@ def tumour_section(overview: TumourOverview) -> list[Part]:
     others = [status for status in overview.genes if status not in drivers]
     lists = {}
     for state, title in _LISTS.items():
-        if symbols := sorted(status.gene.symbol for status in others if status.state is state):
-            lists[title] = _MEANINGS.get(state, "") + first_few(symbols, _MOST_LISTED_GENES)
+        if own := [status for status in others if status.state is state]:
+            symbols = sorted(status.gene.symbol for status in own)
+            lists[title] = _meaning(state, own) + first_few(symbols, _MOST_LISTED_GENES)
     return [
         facts(overview.facts, small=True),
         GenomeFigures(with_karyogram=False, with_labels=True),
@@ -49,6 +50,12 @@ def tumour_section(overview: TumourOverview) -> list[Part]:
         facts(lists, small=True),
         Paragraph(overview.genes_note, Style.SMALL, Tone.FAINT if overview.genes else Tone.REVIEW),
     ]
+
+
+def _meaning(state: GeneState, statuses: Sequence[GeneStatus]) -> str:
+    if state is GeneState.NOT_ASSESSED:
+        return f"{', or '.join(dict.fromkeys(status.remark for status in statuses)).capitalize()}: "
+    return _MEANINGS.get(state, "")
 
 
 def gene_appendix(overview: TumourOverview) -> list[Part]:
