@@ -12,6 +12,7 @@ from cghdesk.model.calls import Direction
 from cghdesk.model.gene_panels import GenePanel
 from cghdesk.model.regions import Region
 
+_LONGEST_GENE = 3_000_000  # bp
 CANCER_GENE_SOURCES = "The built-in copy-number loci, which are model-labelled, and the drivers of Bailey et al. 2018"
 
 
@@ -26,6 +27,11 @@ class CancerGene(Region):
     symbol: str
     direction: Direction | None  # in which it matters; None for both
     listing: Listing
+
+    @property
+    def is_broad(self) -> bool:
+        """A band or an arm of a panel. One copy more of it matters, and it names no call."""
+        return self.size > _LONGEST_GENE
 
     def matters_for(self, direction: Direction) -> bool:
         return self.direction in (None, direction)

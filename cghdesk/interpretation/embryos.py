@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from cghdesk.genome.translocations import Segment
 from cghdesk.model.calls import Direction
-from cghdesk.model.chromosomes import Y
+from cghdesk.model.chromosomes import Y, is_autosome
 from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
 from cghdesk.model.cycles import Cycle
 from cghdesk.model.embryos import EmbryoClass, embryo_class
@@ -80,15 +80,26 @@ def findings_text(sample: Sample) -> str:
         return f"Failed QC: {'; '.join(causes)}"
     reported = [_finding_text(finding) for finding in ranked(sample.findings) if finding.reportable]
     open_ones = [_finding_text(finding) for finding in ranked(sample.findings) if finding.is_open]
+    overruled = [_overruled_text(each) for each in ranked(sample.findings) if _is_overruled(each)]
     held = [flag.label for flag in sample.flags if flag.qc is not QcStatus.PASS]
     held += [metric.label for metric in sample.summary.metrics if metric.qc is not QcStatus.PASS]
     parts = [
         first_few(list(dict.fromkeys(reported)), _NAMED_FINDINGS),
         f"To review: {first_few(open_ones, _NAMED_FINDINGS)}" if open_ones else "",
+        first_few(overruled, _NAMED_FINDINGS),
         f"QC to review: {'; '.join(held)}" if held else "",
         sample.outcome if sample.has_other_doubts and not held else "",
     ]
     return ". ".join(filter(None, parts))
+
+
+def _is_overruled(finding: Finding) -> bool:
+    """One on X or Y could tell a masked sex, and is left to the embryo's own report."""
+    return finding.edit is not None and finding.group.is_settled and is_autosome(finding.call.chrom)
+
+
+def _overruled_text(finding: Finding) -> str:
+    return f"{_finding_text(finding)}: {'set aside' if finding.is_called else 'rejected'} by the analyst"
 
 
 def _finding_text(finding: Finding) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cghdesk.model.samples import Sample
+from cghdesk.model.settings import Value
+from cghdesk.model.translocations import TRANSLOCATION_SETTING
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,16 @@ class Cycle:
     @property
     def keys(self) -> list[int]:
         return [embryo.id for embryo in self.embryos]
+
+    @property
+    def is_masked(self) -> bool:
+        return any(embryo.settings.get("embryo.mask_sex") for embryo in self.embryos)
+
+    @property
+    def shared_settings(self) -> dict[str, Value]:
+        """What an embryo that joins it takes."""
+        keys = (TRANSLOCATION_SETTING, "embryo.mask_sex")
+        return {key: value for embryo in self.embryos for key in keys if (value := embryo.settings.get(key))}
 
     def detail(self, field: str) -> str:
         """What its embryos say of the patient or the referral. Empty where they differ."""

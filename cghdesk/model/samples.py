@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.flags import Flag
 from cghdesk.model.outcome import outcome_text
 from cghdesk.model.presets import EMBRYO_KINDS, SampleKind, sample_kind
@@ -136,6 +137,12 @@ class Sample:
         if self.summary is None:
             return self.status.capitalize()
         return outcome_text(self.summary, self.findings)
+
+    @property
+    def shows_sex_needlessly(self) -> bool:
+        """Whether its X and Y are shown, though nothing is reported of them."""
+        is_needed = any(each.reportable and not is_autosome(each.call.chrom) for each in self.findings)
+        return self.summary is not None and not self.summary.masked and not is_needed
 
     @property
     def has_other_doubts(self) -> bool:

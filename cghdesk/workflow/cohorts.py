@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from cghdesk.genome.cancer_genes import CancerGene, cancer_genes
 from cghdesk.interpretation.annotation import bands_of
-from cghdesk.interpretation.tumours.gene_status import GeneStatus, may_drive, status_of
+from cghdesk.interpretation.tumours.drivers import may_drive
+from cghdesk.interpretation.tumours.gene_status import GeneStatus, status_of
 from cghdesk.interpretation.tumours.recurrence import RecurrentRegion, recurrent_regions
 from cghdesk.interpretation.tumours.triage import somatic_calls
 from cghdesk.model.chromosomes import is_autosome

@@ -58,7 +58,7 @@ def test_a_refused_entry_keeps_the_dialog_and_what_was_typed(reviewer):
     dialog = reviewer.key(Qt.Key.Key_E)
     dialog.comment.setPlainText("A long thought")
     dialog.copies.setValue(5)
-    assert "do not fit" in reviewer.ok().problem.text()
+    assert "does not fit" in reviewer.ok().problem.text()
     dialog.copies.setValue(1)
     dialog.position.setText("chr22:19,500,000-23,000,000")
     reviewer.pick(dialog.inheritance, "dn")

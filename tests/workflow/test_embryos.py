@@ -8,10 +8,12 @@ from cghdesk.formats.writers import EXPORTS
 from cghdesk.interpretation.embryos import cycle_text
 from cghdesk.model.cycles import cycles_of
 from cghdesk.model.embryos import embryo_class
-from cghdesk.model.errors import SettingsError
+from cghdesk.model.errors import ProjectError, SettingsError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.presets import SampleKind
+from cghdesk.model.samples import Details
 from cghdesk.workflow.analysis.baselines import baseline_at_region, other_levels
+from cghdesk.workflow.importing.items import Imported
 from cghdesk.workflow.importing.planning import plan_import
 from cghdesk.workflow.laboratory.embryo_policy import EmbryoPolicy, save_policy
 from tests.embryos import BIOPSIES, EMBRYOS, cycle, embryo
@@ -211,3 +213,31 @@ def test_the_cycles_report_is_a_draft_until_every_embryo_is_signed(bench):
         assert "DRAFT, not signed off" in words and "Euploid: E2, E3, E4, E5, E6" in words
         bench.signing.sign_off(bench.samples[key], "analyst")
     assert "DRAFT" not in " ".join(words_of(bench.reports.load_cycle(keys[0]).report))
+
+
+def test_an_aneuploidy_cannot_be_omitted_and_its_rejection_is_on_the_cycles_report(bench):
+    key, *_ = take(bench, cycle([whole(21, 3)]), BIOPSIES)
+    with pytest.raises(ProjectError, match="reject it"):
+        bench.review.set_reportable(key, bench.samples[key].findings, False)
+    (finding,) = bench.samples[key].findings
+    bench.review.assess(key, finding, finding.assessment, cell_fraction=0.9)
+    assert classes(bench)[0] == "aneuploid"
+    bench.review.reject(key, bench.samples[key].findings)
+    assert "Trisomy 21: rejected by the analyst" in words_of(bench.reports.load_cycle(key).report)
+
+
+def test_an_embryo_that_comes_late_takes_its_cycles_mask_and_translocation(bench):
+    for seed, (patient, settings) in enumerate([("Anna", MASKED | CARRIER), ("Anna", {}), ("Clara", {})]):
+        details = Details(cycle="1", patient_name=patient)
+        bench.imports.take([Imported(f"E{seed}", embryo([], seed), EMBRYOS | settings, "hg19", details)])
+    summaries = [sample.summary for sample in bench.samples.values()]
+    assert [(bool(each.masked), bool(each.segregation)) for each in summaries] == [(True, True)] * 2 + [(False, False)]
+
+
+def test_a_masked_cycles_report_withholds_an_embryo_that_is_not_masked(bench):
+    keys = take(bench, cycle([], [whole("X", 2)]), EMBRYOS)
+    change(bench, keys[1:], MASKED)
+    bench.review.reject(keys[1], bench.samples[keys[1]].findings)
+    words = " ".join(words_of(bench.reports.load_cycle(keys[0]).report))
+    assert re.findall(r"(E\d): its profile is withheld", words) == ["E1", "E2"]
+    assert not re.search(r"male|\(X|XXY", words)

@@ -115,7 +115,7 @@ def test_undo_and_redo_walk_through_every_step(patient):
         (lambda p: p.do("add", Region("chr7", 80_000_000, 100_000_000)), "cut into the call"),
         (lambda p: p.do("split", p.findings[0], 5), "not inside"),
         (lambda p: p.do("assess", p.findings[0], Assessment(), call_type=CallType.LOSS), "cannot become a loss"),
-        (lambda p: p.do("assess", p.findings[1], Assessment(), copy_number=3), "do not fit"),
+        (lambda p: p.do("assess", p.findings[1], Assessment(), copy_number=3), "does not fit"),
         (lambda p: p.do("reject", [replace(p.findings[0], state=FindingState.POSSIBLE)]), "has changed"),
         (lambda p: p.do("assess", p.findings[0], Assessment("tier 1")), "not a class for this kind"),
         (lambda p: p.do("assess", p.findings[0], Assessment(), region=Region("chr7", 0, 5_000_000)), "must overlap"),

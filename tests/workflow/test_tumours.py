@@ -145,6 +145,14 @@ def test_a_panel_has_its_own_genes_and_loci_and_hides_no_driver(bench):
     assert "CDKN2A" not in genes
 
 
+def test_a_panels_arms_name_no_call_and_take_no_focal_changes_copies(bench):
+    save_panel("Arms", "7p gain\n10q loss\n12q gain\n1q gain", HG19)
+    patient = patient_with(bench, [*GLIOBLASTOMA, part(12, 58, 59, 30)], **{"tumour.gene_panel": "Arms"})
+    arms = {each.gene.symbol: (each.state, each.copies_text) for each in overview(patient).genes if each.gene.is_broad}
+    assert arms == {"7p": ("gain", "3"), "10q": ("loss", "1"), "12q": ("gain", ""), "1q": ("no change", "")}
+    assert not {"7p", "10q", "12q"} & {gene for finding in patient.findings for gene in finding.cancer_genes}
+
+
 def test_a_panel_is_read_as_people_type_it():
     save_panel("Mine", "HER2 amp, p53 del\nCDKN2A/B\n1p loss", HG19)
     (panel,) = current_panels()
@@ -174,6 +182,7 @@ def test_a_matched_normal_folds_the_germ_line_away_but_never_a_cancer_gene(bench
     assert groups() == ["report", "report"]
     bench.signing.set_details(key, "tumour", replace(bench.samples[key].details, matched_normal="blood"))
     assert groups() == ["common", "review"]
+    assert "It has a loss at TP53" in bench.cases.load(key).tumour.facts["Germ line"]
     assert not any("omozygous" in each.name for each in bench.samples[key].findings if not each.reportable)
 
 

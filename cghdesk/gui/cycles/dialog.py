@@ -11,6 +11,7 @@ from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.interpretation.embryos import cover_lines
+from cghdesk.model.cycles import Cycle
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.samples import Sample
 from cghdesk.model.translocations import TRANSLOCATION_SETTING, parse_translocation
@@ -36,7 +37,7 @@ class CycleDialog(Form):
         self.cover.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.cover.setMinimumHeight(_COVER_LINES * self.fontMetrics().lineSpacing())
         self.mask_sex = self.add_row("", QCheckBox("Mask the sex, unless an aneuploidy shows it"))
-        self.mask_sex.setChecked(any(embryo.settings.get("embryo.mask_sex") for embryo in embryos))
+        self.mask_sex.setChecked(Cycle("", tuple(embryos)).is_masked)
         self.translocation.textChanged.connect(self._show_cover)
         self._show_cover()
 

@@ -9,7 +9,7 @@ from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.profile import POINTER_SIZE, ProfilePainter
 from cghdesk.gui.painting.text import draw_text, text_width
 from cghdesk.gui.theme import tint
-from cghdesk.interpretation.tumours.gene_status import is_high_level, may_drive
+from cghdesk.interpretation.tumours.drivers import is_high_level, may_drive
 from cghdesk.interpretation.tumours.karyotype import SIGNS
 from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.chromosomes import short

@@ -8,6 +8,7 @@ from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
+from cghdesk.model.calls import CallType
 
 _COLUMNS = {
     "Gene": "Drivers are in bold.",
@@ -38,7 +39,9 @@ class GenesTab(LazyTab):
         state = self.controller.state
         overview = state.sample_view.loaded.tumour if state.sample_view else None
         self._statuses = overview.genes if overview else []
-        self.note.setText(overview.genes_note if overview else "")
+        is_signed = state.sample_view is not None and state.sample_view.sample.signed
+        as_signed = " This is today's list. The signed report holds the genes as they were signed." if is_signed else ""
+        self.note.setText(overview.genes_note + as_signed if overview else "")
         self.table.fill(
             list(_COLUMNS), [_row(status, state.theme) for status in self._statuses], list(_COLUMNS.values())
         )
@@ -52,10 +55,10 @@ class GenesTab(LazyTab):
 
 
 def _row(status: GeneStatus, theme: Theme) -> list[Cell]:
-    colours = {GeneState.OPEN: theme.review, GeneState.LOSS: theme.loss, GeneState.NO_CHANGE: theme.text}
+    colours = {GeneState.OPEN: theme.review, GeneState.NO_CHANGE: theme.text}
     colour = colours.get(status.state, theme.faint)
-    if status.is_changed and status.finding:
-        colour = theme.call_type(status.finding.call.type)
+    if status.is_changed:
+        colour = theme.call_type(CallType[status.state.name])
     return [
         Cell(status.gene.symbol, bold=status.is_driver),
         Cell(status.state.capitalize(), (list(GeneState).index(status.state),), colour=colour, bold=status.is_driver),

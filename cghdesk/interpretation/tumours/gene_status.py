@@ -7,6 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from cghdesk.genome.cancer_genes import CancerGene, Listing
+from cghdesk.interpretation.tumours.drivers import ONE_COPY_DOUBT, deciding_findings, may_be_one_copy, may_drive
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.coverage import assessed_chromosomes
@@ -18,9 +19,8 @@ from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import with_capital
 
-_FOCAL = 5_000_000  # bases
-_ONE_COPY = 0.85  # the least that one copy in every cell may read as
-ONE_COPY_DOUBT = "or one copy, if it is inherited or the tumour is purer"
+_MOST_OF_IT = 0.8
+_GAIN_TO_LOSS = 3  # a gain of one copy is lower than a loss, and takes so many times the probes
 
 
 class GeneState(StrEnum):
@@ -60,8 +60,8 @@ class GeneStatus:
         finding = self.finding
         if not self.is_changed:
             return False
-        if finding is None:  # the single copy of a haploid baseline
-            return self.gene.matters_for(Direction.LOSS)
+        if finding is None:  # the single copy of a haploid baseline, or a part of an arm
+            return self.copies == 1 and self.gene.matters_for(Direction.LOSS)
         return self.gene.symbol in finding.cancer_genes and may_drive(finding.call)
 
     @property
@@ -82,33 +82,6 @@ class GeneStatus:
             change = f"{self.finding.name.partition(' (')[0]}, {size_text(self.finding.call.size)}"
             parts = [change, self.remark, self.finding.assessment.classification]
         return with_capital("; ".join(filter(None, parts)))
-
-
-def is_high_level(call: Call) -> bool:
-    """The loss of a man's only copy is as complete as a homozygous one."""
-    leaves_none = call.copy_number == 0 and not call.whole_chromosome and not call.is_mosaic
-    return call.type in (CallType.AMPLIFICATION, CallType.HOMOZYGOUS_LOSS) or leaves_none
-
-
-def is_aimed(call: Call) -> bool:
-    """Whether it is so short or so extreme that it points at its genes."""
-    return call.size <= _FOCAL or is_high_level(call)
-
-
-def may_drive(call: Call) -> bool:
-    """Even a broad loss counts, for it may take a suppressor's last working copy."""
-    return is_aimed(call) or call.direction is Direction.LOSS
-
-
-def may_be_one_copy(call: Call, findings: Sequence[Finding], summary: Summary) -> bool:
-    """Whether a homozygous loss could as well be of one copy, in a purer tumour or in the germ line.
-
-    One that lies within a wider loss is a second hit, and leaves no such doubt.
-    """
-    if call.type is not CallType.HOMOZYGOUS_LOSS or not call.tumour_share:
-        return False
-    is_second_hit = any(each.call.encloses(call) and each.call.direction is Direction.LOSS for each in findings)
-    return not is_second_hit and summary.zones[0].copies_at(call.log2 - call.expected_log2) >= _ONE_COPY
 
 
 def gene_statuses(sample: Sample, genes: Sequence[CancerGene], positions: Positions) -> list[GeneStatus]:
@@ -135,17 +108,19 @@ def status_of(gene: CancerGene, sample: Sample, positions: Positions) -> GeneSta
     if open_ones := [each for each in deciding if each.is_open and _is_more(each, deciding)]:
         return status(GeneState.OPEN, f"{open_ones[0].call.label}, to review", open_ones[0])
     if reported := [each for each in deciding if each.reportable]:
-        finding = min(reported, key=lambda each: (not gene.matters_for(each.call.direction), _severity(each.call)))
+        finding = min(reported, key=lambda each: _rank(gene, each.call))
+        if gene.is_broad and finding.call.overlap(gene) < _MOST_OF_IT * gene.size:
+            return status(GeneState(finding.call.direction), f"in part: {finding.name.partition(' (')[0]}")
         if finding.call.copy_number == 2 and finding.call.normal_copies == 1 and is_autosome(gene.chrom):
             return replace(status(GeneState.NO_CHANGE, "kept, where most of the genome has one copy"), copies=2)
-        remarks = [] if finding.call.contains(gene) else ["in part"]
+        remarks = [] if gene.is_broad or finding.call.contains(gene) else ["in part"]
         remarks += [ONE_COPY_DOUBT] if may_be_one_copy(finding.call, sample.findings, summary) else []
         return status(_STATE_OF_TYPE[finding.call.type], "; ".join(remarks), finding)
     if deciding:
         return status(GeneState.NOT_REPORTED, f"{deciding[0].call.label}, set aside or folded away", deciding[0])
     if beside := [each for each in nearby if _may_reach(each, gene, probes)]:
         return status(GeneState.OPEN, f"between the last probe of a {beside[0].call.label} and the next", beside[0])
-    if any(candidate.overlap(gene) for candidate in summary.candidates):
+    if not gene.is_broad and any(candidate.overlap(gene) for candidate in summary.candidates):
         return status(GeneState.OPEN, "one extreme probe, which is no call")
     return _without_finding(gene, probes, positions, summary)
 
@@ -173,15 +148,9 @@ def _hides_whole_chromosomes(summary: Summary) -> bool:
     return summary.solution.step < (summary.sensitivity.mosaic_fraction or 0)
 
 
-def deciding_findings(gene: Region, findings: Sequence[Finding]) -> list[Finding]:
-    """The changes that give a gene its copies: those that touch it, unless a call within them holds all of it."""
-    touching = [finding for finding in findings if finding.call.overlap(gene)]
-    holding = [finding.call for finding in touching if finding.is_called and finding.call.contains(gene)]
-    return [
-        finding
-        for finding in touching
-        if not finding.call.to_normal and not any(finding.call.encloses(inner) for inner in holding)
-    ]
+def _rank(gene: CancerGene, call: Call) -> tuple[bool, int]:
+    """A gene takes its most extreme change, and a band or an arm its widest."""
+    return not gene.matters_for(call.direction), -call.overlap(gene) if gene.is_broad else _severity(call)
 
 
 def _severity(call: Call) -> int:
@@ -208,18 +177,22 @@ def _probes_on(gene: Region, positions: Positions) -> slice:
 
 
 def _needed_probes(gene: CancerGene, summary: Summary) -> int | None:
-    """To be sure of seeing an oncogene's amplification, or the loss of one copy of any other gene."""
+    """To be sure of seeing an oncogene's amplification, or a change of one copy of anything else."""
     limits = summary.sensitivity
     if limits is None:
         return None
-    return limits.tumour_amplicon_probes if gene.direction is Direction.GAIN else limits.tumour_loss_probes
+    if gene.direction is not Direction.GAIN:
+        return limits.tumour_loss_probes
+    if gene.is_broad:
+        return limits.tumour_loss_probes and _GAIN_TO_LOSS * limits.tumour_loss_probes
+    return limits.tumour_amplicon_probes
 
 
 def _resolution(gene: CancerGene, positions: Positions, count: int | None) -> str:
     """The size of the shortest stretch that holds the gene and so many probes."""
     on_chromosome = positions.on(gene.chrom)
     starts = positions.start[on_chromosome]
-    change = "an amplification" if gene.direction is Direction.GAIN else "a loss of one copy"
+    change = "an amplification" if gene.direction is Direction.GAIN and not gene.is_broad else "a change of one copy"
     if count is None or len(starts) < count:
         return f"{change} might not show"
     spans = np.maximum(positions.end[on_chromosome][count - 1 :], gene.end)

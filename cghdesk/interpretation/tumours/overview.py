@@ -1,14 +1,17 @@
 """A tumour at a glance, for the window and the report."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cghdesk.genome.build import Genome
-from cghdesk.genome.cancer_genes import Listing, cancer_genes
+from cghdesk.genome.cancer_genes import CancerGene, Listing, cancer_genes
 from cghdesk.interpretation.patterns import Pattern
-from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus, gene_statuses, is_high_level
+from cghdesk.interpretation.tumours.drivers import is_aimed, is_high_level
+from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus, gene_statuses
 from cghdesk.interpretation.tumours.karyotype import Karyotype, karyotype_of
 from cghdesk.interpretation.tumours.known_patterns import tumour_patterns
 from cghdesk.interpretation.tumours.triage import somatic_calls
+from cghdesk.model.coverage import sex_chromosomes_assessed
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING, GenePanel
 from cghdesk.model.probes import Positions
 from cghdesk.model.purity import BASELINE_NAMES
@@ -22,6 +25,7 @@ _FEW_CHANGES = 3
 _LOW_PURITY = 0.25
 _NEARLY_PURE = 0.9
 _NAMED_GENES = 10
+_HALF_PURE = " The purity is not known: the negatives hold if at least half of the cells are the tumour's."
 _NO_GENES = "No gene was assessed, for that needs a human genome build with its genes."
 
 
@@ -49,7 +53,7 @@ def overview_of(
         "Ploidy": _ploidy_text(summary, karyotype),
         "Arms": ", ".join(karyotype.arm_changes) or "No whole arm is gained or lost.",
         "Changed": f"{karyotype.changed_share:.0%} of the autosomes.",
-        "Germ line": _germ_line_text(sample, genome, normal),
+        "Germ line": _germ_line_text(sample, genome, normal, genes),
     }
     placed = {gene.symbol for gene in genes if gene.listing is Listing.PANEL}
     return TumourOverview(
@@ -57,7 +61,9 @@ def overview_of(
         patterns=tumour_patterns(summary, karyotype, calls),
         genes=statuses,
         facts=facts if sample.verdict is not Verdict.NO_RESULT else {},
-        genes_note=_genes_note(sample, panel, placed) if genes else _NO_GENES,
+        genes_note=_genes_note(sample, panel, placed) + ("" if summary.solution else _HALF_PURE)
+        if genes
+        else _NO_GENES,
     )
 
 
@@ -104,12 +110,14 @@ def _ploidy_text(summary: Summary, karyotype: Karyotype) -> str:
         text = (
             f"{solution.ploidy:.1f}, {karyotype.ploidy_group}, with a modal number of about {karyotype.modal_number}."
         )
+    if karyotype.modal_number and not sex_chromosomes_assessed(summary):
+        text += " That takes X and Y, which were not counted, to be unchanged."
     if solution.baseline_copies != 2:
         text += f" Gains and losses are from a {BASELINE_NAMES[solution.baseline_copies]} baseline."
     return f"{text} A genome that has only doubled reads the same."
 
 
-def _germ_line_text(sample: Sample, genome: Genome | None, normal: Sample | None) -> str:
+def _germ_line_text(sample: Sample, genome: Genome | None, normal: Sample | None, genes: Sequence[CancerGene]) -> str:
     by_frequency = (
         "Common variants are folded away." if genome and genome.has("common_cnvs") else "Nothing is folded away."
     )
@@ -117,7 +125,15 @@ def _germ_line_text(sample: Sample, genome: Genome | None, normal: Sample | None
         return f"No matched normal. {by_frequency}"
     if normal is None or normal.verdict is Verdict.NO_RESULT:
         return f"The matched normal {'has no result' if normal else 'is not in this project'}. {by_frequency}"
-    return "What the matched normal shares is folded away, or held for review."
+    text = "What the matched normal shares is folded away, or held for review."
+    inherited = [
+        f"a {finding.call.direction} at {gene.symbol}"
+        for finding in normal.findings
+        for gene in genes
+        if finding.is_called and not gene.is_broad and gene.overlap(finding.call) and is_aimed(finding.call)
+        if gene.matters_for(finding.call.direction)
+    ]
+    return f"{text} It has {first_few(inherited, _NAMED_GENES)}." if inherited else text
 
 
 def _genes_note(sample: Sample, panel: GenePanel | None, placed: set[str]) -> str:

@@ -13,7 +13,7 @@ from cghdesk.interpretation.folding import in_own_harmless_region, in_own_report
 from cghdesk.interpretation.naming import tumour_name
 from cghdesk.interpretation.patterns import Pattern
 from cghdesk.interpretation.phenotype import Phenotype
-from cghdesk.interpretation.tumours.gene_status import (
+from cghdesk.interpretation.tumours.drivers import (
     ONE_COPY_DOUBT,
     deciding_findings,
     is_aimed,
@@ -88,7 +88,7 @@ def _genes_by_call(findings: Sequence[Finding], genes: Sequence[CancerGene]) -> 
     for finding in findings:
         by_chromosome[finding.call.chrom].append(finding)
     by_call = defaultdict(list)
-    for gene in genes:
+    for gene in (gene for gene in genes if not gene.is_broad):
         deciding = [
             each for each in deciding_findings(gene, by_chromosome[gene.chrom]) if gene.matters_for(each.call.direction)
         ]

@@ -142,11 +142,7 @@ class Analysis:
         def change(own: Stored) -> Stored:
             return {**own, **policy.settings_for(sample_kind(own))}
 
-        keys = [
-            key
-            for key in self.changeable(self._project.samples)
-            if change(self.settings_of(key)) != self.settings_of(key)
-        ]
+        keys = [key for key in self._project.samples if change(self.settings_of(key)) != self.settings_of(key)]
         return self._request(keys, change)
 
     def _request(self, keys: Sequence[int], change: Callable[[Stored], Stored], new_batch: bool = False) -> Request:

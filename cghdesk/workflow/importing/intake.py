@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from cghdesk.genome.catalogue import find_genome, pack_folders
+from cghdesk.model.cycles import cycles_of
 from cghdesk.model.errors import Cancelled, ProjectError, SettingsError
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.history import Action, EventKind
@@ -151,7 +152,7 @@ class Imports:
         )
         checksum = f", SHA-256 {source.checksum}" if source.checksum else ""
         action = Action(EventKind.IMPORTED, f"Imported from {source.files}{checksum}")
-        return self._project.add(sample, arrival.probes, action)
+        return self._project.add(_as_its_cycle(sample, others), arrival.probes, action)
 
     def _add_failed(self, refused: Refused) -> Sample:
         sample = Sample(
@@ -207,6 +208,15 @@ def _repeat_of(arrival: Imported, twins: Sequence[Sample], others: Sequence[Samp
         if barcode and other.source.barcode == barcode:
             return _REPEATED_BARCODE, f"It has the slide barcode and subarray of {other.name}."
     return None
+
+
+def _as_its_cycle(sample: Sample, others: Sequence[Sample]) -> Sample:
+    """An embryo that comes late must not be the one that is unmasked, or untested for the parent's translocation."""
+    if not (sample.is_embryo and sample.details.cycle):
+        return sample
+    cycle = next(cycle for cycle in cycles_of([*others, sample]) if cycle.embryos[-1] is sample)
+    lacking = {key: value for key, value in cycle.shared_settings.items() if not sample.settings.get(key)}
+    return replace(sample, settings={**sample.settings, **lacking})
 
 
 def _read(item: ImportItem | Refused, progress: Progress) -> list[Imported | Refused]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cghdesk.interpretation.alerts import is_normal_by_earlier_caller
 from cghdesk.interpretation.embryos import cycle_text, findings_text
 from cghdesk.interpretation.quality import BLIND_SPOTS, platform
 from cghdesk.model.cases import Case
@@ -38,8 +39,11 @@ _TONES = {EmbryoClass.EUPLOID: Tone.PASS, EmbryoClass.REVIEW: Tone.REVIEW, Embry
 _COLUMN_WIDTHS = {"Embryo": 90, "Result": 68, "Findings": 270, "Translocation": 170, "Sex": 48, "Signed": 66}
 
 
-def compose_cycle_report(cycle: Cycle, cases: Sequence[Case], template: ReportTemplate) -> Report:
-    """`cases` are those of the cycle's embryos. It is a draft until each one that was analysed is signed off."""
+def compose_cycle_report(cycle: Cycle, cases: Sequence[Case], namesakes: int, template: ReportTemplate) -> Report:
+    """`cases` are those of the cycle's embryos. It is a draft until each one that was analysed is signed off.
+
+    `namesakes` is the number of embryos whose cycle has its name, but whose patient is another.
+    """
     unsigned = [embryo for embryo in cycle.embryos if embryo.summary and not embryo.signed]
     is_final = not unsigned and any(embryo.signed for embryo in cycle.embryos)
     status = ["AMENDED REPORT"] if any(embryo.earlier_versions for embryo in cycle.embryos) else []
@@ -51,9 +55,10 @@ def compose_cycle_report(cycle: Cycle, cases: Sequence[Case], template: ReportTe
         *_result(cycle),
         _table(cycle),
         *_remarks(cycle),
+        *([] if is_final else _namesake_remark(namesakes)),
         _signatures(cycle, template, is_final),
         NewPage("Profiles"),
-        *_profiles(cases),
+        *_profiles(cases, cycle.is_masked),
         *_translocation(cycle),
         *_limits(cycle, template),
     ]
@@ -98,13 +103,16 @@ def _result(cycle: Cycle) -> list[Part]:
     if untested:
         text = f"No change found, but not tested for the parent's translocation: {', '.join(untested)}."
         parts.append(Paragraph(text, Style.FINDING, Tone.REVIEW))
+    if old := [embryo.name for embryo in euploid if is_normal_by_earlier_caller(embryo)]:
+        text = f"Analysed by version 0.1.0, which could call an abnormal or failed array normal: {', '.join(old)}."
+        parts.append(Paragraph(f"{text} Run them again.", Style.FINDING, Tone.REVIEW))
     return [*parts, Paragraph(f"{cycle_text(cycle)}.", Style.FINDING)]
 
 
 def _what_may_hide(cycle: Cycle) -> str:
     """The limits of the euploid embryo that shows least."""
     euploid = [each.summary for each in cycle.embryos if each.summary and embryo_class(each) is EmbryoClass.EUPLOID]
-    limits = [summary.sensitivity for summary in euploid if summary.sensitivity]
+    limits = [summary.sensitivity for summary in euploid if summary.sensitivity and summary.response]
     if not limits:
         return ""
     usual = max(each.mosaic_fraction or 1 for each in limits)
@@ -119,7 +127,7 @@ def _what_may_hide(cycle: Cycle) -> str:
 
 def _table(cycle: Cycle) -> ReportTable:
     """A column that no embryo has a word for is left out."""
-    rows = [_cells(embryo, bool(_translocations(cycle))) for embryo in cycle.embryos]
+    rows = [_cells(embryo, cycle) for embryo in cycle.embryos]
     titles = tuple(title for title in _COLUMN_WIDTHS if any(row[title].text for row in rows))
     return ReportTable(
         titles,
@@ -128,13 +136,12 @@ def _table(cycle: Cycle) -> ReportTable:
     )
 
 
-def _cells(embryo: Sample, has_translocation: bool) -> dict[str, TableCell]:
+def _cells(embryo: Sample, cycle: Cycle) -> dict[str, TableCell]:
     result = embryo_class(embryo)
     summary = embryo.summary if embryo.verdict is not Verdict.NO_RESULT else None
     product = ""
-    if summary and has_translocation:
+    if summary and _translocations(cycle):
         product = summary.segregation.product if summary.segregation else "Not tested"
-    shows_sex = summary is not None and not embryo.settings.get("embryo.mask_sex")
     notes = [findings_text(embryo), embryo.details.conclusion]
     return {
         "Embryo": TableCell(
@@ -143,7 +150,7 @@ def _cells(embryo: Sample, has_translocation: bool) -> dict[str, TableCell]:
         "Result": TableCell(result.label, _TONES.get(result, Tone.PLAIN), bold=True),
         "Findings": TableCell("\n".join(filter(None, notes))),
         "Translocation": TableCell(product),
-        "Sex": TableCell(summary.pairing.sample if summary and shows_sex else ""),
+        "Sex": TableCell(summary.pairing.sample if summary and not cycle.is_masked else ""),
         "Signed": TableCell(embryo.signed.time[:10] if embryo.signed else ""),
     }
 
@@ -159,7 +166,7 @@ def _remarks(cycle: Cycle) -> list[Part]:
         parts.append(Paragraph(limits, Style.SMALL))
     if _translocations(cycle):
         parts.append(Paragraph(CARRIER_LIMIT, Style.SMALL, Tone.FAINT))
-    if any(embryo.settings.get("embryo.mask_sex") for embryo in cycle.embryos):
+    if cycle.is_masked:
         text = "The sex is not reported. X and Y are hatched in a profile, unless they have a change."
         parts.append(Paragraph(text, Style.SMALL, Tone.FAINT))
     if not cycle.name:
@@ -176,6 +183,11 @@ def _remarks(cycle: Cycle) -> list[Part]:
     return parts
 
 
+def _namesake_remark(namesakes: int) -> list[Part]:
+    text = f"Left out, as another patient's: {counted(namesakes, 'embryo')} of a cycle with this name."
+    return [Paragraph(text, tone=Tone.REVIEW)] if namesakes else []
+
+
 def _signatures(cycle: Cycle, template: ReportTemplate, is_final: bool) -> Signatures:
     signed = [(embryo.name, embryo.signed) for embryo in cycle.embryos if embryo.signed]
     if not is_final:
@@ -187,10 +199,13 @@ def _signatures(cycle: Cycle, template: ReportTemplate, is_final: bool) -> Signa
     return Signatures("\n".join(lines), template.roles)
 
 
-def _profiles(cases: Sequence[Case]) -> list[Part]:
+def _profiles(cases: Sequence[Case], is_masked: bool) -> list[Part]:
     parts: list[Part] = []
     for number, case in enumerate(case for case in cases if case.sample.summary):
         embryo = case.sample
+        if is_masked and embryo.shows_sex_needlessly:
+            parts.append(Paragraph(f"{embryo.name}: its profile is withheld, for it would show the sex."))
+            continue
         parts.append(EmbryoProfile(f"{embryo.name}: {embryo_class(embryo).label.lower()}", number))
         dlrs = f"DLRS {embryo.summary.dlrs:.2f}, QC {embryo.summary.qc}" if embryo.summary else ""
         parts.append(Paragraph(" · ".join(filter(None, [case.iscn, dlrs])), Style.SMALL, Tone.FAINT))

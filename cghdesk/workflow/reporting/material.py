@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from cghdesk.interpretation.evidence import Evidence
-from cghdesk.interpretation.tumours.gene_status import is_aimed
+from cghdesk.interpretation.tumours.drivers import is_aimed
 from cghdesk.interpretation.tumours.overview import TumourOverview
 from cghdesk.model.ranking import ranked
 from cghdesk.model.report_template import ReportTemplate

@@ -50,7 +50,10 @@ class Reports:
             if cycle is None:
                 raise ExportError(f"{self._project.sample(key).name} is not an embryo.")
             embryos = [self._cases.load(embryo.id) for embryo in cycle.embryos]
-        report = compose_cycle_report(cycle, [embryo.case for embryo in embryos], current_template())
+            cycles = cycles_of(self._project.samples.values())
+        namesakes = sum(len(each.embryos) for each in cycles if each.name.casefold() == cycle.name.casefold())
+        cases = [embryo.case for embryo in embryos]
+        report = compose_cycle_report(cycle, cases, namesakes - len(cycle.embryos), current_template())
         return LoadedReport(report, (), None, tuple(embryo for embryo in embryos if embryo.result))
 
     def whole_cycles_among(self, keys: Sequence[int]) -> list[Cycle]:

@@ -9,6 +9,7 @@ from cghdesk.interpretation.acmg import worksheet
 from cghdesk.model.calls import CallType
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.history import Action, EventKind
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Assessment, Finding, FindingState, classes_for, is_scored_by_acmg
 from cghdesk.model.samples import Sample
@@ -81,9 +82,13 @@ class Reviewer:
     ) -> None:
         """A type, a copy number or a share of cells overrules the computed one; None does not. A region moves it."""
         # A class from before a change of preset may stay.
-        allowed = ("", finding.assessment.classification, *classes_for(self._project.sample(key).kind))
+        sample = self._project.sample(key)
+        allowed = ("", finding.assessment.classification, *classes_for(sample.kind))
         if assessment.classification not in allowed:
             raise ProjectError(f"'{assessment.classification}' is not a class for this kind of sample.")
+        if sample.kind is SampleKind.BIOPSY and cell_fraction:
+            is_above_band = 100 * cell_fraction >= float(sample.settings["calling.mosaic_below"])
+            cell_fraction = max(cell_fraction, 1) if is_above_band else cell_fraction
         self._apply(
             key, lambda editor: editor.assess(finding, assessment, call_type, copy_number, cell_fraction, region)
         )
@@ -146,6 +151,17 @@ class Reviewer:
 
         edited = step(CallEditor(sample.edits, sample.findings, measure, lambda edits: with_edits(edits).findings))
         if edited.edits != sample.edits:
-            self._project.update(with_edits(edited.edits), Action(EventKind.CALLS_EDITED, edited.text))
+            changed = with_edits(edited.edits)
+            if _omitted_aneuploidies(changed) - _omitted_aneuploidies(sample):
+                raise ProjectError(
+                    "An embryo's aneuploidy cannot be left out of its report. If it is not real, reject it."
+                )
+            self._project.update(changed, Action(EventKind.CALLS_EDITED, edited.text))
             Sorting(self._project).follow_normals()
         return edited
+
+
+def _omitted_aneuploidies(sample: Sample) -> set[str]:
+    """An embryo with one would read as euploid."""
+    calls = [each.call for each in sample.findings if sample.is_embryo and each.is_called and each.group.is_settled]
+    return {call.chrom for call in calls if call.whole_chromosome and not call.is_mosaic}

@@ -88,6 +88,8 @@ class Signing:
         concerns += [flag.title for flag in summary.flags if flag.qc is not QcStatus.PASS]
         if is_normal_by_earlier_caller(sample):
             concerns.append("Analysed by version 0.1.0, and not run again")
+        if sample.settings.get("embryo.mask_sex") and sample.shows_sex_needlessly:
+            concerns.append("A finding on X or Y has lifted the mask. Only the cycle's report withholds the sex")
         for earlier in sample.earlier_versions[-1:]:
             if earlier.outcome != sample.headline and earlier.conclusion == sample.details.conclusion != "":
                 concerns.append("The result has changed since it was last signed, but the conclusion has not")

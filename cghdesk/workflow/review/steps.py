@@ -218,7 +218,7 @@ def _check_overruling(call: Call, call_type: CallType | None, copy_number: int |
         Direction.LOSS: copy_number < call.normal_copies,
     }
     if not fits_direction[call.direction] or (call_type is CallType.HOMOZYGOUS_LOSS and copy_number > 0):
-        raise ProjectError(f"{copy_number} copies do not fit a {(call_type or call.type).label} here.")
+        raise ProjectError(f"A copy number of {copy_number} does not fit a {(call_type or call.type).label} here.")
 
 
 def _changes_text(old: Edit, new: Edit) -> str:
