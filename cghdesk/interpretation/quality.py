@@ -35,6 +35,7 @@ def detection_limit_text(summary: Summary) -> str:
     sentences = [f"On the autosomes: in every cell, {loss} and {gain}.", _mosaic_text(sensitivity)]
     if response := summary.shown_response:
         sentences.append(f"These hold down to a response of {response.least:.0%}.")
+    if summary.response:
         sentences.append(_sex_chromosome_limits(summary))
     return " ".join(filter(None, sentences))
 

@@ -6,6 +6,7 @@ import pytest
 
 from cghdesk.formats.writers import EXPORTS
 from cghdesk.interpretation.embryos import cycle_text
+from cghdesk.interpretation.quality import detection_limit_text
 from cghdesk.model.cycles import cycles_of
 from cghdesk.model.embryos import embryo_class
 from cghdesk.model.errors import ProjectError, SettingsError
@@ -184,6 +185,13 @@ def test_no_export_or_report_tells_a_masked_girl_from_a_boy(bench, tmp_path):
 def test_the_mothers_sex_on_a_sheet_does_not_single_out_the_boys(bench):
     take(bench, cycle(), EMBRYOS | MASKED | {"sample.sex": "female"})
     assert classes(bench) == ["euploid"] * 6
+
+
+def test_a_masked_embryos_limits_warn_of_x_and_y_without_its_response(bench):
+    for key in take(bench, cycle(size=2), EMBRYOS | MASKED):
+        limits = detection_limit_text(bench.samples[key].summary)
+        assert limits.endswith("X and Y are less sure: a mosaic of either may not show.")
+        assert "response" not in limits
 
 
 def test_failing_qc_does_not_lift_the_mask(bench):
