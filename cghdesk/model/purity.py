@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from cghdesk.model.regions import Region
 
 BASELINE_NAMES = {1: "haploid", 2: "diploid", 3: "triploid", 4: "tetraploid"}
+FAR_FROM_PATHOLOGIST = 0.2  # of purity: more than an estimate by eye is usually off
 
 
 @dataclass(frozen=True, kw_only=True)

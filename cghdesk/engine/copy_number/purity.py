@@ -14,7 +14,7 @@ from cghdesk.engine.copy_number.tumour_states import copies_and_share
 from cghdesk.engine.kinds import LEAST_PURITY, Tumour
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Floats
-from cghdesk.model.purity import BASELINE_NAMES, FittedLevel, PurityFit, Solution
+from cghdesk.model.purity import BASELINE_NAMES, FAR_FROM_PATHOLOGIST, FittedLevel, PurityFit, Solution
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Response, ResponseSource
 
@@ -24,7 +24,6 @@ _EXCESS_SD = 0.06
 _USUAL_PURITY = 0.3  # a laboratory seldom takes a sample with less, so the prior falls below it
 _PATHOLOGIST_SD = 0.1
 _PATHOLOGIST_WRONG = 0.05  # the chance that an estimate by eye says nothing
-_FAR_FROM_PATHOLOGIST = 0.2
 
 _SAME_PURITY = 0.2  # as a log ratio: peaks this close are one solution
 _MOST_SOLUTIONS = 6
@@ -68,7 +67,7 @@ def fit_purity(
 
 def _contradicts(stated: Tumour, solution: Solution) -> bool:
     """Levels can show that a tumour is purer than it looked, but not that it is less pure."""
-    return stated.purity / 100 - solution.purity > _FAR_FROM_PATHOLOGIST
+    return stated.purity / 100 - solution.purity > FAR_FROM_PATHOLOGIST
 
 
 def _fitted_solutions(

@@ -7,7 +7,6 @@ from cghdesk.gui.theme import Theme, blend
 from cghdesk.gui.widgets.table import Cell
 from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
 from cghdesk.interpretation.tumours.recurrence import MOST_FALSE
-from cghdesk.model.calls import CallType
 from cghdesk.model.chromosomes import order
 from cghdesk.model.regions import Region, size_text
 from cghdesk.model.samples import Sample
@@ -66,7 +65,7 @@ def _gene_cell(status: GeneStatus, theme: Theme) -> Cell:
     background = None
     if status.is_changed:
         is_extreme = status.state in (GeneState.AMPLIFICATION, GeneState.HOMOZYGOUS_LOSS)
-        colour = theme.call_type(CallType[status.state.name])
+        colour = theme.call_type(status.call_type)
         background = blend(colour, theme.paper, _STRONG if is_extreme else _PALE)
     tip = f"{status.gene.symbol}: {status.state}. {status.detail}"
     return Cell(_SIGNS[status.state], background=background, bold=status.is_driver, tip=tip, centred=True)

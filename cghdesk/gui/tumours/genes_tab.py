@@ -8,7 +8,6 @@ from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
-from cghdesk.model.calls import CallType
 
 _COLUMNS = {
     "Gene": "Drivers are in bold.",
@@ -58,7 +57,7 @@ def _row(status: GeneStatus, theme: Theme) -> list[Cell]:
     colours = {GeneState.OPEN: theme.review, GeneState.NO_CHANGE: theme.text}
     colour = colours.get(status.state, theme.faint)
     if status.is_changed:
-        colour = theme.call_type(CallType[status.state.name])
+        colour = theme.call_type(status.call_type)
     return [
         Cell(status.gene.symbol, bold=status.is_driver),
         Cell(status.state.capitalize(), (list(GeneState).index(status.state),), colour=colour, bold=status.is_driver),

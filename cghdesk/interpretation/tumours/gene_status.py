@@ -7,6 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from cghdesk.genome.cancer_genes import CancerGene, Listing
+from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.interpretation.tumours.drivers import ONE_COPY_DOUBT, deciding_findings, may_be_one_copy, may_drive
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import is_autosome
@@ -19,7 +20,6 @@ from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import with_capital
 
-_MOST_OF_IT = 0.8
 _GAIN_TO_LOSS = 3  # a gain of one copy is lower than a loss, and takes so many times the probes
 
 
@@ -53,6 +53,11 @@ class GeneStatus:
     @property
     def is_changed(self) -> bool:
         return self.state in _STATE_OF_TYPE.values()
+
+    @property
+    def call_type(self) -> CallType:
+        """Of a gene that has changed."""
+        return CallType[self.state.name]
 
     @property
     def is_driver(self) -> bool:
@@ -109,7 +114,7 @@ def status_of(gene: CancerGene, sample: Sample, positions: Positions) -> GeneSta
         return status(GeneState.OPEN, f"{open_ones[0].call.label}, to review", open_ones[0])
     if reported := [each for each in deciding if each.reportable]:
         finding = min(reported, key=lambda each: _rank(gene, each.call))
-        if gene.is_broad and finding.call.overlap(gene) < _MOST_OF_IT * gene.size:
+        if gene.is_broad and finding.call.overlap(gene) < MIN_COVERAGE * gene.size:
             return status(GeneState(finding.call.direction), f"in part: {finding.name.partition(' (')[0]}")
         if finding.call.copy_number == 2 and finding.call.normal_copies == 1 and is_autosome(gene.chrom):
             return replace(status(GeneState.NO_CHANGE, "kept, where most of the genome has one copy"), copies=2)

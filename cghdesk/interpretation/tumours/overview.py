@@ -14,13 +14,12 @@ from cghdesk.interpretation.tumours.triage import somatic_calls
 from cghdesk.model.coverage import sex_chromosomes_assessed
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING, GenePanel
 from cghdesk.model.probes import Positions
-from cghdesk.model.purity import BASELINE_NAMES
+from cghdesk.model.purity import BASELINE_NAMES, FAR_FROM_PATHOLOGIST
 from cghdesk.model.results import ResponseSource, Summary
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted, first_few
 
-_FAR_FROM_PATHOLOGIST = 0.2
 _FEW_CHANGES = 3
 _LOW_PURITY = 0.25
 _NEARLY_PURE = 0.9
@@ -96,7 +95,7 @@ def _purity_text(summary: Summary, stated: float) -> str:
     if purity < _LOW_PURITY:
         text += " With so few tumour cells, short changes of one or two copies do not show."
     if stated:
-        is_far = abs(stated - purity) > _FAR_FROM_PATHOLOGIST
+        is_far = abs(stated - purity) > FAR_FROM_PATHOLOGIST
         text += f" The pathologist gave {stated:.0%}" + (", which differs much." if is_far else ".")
     return text
 

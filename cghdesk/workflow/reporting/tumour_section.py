@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cghdesk.genome.cancer_genes import Listing
 from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
 from cghdesk.interpretation.tumours.overview import TumourOverview
-from cghdesk.model.calls import CallType, Direction
+from cghdesk.model.calls import Direction
 from cghdesk.model.reports import GenomeFigures, Heading, Paragraph, Part, ReportTable, Style, TableCell, Tone
 from cghdesk.model.words import first_few
 from cghdesk.workflow.reporting.material import facts
@@ -65,7 +65,7 @@ def gene_appendix(overview: TumourOverview) -> list[Part]:
 def _gene_table(statuses: Sequence[GeneStatus]) -> ReportTable:
     rows = []
     for status in statuses:
-        tone = _TONES[CallType[status.state.name].direction] if status.is_changed else Tone.PLAIN
+        tone = _TONES[status.call_type.direction] if status.is_changed else Tone.PLAIN
         row = (
             TableCell(status.gene.symbol, bold=status.is_driver),
             TableCell(status.state.capitalize(), tone, bold=status.is_driver),
