@@ -13,6 +13,8 @@ from cghdesk.model.errors import ProjectError
 from cghdesk.model.presets import DEFAULT_PRESET
 from cghdesk.model.settings import Value
 from cghdesk.model.words import counted
+from cghdesk.workflow.laboratory.exchange import fetch_settings
+from cghdesk.workflow.laboratory.link import using_laboratory
 from cghdesk.workflow.pool import USUAL_JOBS
 from cghdesk.workflow.reporting.frames import Frames
 from cghdesk.workflow.runs import RunOrder
@@ -29,16 +31,20 @@ def analyze(
     *,
     probe_map: PathLike | None = None,
     jobs: int = USUAL_JOBS,
+    pedigree: PathLike | None = None,
+    lab: PathLike | None = None,
 ) -> "Run":
     """Analyse arrays as `cghdesk analyze` does, without leaving a file behind.
 
     Args:
         files: Array files, folders or sample sheets.
-        preset: "constitutional", "tumour" or "single-cell".
+        preset: "constitutional", "tumour", "single-cell", "biopsy", or one of the laboratory's own.
         genome: A build's name or a pack's folder. The default is the build that each file names.
         settings: Values by `SECTION.KEY`, as for `--set`.
         probe_map: A table that gives positions by probe name.
         jobs: How many samples are analysed at once. The results are the same for any number.
+        pedigree: A PED file that names the samples' parents.
+        lab: The laboratory's database, as a file or an address. The default is the window's. It is only read.
 
     A file that cannot be analysed raises nothing: its row in `samples` has the verdict `no_result`, and the cause in
     `message`. A wrong preset or setting raises `cghdesk.CghError`.
@@ -49,20 +55,22 @@ def analyze(
         settings={"preset": preset, **(settings or {})},
         genome=os.fspath(genome or ""),
         probe_map=Path(probe_map) if probe_map else None,
+        pedigree=Path(pedigree) if pedigree else None,
         jobs=jobs,
     )
-    items = order.plan()
-    with ExitStack() as resources:
+    with using_laboratory(os.fspath(lab) if lab else None), ExitStack() as resources:
+        items = order.plan()
         bench = resources.enter_context(Workbench.temporary())
-        outcome = bench.imports.import_files(items, jobs=jobs)
-        return Run(bench, resources.pop_all(), outcome.notices)
+        notices = order.carry_out(bench, items)
+        return Run(bench, resources.pop_all(), notices)
 
 
-def open_project(path: PathLike) -> "Run":
+def open_project(path: PathLike, *, lab: PathLike | None = None) -> "Run":
     """Read a project with its calls as edited, even while a window has it open. Nothing is analysed or changed."""
-    with ExitStack() as resources:
+    with using_laboratory(os.fspath(lab) if lab else None) as laboratory, ExitStack() as resources:
         bench = resources.enter_context(Workbench.open(Path(path), read_only=True))
-        return Run(bench, resources.pop_all(), notices=[])
+        problem = fetch_settings(laboratory).problem
+        return Run(bench, resources.pop_all(), notices=[problem] if problem else [])
 
 
 class Run:

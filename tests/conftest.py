@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 from cghdesk.workflow.workbench import Workbench
+from tests.laboratories import Lab
+from tests.postgres import PROGRAMS, WITHOUT_SERVER, running_server
 
 pytest_plugins = ["tests.skip_summary"]
 
@@ -29,3 +31,23 @@ def user_home(tmp_path_factory, monkeypatch):
 def bench(tmp_path):
     with Workbench.create(tmp_path / "lab.cghdesk") as bench:
         yield bench
+
+
+@pytest.fixture(scope="session")
+def server():
+    if not os.environ.get(PROGRAMS):
+        pytest.skip(WITHOUT_SERVER)
+    with running_server() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def lab(request, tmp_path):
+    """An empty laboratory on each engine, which is the one in use."""
+    if request.param == "sqlite":
+        lab = Lab(str(tmp_path / "cases.sqlite"))
+    else:
+        server = request.getfixturevalue("server")
+        lab = Lab(server.new_database(), server)
+    yield lab
+    lab.close()

@@ -84,7 +84,7 @@ def test_a_bad_file_is_named_and_costs_no_other_sample(table, tmp_path, capsys):
         (["--set", "calling.method=magic"], "must be one of"),
         (["--set", "segmentation.metod=cbs"], "Did you mean segmentation.method"),
         (["--set", "gc.method"], "SECTION.KEY=VALUE"),
-        (["--preset", "blood"], "invalid choice"),
+        (["--preset", "blood"], "preset must be one of"),
         (["--jobs", "0"], "at least 1"),
         (["--genome", "no/such/folder"], "not a genome pack"),
     ],

@@ -15,7 +15,7 @@ from cghdesk.engine.platforms.two_colour.profiling import TwoColourSettings
 from cghdesk.engine.shared_steps import SharedSettings
 from cghdesk.locations import resource
 from cghdesk.model.errors import SettingsError
-from cghdesk.model.presets import DEFAULT_PRESET, PRESET_TITLES, PRESETS, sample_kind
+from cghdesk.model.presets import DEFAULT_PRESET, OWN_PRESET, PRESET_TITLES, PRESETS, sample_kind
 from cghdesk.model.regions import parse_locus
 from cghdesk.model.settings import Field, Stored, Value, fields_of
 from cghdesk.model.translocations import TRANSLOCATION_SETTING, parse_translocation
@@ -108,11 +108,12 @@ def resolve(given: Stored) -> dict[str, Value]:
     """Every setting, checked: those given, then the preset's, then the defaults."""
     given = dict(given)
     preset = _parse_choice("The preset", given.pop("preset", DEFAULT_PRESET), PRESET_TITLES)
+    own_preset = given.pop(OWN_PRESET, "")
     if VARIANT in given:
         variant = given.pop(VARIANT)
         given = _variant_settings(variant) | given
     wanted = _flatten(_presets_file(preset)) | given | {"preset": preset}
-    resolved: dict[str, Value] = {"preset": preset}
+    resolved: dict[str, Value] = {"preset": preset} | ({OWN_PRESET: own_preset} if own_preset else {})
     for section in SECTIONS:
         for key, field in section_fields(section, wanted).items():
             resolved[key] = field.parse(key, wanted.get(key, field.default))

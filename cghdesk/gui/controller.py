@@ -34,12 +34,14 @@ _FOLLOW_INTERVAL = 1000  # ms between two looks at a project that another window
 
 
 class Controller(QObject):
-    """There are four queues, so that looking never waits for a change, and neither waits for a batch."""
+    """There are five queues, so that looking never waits for a change, neither for a batch, and none for a server."""
 
     status_message = Signal(str)
     error_reported = Signal(object)
     requests_changed = Signal()  # an analysis was asked for, or has ended
     picture_requested = Signal(object)
+    laboratory_changed = Signal()  # this window has changed the database or a shared setting, or has chosen another
+    relatives_found = Signal()  # in the laboratory's database
     _sample_stored = Signal()
 
     def __init__(self, window: QWidget) -> None:
@@ -52,7 +54,8 @@ class Controller(QObject):
         self.changes = JobQueue(self)  # the analyst's own steps, in the order in which they were made
         self.views = JobQueue(self)  # reading what is about to be shown
         self.extras = JobQueue(self)  # what can wait: curves, diagnostics and the cohort
-        self.queues = (self.batches, self.changes, self.views, self.extras)
+        self.laboratory = JobQueue(self)  # whatever waits for the laboratory's database
+        self.queues = (self.batches, self.changes, self.views, self.extras, self.laboratory)
         for queue in self.queues:
             queue.failed.connect(self.report)
         self.startup = Startup(self, loading_queue=self.extras, analysis_queue=self.batches)
@@ -315,7 +318,7 @@ class Controller(QObject):
         self._refresh_timer.stop()
         self._follow_timer.stop()
         self.paint_budget.close()
-        for queue in (self.batches, self.views, self.extras):
+        for queue in (self.batches, self.views, self.extras, self.laboratory):
             queue.cancel_all()
         for queue in self.queues:
             queue.close()

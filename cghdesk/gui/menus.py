@@ -40,6 +40,10 @@ class Group(Enum):
     VIEW_PLACES = auto()
     VIEW_ZOOM = auto()
     VIEW_LOOK = auto()
+    LAB_CASES = auto()
+    LAB_ADDING = auto()
+    LAB_SETTINGS = auto()
+    LAB_DATABASE = auto()
     TOOLS_ANNOTATION = auto()
     TOOLS_LABORATORY = auto()
     TOOLS_USER = auto()
@@ -52,6 +56,7 @@ _MENUS = {
     "&Sample": (Group.SAMPLE_SIGNING, Group.SAMPLE_GROUPING, Group.SAMPLE_BROWSING, Group.SAMPLE_REMOVAL),
     "&Analysis": (Group.ANALYSIS_RUN, Group.ANALYSIS_METHOD, Group.ANALYSIS_PANELS),
     "&View": (Group.VIEW_WORKSPACES, Group.VIEW_PLACES, Group.VIEW_ZOOM, Group.VIEW_LOOK),
+    "&Laboratory": (Group.LAB_CASES, Group.LAB_ADDING, Group.LAB_SETTINGS, Group.LAB_DATABASE),
     "&Tools": (Group.TOOLS_ANNOTATION, Group.TOOLS_LABORATORY, Group.TOOLS_USER),
     "&Help": (Group.HELP,),
 }
@@ -72,6 +77,7 @@ class Menus(QObject):
             state.samples_changed,
             state.choice_changed,
             state.stack_changed,
+            state.family_changed,
             state.selection_changed,
             controller.startup.methods_loaded,
             controller.requests_changed,

@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QDialog, QMessageBox
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job, JobQueue
 from cghdesk.gui.widgets.messages import confirm, show_message
-from cghdesk.model.errors import CghError
+from cghdesk.model.errors import CghError, ProjectError
+from cghdesk.model.laboratory import Match
 from cghdesk.model.progress import Progress
+from cghdesk.model.regions import Region
 from cghdesk.workflow.workbench import Workbench
 
 Opener = Callable[[], Workbench | None]
@@ -27,6 +29,33 @@ class ProjectSwitcher:
         bench = self._controller.state.bench
         if bench is None or bench.read_only or path.resolve() != bench.path:
             self._switch(lambda: Workbench.open(path))
+
+    def open_case(self, match: Match) -> None:
+        """Shows a case of the laboratory's database in its project, at its call."""
+        case = match.case
+        bench = self._controller.state.bench
+        if not case.project:
+            raise ProjectError(f"{case.label} came from a file of old calls, so it has no probes to show.")
+        if bench and any(sample.uuid == case.sample for sample in bench.samples.values()):
+            self._show_case(match)
+        else:
+            self._switch(lambda: Workbench.open(Path(case.project)), partial(self._show_case, match))
+
+    def _show_case(self, match: Match) -> None:
+        controller = self._controller
+        keys = [key for key, sample in controller.state.samples.items() if sample.uuid == match.case.sample]
+        if not keys:
+            controller.report(ProjectError(f"{match.case.label} is no longer in that project."))
+            return
+        controller.choose(keys[0])
+        # Behind the job that loads the sample.
+        controller.views.submit(Job(lambda _: None, on_done=lambda _: self._show_call(match.call)))
+
+    def _show_call(self, call: Region | None) -> None:
+        state = self._controller.state
+        if call and state.sample_view:
+            state.select([each for each in state.sample_view.sample.findings if each.call.region == call.region])
+            state.set_range(state.with_margin(call))
 
     def start_draft(self, title: str, then: Then) -> None:
         self._switch(lambda: Workbench.new_draft(title), then)
@@ -67,6 +96,9 @@ class ProjectSwitcher:
         old_bench = controller.state.bench
         if old_bench:
             self._reject_dialogs()
+            for job in controller.laboratory.jobs:
+                if job.topic:  # a question about the old project
+                    job.cancel()
         controller.use(bench)
         if bench and not bench.is_draft:
             controller.preferences.remember(bench.path)
@@ -85,9 +117,13 @@ class ProjectSwitcher:
                 dialog.reject()
 
     def _queues_using_project(self) -> list[JobQueue]:
-        """A batch that does not use it, such as a download, is not waited for."""
+        """A batch that does not use it, such as a download, is not waited for. Nor is the laboratory's database."""
         controller = self._controller
-        queues = [queue for queue in controller.queues if queue.jobs and queue is not controller.batches]
+        queues = [
+            queue
+            for queue in controller.queues
+            if queue.jobs and queue not in (controller.batches, controller.laboratory)
+        ]
         if self._running_batches():
             queues.append(controller.batches)
         return queues

@@ -21,7 +21,6 @@ from cghdesk.model.results import Result
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.cases import Cohort, LoadedCase, chromosome_lengths
-from cghdesk.workflow.review.sorting import hides_too_much
 from cghdesk.workflow.workbench import Workbench
 
 FINAL_STAGE = "final"  # the stage whose ratios are segmented and called
@@ -172,7 +171,7 @@ def load_sample_view(bench: Workbench, key: int) -> SampleView:
     return SampleView(
         loaded=loaded,
         releases=knowledge_releases(loaded.genome, sample.kind),
-        hides_too_much=_hides_too_much(sample, loaded.cohort.samples),
+        hides_too_much=_hides_too_much(bench, sample),
         genome=loaded.genome,
         plot_data=make_plot_data(sample.findings, loaded.result, axis, loaded.design),
         tracks=_annotation_tracks(loaded.genome, loaded) if loaded.genome else {},
@@ -180,10 +179,18 @@ def load_sample_view(bench: Workbench, key: int) -> SampleView:
     )
 
 
-def _hides_too_much(sample: Sample, samples: Sequence[Sample]) -> bool:
+def probes_view(loaded: LoadedCase) -> SampleView:
+    """Only enough to draw it under another sample."""
+    assert loaded.result is not None and loaded.design is not None
+    axis = GenomeAxis(chromosome_lengths(loaded.design, loaded.genome))
+    plot_data = make_plot_data(loaded.case.sample.findings, loaded.result, axis, loaded.design)
+    return SampleView(loaded=loaded, genome=loaded.genome, plot_data=plot_data)
+
+
+def _hides_too_much(bench: Workbench, sample: Sample) -> bool:
     """A rule that cannot be read must not keep a sample from being shown. Signing will name it."""
     with suppress(SettingsError):
-        return hides_too_much(sample, samples)
+        return bench.earlier_cases.hides_too_much(sample)
     return False
 
 

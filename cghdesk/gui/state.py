@@ -7,10 +7,14 @@ from PySide6.QtCore import QObject, Signal
 
 from cghdesk.gui.sample_view import FINAL_STAGE, GenomeAxis, PlotData, SampleView
 from cghdesk.gui.theme import LIGHT, Theme
+from cghdesk.model.calls import Call
+from cghdesk.model.families import Relation
+from cghdesk.model.laboratory import EarlierCalls, LabCount, Matches
 from cghdesk.model.probes import Mask
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
+from cghdesk.workflow.families.parents import Family
 from cghdesk.workflow.workbench import Workbench
 
 _NARROWEST_RANGE = 200  # bp
@@ -43,6 +47,10 @@ class State(QObject):
     choice_changed = Signal()  # current_id or chosen_ids
     sample_view_changed = Signal()
     stack_changed = Signal()
+    counts_changed = Signal()  # lab_counts or lab_problem
+    matches_changed = Signal()
+    earlier_calls_changed = Signal()
+    family_changed = Signal()
     range_changed = Signal()
     selection_changed = Signal()
     highlight_changed = Signal()
@@ -59,6 +67,12 @@ class State(QObject):
         self.chosen_ids: list[int] = []  # the samples selected in the list
         self.sample_view: SampleView | None = None
         self.stack: list[SampleView] = []  # samples drawn under the shown one
+        # These arrive after the sample itself, which never waits for them.
+        self.lab_problem = ""  # why the laboratory's database is unavailable
+        self.matches: dict[Call, Matches] = {}  # the first few earlier cases of a call that has been selected
+        self.earlier_calls: EarlierCalls | None = None  # on one chromosome
+        self.family = Family()
+        self.parents: dict[Relation, SampleView] = {}
         self.range = Region("chr1", 0, 1)
         self.selection: tuple[Finding, ...] = ()
         self.highlight: Mask | None = None  # the probes marked in the MA or contour plot
@@ -77,6 +91,11 @@ class State(QObject):
     @property
     def plot_data(self) -> PlotData | None:
         return self.sample_view.plot_data if self.sample_view else None
+
+    @property
+    def lab_counts(self) -> dict[Call, LabCount]:
+        """Of the shown sample, as far as they are known."""
+        return self.bench.earlier_cases.counts_of(self.sample_view.sample) if self.bench and self.sample_view else {}
 
     @property
     def writable(self) -> bool:
@@ -121,6 +140,23 @@ class State(QObject):
         self.stack = list(stack)
         self.stack_changed.emit()
 
+    def announce_counts(self, problem: str) -> None:
+        self.lab_problem = problem
+        self.counts_changed.emit()
+
+    def set_matches(self, matches: dict[Call, Matches]) -> None:
+        self.matches = matches
+        self.matches_changed.emit()
+
+    def set_earlier_calls(self, calls: EarlierCalls | None) -> None:
+        self.earlier_calls = calls
+        self.earlier_calls_changed.emit()
+
+    def set_family(self, family: Family, parents: dict[Relation, SampleView]) -> None:
+        self.family = family
+        self.parents = parents
+        self.family_changed.emit()
+
     def set_sample_view(self, new: SampleView | None) -> None:
         old = self.sample_view
         same_sample = old is not None and new is not None and old.sample.id == new.sample.id
@@ -141,6 +177,10 @@ class State(QObject):
                 self.range = _clamp(self.with_margin(leading.call), axis)
         if not same_sample:
             self.set_tool(Tool.NONE)
+            self.matches = {}
+            self.earlier_calls = None
+            self.family = Family()
+            self.parents = {}
         self.sample_view_changed.emit()
         self.range_changed.emit()
         self.selection_changed.emit()

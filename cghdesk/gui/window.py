@@ -11,15 +11,20 @@ from cghdesk.gui.analysis.diagnostics_tab import DiagnosticsTab
 from cghdesk.gui.analysis.method_panel import MethodPanel
 from cghdesk.gui.calls.actions import CallActions
 from cghdesk.gui.calls.evidence_pane import EvidencePane
+from cghdesk.gui.calls.evidence_text import UPDATE_LINK
+from cghdesk.gui.calls.history_text import CASES_LINK, INHERITANCE_LINK
 from cghdesk.gui.calls.tab import CallsTab
 from cghdesk.gui.cohort.tab import CohortTab
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.cycles.actions import CycleActions
 from cghdesk.gui.cycles.tab import CycleTab
+from cghdesk.gui.families.actions import FamilyActions
 from cghdesk.gui.help.actions import HelpActions
 from cghdesk.gui.importing.actions import ImportActions
 from cghdesk.gui.importing.importer import Importer
 from cghdesk.gui.laboratory.actions import LaboratoryActions
+from cghdesk.gui.laboratory.database_actions import DatabaseActions
+from cghdesk.gui.laboratory.watch import LabWatch
 from cghdesk.gui.layout import WindowLayout
 from cghdesk.gui.menus import Group, Menus
 from cghdesk.gui.navigation.actions import NavigationActions
@@ -65,7 +70,7 @@ class Window(QMainWindow):
         self.controller.error_reported.connect(self._show_error)
         apply_preferred_theme(self.controller)
         self.switcher = ProjectSwitcher(self.controller)
-        self.importer = Importer(self.controller, self.switcher)
+        self.importer = Importer(self.controller, self.switcher, lambda path: self.family_actions.link_pedigree(path))
         self.samples = SampleList(self.controller)
         self._menus = Menus(self.controller)
         self._add_actions()
@@ -99,7 +104,9 @@ class Window(QMainWindow):
         self.sample_actions = SampleActions(controller, menus, self.samples)
         self.cycle_actions = CycleActions(controller, menus)
         self.call_actions = CallActions(controller, menus)
+        self.family_actions = FamilyActions(controller, menus)
         self.analysis_actions = AnalysisActions(controller, menus)
+        self.database_actions = DatabaseActions(controller, menus, self.switcher)
         self.laboratory_actions = LaboratoryActions(controller, menus)
         self.workspace_actions = WorkspaceActions(controller, menus)
         self.navigation_actions = NavigationActions(controller, menus, step_call=self._step_call)
@@ -143,18 +150,25 @@ class Window(QMainWindow):
         controller = self.controller
         self.samples.context_actions = [
             self.sample_actions.details,
+            self.family_actions.edit,
             self.analysis_actions.run,
             self.sample_actions.stack,
             self.sample_actions.unstack,
             self.reporting_actions.report,
             self.reporting_actions.export,
             self.sample_actions.sign_off,
+            self.sample_actions.check,
             self.sample_actions.reopen,
             self.analysis_actions.build_panel,
             self.sample_actions.remove,
         ]
         self.method = MethodPanel(controller, self.analysis_actions)
-        self.evidence = EvidencePane(controller, self.call_actions, update_tables=self.laboratory_actions.genomes)
+        links = {
+            UPDATE_LINK: self.laboratory_actions.genomes,
+            CASES_LINK: self.database_actions.earlier_cases,
+            INHERITANCE_LINK: self.family_actions.use_proposed,
+        }
+        self.evidence = EvidencePane(controller, self.call_actions, links, self.switcher.open_case)
         self.tabs = Tabs(
             controller.state,
             calls=CallsTab(controller, self.call_actions),
@@ -179,6 +193,7 @@ class Window(QMainWindow):
                 self.reporting_actions.report,
             ],
             sign_off=self.sample_actions.sign_off,
+            check=self.sample_actions.check,
             reopen=self.sample_actions.reopen,
             workspaces=list(self.workspace_actions.switches.values()),
         )
@@ -187,6 +202,9 @@ class Window(QMainWindow):
     def _make_status_bar(self) -> None:
         self.progress = ProgressStrip(self.controller)
         self.statusBar().addPermanentWidget(self.progress)
+        self.lab_watch = LabWatch(self.controller, self.database_actions.database)
+        self.statusBar().addPermanentWidget(self.lab_watch)
+        self.lab_watch.hide()
         self.statusBar().setMinimumHeight(_STATUS_BAR_HEIGHT)
         self.controller.status_message.connect(self._show_status)
         self.controller.state.tool_changed.connect(self._show_tool_hint)

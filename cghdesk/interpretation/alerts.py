@@ -32,6 +32,8 @@ def alerts_of(sample: Sample) -> list[Alert]:
         for flag in sample.flags
         if flag.qc is not QcStatus.PASS or flag.kind is FlagKind.DYE_ASSUMED
     ]
+    if sample.sent_back:
+        alerts.append(Alert("Sent back", sample.sent_back, QcStatus.REVIEW))
     if is_normal_by_earlier_caller(sample):
         alerts.append(Alert("Analysed by version 0.1.0", EARLIER_CALLER, QcStatus.REVIEW))
     metrics = sample.summary.metrics if sample.summary else ()

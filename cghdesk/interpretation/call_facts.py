@@ -35,6 +35,7 @@ class CallFacts:
         self.phenotype = phenotype
         self.call = finding.call
         self._core = finding.core
+        self.precedent = finding.precedent
         self.genome = genome
         self.rule = rule
 

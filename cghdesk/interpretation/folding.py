@@ -1,14 +1,18 @@
 """When a call is common enough, and safe enough, to be folded away."""
 
+from dataclasses import replace
+
 from cghdesk.interpretation.call_facts import CallFacts, symbols_text
 from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.interpretation.genes import Gene
+from cghdesk.interpretation.precedents import LEAST_CARRIERS, least_frequency
 from cghdesk.interpretation.transcripts import exons_of
 from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.regions import size_text
-from cghdesk.model.triage import Ground, Triage
+from cghdesk.model.triage import Ground, Group, Triage
 
 _GOOD_FIT = 0.5  # a gene that explains half of the phenotype is worth a look, however common its loss
+_FOLDABLE_BY_LABORATORY = (Ground.LARGE, Ground.DISEASE_GENE, Ground.RARE)
 
 
 def _never_folded(facts: CallFacts) -> str:
@@ -71,6 +75,39 @@ def folded(facts: CallFacts) -> Triage | None:
     if facts.commonness and not _why_not_folded(facts):
         return Triage(Ground.COMMON, facts.commonness)
     return None if _never_folded(facts) else in_own_harmless_region(facts)
+
+
+def _lab_commonness(facts: CallFacts) -> str:
+    """Why it is common among the laboratory's cases; empty if it is not."""
+    precedent = facts.precedent
+    if precedent is None or precedent.carriers < LEAST_CARRIERS or not facts.rule.fold_by_laboratory:
+        return ""
+    if least_frequency(precedent) < facts.rule.common_frequency:
+        return ""
+    return f"Common in this laboratory, at {precedent.carriers / precedent.covered:.1%}"
+
+
+def by_laboratory(facts: CallFacts, otherwise: Triage) -> Triage:
+    """A call's triage in the light of the earlier cases.
+
+    A laboratory's cases are patients, so what is frequent among them may be why they were referred. It is folded only
+    with nothing known against it.
+    """
+    precedent = facts.precedent
+    if precedent is None:
+        return otherwise
+    if precedent.is_harmful:
+        reason = "Classified as pathogenic or likely pathogenic in an earlier case"
+        if otherwise.group is Group.REPORT:
+            return otherwise
+        return (otherwise.group.is_settled and in_own_harmless_region(facts)) or Triage(Ground.EARLIER_HARMFUL, reason)
+    commonness = _lab_commonness(facts)
+    if not commonness or otherwise.ground not in _FOLDABLE_BY_LABORATORY or facts.syndromes:
+        return otherwise
+    obstacle = "it has been classified as uncertain" if precedent.is_uncertain else _why_not_folded(facts)
+    if not obstacle:
+        return Triage(Ground.LAB_COMMON, commonness)
+    return replace(otherwise, reason=f"{commonness}, but {obstacle}") if otherwise.group is Group.REVIEW else otherwise
 
 
 def in_own_harmless_region(facts: CallFacts) -> Triage | None:

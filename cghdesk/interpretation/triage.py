@@ -15,7 +15,7 @@ from cghdesk.interpretation.dosage import (
     has_dosage_tables,
     regions_and_genes,
 )
-from cghdesk.interpretation.folding import folded, in_own_reported_region, kept_though_common
+from cghdesk.interpretation.folding import by_laboratory, folded, in_own_reported_region, kept_though_common
 from cghdesk.interpretation.genes import Importance
 from cghdesk.interpretation.iscn import repeats_aneuploidy
 from cghdesk.interpretation.naming import aneuploidy_name, plain_name
@@ -72,6 +72,7 @@ def _triage(
     facts = CallFacts(finding, genome, rule, phenotype)
     triage = _significant(facts) or in_own_reported_region(facts) or folded(facts) or _large(facts)
     triage = triage or (_NOT_COMMON if kind in EMBRYO_KINDS else _doubtful(facts))
+    triage = by_laboratory(facts, triage)
     fit = max((phenotype.fit([*gene.diseases, *gene.regional_diseases]) for gene in facts.genes), default=0.0)
     return replace(triage, name=facts.name, fit=round(fit, 3))
 

@@ -25,5 +25,9 @@ class ExportError(CghError):
     """A file cannot be written."""
 
 
+class LaboratoryError(CghError):
+    """The laboratory's database cannot be reached, or refuses. The message never holds a password."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work."""

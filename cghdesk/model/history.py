@@ -1,7 +1,7 @@
 """The audit trail."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum, auto
 
 
@@ -15,6 +15,7 @@ class EventKind(StrEnum):
     TRIAGED = auto()
     DETAILS_CHANGED = auto()
     SIGNED_OFF = auto()
+    CHECKED = auto()
     REOPENED = auto()
     REMOVED = auto()
     PANEL_ADDED = auto()
@@ -50,3 +51,8 @@ class Event:
 def now() -> str:
     """ISO 8601, with the offset from UTC."""
     return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+def in_utc(time: str = "") -> str:
+    """An ISO 8601 time, or else the present, in a form that can be compared as text."""
+    return (datetime.fromisoformat(time) if time else datetime.now()).astimezone(UTC).isoformat(timespec="microseconds")

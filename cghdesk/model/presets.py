@@ -31,6 +31,8 @@ PRESETS = {
     "biopsy": Preset("Embryo biopsy", SampleKind.BIOPSY),
 }
 DEFAULT_PRESET = "constitutional"
+OWN_PRESET = "own_preset"
+"""The key, beside `preset`, that names the laboratory's own preset from which a sample's settings came."""
 PRESET_TITLES = {name: preset.title for name, preset in PRESETS.items()}
 
 

@@ -6,12 +6,12 @@ from enum import StrEnum
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.regions import Region
-from cghdesk.model.triage import Group, Triage
+from cghdesk.model.triage import Group, Precedent, Triage
 
 CLASSES = ("pathogenic", "likely pathogenic", "uncertain", "likely benign", "benign")
 TIERS = ("tier 1", "tier 2", "tier 3", "tier 4")
 HARMFUL_CLASSES = ("pathogenic", "likely pathogenic", "tier 1", "tier 2")
-_HARMLESS_CLASSES = ("likely benign", "benign", "tier 4")
+HARMLESS_CLASSES = ("likely benign", "benign", "tier 4")
 INHERITANCE = {
     "dn": "de novo",
     "mat": "maternal",
@@ -89,6 +89,7 @@ class Finding:
     edit: Edit | None = None
     triage: Triage | None = None  # None in a result of version 0.1.0, whose calls are all reportable
     core: Region | None = None  # the call without its first and last probes, where it has enough
+    precedent: Precedent | None = None  # as it was when it last changed the triage
 
     @property
     def is_called(self) -> bool:
@@ -120,7 +121,7 @@ class Finding:
         """Whether the analyst wants it reported: by the switch, or else by its class."""
         assessment = self.assessment
         if assessment.reportable is None and assessment.classification and self.triage:
-            return assessment.classification not in _HARMLESS_CLASSES
+            return assessment.classification not in HARMLESS_CLASSES
         return assessment.reportable
 
     @property

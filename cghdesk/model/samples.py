@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from cghdesk.model.chromosomes import is_autosome
-from cghdesk.model.flags import Flag
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.outcome import outcome_text
 from cghdesk.model.presets import EMBRYO_KINDS, SampleKind, sample_kind
 from cghdesk.model.probes import Source
@@ -35,10 +35,15 @@ class Details:
     conclusion: str = ""
     _: KW_ONLY
     patient_name: str = ""
+    patient_id: str = ""  # the same in all of one person's samples
     birth_date: str = ""  # as written, for 01/02/2019 is another day in another country
     referrer: str = ""
     family: str = ""
     relation: str = ""  # to the family's proband
+    mother: str = ""  # her sample's name or identifier; it goes before the family's relations
+    father: str = ""
+    mother_project: str = ""  # the file that has her sample, where that is another and the analyst has chosen it
+    father_project: str = ""
     cycle: str = ""  # of an embryo
     group: str = ""  # within the cohort
     matched_normal: str = ""  # the name or identifier of the sample that shows a tumour's germ line
@@ -52,8 +57,36 @@ class ReviewState(StrEnum):
     NEW = "new"
     IN_REVIEW = "in review"
     REOPENED = "reopened"
+    TO_CHECK = "to check"
     SIGNED = "signed"
+    CHECKED = "checked"
     AMENDED = "amended"
+
+
+@dataclass(frozen=True)
+class Signer:
+    """Whose login a signature was made under. A typed name proves nothing."""
+
+    account: str = ""  # the operating system's; empty in format 1
+    role: str = ""  # the database server's, if it has confirmed one
+
+    @property
+    def label(self) -> str:
+        return self.role or self.account
+
+    def differs_from(self, other: "Signer") -> bool:
+        pairs = ((self.account.casefold(), other.account.casefold()), (self.role, other.role))
+        return any(one and another and one != another for one, another in pairs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """The second signature."""
+
+    checker: str
+    signer: Signer
+    time: str
+    note: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +101,13 @@ class SignOff:
     iscn: str
     annotations: tuple[Annotation, ...]  # one for each finding
     iscn_all: str = ""  # empty in format 1, whose ISCN held every call
+    signer: Signer = Signer()
+    needs_check: bool = False  # the laboratory then asked for two signatures
+    check: Check | None = None
+
+    @property
+    def is_authorised(self) -> bool:
+        return not self.needs_check or self.check is not None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,6 +144,16 @@ class Sample:
     details: Details = field(default_factory=Details)
     signed: SignOff | None = None
     earlier_versions: tuple[EarlierVersion, ...] = ()  # oldest first
+    sent_back: str = ""  # why its first signature was taken back, until it is signed again
+
+    @property
+    def is_authorised(self) -> bool:
+        """Whether it has every signature that it needs."""
+        return self.signed is not None and self.signed.is_authorised
+
+    @property
+    def is_simulated(self) -> bool:
+        return any(flag.kind is FlagKind.SIMULATED for flag in self.source.flags)
 
     @property
     def kind(self) -> SampleKind | None:
@@ -185,8 +235,12 @@ class Sample:
 
     @property
     def review_state(self) -> ReviewState:
+        if self.signed and not self.signed.is_authorised:
+            return ReviewState.TO_CHECK
+        if self.signed and self.earlier_versions:
+            return ReviewState.AMENDED
         if self.signed:
-            return ReviewState.AMENDED if self.earlier_versions else ReviewState.SIGNED
-        if self.earlier_versions:
+            return ReviewState.CHECKED if self.signed.check else ReviewState.SIGNED
+        if self.earlier_versions or self.sent_back:
             return ReviewState.REOPENED
         return ReviewState.IN_REVIEW if self.edits else ReviewState.NEW

@@ -44,6 +44,7 @@ class Ground(StrEnum):
     CANCER_GENE = auto()
     SOMATIC = auto()
     CONSTITUTIONAL = auto()  # also in the matched normal, but not to be folded away
+    EARLIER_HARMFUL = auto()  # the laboratory has classified the same change as pathogenic
     LOW_PENETRANCE = auto()
     NEAR_DOSAGE = auto()
     DISEASE_GENE = auto()
@@ -53,6 +54,7 @@ class Ground(StrEnum):
     PART_OF_ANOTHER = auto()
     UNDER_MOSAIC_BAND = auto()
     COMMON = auto()
+    LAB_COMMON = auto()
     OWN_HARMLESS = auto()
     GERMLINE = auto()
 
@@ -72,6 +74,7 @@ _STANDINGS = {
     Ground.CANCER_GENE: (3, Group.REPORT),
     Ground.SOMATIC: (4, Group.REPORT),
     Ground.CONSTITUTIONAL: (3, Group.REVIEW),
+    Ground.EARLIER_HARMFUL: (3, Group.REVIEW),
     Ground.LOW_PENETRANCE: (3, Group.REVIEW),
     Ground.NEAR_DOSAGE: (3, Group.REVIEW),
     Ground.DISEASE_GENE: (3, Group.REVIEW),
@@ -81,6 +84,7 @@ _STANDINGS = {
     Ground.PART_OF_ANOTHER: (5, Group.ASIDE),
     Ground.UNDER_MOSAIC_BAND: (5, Group.ASIDE),
     Ground.COMMON: (5, Group.COMMON),
+    Ground.LAB_COMMON: (5, Group.COMMON),
     Ground.OWN_HARMLESS: (5, Group.COMMON),
     Ground.GERMLINE: (5, Group.COMMON),
 }
@@ -119,6 +123,16 @@ class Triage:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Precedent:
+    """What triage takes from the laboratory's earlier cases. It is stored, so that triage needs no database."""
+
+    carriers: int  # whether their calls were accepted or rejected
+    covered: int  # the people whose arrays had probes there
+    is_harmful: bool  # somebody has classified it as pathogenic or likely pathogenic
+    is_uncertain: bool  # it has been classified as uncertain more often than as harmless
+
+
+@dataclass(frozen=True, kw_only=True)
 class OwnRegion(Region):
     """A place on which the laboratory has a policy."""
 
@@ -132,6 +146,7 @@ class TriageRule:
     """Sizes are in bases. The fields' names are stored in the user folder."""
 
     fold_common: bool = True
+    fold_by_laboratory: bool = True  # also what is common only among the laboratory's own cases
     common_frequency: float = 0.01
     largest_common: int = 3_000_000  # the largest well-known polymorphism, at 15q11.1q11.2, has 2.5 Mb
     # Larger changes are rare in healthy people, and are reported whatever genes they hold.

@@ -17,3 +17,9 @@ def first_few(names: Sequence[str], most: int) -> str:
 def with_capital(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters alone, such as those of a gene's symbol."""
     return text[:1].upper() + text[1:]
+
+
+def identifier_key(identifier: str) -> str:
+    """The same for 24-0117 A and 24-0117a. It is empty for a word that only says that there is none."""
+    key = "".join(identifier.split()).casefold()
+    return "" if key.strip("-.?0") in ("", "na", "n/a", "none", "unknown") else key

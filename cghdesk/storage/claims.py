@@ -18,6 +18,17 @@ def login_name() -> str:
     return "unknown"
 
 
+def system_account() -> str:
+    """The account that this process runs as. Unlike `login_name`, no environment variable can change it."""
+    if sys.platform == "win32":
+        return os.getlogin()
+    import pwd
+
+    with suppress(KeyError):
+        return pwd.getpwuid(os.getuid()).pw_name
+    return f"user {os.getuid()}"
+
+
 class Claim:
     """Held unless `refusal` says why not."""
 

@@ -29,6 +29,7 @@ from cghdesk.storage.migrations import CURRENT_FORMAT
 
 _REPRODUCIBLE = "reproducible"  # the length of the history when a command that can be run again had finished
 _NEEDS_COMPACTING = "needs compacting"  # 1 from a removal until its last traces are gone
+_OWED = "owed to the laboratory "  # and a sample's key: its signatures have changed, and that is not yet passed on
 
 
 class Project:
@@ -269,7 +270,26 @@ class Project:
     def sign(self, sample: Sample, report: Report, action: Action) -> Sample:
         with self._revising(sample, action) as (db, revised):
             rows.write_report(db, revised, report)
+            rows.write_fact(db, f"{_OWED}{revised.id}", 1)
             return revised
+
+    def change_signatures(self, sample: Sample, report: Report | None, action: Action) -> Sample:
+        """Adds the second signature with the report that shows it, or takes back a first one that stood alone."""
+        with self._revising(sample, action, reopens=True) as (db, revised):
+            db.execute("DELETE FROM reports WHERE sample = ? AND revision = ?", (sample.id, revised.revision - 1))
+            if report:
+                rows.write_report(db, revised, report)
+            rows.write_fact(db, f"{_OWED}{revised.id}", 1)
+            return revised
+
+    def owed_to_laboratory(self) -> list[Sample]:
+        """Noted in the transaction of each signature, so that no crash keeps a case from the laboratory."""
+        with self._database.reading() as db:
+            return [sample for key, sample in self.samples.items() if rows.read_fact(db, f"{_OWED}{key}")]
+
+    def mark_handed_in(self, key: int) -> None:
+        with self._writing() as db:
+            db.execute("DELETE FROM facts WHERE key = ?", (f"{_OWED}{key}",))
 
     def reopen(self, key: int, version: EarlierVersion, report: Report | None, action: Action) -> Sample:
         """The signed report is kept with all that its figures show. `report` is for one that was never stored."""
@@ -280,6 +300,7 @@ class Project:
                 if report:
                     rows.write_report(db, old, report)
                 rows.keep_signed_result(db, old)
+                rows.write_fact(db, f"{_OWED}{key}", 1)
                 return revised
 
     def keep_report(self, sample: Sample, report: Report) -> None:

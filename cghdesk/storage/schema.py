@@ -38,6 +38,7 @@ Ground = Literal[
     "cancer_gene",
     "somatic",
     "constitutional",
+    "earlier_harmful",
     "low_penetrance",
     "near_dosage",
     "disease_gene",
@@ -47,6 +48,7 @@ Ground = Literal[
     "part_of_another",
     "under_mosaic_band",
     "common",
+    "lab_common",
     "own_harmless",
     "germline",
 ]
@@ -356,12 +358,20 @@ class Triage(Record):
     place: int = 0
 
 
+class Precedent(Record):
+    carriers: int
+    covered: int
+    is_harmful: bool
+    is_uncertain: bool
+
+
 class Finding(Record):
     call: Call
     state: Literal["called", "possible", "rejected", "lapsed"]
     edit: Edit | None
     triage: Triage | None = None
     core: Region | None = None
+    precedent: Precedent | None = None
 
 
 class Details(Record):
@@ -379,6 +389,11 @@ class Details(Record):
     matched_normal: str = ""
     phenotype: str = ""
     recommendation: str = ""
+    patient_id: str = ""
+    mother: str = ""
+    father: str = ""
+    mother_project: str = ""
+    father_project: str = ""
 
 
 class Annotation(Record):
@@ -392,6 +407,18 @@ class Annotation(Record):
     exons: str = ""
 
 
+class Signer(Record):
+    account: str = ""
+    role: str = ""
+
+
+class Check(Record):
+    checker: str
+    signer: Signer
+    time: str
+    note: str
+
+
 class SignOff(Record):
     analyst: str
     time: str
@@ -401,6 +428,9 @@ class SignOff(Record):
     iscn: str
     annotations: list[Annotation]
     iscn_all: str = ""
+    signer: Signer = field(default_factory=Signer)
+    needs_check: bool = False
+    check: Check | None = None
 
 
 class EarlierVersion(Record):
@@ -438,6 +468,7 @@ class Sample(Record):
     details: Details
     signed: SignOff | None
     earlier_versions: tuple[EarlierVersion, ...] = ()
+    sent_back: str = ""
 
 
 class LabTrack(Record):

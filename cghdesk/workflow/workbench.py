@@ -19,7 +19,10 @@ from cghdesk.workflow.analysis.panels import Panels
 from cghdesk.workflow.analysis.requests import Analysis
 from cghdesk.workflow.cases import Cases
 from cghdesk.workflow.cohorts import Cohorts
+from cghdesk.workflow.families.parents import Families
+from cghdesk.workflow.families.pedigrees import Pedigrees
 from cghdesk.workflow.importing.intake import Imports
+from cghdesk.workflow.laboratory.earlier_cases import EarlierCases
 from cghdesk.workflow.laboratory.tracks import Tracks
 from cghdesk.workflow.reporting.exports import Exports
 from cghdesk.workflow.reporting.reports import Reports
@@ -51,7 +54,10 @@ class Workbench:
         self.reports = Reports(project, self.cases)
         self.signing = Signing(project, self.cases, self.analysis)
         self.removal = Removal(project)
-        self.exports = Exports(project, self.cases)
+        self.earlier_cases = EarlierCases(project)
+        self.families = Families(project)
+        self.pedigrees = Pedigrees(project, self.signing)
+        self.exports = Exports(project, self.cases, self.earlier_cases, self.families)
         self.tracks = Tracks(project)
 
     @classmethod

@@ -9,10 +9,11 @@ MENUS = {
     "Export, Report, Cycle Report, Save Picture Of | Quit",
     "Edit": "Undo, Redo | Draw a Call, Add a Call by Position, Edit Call, ACMG Worksheet, Accept, Reject, Merge, "
     "Split, Remove Its Edits | Benign, Likely benign, Uncertain, Likely pathogenic, Pathogenic, No Class, "
-    "Include in the Report, Omit from the Report | Copy ISCN, Copy ISCN with × and –, Copy This Call's Extended ISCN | "
+    "Include in the Report, Omit from the Report, Use the Proposed Inheritance | Copy ISCN, "
+    "Copy ISCN with × and –, Copy This Call's Extended ISCN | "
     "Open in UCSC, Open in DECIPHER, Open in ClinGen",
-    "Sample": "Details, Sign Off, Reopen, Triage Again | Group, Cycle | Next Sample, Previous Sample, "
-    "Stack Selected Samples, Unstack | Remove",
+    "Sample": "Details, Sign Off, Check, Reopen, Triage Again | Group, Cycle, Family, Link a Pedigree | "
+    "Next Sample, Previous Sample, Stack Selected Samples, Unstack | Remove",
     "Analysis": "Run, Run Selected as a New Batch | Apply Method to Selected, Apply Method to All, "
     "Apply Dye and Reference Sex to Selected, Pick the Baseline, Use Another Level as Baseline, "
     "QC Limits of This Preset, Purity and Ploidy | "
@@ -21,6 +22,9 @@ MENUS = {
     "Go To, Next Call, Previous Call, Next Chromosome, Previous Chromosome | Zoom In, Zoom Out, "
     "Whole Chromosome, Pan Left, Pan Right, Clear Marked Probes | "
     "Show, Colour by Population, Theme, Panels, Reset the Layout",
+    "Laboratory": "Earlier Cases with This Change, Search the Cases, Worklist, QC Trends | "
+    "Add This Project, Add Projects or Old Calls | "
+    "Save the Method as a Preset, Remove a Preset, Signatures, Versions of the Settings | Database",
     "Tools": "Genomes, Add a BED Track, Remove a Track | "
     "Report Template, Triage Rule, Gene Panels, Embryo Policy | Your Name",
     "Help": "Manual, Open the Demo, About cghdesk",

@@ -40,7 +40,7 @@ def test_a_signed_report_is_the_same_whatever_changes_later(bench, user_home, mo
     remove_installed_genomes(user_home)
     save_template(ReportTemplate(laboratory="Another name"))
     take(bench, {"later": array(seed=2)})
-    monkeypatch.setattr("cghdesk.workflow.reporting.first_page.now", lambda: "2099-01-01T00:00:00+00:00")
+    monkeypatch.setattr("cghdesk.workflow.reporting.signatures.now", lambda: "2099-01-01T00:00:00+00:00")
     monkeypatch.setattr("cghdesk.workflow.reporting.appendix.BLIND_SPOTS", "Other words.")
     with Workbench.open(bench.path) as elsewhere:
         assert elsewhere.reports.load(signed).report == report

@@ -48,7 +48,7 @@ def test_its_fields_are_stored_and_names_stay_out_of_the_exports(sheet, bench, t
     path = sheet(LAB_SHEET)
     write_table(tmp_path / "a.tsv", {"x": array()})
     outcome = bench.imports.import_files(plan_import([path], genome="hg19"))
-    assert outcome.notices == ["sheet.csv: These columns were not used: Patient ID, Invoice."]
+    assert outcome.notices == ["sheet.csv: These columns were not used: Invoice."]
     bench.exports.write_folder(outcome.added, list(EXPORTS), tmp_path / "out")
     exported = b"".join(file.read_bytes() for file in (tmp_path / "out").rglob("*.*"))
     assert b"26-1001" in exported and b"Simulated" not in exported and b"01/02/2019" not in exported
@@ -61,7 +61,7 @@ def test_its_fields_are_stored_and_names_stay_out_of_the_exports(sheet, bench, t
     of_sheet = sample.source.account.tables[-1]
     assert (of_sheet.part, [column.title for column in of_sheet.unused_columns]) == (
         Part.SHEET,
-        ["Patient ID", "Invoice"],
+        ["Invoice"],
     )
 
 

@@ -120,7 +120,7 @@ def test_a_new_rule_sorts_unsigned_samples_and_none_is_signed_by_an_old_one(benc
     with pytest.raises(ProjectError, match="Triage Again"):
         bench.signing.sign_off(bench.samples[unsigned], "analyst")
     assert "not final" in " ".join(words_of(bench.reports.load(unsigned).report))
-    assert [notice.partition(":")[0] for notice in bench.sorting.notices_on([signed, unsigned])] == ["unsigned"]
+    assert [notice.partition(":")[0] for notice in bench.earlier_cases.notices_on([signed, unsigned])] == ["unsigned"]
     assert bench.sorting.follow_changes() == 1
     assert [sample.verdict for sample in bench.samples.values()] == ["normal", "abnormal"]
 

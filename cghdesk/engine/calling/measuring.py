@@ -22,6 +22,7 @@ from cghdesk.engine.robust import autosomal_mask, mad_sd, weighted_median
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Call, CallType, Direction, Reason, Zone
+from cghdesk.model.families import RegionLevel
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.purity import Solution
 from cghdesk.model.results import Noise
@@ -66,6 +67,13 @@ class CallMeasurer:
             zone = self._main_zone(change.rows)[0]
             call = replace(call, mosaic_fraction=min(abs(zone.change_at(call.log2)), NEARLY_ALL_CELLS))
         return replace(call, reason=change.reason)
+
+    def level_of(self, rows: slice, islands: Sequence[slice] = ()) -> RegionLevel:
+        """In the zone that holds most of the rows, without the islands."""
+        zone, main = self._main_zone(rows)
+        own = self._without(main, islands)
+        log2 = _level(self.values[own].astype(np.float64), probe_weights(self.positions)[own])
+        return RegionLevel(probes=len(own), log2=log2, sd=self.sd(own), zone=zone)
 
     def level_within(self, parent: Call, rows: slice) -> float:
         """The level that rows inside a call would have without a change of their own."""

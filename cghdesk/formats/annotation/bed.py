@@ -27,9 +27,9 @@ _PREAMBLE = re.compile(r'[\s"]*(#|track\b|browser\b)', re.IGNORECASE)
 _DATABASE = re.compile(r'\bdb="*(\w+)')
 _SEPARATOR = re.compile(r'\s*"?[\w.]+"? *([\t;,])')  # what follows the chromosome
 _R_EXPONENT = re.compile(r"\d(\.\d\d?)?e\+0\d")  # R writes round numbers so. A spreadsheet's 1.89E+07 has lost digits.
-_BASES_OR_MB = re.compile(r"\d{1,3}[.,]\d{3}")
+BASES_OR_MB = re.compile(r"\d{1,3}[.,]\d{3}")
 _GROUPED_MILLIONS = re.compile(r"\d{1,3}([.,])\d{3}\1\d{3}")
-_UNPLACED = re.compile(r"(chr)?(mt?|un|(\d+|[xy]|un)_\w+|(gl|ki|jh)\d+\.\d)", re.IGNORECASE)
+UNPLACED = re.compile(r"(chr)?(mt?|un|(\d+|[xy]|un)_\w+|(gl|ki|jh)\d+\.\d)", re.IGNORECASE)
 
 
 class _Row(NamedTuple):
@@ -57,8 +57,8 @@ def read_bed(path: Path, genome: Genome | None) -> Track:
             names.append(row.name or region.locus)
             marked_positions += [(row.where, cell) for cell in (row.start, row.end) if not cell.isdecimal()]
             continue
-        is_heading = not regions and _position(row.start) is None and _position(row.end) is None
-        if not is_heading and not _UNPLACED.fullmatch(row.chrom):
+        is_heading = not regions and parse_position(row.start) is None and parse_position(row.end) is None
+        if not is_heading and not UNPLACED.fullmatch(row.chrom):
             raise InputError(f"{row.where} does not begin with a chromosome, but with '{row.chrom[:_QUOTED_LENGTH]}'.")
     _refuse_doubtful_unit(marked_positions)
     if not regions:
@@ -85,13 +85,13 @@ def _read_rows(path: Path, genome: Genome | None) -> Iterator[_Row]:
             where = f"Line {number} of {path.name}"
             if len(line) > _LONGEST_LINE:
                 raise InputError(f"{where} is too long for a BED file.")
-            cells = _split(line)
+            cells = split_bed_line(line)
             if any(cells):
                 chrom, start, end, name, *_ = [*cells, "", "", ""]
                 yield _Row(where, chrom, start, end, name)
 
 
-def _split(line: str) -> list[str]:
+def split_bed_line(line: str) -> list[str]:
     """Each line has its own separator, for BED files are pasted together and their names hold commas."""
     if separator := _SEPARATOR.match(line):
         return [cell.strip() for cell in split_quoted(line, separator[1])]
@@ -103,14 +103,14 @@ def _split(line: str) -> list[str]:
     return words if has_score else [*words[:3], " ".join(words[3:])]
 
 
-def _position(cell: str) -> int | None:
+def parse_position(cell: str) -> int | None:
     """None unless the cell is a whole number of bases, with all its digits."""
     if cell.isdecimal() and len(cell) <= _MOST_DIGITS:  # the usual cell, taken quickly
         return int(cell)
     parsed = parse_number(cell) if cell[:1].isdecimal() else None  # a position has no sign
     if parsed is None or parsed.value >= 10**_MOST_DIGITS:
         return None
-    if _BASES_OR_MB.fullmatch(cell):
+    if BASES_OR_MB.fullmatch(cell):
         return round(parsed.value * 1000)
     if "e" in cell.lower() and not _R_EXPONENT.fullmatch(cell):
         return None
@@ -118,8 +118,8 @@ def _position(cell: str) -> int | None:
 
 
 def _region(chrom: str, row: _Row, genome: Genome | None) -> Region:
-    start = _position(row.start)
-    end = _position(row.end)
+    start = parse_position(row.start)
+    end = parse_position(row.end)
     if start is None or end is None:
         raise InputError(f"{row.where} needs a start and an end in whole bases after the chromosome.")
     if end < start:
@@ -134,5 +134,5 @@ def _refuse_doubtful_unit(marked_positions: list[tuple[str, str]]) -> None:
     if any(_GROUPED_MILLIONS.fullmatch(cell) for _, cell in marked_positions):
         return
     for where, cell in marked_positions:
-        if _BASES_OR_MB.fullmatch(cell):
+        if BASES_OR_MB.fullmatch(cell):
             raise InputError(f"{where} has the position {cell}, which may be in bases or in Mb. Write plain bases.")

@@ -41,9 +41,13 @@ class NewTable:
     note: str = ""
 
 
+def builds_named_in(text: str) -> set[str]:
+    return set(map(build_name, _BUILD.findall(text)))
+
+
 def check_build(text: str, build: str, file_name: str) -> None:
     """Refuse a file whose name or header speaks of other builds only."""
-    named_builds = set(map(build_name, _BUILD.findall(text)))
+    named_builds = builds_named_in(text)
     if named_builds and build in ASSEMBLIES and build not in named_builds:
         raise InputError(f"{file_name} is for {' or '.join(sorted(named_builds))}, not {build}.")
 

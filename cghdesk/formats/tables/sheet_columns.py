@@ -15,6 +15,7 @@ class SheetColumn(StrEnum):
     FILE = "file"
     NAME = "sample name"
     IDENTIFIER = "sample ID"
+    PATIENT_ID = "patient ID"
     PATIENT_NAME = "patient name"
     BIRTH_DATE = "date of birth"
     SEX = "sex"
@@ -24,6 +25,8 @@ class SheetColumn(StrEnum):
     REFERRER = "referrer"
     FAMILY = "family"
     RELATION = "relation"
+    MOTHER = "mother's sample"
+    FATHER = "father's sample"
     CYCLE = "cycle"
     TRANSLOCATION = "parent's translocation"
     GROUP = "group"
@@ -56,10 +59,11 @@ _SEX = r"(?:sex|gender)"
 _CARRIER = r"(?:parents?|parental|carriers?)"
 _OWN_SEX = r"(?:expected|stated|reported|declared|clinical|phenotypic|biological|fetal|samples?|test|patients?)"
 _SAMPLE_NUMBER = rf"(?:sample|specimen|dna|lab|laboratory|accession|embryo|biopsy){_NUMBER}|accession"
+_PATIENT_NUMBER = rf"(?:patient|hospital|person){_NUMBER}|mrn"
 _TITLES = {
     SheetColumn.FILE: r"(?:data|array|test|raw|scan|scanner|fe|featureextraction|input)*(?:file(?:name|path)?|path)",
     SheetColumn.NAME: r"name|sample|(?:sample|case)name",
-    SheetColumn.IDENTIFIER: rf"{_SAMPLE_NUMBER}|(?:case|patient){_NUMBER}|id|identifier|mrn|hospital{_NUMBER}",
+    SheetColumn.IDENTIFIER: rf"{_SAMPLE_NUMBER}|case{_NUMBER}|id|identifier|{_PATIENT_NUMBER}",
     SheetColumn.PATIENT_NAME: r"patient|nameofpatient|(?:patients?)?(?:first|given|fore|last|family|sur|full)?names?",
     SheetColumn.BIRTH_DATE: r"(?:patients?)?(?:dob|dateofbirth|birthdate|birthday|born)",
     SheetColumn.SEX: rf"{_OWN_SEX}*{_SEX}(?:(?:of)?{_OWN_SEX}|atbirth)?",
@@ -75,6 +79,8 @@ _TITLES = {
     ),
     SheetColumn.FAMILY: rf"(?:family|pedigree){_NUMBER}?|fid",
     SheetColumn.RELATION: r"(?:family)?relation(?:ship)?(?:toproband)?|familymember",
+    SheetColumn.MOTHER: rf"(?:mothers?|maternal)(?:sample)?{_NUMBER}|mothers?sample|mother",
+    SheetColumn.FATHER: rf"(?:fathers?|paternal)(?:sample)?{_NUMBER}|fathers?sample|father",
     SheetColumn.CYCLE: rf"(?:ivf|pgt|pgd|treatment)?cycle{_NUMBER}?",
     SheetColumn.TRANSLOCATION: rf"{_CARRIER}?(?:translocation|rearrangement)|{_CARRIER}karyotype",
     SheetColumn.GROUP: r"(?:study|cohort|sample)?group|cohort",
@@ -120,7 +126,8 @@ def guess_columns(titles: Sequence[str]) -> tuple[SheetColumn, ...]:
     identifiers = [index for index, role in enumerate(roles) if role is SheetColumn.IDENTIFIER]
     identifiers.sort(key=lambda index: not re.fullmatch(_SAMPLE_NUMBER, keys[index]))
     for index in identifiers[1:]:
-        roles[index] = SheetColumn.IGNORE
+        is_patients = re.fullmatch(_PATIENT_NUMBER, keys[index]) and SheetColumn.PATIENT_ID not in roles
+        roles[index] = SheetColumn.PATIENT_ID if is_patients else SheetColumn.IGNORE
     # Where the sample has another name or number, a bare "Name" is the patient's, and must stay out of the exports.
     bare_names = [index for index, key in enumerate(keys) if key == "name" and roles[index] is SheetColumn.NAME]
     is_numbered = any(keys[index] not in _ANY_ID or PERSONAL_COLUMNS & set(roles) for index in identifiers)

@@ -1,7 +1,7 @@
 """A sample on its way into a file, and what every format must say about it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import build_name
+from cghdesk.model.calls import Call
 from cghdesk.model.cases import Case
 from cghdesk.model.chromosomes import Y, order
 from cghdesk.model.coverage import assessed_chromosomes, regions_without_data
 from cghdesk.model.errors import ExportError
+from cghdesk.model.families import ProposedInheritance
+from cghdesk.model.laboratory import LabCount
 from cghdesk.model.probes import Design
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import Region
@@ -29,6 +32,8 @@ class Exported:
     result: Callable[[], Result | None]
     design: Callable[[], Design]
     with_names: bool = False  # whether the patient's name and date of birth were asked for
+    lab_counts: Mapping[Call, LabCount] = field(default_factory=dict)  # those that are available
+    proposals: Mapping[Call, ProposedInheritance] = field(default_factory=dict)
 
     @property
     def sample(self) -> Sample:

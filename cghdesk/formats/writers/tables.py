@@ -10,6 +10,7 @@ from cghdesk.formats.writers.exported import Exported
 from cghdesk.model.calls import Call
 from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.embryos import embryo_class
+from cghdesk.model.laboratory import UNAVAILABLE
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.review import Annotation, Finding, FindingState
 from cghdesk.model.verdict import Verdict
@@ -23,14 +24,15 @@ CALL_COLUMNS = (
     "copy_number", "mosaic_fraction", "confidence", "genes", "iscn", "expected_log2", "origin", "classification",
     "inheritance", "comment", "qc", "flags", "dosage_genes", "syndromes", "population_frequency", "seen", "genome",
     "reportable", "exons", "finding", "triage", "priority", "triage_reason", "identifier", "cancer_genes",
-    "tumour_share",
+    "tumour_share", "proposed_inheritance", "lab_seen", "lab_cases",
 )  # fmt: skip
 POSSIBLE_COLUMNS = (*CALL_COLUMNS, "reason")
 SAMPLE_COLUMNS = (
     "sample", "status", "probes", "dlrs", "hurst", "sex", "qc", "flags", "iscn", "message", "outcome", "calls",
     "possible_mosaics", "no_data", "reference_sex", "test_dye", "genome", "file", "signed_off_by", "signed_off_at",
     "verdict", "response", "identifier", "conclusion", "leading_finding", "reportable_calls", "iscn_all",
-    "report_version", "purity", "ploidy", "embryo", "cycle", "translocation", "group",
+    "report_version", "purity", "ploidy", "embryo", "cycle", "translocation", "group", "checked_by", "checked_at",
+    "stage",
 )  # fmt: skip
 PERSONAL_COLUMNS = ("patient_name", "birth_date")  # they follow the samples' columns, only when asked for
 CANDIDATE_COLUMNS = ("sample", "chrom", "start", "end", "probe", "log2", "qc", "flags", "genome")
@@ -60,6 +62,8 @@ def possible_rows(samples: Sequence[Exported]) -> Iterator[Row]:
 
 def _call_cells(exported: Exported, finding: Finding, annotation: Annotation) -> dict[str, Cell]:
     call = finding.call
+    proposal = exported.proposals.get(call)
+    count = exported.lab_counts.get(call)
     return {
         "sample": exported.sample.name,
         "chrom": call.chrom,
@@ -99,6 +103,9 @@ def _call_cells(exported: Exported, finding: Finding, annotation: Annotation) ->
         "identifier": exported.sample.details.identifier,
         "cancer_genes": ", ".join(finding.cancer_genes),
         "tumour_share": rounded(call.tumour_share, 2),
+        "proposed_inheritance": proposal.code if proposal else "",
+        "lab_seen": count.seen if count else UNAVAILABLE,
+        "lab_cases": count.cases if count else UNAVAILABLE,
     }
 
 
@@ -155,7 +162,9 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
             cells["translocation"] = summary.segregation.product
     if sample.signed:
         cells |= {"signed_off_by": sample.signed.analyst, "signed_off_at": sample.signed.time}
-        cells["report_version"] = sample.version
+        cells |= {"report_version": sample.version, "stage": "authorised" if sample.is_authorised else "analysed"}
+        if check := sample.signed.check:
+            cells |= {"checked_by": check.checker, "checked_at": check.time}
     return cells
 
 

@@ -16,15 +16,14 @@ from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import ProjectError, SettingsError
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING
 from cghdesk.model.panels import PANEL_SETTING
-from cghdesk.model.presets import PRESET_TITLES
+from cghdesk.model.presets import OWN_PRESET
 from cghdesk.model.settings import Field, Stored, Value
 from cghdesk.workflow import startup
 from cghdesk.workflow.analysis.baselines import baseline_at_region
 from cghdesk.workflow.laboratory.gene_panels import current_panels
+from cghdesk.workflow.laboratory.presets import preset_titles
 
-_PRESET = Field(
-    "", "Preset", "The kind of sample. It sets every method, threshold and QC limit.", choices=PRESET_TITLES
-)
+_PRESET = Field("", "Preset", "The kind of sample. It sets every method, threshold and QC limit.")
 _FACT_SECTIONS = ("import", "sample")  # what is known of the sample stands at the top, and is no step
 _NO_SETTINGS = "The settings of the shown sample appear here."
 
@@ -60,6 +59,7 @@ class MethodPanel(QWidget):
         self._state.sample_view_changed.connect(self._show_sample)
         self._state.look_changed.connect(self._show_sample)
         controller.requests_changed.connect(self._show_sample)
+        controller.laboratory_changed.connect(self._show_sample)
         controller.startup.methods_loaded.connect(self._build_steps)
         self._show_sample()
 
@@ -128,6 +128,8 @@ class MethodPanel(QWidget):
     def _fill(self, settings: Stored, has_dyes: bool) -> None:
         state = self._state
         top_values = {**settings, startup.methods.VARIANT: _variant_of(settings)}
+        if settings.get(OWN_PRESET) in preset_titles():
+            top_values["preset"] = settings[OWN_PRESET]
         self._top.fill(_top_fields(settings, has_dyes), top_values, state.editable)
         for name, step in self._steps.items():
             fields = startup.methods.section_fields(name, settings)
@@ -187,7 +189,7 @@ def _top_fields(settings: Stored, has_dyes: bool) -> dict[str, Field]:
         keys.append("import.test_dye")
     if settings["import.invert"] or not has_dyes:
         keys.append("import.invert")
-    fields = {"preset": _PRESET} | {key: facts[key] for key in keys}
+    fields = {"preset": replace(_PRESET, choices=preset_titles())} | {key: facts[key] for key in keys}
     if settings["normalization.method"] == "channel":
         about = "The combinations of methods that the single-cell paper compares."
         choices = {"": "None"} | {name: name for name in methods.variants()}

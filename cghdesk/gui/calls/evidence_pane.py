@@ -1,28 +1,47 @@
 """The Review workspace's pane: the chosen call, its class and its switch, and the evidence for deciding them."""
 
+from collections.abc import Callable, Mapping
+
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QTabWidget, QTextBrowser, QVBoxLayout
 
 from cghdesk.gui.calls.actions import CallActions
 from cghdesk.gui.calls.evidence_text import GENE_LINK, call_html, sample_html
+from cghdesk.gui.calls.history_text import CASE_LINK, CLASS_LINK, laboratory_html, parents_html
 from cghdesk.gui.calls.worksheet import WorksheetPane
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.widgets.buttons import action_button, as_switch
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.text import plain_label, tooltip
+from cghdesk.model.laboratory import Match
 from cghdesk.model.outcome import change_text
 from cghdesk.model.review import Finding, is_scored_by_acmg
 from cghdesk.model.words import counted
 
 
 class EvidencePane(LazyTab):
-    def __init__(self, controller: Controller, actions: CallActions, update_tables: QAction) -> None:
-        super().__init__(controller, controller.state.selection_changed, controller.state.samples_changed)
-        self._state = controller.state
+    def __init__(
+        self,
+        controller: Controller,
+        actions: CallActions,
+        links: Mapping[str, QAction],
+        open_case: Callable[[Match], object],
+    ) -> None:
+        """`links` has the actions of other subjects, by the schemes of the links to them."""
+        state = self._state = controller.state
+        super().__init__(
+            controller,
+            state.selection_changed,
+            state.samples_changed,
+            state.counts_changed,
+            state.matches_changed,
+            state.family_changed,
+        )
         self._actions = actions
-        self._update_tables = update_tables
+        self._links = links
+        self._open_case = open_case
         self._html = ""
         self.title = plain_label(bold=True, wrap=True, size=1.15)
         self.subtitle = plain_label(faint=True, wrap=True)
@@ -86,7 +105,8 @@ class EvidencePane(LazyTab):
     def _show_call(self, sample_view: SampleView, finding: Finding) -> None:
         change = change_text(finding, sample_view.case.annotation_of(finding))
         subtitle = f"{change}. {counted(finding.call.probes, 'probe')}."
-        self._show(finding.name, subtitle, call_html(sample_view, finding, self._state.theme))
+        history = laboratory_html(self._state, finding) + parents_html(self._state, finding)
+        self._show(finding.name, subtitle, call_html(sample_view, finding, self._state.theme, history))
 
     def _show(self, title: str, subtitle: str, html: str) -> None:
         self.title.setText(title)
@@ -96,8 +116,14 @@ class EvidencePane(LazyTab):
             self.text.setHtml(html)
 
     def _follow_link(self, link: QUrl) -> None:
-        if link.scheme() != GENE_LINK:
-            self._update_tables.trigger()
-        elif sample_view := self._state.sample_view:
-            with self.controller.showing_refusals():
-                self._state.set_range(self._state.with_margin(sample_view.find_place(link.path())))
+        state = self._state
+        selection = state.selection
+        with self.controller.showing_refusals():
+            if link.scheme() in self._links:
+                self._links[link.scheme()].trigger()
+            elif link.scheme() == GENE_LINK and state.sample_view:
+                state.set_range(state.with_margin(state.sample_view.find_place(link.path())))
+            elif link.scheme() == CLASS_LINK:
+                self.controller.edit(lambda review, key: review.classify(key, selection, link.path()))
+            elif link.scheme() == CASE_LINK and selection and selection[0].call in state.matches:
+                self._open_case(state.matches[selection[0].call].listed[int(link.path())])

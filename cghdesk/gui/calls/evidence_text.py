@@ -24,8 +24,8 @@ _NAMED_DISEASES = 3
 _NAMED_REGIONS = 4
 
 
-def call_html(sample_view: SampleView, finding: Finding, theme: Theme) -> str:
-    """What decides the case comes first, so that it shows without scrolling."""
+def call_html(sample_view: SampleView, finding: Finding, theme: Theme, history: str) -> str:
+    """What decides the case comes first, so that it shows without scrolling. `history` is markup already."""
     annotation = sample_view.case.annotation_of(finding)
     assessment = finding.assessment
     evidence = sample_view.loaded.evidence(finding)
@@ -40,6 +40,7 @@ def call_html(sample_view: SampleView, finding: Finding, theme: Theme) -> str:
         _cancer_genes(finding),
         _fact("Exons", annotation.exons, theme.text),
         *(_fact("Note", caution, theme.review) for caution in evidence.cautions),
+        history,
         _fact("Frequency", f"{evidence.frequency} {seen}".strip(), theme.text),
         _fact("Genes", first_few(annotation.genes, _LISTED_GENES), theme.text)
         if sample_view.loaded.tumour

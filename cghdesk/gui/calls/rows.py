@@ -1,13 +1,19 @@
 """The rows of the calls table."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.table import Cell
-from cghdesk.model.calls import Candidate, Direction
+from cghdesk.model.calls import Call, Candidate, Direction
 from cghdesk.model.chromosomes import order
+from cghdesk.model.families import MOSAIC_CARRIAGES, ProposedInheritance
+from cghdesk.model.laboratory import UNAVAILABLE, LabCount
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.regions import Region, size_text
 from cghdesk.model.review import INHERITANCE, Annotation, Finding, FindingState, Origin
 from cghdesk.model.triage import Group
+from cghdesk.model.words import with_capital
 
 CALL_COLUMNS = {
     "Type": "A call that is rejected, only possible or no longer made is not reported.",
@@ -23,6 +29,7 @@ CALL_COLUMNS = {
     "Confidence": "How far the call lies beyond the noise at its own length.",
     "Class": "",
     "Seen": "Other samples of this project with the same change.",
+    "Laboratory": "The laboratory's other people with the same change, of those whose arrays could have shown it.",
     "Frequency": "Of the commonest population variant that covers the call.",
     "Of note": "ClinGen regions and genes that are established for this direction, or a tumour's cancer genes.",
     "Genes": "",
@@ -30,6 +37,7 @@ CALL_COLUMNS = {
     "ISCN": "",
     "Outer limits": "From the normal probe on one side to that on the other.",
     "Inheritance": "",
+    "Proposed": "The inheritance that the parents' probes suggest. H uses it.",
     "Origin": "",
     "Comment": "",
 }
@@ -39,6 +47,8 @@ REVIEW_COLUMNS = {
     "Finding": "",
     "Size": "",
     "Class": "Keys 1 to 5 classify the selected calls.",
+    "Laboratory": CALL_COLUMNS["Laboratory"],
+    "Proposed": CALL_COLUMNS["Proposed"],
     "Fit": "Of its best gene with the patient's HPO terms.",
     "Priority": "From 1, which is looked at first, to 5, with the reason.",
 }
@@ -53,7 +63,33 @@ _STATE_PREFIXES = {
 }
 
 
-def call_row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cell]:
+@dataclass(frozen=True)
+class History:
+    """What is known so far of a sample's calls from the laboratory's database and the parents."""
+
+    counts: Mapping[Call, LabCount]
+    is_unavailable: bool
+    proposals: Mapping[Call, ProposedInheritance]
+
+    def count_cell(self, call: Call, theme: Theme) -> Cell:
+        """Empty until the laboratory has a case to compare with."""
+        count = self.counts.get(call)
+        if count is None:
+            return Cell(UNAVAILABLE, (-1,), colour=theme.review) if self.is_unavailable else Cell()
+        text = f"{count.seen:,} of {count.cases:,}" + (f", {count.harmful:,} P/LP" if count.harmful else "")
+        colour = theme.fail if count.harmful else ""
+        return Cell(text, (count.seen,), colour=colour, tip=with_capital(count.text)) if count.covered else Cell()
+
+    def proposal_cell(self, call: Call, theme: Theme) -> Cell:
+        proposal = self.proposals.get(call)
+        if proposal is None:
+            return Cell()
+        is_mosaic = any(each.carriage in MOSAIC_CARRIAGES for each in proposal.readings.values())
+        text = (proposal.code or "?") + (" (mosaic?)" if is_mosaic else "")
+        return Cell(text, colour=theme.review if is_mosaic else "", bold=proposal.code == "dn", tip=proposal.reason)
+
+
+def call_row(finding: Finding, annotation: Annotation, history: History, theme: Theme) -> list[Cell]:
     """A value in a tuple sorts a column of text, which then stays on the left."""
     call = finding.call
     assessment = finding.assessment
@@ -72,6 +108,7 @@ def call_row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cel
         Cell(call.confidence, (call.z,), tip=f"{call.z:.1f} times the noise at this length"),
         Cell(assessment.classification),
         _number_cell(annotation.seen, "d"),
+        history.count_cell(call, theme),
         _frequency_cell(annotation.population_frequency),
         Cell("; ".join([*annotation.syndromes, *annotation.dosage_genes, *finding.cancer_genes])),
         Cell(f"{len(genes):,}: {', '.join(genes)}" if genes else "", (len(genes),)),
@@ -79,12 +116,13 @@ def call_row(finding: Finding, annotation: Annotation, theme: Theme) -> list[Cel
         Cell(annotation.iscn),
         _place_cell(call.outer.locus, call.outer),
         Cell(INHERITANCE.get(assessment.inheritance, "")),
+        history.proposal_cell(call, theme),
         Cell("" if finding.origin is Origin.COMPUTED else finding.origin),
         Cell(assessment.comment),
     ]
 
 
-def review_row(finding: Finding, theme: Theme) -> list[Cell]:
+def review_row(finding: Finding, history: History, theme: Theme) -> list[Cell]:
     call = finding.call
     triage = finding.triage
     prefix = _STATE_PREFIXES[finding.state]
@@ -98,6 +136,8 @@ def review_row(finding: Finding, theme: Theme) -> list[Cell]:
         Cell(text, (order(call.chrom), call.start), colour=colour, bold=finding.reportable, struck=is_rejected),
         Cell(size_text(call.size), call.size),
         Cell(finding.assessment.classification),
+        history.count_cell(call, theme),
+        history.proposal_cell(call, theme),
         _number_cell(triage.fit if triage and triage.fit else None, ".0%"),
         Cell(f"{triage.priority}  {triage.reason}") if triage else Cell(),
     ]

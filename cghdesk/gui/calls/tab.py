@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QStackedLayout,
 
 from cghdesk.gui.calls.actions import CallActions
 from cghdesk.gui.calls.group_bar import GroupBar
-from cghdesk.gui.calls.rows import CALL_COLUMNS, PROBE_COLUMNS, REVIEW_COLUMNS, call_row, probe_row, review_row
+from cghdesk.gui.calls.rows import CALL_COLUMNS, PROBE_COLUMNS, REVIEW_COLUMNS, History, call_row, probe_row, review_row
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.state import Workspace
@@ -60,6 +60,7 @@ class CallsTab(QWidget):
         self.findings: list[Finding] = []
         self._probes: list[Candidate] = []
         self._listed_key = 0  # of the sample
+        self._history = self._current_history()  # as listed
 
         self.groups = GroupBar(self._state)
         self.listing = QComboBox()
@@ -80,6 +81,8 @@ class CallsTab(QWidget):
         self.filter.textChanged.connect(self._refill)
         self.listing.currentIndexChanged.connect(self._refill)
         self._state.sample_view_changed.connect(self._refill)
+        self._state.counts_changed.connect(self._follow_history)
+        self._state.family_changed.connect(self._follow_history)
         self.groups.changed.connect(self._refill)
         self._state.workspace_changed.connect(self._change_workspace)
         self._state.look_changed.connect(self._refill)
@@ -122,6 +125,16 @@ class CallsTab(QWidget):
         self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)  # the columns are others
         self._refill()
 
+    def _current_history(self) -> History:
+        return History(self._state.lab_counts, bool(self._state.lab_problem), self._state.family.proposals)
+
+    def _follow_history(self) -> None:
+        """It arrives while the analyst reads, so the table keeps its place."""
+        if self._current_history() != self._history:
+            place = self.table.verticalScrollBar().value()
+            self._refill()
+            self.table.verticalScrollBar().setValue(place)
+
     def _refill(self) -> None:
         sample_view = self._state.sample_view
         listing = Listing.ALL if self._is_reviewing else Listing(self.listing.currentText())
@@ -163,10 +176,15 @@ class CallsTab(QWidget):
             chosen = {finding.call for finding in self._state.selection}
             listed = [each for each in listed if words or each[0].call in chosen or self.groups.shows(each[0])]
         listed.sort(key=lambda each: triage_rank(each[0]) if self._is_reviewing else triage_rank(each[0])[:1])
+        history = self._history = self._current_history()
         rows = []
         for finding, annotation in listed:
-            row = review_row(finding, theme) if self._is_reviewing else call_row(finding, annotation, theme)
-            unshown = call_row(finding, annotation, theme) if self._is_reviewing and words else []
+            row = (
+                review_row(finding, history, theme)
+                if self._is_reviewing
+                else call_row(finding, annotation, history, theme)
+            )
+            unshown = call_row(finding, annotation, history, theme) if self._is_reviewing and words else []
             if listing.includes(finding) and _holds_words([*unshown, *row], words):
                 self.findings.append(finding)
                 rows.append(row)

@@ -9,7 +9,6 @@ from cghdesk.genome.build import ASSEMBLIES
 from cghdesk.genome.catalogue import pack_folders
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.table import Cell
-from cghdesk.model.presets import PRESET_TITLES
 from cghdesk.model.settings import Field, ImportSettings, fields_of
 from cghdesk.workflow.importing.answers import (
     AS_IT_STANDS,
@@ -23,6 +22,7 @@ from cghdesk.workflow.importing.answers import (
     PendingImport,
 )
 from cghdesk.workflow.importing.items import ImportItem, Refused
+from cghdesk.workflow.laboratory.presets import preset_titles
 
 _SEXES = {NOT_KNOWN: "Infer it", "female": "Female", "male": "Male"}
 _NOT_KNOWN = {NOT_KNOWN: "Not known"}
@@ -81,7 +81,7 @@ def import_questions() -> list[Question]:
     builds = {name: f"{name} ({ASSEMBLIES[name]})" if name in ASSEMBLIES else name for name in sorted(pack_folders())}
     directions = {AS_IT_STANDS: "As it stands", "false": "Test/reference", "true": "Reference/test: invert"}
     return [
-        Question("preset", "Kind of sample", PRESET_TITLES),
+        Question("preset", "Kind of sample", preset_titles()),
         Question(DYE, "Test dye", stated_choices(DYE) | _NOT_KNOWN, is_rare=True),
         Question(INVERT, "Direction", directions | _NOT_KNOWN, is_rare=True),
         Question("sample.sex", "Sample's sex", _SEXES),

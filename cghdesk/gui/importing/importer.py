@@ -1,6 +1,6 @@
 """From the files that the user brings to samples in the project: a first look, the questions, and the import."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress
 from cghdesk.model.samples import Status
 from cghdesk.model.words import counted
+from cghdesk.workflow.families.pedigrees import PEDIGREE_SUFFIXES
 from cghdesk.workflow.importing.intake import ImportOutcome
 from cghdesk.workflow.importing.items import ImportItem, Refused
 from cghdesk.workflow.importing.notices import group_by_cause
@@ -22,20 +23,32 @@ from cghdesk.workflow.workbench import PROJECT_SUFFIX, Workbench
 
 
 class Importer:
-    def __init__(self, controller: Controller, switcher: ProjectSwitcher) -> None:
+    def __init__(
+        self, controller: Controller, switcher: ProjectSwitcher, link_pedigree: Callable[[Path], object]
+    ) -> None:
+        self._link_pedigree = link_pedigree
         self._controller = controller
         self._switcher = switcher
 
     def take(self, paths: Sequence[Path]) -> None:
         """Whatever was chosen, dropped on the window or named on the command line."""
         has_project = any(path.suffix.lower() == PROJECT_SUFFIX for path in paths)
+        pedigrees = [path for path in paths if path.suffix.lower() in PEDIGREE_SUFFIXES]
         with self._controller.showing_refusals():
             if has_project and len(paths) > 1:
                 raise InputError("Open one project, or import array files, but not both at once.")
             if has_project:
                 self._switcher.open(paths[0])
-            elif paths:
-                self._survey(paths)
+            elif len(paths) > len(pedigrees):
+                self._survey([path for path in paths if path not in pedigrees], pedigrees)
+            elif pedigrees and not self._controller.state.samples:
+                raise InputError("A pedigree links samples. Import them first, or together with it.")
+            else:
+                self._link(pedigrees)
+
+    def _link(self, pedigrees: Sequence[Path]) -> None:
+        for path in pedigrees:
+            self._link_pedigree(path)
 
     def open_demo(self) -> None:
         controller = self._controller
@@ -45,32 +58,32 @@ class Importer:
 
         self._switcher.start_draft("Simulated demo", then=lambda: controller.batch("Simulating the demo", simulate))
 
-    def _survey(self, paths: Sequence[Path]) -> None:
+    def _survey(self, paths: Sequence[Path], pedigrees: Sequence[Path]) -> None:
         controller = self._controller
         if bench := controller.state.bench:
             bench.imports.require_writable()
         job = Job(
             partial(survey_files, paths, controller.preferences),
-            on_done=self._ask,
+            on_done=partial(self._ask, pedigrees),
             cancellable=True,
             title="Looking at the files",
         )
         controller.extras.submit(job)
 
-    def _ask(self, survey: Survey) -> None:
-        open_dialog(ImportDialog(self._controller, survey, then=self._import))
+    def _ask(self, pedigrees: Sequence[Path], survey: Survey) -> None:
+        open_dialog(ImportDialog(self._controller, survey, then=partial(self._import, pedigrees)))
 
-    def _import(self, items: list[ImportItem | Refused]) -> None:
+    def _import(self, pedigrees: Sequence[Path], items: list[ImportItem | Refused]) -> None:
         controller = self._controller
         if controller.state.bench is None:
-            self._switcher.start_draft("Untitled", then=partial(self._import, items))
+            self._switcher.start_draft("Untitled", then=partial(self._import, pedigrees, items))
             return
 
         def read(bench: Workbench, progress: Progress) -> ImportOutcome:
             return bench.imports.import_files(items, progress, controller.announce_stored, BACKGROUND_JOBS)
 
         on_done = partial(self._show_outcome, controller.state.bench, controller.state.current_id)
-        controller.batch("Importing", read, on_done)
+        controller.batch("Importing", read, on_done, on_ended=partial(self._link, pedigrees))
 
     def _show_outcome(self, bench: Workbench, current_at_start: int, outcome: ImportOutcome) -> None:
         """The first new sample is shown, unless the user has meanwhile turned to another."""

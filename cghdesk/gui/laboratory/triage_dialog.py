@@ -47,11 +47,12 @@ _REGION_HINT = "A line for each, such as:\nNRXN1 loss\nchr15:32,019,621-32,445,4
 class TriageDialog(Form):
     def __init__(self, controller: Controller, genome: Genome | None) -> None:
         """The regions that are shown are those of `genome`. Those of other builds are kept."""
-        about = "The rule sorts this project's unsigned samples now, and every sample analysed on this computer."
+        about = "The rule sorts this project's unsigned samples now, and every sample that the laboratory analyses."
         super().__init__(controller, "Triage Rule", "Save", about)
         self.setMinimumWidth(_MIN_WIDTH)
         self._genome = genome
         self.fold_common = self.add_row("", QCheckBox("Fold common variants away"))
+        self.fold_by_laboratory = self.add_row("", QCheckBox("Also those common only among the laboratory's cases"))
         self.frequency = self.add_row("Common from a frequency of", NumberBox(_FREQUENCY_FIELD))
         self.sizes = {field: self.add_row(title, NumberBox(_SIZE_FIELD)) for field, title in _SIZES.items()}
         note = "Size alone never sets aside a call that touches a disease gene or a dosage-sensitive region."
@@ -101,6 +102,7 @@ class TriageDialog(Form):
 
     def _show_limits(self, rule: TriageRule) -> None:
         self.fold_common.setChecked(rule.fold_common)
+        self.fold_by_laboratory.setChecked(rule.fold_by_laboratory)
         show_value(self.frequency, round(rule.common_frequency * _PERCENT, 6))
         for field, box in self.sizes.items():
             show_value(box, getattr(rule, field) // _KB)
@@ -108,6 +110,7 @@ class TriageDialog(Form):
     def submit(self) -> None:
         changes: dict[str, Any] = {field: round(box.value()) * _KB for field, box in self.sizes.items()}
         changes["fold_common"] = self.fold_common.isChecked()
+        changes["fold_by_laboratory"] = self.fold_by_laboratory.isChecked()
         changes["common_frequency"] = self.frequency.value() / _PERCENT
         if genome := self._genome:
             for field, box in self.regions.items():

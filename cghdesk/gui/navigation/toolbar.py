@@ -26,6 +26,7 @@ class ToolBar(QToolBar):
         *,
         main_steps: Sequence[QAction],
         sign_off: QAction,
+        check: QAction,
         reopen: QAction,
         workspaces: Sequence[QAction],
     ) -> None:
@@ -37,6 +38,7 @@ class ToolBar(QToolBar):
         for action in main_steps:
             self._add_button(action, with_text=True)
         self._sign_off_slot = self._add_button(sign_off, with_text=True)
+        self._check_slot = self._add_button(check, with_text=True)
         self._reopen_slot = self._add_button(reopen, with_text=True)
         self.addSeparator()
         for action in (
@@ -90,9 +92,10 @@ class ToolBar(QToolBar):
 
     def _follow_state(self) -> None:
         state = self._state
-        is_signed = bool(state.sample_view and state.sample_view.sample.signed)
-        self._sign_off_slot.setVisible(not is_signed)
-        self._reopen_slot.setVisible(is_signed)
+        signed = state.sample_view.sample.signed if state.sample_view else None
+        self._sign_off_slot.setVisible(signed is None)
+        self._check_slot.setVisible(signed is not None and not signed.is_authorised)
+        self._reopen_slot.setVisible(signed is not None)
         has_plot = state.plot_data is not None
         self.stage.setEnabled(has_plot)
         self.axis_height.setEnabled(has_plot)

@@ -52,7 +52,7 @@ class ExportDialog(Form):
         self._then = then
         state = controller.state
         self._keys_by_scope = {"chosen": list(state.chosen_ids), "all": list(state.samples)}
-        self._keys_by_scope["signed"] = [key for key, sample in state.samples.items() if sample.signed]
+        self._keys_by_scope["signed"] = [key for key, sample in state.samples.items() if sample.is_authorised]
         chosen = "The shown sample" if len(state.chosen_ids) == 1 else counted(len(state.chosen_ids), "selected sample")
         scopes = {"chosen": chosen, "all": f"All ({len(state.samples):,})"}
         if signed := self._keys_by_scope["signed"]:

@@ -65,7 +65,7 @@ class Exporter:
     def write(self, order: ExportOrder, paths: list[Path]) -> None:
         def export(bench: Workbench, progress: Progress) -> tuple[list[Path], list[str]]:
             """The files, and what the user must be told."""
-            notices = bench.sorting.notices_on(order.keys)
+            notices = bench.earlier_cases.notices_on(order.keys)
             if order.format_name == PDF:
                 return paths, notices + write_reports(bench, order.keys, paths, progress)
             written = bench.exports.write(order.keys, order.format_name, paths, progress, order.with_names)

@@ -5,7 +5,7 @@ from functools import partial
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.menus import Group, Menus
 from cghdesk.gui.samples.details_dialog import DetailsDialog
-from cghdesk.gui.samples.dialogs import ReopenDialog, SignOffDialog
+from cghdesk.gui.samples.dialogs import CheckDialog, ReopenDialog, SignOffDialog
 from cghdesk.gui.samples.group_dialog import GroupDialog
 from cghdesk.gui.samples.sample_list import SampleList
 from cghdesk.gui.widgets.messages import confirm, open_dialog
@@ -16,7 +16,8 @@ from cghdesk.workflow.review.removal import PanelLoss
 _MOST_STACKED = 4
 _ERASURE = (
     "Removed samples are erased from the project's file: their measurements, results, edits and reports, "
-    "and their names and texts in the history."
+    "and their names and texts in the history. "
+    "A case in the laboratory's database stays there until you erase it."
 )
 
 
@@ -37,6 +38,14 @@ class SampleActions:
             when=self._can_sign_off,
             keys="Ctrl+L",
             tip="Lock this sample's result",
+            icon="sign-off",
+        )
+        self.check = add(
+            "C&heck…",
+            self._check,
+            when=self._can_check,
+            keys="Ctrl+Shift+L",
+            tip="Give the second signature",
             icon="sign-off",
         )
         self.reopen = add("Re&open…", self._reopen, when=self._can_reopen, icon="reopen")
@@ -78,6 +87,10 @@ class SampleActions:
         sample_view = self._state.sample_view
         return self._state.writable and sample_view is not None and sample_view.sample.signed is not None
 
+    def _can_check(self) -> bool:
+        signed = self._state.sample_view.sample.signed if self._state.sample_view else None
+        return self._state.writable and signed is not None and signed.check is None
+
     def _can_change_chosen(self) -> bool:
         return self._state.writable and bool(self._state.chosen_ids)
 
@@ -91,6 +104,10 @@ class SampleActions:
     def _sign_off(self) -> None:
         if self._state.bench and self._state.sample_view:
             open_dialog(SignOffDialog(self._controller, self._state.bench.signing, self._state.sample_view.case))
+
+    def _check(self) -> None:
+        if self._state.bench and self._state.sample_view:
+            open_dialog(CheckDialog(self._controller, self._state.bench.signing, self._state.sample_view.case))
 
     def _reopen(self) -> None:
         if sample_view := self._state.sample_view:

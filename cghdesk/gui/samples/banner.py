@@ -19,8 +19,9 @@ from cghdesk.model.cases import Case
 from cghdesk.model.embryos import embryo_class
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
-from cghdesk.model.samples import Sample
+from cghdesk.model.samples import ReviewState, Sample
 from cghdesk.workflow.analysis.baselines import OtherLevel, baseline_at_region, other_levels
+from cghdesk.workflow.reporting.signatures import signatures_of
 from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE
 
 _MOST_ALERTS = 2  # the QC tab lists them all
@@ -120,8 +121,8 @@ class Banner(QWidget):
         counts = filter(None, [sample.outcome if is_unsaid else "", solution.label if solution else ""])
         self.counts.show_text(" · ".join(counts), theme.review if needs_look else theme.faint)
         self.status.show_text(_status_text(sample), theme.accent if sample.signed else theme.faint)
-        if signed := sample.signed:
-            self.status.setToolTip(tooltip(f"Signed off by {signed.analyst}, {signed.time.partition('T')[0]}"))
+        if sample.signed:
+            self.status.setToolTip(tooltip(signatures_of(sample, ()).text))
         if case.iscn:
             self.iscn.show_text(case.iscn, theme.text)
         else:
@@ -173,9 +174,10 @@ class Banner(QWidget):
 def _status_text(sample: Sample) -> str:
     parts = []
     if sample.signed:
-        parts.append("Amended" if sample.earlier_versions else "Signed off")
+        state = sample.review_state
+        parts.append("Signed off" if state is ReviewState.SIGNED else state.capitalize())
     if sample.has_probes:
         parts.append(sample.genome or "no build")
-    if any(flag.kind is FlagKind.SIMULATED for flag in sample.flags):
+    if sample.is_simulated:
         parts.append("simulated")
     return " · ".join(parts)

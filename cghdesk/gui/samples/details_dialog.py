@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit
@@ -16,13 +18,14 @@ from cghdesk.gui.widgets.table import Index
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.report_template import ReportTemplate
-from cghdesk.model.samples import Details, Sample
+from cghdesk.model.samples import Sample
 from cghdesk.workflow.laboratory.report_template import current_template
 from cghdesk.workflow.reporting.first_page import stock_advice
 
 _MIN_WIDTH = 620  # pixels
 _LINES = {
     "identifier": "Identifier",
+    "patient_id": "Patient's ID",
     "patient_name": "Patient's name",
     "birth_date": "Date of birth",
     "referrer": "Referrer",
@@ -74,13 +77,14 @@ class DetailsDialog(Form):
         self.setMinimumWidth(_MIN_WIDTH)
         sample = sample_view.sample
         self._key = sample.id
-        details = sample.details
+        details = self._details = sample.details
         template = ReportTemplate()
         with suppress(SettingsError):  # the report will say so
             template = current_template()
         self.name = self.add_row("Name", QLineEdit(sample.name))
         self.lines = {field: self.add_row(title, QLineEdit(getattr(details, field))) for field, title in _LINES.items()}
         self.identifier = self.lines["identifier"]
+        self.lines["patient_id"].setPlaceholderText("The same in all of one person's samples")
         self.matched_normal = _normal_box(sample, sample_view.cohort.samples)
         if sample.kind is SampleKind.TUMOUR:
             self.add_row("Matched normal", self.matched_normal)
@@ -112,12 +116,14 @@ class DetailsDialog(Form):
 
     def submit(self) -> None:
         name = self.name.text()
-        details = Details(
+        lines: dict[str, Any] = {field: line.text().strip() for field, line in self.lines.items()}
+        details = replace(
+            self._details,
             indication=self.indication.toPlainText().strip(),
             matched_normal=self.matched_normal.currentData(),
             phenotype=self.phenotype.text().strip(),
             conclusion=self.conclusion.toPlainText().strip(),
             recommendation=self.recommendation.toPlainText().strip(),
-            **{field: line.text().strip() for field, line in self.lines.items()},
+            **lines,
         )
         self.submit_change(lambda bench: bench.signing.set_details(self._key, name, details))

@@ -1,6 +1,7 @@
-"""Signing a sample off, and reopening it."""
+"""Signing a sample off, checking it, and reopening it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from PySide6.QtWidgets import QLineEdit, QTextBrowser
 
@@ -9,8 +10,10 @@ from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.form import Form, text_box
 from cghdesk.gui.widgets.text import titled_paragraph
 from cghdesk.model.cases import Case
+from cghdesk.model.errors import SettingsError
 from cghdesk.model.ranking import ranked
 from cghdesk.model.samples import Sample
+from cghdesk.workflow.laboratory.signatures import current_signature_policy
 from cghdesk.workflow.review.signing import Signing
 
 _MIN_WIDTH = 640  # pixels
@@ -23,15 +26,14 @@ class SignOffDialog(Form):
         about = "Signing locks the settings, the calls and the details, and stores the report."
         if sample.earlier_versions:
             about += f" It will be an amended report, version {sample.version}."
+        with suppress(SettingsError):  # signing will say so
+            if current_signature_policy().needs_check:
+                about += " A colleague must then check it."
         super().__init__(controller, "Sign Off", "Sign Off", about)
         self.setMinimumWidth(_MIN_WIDTH)
         self.analyst = self.add_row("Analyst", QLineEdit(controller.analyst))
         self.note = self.add_row("Note", text_box())
-        self.summary = QTextBrowser()
-        self.summary.setAccessibleName("What is signed")
-        self.summary.setMinimumHeight(_SUMMARY_LINES * self.fontMetrics().lineSpacing())
-        self.summary.setHtml(_summary_html(case, signing.concerns(sample), controller.state.theme))
-        self.column.insertWidget(1, self.summary, stretch=1)
+        self.summary = _add_summary(self, _summary_html(case, signing.concerns(sample), controller.state.theme))
         obstacle = signing.obstacle(sample)
         self.show_problem(obstacle)
         self.ok.setEnabled(not obstacle)
@@ -44,11 +46,47 @@ class SignOffDialog(Form):
         self.submit_change(lambda bench: bench.signing.sign_off(self._sample, analyst, note))
 
 
-def _summary_html(case: Case, concerns: Sequence[str], theme: Theme) -> str:
+class CheckDialog(Form):
+    def __init__(self, controller: Controller, signing: Signing, case: Case) -> None:
+        sample = self._sample = case.sample
+        assert sample.signed is not None
+        about = f"{sample.signed.analyst} has signed this. Your signature authorises the report as it stands."
+        super().__init__(controller, "Check", "Authorise", about)
+        self.setMinimumWidth(_MIN_WIDTH)
+        is_analysts = controller.analyst == sample.signed.analyst  # as on a computer that both use
+        self.checker = self.add_row("Checker", QLineEdit("" if is_analysts else controller.analyst))
+        self.note = self.add_row("Note", text_box())
+        theme = controller.state.theme
+        note = (
+            titled_paragraph("The analyst's note", sample.signed.note, theme.review, ":") if sample.signed.note else ""
+        )
+        self.summary = _add_summary(self, _summary_html(case, signing.concerns(sample), theme, "Concern") + note)
+        obstacle = signing.obstacle_to_check(sample)
+        self.show_problem(obstacle)
+        self.ok.setEnabled(not obstacle)
+
+    def submit(self) -> None:
+        checker = self.checker.text()
+        note = self.note.toPlainText()
+        if checker.strip():
+            self.controller.set_analyst(checker.strip())
+        self.submit_change(lambda bench: bench.signing.check(self._sample, checker, note))
+
+
+def _add_summary(form: Form, html: str) -> QTextBrowser:
+    summary = QTextBrowser()
+    summary.setAccessibleName("What is signed")
+    summary.setMinimumHeight(_SUMMARY_LINES * form.fontMetrics().lineSpacing())
+    summary.setHtml(html)
+    form.column.insertWidget(1, summary, stretch=1)
+    return summary
+
+
+def _summary_html(case: Case, concerns: Sequence[str], theme: Theme, concern_title: str = "Needs a note") -> str:
     """All that is being signed. Nothing is cut short: a long one scrolls."""
     sample = case.sample
     paragraphs = [titled_paragraph(sample.name, f"{sample.verdict.label}. {sample.outcome}.", theme.text, ":")]
-    paragraphs += [titled_paragraph("Needs a note", concern, theme.review, ":") for concern in concerns]
+    paragraphs += [titled_paragraph(concern_title, concern, theme.review, ":") for concern in concerns]
     for finding in ranked(finding for finding in sample.findings if finding.reportable):
         classification = finding.assessment.classification
         text = f"{finding.name}, {classification or 'NOT CLASSIFIED'}"
@@ -63,7 +101,11 @@ def _summary_html(case: Case, concerns: Sequence[str], theme: Theme) -> str:
 class ReopenDialog(Form):
     def __init__(self, controller: Controller, sample: Sample) -> None:
         about = f"The signed report of {sample.name} is kept. The next one will be marked amended, with this reason."
-        super().__init__(controller, "Reopen", "Reopen", about)
+        verb = "Reopen"
+        if not sample.is_authorised:
+            about = f"{sample.name} loses its first signature, and shows this reason until it is signed again."
+            verb = "Send Back"
+        super().__init__(controller, verb, verb, about)
         self._key = sample.id
         self.reason = self.add_row("Reason", text_box())
 

@@ -1,7 +1,5 @@
 """The chromosome view: the ideogram with the visible range, the probes, stacked samples, and the tracks."""
 
-from itertools import zip_longest
-
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
@@ -11,6 +9,7 @@ from cghdesk.gui.views.tracks import TracksView
 from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.gui.views.zoom import RangePlot, ZoomPlot
 
+PARENTS_SWITCH = "parents"  # among the things that can be hidden
 _MIN_PLOT_HEIGHT = 40  # pixels
 
 
@@ -30,15 +29,22 @@ class ChromosomeView(QWidget):
         self._column.addWidget(self.zoom, stretch=1)
         self._column.addWidget(self.tracks)
         controller.state.stack_changed.connect(self._restack)
+        controller.state.family_changed.connect(self._restack)
+        controller.state.look_changed.connect(self._restack)
         controller.state.sample_view_changed.connect(self._restack)
 
-    def _samples_to_stack(self) -> list[SampleView]:
-        """The stack without the shown sample, and without samples on another genome."""
+    def _samples_to_stack(self) -> list[tuple[str, SampleView]]:
+        """With their captions: the stack without the shown sample and those on another genome, or else the parents."""
         state = self._controller.state
         if state.sample_view is None or state.plot_data is None:
             return []
+        if not state.stack and PARENTS_SWITCH not in state.hidden:
+            return [(f"{parent.capitalize()}: {view.sample.name}", view) for parent, view in state.parents.items()]
         sample = state.sample_view.sample
-        return [other for other in state.stack if other.sample.id != sample.id and other.sample.genome == sample.genome]
+        others = [
+            other for other in state.stack if other.sample.id != sample.id and other.sample.genome == sample.genome
+        ]
+        return [(f"{other.sample.name}: {other.sample.outcome}", other) for other in others]
 
     def _restack(self) -> None:
         others = self._samples_to_stack()
@@ -46,7 +52,8 @@ class ChromosomeView(QWidget):
             plot = RangePlot(self._controller, self._view_actions, "Stacked sample")
             self._column.insertWidget(self._column.indexOf(self.tracks), plot, stretch=1)
             self.stacked.append(plot)
-        for plot, sample_view in zip_longest(self.stacked, others):
+        for number, plot in enumerate(self.stacked):
+            plot.caption, sample_view = others[number] if number < len(others) else ("", None)
             plot.show_sample(sample_view)
             plot.setVisible(sample_view is not None)
         plots = [self.zoom, *self.stacked]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from cghdesk.genome.tables import Track
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.earlier_row import EARLIER_LANES, EARLIER_TITLE, earlier_row
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.plot import GUTTER
 from cghdesk.gui.painting.track_rows import clingen_row, common_cnv_row, gene_row, lab_row, other_samples_row
@@ -21,7 +22,13 @@ from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.regions import Region
 
-TRACKS = {"genes": "Genes", "clingen": "ClinGen Dosage", "common": "Common CNVs", "others": "Other Samples' Calls"}
+TRACKS = {
+    "genes": "Genes",
+    "clingen": "ClinGen Dosage",
+    "common": "Common CNVs",
+    "others": "Other Samples' Calls",
+    "earlier": "The Laboratory's Earlier Calls",
+}
 """The rows that can be hidden, with their titles."""
 
 RowBuilder = Callable[[Mapping[str, Track], Region, Theme], TrackRow]
@@ -39,11 +46,14 @@ class TracksView(PanningPlot):
         super().__init__(controller, "Tracks")
         self._view_actions = actions
         self.rows: list[TrackRow] = []
+        self._has_earlier_calls = False
         self.plotItem.hideAxis("bottom")
         self.left_axis.setStyle(tickLength=0, hideOverlappingLabels=False)
         self.state.range_changed.connect(self._follow_range)
         self.state.look_changed.connect(self._follow_range)
         self.state.workspace_changed.connect(self._follow_range)
+        self.state.earlier_calls_changed.connect(self._follow_range)
+        self.state.counts_changed.connect(self._follow_range)
         self._follow_range()
 
     def _follow_range(self) -> None:
@@ -77,7 +87,22 @@ class TracksView(PanningPlot):
             rows.append(TrackRow(title="Genes", note="No genome for this sample, so no bands, genes or annotation."))
         if "others" not in state.hidden:
             rows.append(other_samples_row(sample_view, state.range, state.theme))
+        if "earlier" not in state.hidden:
+            rows += self._earlier_rows()
         return rows + [lab_row(title, track, state.range, state.theme) for title, track in sample_view.lab_tracks]
+
+    def _earlier_rows(self) -> list[TrackRow]:
+        """It takes no room until the laboratory has shown a call. From then on it stays, so that nothing jumps."""
+        state = self.state
+        calls = state.earlier_calls
+        self._has_earlier_calls |= calls is not None and len(calls.starts) > 0
+        if state.lab_problem:
+            return [TrackRow(title=EARLIER_TITLE, note="The laboratory's database is unavailable.")]
+        if not self._has_earlier_calls:
+            return []
+        if calls is None or calls.chrom != state.range.chrom:
+            return [TrackRow(title=EARLIER_TITLE, lanes=EARLIER_LANES, note="…")]
+        return [earlier_row(calls, state.range, state.theme)]
 
     def _lay_out(self, height: int) -> None:
         """Fits the widget to the rows, and writes their titles on the axis."""

@@ -35,6 +35,7 @@ class RangePlot(PanningPlot, ProfilePlot):
 
     def __init__(self, controller: Controller, actions: ViewActions, name: str) -> None:
         super().__init__(controller, actions, name, bottom_axis=MegabaseAxis)
+        self.caption = ""
         self.state.range_changed.connect(self._follow_range)
 
     def show_sample(self, sample_view: SampleView | None) -> None:
@@ -58,11 +59,15 @@ class RangePlot(PanningPlot, ProfilePlot):
         if self.profile and is_autosome(self.state.range.chrom):
             draw_teeth(painter, frame, self.profile.result.summary)
             draw_copies_axis(painter, frame, self.profile.result.summary, left=frame.width - COPIES_AXIS_WIDTH)
-        if self.sample_view and self.state.stack:
-            sample = self.sample_view.case.sample
-            in_banner = self.sample_view is self.state.sample_view
-            caption = sample.name if in_banner else f"{sample.name}: {sample.outcome}"
-            draw_caption(painter, frame, caption, frame.theme.text, CAPTION_TOP)
+        if self.sample_view and (self.caption or self.state.stack):
+            draw_caption(painter, frame, self.caption or self.sample_view.sample.name, frame.theme.text, CAPTION_TOP)
+
+    def draw_marks(self, painter: QPainter, frame: Frame) -> None:
+        """The edges of the shown sample's selected calls, so that the probes between them can be compared."""
+        painter.setPen(line_pen(frame.theme.faint, dashed=True))
+        for call in (finding.call for finding in self.state.selection if finding.call.chrom == self.state.range.chrom):
+            if band := frame.band(call.start, call.end):
+                painter.drawRect(band.adjusted(0, -2, 0, 2))  # only its sides show
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         menu.addAction(self.view_actions.unstack)

@@ -11,6 +11,7 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import CghError
+from cghdesk.model.progress import Progress
 from cghdesk.workflow.workbench import Workbench
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -97,6 +98,20 @@ class Form(QDialog):
             on_ended=self.controller.refresh,
         )
         self.controller.changes.submit(job)
+
+    def submit_to_laboratory(self, title: str, work: Callable[[Progress], object]) -> None:
+        """Likewise for the laboratory's database. Cancel stops the wait."""
+        self.ok.setEnabled(False)
+        job = Job(
+            work,
+            on_done=self._change_stored,
+            on_failed=self._change_failed,
+            on_ended=self.controller.laboratory_changed.emit,
+            cancellable=True,
+            title=title,
+        )
+        self.rejected.connect(job.cancel)
+        self.controller.laboratory.submit(job)
 
     def _change_stored(self, _: object) -> None:
         if self.is_open:

@@ -1,18 +1,35 @@
 """The methods and their settings: for the method panel, `--set`, the history and the report."""
 
 from cghdesk.engine.methods import SECTIONS
-from cghdesk.engine.settings import VARIANT, apply_changes, copy_method, resolve, section_fields, variants
-from cghdesk.model.presets import DEFAULT_PRESET, PRESETS, sample_kind
+from cghdesk.engine.settings import (
+    VARIANT,
+    apply_changes,
+    copy_method,
+    is_about_sample,
+    resolve,
+    section_fields,
+    variants,
+)
+from cghdesk.model.presets import DEFAULT_PRESET, OWN_PRESET, PRESETS, sample_kind
 from cghdesk.model.settings import Field, Stored, Value
 
-__all__ = ["SECTIONS", "VARIANT", "apply_changes", "copy_method", "resolve", "section_fields", "variants"]
+__all__ = [
+    "SECTIONS",
+    "VARIANT",
+    "apply_changes",
+    "copy_method",
+    "is_about_sample",
+    "resolve",
+    "section_fields",
+    "variants",
+]
 
 _REPORTED_ELSEWHERE = ("sample", "qc")  # the report gives the sexes at its top, and each limit beside its metric
 
 
 def known_settings(stored: Stored) -> dict[str, Value]:
     """Without any that another version has stored and this one lacks, for those must not block all work."""
-    known = {"preset", *(key for section in SECTIONS for key in section_fields(section, stored))}
+    known = {"preset", OWN_PRESET, *(key for section in SECTIONS for key in section_fields(section, stored))}
     return {key: value for key, value in stored.items() if key in known}
 
 
@@ -30,6 +47,8 @@ def differences(old: Stored, new: Stored) -> str:
     if old.get("preset") != new.get("preset"):
         parts.append(f"preset {new['preset']}")
         old = apply_changes(known_settings(old), {"preset": new["preset"]})
+    if new.get(OWN_PRESET) not in (None, old.get(OWN_PRESET)):
+        parts.append(f"own preset {new[OWN_PRESET]}")
     parts += [f"{key} {old[key]} → {value}" for key, value in new.items() if key in old and old[key] != value]
     return "; ".join(parts)
 
@@ -37,8 +56,10 @@ def differences(old: Stored, new: Stored) -> str:
 def method_in_words(stored: Stored) -> list[tuple[str, str]]:
     """Each step's title and settings, for the report."""
     steps = [name for name in SECTIONS if name not in _REPORTED_ELSEWHERE and section_fields(name, stored)]
-    preset = PRESETS[str(stored["preset"])]
-    return [("Preset", preset.title), *((SECTIONS[name].title, _step_in_words(name, stored)) for name in steps)]
+    preset = PRESETS[str(stored["preset"])].title
+    if OWN_PRESET in stored:
+        preset += f", from the laboratory's preset {stored[OWN_PRESET]}"
+    return [("Preset", preset), *((SECTIONS[name].title, _step_in_words(name, stored)) for name in steps)]
 
 
 def _step_in_words(section: str, stored: Stored) -> str:

@@ -11,7 +11,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from cghdesk.model.history import Action, EventKind
-from cghdesk.model.presets import sample_kind
+from cghdesk.model.presets import OWN_PRESET, sample_kind
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.qc import is_qc_limit
 from cghdesk.model.samples import Sample, Status
@@ -20,6 +20,7 @@ from cghdesk.model.translocations import TRANSLOCATION_SETTING, parse_translocat
 from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
 from cghdesk.workflow.laboratory.embryo_policy import EmbryoPolicy
+from cghdesk.workflow.laboratory.presets import own_preset, with_own_preset
 from cghdesk.workflow.laboratory.qc_limits import with_own_limits
 from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
 from cghdesk.workflow.review.sorting import Sorting, with_triage
@@ -97,7 +98,7 @@ class Analysis:
     def request_change(self, keys: Sequence[int], changes: Stored) -> Request:
         """A new preset or method brings its own defaults, and a preset the laboratory's QC limits."""
         if "preset" in changes:
-            changes = with_own_limits(changes)
+            changes = with_own_limits(with_own_preset(changes))
         return self._request(
             keys, lambda own: startup.methods.apply_changes(startup.methods.known_settings(own), changes)
         )
@@ -114,10 +115,13 @@ class Analysis:
         return self.request_change(keys, {key: settings[key] for key in _LABELLING})
 
     def request_qc_limits(self, preset: str, limits: Stored) -> Request:
-        """Gives the limits to every unsigned sample of a preset that has others."""
+        """Gives the limits to every unsigned sample of a preset that has others, unless its own preset sets some."""
         keys = []
         for key in self.changeable(self._project.samples):
             settings = self.settings_of(key)
+            own = own_preset(settings.get(OWN_PRESET, ""))
+            if own and own.has_qc_limits:
+                continue
             if settings["preset"] == preset and not limits.items() <= settings.items():
                 keys.append(key)
         return self.request_change(keys, limits)

@@ -14,6 +14,7 @@ from cghdesk.workflow.importing.checksums import checksums_of
 from cghdesk.workflow.importing.items import ImportItem, Refused
 from cghdesk.workflow.importing.preview import Preview, peek
 from cghdesk.workflow.importing.trial import NO_TRIAL, Trial, try_reading
+from cghdesk.workflow.laboratory.presets import preset_titles
 from cghdesk.workflow.preferences import Preferences
 
 # A question goes by the key of the setting that it asks for. The genome is no setting, and has a key of its own.
@@ -100,6 +101,8 @@ class PendingImport:
 
     def _can_recall(self, key: str, answer: str) -> bool:
         """Another file's answer must not silence a doubt that this file's own values or labels raise."""
+        if key == "preset":
+            return answer in preset_titles()
         if key == DYE:
             return bool(self.preview and self.preview.usual_test_dye)
         if key in (SCALE, UNIT):

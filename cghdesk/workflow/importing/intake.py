@@ -20,6 +20,7 @@ from cghdesk.workflow.analysis.requests import Analysis, OnStored, ignore_stored
 from cghdesk.workflow.importing.items import Imported, ImportItem, Refused
 from cghdesk.workflow.importing.loading import load
 from cghdesk.workflow.laboratory.gene_panels import check_panel
+from cghdesk.workflow.laboratory.presets import with_own_preset
 from cghdesk.workflow.laboratory.qc_limits import with_own_limits
 from cghdesk.workflow.pool import USUAL_JOBS, ordered_map
 
@@ -113,8 +114,9 @@ class Imports:
         source = arrival.probes.source
         notices += arrival.notices
         # One sheet may hold several kinds, such as tumours and their matched normals.
-        foreign = startup.methods.keys_of_other_kinds(arrival.settings)
-        given = {key: value for key, value in arrival.settings.items() if key not in foreign}
+        wanted = with_own_preset(arrival.settings)
+        foreign = startup.methods.keys_of_other_kinds(wanted)
+        given = {key: value for key, value in wanted.items() if key not in foreign}
         notices += [f"{arrival.name}: {key} was not used, for its preset has no such setting." for key in foreign]
         try:
             settings = startup.methods.resolve(with_own_limits(given))

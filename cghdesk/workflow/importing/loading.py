@@ -30,6 +30,7 @@ from cghdesk.workflow.importing.statements import (
     sample_settings,
     spare_named_scales,
 )
+from cghdesk.workflow.laboratory.presets import with_own_preset
 
 _READING_SHARE = 0.9  # of the time for an item; the rest is sorting
 
@@ -111,16 +112,25 @@ def _read_samples(item: ImportItem, progress: Progress) -> ReadSamples:
 
 def _without_person(details: Details) -> Details:
     """A sheet's row cannot say which of a table's samples is its patient's."""
-    return replace(details, identifier="", patient_name="", birth_date="", relation="", matched_normal="")
+    return replace(
+        details,
+        identifier="",
+        patient_id="",
+        mother="",
+        father="",
+        patient_name="",
+        birth_date="",
+        relation="",
+        matched_normal="",
+    )
 
 
 def _assemble(item: ImportItem, reading: Reading) -> ReadSamples:
     combining.refuse_single_channel(reading)
     source, genome = _settle_build(item, reading.source)
+    are_tumours = sample_kind(with_own_preset(item.settings)) is SampleKind.TUMOUR
     try:
-        return assemble(
-            replace(reading, source=source), genome, are_tumours=sample_kind(item.settings) is SampleKind.TUMOUR
-        )
+        return assemble(replace(reading, source=source), genome, are_tumours=are_tumours)
     except InputError as error:
         if reading.own_table is None:
             raise

@@ -14,9 +14,11 @@ from cghdesk.model.gene_panels import GENE_PANEL_SETTING
 from cghdesk.model.samples import Details
 from cghdesk.model.settings import Value
 from cghdesk.model.translocations import TRANSLOCATION_SETTING
+from cghdesk.model.words import identifier_key
 from cghdesk.workflow.importing.items import ImportItem, Refused, dye_swap, pair_channels
 from cghdesk.workflow.importing.notices import sheet_notices
 from cghdesk.workflow.importing.row_samples import SampleNames, named_sample, stray_names, unlisted_samples
+from cghdesk.workflow.laboratory.presets import own_preset
 
 _FILE_COLUMNS = (SheetColumn.FILE, SheetColumn.DYE_SWAP, SheetColumn.REFERENCE_FILE, SheetColumn.PROBE_MAP)
 _SETTING_OF_COLUMN = {
@@ -139,7 +141,8 @@ def _row_settings(row: SheetRow) -> dict[str, Value]:
         settings["import.test_dye"] = dye
     for column, setting in _SETTING_OF_COLUMN.items():
         if row.states(column):
-            settings[setting] = row.choice(column)
+            own = own_preset(row.text(column)) if column is SheetColumn.PRESET else None
+            settings[setting] = own.name if own else row.choice(column)
     if row.states(SheetColumn.PURITY):
         settings["tumour.purity"] = row.percentage(SheetColumn.PURITY)
     if row.states(SheetColumn.GENE_PANEL):
@@ -159,6 +162,9 @@ def _row_details(row: SheetRow) -> Details:
         referrer=row.text(SheetColumn.REFERRER),
         family=row.text(SheetColumn.FAMILY),
         relation=row.text(SheetColumn.RELATION),
+        patient_id=row.text(SheetColumn.PATIENT_ID),
+        mother=row.text(SheetColumn.MOTHER) if identifier_key(row.text(SheetColumn.MOTHER)) else "",
+        father=row.text(SheetColumn.FATHER) if identifier_key(row.text(SheetColumn.FATHER)) else "",
         cycle=row.text(SheetColumn.CYCLE),
         group=row.text(SheetColumn.GROUP),
         matched_normal=row.text(SheetColumn.MATCHED_NORMAL) if row.states(SheetColumn.MATCHED_NORMAL) else "",

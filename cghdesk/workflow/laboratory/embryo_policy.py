@@ -29,7 +29,7 @@ class EmbryoPolicy:
 
 
 def current_policy() -> EmbryoPolicy:
-    return read_own(_FILE, EmbryoPolicy, "Embryo Policy")
+    return read_own(_FILE, EmbryoPolicy, EmbryoPolicy(), "Save it again under Tools, Embryo Policy.")
 
 
 def save_policy(policy: EmbryoPolicy) -> None:

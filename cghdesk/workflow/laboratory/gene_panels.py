@@ -9,10 +9,10 @@ from cghdesk.model.calls import Direction
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING, GenePanel, PanelGene
 from cghdesk.model.settings import Stored
-from cghdesk.workflow.laboratory.own_files import read_own, save_own
+from cghdesk.workflow.laboratory.own_files import file_for, names_under, read_own, save_own
 from cghdesk.workflow.laboratory.triage_rule import read_regions, regions_text
 
-_FILE = "gene-panels.json"
+_TOPIC = "gene-panels"
 _DIRECTIONS: dict[str, Direction | None] = {
     **dict.fromkeys(("gain", "amplification", "amp", "oncogene"), Direction.GAIN),
     **dict.fromkeys(("loss", "deletion", "del", "suppressor", "tsg"), Direction.LOSS),
@@ -22,12 +22,16 @@ _HEADER_WORDS = {"gene", "genes", "symbol", "direction", "role"}
 _POSITION = re.compile(r"(?:chr)?(?:\d+|[xy])(?:[:\s]+\d|[pq](?:\d|\b))", re.IGNORECASE)
 
 
+def _read_panel(file: str) -> GenePanel | None:
+    return read_own(file, GenePanel, None, "Restore it under Laboratory, Versions of the Settings.")
+
+
 def current_panels() -> list[GenePanel]:
-    return read_own(_FILE, list[GenePanel], "Gene Panels")
+    return sorted(filter(None, map(_read_panel, names_under(_TOPIC))), key=lambda panel: panel.name.casefold())
 
 
 def panel_named(name: str) -> GenePanel | None:
-    return next((panel for panel in current_panels() if panel.name.casefold() == name.casefold()), None)
+    return _read_panel(file_for(_TOPIC, name))
 
 
 def panel_for(settings: Stored) -> GenePanel | None:
@@ -49,16 +53,15 @@ def save_panel(name: str, text: str, genome: Genome) -> None:
     if not name:
         raise SettingsError("A panel needs a name.")
     old = panel_named(name)
-    others = [panel for panel in current_panels() if panel != old]
     if not text.strip():
-        save_own(_FILE, others)
+        save_own(file_for(_TOPIC, name), None)
         return
     lines = [line.strip() for line in text.splitlines()]
     positions = [line for line in lines if _POSITION.match(line)]
     genes = {gene.symbol: gene for line in lines if line not in positions for gene in _genes_in(line, genome)}
     loci = [locus for locus in (old.loci if old else ()) if locus.build != genome.name]
     loci += read_regions("\n".join(positions), genome)
-    save_own(_FILE, [*others, GenePanel(name=name, genes=tuple(genes.values()), loci=tuple(loci))])
+    save_own(file_for(_TOPIC, name), GenePanel(name=name, genes=tuple(genes.values()), loci=tuple(loci)))
 
 
 def _genes_in(line: str, genome: Genome) -> Iterator[PanelGene]:

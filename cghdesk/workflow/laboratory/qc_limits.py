@@ -1,37 +1,22 @@
 """The laboratory's own QC limits for each preset. A sample takes them when it is given that preset."""
 
-import json
-from pathlib import Path
+from typing import Any
 
-from cghdesk.formats.writers.files import make_folder, write_lines
-from cghdesk.locations import user_folder
-from cghdesk.model.errors import SettingsError
 from cghdesk.model.presets import DEFAULT_PRESET, EMBRYO_KINDS, PRESETS, sample_kind
 from cghdesk.model.settings import Stored, Value
 from cghdesk.workflow.laboratory.embryo_policy import current_policy
-
-
-def _limits_file(preset: str) -> Path:
-    return user_folder("qc-limits", f"{preset}.json")
+from cghdesk.workflow.laboratory.own_files import read_own, save_own
 
 
 def own_limits(preset: str) -> dict[str, Value]:
     if preset not in PRESETS:
         return {}
-    try:
-        stored = json.loads(_limits_file(preset).read_bytes())
-        return {key: value for key, value in stored.items() if key.startswith("qc.")}
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except (OSError, ValueError, AttributeError) as error:
-        remedy = "Save them again in the QC tab."
-        raise SettingsError(f"Your QC limits for the {preset} preset cannot be read. {remedy}") from error
+    stored = read_own(f"qc-limits/{preset}.json", dict[str, Any], {}, "Save your QC limits again in the QC tab.")
+    return {key: value for key, value in stored.items() if key.startswith("qc.")}
 
 
 def save_limits(preset: str, limits: Stored) -> None:
-    path = _limits_file(preset)
-    make_folder(path.parent)
-    write_lines(path, [json.dumps(dict(limits), indent=1)])
+    save_own(f"qc-limits/{preset}.json", dict(limits))
 
 
 def with_own_limits(given: Stored) -> dict[str, Value]:

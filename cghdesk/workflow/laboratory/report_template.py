@@ -9,7 +9,7 @@ _LONGEST_FOOTER = 220  # two lines
 
 
 def current_template() -> ReportTemplate:
-    return read_own(_FILE, ReportTemplate, "Report Template")
+    return read_own(_FILE, ReportTemplate, ReportTemplate(), "Save it again under Tools, Report Template.")
 
 
 def save_template(template: ReportTemplate) -> None:

@@ -29,7 +29,7 @@ _LONGEST_QUOTE = 60  # characters
 
 
 def current_rule() -> TriageRule:
-    return read_own(_FILE, TriageRule, "Triage Rule")
+    return read_own(_FILE, TriageRule, TriageRule(), "Save it again under Tools, Triage Rule.")
 
 
 def save_rule(rule: TriageRule) -> None:

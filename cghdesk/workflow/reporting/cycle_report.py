@@ -34,17 +34,18 @@ from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted
 from cghdesk.workflow.reporting.embryo_section import CARRIER_LIMIT, copies_text
 from cghdesk.workflow.reporting.material import facts, time_text
+from cghdesk.workflow.reporting.signatures import without_checker
 
 _TONES = {EmbryoClass.EUPLOID: Tone.PASS, EmbryoClass.REVIEW: Tone.REVIEW, EmbryoClass.NO_RESULT: Tone.FAIL}
 _COLUMN_WIDTHS = {"Embryo": 90, "Result": 68, "Findings": 270, "Translocation": 170, "Sex": 48, "Signed": 66}
 
 
 def compose_cycle_report(cycle: Cycle, cases: Sequence[Case], namesakes: int, template: ReportTemplate) -> Report:
-    """`cases` are those of the cycle's embryos. It is a draft until each one that was analysed is signed off.
+    """`cases` are those of the cycle's embryos. It is a draft until each one that was analysed is authorised.
 
     `namesakes` is the number of embryos whose cycle has its name, but whose patient is another.
     """
-    unsigned = [embryo for embryo in cycle.embryos if embryo.summary and not embryo.signed]
+    unsigned = [embryo for embryo in cycle.embryos if embryo.summary and not embryo.is_authorised]
     is_final = not unsigned and any(embryo.signed for embryo in cycle.embryos)
     status = ["AMENDED REPORT"] if any(embryo.earlier_versions for embryo in cycle.embryos) else []
     if not is_final:
@@ -192,11 +193,19 @@ def _signatures(cycle: Cycle, template: ReportTemplate, is_final: bool) -> Signa
     signed = [(embryo.name, embryo.signed) for embryo in cycle.embryos if embryo.signed]
     if not is_final:
         done = f"{len(signed)} of {counted(len(cycle.embryos), 'embryo')} signed off"
+        if waiting := sum(not sign_off.is_authorised for _, sign_off in signed):
+            done += f", {waiting} awaiting the second signature"
         return Signatures(f"{done}. This draft was made on {time_text(now())}.", ())
     analysts = " and ".join(dict.fromkeys(sign_off.analyst for _, sign_off in signed))
     lines = [f"Signed off by {analysts}, last on {time_text(max(sign_off.time for _, sign_off in signed))}."]
     lines += [f"Note on {name}: {sign_off.note}" for name, sign_off in signed if sign_off.note]
-    return Signatures("\n".join(lines), template.roles)
+    checks = [(name, sign_off.check) for name, sign_off in signed if sign_off.check]
+    if len(checks) < len(signed):
+        return Signatures("\n".join(lines), template.roles)
+    checkers = " and ".join(dict.fromkeys(check.checker for _, check in checks))
+    lines.append(f"Checked and authorised by {checkers}, last on {time_text(max(check.time for _, check in checks))}.")
+    lines += [f"Checker's note on {name}: {check.note}" for name, check in checks if check.note]
+    return Signatures("\n".join(lines), without_checker(template.roles))
 
 
 def _profiles(cases: Sequence[Case], is_masked: bool) -> list[Part]:

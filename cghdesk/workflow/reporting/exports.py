@@ -16,6 +16,8 @@ from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
 from cghdesk.storage.project import Project
 from cghdesk.workflow.cases import Cases, genome_of
+from cghdesk.workflow.families.parents import Families
+from cghdesk.workflow.laboratory.earlier_cases import EarlierCases
 from cghdesk.workflow.reporting import targets
 from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, run_folder_of, sample_names_in
 
@@ -39,9 +41,11 @@ def cycle_stem(cycle: Cycle) -> str:
 class Exports:
     """No export replaces an input, a project, or the tables of another run. Each writes all its files or none."""
 
-    def __init__(self, project: Project, cases: Cases) -> None:
+    def __init__(self, project: Project, cases: Cases, earlier: EarlierCases, families: Families) -> None:
         self._project = project
         self._cases = cases
+        self._earlier = earlier
+        self._families = families
 
     def file_name(self, stem: str, suffix: str) -> str:
         """A name to offer, which is valid everywhere and is not that of an input. It answers at once."""
@@ -66,15 +70,19 @@ class Exports:
         return targets.sample_paths(folder / "cycles", stems, REPORT_SUFFIX)
 
     def signed_among(self, keys: Sequence[int]) -> list[int]:
-        """It answers at once."""
-        if signed := [key for key in keys if self._project.sample(key).signed]:
+        """Those with every signature that they need. It answers at once."""
+        if signed := [key for key in keys if self._project.sample(key).is_authorised]:
             return signed
-        raise ExportError("None of these samples is signed off, so nothing was written.")
+        raise ExportError(
+            "None of these samples is signed off with every signature that it needs, so nothing was written."
+        )
 
     def exported(self, keys: Sequence[int], progress: Progress = silent, with_names: bool = False) -> list[Exported]:
         """The samples as the writers take them. Their probes are read only when a writer asks."""
         self._project.follow_owner()
         samples = [self._project.sample(key) for key in keys]
+        self._earlier.count(keys, portion(progress, 0, 0))
+        self._families.look_up(keys, portion(progress, 0, 0))
         exported = []
         for number, sample in enumerate(samples):
             progress(number / len(samples) / 2, f"Annotating {sample.name}")
@@ -86,6 +94,8 @@ class Exports:
                     result=partial(self._result, sample, partial(progress, done_when_read)),
                     design=partial(self._project.design, sample.design),
                     with_names=with_names,
+                    lab_counts=self._earlier.counts_of(sample),
+                    proposals=self._families.family_of(sample).proposals,
                 )
             )
         return exported

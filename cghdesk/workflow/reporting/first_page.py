@@ -5,7 +5,6 @@ from cghdesk.interpretation.patterns import Pattern
 from cghdesk.model.calls import Direction
 from cghdesk.model.embryos import embryo_class
 from cghdesk.model.flags import FlagKind
-from cghdesk.model.history import now
 from cghdesk.model.outcome import describe
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.qc import QcStatus
@@ -17,7 +16,6 @@ from cghdesk.model.reports import (
     Letterhead,
     Paragraph,
     Part,
-    Signatures,
     Style,
     Tone,
 )
@@ -26,7 +24,8 @@ from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.workflow.reporting.embryo_section import segregation_section
 from cghdesk.workflow.reporting.finding_section import finding_section
-from cghdesk.workflow.reporting.material import Material, facts, time_text
+from cghdesk.workflow.reporting.material import Material, facts
+from cghdesk.workflow.reporting.signatures import signatures_of, status_of
 from cghdesk.workflow.reporting.tumour_section import tumour_section
 from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE, hides_too_much
 
@@ -54,16 +53,12 @@ def first_page(material: Material) -> list[Part]:
     for title, text in (("Conclusion", sample.details.conclusion), ("Recommendation", _advice(material))):
         if text:
             parts += [Heading(title), Paragraph(text)]
-    return [*parts, _signatures(material)]
+    return [*parts, signatures_of(sample, material.template.roles)]
 
 
 def _letterhead(material: Material) -> Letterhead:
     template = material.template
-    sample = material.sample
-    status = [f"AMENDED REPORT, version {sample.version}"] if sample.earlier_versions else []
-    if not sample.signed:
-        status.append("DRAFT, not signed off")
-    return Letterhead(template.laboratory, template.address, template.logo, template.title, ". ".join(status))
+    return Letterhead(template.laboratory, template.address, template.logo, template.title, status_of(material.sample))
 
 
 def _patient(material: Material) -> list[Part]:
@@ -227,13 +222,3 @@ def stock_advice(sample: Sample, template: ReportTemplate) -> str:
 
 def _advice(material: Material) -> str:
     return material.sample.details.recommendation or stock_advice(material.sample, material.template)
-
-
-def _signatures(material: Material) -> Signatures:
-    if signed := material.sample.signed:
-        text = f"Signed off by {signed.analyst} on {time_text(signed.time)}."
-        if signed.note:
-            text += f"\nNote: {signed.note}"
-    else:
-        text = f"Not signed off. This draft was made on {time_text(now())}."
-    return Signatures(text, material.template.roles if signed else ())

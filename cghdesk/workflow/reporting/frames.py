@@ -9,12 +9,14 @@ from cghdesk.formats.writers.exported import Exported
 from cghdesk.formats.writers.probes import PROBE_COLUMNS, probe_note
 from cghdesk.formats.writers.seg import SEGMENT_COLUMNS, segment_rows
 from cghdesk.formats.writers.tables import Row, call_rows, candidate_rows, possible_rows, rounded, sample_rows
+from cghdesk.model.laboratory import UNAVAILABLE
 
 # Every other column is text. Counts that may be missing are nullable, so that they stay whole numbers.
 _NUMBER_TYPES = {
     **dict.fromkeys(("start", "end", "size", "outer_start", "outer_end", "seen"), "int64"),
     **dict.fromkeys(("loc.start", "loc.end", "num.mark"), "int64"),
     **dict.fromkeys(("probes", "calls", "copy_number", "priority", "reportable_calls", "report_version"), "Int64"),
+    **dict.fromkeys(("lab_seen", "lab_cases"), "Int64"),
     **dict.fromkeys(("log2", "p_snr", "mosaic_fraction", "expected_log2", "population_frequency"), "float64"),
     **dict.fromkeys(("dlrs", "hurst", "response", "seg.mean", "purity", "ploidy", "tumour_share"), "float64"),
 }
@@ -51,7 +53,9 @@ def _table_frame(rows: Iterable[Row]) -> pd.DataFrame:
     for number, name in enumerate(map(str, header)):
         cells = [row[number] for row in body]
         if name in _NUMBER_TYPES:
-            columns[name] = pd.Series(cells, dtype=_NUMBER_TYPES[name])
+            columns[name] = pd.Series(
+                [None if cell == UNAVAILABLE else cell for cell in cells], dtype=_NUMBER_TYPES[name]
+            )
         else:
             columns[name] = pd.Series([str(cell or "") for cell in cells], dtype=str)
     return pd.DataFrame(columns)

@@ -8,7 +8,10 @@ import numpy as np
 from cghdesk.engine.calling.constants import NESTED_SHARE, SURE_Z
 from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.settings import Settings
+from cghdesk.interpretation.inheritance import ReadLevel
+from cghdesk.interpretation.precedents import kept_precedent
 from cghdesk.model.calls import Call, Direction
+from cghdesk.model.families import RegionLevel
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
@@ -19,15 +22,14 @@ from cghdesk.workflow.review.edits import Measure, findings_of, replaced_calls
 _LEAST_PROBES_FOR_CORE = 5  # three are left, which make a call by themselves
 
 
-def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Measure:
-    """`abnormal` regions are left out of the background that a call is compared with."""
+def _call_measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> CallMeasurer:
     positions = result.positions
     summary = result.summary
     is_abnormal = np.zeros(len(positions), bool)
     for region in abnormal:
         is_abnormal[positions.within(region)] = True
     rules = Settings.of(known_settings(sample.settings)).calling
-    call_measurer = CallMeasurer(
+    return CallMeasurer(
         positions=positions,
         values=result.final,
         zones=summary.zones,
@@ -38,7 +40,27 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         solution=summary.solution,
     )
 
-    computed = (*summary.calls, *summary.possible)
+
+def level_reader(sample: Sample, result: Result) -> ReadLevel:
+    call_measurer = _call_measurer(sample, result, ())
+    positions = result.positions
+
+    def read_level(region: Region, left_out: Sequence[Region]) -> RegionLevel | None:
+        rows = positions.within(region)
+        islands = [positions.within(part) for part in left_out]
+        is_left = np.ones(rows.stop - rows.start, bool)
+        for island in islands:
+            is_left[max(island.start - rows.start, 0) : max(island.stop - rows.start, 0)] = False
+        return call_measurer.level_of(rows, islands) if is_left.any() else None
+
+    return read_level
+
+
+def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Measure:
+    """`abnormal` regions are left out of the background that a call is compared with."""
+    positions = result.positions
+    call_measurer = _call_measurer(sample, result, abnormal)
+    computed = (*result.summary.calls, *result.summary.possible)
 
     def measure(region: Region, direction: Direction | None, replaces: Sequence[Region] = ()) -> Call:
         rows = positions.within(region)
@@ -103,7 +125,12 @@ def with_findings(sample: Sample, result: Result) -> Sample:
     """The sample with its edits applied to this result."""
     abnormal = [*result.summary.calls, *(edit for edit in sample.edits if edit.drawn)]
     findings = findings_of(result.summary, sample.edits, measurer(sample, result, abnormal))
-    return replace(sample, findings=tuple(replace(each, core=_core_of(each.call, result)) for each in findings))
+    earlier = [finding for finding in sample.findings if finding.precedent]
+    completed = (
+        replace(each, core=_core_of(each.call, result), precedent=kept_precedent(each.call, earlier))
+        for each in findings
+    )
+    return replace(sample, findings=tuple(completed))
 
 
 def _core_of(call: Call, result: Result) -> Region | None:

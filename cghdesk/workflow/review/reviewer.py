@@ -1,12 +1,12 @@
 """The analyst's steps on a sample's calls, with undo."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from cghdesk.interpretation.acmg import worksheet
-from cghdesk.model.calls import CallType
+from cghdesk.model.calls import Call, CallType
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.history import Action, EventKind
 from cghdesk.model.presets import SampleKind
@@ -61,6 +61,19 @@ class Reviewer:
         if classification not in ("", *classes_for(self._project.sample(key).kind)):
             raise ProjectError(f"'{classification}' is not a class for this kind of sample.")
         self._apply(key, lambda editor: editor.classify(findings, classification))
+
+    def set_inheritance(self, key: int, codes: Mapping[Call, str]) -> None:
+        """Of several calls, in one step. The codes are keys of INHERITANCE."""
+
+        def step(editor: CallEditor) -> Edited:
+            texts = []
+            for finding in (finding for finding in editor.findings if finding.call in codes):
+                edited = editor.change_assessments([finding], inheritance=codes[finding.call])
+                editor = replace(editor, edits=edited.edits)
+                texts.append(edited.text)
+            return Edited(editor.edits, "; ".join(filter(None, texts)))
+
+        self._apply(key, step)
 
     def set_reportable(self, key: int, findings: Sequence[Finding], reportable: bool) -> None:
         """To be reported, a rejected call is restored and a possible one accepted."""

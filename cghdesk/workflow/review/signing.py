@@ -14,11 +14,14 @@ from cghdesk.model.outcome import open_reason
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.ranking import ranked
 from cghdesk.model.review import FindingState
-from cghdesk.model.samples import Details, EarlierVersion, Sample, SignOff
+from cghdesk.model.samples import Check, Details, EarlierVersion, Sample, SignOff
 from cghdesk.storage.project import Project
 from cghdesk.workflow.analysis.requests import Analysis
 from cghdesk.workflow.cases import Cases, matched_normal
-from cghdesk.workflow.reporting.content import compose_format_1_report, compose_report
+from cghdesk.workflow.laboratory.link import current_laboratory
+from cghdesk.workflow.laboratory.records import hand_in
+from cghdesk.workflow.laboratory.signatures import current_signature_policy
+from cghdesk.workflow.reporting.content import compose_format_1_report, compose_report, with_check
 from cghdesk.workflow.review.sorting import Sorting, hides_too_much, is_triaged, with_triage
 
 
@@ -39,6 +42,8 @@ class Signing:
             is_new_normal = details.matched_normal not in ("", sample.details.matched_normal)
             if is_new_normal and not matched_normal(replace(sample, details=details), self._project.samples.values()):
                 raise ProjectError(f"No one other sample on this build is called '{details.matched_normal}'.")
+            if details.mother and (details.mother, details.mother_project) == (details.father, details.father_project):
+                raise ProjectError("The mother and the father must be two samples.")
             before = {"name": sample.name} | vars(sample.details)
             after = {"name": name} | vars(details)
             changes = [f"{field} '{before[field]}' → '{new}'" for field, new in after.items() if new != before[field]]
@@ -51,11 +56,18 @@ class Signing:
                 self._follow_name(sample, changed)
 
     def _follow_name(self, old: Sample, new: Sample) -> None:
-        """A tumour keeps its matched normal when that is renamed, and is sorted by a new one."""
+        """A matched normal or a parent stays one when renamed. A tumour is sorted by a new normal."""
         for tumour in list(self._project.samples.values()):
             if not tumour.signed and matched_normal(tumour, [old]) and not matched_normal(tumour, [new]):
                 action = Action(EventKind.DETAILS_CHANGED, "The matched normal was renamed")
                 self._project.update(replace(tumour, details=replace(tumour.details, matched_normal=new.name)), action)
+        for child in list(self._project.samples.values()) if old.name != new.name else ():
+            renamed: dict[str, Any] = {
+                parent: new.name for parent in ("mother", "father") if getattr(child.details, parent) == old.name
+            }
+            if renamed and not child.signed:
+                action = Action(EventKind.DETAILS_CHANGED, "A parent was renamed")
+                self._project.update(replace(child, details=replace(child.details, **renamed)), action)
         sorting = Sorting(self._project)
         sorting.follow_normals()
         if old.details.matched_normal and not new.details.matched_normal:
@@ -121,11 +133,14 @@ class Signing:
                 iscn=case.iscn,
                 annotations=case.annotations,
                 iscn_all=case.iscn_all,
+                signer=current_laboratory().signer,
+                needs_check=current_signature_policy().needs_check,
             )
-            signed = replace(sample, signed=sign_off)
+            signed = replace(sample, signed=sign_off, sent_back="")
             report = compose_report(replace(loaded, case=replace(case, sample=signed)))
             text = ". ".join(filter(None, [f"Signed off by {analyst}", case.iscn, note]))
             self._project.sign(signed, report, Action(EventKind.SIGNED_OFF, text))
+            hand_in(self._project)
 
     def _refusal(self, sample: Sample, seen: Sample, analyst: str, note: str) -> str:
         if sample.revision != seen.revision:
@@ -141,13 +156,19 @@ class Signing:
         return ""
 
     def reopen(self, key: int, reason: str) -> None:
-        """The report that was signed stays in the file, and the next one says that it amends it."""
+        """An authorised report stays in the file, and the next one says that it amends it.
+
+        One that still waits for its second signature was never issued, and is only sent back.
+        """
         reason = reason.strip()
         if not reason:
             raise ProjectError("Reopening needs a reason.")
         with self._project.lock:
             sample = self._project.sample(key)
-            if signed := sample.signed:
+            if sample.signed and not sample.signed.is_authorised:
+                action = Action(EventKind.REOPENED, f"Sent back: {reason}")
+                self._project.change_signatures(replace(sample, signed=None, sent_back=reason), None, action)
+            elif signed := sample.signed:
                 report = (
                     None if self._project.has_signed_report(sample) else compose_format_1_report(self._cases.load(key))
                 )
@@ -160,6 +181,42 @@ class Signing:
                     reason=reason,
                 )
                 self._project.reopen(key, version, report, Action(EventKind.REOPENED, f"Reopened: {reason}"))
+            hand_in(self._project)
+
+    def obstacle_to_check(self, sample: Sample) -> str:
+        """Why this account cannot give the second signature; empty when it can. It answers at once."""
+        signed = sample.signed
+        if signed is None:
+            return "It has not been signed off."
+        if signed.check:
+            return f"{signed.check.checker} has checked it already."
+        if not signed.signer.account:
+            return "It was signed with version 0.1.0, which did not record the account."
+        signer = current_laboratory().signer
+        if not signer.differs_from(signed.signer):
+            return (
+                f"It was signed under this account, {signer.label}. The checker must use another account of the "
+                "computer, or another role of the laboratory's database server."
+            )
+        return ""
+
+    def check(self, seen: Sample, checker: str, note: str = "") -> None:
+        """Adds the second signature. The first stays, and nothing else in the report changes."""
+        checker = checker.strip()
+        with self._project.lock:
+            sample = self._project.sample(seen.id)
+            refusal = "It has changed since it was shown." if sample.revision != seen.revision else ""
+            refusal = refusal or self.obstacle_to_check(sample)
+            if not refusal and sample.signed and checker.casefold() in ("", sample.signed.analyst.casefold()):
+                refusal = "The checker's name is missing, or is the analyst's."
+            report = self._project.signed_report(sample)
+            if refusal or sample.signed is None or report is None:
+                raise ProjectError(f"{sample.name} cannot be checked. {refusal or 'Its signed report is missing.'}")
+            check = Check(checker=checker, signer=current_laboratory().signer, time=now(), note=note.strip())
+            checked = replace(sample, signed=replace(sample.signed, check=check))
+            text = ". ".join(filter(None, [f"Checked by {checker}, as {check.signer.label}", check.note]))
+            self._project.change_signatures(checked, with_check(report, checked), Action(EventKind.CHECKED, text))
+            hand_in(self._project)
 
 
 def _check_terms(text: str) -> None:

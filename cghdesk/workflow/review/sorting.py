@@ -14,7 +14,7 @@ from cghdesk.workflow.cases import annotating_genome, matched_normal
 from cghdesk.workflow.laboratory.gene_panels import panel_for
 from cghdesk.workflow.laboratory.triage_rule import current_rule
 
-OUTDATED_TRIAGE = "Today's triage rule or tables would show a call that is folded away."
+OUTDATED_TRIAGE = "Today's triage rule, tables or earlier cases would show a call that is folded away."
 
 
 def with_triage(sample: Sample, samples: Iterable[Sample]) -> Sample:
@@ -56,12 +56,6 @@ class Sorting:
                     self._project.update(new, Action(EventKind.TRIAGED, f"Triaged again: {new.outcome}"))
                     changed += 1
         return changed
-
-    def notices_on(self, keys: Sequence[int]) -> list[str]:
-        """For an export, of the samples whose verdict rests on an outdated triage."""
-        samples = self._project.samples.values()
-        outdated = [sample for sample in map(self._project.sample, keys) if hides_too_much(sample, samples)]
-        return [f"{sample.name}: {OUTDATED_TRIAGE} Open it, and choose Triage Again." for sample in outdated]
 
     def follow_normals(self) -> None:
         """After any change to a sample that may be a tumour's matched normal."""

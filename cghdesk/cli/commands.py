@@ -1,17 +1,15 @@
-"""The `cghdesk` command: it reads arguments, asks the workbench, and prints."""
+"""Each command reads its arguments, asks the workbench, and prints."""
 
 import argparse
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from tqdm import tqdm
-
+from cghdesk.cli.lab import lab_command
+from cghdesk.cli.terminal import FAILED, SUCCESS, WRONG_CALL, Parser, add_lab_option, progress_bar, provide_streams, say
 from cghdesk.model.errors import CghError, InputError, SettingsError
 from cghdesk.model.presets import DEFAULT_PRESET, PRESETS
-from cghdesk.model.progress import Progress
 from cghdesk.model.samples import Sample, Status
 from cghdesk.model.settings import Value
 from cghdesk.model.verdict import Verdict
@@ -19,20 +17,21 @@ from cghdesk.model.words import counted
 from cghdesk.version import __version__
 from cghdesk.workflow import startup
 from cghdesk.workflow.importing.notices import group_by_cause
+from cghdesk.workflow.laboratory.exchange import fetch_settings
+from cghdesk.workflow.laboratory.link import using_laboratory
 from cghdesk.workflow.log import start_log
 from cghdesk.workflow.pool import USUAL_JOBS
 from cghdesk.workflow.reporting.exports import EXPORTS
 from cghdesk.workflow.runs import RunOrder, analyse_into_folder
 from cghdesk.workflow.workbench import Workbench
 
-SUCCESS = 0
-FAILED = 1
-WRONG_CALL = 2
 _PDF = "pdf"
+_PRESET_HELP = f"{', '.join(PRESETS)}, or one of the laboratory's own; default: %(default)s"
 
 _COMMANDS_HELP = """commands (each has its own --help):
   cghdesk analyze FILE... --out DIR          analyse arrays without the window
   cghdesk export PROJECT --out DIR           write a project's reviewed calls, or its reports
+  cghdesk lab add|search|...                 use the laboratory's database of cases
   cghdesk panel PROJECT --out FILE           build a reference panel from a project's samples
   cghdesk settings                           list every setting for --set"""
 
@@ -42,10 +41,11 @@ Command = Callable[[argparse.ArgumentParser, list[str]], int]
 def main(arguments: Sequence[str] | None = None) -> int:
     """Each command has a parser of its own, for subparsers allow neither a default command nor files among options."""
     words = list(sys.argv[1:] if arguments is None else arguments)
-    _provide_streams()
+    provide_streams()
     commands: dict[str, Command] = {
         "analyze": _analyze,
         "export": _export,
+        "lab": lab_command,
         "panel": _panel,
         "settings": _settings,
         "warm": _warm,
@@ -53,38 +53,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     name = words.pop(0) if words and words[0] in commands else ""
     start_log(with_crashes=not name)
     try:
-        return commands.get(name, _window)(argparse.ArgumentParser(prog=f"cghdesk {name}".strip()), words)
+        return commands.get(name, _window)(Parser(prog=f"cghdesk {name}".strip()), words)
     except CghError as error:
-        _say(f"cghdesk: {error}")
+        say(f"cghdesk: {error}")
         return WRONG_CALL if isinstance(error, SettingsError) else FAILED
-
-
-def _provide_streams() -> None:
-    """A program without a console, such as the Windows window program, has none."""
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
-
-
-def _printable(text: str) -> str:
-    """Names come from files, so nothing in them may steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
-def _say(text: str) -> None:
-    print(_printable(text), file=sys.stderr)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    """It shows only at a terminal."""
-    with tqdm(total=1, bar_format="{percentage:3.0f}% |{bar:24}| {desc}", leave=False, disable=None) as bar:
-
-        def report(done: float, step: str) -> None:
-            bar.n = min(done, 1)
-            bar.set_description_str(_printable(step))
-
-        yield report
 
 
 @contextmanager
@@ -102,25 +74,33 @@ def _window(parser: argparse.ArgumentParser, words: list[str]) -> int:
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.add_argument("paths", nargs="*", type=Path, metavar="PROJECT | FILE", help="a project, or files to import")
     parser.add_argument("--demo", action="store_true", help="open simulated cases")
+    add_lab_option(parser)
     parser.add_argument("--version", action="version", version=f"cghdesk {__version__}")
     options = parser.parse_args(words)
+    if any("://" in word and Path(word) in options.paths for word in words):
+        parser.error("an address of the laboratory's database goes after --lab")
     if missing := [path for path in options.paths if not path.exists()]:
         parser.error(f"'{missing[0]}' is neither a command nor a file")
     with _needing_qt():
         from cghdesk.gui.app import run
-    return run(options.paths, options.demo)
+    with using_laboratory(options.lab):
+        return run(options.paths, options.demo)
 
 
 def _analyze(parser: argparse.ArgumentParser, words: list[str]) -> int:
     parser.description = "Analyse arrays and write their calls. Exits 0, or 1 when a sample could not be analysed."
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="array files, folders or sample sheets")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
-    parser.add_argument("--preset", choices=PRESETS, default=DEFAULT_PRESET, help="default: %(default)s")
+    parser.add_argument("--preset", default=DEFAULT_PRESET, metavar="NAME", help=_PRESET_HELP)
     parser.add_argument("--genome", default="", metavar="NAME|FOLDER", help="default: the build that the file names")
     parser.add_argument("--set", action="append", default=[], metavar="SECTION.KEY=VALUE", help="see: cghdesk settings")
     parser.add_argument("--probe-map", type=Path, metavar="FILE", help="positions by probe name")
     parser.add_argument("--probes", action="store_true", help="also write each probe's value after each stage")
     parser.add_argument("--jobs", type=int, default=USUAL_JOBS, metavar="N", help="samples at once (%(default)s)")
+    parser.add_argument(
+        "--pedigree", type=Path, metavar="FILE.ped", help="the samples' parents, in PLINK's six columns"
+    )
+    add_lab_option(parser)
     options = parser.parse_intermixed_args(words)
     if options.out.exists() and not options.out.is_dir():
         parser.error(f"--out must be a folder, and {options.out} is a file")
@@ -129,12 +109,13 @@ def _analyze(parser: argparse.ArgumentParser, words: list[str]) -> int:
         settings={"preset": options.preset} | _assignments(parser, options.set),
         genome=options.genome,
         probe_map=options.probe_map,
+        pedigree=options.pedigree,
         jobs=options.jobs,
     )
-    with _progress_bar() as progress:
+    with using_laboratory(options.lab), progress_bar() as progress:
         outcome = analyse_into_folder(order, options.out, options.probes, progress)
     for line in [*map(_sample_line, outcome.samples), *_guess_lines(outcome.samples), *outcome.notices]:
-        _say(line)
+        say(line)
     all_analysed = outcome.samples and all(sample.status is Status.ANALYSED for sample in outcome.samples)
     return SUCCESS if all_analysed else FAILED
 
@@ -172,25 +153,33 @@ def _export(parser: argparse.ArgumentParser, words: list[str]) -> int:
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for the files")
     parser.add_argument("--format", action="append", choices=[*EXPORTS, _PDF], help="may be repeated; default: tsv")
     _add_sample_option(parser)
-    parser.add_argument("--signed-only", action="store_true", help="leave out the samples that are not signed off")
+    parser.add_argument("--signed-only", action="store_true", help="leave out the samples that lack a signature")
     parser.add_argument("--with-names", action="store_true", help="add names and birth dates to the table of samples")
+    add_lab_option(parser)
     options = parser.parse_args(words)
     formats = options.format or ["tsv"]
-    with Workbench.open(options.project, read_only=True) as bench, _progress_bar() as progress:
+    with (
+        using_laboratory(options.lab) as laboratory,
+        Workbench.open(options.project, read_only=True) as bench,
+        progress_bar() as progress,
+    ):
+        fetch_settings(laboratory)
         chosen = bench.keys_of(options.sample) or list(bench.samples)
         keys = bench.exports.signed_among(chosen) if options.signed_only else chosen
         tables = [name for name in formats if name != _PDF]
         notices = bench.exports.write_folder(keys, tables, options.out, progress, options.with_names)
-        notices += bench.sorting.notices_on(keys)
+        notices += bench.earlier_cases.notices_on(keys)
         if _PDF in formats and keys:
             with _needing_qt():
                 from cghdesk.gui.reporting.report_files import write_reports_without_screen
             notices += write_reports_without_screen(bench, keys, options.out, progress)
     if len(keys) < len(chosen):
-        notices.append(f"Left out {counted(len(chosen) - len(keys), 'sample')} that nobody has signed off.")
+        notices.append(
+            f"Left out {counted(len(chosen) - len(keys), 'sample')} that nobody has signed off, or that await a check."
+        )
     for notice in notices:
-        _say(notice)
-    _say(f"Wrote {counted(len(keys), 'sample')} to {options.out}.")
+        say(notice)
+    say(f"Wrote {counted(len(keys), 'sample')} to {options.out}.")
     return SUCCESS
 
 
@@ -202,10 +191,10 @@ def _panel(parser: argparse.ArgumentParser, words: list[str]) -> int:
     options = parser.parse_args(words)
     if options.out.resolve() == options.project.resolve():
         parser.error("--out is the project itself")
-    with Workbench.open(options.project, read_only=True) as bench, _progress_bar() as progress:
+    with Workbench.open(options.project, read_only=True) as bench, progress_bar() as progress:
         keys = bench.keys_of(options.sample) or list(bench.samples)
         panel = bench.panels.build_file(keys, options.out, progress)
-    _say(f"Wrote a panel of {len(panel.members)} arrays to {options.out}.")
+    say(f"Wrote a panel of {len(panel.members)} arrays to {options.out}.")
     return SUCCESS
 
 

@@ -1,0 +1,5 @@
+"""The `cghdesk` command."""
+
+from cghdesk.cli.commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,88 @@
+"""Old calls in a BED file. The cells after the third say gain or loss, and may name the case and the class."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cghdesk.formats.annotation.bed import parse_position, split_bed_line
+from cghdesk.formats.old_calls.listing import CallListing, positions
+from cghdesk.formats.old_calls.words import class_in, direction_in, is_no_change
+from cghdesk.formats.text.decoding import read_lines
+from cghdesk.formats.text.file import TextFile, unpacked_name
+from cghdesk.formats.text.limits import ARRAY_TEXT
+from cghdesk.model.errors import InputError
+from cghdesk.model.laboratory import LabCall, is_same_change
+
+_PREAMBLE = re.compile(r'[\s"]*(#|track\b|browser\b)', re.IGNORECASE)
+_DATABASE = re.compile(r'\bdb="*\w+')
+# As in S17_loss_x1_mosaic, S17:DEL or "S17 gain".
+_CASE_AND_CHANGE = re.compile(
+    r"(?P<case>.*?)[\s_:|;,-]*(?<![a-z\d])(?:homozygous_)?(?:loss|gain|del|dup|deletion|duplication|amp|amplification)(?![a-z\d])(?P<rest>.*)",
+    re.IGNORECASE,
+)
+_NOT_A_CALL = re.compile(r"(?P<case>.*)_(no_data|not_assessed|(?P<failed>failed_QC|failed|not_analysed))")
+_COPIES = re.compile(r"[_ ]x(\d{1,4})(?!\d)")
+_SCORE_OR_STRAND = re.compile(r"[-+.]|-?[\d.,]+")
+
+
+def read_bed_calls(file: TextFile, listing: CallListing) -> None:
+    """A file that names no case is of one, and gives it its own name."""
+    own_name = unpacked_name(file.path).stem
+    for number, text in read_lines(file.path, ARRAY_TEXT):
+        if _PREAMBLE.match(text):
+            listing.note_build(" ".join(_DATABASE.findall(text)))
+            continue
+        cells = split_bed_line(text)
+        is_titles = not listing.cases and len(cells) > 2 and parse_position(cells[1]) is None and cells[2].isalpha()
+        if cells and not is_titles:
+            with listing.line(number):
+                _read_line(cells, own_name, listing)
+
+
+def _read_line(cells: list[str], own_name: str, listing: CallListing) -> None:
+    chrom, start, end, name, *further = [*cells, "", "", ""][: max(len(cells), 4)]
+    words = [cell for cell in further if cell and not _SCORE_OR_STRAND.fullmatch(cell)]
+    if gap := _NOT_A_CALL.fullmatch(name):
+        if not gap["failed"]:
+            listing.case(gap["case"])
+        return
+    if is_no_change(name) or any(map(is_no_change, words)):
+        listing.left_out["with no change of copy number"] += 1
+        return
+    change = next(filter(direction_in, words), name)
+    direction = direction_in(change)
+    if direction is None:
+        raise InputError("does not say gain or loss.")
+    identifier = name
+    others = [word for word in words if word != change and not _class_in([word])]
+    if change == name:
+        in_name = _CASE_AND_CHANGE.fullmatch(name)
+        identifier = (in_name["case"] if in_name else "") or next(iter(others), "")
+    case = listing.case(identifier or own_name)
+    region = listing.region(case, chrom, *positions(start, end))
+    if region is None:
+        return
+    if not identifier and any(each.direction is direction and is_same_change(each, region) for each in case.calls):
+        raise InputError(
+            "repeats a change, so the file is of several cases. Name each line's case in the fourth column."
+        )
+    copies = _COPIES.search(change)
+    call = LabCall(
+        region.chrom,
+        region.start,
+        region.end,
+        direction=direction,
+        copies=int(copies[1]) if copies else None,
+        is_mosaic="mosaic" in change.lower(),
+        classification=_class_in([*words, change if change == name else ""]),
+    )
+    case.calls.append(call)
+
+
+def _class_in(cells: Sequence[str]) -> str:
+    """The columns have no titles, so a word that is no class may be anything."""
+    for cell in cells:
+        with suppress(InputError):
+            if classification := class_in(cell):
+                return classification
+    return ""

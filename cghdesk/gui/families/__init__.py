@@ -1,0 +1,1 @@
+"""Families: linking parents, and reading their probes for the shown sample."""

@@ -1,0 +1,153 @@
+"""Proposes where a child's change came from, by the parents' probes in its region."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from cghdesk.interpretation.dosage import MIN_COVERAGE
+from cghdesk.model.calls import Call, Direction
+from cghdesk.model.chromosomes import X, Y
+from cghdesk.model.families import (
+    MOSAIC_CARRIAGES,
+    PARENTS,
+    Carriage,
+    ParentReading,
+    ProposedInheritance,
+    RegionLevel,
+    Relation,
+)
+from cghdesk.model.laboratory import SAME_CHANGE
+from cghdesk.model.regions import Region
+from cghdesk.model.results import Summary
+from cghdesk.model.words import counted
+
+ReadLevel = Callable[[Region, Sequence[Region]], RegionLevel | None]
+"""A parent's level in a region, apart from some stretches. None where no probe is left."""
+
+_LEAST_PROBES = 2
+_LOG_ODDS = math.log(200)  # by which the probes must favour a carrier, or the opposite
+_OFF_NORMAL_Z = 3.0  # the child's call names the place and the direction, so noise has only one try
+_SURE_MOSAIC_Z = 5.0
+_REGIONAL_SD = 0.02  # log2: however many its probes, GC correction can leave a normal region so far off
+_LEAST_CARRIER = 0.7  # of the child's step. Two arrays respond differently, so a parent above this is no mosaic.
+_LEAST_STEP = 0.05  # copies
+_CODES = {Relation.MOTHER: "mat", Relation.FATHER: "pat"}
+_PASSES_ON = (Carriage.CARRIES, Carriage.MOSAIC)
+
+
+def changed_copies(call: Call) -> int:
+    """How many copies the child has gained or lost."""
+    if call.is_mosaic or call.copy_number is None or call.normal_copies is None:
+        return 1
+    return max(abs(call.copy_number - call.normal_copies), 1)
+
+
+def _step_of(call: Call, child: Summary) -> float:
+    """What one changed copy shows here, in copies. The child measures it, for repeats respond less than the rest."""
+    zone = max(child.zones, key=call.overlap)
+    size = min(max(abs(zone.change_at(call.log2)) / changed_copies(call), _LEAST_STEP), 1)
+    return size if call.direction is Direction.GAIN else -size
+
+
+def read_parent(call: Call, child: Summary, read_level: ReadLevel, own_calls: Sequence[Call]) -> ParentReading:
+    """A smaller change of the parent's own would move the mean, and pass for a mosaic of the child's."""
+    step = _step_of(call, child)
+    whole = _reading(call, step, read_level(call, call.spared))
+    smaller = [other for other in own_calls if 0 < call.overlap(other) < MIN_COVERAGE * call.size]
+    if not smaller:
+        return whole
+    rest = _reading(call, step, read_level(call, [*call.spared, *smaller]))
+    shared = sum(call.overlap(other) for other in smaller if other.direction is call.direction)
+    if shared < SAME_CHANGE * call.size:
+        return replace(rest, has_smaller_change=True) if rest.level else whole
+    return replace(whole, carriage=Carriage.IN_PART) if rest.carriage is Carriage.LACKS else whole
+
+
+def _reading(call: Call, step: float, level: RegionLevel | None) -> ParentReading:
+    if level is None or level.probes < _LEAST_PROBES or not level.zone.assessed or not level.zone.normal_copies:
+        return ParentReading(carriage=Carriage.NOT_MEASURED)
+    zone = level.zone
+    sd = math.hypot(level.sd, _REGIONAL_SD)
+    share = zone.change_at(level.log2) / step
+    # An error in log2 is more copies where there are more, so that of the higher state is taken.
+    higher_state = level.zone.normal_copies + max(step, 0) + zone.cross_hybridization
+    share_sd = higher_state * math.log(2) * sd / abs(step)
+    off_normal = math.copysign(1, step) * (level.log2 - zone.expected_log2) / sd
+    log_odds = (share - 0.5) / share_sd**2  # of a carrier against a normal parent
+    is_short_of_carrier = share < min(_LEAST_CARRIER, 1 - _OFF_NORMAL_Z * share_sd)
+    if off_normal < _OFF_NORMAL_Z:
+        carriage = Carriage.LACKS if log_odds <= -_LOG_ODDS else Carriage.UNSURE
+    elif is_short_of_carrier:
+        carriage = Carriage.MOSAIC if off_normal >= _SURE_MOSAIC_Z else Carriage.MAY_BE_MOSAIC
+    else:
+        carriage = Carriage.CARRIES if log_odds >= _LOG_ODDS else Carriage.UNSURE
+    childs_cells = abs(step) if call.is_mosaic else 1
+    return ParentReading(
+        carriage=carriage,
+        level=level,
+        share=share,
+        cells=min(max(share, 0) * childs_cells, 1),
+        most_cells=min((max(share, 0) + _OFF_NORMAL_Z * share_sd) * childs_cells, 1),
+    )
+
+
+def _possible_sources(call: Call) -> tuple[Relation, ...]:
+    """A son's X is his mother's. A gain on it may lie on another chromosome, and so come from either parent."""
+    if call.chrom == Y and call.normal_copies != 2:
+        return (Relation.FATHER,)
+    if call.chrom == X and call.normal_copies == 1 and call.direction is Direction.LOSS:
+        return (Relation.MOTHER,)
+    return PARENTS
+
+
+def propose_inheritance(call: Call, readings: Mapping[Relation, ParentReading]) -> ProposedInheritance:
+    """`readings` are those of the parents whose arrays are at hand."""
+    sources = _possible_sources(call)
+    readings = {parent: reading for parent, reading in readings.items() if parent in sources}
+    code, reason = _origin(call, sources, readings)
+    return ProposedInheritance(code=code, reason=reason, readings=dict(readings))
+
+
+def _origin(call: Call, sources: Sequence[Relation], readings: Mapping[Relation, ParentReading]) -> tuple[str, str]:
+    carriers = [parent for parent, reading in readings.items() if reading.carriage in _PASSES_ON]
+    is_double = changed_copies(call) > 1
+    if len(carriers) == 2:
+        return ("mat pat", "Both parents carry it.") if is_double else ("", "Inherited, but from either parent.")
+    if carriers:
+        (parent,) = carriers
+        holds_all = call.direction is Direction.GAIN and readings[parent].share > changed_copies(call) - 0.5
+        if is_double and not holds_all:
+            return "", f"The {parent} accounts for only part of the change. Consider a new change, or disomy."
+        if call.chrom == X and call.normal_copies == 1 and parent is Relation.FATHER:
+            return "", "The father carries it, but a son does not take his father's X."
+        return _CODES[parent], ""
+    if missing := [parent for parent in sources if parent not in readings]:
+        return "", f"It takes the {' and the '.join(missing)} to tell."
+    if all(reading.carriage is Carriage.LACKS for reading in readings.values()):
+        return "dn", "Parentage is assumed. A balanced rearrangement, or a mosaic of the germ cells, would not show."
+    return "", "The parents' probes do not settle it."
+
+
+def reading_text(reading: ParentReading) -> str:
+    """One parent's evidence, as a sentence without its subject."""
+    level = reading.level
+    if level is None:
+        return "Has too few assessed probes here."
+    hidden = f"A mosaic in under {reading.most_cells:.0%} of cells" if reading.most_cells < 1 else "A mosaic"
+    words = {
+        Carriage.CARRIES: "Carries it",
+        Carriage.LACKS: "Lacks it",
+        Carriage.MOSAIC: f"Mosaic, in about {reading.cells:.0%} of cells",
+        Carriage.MAY_BE_MOSAIC: f"May be mosaic, in about {reading.cells:.0%} of cells",
+        Carriage.IN_PART: "Has a change over only part of it",
+        Carriage.UNSURE: "Too few or too noisy probes to tell",
+    }
+    shift = level.log2 - level.zone.expected_log2
+    sentences = [f"{words[reading.carriage]}: log2 {shift:+.2f} ± {level.sd:.2f} on {counted(level.probes, 'probe')}."]
+    if reading.has_smaller_change:
+        sentences.append("A smaller change within it was left out.")
+    if reading.carriage is Carriage.LACKS:
+        sentences.append(f"{hidden} could hide.")
+    if reading.carriage in MOSAIC_CARRIAGES:
+        sentences.append("Confirm it by another method, for it raises the risk of recurrence.")
+    return " ".join(sentences)

@@ -1,0 +1,31 @@
+"""Takes patients' names and dates of birth out of free text."""
+
+import re
+from collections.abc import Iterable
+
+_LETTER = r"[^\W\d_]"
+_DATE = re.compile(
+    rf"(?<!\d)(?:\d{{1,4}}[-./]\d{{1,2}}[-./]\d{{1,4}}|\d{{1,2}}[ -]{_LETTER}{{3,9}}[ -]\d{{2,4}}|\d{{8}})(?!\d)"
+)
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SHORT_WORD = 2  # letters. Such a name counts only with its capital, for "de" also stands in "de novo".
+
+
+def without_person(text: str, people: Iterable[tuple[str, str]] = ()) -> str:
+    """`people` are names with dates of birth, either of which may be empty. Any date in the year of birth goes too.
+
+    So does what no database takes for text.
+    """
+    text = text.replace("\0", "").encode(errors="replace").decode()
+    if not text:
+        return text
+    for name, birth_date in people:
+        for word in re.findall(f"{_LETTER}{{{_SHORT_WORD},}}", name):
+            spelling = word.capitalize() if len(word) == _SHORT_WORD else f"(?i:{word})"
+            text = re.sub(f"(?<!{_LETTER}){spelling}(?!{_LETTER})", "***", text)
+        if birth_date := birth_date.strip():
+            text = text.replace(birth_date, "***")
+            for date in _DATE.findall(text):
+                if any(year in date for year in _YEAR.findall(birth_date)):
+                    text = text.replace(date, "***")
+    return text

@@ -1,0 +1,1 @@
+"""The laboratory's database, in SQLite or PostgreSQL. Only `address` and `outbox` load without SQLAlchemy."""
