@@ -72,7 +72,7 @@ class Signer:
 
     @property
     def label(self) -> str:
-        return self.role or self.account
+        return f"{self.account} as {self.role}" if self.role else self.account
 
     def differs_from(self, other: "Signer") -> bool:
         pairs = ((self.account.casefold(), other.account.casefold()), (self.role, other.role))

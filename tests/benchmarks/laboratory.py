@@ -78,9 +78,8 @@ class Population:
             file.write("sample\tchrom\tstart\tend\ttype\tclass\n")
             for number in range(OLD_CASES):
                 for call in self.calls(design=4):
-                    file.write(
-                        f"OLD-{number}\t{call.chrom}\t{call.start + 1}\t{call.end}\t{call.direction}\t{call.classification}\n"
-                    )
+                    cells = (f"OLD-{number}", call.chrom, call.start + 1, call.end, call.direction, call.classification)
+                    print(*cells, sep="\t", file=file)
         return path
 
     def case(self, number):
@@ -119,7 +118,8 @@ def patient(bench, population):
     design = simulated_design(
         population.genome, 180_000, targets=[Target(each.chrom, each.start, each.end, 12) for each in common]
     )
-    return bench.samples[admit(bench, "patient", simulate(design, population.genome, [*common, *large]))]
+    key = admit(bench, "patient", simulate(design, population.genome, [*common, *large]))
+    return bench.samples[key]
 
 
 def milliseconds(work, times=5):
@@ -144,7 +144,9 @@ def plain_counts(sample, connection):
 def first_paint(home):
     code = FIRST_PAINT.format("from cghdesk.gui.app import Window; window = Window()")
     environment = os.environ | {"CGHDESK_HOME": str(home), "QT_QPA_PLATFORM": "offscreen"}
-    return milliseconds(lambda: subprocess.run([sys.executable, "-c", code], env=environment, check=True), times=1)
+    return milliseconds(
+        lambda: subprocess.run([sys.executable, "-c", code], env=environment, check=True, capture_output=True), times=1
+    )
 
 
 def measure(address, folder):
@@ -173,7 +175,7 @@ def measure(address, folder):
         yield what, f"{ours:.0f} ms", f"plain query {plain:.0f} ms, {plain / ours:.0f} times"
         commonest = population.loci[0][0]
         for name, text in {
-            "a gene": "TBX1",
+            "a gene": "NRXN1",
             "the commonest locus": commonest.locus,
             "all of chromosome 1": "chr1",
         }.items():

@@ -24,6 +24,7 @@ DETAILS = Details(
     "26-1001",
     "Blood",
     "Delay",
+    patient_id="MRN9",
     patient_name="Simulated Zoë",
     birth_date="01/02/2019",
     referrer="Clinic 4",

@@ -21,6 +21,7 @@ _CASE_AND_CHANGE = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_CALL = re.compile(r"(?P<case>.*)_(no_data|not_assessed|(?P<failed>failed_QC|failed|not_analysed))")
+_SHORT_CLASS = 2  # letters
 _COPIES = re.compile(r"[_ ]x(\d{1,4})(?!\d)")
 _SCORE_OR_STRAND = re.compile(r"[-+.]|-?[\d.,]+")
 
@@ -54,10 +55,14 @@ def _read_line(cells: list[str], own_name: str, listing: CallListing) -> None:
     if direction is None:
         raise InputError("does not say gain or loss.")
     identifier = name
-    others = [word for word in words if word != change and not _class_in([word])]
+    words = [word for word in words if word != change]
     if change == name:
         in_name = _CASE_AND_CHANGE.fullmatch(name)
-        identifier = (in_name["case"] if in_name else "") or next(iter(others), "")
+        identifier = in_name["case"] if in_name else ""
+        words.append(in_name["rest"] if in_name else "")
+    # B or P may be a case's name, or its class. The case comes first.
+    if not identifier and words[1:] and (len(words[0]) <= _SHORT_CLASS or not _class_in(words[:1])):
+        identifier = words.pop(0)
     case = listing.case(identifier or own_name)
     region = listing.region(case, chrom, *positions(start, end))
     if region is None:
@@ -74,7 +79,7 @@ def _read_line(cells: list[str], own_name: str, listing: CallListing) -> None:
         direction=direction,
         copies=int(copies[1]) if copies else None,
         is_mosaic="mosaic" in change.lower(),
-        classification=_class_in([*words, change if change == name else ""]),
+        classification=_class_in(words),
     )
     case.calls.append(call)
 

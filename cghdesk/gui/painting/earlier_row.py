@@ -8,6 +8,7 @@ from cghdesk.model.calls import Direction
 from cghdesk.model.laboratory import LAB_CLASSES, REJECTED, EarlierCalls
 from cghdesk.model.regions import Region
 from cghdesk.model.review import HARMFUL_CLASSES, HARMLESS_CLASSES
+from cghdesk.model.words import counted
 
 EARLIER_TITLE = "Earlier"
 _MOST_FEATURES = 200  # of one class; beyond this only their coverage is drawn
@@ -44,12 +45,13 @@ def earlier_row(calls: EarlierCalls, region: Region, theme: Theme) -> TrackRow:
             direction = Direction(calls.directions[row])
             people = int(calls.people[row])
             letters = _LETTERS.get(classification, classification)
+            change = f"{direction.capitalize()}, {classification or 'not classified'}"
             features.append(
                 Feature(
                     region=Region(calls.chrom, int(calls.starts[row]), int(calls.ends[row])),
                     colour=colour,
                     name=f"{letters} {direction}" if letters else "",
-                    description=f"{direction.capitalize()}, {classification or 'no class'}: {people:,} with these edges",
+                    description=f"{change}, in {counted(people, 'case')} with these edges",
                     direction=direction,
                     importance=importance,
                     bold=classification in HARMFUL_CLASSES,

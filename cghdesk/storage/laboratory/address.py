@@ -10,7 +10,7 @@ from cghdesk.model.errors import SettingsError
 _SERVER = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
 _SECRET_OPTION = re.compile(r"(?<=[?&])(?P<name>\w*password)=(?P<value>[^&]*)", re.IGNORECASE)
 # What is no file's name, and may hold a password: another program's address, or one with a slip in it.
-_LIKE_AN_ADDRESS = re.compile(r"://|password\s*=|^\w\w+:.*@|^postgres\w*:", re.IGNORECASE | re.DOTALL)
+_LIKE_AN_ADDRESS = re.compile(r"://|password\s*=|^\w+:(?![/\\]).*@|^postgres\w*:", re.IGNORECASE | re.DOTALL)
 _CREDENTIALS = re.compile(r"(?P<before>(?:postgres\S*?:/*|://)[^\s:@/]*:).*@|(?P<option>password\s*=).*", re.IGNORECASE)
 _USUAL_PORT = 5432
 _FORM = "The laboratory's database is a file, or an address such as postgresql://ROLE@HOST/DATABASE."

@@ -214,7 +214,7 @@ class Signing:
                 raise ProjectError(f"{sample.name} cannot be checked. {refusal or 'Its signed report is missing.'}")
             check = Check(checker=checker, signer=current_laboratory().signer, time=now(), note=note.strip())
             checked = replace(sample, signed=replace(sample.signed, check=check))
-            text = ". ".join(filter(None, [f"Checked by {checker}, as {check.signer.label}", check.note]))
+            text = ". ".join(filter(None, [f"Checked by {checker} ({check.signer.label})", check.note]))
             self._project.change_signatures(checked, with_check(report, checked), Action(EventKind.CHECKED, text))
             hand_in(self._project)
 
