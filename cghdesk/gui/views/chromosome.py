@@ -1,5 +1,6 @@
 """The chromosome view: the ideogram with the visible range, the probes, stacked samples, and the tracks."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
@@ -10,7 +11,9 @@ from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.gui.views.zoom import RangePlot, ZoomPlot
 
 PARENTS_SWITCH = "parents"  # among the things that can be hidden
-_MIN_PLOT_HEIGHT = 40  # pixels
+# In pixels.
+_MIN_PLOT_HEIGHT = 40
+_AXIS_HEIGHT = 18
 
 
 class ChromosomeView(QWidget):
@@ -62,3 +65,14 @@ class ChromosomeView(QWidget):
             plot.plotItem.showAxis("bottom", plot is lowest)
             plot.left_axis.showLabel(not others)
             plot.setMinimumHeight(_MIN_PLOT_HEIGHT)
+        self._share_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """Equal ratios must look equal, so the lowest plot gets the height of its axis on top of its share."""
+        plots = [self.zoom, *(plot for plot in self.stacked if plot.sample_view)]
+        room = self.height() - self.ideogram.height() - self.tracks.height() - _AXIS_HEIGHT
+        for plot in plots:
+            self._column.setStretchFactor(plot, max(room // len(plots), 1) + _AXIS_HEIGHT * (plot is plots[-1]))

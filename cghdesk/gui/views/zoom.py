@@ -9,6 +9,7 @@ from cghdesk.gui.painting.axis import MegabaseAxis
 from cghdesk.gui.painting.cloud import EDGE
 from cghdesk.gui.painting.copies_axis import COPIES_AXIS_WIDTH, draw_copies_axis, draw_teeth
 from cghdesk.gui.painting.frame import Frame
+from cghdesk.gui.painting.profile import ProfilePainter
 from cghdesk.gui.painting.text import draw_caption
 from cghdesk.gui.sample_view import FINAL_STAGE, SampleView
 from cghdesk.gui.state import Tool
@@ -48,7 +49,11 @@ class RangePlot(PanningPlot, ProfilePlot):
         region = self.state.range
         # Fitted to the whole chromosome, so that the axis holds still during a pan.
         chromosome = Region(region.chrom, 0, _LONGER_THAN_ANY_CHROMOSOME)
-        self.set_view((region.start, region.end), self.log2_range(self.profile, chromosome))
+        shown = self.state.sample_view
+        profile = self.profile
+        if shown and shown.plot_data and self.sample_view in self.state.parents.values():
+            profile = ProfilePainter(shown.plot_data, shown.sample.findings)  # a parent takes the child's scale
+        self.set_view((region.start, region.end), self.log2_range(profile, chromosome))
         self.set_message("" if region.chrom in self.profile.axis.offsets else "No probes on this chromosome.")
 
     def on_genome_axis(self, frame: Frame) -> Frame:
@@ -59,6 +64,9 @@ class RangePlot(PanningPlot, ProfilePlot):
         if self.profile and is_autosome(self.state.range.chrom):
             draw_teeth(painter, frame, self.profile.result.summary)
             draw_copies_axis(painter, frame, self.profile.result.summary, left=frame.width - COPIES_AXIS_WIDTH)
+        if self.caption:  # parts it from the plot above
+            painter.setPen(line_pen(frame.theme.line))
+            painter.drawLine(QPointF(0, 0), QPointF(frame.width, 0))
         if self.sample_view and (self.caption or self.state.stack):
             draw_caption(painter, frame, self.caption or self.sample_view.sample.name, frame.theme.text, CAPTION_TOP)
 
