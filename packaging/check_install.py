@@ -41,6 +41,8 @@ LOWER_BOUND_TESTS = (
     "--ignore=tests/formats/readers/test_guesses.py",
     "tests/genome",  # downloads
     "tests/storage",
+    "tests/laboratory/test_schema.py",
+    "tests/laboratory/test_counts.py",
     "tests/gui/test_job.py",  # the window, from import to export
     "tests/gui/test_review.py",  # the text of the PDF
 )
@@ -84,6 +86,15 @@ def check_analyze(program: Path, folder: Path) -> None:
         sys.exit(f"analyze called {calls}, not the planted loss.")
 
 
+def check_laboratory(program: Path, folder: Path) -> None:
+    """The database is made by migrations, which are read from files."""
+    lab = ["--lab", "lab.sqlite"]
+    subprocess.run([program, "lab", "add", "out", *lab], cwd=folder, check=True)
+    found = subprocess.run([program, "lab", "search", "7p21.1", *lab], cwd=folder, check=True, stdout=subprocess.PIPE)
+    if b"\tloss\t" not in found.stdout:
+        sys.exit("The laboratory's database does not have the planted loss.")
+
+
 def count_results(home: Path) -> int:
     for project in home.glob("drafts/*.cghdesk"):
         with suppress(sqlite3.Error), closing(sqlite3.connect(f"{project.as_uri()}?mode=ro", uri=True)) as database:
@@ -104,8 +115,9 @@ def check_demo(program: Path, folder: Path, home: Path) -> None:
 
 def check_program(program: Path, folder: Path) -> None:
     check_analyze(program, folder)
+    check_laboratory(program, folder)
     check_demo(program, folder, folder / "home")
-    print("The installed program analyses a table and runs the demo.", flush=True)
+    print("The installed program analyses a table, adds it to a laboratory, and runs the demo.", flush=True)
 
 
 def check_requirement(requirement: str, folder: Path) -> None:

@@ -83,7 +83,9 @@ def _window(parser: argparse.ArgumentParser, words: list[str]) -> int:
         parser.error(f"'{missing[0]}' is neither a command nor a file")
     with _needing_qt():
         from cghdesk.gui.app import run
-    with using_laboratory(options.lab):
+    with using_laboratory(options.lab) as laboratory:
+        if options.lab:
+            laboratory.create_if_new()
         return run(options.paths, options.demo)
 
 

@@ -85,6 +85,8 @@ def _row(match: Match) -> list[object]:
 
 def _search(options: argparse.Namespace) -> int:
     """Print the calls that touch a region or a gene, or those of one case."""
+    if not current_laboratory().outbox.is_empty:
+        exchange.synchronise(current_laboratory())
     matches = finding.search_cases(options.text, options.genome, options.most)
     for row in [SEARCH_COLUMNS, *map(_row, matches.listed)]:
         line = "\t".join(bare_cell(printable(str(cell))) for cell in row)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+LONGEST_KEY = 200  # characters; a database cannot index a text of any length
+
 
 def counted(number: int, noun: str) -> str:
     """1 sample, 1,200 samples."""
@@ -21,5 +23,5 @@ def with_capital(text: str) -> str:
 
 def identifier_key(identifier: str) -> str:
     """The same for 24-0117 A and 24-0117a. It is empty for a word that only says that there is none."""
-    key = "".join(identifier.split()).casefold()
+    key = "".join(identifier.split()).casefold()[:LONGEST_KEY]
     return "" if key.strip("-.?0") in ("", "na", "n/a", "none", "unknown") else key

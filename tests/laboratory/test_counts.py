@@ -243,6 +243,20 @@ def test_one_pathogenic_case_unfolds_a_frequent_change_and_that_outlasts_a_new_r
     assert bench.samples[key].verdict == "review"
 
 
+def test_a_warning_stays_where_the_project_is_opened_without_that_laboratory(lab, bench, tmp_path, monkeypatch):
+    lab.add(old_case("earlier", loss(COMMON, "pathogenic")))
+    key = admit(bench, "new", tiled([COMMON]))
+    counts(bench, key)
+    monkeypatch.setenv("CGHDESK_HOME", str(tmp_path / "a laptop"))
+    assert (counts(bench, key)["chr8"].cases, bench.samples[key].verdict) == (0, "review")
+
+
+def test_a_text_of_any_length_or_letters_holds_up_nothing(lab, bench):
+    identifier = "".join(random.Random(0).choices("abcdefghij0123456789李", k=20_000)) + "\0"
+    sign(bench, admit(bench, "a", array([]), identifier=identifier))
+    assert (lab.synchronise().waiting, len(cases_called(identifier))) == (0, 1)
+
+
 def test_the_laboratory_can_switch_its_own_folding_off(lab, bench):
     lab.add(*history(DESERT, 30, 200))
     save_rule(TriageRule(fold_by_laboratory=False))

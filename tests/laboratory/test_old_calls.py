@@ -9,7 +9,7 @@ from cghdesk.model.errors import InputError
 from cghdesk.model.progress import silent
 from cghdesk.workflow.laboratory.adding import OldCallFacts, add_files
 from tests.laboratories import admit, counts
-from tests.projects import LOSS, array
+from tests.projects import LOSS, array, take
 
 VCF = "##fileformat=VCFv4.2\n##reference=GRCh37\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tA\tB\n"
 TABLE = "sample,chrom,start,end,type,class\n"
@@ -135,6 +135,13 @@ def test_our_own_exports_come_back_as_they_left(bench, tmp_path, format):
     assert read(path, None, build="") == {
         "S1": [(call.chrom, call.start, call.end, call.direction, "") for call in calls]
     }
+
+
+@pytest.mark.parametrize("format", ["tsv", "bed", "vcf"])
+def test_the_demos_exports_never_go_in(bench, tmp_path, format):
+    bench.exports.write_folder(take(bench, {"calls": array()}), [format], tmp_path / "out")
+    with pytest.raises(InputError, match="simulated"):
+        read(next((tmp_path / "out").rglob(f"calls.{format}")), None)
 
 
 def test_a_file_added_twice_counts_once_a_corrected_one_replaces_it_and_a_bad_one_costs_no_other(lab, bench, tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from cghdesk.formats.annotation.bed import parse_position, split_bed_line
-from cghdesk.formats.old_calls.listing import CallListing, positions
+from cghdesk.formats.old_calls.listing import CallListing, positions, refuse_simulated
 from cghdesk.formats.old_calls.words import class_in, direction_in, is_no_change
 from cghdesk.formats.text.decoding import read_lines
 from cghdesk.formats.text.file import TextFile, unpacked_name
@@ -31,6 +31,8 @@ def read_bed_calls(file: TextFile, listing: CallListing) -> None:
     own_name = unpacked_name(file.path).stem
     for number, text in read_lines(file.path, ARRAY_TEXT):
         if _PREAMBLE.match(text):
+            with listing.line(number):
+                refuse_simulated(text)
             listing.note_build(" ".join(_DATABASE.findall(text)))
             continue
         cells = split_bed_line(text)

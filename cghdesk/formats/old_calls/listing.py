@@ -1,5 +1,6 @@
 """The cases that a file of old calls lists, checked line by line."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,14 +14,14 @@ from cghdesk.model.calls import Direction
 from cghdesk.model.chromosomes import canonical, is_autosome
 from cghdesk.model.coverage import HUMAN_AUTOSOMES
 from cghdesk.model.errors import InputError
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.laboratory import LabCall
 from cghdesk.model.progress import Progress
 from cghdesk.model.regions import Region
-from cghdesk.model.words import identifier_key
+from cghdesk.model.words import LONGEST_KEY, identifier_key
 
 MOST_CALLS = 5_000_000
 _PROGRESS_LINES = 5000
-_LONGEST_IDENTIFIER = 200
 
 
 @dataclass(kw_only=True)
@@ -75,7 +76,7 @@ class CallListing:
         return build
 
     def case(self, identifier: str, build_cell: str = "") -> ListedCase:
-        if not identifier_key(identifier) or len(identifier) > _LONGEST_IDENTIFIER:
+        if not identifier_key(identifier) or len(identifier) > LONGEST_KEY:
             raise InputError("names no case. Give each line its sample's identifier.")
         key = (identifier_key(identifier), build_cell)
         if key not in self.cases:
@@ -96,6 +97,12 @@ class CallListing:
         if end > (genome.lengths.get(chrom, 0) if genome else 2**31):
             raise InputError(f"lies beyond the end of {chrom} in {case.build}. Is the file for another build?")
         return Region(chrom, max(start, 0), end)
+
+
+def refuse_simulated(flags: str) -> None:
+    """By the flags that our own exports carry."""
+    if re.search(rf"(^|[;(] ?){FlagKind.SIMULATED}($|[;)])", flags):
+        raise InputError("is of a simulated sample, and those never go in.")
 
 
 def positions(start: str, end: str) -> tuple[int, int]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 
-from cghdesk.formats.old_calls.listing import CallListing, ListedCase, direction_of_copies, positions
+from cghdesk.formats.old_calls.listing import CallListing, ListedCase, direction_of_copies, positions, refuse_simulated
 from cghdesk.formats.old_calls.words import class_in, direction_in, is_no_change
 from cghdesk.formats.tables.sheet_columns import SheetColumn, column_of_title
 from cghdesk.formats.text.file import Line, TextFile
@@ -45,6 +45,7 @@ _TITLES = {
     "date": r"(?:report|analysis|test|run)?date(?:reported)?",
     "build": r"genome|build|genomebuild|assembly",
     "qc": r"qc",
+    "flags": r"flags",
 }
 _NAMES = ("identifier", "sample", "patient_id")
 _LOCUS = re.compile(r"(?P<chrom>\w+)\s*:\s*(?P<start>[\d,. ]+?)\s*[-–_]\s*(?P<end>[\d,. ]+)")
@@ -112,6 +113,7 @@ def _columns(header: Line) -> dict[str, int]:
 
 
 def _read_row(cells: Cells, listing: CallListing) -> None:
+    refuse_simulated(cells["flags"])
     if cells["qc"].lower().startswith("fail"):
         listing.left_out["of a sample that failed QC"] += 1
         return

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from cghdesk.formats.old_calls.listing import CallListing, ListedCase, direction_of_copies, positions
+from cghdesk.formats.old_calls.listing import CallListing, ListedCase, direction_of_copies, positions, refuse_simulated
 from cghdesk.formats.old_calls.words import class_in, direction_in
 from cghdesk.formats.text.decoding import read_lines
 from cghdesk.formats.text.file import TextFile, unpacked_name
@@ -45,6 +45,7 @@ def read_vcf_calls(file: TextFile, listing: CallListing) -> None:
 def _cases(names: Sequence[str], header: Mapping[str, str], listing: CallListing) -> list[ListedCase]:
     if header.get("cghdeskVerdict") == "no_result":
         raise InputError("is of a sample with no result.")
+    refuse_simulated(header.get("cghdeskFlags", ""))
     listing.note_build(header.get("chr1") or f"{header.get('reference', '')} {header.get('assembly', '')}")
     return [listing.case(header.get("cghdeskIdentifier") or name.strip(' "')) for name in names]
 

@@ -36,3 +36,4 @@ class EmbryoPolicyDialog(Form):
         if self.run_again.isChecked():
             self.controller.analyse(lambda analysis: analysis.request_embryo_policy(policy))
         self.accept()
+        self.controller.laboratory_changed.emit()

@@ -42,3 +42,4 @@ class GenePanelsDialog(Form):
         self.controller.follow_triage_changes()
         self.controller.state.announce_project_change()
         self.accept()
+        self.controller.laboratory_changed.emit()

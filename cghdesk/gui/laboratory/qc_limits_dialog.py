@@ -74,3 +74,4 @@ class QcLimitsDialog(Form):
                 verb="Judged",
             )
         self.accept()
+        self.controller.laboratory_changed.emit()

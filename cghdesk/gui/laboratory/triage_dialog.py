@@ -119,4 +119,5 @@ class TriageDialog(Form):
                 changes[field] = (*of_other_builds, *typed)
         save_rule(replace(self._rule, **changes))
         self.accept()
+        self.controller.laboratory_changed.emit()
         self.controller.follow_triage_changes()

@@ -33,7 +33,11 @@ class SignOffDialog(Form):
         self.setMinimumWidth(_MIN_WIDTH)
         self.analyst = self.add_row("Analyst", QLineEdit(controller.analyst))
         self.note = self.add_row("Note", text_box())
-        self.summary = _add_summary(self, _summary_html(case, signing.concerns(sample), controller.state.theme))
+        theme = controller.state.theme
+        summary = _summary_html(case, signing.concerns(sample), theme)
+        if any(finding.call not in controller.state.lab_counts for finding in sample.findings):
+            summary += titled_paragraph("Laboratory", "Its earlier cases are unavailable.", theme.review, ":")
+        self.summary = _add_summary(self, summary)
         obstacle = signing.obstacle(sample)
         self.show_problem(obstacle)
         self.ok.setEnabled(not obstacle)

@@ -57,6 +57,7 @@ class Families:
         self._project = project
         self._cases = Cases(project)
         self._in_laboratory: dict[int, list[Relative]] = {}  # by the child's key, as last looked up
+        self._relatives: tuple[dict[int, Sample], list[Relative]] = ({}, [])
         self._load_elsewhere = lru_cache(maxsize=4)(_load_elsewhere)
 
     def look_up(self, keys: Sequence[int], progress: Progress = silent) -> bool:
@@ -92,10 +93,16 @@ class Families:
             for relation, problem in self.family_of(sample).problems.items()
         ]
 
+    def _own_relatives(self) -> list[Relative]:
+        samples = self._project.samples
+        if self._relatives[0] is not samples:
+            self._relatives = (samples, [Relative.of_sample(sample) for sample in samples.values()])
+        return self._relatives[1]
+
     def _find(self, sample: Sample, relation: Relation) -> Relative | None:
         """The project's own samples go before the laboratory's cases."""
         child = Relative.of_sample(sample)
-        own = [Relative.of_sample(each) for each in self._project.samples.values()]
+        own = self._own_relatives()
         own_keys = {each.key for each in own}
         earlier = [each for each in self._in_laboratory.get(sample.id, []) if each.key not in own_keys]
         name = links.named_parent(sample, relation)

@@ -15,6 +15,7 @@ from cghdesk.model.history import Action, EventKind
 from cghdesk.model.laboratory import CaseIdentity, EarlierCalls, LabCount, Matches, ProbePlaces, is_same_change
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.results import Summary
+from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
@@ -113,10 +114,15 @@ class EarlierCases:
         return known[1]
 
     def _with_precedents(self, sample: Sample) -> Sample:
-        """The real cases say nothing of a simulated one."""
+        """The real cases say nothing of a simulated one.
+
+        A warning stays until the analyst answers it, for the project may be opened where the database is another.
+        """
         counts = {} if sample.is_simulated or sample.signed or not is_triaged(sample) else self.counts_of(sample)
         findings = tuple(
-            replace(finding, precedent=precedent_of(counts[finding.call])) if finding.call in counts else finding
+            replace(finding, precedent=precedent_of(counts[finding.call]))
+            if finding.call in counts and not _is_warned(finding)
+            else finding
             for finding in sample.findings
         )
         return sample if findings == sample.findings else replace(sample, findings=findings)
@@ -178,9 +184,10 @@ class EarlierCases:
                 laboratory.write(partial(startup.lab_writing.relocate, keys=keys, project=path), progress)
 
 
+def _is_warned(finding: Finding) -> bool:
+    return finding.precedent is not None and finding.precedent.is_harmful
+
+
 def _bearings(sample: Sample) -> list[object]:
     """Each call's ground, and whether the earlier cases warn of it. Their numbers do not count."""
-    return [
-        (finding.triage and finding.triage.ground, bool(finding.precedent and finding.precedent.is_harmful))
-        for finding in sample.findings
-    ]
+    return [(finding.triage and finding.triage.ground, _is_warned(finding)) for finding in sample.findings]

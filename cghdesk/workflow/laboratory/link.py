@@ -101,6 +101,12 @@ class Laboratory:
 
         self.attend(work, progress, WRITING_SECONDS if self.address.file else READING_SECONDS)
 
+    def create_if_new(self) -> None:
+        """Makes an empty file, unless this computer has used one there before. That may be on a drive that is away."""
+        if self.address.file and not self.folder.exists():
+            with suppress(LaboratoryError):  # the window will say that it is missing
+                self._create(self.address.file)
+
     def _create(self, file: Path) -> None:
         try:
             if self.is_own:

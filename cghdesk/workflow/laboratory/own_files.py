@@ -7,6 +7,7 @@ import re
 import threading
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +15,7 @@ import msgspec
 
 from cghdesk.formats.writers.files import make_folder, write_lines, writing_errors
 from cghdesk.locations import user_folder
-from cghdesk.model.errors import SettingsError
+from cghdesk.model.errors import ExportError, SettingsError
 from cghdesk.model.history import in_utc
 from cghdesk.model.laboratory import SettingVersion
 from cghdesk.model.probes import digest_of
@@ -93,6 +94,8 @@ def _text_of(path: Path) -> str:
 def take_newest(laboratory: Laboratory, newest: Iterable[SettingVersion]) -> bool:
     """Brings this computer's copies up to date, but for those with a change that waits. Gives whether any changed."""
     with _changing:
+        with suppress(ExportError):  # it only marks the laboratory as known here
+            make_folder(laboratory.folder)
         waiting = {setting.name for _, setting in laboratory.outbox.settings()}
         changed = [
             setting

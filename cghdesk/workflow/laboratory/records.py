@@ -17,7 +17,7 @@ from cghdesk.model.probes import digest_of
 from cghdesk.model.review import Finding, FindingState
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
-from cghdesk.model.words import identifier_key
+from cghdesk.model.words import LONGEST_KEY, identifier_key
 from cghdesk.storage.project import Project
 from cghdesk.workflow.laboratory.link import current_laboratory
 
@@ -98,7 +98,7 @@ def record_of(sample: Sample, project: Project) -> tuple[LabCase, ProbePlaces]:
         relation=relation_of(sample.details.relation).value,
         recorded_at=in_utc(),
         date=(history[-1].time if history else in_utc())[:10],
-        design_name=anonymous(sample.source.design) or f"About {probes:,.0f} probes",
+        design_name=anonymous(sample.source.design)[:LONGEST_KEY] or f"About {probes:,.0f} probes",
         metrics={metric.label: float(metric.value) for metric in summary.metrics if math.isfinite(metric.value)},
         sight=sight_of(summary, places) if is_counted else None,
         calls=_lab_calls(sample.findings, anonymous) if is_counted else (),
