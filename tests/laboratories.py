@@ -45,7 +45,7 @@ class Lab:
         return str([self.rows(f"SELECT * FROM {table}") for table in ("cases", "calls", "erasures", "settings")])
 
     def assert_tallies_hold(self):
-        columns = 'build, kind, chrom, start, "end", direction, classification, counted_sight'
+        columns = 'build, kind, chrom, start, "end", direction, classification, is_extreme, counted_sight'
         counted = Counter(self.rows(f"SELECT {columns} FROM calls WHERE counted_sight IS NOT NULL"))
         assert {row[:-1]: row[-1] for row in self.rows(f"SELECT {columns}, people FROM tallies")} == counted
 

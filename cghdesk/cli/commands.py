@@ -171,6 +171,7 @@ def _export(parser: argparse.ArgumentParser, words: list[str]) -> int:
         tables = [name for name in formats if name != _PDF]
         notices = bench.exports.write_folder(keys, tables, options.out, progress, options.with_names)
         notices += bench.earlier_cases.notices_on(keys)
+        notices += bench.exports.gaps_in(keys) if tables else []
         if _PDF in formats and keys:
             with _needing_qt():
                 from cghdesk.gui.reporting.report_files import write_reports_without_screen

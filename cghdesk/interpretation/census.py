@@ -6,10 +6,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cghdesk.model.calls import Call
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import Y
 from cghdesk.model.coverage import assessed_chromosomes, regions_without_data
-from cghdesk.model.laboratory import LAB_CLASSES, REJECTED, SAME_CHANGE, LabCount, ProbePlaces, Sight
+from cghdesk.model.laboratory import LAB_CLASSES, REJECTED, SAME_CHANGE, LabCount, ProbePlaces, Sight, Tally, is_extreme
 from cghdesk.model.probes import Integers, Mask, Positions, digest_of
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
@@ -44,6 +44,13 @@ def sight_of(summary: Summary, places: ProbePlaces) -> Sight:
     )
 
 
+def _may_be_extreme(call: Call) -> bool:
+    """Where the sex is open, a loss on X or Y may have left no copy."""
+    if call.copy_number is not None:
+        return is_extreme(call.copy_number)
+    return call.direction is Direction.LOSS or call.type is CallType.AMPLIFICATION
+
+
 class Census:
     """The people of one build and kind of sample, by their sights."""
 
@@ -64,10 +71,8 @@ class Census:
                 blind[region.chrom].append((row, region.start, region.end))
         self._blind = {chrom: np.array(regions, np.int64).T for chrom, regions in blind.items()}
 
-    def count(
-        self, call: Call, summary: Summary, carriers: Mapping[tuple[int, str], int], left_out: list[int]
-    ) -> LabCount:
-        """`carriers` go by sight and class. `left_out` has a sight for each person who is not to be counted.
+    def count(self, call: Call, summary: Summary, carriers: Mapping[Tally, int], left_out: list[int]) -> LabCount:
+        """`left_out` has a sight for each person who is not to be counted.
 
         Whoever showed the change could evidently have, and so is always in the denominator.
         """
@@ -77,12 +82,16 @@ class Census:
         cases = int(people[could_show].sum())
         covered = int(people[is_covered].sum())
         classes: Counter[str] = Counter()
-        for (sight_id, name), number in carriers.items():
+        for (sight_id, name, _), number in carriers.items():
             classes[name] += number
             cases += 0 if could_show[self._rows[sight_id]] or name == REJECTED else number
             covered += 0 if is_covered[self._rows[sight_id]] else number
+        as_extreme = sum(number for tally, number in carriers.items() if tally.is_extreme)
         return LabCount(
-            cases=cases, covered=covered, classes={name: classes[name] for name in LAB_CLASSES if classes[name]}
+            cases=cases,
+            covered=covered,
+            classes={name: classes[name] for name in LAB_CLASSES if classes[name]},
+            as_extreme=as_extreme if _may_be_extreme(call) else None,
         )
 
     def _able_sights(self, call: Call, level: float) -> tuple[Mask, Mask]:

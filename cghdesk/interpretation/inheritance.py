@@ -30,6 +30,8 @@ _OFF_NORMAL_Z = 3.0  # the child's call names the place and the direction, so no
 _SURE_MOSAIC_Z = 5.0
 _REGIONAL_SD = 0.02  # log2: however many its probes, GC correction can leave a normal region so far off
 _LEAST_CARRIER = 0.7  # of the child's step. Two arrays respond differently, so a parent above this is no mosaic.
+_HIGH_MOSAIC = 0.45  # of the child's step: what a carrier shows on the poorest array
+_FAR_WIDER = 3  # times the child's call. Noise and another design move an edge by less.
 _LEAST_STEP = 0.05  # copies
 _CODES = {Relation.MOTHER: "mat", Relation.FATHER: "pat"}
 _PASSES_ON = (Carriage.CARRIES, Carriage.MOSAIC)
@@ -50,8 +52,11 @@ def _step_of(call: Call, child: Summary) -> float:
 
 
 def read_parent(call: Call, child: Summary, read_level: ReadLevel, own_calls: Sequence[Call]) -> ParentReading:
-    """A smaller change of the parent's own would move the mean, and pass for a mosaic of the child's."""
+    """A change of the parent's own, if much larger or smaller, would pass for the child's or hide it."""
     step = _step_of(call, child)
+    wider = [other for other in own_calls if 2 * call.overlap(other) > call.size and _is_far_wider(other, call)]
+    if wider:
+        return _reading_within(call, step, read_level, min(wider, key=lambda other: other.size))
     whole = _reading(call, step, read_level(call, call.spared))
     smaller = [other for other in own_calls if 0 < call.overlap(other) < MIN_COVERAGE * call.size]
     if not smaller:
@@ -63,6 +68,26 @@ def read_parent(call: Call, child: Summary, read_level: ReadLevel, own_calls: Se
     return replace(whole, carriage=Carriage.IN_PART) if rest.carriage is Carriage.LACKS else whole
 
 
+def _is_far_wider(other: Call, call: Call) -> bool:
+    return not call.whole_chromosome and (other.whole_chromosome or other.size > _FAR_WIDER * call.size)
+
+
+def _reading_within(call: Call, step: float, read_level: ReadLevel, wider: Call) -> ParentReading:
+    """Against the rest of the wider change, in place of the normal level."""
+    level = read_level(call, call.spared)
+    around = read_level(wider, [call])
+    if level and around:
+        zone = level.zone
+        # The same model of the ratio, with the wider change's copies as the usual ones.
+        change = around.zone.change_at(around.log2)
+        expected = zone.level_of(zone.copies_at(zone.expected_log2) + change)
+        shifted = replace(zone, expected_log2=expected, cross_hybridization=zone.cross_hybridization + change)
+        level = replace(level, zone=shifted, sd=math.hypot(level.sd, around.sd))
+    reading = _reading(call, step, level if around else None)
+    is_settled = reading.carriage is Carriage.CARRIES or wider.direction is not call.direction
+    return reading if is_settled else replace(reading, carriage=Carriage.WIDER)
+
+
 def _reading(call: Call, step: float, level: RegionLevel | None) -> ParentReading:
     if level is None or level.probes < _LEAST_PROBES or not level.zone.assessed or not level.zone.normal_copies:
         return ParentReading(carriage=Carriage.NOT_MEASURED)
@@ -70,7 +95,7 @@ def _reading(call: Call, step: float, level: RegionLevel | None) -> ParentReadin
     sd = math.hypot(level.sd, _REGIONAL_SD)
     share = zone.change_at(level.log2) / step
     # An error in log2 is more copies where there are more, so that of the higher state is taken.
-    higher_state = level.zone.normal_copies + max(step, 0) + zone.cross_hybridization
+    higher_state = max(level.zone.normal_copies + max(step, 0) + zone.cross_hybridization, 1)
     share_sd = higher_state * math.log(2) * sd / abs(step)
     off_normal = math.copysign(1, step) * (level.log2 - zone.expected_log2) / sd
     log_odds = (share - 0.5) / share_sd**2  # of a carrier against a normal parent
@@ -140,8 +165,15 @@ def reading_text(reading: ParentReading) -> str:
         Carriage.MOSAIC: f"Mosaic, in about {reading.cells:.0%} of cells",
         Carriage.MAY_BE_MOSAIC: f"May be mosaic, in about {reading.cells:.0%} of cells",
         Carriage.IN_PART: "Has a change over only part of it",
+        Carriage.WIDER: "Has a far larger change over it, and no further one here",
         Carriage.UNSURE: "Too few or too noisy probes to tell",
     }
+    if reading.carriage is Carriage.MOSAIC and reading.share > _HIGH_MOSAIC:
+        words[Carriage.MOSAIC] = (
+            f"Carries it at {reading.share:.0%} of the child's level, so is mosaic or responds less"
+        )
+    if reading.carriage is Carriage.LACKS and reading.share < -_LEAST_CARRIER:
+        words[Carriage.LACKS] = "Lacks it, but has the opposite change"
     shift = level.log2 - level.zone.expected_log2
     sentences = [f"{words[reading.carriage]}: log2 {shift:+.2f} ± {level.sd:.2f} on {counted(level.probes, 'probe')}."]
     if reading.has_smaller_change:

@@ -14,7 +14,7 @@ _SURE_Z = 2.33  # the true frequency is at least the bound 99 times in 100
 
 def precedent_of(count: LabCount) -> Precedent | None:
     """None where the earlier cases are too few to bear on triage."""
-    carriers = sum(count.classes.values())
+    carriers = sum(count.classes.values()) if count.as_extreme is None else count.as_extreme
     is_harmful = count.harmful > 0 or count.is_harmful_in_repeat
     if not is_harmful and carriers < LEAST_CARRIERS:
         return None

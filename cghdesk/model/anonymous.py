@@ -26,6 +26,17 @@ def without_person(text: str, people: Iterable[tuple[str, str]] = ()) -> str:
         if birth_date := birth_date.strip():
             text = text.replace(birth_date, "***")
             for date in _DATE.findall(text):
-                if any(year in date for year in _YEAR.findall(birth_date)):
+                if any(year in date for year in _years_of(birth_date)) or _numbers(date) == _numbers(birth_date):
                     text = text.replace(date, "***")
     return text
+
+
+def _years_of(birth_date: str) -> list[str]:
+    """04/03/15 may be of either century."""
+    last = birth_date[-2:]
+    return _YEAR.findall(birth_date) or ([f"19{last}", f"20{last}"] if last.isdecimal() else [])
+
+
+def _numbers(date: str) -> list[int]:
+    """Its day, month and year in any order, without the century."""
+    return sorted(int(number[-2:]) for number in re.findall(r"\d+", date))

@@ -65,6 +65,7 @@ class Carriage(Enum):
     MOSAIC = auto()
     MAY_BE_MOSAIC = auto()
     IN_PART = auto()  # much of it, and surely not the rest
+    WIDER = auto()  # a far larger change of the same direction lies over it, such as the loss of an X in some cells
     UNSURE = auto()
     NOT_MEASURED = auto()
 

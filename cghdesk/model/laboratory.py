@@ -1,9 +1,10 @@
 """What the laboratory's database keeps of a case, and what it says about a call."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,10 +57,19 @@ class LabCall(Region):
     comment: str = ""
 
     @property
+    def is_extreme(self) -> bool:
+        return self.copies is not None and is_extreme(self.copies)
+
+    @property
     def label(self) -> str:
         """Mosaic loss x1."""
         words = ["mosaic" if self.is_mosaic else "", self.direction, "" if self.copies is None else f"x{self.copies}"]
         return " ".join(filter(None, words)).capitalize()
+
+
+def is_extreme(copies: int) -> bool:
+    """No copy, or four and more. That carriers of one copy are healthy says nothing of these."""
+    return not 0 < copies < 4
 
 
 def is_same_change(one: Region, other: Region) -> bool:
@@ -96,7 +106,7 @@ class LabCase(CaseIdentity):
     family: str = ""  # a digest, for a family often goes by its surname
     relation: str = ""  # a value of Relation
     project: str = ""  # the path of the file that has its probes
-    sample: str = ""  # its UUID there
+    sample: str = ""  # its UUID there; for old calls, the digest of their file's path
     revision: int = 0
     stage: Stage = Stage.IMPORTED
     analysed_by: str = ""  # accounts
@@ -115,6 +125,11 @@ class LabCase(CaseIdentity):
     def label(self) -> str:
         return self.identifier or self.name
 
+    @property
+    def project_label(self) -> str:
+        """With its folder, for every run of the command line has one name."""
+        return "/".join(re.split(r"[/\\]", self.project)[-2:])
+
 
 @dataclass(frozen=True)
 class Match:
@@ -131,6 +146,14 @@ class Matches:
     total: int = 0  # listed or not
 
 
+class Tally(NamedTuple):
+    """What the people with one change are summed by."""
+
+    sight_id: int
+    classification: str
+    is_extreme: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class LabCount:
     """The laboratory's other people with one change."""
@@ -138,6 +161,7 @@ class LabCount:
     cases: int = 0  # those who showed it, or whose arrays could have
     covered: int = 0  # likewise, whatever their arrays' noise
     classes: dict[str, int] = field(default_factory=dict)  # the people by class, from the gravest
+    as_extreme: int | None = None  # for a call of no copy, or of four and more: those of the people who have that too
     is_harmful_in_repeat: bool = False  # another case of the same person has it as pathogenic
 
     @property

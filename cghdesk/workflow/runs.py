@@ -10,7 +10,6 @@ from cghdesk.model.errors import SettingsError
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.samples import Sample, Status
 from cghdesk.model.settings import Stored
-from cghdesk.model.words import counted
 from cghdesk.workflow import startup
 from cghdesk.workflow.families.pedigrees import read_pedigree
 from cghdesk.workflow.importing.items import ImportItem, Refused, input_paths
@@ -65,12 +64,7 @@ class RunOrder:
         keys = list(bench.samples)
         bench.earlier_cases.consult(keys, portion(progress, 1, 1))
         bench.families.look_up(keys, portion(progress, 1, 1))
-        notices += bench.families.notices_on(keys)
-        if problem := current_laboratory().problem:
-            notices.append(f"{problem} So are its counts.")
-        elif waiting := current_laboratory().outbox.waiting_cases:
-            notices.append(f"Not yet counted: {counted(waiting, 'case')} signed here. Run cghdesk lab status.")
-        return notices
+        return notices + bench.exports.gaps_in(keys)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ CALLS = 30
 
 def version(key, revision):
     """Each revision has calls of its own, so that a mixture of two would show."""
-    calls = [loss(Region("chr1", 10_000 * number, 10_000 * number + 1000 + revision)) for number in range(CALLS)]
+    calls = [loss(Region("chr1", 10**6 * number, 10**6 * number + 500_000 + revision)) for number in range(CALLS)]
     signed_at = in_utc(f"2026-01-01T00:00:00.{revision:06}+00:00")
     facts = {"sample": key, "revision": revision, "signed_at": signed_at, "stage": Stage.AUTHORISED}
     return old_case(key, *calls, patient_id=f"P{key[-1]}", **facts)

@@ -10,6 +10,7 @@ CREATE TABLE calls (
 	"end" BIGINT NOT NULL,
 	copies INTEGER,
 	is_mosaic BOOLEAN NOT NULL,
+	is_extreme BOOLEAN NOT NULL,
 	classification TEXT NOT NULL,
 	inheritance TEXT NOT NULL,
 	comment TEXT NOT NULL,
@@ -20,9 +21,9 @@ CREATE TABLE calls (
  WITHOUT ROWID
 
 ;
-INSERT INTO "calls" VALUES(1,0,'hg19','constitutional','chr22','loss',18087156,24576998,1,0,'pathogenic','dn','Zoë''s <b>test</b>',0,1);
-INSERT INTO "calls" VALUES(2,0,'hg19','constitutional','chr22','loss',18900000,23500000,NULL,0,'','','',19,2);
-INSERT INTO "calls" VALUES(3,0,'hg19','constitutional','chr22','loss',18900000,23500000,NULL,0,'','','',19,NULL);
+INSERT INTO "calls" VALUES(1,0,'hg19','constitutional','chr22','loss',18087156,24576998,1,0,0,'pathogenic','dn','Zoë''s <b>test</b>',0,1);
+INSERT INTO "calls" VALUES(2,0,'hg19','constitutional','chr22','loss',18900000,23500000,NULL,0,0,'','','',19,2);
+INSERT INTO "calls" VALUES(3,0,'hg19','constitutional','chr22','loss',18900000,23500000,NULL,0,0,'','','',19,NULL);
 CREATE TABLE cases (
 	id INTEGER NOT NULL,
 	"key" TEXT NOT NULL,
@@ -55,10 +56,10 @@ CREATE TABLE cases (
 	PRIMARY KEY (id),
 	UNIQUE ("key")
 );
-INSERT INTO "cases" VALUES(1,'a900c3a7fcfd8130c836211abfb9e05298f0c45d5fc06f6290bd5fac1445e7c6','hg19','constitutional','SIM-1','','simulated 1','ce924f3f107732a1bbfaa6cc350974cbade5f46c63de72faa936b3f5a61d2914','proband','simulated.cghdesk','37ae3e3b-b0b2-48d0-8602-8932fc5aac13',4,'authorised','analyst1','','2027-01-02T12:37:37.000000+00:00','2027-01-02T12:37:37.677483+00:00','2027-01-02','SIM3K','abnormal','pass','{"DLRS": 0.07411268497965576, "Waviness": 0.017048851868749326, "Spots dropped, %": 0.10695187165775666, "Signal, test": 730.7494506835938, "Signal-to-noise, test": 182.68736267089844, "Background noise, test": 4.0, "Signal, reference": 901.796875, "Signal-to-noise, reference": 225.44921875, "Background noise, reference": 4.0, "Channel agreement": 0.9944567375177635, "Signal spread, test": 0.9384731661990476, "Signal spread, reference": 0.7962228358566878}','sim-1','','simulated1','sample sim-1',1,1);
-INSERT INTO "cases" VALUES(2,'SIM-2','hg19','constitutional','SIM-2','P','','','','','',0,'imported','','','','2027-01-02T12:37:37.702042+00:00','','','','','{}','sim-2','p','','patient p',2,NULL);
-INSERT INTO "cases" VALUES(3,'SIM-3','hg19','constitutional','SIM-3','P','','','','','',0,'imported','','','','2027-01-02T12:37:37.702089+00:00','','','','','{}','sim-3','p','','patient p',2,2);
-INSERT INTO "cases" VALUES(4,'SIM-4','hg19','constitutional','SIM-4','','','','','','',0,'imported','','','','2027-01-02T12:37:37.702097+00:00','','','','','{}','sim-4','','','sample sim-4',2,2);
+INSERT INTO "cases" VALUES(1,'a900c3a7fcfd8130c836211abfb9e05298f0c45d5fc06f6290bd5fac1445e7c6','hg19','constitutional','SIM-1','','simulated 1','ce924f3f107732a1bbfaa6cc350974cbade5f46c63de72faa936b3f5a61d2914','proband','simulated.cghdesk','94547d5f-9033-4013-9b1e-f57f77aac4ea',4,'authorised','analyst1','','2027-01-02T12:56:10.000000+00:00','2027-01-02T12:56:10.648825+00:00','2027-01-02','SIM3K','abnormal','pass','{"DLRS": 0.07411268497965576, "Waviness": 0.017048851868749326, "Spots dropped, %": 0.10695187165775666, "Signal, test": 730.7494506835938, "Signal-to-noise, test": 182.68736267089844, "Background noise, test": 4.0, "Signal, reference": 901.796875, "Signal-to-noise, reference": 225.44921875, "Background noise, reference": 4.0, "Channel agreement": 0.9944567375177635, "Signal spread, test": 0.9384731661990476, "Signal spread, reference": 0.7962228358566878}','sim-1','','simulated1','sample sim-1',1,1);
+INSERT INTO "cases" VALUES(2,'SIM-2','hg19','constitutional','SIM-2','P','','','','','',0,'imported','','','','2027-01-02T12:56:10.667275+00:00','','','','','{}','sim-2','p','','patient p',2,NULL);
+INSERT INTO "cases" VALUES(3,'SIM-3','hg19','constitutional','SIM-3','P','','','','','',0,'imported','','','','2027-01-02T12:56:10.667310+00:00','','','','','{}','sim-3','p','','patient p',2,2);
+INSERT INTO "cases" VALUES(4,'SIM-4','hg19','constitutional','SIM-4','','','','','','',0,'imported','','','','2027-01-02T12:56:10.667317+00:00','','','','','{}','sim-4','','','sample sim-4',2,2);
 CREATE TABLE cghdesk_schema (
 	version_num VARCHAR(32) NOT NULL,
 	CONSTRAINT cghdesk_schema_pkc PRIMARY KEY (version_num)
@@ -110,7 +111,7 @@ CREATE TABLE erasures (
 	erased_at TEXT NOT NULL,
 	PRIMARY KEY ("key")
 );
-INSERT INTO "erasures" VALUES('SIM-5','2027-01-02T12:37:37.709028+00:00');
+INSERT INTO "erasures" VALUES('SIM-5','2027-01-02T12:56:10.672386+00:00');
 CREATE TABLE settings (
 	name TEXT NOT NULL,
 	version INTEGER NOT NULL,
@@ -121,7 +122,7 @@ CREATE TABLE settings (
 	PRIMARY KEY (name, version),
 	UNIQUE (uuid)
 );
-INSERT INTO "settings" VALUES('triage-rule.json',1,'c4447d84-76e5-428a-87fc-04ba2a8f375e','{
+INSERT INTO "settings" VALUES('triage-rule.json',1,'ca7e241d-9064-4b1c-8cb8-568b22e17882','{
   "fold_common": true,
   "fold_by_laboratory": true,
   "common_frequency": 0.01,
@@ -132,8 +133,8 @@ INSERT INTO "settings" VALUES('triage-rule.json',1,'c4447d84-76e5-428a-87fc-04ba
   "small_gain": 0,
   "reported_regions": [],
   "harmless_regions": []
-}','analyst1','2027-01-02T12:37:37.718722+00:00');
-INSERT INTO "settings" VALUES('triage-rule.json',2,'c2280958-174a-4e2c-a0d5-8207a39c5833','{
+}','analyst1','2027-01-02T12:56:10.679642+00:00');
+INSERT INTO "settings" VALUES('triage-rule.json',2,'fe8f785e-aa93-49c9-a9ce-7f75e71f3431','{
   "fold_common": true,
   "fold_by_laboratory": true,
   "common_frequency": 0.01,
@@ -144,7 +145,7 @@ INSERT INTO "settings" VALUES('triage-rule.json',2,'c2280958-174a-4e2c-a0d5-8207
   "small_gain": 0,
   "reported_regions": [],
   "harmless_regions": []
-}','analyst1','2027-01-02T12:37:37.720159+00:00');
+}','analyst1','2027-01-02T12:56:10.680348+00:00');
 CREATE TABLE sights (
 	id INTEGER NOT NULL,
 	digest TEXT NOT NULL,
@@ -164,15 +165,16 @@ CREATE TABLE tallies (
 	"end" BIGINT NOT NULL,
 	direction TEXT NOT NULL,
 	classification TEXT NOT NULL,
+	is_extreme BOOLEAN NOT NULL,
 	counted_sight INTEGER NOT NULL,
 	people INTEGER NOT NULL,
-	PRIMARY KEY (build, kind, chrom, start, "end", direction, classification, counted_sight)
+	PRIMARY KEY (build, kind, chrom, start, "end", direction, classification, is_extreme, counted_sight)
 )
  WITHOUT ROWID
 
 ;
-INSERT INTO "tallies" VALUES('hg19','constitutional','chr22',18087156,24576998,'loss','pathogenic',1,1);
-INSERT INTO "tallies" VALUES('hg19','constitutional','chr22',18900000,23500000,'loss','',2,1);
+INSERT INTO "tallies" VALUES('hg19','constitutional','chr22',18087156,24576998,'loss','pathogenic',0,1,1);
+INSERT INTO "tallies" VALUES('hg19','constitutional','chr22',18900000,23500000,'loss','',0,2,1);
 CREATE INDEX cases_by_identifier ON cases (identifier_key);
 CREATE INDEX cases_by_patient ON cases (patient_key);
 CREATE INDEX cases_by_name ON cases (name_key);

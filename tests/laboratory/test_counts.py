@@ -228,6 +228,46 @@ def test_frequency_folds_only_what_nothing_speaks_against(lab, bench, region, ca
     assert (bench.samples[key].verdict == "normal") == (ground in (Ground.LAB_COMMON, Ground.COMMON))
 
 
+@pytest.mark.parametrize("copies", [0, 6])
+def test_carriers_of_one_copy_fold_no_deeper_change(lab, bench, copies):
+    def carriers(first, of_copies):
+        call = replace(loss(DESERT, "benign", copies=of_copies), direction=Direction.GAIN if copies else Direction.LOSS)
+        return [old_case(f"H{number}", call) for number in range(first, first + 30)]
+
+    lab.add(*carriers(0, 3 if copies else 1))
+    key = admit(bench, "new", tiled([replace(DESERT, copies=copies)]))
+    assert (counts(bench, key)["chr13"].seen, bench.samples[key].verdict) == (30, "review")
+    lab.add(*carriers(30, copies))
+    assert (counts(bench, key)["chr13"].as_extreme, bench.samples[key].verdict) == (30, "normal")
+
+
+def test_a_later_signature_holds_in_a_project_that_was_restored_from_a_backup(lab, tmp_path, monkeypatch):
+    path = tmp_path / "run.cghdesk"
+    with Workbench.create(path) as bench:
+        key = admit(bench, "a", array([LOSS]))
+    backup = path.read_bytes()
+    for day, classes in enumerate([CLASSES, ["pathogenic"]], 1):
+        monkeypatch.setattr("cghdesk.workflow.review.signing.now", lambda day=day: f"2026-01-0{day}T10:00:00+00:00")
+        path.write_bytes(backup)
+        with Workbench.open(path) as bench:
+            for classification in classes:
+                bench.review.classify(key, bench.samples[key].findings, classification)
+            sign(bench, key)
+        lab.synchronise()
+    assert lab.cases()[0].calls[0].classification == "pathogenic"
+
+
+def test_a_linked_parents_name_and_a_birth_date_in_another_form_stay_out(lab, bench):
+    admit(bench, "m", array([], 1), identifier="26-2", patient_name="Greta Quill", birth_date="1985-06-07")
+    key = admit(bench, "c", array([LOSS]), mother="26-2", birth_date="04/03/15")
+    finding = bench.samples[key].findings[0]
+    comment = "Born 2015-03-04 to Greta Quill, 7.6.85. FISH on 2026-02-01"
+    bench.review.assess(key, finding, replace(finding.assessment, comment=comment))
+    sign(bench, key)
+    lab.synchronise()
+    assert lab.cases()[0].calls[0].comment == "Born *** to *** ***, ***. FISH on 2026-02-01"
+
+
 def test_one_pathogenic_case_unfolds_a_frequent_change_and_that_outlasts_a_new_run_while_away(lab, bench):
     lab.add(*history(DESERT, 30, 200))
     key = admit(bench, "new", tiled([DESERT]))

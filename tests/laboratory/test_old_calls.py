@@ -95,7 +95,9 @@ def test_a_workbook_is_read_without_its_names(tmp_path):
         ("a.csv", TABLE, "lists no case"),
         ("a.csv", "sample,chrom,start,end,copies\nA,X,1,500,2\n", "gain or loss"),
         ("a.csv", "sample,chrom,start,end,type,genome\nA,1,1,500,loss,hg38\n", "not on hg19"),
-        ("a.tsv", "sample\tiscn\nA\tarr(21)x3\n", "without its bases"),
+        ("a.tsv", "sample\tiscn\nA\tarr 1p36(pter_5000)x1\n", "without its bases"),
+        ("a.csv", "sample,chr,start,end,type,Category\nA,1,1,500,loss,Pathogenic\n", "Title that column"),
+        ("a.csv", TABLE + "A,22,1,,loss,\nB,99,1,5,loss,\nC,1,,5,loss,\n", "Line 2 .* line 4. Line 3 has '99'"),
         ("a.tsv", "chrom\tposition\tA\n1\t5\t0.1\n", "no table of calls"),
         ("a.bed", "chr1\t5\t500\tBRCA1\n", "gain or loss"),
         ("a.bed", "chr1\t5\t500\tDEL\nchr1\t6\t500\tDEL\n", "several cases"),
@@ -104,6 +106,44 @@ def test_a_workbook_is_read_without_its_names(tmp_path):
 def test_what_is_ambiguous_is_refused_with_its_cause(tmp_path, name, text, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path / name, text)
+
+
+@pytest.mark.parametrize(
+    ("iscn", "changes"),
+    [
+        ("arr(X,1-22)x2", []),
+        ("arr (X,Y)x1,(1–22)×2", []),
+        ("arr(21)x3", ["chr21 Gain x3"]),
+        ("arr (X)x1", ["chrX Loss x1"]),
+        ("arr(X)x2,(Y)x1", ["chrX Gain x2"]),
+        ("arr(8)x2~3", ["chr8 Mosaic gain x3"]),
+        (
+            "arr[GRCh37] Xp22.31(6500000_8100000)x1 mat,Xq28(153,000,000-153,500,000)x2",
+            ["chrX Loss x1 mat", "chrX Gain x2"],
+        ),
+        (
+            "arr[GRCh37] 2q13(5_900)x0mat pat,7p11(5_900)x2 hmz,7q11(5_900)x3[0.4]",
+            ["chr2 Loss x0 mat pat", "chr7 Mosaic gain x3"],
+        ),
+    ],
+)
+def test_iscn_strings(tmp_path, iscn, changes):
+    (tmp_path / "a.tsv").write_text(f"sample\tISCN\nA\t{iscn}\n", "utf-8")
+    (case,) = read_old_calls(tmp_path / "a.tsv", "hg19", silent).cases.values()
+    assert [f"{call.chrom} {call.label} {call.inheritance}".strip() for call in case.calls] == changes
+
+
+def test_normal_segments_and_failed_samples_are_no_calls_and_named_samples_stay_apart(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "Sample,Patient name,chrom,loc.start,loc.end,seg.mean,Event,Result\n"
+        "Quill_A,Ann Quill,1,1,9000000,0.004,,\n"
+        "Nowak_J,Jan Nowak,2,1,9000,-3,Homozygous Copy Loss,\n"
+        "Lis_E,Ewa Lis,,,,,,FAILED\n"
+    )
+    listing = read_old_calls(tmp_path / "a.csv", "hg19", silent)
+    assert [[call.label for call in case.calls] for case in listing.cases.values()] == [[], ["Loss x0"]]
+    assert (listing.left_out.total(), listing.unused_columns) == (2, ["Patient name", "Result"])
+    assert "quill" not in str(listing.cases).lower()
 
 
 def test_no_build_is_guessed(tmp_path):
@@ -155,3 +195,6 @@ def test_a_file_added_twice_counts_once_a_corrected_one_replaces_it_and_a_bad_on
         assert counts(bench, key)["chr22"].text == f"seen in 1 of 2; {classification} once"
     add_files([good], OldCallFacts(build="hg19", resolution=10_000_000))
     assert counts(bench, key)["chr22"].cases == 1
+    good.write_text(TABLE + "C,,,,,\n")
+    assert "no longer has" in add_files([good], OldCallFacts(build="hg19")).notices[-1]
+    assert len(lab.cases()) == 3

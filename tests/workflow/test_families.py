@@ -16,6 +16,7 @@ from tests.projects import LOSS, array, write_table
 
 PLACE = Planted("chr5", 20_000_000, 40_000_000, 1)
 ON_X = Planted("chrX", 30_000_000, 40_000_000, 1)
+WHOLE_X = Planted("chrX", 0, 155_270_560, 1)
 PED = "F1 child father mother 1 2\nF1 father 0 0 1 1\nF1 mother 0 0 2 1\n"
 
 
@@ -65,6 +66,10 @@ def proposal(bench, key):
         (copies(1, cells=0.5), [], [], "female", "dn"),
         (copies(0, ON_X), copies(1, ON_X), None, "male", "mat"),
         (copies(0, ON_X), [], None, "male", "dn"),
+        (copies(0, ON_X), copies(1, WHOLE_X, cells=0.25), None, "male", ""),  # her age has cost her an X in some cells
+        (copies(2, ON_X), copies(3, WHOLE_X), [], "male", ""),
+        (copies(0, ON_X), [*copies(3, WHOLE_X), *copies(2, ON_X)], None, "male", "mat"),
+        (copies(0, ON_X), copies(3, WHOLE_X), None, "male", "dn"),
         (copies(0, ON_X), [], copies(0, ON_X), "male", "dn"),  # a son has no X of his father's
         (copies(1, ON_X), [], copies(0, ON_X), "female", "pat"),
         (copies(1, ON_X), [], [], "female", "dn"),  # a father's one X is no loss
@@ -135,6 +140,14 @@ def test_an_earlier_runs_family_1_is_not_this_runs(lab, bench, tmp_path):
         trio(old, [], [], [])
     linked = family(bench, person(bench, "another child", copies(1), family="F1", relation="proband"))
     assert not linked.proposals and "another proband" in linked.problems[Relation.MOTHER]
+    assert not family(bench, person(bench, "its sister", copies(1), family="F1", relation="sister")).parents
+
+
+@pytest.mark.parametrize("designs", [(4000, 20_000), (20_000, 4000)])
+def test_the_finest_of_a_parents_arrays_is_compared(bench, designs):
+    for probes in designs:
+        person(bench, str(probes), [], probes=probes, identifier="26-2")
+    assert family(bench, person(bench, "child", [], mother="26-2")).parents[Relation.MOTHER].label == "20000"
 
 
 def test_a_parent_can_be_chosen_from_another_file_and_stays_one_when_renamed(bench, tmp_path):

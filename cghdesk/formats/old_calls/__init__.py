@@ -23,6 +23,7 @@ def read_old_calls(path: Path, build: str, progress: Progress) -> CallListing:
             read_bed_calls(file, listing)
         else:
             read_table_calls(file, listing)
+        listing.refuse_bad_lines()
         if not listing.cases:
             raise InputError("It lists no case.")
         return listing

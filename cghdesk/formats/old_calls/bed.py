@@ -10,6 +10,7 @@ from cghdesk.formats.old_calls.words import class_in, direction_in, is_no_change
 from cghdesk.formats.text.decoding import read_lines
 from cghdesk.formats.text.file import TextFile, unpacked_name
 from cghdesk.formats.text.limits import ARRAY_TEXT
+from cghdesk.model.calls import Direction
 from cghdesk.model.errors import InputError
 from cghdesk.model.laboratory import LabCall, is_same_change
 
@@ -73,17 +74,22 @@ def _read_line(cells: list[str], own_name: str, listing: CallListing) -> None:
         raise InputError(
             "repeats a change, so the file is of several cases. Name each line's case in the fourth column."
         )
-    copies = _COPIES.search(change)
     call = LabCall(
         region.chrom,
         region.start,
         region.end,
         direction=direction,
-        copies=int(copies[1]) if copies else None,
+        copies=_copies_in(change),
         is_mosaic="mosaic" in change.lower(),
         classification=_class_in(words),
     )
     case.calls.append(call)
+
+
+def _copies_in(change: str) -> int | None:
+    if copies := _COPIES.search(change):
+        return int(copies[1])
+    return 0 if "homozygous" in change.lower() and direction_in(change) is Direction.LOSS else None
 
 
 def _class_in(cells: Sequence[str]) -> str:

@@ -11,16 +11,19 @@ from cghdesk.formats.annotation.sources import builds_named_in
 from cghdesk.genome.build import Genome
 from cghdesk.genome.catalogue import build_name, find_genome
 from cghdesk.model.calls import Direction
-from cghdesk.model.chromosomes import canonical, is_autosome
+from cghdesk.model.chromosomes import X, canonical, is_autosome
 from cghdesk.model.coverage import HUMAN_AUTOSOMES
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.laboratory import LabCall
 from cghdesk.model.progress import Progress
 from cghdesk.model.regions import Region
-from cghdesk.model.words import LONGEST_KEY, identifier_key
+from cghdesk.model.words import LONGEST_KEY, first_few, identifier_key
 
 MOST_CALLS = 5_000_000
+_MOST_CAUSES = 10
+_MOST_BAD_LINES = 100  # of one cause
+_NAMED_LINES = 5
 _PROGRESS_LINES = 5000
 
 
@@ -39,6 +42,8 @@ class CallListing:
         self.cases: dict[tuple[str, str], ListedCase] = {}
         self.left_out: Counter[str] = Counter()
         """Lines, by the reason."""
+        self.unused_columns: list[str] = []
+        self._bad_lines: dict[str, list[int]] = {}  # by the cause
         self._file_name = file_name
         self._stated_build = build_name(stated_build)
         self._file_build = ""
@@ -47,7 +52,7 @@ class CallListing:
 
     @contextmanager
     def line(self, number: int) -> Iterator[None]:
-        """An error in the block continues the sentence "Line 7 ..."."""
+        """An error in the block continues the sentence "Line 7 ...". Reading goes on, so that one try names many."""
         if number > MOST_CALLS:
             raise InputError(f"It is past the limit of {MOST_CALLS:,} lines. Split it.")
         if number % _PROGRESS_LINES == 0:
@@ -55,7 +60,19 @@ class CallListing:
         try:
             yield
         except InputError as error:
-            raise InputError(f"Line {number} {error}") from None
+            self._bad_lines.setdefault(str(error), []).append(number)
+            if len(self._bad_lines) == _MOST_CAUSES or len(self._bad_lines[str(error)]) == _MOST_BAD_LINES:
+                self.refuse_bad_lines()
+
+    def refuse_bad_lines(self) -> None:
+        sentences = []
+        for cause, (first, *others) in self._bad_lines.items():
+            likewise = (
+                f" Likewise: {first_few([f'line {number}' for number in others], _NAMED_LINES)}." if others else ""
+            )
+            sentences.append(f"Line {first} {cause}{likewise}")
+        if sentences:
+            raise InputError(" ".join(sentences))
 
     def note_build(self, text: str) -> None:
         """Of a header, which may name the file's."""
@@ -82,6 +99,12 @@ class CallListing:
         if key not in self.cases:
             self.cases[key] = ListedCase(identifier=identifier, build=self._build(build_cell))
         return self.cases[key]
+
+    def length(self, case: ListedCase, chrom: str) -> int:
+        genome = self._genomes[case.build]
+        if genome is None or chrom not in genome.lengths:
+            raise InputError(f"has a whole {chrom}, whose length in {case.build} is not known here.")
+        return genome.lengths[chrom]
 
     def region(self, case: ListedCase, chrom_cell: str, start: int, end: int) -> Region | None:
         """0-based. None on an unplaced contig or the mitochondrion."""
@@ -113,10 +136,13 @@ def positions(start: str, end: str) -> tuple[int, int]:
     return first, last
 
 
-def direction_of_copies(region: Region, copies: float) -> Direction | None:
-    """None for the normal number. On X and Y that depends on a sex which such files do not give."""
-    if not is_autosome(region.chrom) and 0 < copies <= 2:
-        raise InputError(f"has {copies:g} for the copies of {region.chrom}, but does not say gain or loss.")
-    if copies == 2:
+def direction_of_copies(region: Region, copies: float, is_male: bool | None = None) -> Direction | None:
+    """None for the normal number. On X and Y that depends on the sex."""
+    normal = 2
+    if not is_autosome(region.chrom) and is_male is not None:
+        normal = 1 if is_male else 2 * (region.chrom == X)
+    elif not is_autosome(region.chrom) and 0 < copies <= 2:
+        raise InputError(f"has {copies:g} for the copies of {region.chrom}, but gives no sex, nor says gain or loss.")
+    if copies == normal:
         return None
-    return Direction.GAIN if copies > 2 else Direction.LOSS
+    return Direction.GAIN if copies > normal else Direction.LOSS

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from cghdesk.formats.old_calls.iscn import IscnChange, build_in, changes_in
 from cghdesk.formats.old_calls.listing import CallListing, ListedCase, direction_of_copies, positions, refuse_simulated
 from cghdesk.formats.old_calls.words import class_in, direction_in, is_no_change
 from cghdesk.formats.tables.sheet_columns import SheetColumn, column_of_title
@@ -12,10 +13,13 @@ from cghdesk.formats.text.numbers import number_in
 from cghdesk.formats.text.table import title_key
 from cghdesk.model.anonymous import without_person
 from cghdesk.model.calls import Direction
+from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.errors import InputError
 from cghdesk.model.laboratory import LabCall
+from cghdesk.model.probes import digest_of
 from cghdesk.model.regions import Region
 from cghdesk.model.review import INHERITANCE
+from cghdesk.model.words import identifier_key
 
 Cells = Mapping[str, str]
 _NUMBER = r"(?:id|identifier|no|nr|num|number|code)"
@@ -38,24 +42,27 @@ _TITLES = {
     "mosaic": r"mosaic(?:fraction)?",
     "class": (
         r"(?:acmg|clinical|variant|cnv|final)?(?:class|classification|significance|pathogenicity|interpretation)"
-        r"|acmg|tier"
+        r"|acmg(?:category)?|tier"
     ),
     "comment": r"comments?|notes?|remarks?",
     "inheritance": r"inheritance",
     "date": r"(?:report|analysis|test|run)?date(?:reported)?",
     "build": r"genome|build|genomebuild|assembly",
-    "qc": r"qc",
+    "sex": r"sex|gender",
+    "qc": r"qc(?:status|result)?",
     "flags": r"flags",
 }
 _NAMES = ("identifier", "sample", "patient_id")
 _LOCUS = re.compile(r"(?P<chrom>\w+)\s*:\s*(?P<start>[\d,. ]+?)\s*[-–_]\s*(?P<end>[\d,. ]+)")
-_ISCN_ITEM = re.compile(
-    r"(?P<chrom>\d+|[XY])[pq][\w.]*\s*\((?P<start>[\d,]+)[_–-](?P<end>[\d,]+)\)\s*(?P<state>[x×]\s*\d+(?:[~-]\d+)?|amp|hmz)\s*(?P<hmz>hmz)?"
-)
-_ISCN_BUILD = re.compile(r"arr\s*\[([\w./]+)\]")
-_NORMAL_ISCN = re.compile(r"(arr(\[\w+\])?)?(\((X,|1-22|,X|X,Y|,)+\)[x×][12],?)*|normal")
 _INHERITANCE = {title_key(text): code for code, words in INHERITANCE.items() for text in (code, words)}
+_IS_MALE = {"m": True, "male": True, "xy": True, "f": False, "female": False, "xx": False}
+_FAILURE = re.compile(r"(qc )?fail|no[ _]result|not analy[sz]ed", re.IGNORECASE)
+_NO_COPY = re.compile(r"homozygous|hemizygous|homdel|nullisomy", re.IGNORECASE)
+_HARMFUL = re.compile(r"(likely )?pathogenic", re.IGNORECASE)
+_MAY_REPEAT = ("comment", "date", "locus", "log2", "identifier")  # of several such columns, the first is taken
+_LEAST_LOG2 = 0.2  # a table with nothing but ratios may list every segment, and those under this are normal
 _JUDGED_LINES = 30
+_UNCHANGED = "with no change of copy number"
 
 
 def read_table_calls(file: TextFile, listing: CallListing) -> None:
@@ -65,27 +72,31 @@ def read_table_calls(file: TextFile, listing: CallListing) -> None:
             "It is no project, and no table of calls. Such a table has titles for the sample, the chromosome, the "
             "start, the end and the type. A BED file must end in .bed."
         )
-    columns = _columns(header)
+    titles = header.cells
+    columns = _columns(titles)
+    unused = [at for at in range(len(titles)) if at not in columns.values()]
+    may_be_class = [] if "class" in columns else unused
+    listing.unused_columns = [titles[at] for at in unused if titles[at]]
     listing.note_build(" ".join(line.text for line in file.head if line.number <= header.number))
-    roles = [column_of_title(title) for title in header.cells]
-    name_columns = [
-        at
-        for at, title in enumerate(header.cells)
-        if roles[at] is SheetColumn.PATIENT_NAME or title_key(title) == "name"
-    ]
-    birth_columns = [at for at, role in enumerate(roles) if role is SheetColumn.BIRTH_DATE]
+    roles = [column_of_title(title) for title in titles]
+    names = [at for at in unused if roles[at] in (SheetColumn.PATIENT_NAME, SheetColumn.NAME)]
+    birth_dates = [at for at in unused if roles[at] is SheetColumn.BIRTH_DATE]
     for line in file.records(header.number):
-        row = (*line.cells, *[""] * (len(header.cells) - len(line.cells)))
-        if not any(row) or line.cells == header.cells or (row[0].startswith("#") and not any(row[1:])):
+        row = (*line.cells, *[""] * (len(titles) - len(line.cells)))
+        if not any(row) or line.cells == titles or (row[0].startswith("#") and not any(row[1:])):
             continue
         with listing.line(line.number):
-            if any(row[len(header.cells) :]):
+            if any(row[len(titles) :]):
                 raise InputError("has more cells than the header.")
-            people = [(row[at], "") for at in name_columns] + [("", row[at]) for at in birth_columns]
+            for at in (at for at in may_be_class if _HARMFUL.fullmatch(row[at])):
+                raise InputError(f"has a class under '{titles[at]}'. Title that column 'class'.")
             cells = dict.fromkeys(_TITLES, "") | {role: row[at] for role, at in columns.items()}
-            for role in ("sample", "comment"):
-                cells[role] = without_person(cells[role], people)
-            _read_row(cells, listing)
+            people = [(row[at], "") for at in names] + [("", row[at]) for at in birth_dates]
+            has_place = cells["start"] or cells["locus"] or "(" in cells["iscn"]
+            if _FAILURE.match(cells["qc"]) or (not has_place and any(map(_FAILURE.match, row))):
+                listing.left_out["of a sample that failed"] += 1
+            else:
+                _read_row(_without_people(cells, people), listing)
 
 
 def _role(title: str) -> str:
@@ -98,62 +109,59 @@ def _is_header(line: Line) -> bool:
     return bool(roles.intersection(_NAMES)) and ({"chrom", "start", "end"} <= roles or bool(roles & {"locus", "iscn"}))
 
 
-def _columns(header: Line) -> dict[str, int]:
+def _columns(titles: Sequence[str]) -> dict[str, int]:
     """A bare ID beside another name may number the rows, or the variants."""
     columns: dict[str, int] = {}
-    keys = [title_key(title) for title in header.cells]
+    keys = [title_key(title) for title in titles]
     has_other_name = any(_role(key) in _NAMES and key != "id" for key in keys)
-    for at, title in enumerate(header.cells):
+    for at, title in enumerate(titles):
         role = "" if keys[at] == "id" and has_other_name else _role(title)
-        if role in columns and role not in ("comment", "date", "locus", "log2", "identifier"):
-            raise InputError(f"Both '{header.cells[columns[role]]}' and '{title}' could give the {role}. Keep one.")
+        if role in columns and role not in _MAY_REPEAT:
+            raise InputError(f"Both '{titles[columns[role]]}' and '{title}' could give the {role}. Keep one.")
         if role:
             columns.setdefault(role, at)
     return columns
 
 
+def _without_people(cells: dict[str, str], people: Sequence[tuple[str, str]]) -> Cells:
+    """A sample that is named after its patient gets a digest in its place, which still tells it from the others."""
+    cells["comment"] = without_person(cells["comment"], people)
+    for role in _NAMES if people else ():
+        if without_person(cells[role], people) != cells[role]:
+            cells[role] = f"Unnamed {digest_of(identifier_key(cells[role]))[:10]}"
+    return cells
+
+
 def _read_row(cells: Cells, listing: CallListing) -> None:
     refuse_simulated(cells["flags"])
-    if cells["qc"].lower().startswith("fail"):
-        listing.left_out["of a sample that failed QC"] += 1
-        return
-    of_iscn = _ISCN_BUILD.search(cells["iscn"])
-    build = cells["build"] or (of_iscn[1] if of_iscn else "")
-    case = listing.case(cells["identifier"] or cells["sample"] or cells["patient_id"], build)
+    identifier = cells["identifier"] or cells["sample"] or cells["patient_id"]
+    case = listing.case(identifier, cells["build"] or build_in(cells["iscn"]))
     case.name = case.name or cells["sample"]
     case.patient_id = case.patient_id or cells["patient_id"]
     case.date = case.date or cells["date"]
     if is_no_change(cells["type"]):
-        listing.left_out["with no change of copy number"] += bool(cells["start"] or cells["locus"])
+        listing.left_out[_UNCHANGED] += bool(cells["start"] or cells["locus"])
     elif cells["start"] or cells["end"]:
         _add_call(case, cells, listing)
     elif locus := _LOCUS.fullmatch(cells["locus"]):
         _add_call(case, {**cells, **locus.groupdict()}, listing)
-    elif items := _iscn_items(cells["iscn"]):
-        for item in items:
-            _add_call(case, {**cells, **item}, listing)
-    elif cells["chrom"] or cells["locus"] or direction_in(cells["type"]):
+    elif "(" in cells["iscn"]:
+        for change in changes_in(cells["iscn"]):
+            _add_call(case, {**cells, **_cells_of(change, case, cells, listing)}, listing)
+    elif cells["chrom"] or cells["locus"] or direction_in(cells["type"]) or re.search(r"\d[pq]", cells["iscn"]):
         raise InputError("needs a start and an end in whole bases.")
 
 
-def _iscn_items(iscn: str) -> list[dict[str, str]]:
-    """Only items with their bases can be placed. A string with any other is refused, lest a change be lost."""
-    if _NORMAL_ISCN.fullmatch("".join(iscn.split()).replace("–", "-")) or iscn.lower() == "normal":
-        return []
-    items = list(_ISCN_ITEM.finditer(iscn))
-    if len(items) != iscn.count("("):
-        raise InputError("has an ISCN item without its bases. Give that call its chromosome, start and end.")
-    cells = []
-    for item in items:
-        counts = [int(count) for count in re.findall(r"\d+", item["state"])]
-        own = {"chrom": item["chrom"], "start": item["start"], "end": item["end"]}
-        own["copies"] = str(max(counts, key=lambda count: abs(count - 2))) if counts else ""
-        own["mosaic"] = "yes" if len(counts) > 1 else ""
-        if item["state"] == "amp" or len(items) > 1:
-            own["type"] = "amp" if item["state"] == "amp" else ""
-        if not (item["hmz"] or item["state"] == "hmz"):
-            cells.append(own)
-    return cells
+def _cells_of(change: IscnChange, case: ListedCase, row: Cells, listing: CallListing) -> Cells:
+    return {
+        "chrom": change.chrom,
+        "start": change.start or "1",
+        "end": change.end or str(listing.length(case, f"chr{change.chrom}")),
+        "type": change.direction,
+        "copies": "" if change.copies is None else str(change.copies),
+        "mosaic": "yes" if change.is_mosaic else "",
+        "inheritance": change.inheritance or row["inheritance"],
+    }
 
 
 def _number(cell: str) -> float | None:
@@ -162,13 +170,17 @@ def _number(cell: str) -> float | None:
 
 
 def _direction(region: Region, cells: Cells, copies: float | None) -> Direction | None:
+    """None where nothing has changed."""
     if direction := direction_in(cells["type"]):
         return direction
     if copies is not None:
-        return direction_of_copies(region, copies)
-    if log2 := _number(cells["log2"]):
-        return Direction.GAIN if log2 > 0 else Direction.LOSS
-    raise InputError("does not say gain or loss, and has no copy number or log2 ratio.")
+        return direction_of_copies(region, copies, _IS_MALE.get(cells["sex"].lower()))
+    log2 = _number(cells["log2"])
+    if log2 is None:
+        raise InputError("does not say gain or loss, and has no copy number or log2 ratio.")
+    if abs(log2) < _LEAST_LOG2:
+        return None
+    return Direction.GAIN if log2 > 0 else Direction.LOSS
 
 
 def _add_call(case: ListedCase, cells: Cells, listing: CallListing) -> None:
@@ -179,26 +191,26 @@ def _add_call(case: ListedCase, cells: Cells, listing: CallListing) -> None:
     copies = _number(cells["copies"])
     direction = _direction(region, cells, copies)
     if direction is None:
-        listing.left_out["with no change of copy number"] += 1
+        listing.left_out[_UNCHANGED] += 1
         return
-    is_mosaic = "mos" in cells["type"].lower() or cells["mosaic"].lower() not in (
-        "",
-        "no",
-        "n",
-        "false",
-        "0",
-        "1",
-        "na",
-    )
+    if copies is None and direction is Direction.LOSS and _leaves_no_copy(cells["type"], region):
+        copies = 0.0
+    says_mosaic = cells["mosaic"].lower() not in ("", "no", "n", "false", "0", "1", "na")
     call = LabCall(
         region.chrom,
         region.start,
         region.end,
         direction=direction,
         copies=int(copies) if copies is not None and copies.is_integer() and 0 <= copies < 10**6 else None,
-        is_mosaic=is_mosaic,
+        is_mosaic=says_mosaic or "mos" in cells["type"].lower(),
         classification=class_in(cells["class"]),
         inheritance=_INHERITANCE.get(title_key(cells["inheritance"]), "") if cells["inheritance"] else "",
         comment=cells["comment"],
     )
     case.calls.append(call)
+
+
+def _leaves_no_copy(call_type: str, region: Region) -> bool:
+    """On an autosome, "hemizygous" means that one copy is left."""
+    word = _NO_COPY.search(call_type)
+    return word is not None and not (word[0].lower() == "hemizygous" and is_autosome(region.chrom))

@@ -26,6 +26,8 @@ def read_vcf_calls(file: TextFile, listing: CallListing) -> None:
     header: dict[str, str] = {}
     for number, text in read_lines(file.path, ARRAY_TEXT):
         text = text.strip().strip('"')
+        if not cases:
+            listing.refuse_bad_lines()  # without its titles, every later line would be one
         with listing.line(number):
             if text.startswith("##"):
                 key, _, value = text[2:].partition("=")

@@ -7,8 +7,9 @@ from cghdesk.gui.state import State
 from cghdesk.gui.widgets.text import single_line, titled_paragraph
 from cghdesk.interpretation.inheritance import reading_text
 from cghdesk.interpretation.precedents import earlier_classes
+from cghdesk.model.calls import Call, Direction
 from cghdesk.model.families import MOSAIC_CARRIAGES
-from cghdesk.model.laboratory import Match
+from cghdesk.model.laboratory import LabCount, Match
 from cghdesk.model.review import INHERITANCE, Finding, classes_for
 from cghdesk.model.words import with_capital
 from cghdesk.workflow.laboratory.records import lab_build
@@ -55,9 +56,20 @@ def laboratory_html(state: State, finding: Finding) -> str:
         if name != finding.assessment.classification
     ]
     colour = theme.fail if count.harmful or count.is_harmful_in_repeat else theme.text
-    summary = _paragraph("Laboratory", f"{escape(with_capital(count.text))}.", colour)
+    summary = _paragraph("Laboratory", escape(_count_text(count, finding.call)), colour)
     cases = [_case_line(state, number, match) for number, match in enumerate(matches[:_NAMED_CASES])]
     return "".join([summary, *cases, _detail(" · ".join(links)) if links else ""])
+
+
+def _count_text(count: LabCount, call: Call) -> str:
+    if not (count.cases or count.classes):
+        return "No earlier case could have shown it."
+    text = f"{with_capital(count.text)}."
+    if count.as_extreme is not None and count.classes:
+        text += (
+            f" With {'no copy' if call.direction is Direction.LOSS else 'four or more copies'}: {count.as_extreme:,}."
+        )
+    return text
 
 
 def _case_line(state: State, number: int, match: Match) -> str:

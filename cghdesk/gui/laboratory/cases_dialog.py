@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import PurePath
 
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
@@ -59,7 +58,7 @@ def _row(match: Match, theme: Theme) -> list[Cell]:
         Cell(case.build),
         Cell(case.kind.replace("_", " ")),
         Cell(case.stage.label),
-        Cell(PurePath(case.project).name, tip=case.project),
+        Cell(case.project_label, tip=case.project),
     ]
 
 

@@ -1,7 +1,7 @@
 """What waits to be analysed or checked, in this project and in all others that the laboratory knows."""
 
 from collections.abc import Callable
-from pathlib import PurePath
+from dataclasses import replace
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.laboratory.browser import Browser
@@ -49,6 +49,8 @@ class WorklistDialog(Browser):
         state = self.controller.state
         own = worklist_of(state.samples.values(), str(state.bench.path)) if state.bench else []
         own_keys = {case.key for case in own}
+        dates = {match.case.key: match.case.date for match in matches.listed}
+        own = [replace(case, date=dates.get(case.key, "")) for case in own]
         cases = [*own, *(match.case for match in matches.listed if match.case.key not in own_keys)]
         self._cases = [case for stage in self._stages for case in cases if case.stage is stage]
         counts = [f"{stage.label}: {sum(case.stage is stage for case in self._cases):,}." for stage in self._stages]
@@ -66,7 +68,7 @@ class WorklistDialog(Browser):
             Cell(case.date),
             Cell(case.analysed_by),
             Cell(case.checked_by),
-            Cell("This project" if is_own else PurePath(case.project).name, tip=case.project),
+            Cell("This project" if is_own else case.project_label, tip=case.project),
         ]
 
     def _open(self, row: int) -> None:

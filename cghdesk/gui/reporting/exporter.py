@@ -69,6 +69,7 @@ class Exporter:
             if order.format_name == PDF:
                 return paths, notices + write_reports(bench, order.keys, paths, progress)
             written = bench.exports.write(order.keys, order.format_name, paths, progress, order.with_names)
+            notices += bench.exports.gaps_in(order.keys)
             return written, notices + notices_of(EXPORTS[order.format_name], written)
 
         load_font()

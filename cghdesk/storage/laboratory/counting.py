@@ -8,14 +8,11 @@ import numpy as np
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, bindparam, func, select
 
 from cghdesk.model.calls import Call
-from cghdesk.model.laboratory import SAME_CHANGE, CaseIdentity, EarlierCalls, LabCall, Sight, is_same_change
+from cghdesk.model.laboratory import SAME_CHANGE, CaseIdentity, EarlierCalls, LabCall, Sight, Tally, is_same_change
 from cghdesk.model.review import HARMFUL_CLASSES
 from cghdesk.storage.laboratory import people
 from cghdesk.storage.laboratory.rows import call_of, identity_row, sight_of
 from cghdesk.storage.laboratory.tables import calls, cases, sights, tallies
-
-Carriers = Counter[tuple[int, str]]
-"""People, by the ID of their sight and the class of their call."""
 
 
 @dataclass(frozen=True)
@@ -103,19 +100,16 @@ def change_parameters(identity: CaseIdentity, call: Call) -> dict[str, Any]:
     }
 
 
-_CARRIERS = (
-    select(tallies.c.counted_sight, tallies.c.classification, func.sum(tallies.c.people))
-    .where(*is_same_change_in(tallies))
-    .group_by(tallies.c.counted_sight, tallies.c.classification)
-)
+_TALLY = (tallies.c.counted_sight, tallies.c.classification, tallies.c.is_extreme)
+_CARRIERS = select(*_TALLY, func.sum(tallies.c.people)).where(*is_same_change_in(tallies)).group_by(*_TALLY)
 
 
-def read_carriers(connection: Connection, identity: CaseIdentity, call: Call, own: OwnPerson) -> Carriers:
+def read_carriers(connection: Connection, identity: CaseIdentity, call: Call, own: OwnPerson) -> Counter[Tally]:
     rows = connection.execute(_CARRIERS, change_parameters(identity, call)).all()
-    carriers = Counter({(sight_id, name): int(number) for sight_id, name, number in rows})
+    carriers = Counter({Tally(*tally): int(number) for *tally, number in rows})
     for sight_id, other in own.counted_calls:
         if other.direction is call.direction and is_same_change(call, other):
-            carriers[sight_id, other.classification] -= 1
+            carriers[Tally(sight_id, other.classification, other.is_extreme)] -= 1
     return +carriers
 
 

@@ -59,6 +59,7 @@ def call_row(call: LabCall, number: int, case: Row) -> Row:
         "end": call.end,
         "copies": call.copies,
         "is_mosaic": call.is_mosaic,
+        "is_extreme": call.is_extreme,
         "classification": call.classification,
         "inheritance": call.inheritance,
         "comment": call.comment,

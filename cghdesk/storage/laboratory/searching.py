@@ -73,6 +73,13 @@ def with_keys(connection: Connection, keys: Collection[str]) -> list[LabCase]:
     return _cases_where(connection, cases.c.key.in_(keys))
 
 
+def labels_from(connection: Connection, project: str, file_digest: str) -> dict[str, str]:
+    """Of the cases that came from a project or a file of old calls, by their keys."""
+    is_from_there = or_(cases.c.project == project, cases.c.sample == file_digest)
+    rows = connection.execute(select(cases.c.key, cases.c.identifier, cases.c.name).where(is_from_there))
+    return {row.key: row.identifier or row.name for row in rows}
+
+
 def in_family(connection: Connection, family: str) -> list[LabCase]:
     return _cases_where(connection, cases.c.family == family) if family else []
 

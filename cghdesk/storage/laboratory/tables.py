@@ -84,6 +84,7 @@ calls = Table(
     Column("end", BigInteger, nullable=False),
     Column("copies", Integer),
     Column("is_mosaic", Boolean, nullable=False),
+    Column("is_extreme", Boolean, nullable=False),
     *_texts("classification", "inheritance", "comment"),
     Column("rank", Integer, nullable=False),  # the lowest is listed first: by class, and then with a comment
     Column("counted_sight", Integer),  # that of its person; none where another call stands for the same change
@@ -101,6 +102,7 @@ tallies = Table(
     Column("end", BigInteger, primary_key=True),
     Column("direction", Text, primary_key=True),
     Column("classification", Text, primary_key=True),
+    Column("is_extreme", Boolean, primary_key=True),
     Column("counted_sight", Integer, primary_key=True),
     Column("people", Integer, nullable=False),
     Index("spent_tallies", "people", sqlite_where=text("people = 0"), postgresql_where=text("people = 0")),

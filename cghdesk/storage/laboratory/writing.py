@@ -1,7 +1,7 @@
 """Adds, replaces and erases cases, within a writer's transaction. Doing any of it twice is as doing it once."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, func, select
 
@@ -15,11 +15,9 @@ from cghdesk.storage.laboratory.tables import calls, cases, erasures
 
 @dataclass
 class Added:
-    """Numbers of cases."""
-
     new: int = 0
     replaced: int = 0
-    outdated: int = 0  # the database has a later state of them, or they have since been erased
+    outdated: list[str] = field(default_factory=list)  # labels: the database has a later state, or an erasure
 
 
 def add_cases(connection: Connection, offered: Sequence[LabCase], places: Mapping[str, ProbePlaces]) -> Added:
@@ -34,7 +32,7 @@ def add_cases(connection: Connection, offered: Sequence[LabCase], places: Mappin
     for case in offered:
         old = latest.get(case.key)
         if case.recorded_at <= erased_at.get(case.key, "") or (old and not _supersedes(case, old)):
-            added.outdated += 1
+            added.outdated.append(case.label)
             continue
         added.new += old is None
         added.replaced += old is not None
@@ -50,13 +48,10 @@ def add_cases(connection: Connection, offered: Sequence[LabCase], places: Mappin
 
 def _supersedes(new: LabCase, old: LabCase) -> bool:
     """Records arrive late, twice, and from copies of a project. Each copy counts its own revisions."""
-    if new.sample != old.sample:  # the same array, imported again
-        return new.signed_at >= old.signed_at
-    if new.stage is Stage.REOPENED or new.signed_at == old.signed_at:
+    is_same_signature = new.signed_at == old.signed_at
+    if new.sample == old.sample and (is_same_signature or new.stage is Stage.REOPENED):
         return new.revision >= old.revision
-    if new.signed_at and old.signed_at and new.project == old.project:  # two workstations' clocks may differ
-        return new.revision > old.revision
-    return new.signed_at > old.signed_at
+    return new.signed_at >= old.signed_at
 
 
 def relocate(connection: Connection, keys: Collection[str], project: str) -> None:

@@ -102,14 +102,14 @@ def is_child(sample: Relative, family: Sequence[Relative]) -> bool:
     return sample.relation in (Relation.PROBAND, Relation.SIBLING)
 
 
-def has_another_proband(child: Relative, own: Sequence[Relative], earlier: Sequence[Relative]) -> bool:
+def has_another_proband(own: Sequence[Relative], earlier: Sequence[Relative]) -> bool:
     """Whether the laboratory's family of this name may be another, as when each run numbers its families from 1."""
-    children = (Relation.PROBAND, Relation.CHILD)
-    probands = [each for each in earlier if each.relation in children and not any(map(each.is_person_of, own))]
-    return bool(probands) and child.is_constitutional and child.relation is not Relation.SIBLING
+    first = (Relation.PROBAND, Relation.CHILD)
+    probands = [each for each in earlier if each.relation in first and not any(map(each.is_person_of, own))]
+    has_own = any(each.is_constitutional and each.relation in (*first, Relation.UNSTATED) for each in own)
+    return bool(probands) and has_own
 
 
-def best_of(candidates: Sequence[Relative], child: Relative) -> Relative | None:
-    """One that can be compared, if there is one. None where those are of several people."""
-    usable = [each for each in candidates if each.has_result and each.build == child.build] or candidates
-    return usable[0] if all(map(usable[0].is_person_of, usable)) else None
+def comparable(candidates: Sequence[Relative], child: Relative) -> list[Relative]:
+    """Those with a result on the child's build, if there are any."""
+    return [each for each in candidates if each.has_result and each.build == child.build] or list(candidates)

@@ -13,6 +13,7 @@ from cghdesk.model.errors import LaboratoryError, ProjectError
 from cghdesk.model.families import PARENTS, ParentReading, ProposedInheritance, Relation
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.progress import Progress, silent
+from cghdesk.model.review import FindingState
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.storage.project import Project
@@ -77,8 +78,8 @@ class Families:
             return family
         for relation in PARENTS:
             try:
-                if relative := self._find(sample, relation):
-                    family.parents[relation] = self._load(relative, sample, relation)
+                if repeats := self._find(sample, relation):
+                    family.parents[relation] = self._finest(repeats, sample, relation)
             except (_Unusable, ProjectError) as error:
                 family.problems[relation] = str(error)
         if family.parents and sample.verdict is not Verdict.NO_RESULT:
@@ -99,8 +100,8 @@ class Families:
             self._relatives = (samples, [Relative.of_sample(sample) for sample in samples.values()])
         return self._relatives[1]
 
-    def _find(self, sample: Sample, relation: Relation) -> Relative | None:
-        """The project's own samples go before the laboratory's cases."""
+    def _find(self, sample: Sample, relation: Relation) -> list[Relative]:
+        """The arrays of one person. The project's own samples go before the laboratory's cases."""
         child = Relative.of_sample(sample)
         own = self._own_relatives()
         own_keys = {each.key for each in own}
@@ -115,9 +116,23 @@ class Families:
         if not candidates and name:
             away = ", and the laboratory's database is unavailable" if current_laboratory().problem else ""
             raise _Unusable(f"No sample is called {name}{away}.")
-        if candidates and links.best_of(candidates, child) is None:
-            raise _Unusable(f"{candidates[0].label} and {candidates[1].label} both fit. Choose under Sample, Family.")
-        return links.best_of(candidates, child) if candidates else None
+        candidates = links.comparable(candidates, child)
+        if others := [each for each in candidates if not each.is_person_of(candidates[0])]:
+            raise _Unusable(f"{candidates[0].label} and {others[0].label} both fit. Choose under Sample, Family.")
+        return candidates
+
+    def _finest(self, repeats: Sequence[Relative], child: Sample, relation: Relation) -> Parent:
+        """Of one person's arrays, the one with the most probes that can be read."""
+        parents = []
+        refusals = []
+        for relative in repeats:
+            try:
+                parents.append(self._load(relative, child, relation))
+            except (_Unusable, ProjectError) as error:
+                refusals.append(error)
+        if not parents:
+            raise refusals[0]
+        return max(parents, key=lambda parent: len(parent.loaded.design or ()))
 
     def _load(self, relative: Relative, child: Sample, relation: Relation) -> Parent:
         if relative.project:
@@ -156,9 +171,9 @@ def _by_relation(
         return []
     here = [each for each in own if each.relation is relation and each.is_constitutional]
     elsewhere = [each for each in earlier if each.relation is relation and each.is_constitutional]
-    if elsewhere and not here and links.has_another_proband(child, own, earlier):
+    if elsewhere and not here and links.has_another_proband(own, earlier):
         raise _Unusable("The laboratory's family of this name has another proband. Choose under Sample, Family.")
-    if any(each.has_result for each in here) or links.has_another_proband(child, own, earlier):
+    if any(each.has_result for each in here) or links.has_another_proband(own, earlier):
         return here
     return [*here, *elsewhere]
 
@@ -203,7 +218,7 @@ def _proposals(child: Sample, parents: dict[Relation, Parent]) -> dict[Call, Pro
         sample = parent.loaded.case.sample
         assert parent.loaded.result is not None
         read_level = startup.measuring.level_reader(sample, parent.loaded.result)
-        own_calls = [finding.call for finding in sample.findings]
+        own_calls = [finding.call for finding in sample.findings if finding.state is not FindingState.REJECTED]
         for call in calls:
             readings[call][relation] = read_parent(call, child.summary, read_level, own_calls)
     return {call: propose_inheritance(call, readings[call]) for call in calls}

@@ -21,7 +21,7 @@ from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import digest_of
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.regions import size_text
-from cghdesk.model.words import counted, identifier_key
+from cghdesk.model.words import counted, first_few, identifier_key
 from cghdesk.storage.project import Project
 from cghdesk.storage.tables import PROJECT_SUFFIX, is_project_file
 from cghdesk.workflow import startup
@@ -33,6 +33,7 @@ USUAL_RESOLUTION = 400_000  # bases: what the guidelines ask of any constitution
 _RESOLUTIONS = (1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, USUAL_RESOLUTION)
 _SMALL_CALLS = 10  # %; so many of a file's calls may be of targeted genes, or of luck
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")  # 01/02/2019 is another day in another country
+_NAMED = 5  # cases in a notice
 _CASES_AT_ONCE = 500
 _CALLS_AT_ONCE = 10_000  # other workstations wait while one writes
 
@@ -125,6 +126,7 @@ def _add_project(laboratory: Laboratory, project: Project, additions: Additions,
             f"{project.path.name}: {counted(without_build, 'sample')} with no build will count nowhere."
         )
     _store(laboratory, cases, designs, additions, progress)
+    _note_unlisted(laboratory, project.path, cases, additions)
 
 
 def _add_old_calls(
@@ -142,6 +144,18 @@ def _add_old_calls(
         f"changes from {size_text(resolution)}.{left_out}"
     )
     _store(laboratory, cases, {}, additions, progress)
+    if listing.unused_columns:
+        additions.notices.append(f"{path.name}: These columns were not used: {first_few(listing.unused_columns, 20)}.")
+    _note_unlisted(laboratory, path.resolve(), cases, additions)
+
+
+def _note_unlisted(laboratory: Laboratory, path: Path, cases: Sequence[LabCase], additions: Additions) -> None:
+    """They stay, for a laboratory may write each month's cases to one file."""
+    earlier = laboratory.read(lambda each: startup.lab_searching.labels_from(each, str(path), digest_of(str(path))), {})
+    keys = {case.key for case in cases}
+    if unlisted := [label for key, label in earlier.items() if key not in keys]:
+        names = first_few(unlisted, _NAMED)
+        additions.notices.append(f"{path.name} no longer has {names}. They stay in the database until you erase them.")
 
 
 def _resolution_of(listing: CallListing) -> int:
@@ -165,6 +179,7 @@ def _old_cases(listing: CallListing, file: str, kind: SampleKind, resolution: in
             identifier=without_person(listed.identifier),
             patient_id=without_person(listed.patient_id),
             name=listed.name,
+            sample=digest_of(file),
             recorded_at=recorded_at,
             date=listed.date[:10] if _ISO_DATE.match(listed.date) else "",
             sight=sight,
@@ -201,5 +216,7 @@ def _store(
         added = laboratory.write(partial(startup.lab_writing.add_cases, offered=batch, places=designs), share)
         additions.new += added.new
         additions.replaced += added.replaced
-        additions.left_out["of which the laboratory has a later state"] += added.outdated
+        if added.outdated:
+            additions.left_out["of which the laboratory has a later state"] += len(added.outdated)
+            additions.notices.append(f"Signed or changed later, in another copy: {first_few(added.outdated, _NAMED)}.")
         done += len(batch)

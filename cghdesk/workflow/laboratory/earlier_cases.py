@@ -147,10 +147,9 @@ class EarlierCases:
         return hides_too_much(self._with_precedents(sample), self._project.samples.values())
 
     def notices_on(self, keys: Sequence[int]) -> list[str]:
-        """For an export: that the counts are unavailable, and the samples whose verdict rests on an outdated triage."""
+        """For an export, of the samples whose verdict rests on an outdated triage."""
         outdated = filter(self.hides_too_much, map(self._project.sample, keys))
-        notices = [f"{sample.name}: {OUTDATED_TRIAGE} Open it, and choose Triage Again." for sample in outdated]
-        return [*filter(None, [current_laboratory().problem]), *notices]
+        return [f"{sample.name}: {OUTDATED_TRIAGE} Open it, and choose Triage Again." for sample in outdated]
 
     def with_change(self, sample: Sample, call: Call, most: int = MOST_LISTED, progress: Progress = silent) -> Matches:
         def question(connection: "Connection") -> Matches:

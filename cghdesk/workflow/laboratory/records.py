@@ -81,7 +81,8 @@ def record_of(sample: Sample, project: Project) -> tuple[LabCase, ProbePlaces]:
     summary = sample.summary
     assert summary is not None, "one without is left out"
     family = family_digest(sample.details.family)
-    relatives = [each for each in project.samples.values() if family and family_digest(each.details.family) == family]
+    named = [each for each in project.samples.values() if each.details.patient_name or each.details.birth_date]
+    relatives = [each for each in named if _are_related(sample, each) or _are_related(each, sample)]
     people = [(each.details.patient_name, each.details.birth_date) for each in (sample, *relatives)]
 
     def anonymous(text: str) -> str:
@@ -104,6 +105,18 @@ def record_of(sample: Sample, project: Project) -> tuple[LabCase, ProbePlaces]:
         calls=_lab_calls(sample.findings, anonymous) if is_counted else (),
     )
     return case, places
+
+
+def _are_related(one: Sample, other: Sample) -> bool:
+    """Whether a comment on the one is likely to name the other."""
+    own = one.details
+    theirs = other.details
+    links = {identifier_key(text) for text in (own.mother, own.father, own.matched_normal) if text} - {""}
+    is_linked = bool(links) and any(
+        identifier_key(name) in links for name in (other.name, theirs.identifier, theirs.patient_id)
+    )
+    shared = ((own.family, theirs.family), (own.cycle, theirs.cycle), (own.mother, theirs.mother))
+    return is_linked or any(text and identifier_key(text) == identifier_key(another) for text, another in shared)
 
 
 def _lab_calls(findings: Iterable[Finding], anonymous: Callable[[str], str]) -> tuple[LabCall, ...]:

@@ -14,10 +14,12 @@ from cghdesk.model.errors import ExportError, ProjectError
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
+from cghdesk.model.words import counted
 from cghdesk.storage.project import Project
 from cghdesk.workflow.cases import Cases, genome_of
 from cghdesk.workflow.families.parents import Families
 from cghdesk.workflow.laboratory.earlier_cases import EarlierCases
+from cghdesk.workflow.laboratory.link import current_laboratory
 from cghdesk.workflow.reporting import targets
 from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, run_folder_of, sample_names_in
 
@@ -99,6 +101,16 @@ class Exports:
                 )
             )
         return exported
+
+    def gaps_in(self, keys: Sequence[int]) -> list[str]:
+        """Why the tables of these samples lack the laboratory's counts, or a proposed inheritance."""
+        laboratory = current_laboratory()
+        notices = self._families.notices_on(keys)
+        if laboratory.problem:
+            notices.append(f"{laboratory.problem} So are its counts.")
+        elif waiting := laboratory.outbox.waiting_cases:
+            notices.append(f"Not yet counted: {counted(waiting, 'case')} signed here. Run cghdesk lab status.")
+        return notices
 
     def _result(self, sample: Sample, announce: Callable[[str], None]) -> Result | None:
         announce(f"Writing {sample.name}")
