@@ -36,7 +36,9 @@ class ProjectSwitcher:
         bench = self._controller.state.bench
         if not case.project:
             raise ProjectError(f"{case.label} came from a file of old calls, so it has no probes to show.")
-        if bench and any(sample.uuid == case.sample for sample in bench.samples.values()):
+        if bench and (
+            case.project == str(bench.path) or any(each.uuid == case.sample for each in bench.samples.values())
+        ):
             self._show_case(match)
         else:
             self._switch(lambda: Workbench.open(Path(case.project)), partial(self._show_case, match))

@@ -50,6 +50,8 @@ from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.gui.widgets.messages import show_error
 from cghdesk.gui.widgets.progress import ProgressStrip
 from cghdesk.locations import resource
+from cghdesk.workflow.laboratory.exchange import deliver_before_leaving
+from cghdesk.workflow.laboratory.link import current_laboratory
 from cghdesk.workflow.workbench import Workbench
 
 _TOOL_HINTS = {
@@ -245,6 +247,7 @@ class Window(QMainWindow):
         self.hide()
         self.controller.close()
         self.switcher.close_all()
+        deliver_before_leaving(current_laboratory())
 
 
 def _title(bench: Workbench | None) -> str:

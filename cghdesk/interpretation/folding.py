@@ -12,7 +12,7 @@ from cghdesk.model.regions import size_text
 from cghdesk.model.triage import Ground, Group, Triage
 
 _GOOD_FIT = 0.5  # a gene that explains half of the phenotype is worth a look, however common its loss
-_FOLDABLE_BY_LABORATORY = (Ground.LARGE, Ground.DISEASE_GENE, Ground.RARE)
+_FOLDABLE_BY_LABORATORY = (Ground.DISEASE_GENE, Ground.RARE)
 
 
 def _never_folded(facts: CallFacts) -> str:
@@ -107,7 +107,7 @@ def by_laboratory(facts: CallFacts, otherwise: Triage) -> Triage:
     obstacle = "it has been classified as uncertain" if precedent.is_uncertain else _why_not_folded(facts)
     if not obstacle:
         return Triage(Ground.LAB_COMMON, commonness)
-    return replace(otherwise, reason=f"{commonness}, but {obstacle}") if otherwise.group is Group.REVIEW else otherwise
+    return replace(otherwise, reason=f"{commonness}, but {obstacle}")
 
 
 def in_own_harmless_region(facts: CallFacts) -> Triage | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.model.calls import Call, Direction
-from cghdesk.model.chromosomes import X, Y
+from cghdesk.model.chromosomes import X, Y, is_autosome
 from cghdesk.model.families import (
     MOSAIC_CARRIAGES,
     PARENTS,
@@ -35,6 +35,11 @@ _FAR_WIDER = 3  # times the child's call. Noise and another design move an edge 
 _LEAST_STEP = 0.05  # copies
 _CODES = {Relation.MOTHER: "mat", Relation.FATHER: "pat"}
 _PASSES_ON = (Carriage.CARRIES, Carriage.MOSAIC)
+
+
+def can_be_traced(call: Call) -> bool:
+    """On X and Y the answer depends on the child's sex, so there is none where that is open or masked."""
+    return call.probes > 0 and not call.to_normal and (is_autosome(call.chrom) or call.normal_copies is not None)
 
 
 def changed_copies(call: Call) -> int:
@@ -135,6 +140,8 @@ def propose_inheritance(call: Call, readings: Mapping[Relation, ParentReading]) 
 
 def _origin(call: Call, sources: Sequence[Relation], readings: Mapping[Relation, ParentReading]) -> tuple[str, str]:
     carriers = [parent for parent, reading in readings.items() if reading.carriage in _PASSES_ON]
+    if call.whole_chromosome and any(readings[parent].carriage is Carriage.MOSAIC for parent in carriers):
+        return "", "A parent is mosaic for it. The loss of an X or Y in some blood cells also comes with age."
     is_double = changed_copies(call) > 1
     if len(carriers) == 2:
         return ("mat pat", "Both parents carry it.") if is_double else ("", "Inherited, but from either parent.")

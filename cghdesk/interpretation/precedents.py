@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from cghdesk.model.calls import Call
-from cghdesk.model.laboratory import LAB_CLASSES, LabCount, Match, is_same_change
+from cghdesk.model.laboratory import LAB_CLASSES, LabCount, Match, Stage, is_same_change
 from cghdesk.model.review import HARMLESS_CLASSES, Finding
 from cghdesk.model.triage import Precedent
 
@@ -40,10 +40,14 @@ def least_frequency(precedent: Precedent) -> float:
 
 
 def earlier_classes(call: Call, matches: Iterable[Match], allowed: Sequence[str]) -> list[str]:
-    """From the gravest. A carrier's benign loss of one copy says nothing of the loss of both."""
+    """From the gravest. A carrier's benign loss of one copy says nothing of the loss of both.
+
+    A case that has been reopened or sent back may have had the wrong one.
+    """
     given = {
         match.call.classification
         for match in matches
+        if match.case.stage is not Stage.REOPENED
         if match.call and match.call.is_mosaic == call.is_mosaic and _may_be_equal(match.call.copies, call)
     }
     return [name for name in LAB_CLASSES if name in given and name in allowed]

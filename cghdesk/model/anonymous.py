@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise, permutations
 
 _LETTER = r"[^\W\d_]"
+_WORD = re.compile(f"{_LETTER}+")
+_MOST_WORDS = 6  # of a name
 _DATE = re.compile(
     rf"(?<!\d)(?:\d{{1,4}}[-./]\d{{1,2}}[-./]\d{{1,4}}|\d{{1,2}}[ -]{_LETTER}{{3,9}}[ -]\d{{2,4}}|\d{{8}})(?!\d)"
 )
@@ -29,6 +32,20 @@ def without_person(text: str, people: Iterable[tuple[str, str]] = ()) -> str:
                 if any(year in date for year in _years_of(birth_date)) or _numbers(date) == _numbers(birth_date):
                     text = text.replace(date, "***")
     return text
+
+
+def name_pairs(full_names: Iterable[str]) -> set[tuple[str, str]]:
+    """Every two words of each name, in either order."""
+    return {pair for name in full_names for pair in permutations(_WORD.findall(name.casefold())[:_MOST_WORDS], 2)}
+
+
+def without_pairs(text: str, pairs: set[tuple[str, str]]) -> str:
+    """For the names of many people. One word alone would not do, for somebody is called Long, and somebody Fish."""
+    spans = set()
+    for first, second in pairwise(_WORD.finditer(text)):
+        if (first[0].casefold(), second[0].casefold()) in pairs:
+            spans |= {first.span(), second.span()}
+    return _WORD.sub(lambda word: "***" if word.span() in spans else word[0], text)
 
 
 def _years_of(birth_date: str) -> list[str]:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 
 from cghdesk.model.families import Relation
 from cghdesk.workflow.laboratory import link
+from cghdesk.workflow.laboratory.adding import OldCallFacts, add_files
 from cghdesk.workflow.laboratory.link import current_laboratory
 from cghdesk.workflow.workbench import Workbench
 from tests.gui.driver import inked, pump
@@ -201,3 +202,22 @@ def test_an_own_preset_is_saved_chosen_and_has_versions(reviewer):
     dialog = reviewer.do("Versions of the Settings")
     assert column(dialog.table, "Setting") == ["Preset Prenatal"]
     assert "calling.min probes: 7" in column(dialog.table, "Changes")[0]
+
+
+def test_a_case_that_is_signed_at_the_last_moment_is_delivered(lab, user, bench):
+    admit(bench, "a", array([]))
+    user.open(bench)
+    user.do("Sign Off").ok.click()
+    user.window.close()
+    assert len(lab.cases()) == 1
+
+
+def test_opening_a_case_that_has_left_the_open_project_keeps_that_open(lab, user, bench):
+    admit(bench, "removed", array([]))
+    add_files([bench.path], OldCallFacts())
+    bench.removal.remove([1])
+    user.open(bench)
+    dialog = user.do("Worklist")
+    dialog.table.select_rows([0])
+    user.press(dialog.open_button)
+    assert "no longer in that project" in user.answer("OK") and user.state.writable

@@ -20,9 +20,10 @@ from cghdesk.workflow.laboratory.adding import OldCallFacts, add_files
 from cghdesk.workflow.laboratory.finding import cases_called, erase_cases
 from cghdesk.workflow.laboratory.triage_rule import save_rule
 from cghdesk.workflow.workbench import Workbench
-from tests.arrays import ratios_of, simulated
+from tests.arrays import leukaemia, ratios_of, simulated
 from tests.laboratories import admit, counts, earlier_run, loss, old_case, sign
 from tests.projects import GAIN, LOSS, array, change
+from tests.shared import shared
 
 DESERT = Planted("chr13", 55_000_000, 55_500_000, 1)  # no gene, and no common variant
 COMMON = Planted("chr8", 39_240_000, 39_380_000, 1)  # ADAM3A
@@ -130,6 +131,13 @@ def test_an_older_copy_of_a_project_does_not_undo_a_signature(lab, bench, tmp_pa
     assert [(case.stage, case.calls[0].classification) for case in lab.cases()] == [("authorised", "pathogenic")]
 
 
+def test_a_fetus_under_its_mothers_number_is_another_person(lab, bench, tmp_path):
+    with earlier_run(tmp_path / "earlier.cghdesk") as old:
+        admit(old, "mother", array([LOSS], 1), patient_id="H77")
+        admit(old, "fetus", array([LOSS], 2), patient_id="H77", specimen="Amniotic fluid")
+    assert counts(bench, admit(bench, "new", array([LOSS], 3)))["chr22"].seen == 2
+
+
 def test_simulated_cases_never_go_in(lab, bench):
     (key,) = bench.imports.take([Imported("demo", array(), {}, "hg19")]).added
     sign(bench, key)
@@ -212,6 +220,7 @@ def test_counts_are_those_of_a_plain_count_after_any_changes(lab, bench):
         (DESERT, 12, 1000, "", Ground.RARE),  # not surely over 1%
         (DESERT, 12, 200, "uncertain", Ground.RARE),
         (DESERT, 50, 200, "likely pathogenic", Ground.EARLIER_HARMFUL),
+        (replace(DESERT, end=56_500_000), 50, 200, "", Ground.LARGE),
         (CFTR, 50, 200, "benign", Ground.DISEASE_GENE),
         (BP1_BP2, 50, 200, "", Ground.LOW_PENETRANCE),
         (LOSS, 50, 200, "benign", Ground.SYNDROME),
@@ -325,3 +334,16 @@ def test_a_case_follows_its_project_when_that_is_moved(lab, tmp_path):
         draft.save_as(tmp_path / "a copy.cghdesk")
         draft.earlier_cases.follow_move()
     assert lab.cases()[0].project == str(tmp_path / "named.cghdesk")
+
+
+def test_real_leukaemias_count_among_tumours_and_are_never_folded_for_it(lab, bench, tmp_path):
+    """Cases 1 and 2 both have four copies of chromosome 21."""
+    how = ({"preset": "tumour", "sample.reference_sex": "auto"}, str(shared("genomes/hg18")))
+    with earlier_run(tmp_path / "earlier.cghdesk") as old:
+        admit(old, "case 1", leukaemia(1), *how)
+    (earlier,) = lab.cases()
+    lab.add(*(old_case(f"H{number}", *earlier.calls, build="hg18", kind=earlier.kind) for number in range(30)))
+    key = admit(bench, "case 2", leukaemia(2), *how)
+    before = [finding.triage for finding in bench.samples[key].findings]
+    assert counts(bench, key)["chr21"].text == "seen in 31 of 31"
+    assert [finding.triage for finding in bench.samples[key].findings] == before

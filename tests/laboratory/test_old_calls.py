@@ -95,7 +95,16 @@ def test_a_workbook_is_read_without_its_names(tmp_path):
         ("a.csv", TABLE, "lists no case"),
         ("a.csv", "sample,chrom,start,end,copies\nA,X,1,500,2\n", "gain or loss"),
         ("a.csv", "sample,chrom,start,end,type,genome\nA,1,1,500,loss,hg38\n", "not on hg19"),
-        ("a.tsv", "sample\tiscn\nA\tarr 1p36(pter_5000)x1\n", "without its bases"),
+        ("a.tsv", "sample\tiscn\nA\tarr 1p36(pter_5000)x1\n", "no array item"),
+        ("a.tsv", "sample\tiscn\nA\t47,XX,+21\n", "no array item"),
+        ("a.tsv", "sample\tiscn\nA\t47,XX,+21.arr 15q11.2(5_900)x1\n", "no array item"),
+        ("a.tsv", "sample\tiscn\nA\tarr(21)x2.5\n", "no array item"),
+        ("a.tsv", "sample\tiscn\nA\tarr(X)x2\n", "column for the sex"),
+        ("a.tsv", "sample\tiscn\nA\tarr Yp11.32(450000_650000)x1\n", "column for the sex"),
+        ("a.csv", TABLE + "A,22,1,500,loss,Pathogenic; benign in mother\n", "not one plain class"),
+        ("a.csv", TABLE + "A,22,1,500,loss,Pathogenic (not confirmed yet)\n", "not one plain class"),
+        ("a.csv", TABLE + "A,22,1,500,loss,Unlikely pathogenic\n", "not one plain class"),
+        ("a.bed", "chr1\t5\t500\tA\tDEL\tpathogenic (was VUS)\n", "not one plain class"),
         ("a.csv", "sample,chr,start,end,type,Category\nA,1,1,500,loss,Pathogenic\n", "Title that column"),
         ("a.csv", TABLE + "A,22,1,,loss,\nB,99,1,5,loss,\nC,1,,5,loss,\n", "Line 2 .* line 4. Line 3 has '99'"),
         ("a.tsv", "chrom\tposition\tA\n1\t5\t0.1\n", "no table of calls"),
@@ -113,6 +122,8 @@ def test_what_is_ambiguous_is_refused_with_its_cause(tmp_path, name, text, cause
     [
         ("arr(X,1-22)x2", []),
         ("arr (X,Y)x1,(1–22)×2", []),
+        ("46,XY.arr(1-22)x2,(XY)x1", []),
+        ("arr 2q13(5_900)x0 hmz", ["chr2 Loss x0"]),
         ("arr(21)x3", ["chr21 Gain x3"]),
         ("arr (X)x1", ["chrX Loss x1"]),
         ("arr(X)x2,(Y)x1", ["chrX Gain x2"]),
@@ -144,6 +155,31 @@ def test_normal_segments_and_failed_samples_are_no_calls_and_named_samples_stay_
     assert [[call.label for call in case.calls] for case in listing.cases.values()] == [[], ["Loss x0"]]
     assert (listing.left_out.total(), listing.unused_columns) == (2, ["Patient name", "Result"])
     assert "quill" not in str(listing.cases).lower()
+
+
+def test_the_sex_settles_x_and_y_and_no_row_names_another_rows_patient(tmp_path):
+    (tmp_path / "a.tsv").write_text(
+        "sample\tsex\tPatient name\tISCN\tcomment\n"
+        "A\tM\tJane Fish\tarr Yp11.32(450000_650000)x1\t\n"
+        "A\tM\t\tarr Xq28(5_900)x1~2\tJane again\n"
+        "B\tM\tJo Long\tarr(X)x2\tBy FISH; cousin of Fish, Jane\n"
+    )
+    calls = [call for case in read_old_calls(tmp_path / "a.tsv", "hg19", silent).cases.values() for call in case.calls]
+    assert [(call.direction, call.comment) for call in calls] == [
+        ("loss", ""),
+        ("gain", "*** again"),
+        ("gain", "By FISH; cousin of ***, ***"),
+    ]
+
+
+def test_numbered_cases_remarks_and_copy_neutral_records(tmp_path):
+    bed = "chr1\t5\t500\tDEL\t20231001\nchr1\t5\t500\tDUP\t20231002\tpathogenic\tparents normal\n"
+    assert read(tmp_path / "a.bed", bed) == {
+        "20231001": [("chr1", 5, 500, "loss", "")],
+        "20231002": [("chr1", 5, 500, "gain", "pathogenic")],
+    }
+    vcf = VCF + "1\t5\t.\tN\t<DEL>,<DUP>\t.\t.\tEND=500;ACMG_class=5\tGT:CN\t1/2:2\t0/1:1\n"
+    assert read(tmp_path / "a.vcf", vcf) == {"A": [], "B": [("chr1", 5, 500, "loss", "pathogenic")]}
 
 
 def test_no_build_is_guessed(tmp_path):

@@ -16,7 +16,8 @@ from cghdesk.workflow.laboratory.finding import worklist
 from cghdesk.workflow.laboratory.report_template import save_template
 from cghdesk.workflow.laboratory.signatures import SignaturePolicy, save_signature_policy
 from cghdesk.workflow.workbench import Workbench
-from tests.laboratories import admit, sign
+from tests.laboratories import admit, counts, loss, old_case, sign
+from tests.laboratory.test_counts import COMMON, tiled
 from tests.postgres import PASSWORD
 from tests.projects import CELLS, LOSS, array, cell, rows
 
@@ -117,3 +118,26 @@ def test_a_cycles_report_is_a_draft_until_every_embryo_is_checked(bench, log_in)
     bench.signing.check(bench.samples[key], "Checker")
     report = bench.reports.load_cycle(key).report
     assert report.parts[0].status == "" and "authorised by Checker" in str(report)
+
+
+def test_a_checker_is_told_of_a_pathogenic_case_that_came_after_the_first_signature(lab, bench, log_in):
+    save_signature_policy(SignaturePolicy(needs_check=True))
+    key = admit(bench, "a", tiled([COMMON]))
+    sign(bench, key)
+    lab.add(old_case("later", loss(COMMON, "pathogenic")))
+    counts(bench, key)
+    log_in("colleague")
+    assert bench.samples[key].verdict == "normal"
+    with pytest.raises(ProjectError, match=r"Send it back.*pathogenic once"):
+        bench.signing.check(bench.samples[key], "Checker")
+
+
+def test_sending_back_a_stale_copy_leaves_the_authorised_case(lab, bench, log_in, tmp_path):
+    key = signed_once(bench)
+    bench.save_copy(tmp_path / "copy.cghdesk")
+    log_in("colleague")
+    bench.signing.check(bench.samples[key], "Checker")
+    with Workbench.open(tmp_path / "copy.cghdesk") as copy:
+        copy.signing.reopen(key, "In the wrong file")
+    lab.synchronise()
+    assert [(case.stage, case.project) for case in lab.cases()] == [("authorised", str(bench.path))]

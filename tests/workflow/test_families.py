@@ -67,6 +67,7 @@ def proposal(bench, key):
         (copies(0, ON_X), copies(1, ON_X), None, "male", "mat"),
         (copies(0, ON_X), [], None, "male", "dn"),
         (copies(0, ON_X), copies(1, WHOLE_X, cells=0.25), None, "male", ""),  # her age has cost her an X in some cells
+        (copies(1, WHOLE_X), copies(1, WHOLE_X, cells=0.25), [], "female", ""),
         (copies(2, ON_X), copies(3, WHOLE_X), [], "male", ""),
         (copies(0, ON_X), [*copies(3, WHOLE_X), *copies(2, ON_X)], None, "male", "mat"),
         (copies(0, ON_X), copies(3, WHOLE_X), None, "male", "dn"),
@@ -133,6 +134,22 @@ def test_parents_on_another_slide_are_found_through_the_laboratory(lab, bench, t
     assert not family(bench, by_anothers_name).parents
     old.path.unlink()
     assert "cannot be found" in family(bench, by_family).problems[Relation.MOTHER]
+
+
+def test_a_common_name_links_nobody_across_projects_but_a_number_does(lab, bench, tmp_path):
+    with earlier_run(tmp_path / "earlier.cghdesk") as old:
+        person(old, "mother", [])
+        person(old, "S2614", [], "male")
+    linked = family(bench, person(bench, "child", [], family="F9", mother="mother", father="S2614"))
+    assert (list(linked.parents), list(linked.problems)) == ([Relation.FATHER], [Relation.MOTHER])
+
+
+def test_a_fetus_under_its_mothers_number_is_not_its_own_mother(bench):
+    under_mother = {"patient_id": "H77", "mother": "H77", "father": "f"}
+    first, _ = (person(bench, name, copies(1), **under_mother) for name in ("villi", "fluid"))
+    person(bench, "m", [], patient_id="H77")
+    person(bench, "f", [], "male")
+    assert proposal(bench, first).code == "dn"
 
 
 def test_an_earlier_runs_family_1_is_not_this_runs(lab, bench, tmp_path):

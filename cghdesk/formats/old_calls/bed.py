@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from cghdesk.formats.annotation.bed import parse_position, split_bed_line
 from cghdesk.formats.old_calls.listing import CallListing, positions, refuse_simulated
@@ -22,6 +21,8 @@ _CASE_AND_CHANGE = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_CALL = re.compile(r"(?P<case>.*)_(no_data|not_assessed|(?P<failed>failed_QC|failed|not_analysed))")
+_HIGHEST_SCORE = 1000
+_MOST_DIGITS = 20
 _SHORT_CLASS = 2  # letters
 _COPIES = re.compile(r"[_ ]x(\d{1,4})(?!\d)")
 _SCORE_OR_STRAND = re.compile(r"[-+.]|-?[\d.,]+")
@@ -50,7 +51,9 @@ def _read_line(cells: list[str], own_name: str, listing: CallListing) -> None:
         if not gap["failed"]:
             listing.case(gap["case"])
         return
-    if is_no_change(name) or any(map(is_no_change, words)):
+    if further and further[0].isdecimal() and int(further[0][:_MOST_DIGITS]) > _HIGHEST_SCORE:
+        words.insert(0, further[0])  # a case's number
+    if is_no_change(name) or (any(map(is_no_change, words)) and not any(map(direction_in, [name, *words]))):
         listing.left_out["with no change of copy number"] += 1
         return
     change = next(filter(direction_in, words), name)
@@ -93,9 +96,12 @@ def _copies_in(change: str) -> int | None:
 
 
 def _class_in(cells: Sequence[str]) -> str:
-    """The columns have no titles, so a word that is no class may be anything."""
+    """The columns have no titles, so a word that is no class may be anything, unless it speaks of one."""
     for cell in cells:
-        with suppress(InputError):
+        try:
             if classification := class_in(cell):
                 return classification
+        except InputError:
+            if "patho" in cell.lower():
+                raise
     return ""

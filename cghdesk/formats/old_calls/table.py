@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from cghdesk.formats.old_calls.iscn import IscnChange, build_in, changes_in
 from cghdesk.formats.old_calls.listing import CallListing, ListedCase, direction_of_copies, positions, refuse_simulated
@@ -11,7 +13,7 @@ from cghdesk.formats.tables.sheet_columns import SheetColumn, column_of_title
 from cghdesk.formats.text.file import Line, TextFile
 from cghdesk.formats.text.numbers import number_in
 from cghdesk.formats.text.table import title_key
-from cghdesk.model.anonymous import without_person
+from cghdesk.model.anonymous import name_pairs, without_pairs, without_person
 from cghdesk.model.calls import Direction
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.errors import InputError
@@ -81,6 +83,8 @@ def read_table_calls(file: TextFile, listing: CallListing) -> None:
     roles = [column_of_title(title) for title in titles]
     names = [at for at in unused if roles[at] in (SheetColumn.PATIENT_NAME, SheetColumn.NAME)]
     birth_dates = [at for at in unused if roles[at] is SheetColumn.BIRTH_DATE]
+    people_of: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    full_names: set[str] = set()
     for line in file.records(header.number):
         row = (*line.cells, *[""] * (len(titles) - len(line.cells)))
         if not any(row) or line.cells == titles or (row[0].startswith("#") and not any(row[1:])):
@@ -96,7 +100,20 @@ def read_table_calls(file: TextFile, listing: CallListing) -> None:
             if _FAILURE.match(cells["qc"]) or (not has_place and any(map(_FAILURE.match, row))):
                 listing.left_out["of a sample that failed"] += 1
             else:
-                _read_row(_without_people(cells, people), listing)
+                case = _read_row(_without_people(cells, people), listing)
+                if people:
+                    people_of[case.identifier].update(people)
+                    full_names.add(" ".join(row[at] for at in names))
+    _mask_comments(listing, people_of, full_names)
+
+
+def _mask_comments(listing: CallListing, people_of: Mapping[str, set[tuple[str, str]]], full_names: set[str]) -> None:
+    """A name may stand in a patient's first row alone, and a comment may name another patient."""
+    pairs = name_pairs(full_names)
+    for case in listing.cases.values() if people_of else ():
+        for number, call in enumerate(case.calls):
+            comment = without_person(without_pairs(call.comment, pairs), people_of[case.identifier])
+            case.calls[number] = replace(call, comment=comment) if comment != call.comment else call
 
 
 def _role(title: str) -> str:
@@ -125,14 +142,13 @@ def _columns(titles: Sequence[str]) -> dict[str, int]:
 
 def _without_people(cells: dict[str, str], people: Sequence[tuple[str, str]]) -> Cells:
     """A sample that is named after its patient gets a digest in its place, which still tells it from the others."""
-    cells["comment"] = without_person(cells["comment"], people)
     for role in _NAMES if people else ():
         if without_person(cells[role], people) != cells[role]:
             cells[role] = f"Unnamed {digest_of(identifier_key(cells[role]))[:10]}"
     return cells
 
 
-def _read_row(cells: Cells, listing: CallListing) -> None:
+def _read_row(cells: Cells, listing: CallListing) -> ListedCase:
     refuse_simulated(cells["flags"])
     identifier = cells["identifier"] or cells["sample"] or cells["patient_id"]
     case = listing.case(identifier, cells["build"] or build_in(cells["iscn"]))
@@ -145,11 +161,12 @@ def _read_row(cells: Cells, listing: CallListing) -> None:
         _add_call(case, cells, listing)
     elif locus := _LOCUS.fullmatch(cells["locus"]):
         _add_call(case, {**cells, **locus.groupdict()}, listing)
-    elif "(" in cells["iscn"]:
-        for change in changes_in(cells["iscn"]):
+    elif cells["iscn"]:
+        for change in changes_in(cells["iscn"], _IS_MALE.get(cells["sex"].lower())):
             _add_call(case, {**cells, **_cells_of(change, case, cells, listing)}, listing)
-    elif cells["chrom"] or cells["locus"] or direction_in(cells["type"]) or re.search(r"\d[pq]", cells["iscn"]):
+    elif cells["chrom"] or cells["locus"] or direction_in(cells["type"]):
         raise InputError("needs a start and an end in whole bases.")
+    return case
 
 
 def _cells_of(change: IscnChange, case: ListedCase, row: Cells, listing: CallListing) -> Cells:

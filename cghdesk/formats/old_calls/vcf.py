@@ -18,6 +18,7 @@ from cghdesk.model.review import INHERITANCE
 _CHR1_LENGTH = re.compile(r"##contig=<ID=(?:chr)?1,.*?length=(\d{1,12})")
 _FIXED_COLUMNS = 8
 _NUMBER = re.compile(r"\d{1,6}(\.\d+)?")
+_CLASS_KEY = re.compile(r"(acmg_?)?class(ification)?|acmg|clnsig", re.IGNORECASE)
 _COPY_ALLELE = re.compile(r"<CN(\d{1,4})>")
 
 
@@ -85,7 +86,10 @@ def _call(
     is_symbolic_cnv = alleles == ["<CNV>"] and copies is not None
     if (genotype and not any(genotype) and not is_symbolic_cnv) or not (genotype or is_alone or copies is not None):
         return None
-    allele = alleles[min(max(genotype, default=1), len(alleles)) - 1]
+    own_alleles = [alleles[min(number, len(alleles)) - 1] for number in genotype if number] or alleles[:1]
+    if len(set(map(direction_in, own_alleles)) - {None}) > 1 and copies in (None, 2):
+        return None  # one copy lost and the other doubled
+    allele = " ".join(dict.fromkeys(own_alleles))
     direction = _direction(region, allele, info, own, copies, is_sure=is_alone or any(genotype))
     if direction is None:
         return None
@@ -97,7 +101,7 @@ def _call(
         direction=direction,
         copies=int(copies) if copies is not None and copies.is_integer() else None,
         is_mosaic=own.get("MF", ".") != ".",
-        classification=class_in(info.get("CLASS") or info.get("CLASSIFICATION") or info.get("CLNSIG", "")),
+        classification=class_in(next((text for key, text in info.items() if _CLASS_KEY.fullmatch(key)), "")),
         inheritance=inheritance if inheritance in INHERITANCE else "",
     )
 

@@ -9,7 +9,7 @@ from cghdesk.interpretation.inheritance import reading_text
 from cghdesk.interpretation.precedents import earlier_classes
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.families import MOSAIC_CARRIAGES
-from cghdesk.model.laboratory import LabCount, Match
+from cghdesk.model.laboratory import LabCount, Match, Stage
 from cghdesk.model.review import INHERITANCE, Finding, classes_for
 from cghdesk.model.words import with_capital
 from cghdesk.workflow.laboratory.records import lab_build
@@ -85,6 +85,7 @@ def _case_line(state: State, number: int, match: Match) -> str:
         call.label.lower(),
         f"<span style='color:{colour}'>{escape(call.classification)}</span>" if call.classification else "",
         escape(call.inheritance),
+        "" if case.stage in (Stage.AUTHORISED, Stage.IMPORTED) else f"<b>{case.stage.label.lower()}</b>",
     ]
     comment = f": <i>{_shortened(call.comment, _LONGEST_COMMENT)}</i>" if call.comment else ""
     return _detail(", ".join(filter(None, facts)) + comment)

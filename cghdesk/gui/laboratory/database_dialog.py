@@ -18,7 +18,8 @@ class DatabaseDialog(Form):
     def __init__(self, controller: Controller) -> None:
         about = (
             "Without an address, the cases are kept in a file on this computer. To share them among workstations, "
-            "give the address of a PostgreSQL server."
+            "give the address of a PostgreSQL server. What you sign from now on goes only to the database that you "
+            "choose here, and follows its settings and its number of signatures."
         )
         super().__init__(controller, "The Laboratory's Database", "Connect", about)
         self.setMinimumWidth(_MIN_WIDTH)

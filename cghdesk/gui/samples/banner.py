@@ -93,6 +93,7 @@ class Banner(QWidget):
         self._column.addLayout(second_line)
         self._state.sample_view_changed.connect(self._show_sample)
         self._state.look_changed.connect(self._show_sample)
+        self._state.counts_changed.connect(self._show_sample)
 
     def _show_sample(self) -> None:
         for frame in self.alerts:
@@ -130,6 +131,9 @@ class Banner(QWidget):
 
     def _show_alerts(self, sample_view: SampleView) -> None:
         alerts = [*([_OUTDATED_TRIAGE] if sample_view.hides_too_much else []), *alerts_of(sample_view.sample)]
+        if sample_view.sample.signed and self._state.bench:
+            contradictions = self._state.bench.earlier_cases.contradictions(sample_view.sample)
+            alerts += [Alert("An earlier case", f"{text}.", QcStatus.FAIL) for text in contradictions]
         worst_first = sorted(alerts, key=lambda alert: -alert.qc.severity)
         for alert in worst_first[:_MOST_ALERTS]:
             frame = self._alert_frame(alert)

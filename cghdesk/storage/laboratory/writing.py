@@ -38,7 +38,7 @@ def add_cases(connection: Connection, offered: Sequence[LabCase], places: Mappin
         added.replaced += old is not None
         if old and old.signed_at and not case.signed_at:
             # What was signed stands until it is amended.
-            progress = {"stage": case.stage.value, "revision": case.revision, "project": case.project}
+            progress = {"stage": case.stage.value, "revision": case.revision}
             connection.execute(cases.update().where(cases.c.key == case.key).values(progress))
         else:
             latest[case.key] = wanted[case.key] = case
@@ -50,7 +50,7 @@ def _supersedes(new: LabCase, old: LabCase) -> bool:
     """Records arrive late, twice, and from copies of a project. Each copy counts its own revisions."""
     is_same_signature = new.signed_at == old.signed_at
     if new.sample == old.sample and (is_same_signature or new.stage is Stage.REOPENED):
-        return new.revision >= old.revision
+        return new.revision > old.revision or (new.revision, new.stage) == (old.revision, old.stage)
     return new.signed_at >= old.signed_at
 
 

@@ -12,6 +12,8 @@ from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import identifier_key
 from cghdesk.workflow.laboratory.records import family_digest, identity_of
 
+_LEAST_DIGITS = 3
+
 
 @dataclass(frozen=True, kw_only=True)
 class Relative:
@@ -40,7 +42,7 @@ class Relative:
             label=sample.name,
             name=identifier_key(sample.name),
             identifier=identifier_key(sample.details.identifier),
-            patient_id=identifier_key(sample.details.patient_id),
+            patient_id=identifier_key(identity.patient_id),
             family=family_digest(sample.details.family),
             relation=relation_of(sample.details.relation),
             build=identity.build,
@@ -79,16 +81,21 @@ def chosen_project(sample: Sample, parent: Relation) -> str:
 
 
 def called(name: str, child: Relative, relatives: Iterable[Relative]) -> list[Relative]:
-    """By an identifier or else a sample's name. Many are called "mother", so one of another family does not count."""
+    """By an identifier or else a sample's name. Many are called "mother" or "Sample 2".
+
+    So in another project, a name counts only within the family, or where it holds a number like a laboratory's own.
+    """
     key = identifier_key(name)
     others = [each for each in relatives if key and each.uuid != child.uuid and each.is_constitutional]
+    others = [each for each in others if each.relation in PARENTS or not each.is_person_of(child)]
+    is_numbered = sum(map(str.isdecimal, key)) >= _LEAST_DIGITS
     if by_number := [each for each in others if key in (each.identifier, each.patient_id)]:
         return [each for each in by_number if each.family == child.family] or by_number
     by_name = [each for each in others if each.name == key]
     return (
         [each for each in by_name if not each.project]
-        or [each for each in by_name if each.family == child.family]
-        or [each for each in by_name if not (each.family and child.family)]
+        or [each for each in by_name if child.family and each.family == child.family]
+        or [each for each in by_name if is_numbered and not (each.family and child.family)]
     )
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cghdesk.interpretation.inheritance import propose_inheritance, read_parent
+from cghdesk.interpretation.inheritance import can_be_traced, propose_inheritance, read_parent
 from cghdesk.model.calls import Call
 from cghdesk.model.errors import LaboratoryError, ProjectError
 from cghdesk.model.families import PARENTS, ParentReading, ProposedInheritance, Relation
@@ -212,7 +212,7 @@ def _require_comparable(parent: Sample, child: Sample, relation: Relation) -> No
 
 def _proposals(child: Sample, parents: dict[Relation, Parent]) -> dict[Call, ProposedInheritance]:
     assert child.summary is not None
-    calls = [finding.call for finding in child.findings if not finding.call.to_normal and finding.call.probes]
+    calls = [finding.call for finding in child.findings if can_be_traced(finding.call)]
     readings: dict[Call, dict[Relation, ParentReading]] = {call: {} for call in calls}
     for relation, parent in parents.items():
         sample = parent.loaded.case.sample

@@ -136,12 +136,13 @@ def _add_old_calls(
     resolution = facts.resolution or _resolution_of(listing)
     cases = _old_cases(listing, str(path.resolve()), facts.kind, resolution)
     calls = sum(len(case.calls) for case in cases)
+    classified = sum(bool(call.classification) for case in cases for call in case.calls)
     left_out = "".join(
         f" Left out {counted(lines, 'line')} {reason}." for reason, lines in listing.left_out.items() if lines
     )
     additions.notices.append(
-        f"{path.name}: {counted(calls, 'call')} of {counted(len(cases), 'case')}, whose arrays are taken to have shown "
-        f"changes from {size_text(resolution)}.{left_out}"
+        f"{path.name}: {counted(calls, 'call')} of {counted(len(cases), 'case')}, {classified:,} with a class. "
+        f"Their arrays are taken to have shown changes from {size_text(resolution)}.{left_out}"
     )
     _store(laboratory, cases, {}, additions, progress)
     if listing.unused_columns:

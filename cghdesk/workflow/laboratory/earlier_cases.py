@@ -13,10 +13,12 @@ from cghdesk.model.calls import Call
 from cghdesk.model.errors import LaboratoryError
 from cghdesk.model.history import Action, EventKind
 from cghdesk.model.laboratory import CaseIdentity, EarlierCalls, LabCount, Matches, ProbePlaces, is_same_change
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.results import Summary
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
+from cghdesk.model.triage import Ground
 from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
 from cghdesk.workflow.laboratory.link import Laboratory, current_laboratory
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
 MOST_LISTED = 500
+_UNINFORMED = (Ground.COMMON, Ground.LAB_COMMON, Ground.SMALL)  # what an earlier pathogenic case overrules
 _CALLS_AT_ONCE = 100  # so that a tumour of thousands is not taken for a server that does not answer
 
 
@@ -39,7 +42,7 @@ class _Counted:
 
 
 class EarlierCases:
-    """`counts_of` answers at once. Other methods wait for the database, but never while they hold the project."""
+    """Methods that wait for the database never hold the project meanwhile."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -48,7 +51,7 @@ class EarlierCases:
         self._designs: dict[str, ProbePlaces] = {}
 
     def counts_of(self, sample: Sample) -> dict[Call, LabCount]:
-        """As they were last counted. There are none while the database is away, or for a sample with no build."""
+        """As last counted, so it answers at once. There are none while the database is away, or without a build."""
         laboratory = current_laboratory()
         counted = self._counted.get(sample.id)
         if (
@@ -141,6 +144,19 @@ class EarlierCases:
                     self._project.update(new, Action(EventKind.TRIAGED, f"Triaged by the earlier cases: {new.outcome}"))
                     changed += 1
         return changed
+
+    def contradictions(self, sample: Sample) -> list[str]:
+        """Of the calls that triage has folded, though the last counts know them as pathogenic. It answers at once.
+
+        An unsigned sample is soon sorted again, but a signed one is not.
+        """
+        counts = {} if sample.is_simulated or sample.kind is SampleKind.TUMOUR else self.counts_of(sample)
+        return [
+            f"{finding.name} is folded away, but is {counts[finding.call].text}"
+            for finding in sample.findings
+            if finding.group.is_settled and finding.edit is None and finding.call in counts
+            if counts[finding.call].harmful and finding.triage and finding.triage.ground in _UNINFORMED
+        ]
 
     def hides_too_much(self, sample: Sample) -> bool:
         """Whether today's rule, tables or last counts would show a call that is folded away. It reads the genome."""

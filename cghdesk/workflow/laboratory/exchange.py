@@ -1,11 +1,13 @@
 """Keeps this computer and the laboratory's database in step, and moves from one database to another."""
 
 import math
+import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cghdesk.model.errors import Cancelled, LaboratoryError, SettingsError
+from cghdesk.model.errors import Cancelled, CghError, LaboratoryError, SettingsError
 from cghdesk.model.laboratory import LabCase, ProbePlaces, SettingVersion, Stage
 from cghdesk.model.progress import Progress, silent
 from cghdesk.workflow import startup
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
     from cghdesk.storage.laboratory.database import LabDatabase
+
+
+_LEAVING_SECONDS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +59,19 @@ def synchronise(laboratory: Laboratory, progress: Progress = silent) -> LabStatu
     except LaboratoryError as error:
         return replace(fetch_settings(laboratory, progress), refusal=str(error))
     return fetch_settings(laboratory, progress)
+
+
+def deliver_before_leaving(laboratory: Laboratory) -> None:
+    """A short last try, so that a case which was just signed reaches its checker."""
+    deadline = time.monotonic() + _LEAVING_SECONDS
+
+    def stop_when_late(done: float, step: str) -> None:
+        if time.monotonic() > deadline:
+            raise Cancelled
+
+    with suppress(Cancelled, CghError, OSError):
+        if not (laboratory.outbox.is_empty or laboratory.problem):
+            _deliver(laboratory, stop_when_late)
 
 
 def _deliver(laboratory: Laboratory, progress: Progress) -> None:

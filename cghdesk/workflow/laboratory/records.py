@@ -1,6 +1,7 @@
 """A project's sample, as the laboratory's database keeps it."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -15,11 +16,13 @@ from cghdesk.model.laboratory import REJECTED, CaseIdentity, LabCall, LabCase, P
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import digest_of
 from cghdesk.model.review import Finding, FindingState
-from cghdesk.model.samples import Sample
+from cghdesk.model.samples import Details, Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import LONGEST_KEY, identifier_key
 from cghdesk.storage.project import Project
 from cghdesk.workflow.laboratory.link import current_laboratory
+
+_PRENATAL = re.compile(r"fo?et(us|al)|prenatal|amnio|chorion|\bcvs?\b|\bpoc\b|conception", re.IGNORECASE)
 
 
 def lab_build(sample: Sample) -> str:
@@ -31,13 +34,19 @@ def family_digest(family: str) -> str:
     return digest_of(identifier_key(family)) if identifier_key(family) else ""
 
 
+def _is_prenatal(details: Details) -> bool:
+    """Such a sample is often booked in under its mother's number, and is not hers."""
+    is_under_mother = identifier_key(details.patient_id) == identifier_key(details.mother)
+    return is_under_mother or _PRENATAL.search(f"{details.relation} {details.specimen}") is not None
+
+
 def identity_of(sample: Sample) -> CaseIdentity:
     return CaseIdentity(
         key=digest_of(sample.digest, lab_build(sample)),
         build=lab_build(sample),
         kind=sample.kind or SampleKind.CONSTITUTIONAL,
         identifier=without_person(sample.details.identifier),
-        patient_id=without_person(sample.details.patient_id),
+        patient_id="" if _is_prenatal(sample.details) else without_person(sample.details.patient_id),
     )
 
 

@@ -18,6 +18,7 @@ from cghdesk.model.samples import Check, Details, EarlierVersion, Sample, SignOf
 from cghdesk.storage.project import Project
 from cghdesk.workflow.analysis.requests import Analysis
 from cghdesk.workflow.cases import Cases, matched_normal
+from cghdesk.workflow.laboratory.earlier_cases import EarlierCases
 from cghdesk.workflow.laboratory.link import current_laboratory
 from cghdesk.workflow.laboratory.records import hand_in
 from cghdesk.workflow.laboratory.signatures import current_signature_policy
@@ -26,10 +27,11 @@ from cghdesk.workflow.review.sorting import Sorting, hides_too_much, is_triaged,
 
 
 class Signing:
-    def __init__(self, project: Project, cases: Cases, analysis: Analysis) -> None:
+    def __init__(self, project: Project, cases: Cases, analysis: Analysis, earlier: EarlierCases) -> None:
         self._project = project
         self._cases = cases
         self._analysis = analysis
+        self._earlier = earlier
 
     def set_details(self, key: int, name: str, details: Details) -> None:
         name = name.strip()
@@ -112,7 +114,7 @@ class Signing:
             elif finding.is_withheld:
                 word = "Rejected" if finding.state is FindingState.REJECTED else "Not reported"
                 concerns.append(f"{word}: {finding.name}, the {place}")
-        return concerns
+        return concerns + self._earlier.contradictions(sample)
 
     def sign_off(self, seen: Sample, analyst: str, note: str = "") -> None:
         """Signs the sample only as the analyst saw it, and stores its report as it then stands."""
@@ -209,6 +211,8 @@ class Signing:
             refusal = refusal or self.obstacle_to_check(sample)
             if not refusal and sample.signed and checker.casefold() in ("", sample.signed.analyst.casefold()):
                 refusal = "The checker's name is missing, or is the analyst's."
+            if not refusal and not note.strip() and (contradictions := self._earlier.contradictions(sample)):
+                refusal = f"Send it back, or write a note on: {'; '.join(contradictions)}."
             report = self._project.signed_report(sample)
             if refusal or sample.signed is None or report is None:
                 raise ProjectError(f"{sample.name} cannot be checked. {refusal or 'Its signed report is missing.'}")
