@@ -34,6 +34,7 @@ from tests.postgres import running_server
 
 CASES = 100_000
 OLD_CASES = 30_000  # of those
+VCF_FILES = 3000  # added at the end
 CALLS_A_CASE = 20
 RARE_CALLS = 3  # of those; the others are at common loci
 LOCI = 300
@@ -81,6 +82,19 @@ class Population:
                     cells = (f"OLD-{number}", call.chrom, call.start + 1, call.end, call.direction, call.classification)
                     print(*cells, sep="\t", file=file)
         return path
+
+    def write_vcf_files(self, folder):
+        """One for each case."""
+        header = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+        alleles = {Direction.LOSS: "<DEL>", Direction.GAIN: "<DUP>"}
+        paths = [folder / f"VCF-{number}.vcf" for number in range(VCF_FILES)]
+        for path in paths:
+            calls = self.calls(design=4)
+            lines = [
+                f"{each.chrom}\t{each.start}\t.\tN\t{alleles[each.direction]}\t.\t.\tEND={each.end}\n" for each in calls
+            ]
+            path.write_text(header + "".join(lines))
+        return paths
 
     def case(self, number):
         """On one of four designs, with one of five levels of noise. Three in a hundred have a gap of their own."""
@@ -197,6 +211,9 @@ def measure(address, folder):
         )
         sign(bench, sample.id)
         yield "Storing a signed case", f"{milliseconds(lab.synchronise, times=1):.0f} ms", ""
+    files = population.write_vcf_files(folder)
+    seconds = milliseconds(lambda: add_files(files, OldCallFacts(build=GENOME)), times=1) / 1000
+    yield "60,000 more, from a VCF file for each case", f"{VCF_FILES * CALLS_A_CASE / seconds:,.0f} a second", ""
     pairs = [(first_paint(folder / "home"), first_paint(folder / "empty")) for _ in range(7)]
     with_it, without = (median(column) for column in zip(*pairs, strict=True))
     yield (

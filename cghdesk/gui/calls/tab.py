@@ -21,6 +21,7 @@ from cghdesk.model.review import Finding
 # In pixels.
 _FILTER_WIDTH = 230
 _LEAST_REASON_WIDTH = 90
+_LEAST_FINDING_WIDTH = 220
 
 
 class Listing(StrEnum):
@@ -194,6 +195,14 @@ class CallsTab(QWidget):
             self.table.setColumnHidden(column, not any(row[column].text for row in rows))
         if self._is_reviewing:  # the reason takes what room is left, and has a tip
             self.table.setColumnWidth(len(columns) - 1, _LEAST_REASON_WIDTH)
+            self._fit_finding_column(list(columns))
+
+    def _fit_finding_column(self, titles: list[str]) -> None:
+        """The name gives way before the table scrolls sideways, for the evidence pane has it whole."""
+        others = [column for column in range(len(titles) - 1) if titles[column] != "Finding"]
+        room = self.table.viewport().width() - sum(map(self.table.columnWidth, others)) - _LEAST_REASON_WIDTH
+        finding = titles.index("Finding")
+        self.table.setColumnWidth(finding, min(self.table.columnWidth(finding), max(room, _LEAST_FINDING_WIDTH)))
 
     def _follow_selection(self) -> None:
         """A folded call that is chosen in a plot is listed."""

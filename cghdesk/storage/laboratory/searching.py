@@ -73,11 +73,11 @@ def with_keys(connection: Connection, keys: Collection[str]) -> list[LabCase]:
     return _cases_where(connection, cases.c.key.in_(keys))
 
 
-def labels_from(connection: Connection, project: str, file_digest: str) -> dict[str, str]:
-    """Of the cases that came from a project or a file of old calls, by their keys."""
-    is_from_there = or_(cases.c.project == project, cases.c.sample == file_digest)
-    rows = connection.execute(select(cases.c.key, cases.c.identifier, cases.c.name).where(is_from_there))
-    return {row.key: row.identifier or row.name for row in rows}
+def sources(connection: Connection) -> list[tuple[str, str, str]]:
+    """Each case's project, or the digest of its file of old calls, with its key and its label."""
+    query = select(cases.c.project, cases.c.sample, cases.c.key, cases.c.identifier, cases.c.name)
+    rows = connection.execute(query)
+    return [(project or file, key, identifier or name) for project, file, key, identifier, name in rows]
 
 
 def in_family(connection: Connection, family: str) -> list[LabCase]:

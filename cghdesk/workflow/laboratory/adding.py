@@ -1,8 +1,8 @@
 """Puts whole projects, and files of old calls, into the laboratory's database."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -33,6 +33,7 @@ USUAL_RESOLUTION = 400_000  # bases: what the guidelines ask of any constitution
 _RESOLUTIONS = (1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, USUAL_RESOLUTION)
 _SMALL_CALLS = 10  # %; so many of a file's calls may be of targeted genes, or of luck
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")  # 01/02/2019 is another day in another country
+_NAMED_COLUMNS = 20
 _NAMED = 5  # cases in a notice
 _CASES_AT_ONCE = 500
 _CALLS_AT_ONCE = 10_000  # other workstations wait while one writes
@@ -75,16 +76,22 @@ def add_files(paths: Sequence[Path], facts: OldCallFacts, progress: Progress = s
     laboratory = _ready(progress)
     additions = Additions()
     files = _with_projects_of_folders(paths, additions)
+    listings = {}
+    keys_by_file = {}
     for number, path in enumerate(files):
-        share = portion(progress, number / len(files), (number + 1) / len(files))
+        share = portion(progress, number / len(files) / 2, (number + 1) / len(files) / 2)
+        share(0, f"Reading {path.name}")
         try:
             if is_project(path):
                 with closing(Project.open(path, read_only=True)) as project:
-                    _add_project(laboratory, project, additions, share)
+                    keys_by_file[project.path] = _add_project(laboratory, project, additions, share)
             else:
-                _add_old_calls(laboratory, path, facts, additions, share)
+                listings[path.resolve()] = read_old_calls(path, facts.build, share)
         except (InputError, ProjectError) as error:
             additions.failures.append(str(error))
+    if listings:
+        keys_by_file |= _add_old_calls(laboratory, listings, facts, additions, portion(progress, 0.5, 1))
+    _note_unlisted(laboratory, keys_by_file, additions, progress)
     if additions.new + additions.replaced >= _CASES_AT_ONCE:
         laboratory.attend(lambda database: database.tidy(), progress, WRITING_SECONDS)
     return additions
@@ -110,7 +117,8 @@ def _with_projects_of_folders(paths: Iterable[Path], additions: Additions) -> li
     return files
 
 
-def _add_project(laboratory: Laboratory, project: Project, additions: Additions, progress: Progress) -> None:
+def _add_project(laboratory: Laboratory, project: Project, additions: Additions, progress: Progress) -> set[str]:
+    """Gives the keys of its cases."""
     samples = list(project.samples.values())
     additions.left_out.update(filter(None, map(why_left_out, samples)))
     cases = []
@@ -126,42 +134,51 @@ def _add_project(laboratory: Laboratory, project: Project, additions: Additions,
             f"{project.path.name}: {counted(without_build, 'sample')} with no build will count nowhere."
         )
     _store(laboratory, cases, designs, additions, progress)
-    _note_unlisted(laboratory, project.path, cases, additions)
+    return {case.key for case in cases}
 
 
 def _add_old_calls(
-    laboratory: Laboratory, path: Path, facts: OldCallFacts, additions: Additions, progress: Progress
-) -> None:
-    listing = read_old_calls(path, facts.build, portion(progress, 0, 0))
-    resolution = facts.resolution or _resolution_of(listing)
-    cases = _old_cases(listing, str(path.resolve()), facts.kind, resolution)
+    laboratory: Laboratory,
+    listings: Mapping[Path, CallListing],
+    facts: OldCallFacts,
+    additions: Additions,
+    progress: Progress,
+) -> dict[Path, set[str]]:
+    """The files are taken together, for an archive may have one for each case. Gives the keys of each one's cases."""
+    resolution = facts.resolution or _resolution_of(listings.values())
+    by_file = {path: _old_cases(listing, str(path), facts.kind, resolution) for path, listing in listings.items()}
+    cases = [case for of_file in by_file.values() for case in of_file]
     calls = sum(len(case.calls) for case in cases)
     classified = sum(bool(call.classification) for case in cases for call in case.calls)
-    left_out = "".join(
-        f" Left out {counted(lines, 'line')} {reason}." for reason, lines in listing.left_out.items() if lines
-    )
     additions.notices.append(
-        f"{path.name}: {counted(calls, 'call')} of {counted(len(cases), 'case')}, {classified:,} with a class. "
-        f"Their arrays are taken to have shown changes from {size_text(resolution)}.{left_out}"
+        f"Old calls: {calls:,} of {counted(len(cases), 'case')}, {classified:,} with a class. "
+        f"Their arrays are taken to have shown changes from {size_text(resolution)}."
     )
+    left_out = sum((listing.left_out for listing in listings.values()), Counter[str]())
+    additions.notices += [f"Left out {counted(lines, 'line')} {reason}." for reason, lines in left_out.items()]
+    if unused := dict.fromkeys(title for listing in listings.values() for title in listing.unused_columns):
+        additions.notices.append(f"These columns were not used: {first_few(list(unused), _NAMED_COLUMNS)}.")
     _store(laboratory, cases, {}, additions, progress)
-    if listing.unused_columns:
-        additions.notices.append(f"{path.name}: These columns were not used: {first_few(listing.unused_columns, 20)}.")
-    _note_unlisted(laboratory, path.resolve(), cases, additions)
+    return {path: {case.key for case in of_file} for path, of_file in by_file.items()}
 
 
-def _note_unlisted(laboratory: Laboratory, path: Path, cases: Sequence[LabCase], additions: Additions) -> None:
-    """They stay, for a laboratory may write each month's cases to one file."""
-    earlier = laboratory.read(lambda each: startup.lab_searching.labels_from(each, str(path), digest_of(str(path))), {})
-    keys = {case.key for case in cases}
-    if unlisted := [label for key, label in earlier.items() if key not in keys]:
-        names = first_few(unlisted, _NAMED)
+def _note_unlisted(
+    laboratory: Laboratory, keys_by_file: Mapping[Path, set[str]], additions: Additions, progress: Progress
+) -> None:
+    """The cases that a file gave before, and has no more. They stay, for each month's may be written to one file."""
+    paths = {source: path for path in keys_by_file for source in (str(path), digest_of(str(path)))}
+    unlisted = defaultdict(list)
+    for source, key, label in laboratory.read(lambda each: startup.lab_searching.sources(each), [], progress):
+        if source in paths and key not in keys_by_file[paths[source]]:
+            unlisted[paths[source]].append(label)
+    for path, labels in unlisted.items():
+        names = first_few(labels, _NAMED)
         additions.notices.append(f"{path.name} no longer has {names}. They stay in the database until you erase them.")
 
 
-def _resolution_of(listing: CallListing) -> int:
-    """A round size that nearly all of its calls reach."""
-    sizes = [call.size for case in listing.cases.values() for call in case.calls]
+def _resolution_of(listings: Iterable[CallListing]) -> int:
+    """A round size that nearly all of their calls reach."""
+    sizes = [call.size for listing in listings for case in listing.cases.values() for call in case.calls]
     small = np.percentile(sizes, _SMALL_CALLS) if sizes else USUAL_RESOLUTION
     return max((size for size in _RESOLUTIONS if size <= small), default=_RESOLUTIONS[0])
 

@@ -24,7 +24,16 @@ if TYPE_CHECKING:
 
     from cghdesk.storage.laboratory.database import LabDatabase
 
-__all__ = ["Address", "Laboratory", "current_laboratory", "parse_address", "without_passwords"]
+__all__ = [
+    "Address",
+    "Laboratory",
+    "current_laboratory",
+    "own_address",
+    "parse_address",
+    "remember_laboratory",
+    "using_laboratory",
+    "without_passwords",
+]
 
 Answer = TypeVar("Answer")
 READING_SECONDS = 10.0
