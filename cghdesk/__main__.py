@@ -1,5 +1,6 @@
 """The program's entry point."""
 
+import gc
 import os
 import sys
 
@@ -11,8 +12,11 @@ def main() -> int:
     # It must be said before numpy is loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
+        gc.disable()  # importing makes many objects and no garbage, and searching them would slow the start
         from cghdesk import cli
 
+        gc.freeze()
+        gc.enable()
         return cli.main()
     except KeyboardInterrupt:
         return INTERRUPTED

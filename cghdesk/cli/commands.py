@@ -1,6 +1,7 @@
 """Each command reads its arguments, asks the workbench, and prints."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -81,6 +82,7 @@ def _window(parser: argparse.ArgumentParser, words: list[str]) -> int:
         parser.error("an address of the laboratory's database goes after --lab")
     if missing := [path for path in options.paths if not path.exists()]:
         parser.error(f"'{missing[0]}' is neither a command nor a file")
+    gc.disable()  # the window collects its own garbage, once it has been built
     with _needing_qt():
         from cghdesk.gui.app import run
     with using_laboratory(options.lab) as laboratory:
