@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 PROGRAMS = "CGHDESK_POSTGRES_BIN"
-WITHOUT_SERVER = f"they need PostgreSQL, and ran on SQLite alone. Set {PROGRAMS} to the folder of its initdb"
+WITHOUT_SERVER = f"they need PostgreSQL. Set {PROGRAMS} to the folder of its initdb"
 PASSWORD = "s3cr:et@Zq/9?#"  # as people type one into an address, with nothing escaped
 
 
