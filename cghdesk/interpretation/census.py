@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cghdesk.interpretation.places import UNBOUNDED
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import Y
 from cghdesk.model.coverage import assessed_chromosomes, regions_without_data
@@ -19,7 +20,6 @@ _NOISE_STEP = 1.25  # noise is rounded to its powers
 _WAVE_SLOPE = -0.75  # beyond that length, variance falls more slowly than that of independent probes
 _LEAST_PROBES = 3
 _SHOWING_Z = 4.0  # about where a change is as likely called as missed
-_WHOLE_CHROMOSOME = 2**31
 
 
 def probe_places(design: Positions) -> ProbePlaces:
@@ -35,7 +35,7 @@ def sight_of(summary: Summary, places: ProbePlaces) -> Sight:
     """Only a male can show a change of Y. A masked embryo is stored as blind there, whatever its sex."""
     noise = summary.noise.at(_NOISE_PROBES) * math.sqrt(_NOISE_PROBES) / _response(summary)
     assessed = assessed_chromosomes(summary) - (set() if summary.pairing.sample == "male" else {Y})
-    blind = [Region(chrom, 0, _WHOLE_CHROMOSOME) for chrom in places if chrom not in assessed]
+    blind = [Region(chrom, 0, UNBOUNDED) for chrom in places if chrom not in assessed]
     gaps = [*(zone for zone in summary.zones if not zone.assessed), *regions_without_data(summary)]
     return Sight(
         design=digest_of(tuple(places), *places.values()),

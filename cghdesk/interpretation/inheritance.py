@@ -133,9 +133,9 @@ def _possible_sources(call: Call) -> tuple[Relation, ...]:
 def propose_inheritance(call: Call, readings: Mapping[Relation, ParentReading]) -> ProposedInheritance:
     """`readings` are those of the parents whose arrays are at hand."""
     sources = _possible_sources(call)
-    readings = {parent: reading for parent, reading in readings.items() if parent in sources}
-    code, reason = _origin(call, sources, readings)
-    return ProposedInheritance(code=code, reason=reason, readings=dict(readings))
+    relevant = {parent: reading for parent, reading in readings.items() if parent in sources}
+    code, reason = _origin(call, sources, relevant)
+    return ProposedInheritance(code=code, reason=reason, readings=relevant)
 
 
 def _origin(call: Call, sources: Sequence[Relation], readings: Mapping[Relation, ParentReading]) -> tuple[str, str]:

@@ -88,3 +88,7 @@ class ProposedInheritance:
     code: str  # mat, pat, mat pat, dn, or empty where the probes do not settle it
     reason: str
     readings: dict[Relation, ParentReading]
+
+    @property
+    def suggests_mosaic_parent(self) -> bool:
+        return any(reading.carriage in MOSAIC_CARRIAGES for reading in self.readings.values())

@@ -27,14 +27,17 @@ class NewerFormat(Exception):
     """Sound data that only a later version can read."""
 
 
+def primary_code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE
+
+
 @contextmanager
 def errors_name_project(name: str, participle: str) -> Iterator[None]:
     """A failure in the block reads "NAME cannot be PARTICIPLE: cause."."""
     try:
         yield
     except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE
-        cause = _SQLITE_CAUSES.get(code, f"the file is damaged ({error})")
+        cause = _SQLITE_CAUSES.get(primary_code(error), f"the file is damaged ({error})")
         raise ProjectError(f"{name} cannot be {participle}: {cause}.") from error
     except OSError as error:
         cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror or str(error)

@@ -42,6 +42,14 @@ def p_snr(inside: Floats, background: Floats) -> float | None:
     return float(abs(inside.mean() - background.mean()) / noise) if noise > 1e-6 else None
 
 
+def _outside(rows: slice, islands: Sequence[slice]) -> Mask:
+    """Which of the rows lie in no island."""
+    is_outside = np.ones(rows.stop - rows.start, bool)
+    for island in islands:
+        is_outside[max(island.start - rows.start, 0) : max(island.stop - rows.start, 0)] = False
+    return is_outside
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CallMeasurer:
     positions: Positions
@@ -68,8 +76,10 @@ class CallMeasurer:
             call = replace(call, mosaic_fraction=min(abs(zone.change_at(call.log2)), NEARLY_ALL_CELLS))
         return replace(call, reason=change.reason)
 
-    def level_of(self, rows: slice, islands: Sequence[slice] = ()) -> RegionLevel:
-        """In the zone that holds most of the rows, without the islands."""
+    def level_of(self, rows: slice, islands: Sequence[slice] = ()) -> RegionLevel | None:
+        """In the zone that holds most of the rows, without the islands. None where they leave no row."""
+        if not _outside(rows, islands).any():
+            return None
         zone, main = self._main_zone(rows)
         own = self._without(main, islands)
         log2 = _level(self.values[own].astype(np.float64), probe_weights(self.positions)[own])
@@ -158,9 +168,7 @@ class CallMeasurer:
     @staticmethod
     def _without(rows: slice, islands: Sequence[slice]) -> Integers:
         own = np.arange(rows.start, rows.stop)
-        kept = np.ones(len(own), bool)
-        for island in islands:
-            kept[max(island.start - rows.start, 0) : max(island.stop - rows.start, 0)] = False
+        kept = _outside(rows, islands)
         return own[kept] if kept.any() else own
 
     def sd(self, rows: Integers) -> float:

@@ -23,8 +23,8 @@ LARGEST_FILE = 100_000_000  # unpacked; about two million regions
 _LONGEST_LINE = 2**17  # the longest cell that the csv module takes
 _MOST_DIGITS = 12
 _QUOTED_LENGTH = 30  # of a cell in a message
-_PREAMBLE = re.compile(r'[\s"]*(#|track\b|browser\b)', re.IGNORECASE)
-_DATABASE = re.compile(r'\bdb="*(\w+)')
+PREAMBLE = re.compile(r'[\s"]*(#|track\b|browser\b)', re.IGNORECASE)
+TRACK_DATABASE = re.compile(r'\bdb="*(\w+)')
 _SEPARATOR = re.compile(r'\s*"?[\w.]+"? *([\t;,])')  # what follows the chromosome
 _R_EXPONENT = re.compile(r"\d(\.\d\d?)?e\+0\d")  # R writes round numbers so. A spreadsheet's 1.89E+07 has lost digits.
 BASES_OR_MB = re.compile(r"\d{1,3}[.,]\d{3}")
@@ -78,8 +78,8 @@ def _read_rows(path: Path, genome: Genome | None) -> Iterator[_Row]:
     limits = TextLimits(most_bytes=LARGEST_FILE, longest_line=LARGEST_FILE, sample_bytes=LARGEST_FILE + 1)
     with errors_name_source(path, f"is larger than {LARGEST_FILE // 10**6} MB, the limit for a BED file"):
         for number, line in read_lines(path, limits):
-            if _PREAMBLE.match(line):
-                if genome and (database := _DATABASE.search(line)):
+            if PREAMBLE.match(line):
+                if genome and (database := TRACK_DATABASE.search(line)):
                     check_build(database[1], genome.name, path.name)
                 continue
             where = f"Line {number} of {path.name}"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from cghdesk.formats.annotation.bed import parse_position, split_bed_line
-from cghdesk.formats.old_calls.listing import CallListing, positions, refuse_simulated
+from cghdesk.formats.annotation.bed import PREAMBLE, TRACK_DATABASE, parse_position, split_bed_line
+from cghdesk.formats.old_calls.listing import UNCHANGED, CallListing, positions, refuse_simulated
 from cghdesk.formats.old_calls.words import class_in, direction_in, is_no_change
 from cghdesk.formats.text.decoding import read_lines
 from cghdesk.formats.text.file import TextFile, unpacked_name
@@ -13,8 +13,6 @@ from cghdesk.model.calls import Direction
 from cghdesk.model.errors import InputError
 from cghdesk.model.laboratory import LabCall, is_same_change
 
-_PREAMBLE = re.compile(r'[\s"]*(#|track\b|browser\b)', re.IGNORECASE)
-_DATABASE = re.compile(r'\bdb="*\w+')
 # As in S17_loss_x1_mosaic, S17:DEL or "S17 gain".
 _CASE_AND_CHANGE = re.compile(
     r"(?P<case>.*?)[\s_:|;,-]*(?<![a-z\d])(?:homozygous_)?(?:loss|gain|del|dup|deletion|duplication|amp|amplification)(?![a-z\d])(?P<rest>.*)",
@@ -32,10 +30,10 @@ def read_bed_calls(file: TextFile, listing: CallListing) -> None:
     """A file that names no case is of one, and gives it its own name."""
     own_name = unpacked_name(file.path).stem
     for number, text in read_lines(file.path, ARRAY_TEXT):
-        if _PREAMBLE.match(text):
+        if PREAMBLE.match(text):
             with listing.line(number):
                 refuse_simulated(text)
-            listing.note_build(" ".join(_DATABASE.findall(text)))
+            listing.note_build(" ".join(found[0] for found in TRACK_DATABASE.finditer(text)))
             continue
         cells = split_bed_line(text)
         is_titles = not listing.cases and len(cells) > 2 and parse_position(cells[1]) is None and cells[2].isalpha()
@@ -54,7 +52,7 @@ def _read_line(cells: list[str], own_name: str, listing: CallListing) -> None:
     if further and further[0].isdecimal() and int(further[0][:_MOST_DIGITS]) > _HIGHEST_SCORE:
         words.insert(0, further[0])  # a case's number
     if is_no_change(name) or (any(map(is_no_change, words)) and not any(map(direction_in, [name, *words]))):
-        listing.left_out["with no change of copy number"] += 1
+        listing.left_out[UNCHANGED] += 1
         return
     change = next(filter(direction_in, words), name)
     direction = direction_in(change)

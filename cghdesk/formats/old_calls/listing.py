@@ -21,6 +21,7 @@ from cghdesk.model.regions import Region
 from cghdesk.model.words import LONGEST_KEY, first_few, identifier_key
 
 MOST_CALLS = 5_000_000
+UNCHANGED = "with no change of copy number"  # a reason to leave a line out
 _MOST_CAUSES = 10
 _MOST_BAD_LINES = 100  # of one cause
 _NAMED_LINES = 5

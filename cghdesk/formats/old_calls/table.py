@@ -7,9 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from cghdesk.formats.old_calls.iscn import IscnChange, build_in, changes_in
-from cghdesk.formats.old_calls.listing import CallListing, ListedCase, direction_of_copies, positions, refuse_simulated
+from cghdesk.formats.old_calls.listing import (
+    UNCHANGED,
+    CallListing,
+    ListedCase,
+    direction_of_copies,
+    positions,
+    refuse_simulated,
+)
 from cghdesk.formats.old_calls.words import class_in, direction_in, is_no_change
-from cghdesk.formats.tables.sheet_columns import SheetColumn, column_of_title
+from cghdesk.formats.tables.sheet_columns import ID_WORD, PATIENT_NUMBER, SheetColumn, column_of_title
 from cghdesk.formats.text.file import Line, TextFile
 from cghdesk.formats.text.numbers import number_in
 from cghdesk.formats.text.table import title_key
@@ -24,12 +31,11 @@ from cghdesk.model.review import INHERITANCE
 from cghdesk.model.words import identifier_key
 
 Cells = Mapping[str, str]
-_NUMBER = r"(?:id|identifier|no|nr|num|number|code)"
 _BASES = r"(?:pos|position|bp|base)*(?:hg\d\d|grch\d\d)?"
 _TITLES = {
-    "identifier": rf"(?:sample|specimen|dna|lab|laboratory|accession|case){_NUMBER}|accession|identifier|id",
+    "identifier": rf"(?:sample|specimen|dna|lab|laboratory|accession|case){ID_WORD}|accession|identifier|id",
     "sample": r"sample|samplename|case|arrayid",
-    "patient_id": rf"(?:patient|hospital|person){_NUMBER}|mrn",
+    "patient_id": PATIENT_NUMBER,
     "chrom": r"chr|chrom|chromosome|seqnames",
     "start": rf"(?:chrom|chr|loc|genomic)?(?:start|from|begin|min){_BASES}",
     "end": rf"(?:chrom|chr|loc|genomic)?(?:end|stop|to|max){_BASES}",
@@ -64,7 +70,6 @@ _HARMFUL = re.compile(r"(likely )?pathogenic", re.IGNORECASE)
 _MAY_REPEAT = ("comment", "date", "locus", "log2", "identifier")  # of several such columns, the first is taken
 _LEAST_LOG2 = 0.2  # a table with nothing but ratios may list every segment, and those under this are normal
 _JUDGED_LINES = 30
-_UNCHANGED = "with no change of copy number"
 
 
 def read_table_calls(file: TextFile, listing: CallListing) -> None:
@@ -92,8 +97,8 @@ def read_table_calls(file: TextFile, listing: CallListing) -> None:
         with listing.line(line.number):
             if any(row[len(titles) :]):
                 raise InputError("has more cells than the header.")
-            for at in (at for at in may_be_class if _HARMFUL.fullmatch(row[at])):
-                raise InputError(f"has a class under '{titles[at]}'. Title that column 'class'.")
+            if classed := [titles[at] for at in may_be_class if _HARMFUL.fullmatch(row[at])]:
+                raise InputError(f"has a class under '{classed[0]}'. Title that column 'class'.")
             cells = dict.fromkeys(_TITLES, "") | {role: row[at] for role, at in columns.items()}
             people = [(row[at], "") for at in names] + [("", row[at]) for at in birth_dates]
             has_place = cells["start"] or cells["locus"] or "(" in cells["iscn"]
@@ -156,7 +161,7 @@ def _read_row(cells: Cells, listing: CallListing) -> ListedCase:
     case.patient_id = case.patient_id or cells["patient_id"]
     case.date = case.date or cells["date"]
     if is_no_change(cells["type"]):
-        listing.left_out[_UNCHANGED] += bool(cells["start"] or cells["locus"])
+        listing.left_out[UNCHANGED] += bool(cells["start"] or cells["locus"])
     elif cells["start"] or cells["end"]:
         _add_call(case, cells, listing)
     elif locus := _LOCUS.fullmatch(cells["locus"]):
@@ -208,7 +213,7 @@ def _add_call(case: ListedCase, cells: Cells, listing: CallListing) -> None:
     copies = _number(cells["copies"])
     direction = _direction(region, cells, copies)
     if direction is None:
-        listing.left_out[_UNCHANGED] += 1
+        listing.left_out[UNCHANGED] += 1
         return
     if copies is None and direction is Direction.LOSS and _leaves_no_copy(cells["type"], region):
         copies = 0.0

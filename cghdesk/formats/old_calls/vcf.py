@@ -3,7 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from cghdesk.formats.old_calls.listing import CallListing, ListedCase, direction_of_copies, positions, refuse_simulated
+from cghdesk.formats.old_calls.listing import (
+    UNCHANGED,
+    CallListing,
+    ListedCase,
+    direction_of_copies,
+    positions,
+    refuse_simulated,
+)
 from cghdesk.formats.old_calls.words import class_in, direction_in
 from cghdesk.formats.text.decoding import read_lines
 from cghdesk.formats.text.file import TextFile, unpacked_name
@@ -14,6 +21,7 @@ from cghdesk.model.errors import InputError
 from cghdesk.model.laboratory import LabCall
 from cghdesk.model.regions import Region
 from cghdesk.model.review import INHERITANCE
+from cghdesk.model.verdict import Verdict
 
 _CHR1_LENGTH = re.compile(r"##contig=<ID=(?:chr)?1,.*?length=(\d{1,12})")
 _FIXED_COLUMNS = 8
@@ -46,7 +54,7 @@ def read_vcf_calls(file: TextFile, listing: CallListing) -> None:
 
 
 def _cases(names: Sequence[str], header: Mapping[str, str], listing: CallListing) -> list[ListedCase]:
-    if header.get("cghdeskVerdict") == "no_result":
+    if header.get("cghdeskVerdict") == Verdict.NO_RESULT:
         raise InputError("is of a sample with no result.")
     refuse_simulated(header.get("cghdeskFlags", ""))
     listing.note_build(header.get("chr1") or f"{header.get('reference', '')} {header.get('assembly', '')}")
@@ -64,15 +72,17 @@ def _read_record(cells: list[str], cases: Sequence[ListedCase], listing: CallLis
         listing.left_out["that did not pass the file's filters"] += vcf_filter != "NoResult"
         return
     if not re.search("DEL|DUP|CN", kinds):
-        listing.left_out["with no change of copy number"] += 1
+        listing.left_out[UNCHANGED] += 1
         return
     length = info.get("SVLEN", "").lstrip("-").partition(",")[0]
     start, end = positions(position, info.get("END") or length)
     # A symbolic allele's position is the base before the change.
     region = listing.region(cases[0], chrom, start, end if info.get("END") else start + end)
-    for column, case in enumerate(cases if region else (), _FIXED_COLUMNS + 1):
+    if region is None:
+        return
+    for column, case in enumerate(cases, _FIXED_COLUMNS + 1):
         own = dict(zip(cells[_FIXED_COLUMNS].split(":"), cells[column].split(":"), strict=False)) if has_samples else {}
-        if region and (call := _call(region, alleles.split(","), info, own, is_alone=len(cases) == 1)):
+        if call := _call(region, alleles.split(","), info, own, is_alone=len(cases) == 1):
             case.calls.append(call)
 
 

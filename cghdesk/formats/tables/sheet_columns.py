@@ -53,17 +53,17 @@ JOINED_COLUMNS = (SheetColumn.PATIENT_NAME, SheetColumn.SPECIMEN, SheetColumn.IN
 PERSONAL_COLUMNS = {SheetColumn.BIRTH_DATE, SheetColumn.SPECIMEN, SheetColumn.INDICATION, SheetColumn.REFERRER}
 
 # These match a title's key: its letters and digits, in lower case.
-_NUMBER = r"(?:id|identifier|no|nr|num|number|code)"
+ID_WORD = r"(?:id|identifier|no|nr|num|number|code)"
 _REFERENCE = r"(?:ref|reference|control)(?:dna)?"
 _SEX = r"(?:sex|gender)"
 _CARRIER = r"(?:parents?|parental|carriers?)"
 _OWN_SEX = r"(?:expected|stated|reported|declared|clinical|phenotypic|biological|fetal|samples?|test|patients?)"
-_SAMPLE_NUMBER = rf"(?:sample|specimen|dna|lab|laboratory|accession|embryo|biopsy){_NUMBER}|accession"
-_PATIENT_NUMBER = rf"(?:patient|hospital|person){_NUMBER}|mrn"
+_SAMPLE_NUMBER = rf"(?:sample|specimen|dna|lab|laboratory|accession|embryo|biopsy){ID_WORD}|accession"
+PATIENT_NUMBER = rf"(?:patient|hospital|person){ID_WORD}|mrn"
 _TITLES = {
     SheetColumn.FILE: r"(?:data|array|test|raw|scan|scanner|fe|featureextraction|input)*(?:file(?:name|path)?|path)",
     SheetColumn.NAME: r"name|sample|(?:sample|case)name",
-    SheetColumn.IDENTIFIER: rf"{_SAMPLE_NUMBER}|case{_NUMBER}|id|identifier|{_PATIENT_NUMBER}",
+    SheetColumn.IDENTIFIER: rf"{_SAMPLE_NUMBER}|case{ID_WORD}|id|identifier|{PATIENT_NUMBER}",
     SheetColumn.PATIENT_NAME: r"patient|nameofpatient|(?:patients?)?(?:first|given|fore|last|family|sur|full)?names?",
     SheetColumn.BIRTH_DATE: r"(?:patients?)?(?:dob|dateofbirth|birthdate|birthday|born)",
     SheetColumn.SEX: rf"{_OWN_SEX}*{_SEX}(?:(?:of)?{_OWN_SEX}|atbirth)?",
@@ -77,15 +77,15 @@ _TITLES = {
         r"referr?er|referredby|requester|requestedby"
         r"|(?:referring|requesting|ordering)?(?:clinician|physician|doctor|consultant|provider)"
     ),
-    SheetColumn.FAMILY: rf"(?:family|pedigree){_NUMBER}?|fid",
+    SheetColumn.FAMILY: rf"(?:family|pedigree){ID_WORD}?|fid",
     SheetColumn.RELATION: r"(?:family)?relation(?:ship)?(?:toproband)?|familymember",
-    SheetColumn.MOTHER: rf"(?:mothers?|maternal)(?:sample)?{_NUMBER}|mothers?sample|mother",
-    SheetColumn.FATHER: rf"(?:fathers?|paternal)(?:sample)?{_NUMBER}|fathers?sample|father",
-    SheetColumn.CYCLE: rf"(?:ivf|pgt|pgd|treatment)?cycle{_NUMBER}?",
+    SheetColumn.MOTHER: rf"(?:mothers?|maternal)(?:sample)?{ID_WORD}|mothers?sample|mother",
+    SheetColumn.FATHER: rf"(?:fathers?|paternal)(?:sample)?{ID_WORD}|fathers?sample|father",
+    SheetColumn.CYCLE: rf"(?:ivf|pgt|pgd|treatment)?cycle{ID_WORD}?",
     SheetColumn.TRANSLOCATION: rf"{_CARRIER}?(?:translocation|rearrangement)|{_CARRIER}karyotype",
     SheetColumn.GROUP: r"(?:study|cohort|sample)?group|cohort",
     SheetColumn.PURITY: r"tumou?r(?:cells?)?(?:purity|cellularity|content|percent|percentage|fraction)|purity",
-    SheetColumn.MATCHED_NORMAL: rf"(?:matched|paired)normal(?:sample|{_NUMBER})?",
+    SheetColumn.MATCHED_NORMAL: rf"(?:matched|paired)normal(?:sample|{ID_WORD})?",
     SheetColumn.GENE_PANEL: r"genepanel",
     SheetColumn.DYE: r"(?:test|sample|patient)?dye",
     SheetColumn.INVERT: r"invert",
@@ -126,7 +126,7 @@ def guess_columns(titles: Sequence[str]) -> tuple[SheetColumn, ...]:
     identifiers = [index for index, role in enumerate(roles) if role is SheetColumn.IDENTIFIER]
     identifiers.sort(key=lambda index: not re.fullmatch(_SAMPLE_NUMBER, keys[index]))
     for index in identifiers[1:]:
-        is_patients = re.fullmatch(_PATIENT_NUMBER, keys[index]) and SheetColumn.PATIENT_ID not in roles
+        is_patients = re.fullmatch(PATIENT_NUMBER, keys[index]) and SheetColumn.PATIENT_ID not in roles
         roles[index] = SheetColumn.PATIENT_ID if is_patients else SheetColumn.IGNORE
     # Where the sample has another name or number, a bare "Name" is the patient's, and must stay out of the exports.
     bare_names = [index for index, key in enumerate(keys) if key == "name" and roles[index] is SheetColumn.NAME]

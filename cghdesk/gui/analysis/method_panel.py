@@ -128,9 +128,10 @@ class MethodPanel(QWidget):
     def _fill(self, settings: Stored, has_dyes: bool) -> None:
         state = self._state
         top_values = {**settings, startup.methods.VARIANT: _variant_of(settings)}
-        if settings.get(OWN_PRESET) in preset_titles():
+        presets = preset_titles()
+        if settings.get(OWN_PRESET) in presets:
             top_values["preset"] = settings[OWN_PRESET]
-        self._top.fill(_top_fields(settings, has_dyes), top_values, state.editable)
+        self._top.fill(_top_fields(settings, presets, has_dyes), top_values, state.editable)
         for name, step in self._steps.items():
             fields = startup.methods.section_fields(name, settings)
             if PANEL_SETTING in fields and state.bench:
@@ -180,7 +181,7 @@ def _footer(actions: AnalysisActions) -> QHBoxLayout:
     return footer
 
 
-def _top_fields(settings: Stored, has_dyes: bool) -> dict[str, Field]:
+def _top_fields(settings: Stored, presets: dict[str, str], has_dyes: bool) -> dict[str, Field]:
     """A file with dyes is turned round by its test dye. Invert is then offered only while it is set."""
     methods = startup.methods
     facts = methods.section_fields("import", settings) | methods.section_fields("sample", settings)
@@ -189,7 +190,7 @@ def _top_fields(settings: Stored, has_dyes: bool) -> dict[str, Field]:
         keys.append("import.test_dye")
     if settings["import.invert"] or not has_dyes:
         keys.append("import.invert")
-    fields = {"preset": replace(_PRESET, choices=preset_titles())} | {key: facts[key] for key in keys}
+    fields = {"preset": replace(_PRESET, choices=presets)} | {key: facts[key] for key in keys}
     if settings["normalization.method"] == "channel":
         about = "The combinations of methods that the single-cell paper compares."
         choices = {"": "None"} | {name: name for name in methods.variants()}

@@ -4,11 +4,10 @@ from html import escape
 
 from cghdesk.gui.painting.earlier_row import class_colour
 from cghdesk.gui.state import State
-from cghdesk.gui.widgets.text import single_line, titled_paragraph
+from cghdesk.gui.widgets.text import single_line, titled_markup, titled_paragraph
 from cghdesk.interpretation.inheritance import reading_text
 from cghdesk.interpretation.precedents import earlier_classes
 from cghdesk.model.calls import Call, Direction
-from cghdesk.model.families import MOSAIC_CARRIAGES
 from cghdesk.model.laboratory import LabCount, Match, Stage
 from cghdesk.model.review import INHERITANCE, Finding, classes_for
 from cghdesk.model.words import with_capital
@@ -22,10 +21,6 @@ INHERITANCE_LINK = "inheritance"
 _NAMED_CASES = 3
 _LONGEST_COMMENT = 160  # characters
 _LONGEST_LABEL = 40
-
-
-def _paragraph(title: str, markup: str, colour: str) -> str:
-    return f"<p style='margin:0 0 4px'><b style='color:{colour}'>{title}.</b> {markup}</p>"
 
 
 def _detail(markup: str) -> str:
@@ -56,7 +51,7 @@ def laboratory_html(state: State, finding: Finding) -> str:
         if name != finding.assessment.classification
     ]
     colour = theme.fail if count.harmful or count.is_harmful_in_repeat else theme.text
-    summary = _paragraph("Laboratory", escape(_count_text(count, finding.call)), colour)
+    summary = titled_paragraph("Laboratory", _count_text(count, finding.call), colour)
     cases = [_case_line(state, number, match) for number, match in enumerate(matches[:_NAMED_CASES])]
     return "".join([summary, *cases, _detail(" · ".join(links)) if links else ""])
 
@@ -99,18 +94,17 @@ def parents_html(state: State, finding: Finding) -> str:
     ]
     proposal = family.proposals.get(finding.call)
     if proposal is None:
-        return "".join([_paragraph("Parents", "Not compared.", theme.review), *problems]) if problems else ""
+        return "".join([titled_paragraph("Parents", "Not compared.", theme.review), *problems]) if problems else ""
     entered = finding.assessment.inheritance
     parts = [f"Proposed: <b>{INHERITANCE[proposal.code]}</b>." if proposal.code else "", escape(proposal.reason)]
     if proposal.code and proposal.code != entered:
         parts.insert(1, f"<b>{escape(with_capital(INHERITANCE[entered]))} has been entered.</b>" if entered else "")
         parts.insert(2, f"<a href='{INHERITANCE_LINK}:'>Use it</a>." if state.editable else "")
-    is_mosaic = any(each.carriage in MOSAIC_CARRIAGES for each in proposal.readings.values())
     readings = [
         _detail(
             f"<b>{parent.capitalize()}</b> ({escape(family.parents[parent].label)}). {escape(reading_text(reading))}"
         )
         for parent, reading in proposal.readings.items()
     ]
-    colour = theme.review if is_mosaic or problems else theme.text
-    return "".join([_paragraph("Parents", " ".join(filter(None, parts)), colour), *readings, *problems])
+    colour = theme.review if proposal.suggests_mosaic_parent or problems else theme.text
+    return "".join([titled_markup("Parents", " ".join(filter(None, parts)), colour), *readings, *problems])

@@ -7,7 +7,7 @@ from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.table import Cell
 from cghdesk.model.calls import Call, Candidate, Direction
 from cghdesk.model.chromosomes import order
-from cghdesk.model.families import MOSAIC_CARRIAGES, ProposedInheritance
+from cghdesk.model.families import ProposedInheritance
 from cghdesk.model.laboratory import UNAVAILABLE, LabCount
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.regions import Region, size_text
@@ -84,7 +84,7 @@ class History:
         proposal = self.proposals.get(call)
         if proposal is None:
             return Cell()
-        is_mosaic = any(each.carriage in MOSAIC_CARRIAGES for each in proposal.readings.values())
+        is_mosaic = proposal.suggests_mosaic_parent
         text = (proposal.code or "?") + (" (mosaic?)" if is_mosaic else "")
         return Cell(text, colour=theme.review if is_mosaic else "", bold=proposal.code == "dn", tip=proposal.reason)
 

@@ -17,6 +17,7 @@ from cghdesk.model.errors import InputError
 from cghdesk.model.laboratory import LAB_CLASSES, LabCase, Match, Matches
 from cghdesk.model.progress import Progress
 from cghdesk.model.regions import size_text
+from cghdesk.model.verdict import Verdict
 from cghdesk.workflow.laboratory.finding import erase_cases, search_cases
 
 _TITLES = (
@@ -37,7 +38,7 @@ _TITLES = (
 
 def _row(match: Match, theme: Theme) -> list[Cell]:
     case = match.case
-    of_call = [Cell(), Cell("No result" if case.verdict == "no_result" else "No call"), *[Cell()] * 4]
+    of_call = [Cell(), Cell("No result" if case.verdict == Verdict.NO_RESULT else "No call"), *[Cell()] * 4]
     if call := match.call:
         of_call = [
             Cell(

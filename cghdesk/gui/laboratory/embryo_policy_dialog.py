@@ -35,5 +35,4 @@ class EmbryoPolicyDialog(Form):
         save_policy(policy)
         if self.run_again.isChecked():
             self.controller.analyse(lambda analysis: analysis.request_embryo_policy(policy))
-        self.accept()
-        self.controller.laboratory_changed.emit()
+        self.accept_shared_setting()

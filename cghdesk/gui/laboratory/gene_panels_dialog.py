@@ -41,5 +41,4 @@ class GenePanelsDialog(Form):
         save_panel(self.name.currentText(), self.genes.toPlainText(), self._genome)
         self.controller.follow_triage_changes()
         self.controller.state.announce_project_change()
-        self.accept()
-        self.controller.laboratory_changed.emit()
+        self.accept_shared_setting()

@@ -21,5 +21,4 @@ class PresetDialog(Form):
 
     def submit(self) -> None:
         save_preset(self.name.text(), self._settings)
-        self.accept()
-        self.controller.laboratory_changed.emit()
+        self.accept_shared_setting()

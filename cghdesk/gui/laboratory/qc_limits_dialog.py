@@ -73,5 +73,4 @@ class QcLimitsDialog(Form):
                 title="Judging QC",
                 verb="Judged",
             )
-        self.accept()
-        self.controller.laboratory_changed.emit()
+        self.accept_shared_setting()

@@ -24,5 +24,4 @@ class SignaturesDialog(Form):
 
     def submit(self) -> None:
         save_signature_policy(SignaturePolicy(needs_check=self.signatures.currentData() == "two"))
-        self.accept()
-        self.controller.laboratory_changed.emit()
+        self.accept_shared_setting()

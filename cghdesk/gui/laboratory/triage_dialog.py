@@ -118,6 +118,5 @@ class TriageDialog(Form):
                 typed = read_regions(box.toPlainText(), genome, needs_direction=field == "harmless_regions")
                 changes[field] = (*of_other_builds, *typed)
         save_rule(replace(self._rule, **changes))
-        self.accept()
-        self.controller.laboratory_changed.emit()
+        self.accept_shared_setting()
         self.controller.follow_triage_changes()

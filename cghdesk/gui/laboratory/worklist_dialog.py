@@ -8,6 +8,7 @@ from cghdesk.gui.laboratory.browser import Browser
 from cghdesk.gui.widgets.fields import choice_box
 from cghdesk.gui.widgets.table import Cell
 from cghdesk.model.laboratory import LabCase, Match, Matches, Stage
+from cghdesk.model.verdict import Verdict
 from cghdesk.workflow.laboratory.finding import worklist
 from cghdesk.workflow.laboratory.records import worklist_of
 
@@ -63,7 +64,7 @@ class WorklistDialog(Browser):
         return [
             Cell(case.stage.label, colour=theme.review if case.stage is Stage.ANALYSED else ""),
             Cell(case.label),
-            Cell(case.verdict.replace("_", " "), bold=case.verdict == "abnormal"),
+            Cell(case.verdict.replace("_", " "), bold=case.verdict == Verdict.ABNORMAL),
             Cell(case.qc),
             Cell(case.date),
             Cell(case.analysed_by),

@@ -145,5 +145,4 @@ class TemplateDialog(Form):
 
     def submit(self) -> None:
         save_template(self._entered())
-        self.accept()
-        self.controller.laboratory_changed.emit()
+        self.accept_shared_setting()

@@ -35,7 +35,8 @@ class SignOffDialog(Form):
         self.note = self.add_row("Note", text_box())
         theme = controller.state.theme
         summary = _summary_html(case, signing.concerns(sample), theme)
-        if any(finding.call not in controller.state.lab_counts for finding in sample.findings):
+        counts = controller.state.lab_counts
+        if any(finding.call not in counts for finding in sample.findings):
             summary += titled_paragraph("Laboratory", "Its earlier cases are unavailable.", theme.review, ":")
         self.summary = _add_summary(self, summary)
         obstacle = signing.obstacle(sample)

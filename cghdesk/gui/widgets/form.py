@@ -85,6 +85,11 @@ class Form(QDialog):
         self.is_open = False
         super().done(result)
 
+    def accept_shared_setting(self) -> None:
+        """Closes after one has been saved, and has it passed on to the laboratory's database."""
+        self.accept()
+        self.controller.laboratory_changed.emit()
+
     def submit_change(self, work: Callable[[Workbench], object]) -> None:
         """Closes only once the project has taken the change, so that what was typed is not lost."""
         bench = self.controller.state.bench

@@ -31,7 +31,12 @@ def tooltip(text: str) -> str:
 
 def titled_paragraph(title: str, text: str, colour: str, mark: str = ".") -> str:
     """Markup that shows both as they are, with the title in bold and in colour."""
-    return f"<p style='margin:0 0 4px'><b style='color:{colour}'>{html.escape(title)}{mark}</b> {html.escape(text)}</p>"
+    return titled_markup(title, html.escape(text), colour, mark)
+
+
+def titled_markup(title: str, markup: str, colour: str, mark: str = ".") -> str:
+    """The caller escapes whatever text is in `markup`."""
+    return f"<p style='margin:0 0 4px'><b style='color:{colour}'>{html.escape(title)}{mark}</b> {markup}</p>"
 
 
 def menu_text(text: str) -> str:

@@ -12,7 +12,7 @@ from cghdesk.model.laboratory import SAME_CHANGE, CaseIdentity, EarlierCalls, La
 from cghdesk.model.review import HARMFUL_CLASSES
 from cghdesk.storage.laboratory import people
 from cghdesk.storage.laboratory.rows import call_of, identity_row, sight_of
-from cghdesk.storage.laboratory.tables import calls, cases, sights, tallies
+from cghdesk.storage.laboratory.tables import cases, sights, tallies
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def read_own_person(connection: Connection, identity: CaseIdentity) -> OwnPerson
     ]
     repeats = {row["id"] for row in rows if row["key"] != identity.key}
     case_ids = {row["id"] for row in rows}
-    call_rows = connection.execute(select(calls).where(calls.c.case_id.in_(case_ids))).mappings().all()
+    call_rows = people.read_calls(connection, case_ids)
     return OwnPerson(
         case_ids=case_ids,
         counted_sights=[row["counted_sight"] for row in rows if row["counted_sight"]],

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Engine, NullPool, Table, create_engine
 from sqlalchemy.dialects import postgresql, sqlite
 
 from cghdesk.model.errors import LaboratoryError
+from cghdesk.storage.errors import primary_code
 from cghdesk.storage.laboratory.address import Address
 
 _WRITERS_LOCK = 0x43474844  # "CGHD"
@@ -30,7 +31,6 @@ _SQLITE_CAUSES = {
     sqlite3.SQLITE_CORRUPT: "the file is damaged",
     sqlite3.SQLITE_NOTADB: "the file is no database, or is damaged",
 }
-_PRIMARY_CODE = 0xFF
 
 
 def make_engine(address: Address) -> Engine:
@@ -109,6 +109,6 @@ def load_rows(connection: Connection, table: Table, rows: Sequence[dict[str, Any
 def cause_of(error: BaseException) -> str:
     """A driver's error, in one line."""
     if isinstance(error, sqlite3.Error):
-        return _SQLITE_CAUSES.get(getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE, str(error))
+        return _SQLITE_CAUSES.get(primary_code(error), str(error))
     first_line = str(error).strip().partition("\n")[0]
     return " ".join(first_line.rpartition("failed: ")[2].removeprefix("FATAL:").split()).rstrip(".")

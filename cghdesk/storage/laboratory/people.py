@@ -21,8 +21,7 @@ def related_cases(connection: Connection, rows: Collection[Row]) -> list[Row]:
     """Every stored case whose person may change, or gain or lose a case, when these are stored or erased."""
     identifiers = {row["identifier_key"] for row in rows} - {""}
     is_near = or_(cases.c.key.in_([row["key"] for row in rows]), cases.c.identifier_key.in_(identifiers))
-    near = connection.execute(select(cases.c.person, cases.c.patient_key).where(is_near)).all()
-    people = {row["person"] for row in rows} | {person for person, _ in near}
+    people = {row["person"] for row in rows} | set(connection.scalars(select(cases.c.person).where(is_near)))
     return [dict(row) for row in connection.execute(select(cases).where(cases.c.person.in_(people))).mappings()]
 
 

@@ -68,7 +68,7 @@ def call_row(call: LabCall, number: int, case: Row) -> Row:
     }
 
 
-def call_of(row: RowMapping) -> LabCall:
+def call_of(row: Row | RowMapping) -> LabCall:
     return LabCall(
         row["chrom"],
         row["start"],

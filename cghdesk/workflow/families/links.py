@@ -12,7 +12,7 @@ from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import identifier_key
 from cghdesk.workflow.laboratory.records import family_digest, identity_of
 
-_LEAST_DIGITS = 3
+_LEAST_DIGITS = 3  # in a name that counts across projects: each run may number its own samples from 1 to 96
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -46,12 +46,7 @@ def level_reader(sample: Sample, result: Result) -> ReadLevel:
     positions = result.positions
 
     def read_level(region: Region, left_out: Sequence[Region]) -> RegionLevel | None:
-        rows = positions.within(region)
-        islands = [positions.within(part) for part in left_out]
-        is_left = np.ones(rows.stop - rows.start, bool)
-        for island in islands:
-            is_left[max(island.start - rows.start, 0) : max(island.stop - rows.start, 0)] = False
-        return call_measurer.level_of(rows, islands) if is_left.any() else None
+        return call_measurer.level_of(positions.within(region), [positions.within(part) for part in left_out])
 
     return read_level
 
