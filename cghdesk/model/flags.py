@@ -24,6 +24,7 @@ class FlagKind(StrEnum):
     UNKNOWN_CHROMOSOME = auto()
     PARTIAL_PROBE_MAP = auto()
     NAME_CONFLICT = auto()
+    SNP_PROBES_UNUSED = auto()
 
     # The project
     DUPLICATE = auto()
@@ -96,6 +97,7 @@ _LABELS = {
     FlagKind.UNKNOWN_CHROMOSOME: "unknown chromosome",
     FlagKind.PARTIAL_PROBE_MAP: "partial probe map",
     FlagKind.NAME_CONFLICT: "name conflict",
+    FlagKind.SNP_PROBES_UNUSED: "SNP probes not analysed",
     FlagKind.DUPLICATE: "duplicate",
     FlagKind.REPEATED_BARCODE: "repeated barcode",
     FlagKind.DEAD_CHANNEL: "dead channel",

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
-from enum import StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -186,10 +186,38 @@ class Source:
         return f"{self.file} + {self.reference_file}" if self.reference_file else self.file
 
 
+class Genotype(IntEnum):
+    """The B alleles of two. In a VCF from sequencing, B is the alternative allele."""
+
+    NO_CALL = -1
+    AA = 0
+    AB = 1
+    BB = 2
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Alleles(Columns):
+    """What a file says of each marker's two alleles. A marker of intensity alone has NaN, and no call."""
+
+    share: Floats | None = None  # of the B allele, in the signal or the reads: the B allele frequency
+    depth: Floats | None = None  # the reads, where the share is one of reads
+    difference: Floats | None = None  # Affymetrix gives this in place of a share: about (A - B) / 2, in copies
+    genotype: Integers | None = None  # values of Genotype, as int8
+
+    @property
+    def columns(self) -> tuple[NDArray[Any] | None, ...]:
+        return self.share, self.depth, self.difference, self.genotype
+
+    def take(self, rows: Integers) -> "Alleles":
+        share, depth, difference, genotype = (None if column is None else column[rows] for column in self.columns)
+        return Alleles(share=share, depth=depth, difference=difference, genotype=genotype)
+
+
 @dataclass(frozen=True, eq=False)
 class Probes(Columns):
     """One sample's measurements, one row for each spot of its design: two channels, or else log2 ratios.
 
+    A SNP array has alleles beside its ratios, and a file of genotypes has alleles alone.
     The channels are (Cy5, Cy3) when the source has a usual test dye, and (test, reference) when it has none.
     """
 
@@ -199,9 +227,10 @@ class Probes(Columns):
     log2: Floats | None = None  # NaN where missing, and infinite where the file's value was too extreme for a ratio
     flagged: Mask | None = None  # spots that the scanner rejected
     swapped: Mask | None = None  # of a dye swap: the spots of the second array
+    alleles: Alleles | None = None
 
     @cached_property
     def digest(self) -> str:
         """Equal for the same measurements, whatever the file or the sample is called."""
         values = [channel.signal for channel in self.channels] if self.channels else [self.log2]
-        return digest_of(self.design.digest, self.flagged, *values)
+        return digest_of(self.design.digest, self.flagged, *values, *(self.alleles.columns if self.alleles else ()))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cghdesk.model.panels import Panel
-from cghdesk.model.probes import Channel, Design, Positions, Probes, Source
+from cghdesk.model.probes import Alleles, Channel, Design, Positions, Probes, Source
 from cghdesk.model.results import Result, Summary
 from cghdesk.storage.errors import NewerFormat
 from cghdesk.storage.migrations import CURRENT_FORMAT, migrations_from
@@ -20,6 +20,7 @@ Archive = dict[str, Any]
 _POSITION_COLUMNS = ("chromosomes", "offsets", "start", "end")
 _DESIGN_COLUMNS = ("name", "row", "column", "block", "probe_gc")
 _RESULT_COLUMNS = ("spot", "raw", "normalized", "gc_corrected", "final", "intensity", "population", "breaks", "levels")
+_ALLELE_COLUMNS = ("share", "depth", "difference", "genotype")
 _PANEL_COLUMNS = ("members", "member_digests", "genome", "values", "doubts")
 _DIAGNOSTIC = "diagnostic."
 
@@ -74,6 +75,8 @@ def pack_probes(probes: Probes) -> bytes:
         columns[f"background{number}"] = channel.background
         columns[f"noise{number}"] = channel.noise
         columns[f"saturated{number}"] = channel.saturated
+    if probes.alleles:
+        columns |= _columns_of(probes.alleles, _ALLELE_COLUMNS)
     return _pack(columns)
 
 
@@ -89,6 +92,7 @@ def _channel(archive: Archive, number: int) -> Channel:
 def unpack_probes(data: bytes, design: Design, source: Source) -> Probes:
     archive = _unpack(data)
     channels = (_channel(archive, 1), _channel(archive, 2)) if "signal1" in archive else None
+    alleles = {name: archive[name] for name in _ALLELE_COLUMNS if name in archive}
     return Probes(
         design,
         source,
@@ -96,6 +100,7 @@ def unpack_probes(data: bytes, design: Design, source: Source) -> Probes:
         log2=archive.get("log2"),
         flagged=archive.get("flagged"),
         swapped=archive.get("swapped"),
+        alleles=Alleles(**alleles) if alleles else None,
     )
 
 

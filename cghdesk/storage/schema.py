@@ -69,6 +69,7 @@ FlagKind = Literal[
     "unknown_chromosome",
     "partial_probe_map",
     "name_conflict",
+    "snp_probes_unused",
     "duplicate",
     "repeated_barcode",
     "dye_assumed",
