@@ -15,11 +15,13 @@ from cghdesk.formats.arrays.nexus import NexusOgt, NexusProbes
 from cghdesk.formats.arrays.nimblegen import NimbleGenDesign, NimbleGenPair, NimbleGenPositions, SegMnt
 from cghdesk.formats.arrays.sproc import Sproc
 from cghdesk.formats.arrays.tcga import Tcga
+from cghdesk.formats.arrays.vcf.reader import Vcf
 from cghdesk.formats.tables.plain import PlainTable
 from cghdesk.formats.tables.reader import Reader, ReadOptions
 from cghdesk.formats.text.file import TextFile, unpacked_name
 
 READERS: tuple[type[Reader], ...] = (
+    Vcf,
     GeoFamily,
     Agilent,
     GenePix,

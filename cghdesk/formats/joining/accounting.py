@@ -8,7 +8,7 @@ import numpy as np
 from cghdesk.formats.joining.scale_check import check_scales
 from cghdesk.model.account import TEST_ON_TOP, Basis, Fact, Topic
 from cghdesk.model.flags import Flag, FlagKind
-from cghdesk.model.probes import Probes, Source
+from cghdesk.model.probes import Alleles, Genotype, Mask, Probes, Source
 from cghdesk.model.qc import QcStatus
 
 # For each doubt: its flag, and what it would cost with the option that settles it. The dye and the direction are
@@ -51,7 +51,8 @@ def complete_accounts(samples: list[Probes], are_tumours: bool) -> list[Probes]:
     completed = []
     for index, probes in enumerate(samples):
         source = probes.source.with_facts(scales[index]) if index in scales else probes.source
-        source = _with_customary_facts(source)
+        if probes.channels or probes.log2 is not None:
+            source = _with_customary_facts(source)
         account = replace(source.account, spots=len(probes.design), values_left_out=_values_left_out(probes))
         source = replace(source, account=account)
         completed.append(replace(probes, source=source.with_flags(*_doubt_flags(source))))
@@ -84,9 +85,19 @@ def _with_customary_facts(source: Source) -> Source:
 
 
 def _values_left_out(probes: Probes) -> dict[str, int]:
-    values = np.array([channel.signal for channel in probes.channels] if probes.channels else [probes.log2])
-    spots = {"missing": np.isnan(values).any(axis=0), "too extreme": np.isinf(values).any(axis=0)}
+    if probes.alleles and probes.log2 is None:
+        spots = {"missing": _lacks_alleles(probes.alleles)}
+    else:
+        values = np.array([channel.signal for channel in probes.channels] if probes.channels else [probes.log2])
+        spots = {"missing": np.isnan(values).any(axis=0), "too extreme": np.isinf(values).any(axis=0)}
     return {reason: int(mask.sum()) for reason, mask in spots.items() if mask.any()}
+
+
+def _lacks_alleles(alleles: Alleles) -> Mask:
+    gaps = [np.isnan(column) for column in (alleles.share, alleles.difference) if column is not None]
+    if alleles.genotype is not None:
+        gaps.append(alleles.genotype == Genotype.NO_CALL)
+    return np.logical_and.reduce(gaps)
 
 
 def _doubt_flags(source: Source) -> list[Flag]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cghdesk.formats.joining.accounting import complete_accounts
 from cghdesk.formats.joining.genome_fit import check_build, check_unit, fit_to_ends
 from cghdesk.formats.joining.species import identify_chromosomes
+from cghdesk.formats.tables.alleles import is_intensity_only, without_alleles_at
 from cghdesk.formats.tables.chromosome_column import ChromosomeColumn
 from cghdesk.formats.tables.keys import row_keys
 from cghdesk.formats.tables.reading import Coordinates, Reading, SampleValues
@@ -44,7 +45,9 @@ def required_coordinates(reading: Reading) -> Coordinates:
 def assemble(reading: Reading, genome: Genome | None, *, are_tumours: bool) -> list[tuple[SampleValues, Probes | None]]:
     """Each sample with its probes, or with None where it has a problem. They share one design."""
     coordinates = required_coordinates(reading)
-    chromosomes, species = identify_chromosomes(coordinates, genome, reading.source.build)
+    chromosomes, species = identify_chromosomes(
+        coordinates, genome, reading.source.build, has_alleles=reading.has_alleles
+    )
     flags = _check_chromosomes(reading, coordinates, chromosomes)
     unmapped = ~chromosomes.on_chromosome | np.isnan(coordinates.start)
     misplaced = _outside_pseudoautosomal_regions(coordinates, chromosomes, genome)
@@ -69,10 +72,16 @@ def _probes(reading: Reading, sample: SampleValues, design: Design, rows: Intege
     source = reading.source_of(sample)
     flagged = None if reading.flagged is None else reading.flagged[rows]
     swapped = None if reading.swapped is None else reading.swapped[rows]
-    if sample.log2 is not None:
-        return Probes(design, source, log2=sample.log2[rows], flagged=flagged, swapped=swapped)
-    first, second = (_take_channel(channel, rows) for channel in sample.channels)
-    return Probes(design, source, channels=(first, second), flagged=flagged, swapped=swapped)
+    probes = Probes(design, source, flagged=flagged, swapped=swapped)
+    if sample.channels:
+        first, second = (_take_channel(channel, rows) for channel in sample.channels)
+        return replace(probes, channels=(first, second))
+    if sample.alleles:
+        intensity_only = is_intensity_only(design.name)
+        if reading.intensity_only is not None:
+            intensity_only |= reading.intensity_only[rows]
+        probes = replace(probes, alleles=without_alleles_at(sample.alleles.take(rows), intensity_only))
+    return replace(probes, log2=None if sample.log2 is None else sample.log2[rows])
 
 
 def _take_channel(channel: Channel, rows: Integers) -> Channel:
@@ -144,6 +153,7 @@ def _tie_breakers(reading: Reading, coordinates: Coordinates, rows: Integers) ->
     value_columns = [reading.flagged, reading.probe_gc]
     for sample in sorted(reading.samples, key=lambda sample: sample.name):
         value_columns += [sample.log2, *(channel.signal for channel in sample.channels)]
+        value_columns += sample.alleles.columns if sample.alleles else ()
     keys: list[NDArray[Any]] = [column[rows] for column in spot_columns if column is not None]
     # Values go by their hashes: in order of value, the probes of one position would form a ramp.
     keys += [row_keys(column[rows]) for column in value_columns if column is not None]

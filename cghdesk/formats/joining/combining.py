@@ -24,6 +24,14 @@ def refuse_single_channel(reading: Reading) -> None:
         raise InputError("It holds only one channel. Import the array's 532 and 635 files together.")
 
 
+def refuse_alleles(reading: Reading) -> None:
+    if reading.has_alleles:
+        raise InputError(
+            f"{reading.source.file} holds alleles. Only two-colour arrays can be combined into one sample, "
+            "as a dye swap or a pair of channels. Import each file as a sample of its own."
+        )
+
+
 def join_partner_files(reading: Reading, partner: Reading) -> Reading:
     """The two channels of one array, from a file for each."""
     if {reading.dye, partner.dye} != {"cy5", "cy3"}:

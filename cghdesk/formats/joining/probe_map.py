@@ -164,6 +164,8 @@ def _with_annotation(reading: Reading, table: Reading, join: _Join, rows: Intege
     reading = replace(reading, left_out=left_out, source=replace(reading.source, account=account))
     if reading.probe_gc is None and table.probe_gc is not None:
         reading = replace(reading, probe_gc=take_rows(table.probe_gc, rows))
+    if reading.intensity_only is None and table.intensity_only is not None:
+        reading = replace(reading, intensity_only=take_rows(table.intensity_only, rows))
     if join.takes_names:
         reading = replace(reading, name=take_rows(table.name, rows))
     return reading

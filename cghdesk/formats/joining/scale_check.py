@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cghdesk.formats.joining.noise import median_dlrs, sd_of_median
-from cghdesk.formats.tables.scales import Scale
+from cghdesk.formats.tables.scales import SCALE_OF_SNP_ARRAYS, Scale
 from cghdesk.model.account import Basis, Fact
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Design, Floats, Mask
@@ -72,6 +72,8 @@ def check_scales(
 
 
 def _is_checked(fact: Fact) -> bool:
+    if fact == SCALE_OF_SNP_ARRAYS:  # they respond so weakly that they would look like log10
+        return False
     return fact.basis is Basis.GUESSED or (fact.basis is Basis.READ and fact.value == Scale.LOG2)
 
 

@@ -4,6 +4,7 @@ from itertools import count
 
 import numpy as np
 
+from cghdesk.formats.joining.snp_numbering import MITOCHONDRION, with_named_sex_chromosomes
 from cghdesk.formats.tables.chromosome_column import HUMAN_AUTOSOMES, ChromosomeColumn, parse_chromosomes
 from cghdesk.formats.tables.reading import Coordinates
 from cghdesk.formats.text.numbers import Texts
@@ -14,15 +15,21 @@ from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Mask
 
 _X_OVER_22 = 1.5  # the human X is three times as long as chromosome 22. Autosomes are numbered by falling length.
-_MITOCHONDRION = 17_000  # bp
 _SPECIES_OF_PREFIX = {"hg": "human", "mm": "mouse"}
 
 
-def identify_chromosomes(coordinates: Coordinates, genome: Genome | None, build: str) -> tuple[ChromosomeColumn, Fact]:
+def identify_chromosomes(
+    coordinates: Coordinates, genome: Genome | None, build: str, *, has_alleles: bool
+) -> tuple[ChromosomeColumn, Fact]:
     """Each row's chromosome, and the fact on the species. `build` is what the file names, installed or not."""
     as_written = parse_chromosomes(coordinates.chromosome, ANY_AUTOSOME_COUNT)
     autosomes = _more_autosomes_than_human(as_written, coordinates)
-    cells = coordinates.chromosome if autosomes else _with_plink_xy(as_written, coordinates)
+    if autosomes:
+        cells = coordinates.chromosome
+    elif has_alleles and (genome is None or genome.autosomes == HUMAN_AUTOSOMES):
+        cells = with_named_sex_chromosomes(as_written, coordinates)
+    else:
+        cells = _with_plink_xy(as_written, coordinates)
     if genome:
         if autosomes and genome.autosomes <= HUMAN_AUTOSOMES:
             raise InputError(
@@ -47,7 +54,7 @@ def _with_plink_xy(chromosomes: ChromosomeColumn, coordinates: Coordinates) -> T
     if not {"chr23", "chr25"} <= set(chromosomes.names):
         return coordinates.chromosome
     on_25 = chromosomes.on("chr25")
-    is_xy = np.nan_to_num(coordinates.start[on_25]).max() > _MITOCHONDRION
+    is_xy = np.nan_to_num(coordinates.start[on_25]).max() > MITOCHONDRION
     return np.where(on_25 & is_xy, b"XY", coordinates.chromosome)
 
 

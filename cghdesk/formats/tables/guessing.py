@@ -10,8 +10,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from cghdesk.formats.tables.allele_titles import is_by_product_title, is_log_r_ratio_title, measure_in, sample_in
+from cghdesk.formats.tables.alleles import genotype_in
 from cghdesk.formats.tables.positions import LOCUS
 from cghdesk.formats.tables.roles import (
+    ALLELE_ROLES,
     SIGNAL_ROLES,
     Role,
     channel_owner,
@@ -31,6 +34,7 @@ from cghdesk.formats.text.table import TextTable, title_key
 from cghdesk.model.chromosomes import canonical
 
 _SMALL = 4  # most log2 ratios lie within this, and next to no intensities
+_NEAR_ONE = 0.2  # the shares of BB markers lie within this of 1
 _MAX_CHANCE_RANKS = 20  # more whole numbers than this, all different, are an index whose rows were shuffled
 _MIN_NUMBER_SHARE = 0.1  # of a column's filled cells, for it to be a sample with bad cells and not a column of text
 # So that the preview of a wide table is quick too.
@@ -103,6 +107,15 @@ class _Content:
         return self.is_small and self.has_fractions and not self.is_non_negative
 
     @property
+    def has_bb_markers(self) -> bool:
+        """Whether the top tenth begins near 1. Shares may overshoot 0, and so pass for log ratios, which end lower."""
+        return bool(self.numbers) and abs(np.quantile(self.numbers, 0.9) - 1) < _NEAR_ONE
+
+    @property
+    def is_genotype(self) -> bool:
+        return not self.numbers and all(genotype_in(cell) is not None for cell in self.filled)
+
+    @property
     def is_linear_ratio(self) -> bool:
         """A fraction never passes 1, and a percentage is not small."""
         return self.is_small and self.is_non_negative and max(self.numbers) > 1
@@ -133,8 +146,9 @@ def guess_roles(table: TextTable) -> RoleGuess:
     roles = [_column_role(title, content) for title, content in zip(table.titles, contents, strict=True)]
     for column in _ratios_titled_as_channels(table, roles, contents):
         roles[column] = None
+    _settle_alleles(table, roles)
     unexplained = [column for column, role in enumerate(roles) if role is None]
-    passed_over = _unlikely_samples(table, unexplained, contents)
+    passed_over = _unlikely_samples(table, unexplained, contents, _snp_ratio_columns(table, roles))
     for column in passed_over:
         roles[column] = Role.IGNORE
     all_roles = [role or Role.RATIO for role in roles]
@@ -143,8 +157,9 @@ def guess_roles(table: TextTable) -> RoleGuess:
 
 def _column_role(title: str, content: _Content) -> Role | None:
     """What a column is, judged on its own. None for one that may be a sample."""
-    if is_allele_title(title) and not (is_baf_title(title) and content.is_log_ratio):
-        return Role.IGNORE
+    is_name = is_baf_title(title) and content.is_log_ratio and not content.has_bb_markers
+    if not is_name and (role := _allele_role(title, content)):
+        return role
     channel = channel_role(title)
     if content.is_log_ratio and channel is None:
         return None  # whatever its title, which may be a patient's initials
@@ -159,6 +174,36 @@ def _column_role(title: str, content: _Content) -> Role | None:
     if channel and not content.is_text:
         return channel
     return Role.IGNORE if _is_annotation(title, content) else None
+
+
+def _allele_role(title: str, content: _Content) -> Role | None:
+    """Allele data that cannot be used, such as a population's frequencies or calls in bases, are ignored."""
+    measure = measure_in(title)
+    if measure is None or measure.role is Role.RATIO:
+        return Role.IGNORE if is_allele_title(title) else None
+    return Role.IGNORE if measure.role is Role.GENOTYPE and not content.is_genotype else measure.role
+
+
+def _settle_alleles(table: TextTable, roles: list[Role | None]) -> None:
+    """Two-colour signals have no alleles. Beside alleles, the other results of genotyping are no samples."""
+    if any(role in SIGNAL_ROLES for role in roles):
+        roles[:] = [Role.IGNORE if role in ALLELE_ROLES else role for role in roles]
+    elif any(role in ALLELE_ROLES for role in roles):
+        ratios = _snp_ratio_columns(table, roles)
+        for column, title in enumerate(table.titles):
+            if roles[column] is None and column not in ratios and is_by_product_title(title):
+                roles[column] = Role.IGNORE
+
+
+def _snp_ratio_columns(table: TextTable, roles: list[Role | None]) -> set[int]:
+    """The unexplained columns that are titled as the ratios of a SNP array, or after a sample that has alleles."""
+    titles = [title for title, role in zip(table.titles, roles, strict=True) if role in ALLELE_ROLES]
+    samples = {(sample_in(title) or "").casefold() for title in titles} - {""}
+    return {
+        column
+        for column, title in enumerate(table.titles if titles else ())
+        if roles[column] is None and (is_log_r_ratio_title(title) or (sample_in(title) or title).casefold() in samples)
+    }
 
 
 def _confirm_label(role: Role, content: _Content) -> Role | None:
@@ -188,9 +233,13 @@ def _ratios_titled_as_channels(table: TextTable, roles: list[Role | None], conte
     return [column for column, owner in owners.items() if channel_counts[owner] == 1 and contents[column].is_small]
 
 
-def _unlikely_samples(table: TextTable, columns: list[int], contents: list[_Content]) -> tuple[int, ...]:
+def _unlikely_samples(
+    table: TextTable, columns: list[int], contents: list[_Content], snp_ratios: set[int]
+) -> tuple[int, ...]:
     """Those of the unexplained columns that are not taken for samples."""
     final_ratios = _final_ratio_columns(table, columns, contents)
+    if final_ratios or any(is_log_r_ratio_title(table.titles[column]) for column in snp_ratios):
+        final_ratios |= snp_ratios
     has_log_ratios = any(content.is_log_ratio for content in contents)
     unlikely = []
     for column in columns:

@@ -1,4 +1,4 @@
-"""Plain tables: a position for each probe, then a ratio or a pair of channels for each sample."""
+"""Plain tables: a position for each probe, then for each sample a ratio, a pair of channels, or alleles."""
 
 from collections import Counter
 from dataclasses import replace
@@ -7,11 +7,14 @@ from typing import ClassVar, Self
 import numpy as np
 
 from cghdesk.formats.tables import positions, scales
+from cghdesk.formats.tables.allele_titles import sample_in
+from cghdesk.formats.tables.alleles import placed_positions
 from cghdesk.formats.tables.chromosome_column import parse_chromosomes
 from cghdesk.formats.tables.definitions import scale_of_title
 from cghdesk.formats.tables.guessing import RoleGuess, find_table, guess_roles
+from cghdesk.formats.tables.plain_columns import columns_by_sample, unowned_alleles
 from cghdesk.formats.tables.plain_preview import Previewer
-from cghdesk.formats.tables.plain_samples import names_in_titles, read_samples
+from cghdesk.formats.tables.plain_samples import read_samples
 from cghdesk.formats.tables.positions import PositionUnit
 from cghdesk.formats.tables.reader import Reader, ReadOptions, TableLayout, TablePreview, build_named_in
 from cghdesk.formats.tables.reading import (
@@ -21,7 +24,15 @@ from cghdesk.formats.tables.reading import (
     finite_median,
     is_snp_probe,
 )
-from cghdesk.formats.tables.roles import ROLE_TITLES, VALUE_ROLES, Role, channel_owner, is_allele_title
+from cghdesk.formats.tables.roles import (
+    ALLELE_ROLES,
+    CHANNEL_ROLES,
+    ROLE_TITLES,
+    VALUE_ROLES,
+    Role,
+    channel_owner,
+    is_allele_title,
+)
 from cghdesk.formats.tables.scales import Scale
 from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.numbers import Texts
@@ -36,8 +47,10 @@ from cghdesk.model.progress import Progress
 SEGMENTS = "It holds segments or calls, not probes. The analysis needs a value for each probe."
 
 _NUMBER_ROLES = (Role.POSITION, Role.START, Role.END, Role.FLAG, Role.GC, Role.ROW, Role.COLUMN, Role.BLOCK)
-_TEXT_ROLES = (Role.NAME, Role.CHROMOSOME, Role.SAMPLE)
+_VALUE_NUMBER_ROLES = tuple(role for role in VALUE_ROLES if role is not Role.GENOTYPE)
+_TEXT_ROLES = (Role.NAME, Role.CHROMOSOME, Role.SAMPLE, Role.GENOTYPE)
 _SEGMENT_TITLES = {"segmean", "segmentmean", "nummark", "numprobes", "nprobes", "probes", "clones", "markers"}
+_TABLE_SUFFIXES = (".txt", ".tsv", ".csv", ".tab", ".xls", ".xlsx", ".ods")
 _BED_SUFFIXES = (".bed", ".bedgraph", ".bg")
 _GOOD_FLAGS = (0, 100)  # GenePix marks a good spot with 100
 _MISSING_NAMES = [b"NA", b"#N/A"]
@@ -47,7 +60,7 @@ _READ_AS_MB = Flag(FlagKind.POSITION_UNIT, "The positions are fractions below 40
 
 class PlainTable(Reader):
     format = "Table"
-    suffixes: ClassVar[tuple[str, ...]] = (".txt", ".tsv", ".csv", ".tab", ".xls", ".xlsx", ".ods", ".bed", ".bedgraph")
+    suffixes: ClassVar[tuple[str, ...]] = (*_TABLE_SUFFIXES, ".bed", ".bedgraph", ".pfb")
     takes_layout = True
     guesses = True
 
@@ -67,6 +80,7 @@ class PlainTable(Reader):
         self._guess = guess
         self._start_column = self._column(Role.START if Role.START in self._roles else Role.POSITION)
         self.has_values = any(role in VALUE_ROLES for role in self._roles)
+        self._has_alleles = any(role in ALLELE_ROLES for role in self._roles)
         self.has_keys = Role.NAME in self._roles or {Role.BLOCK, Role.ROW, Role.COLUMN} <= set(self._roles)
         self.has_positions = self._start_column is not None or Role.LOCUS in self._roles
 
@@ -123,11 +137,11 @@ class PlainTable(Reader):
         return super().is_companion and self.has_positions and not self.problem()
 
     def sample_names(self) -> tuple[str, ...]:
-        return names_in_titles(self.table, self._roles)
+        return tuple(group.name for group in columns_by_sample(self.table, self._roles))
 
     def unread_names(self) -> tuple[str, ...]:
         titles = (self.table.titles[column] for column in self._columns(Role.IGNORE))
-        return tuple(channel_owner(title) or title for title in titles)
+        return tuple(channel_owner(title) or sample_in(title) or title for title in titles)
 
     def problem(self) -> str:
         table = self.table
@@ -146,6 +160,10 @@ class PlainTable(Reader):
             return "It has no chromosome column. If it covers one chromosome, state which (import.chromosome)."
         if Role.CY5 in roles and {Role.RATIO, Role.TEST} & roles:
             return "It mixes Cy5 and Cy3 signals with other values. Keep one kind."
+        if self._has_alleles and roles & set(CHANNEL_ROLES):
+            return "It mixes the signals of two channels with alleles. Keep one kind."
+        if (column := unowned_alleles(table, self._roles)) is not None:
+            return f"The title of column {column + 1} does not say whose alleles it holds. Title it as in NAME.BAF."
         return ""
 
     def _repeated_role(self) -> Role | None:
@@ -168,7 +186,7 @@ class PlainTable(Reader):
             raise InputError(problem)
         cells = self.table.read(
             progress,
-            numbers=self._columns(*_NUMBER_ROLES, *VALUE_ROLES),
+            numbers=self._columns(*_NUMBER_ROLES, Role.INTENSITY_ONLY, *_VALUE_NUMBER_ROLES),
             texts=self._columns(*_TEXT_ROLES),
             locus=self._column(Role.LOCUS),
             allow_short_rows=True,
@@ -182,6 +200,7 @@ class PlainTable(Reader):
         row = cells.optional_numbers(self._column(Role.ROW), probe_rows)
         column = cells.optional_numbers(self._column(Role.COLUMN), probe_rows)
         block = cells.optional_numbers(self._column(Role.BLOCK), probe_rows)
+        intensity_only = cells.optional_numbers(self._column(Role.INTENSITY_ONLY), probe_rows)
         samples = read_samples(
             self.table,
             self._roles,
@@ -203,6 +222,7 @@ class PlainTable(Reader):
             column=column,
             block=block,
             probe_gc=None if gc is None else _gc_fraction(gc),
+            intensity_only=None if intensity_only is None else intensity_only > 0,
             spot=None if block is None or row is None or column is None else (block, row, column),
         )
 
@@ -215,6 +235,8 @@ class PlainTable(Reader):
         chromosome = self._chromosomes(cells)
         on_chromosome = parse_chromosomes(chromosome).on_chromosome
         start = cells.numbers(self._start_column, on_chromosome)
+        if self._has_alleles and self._origin:
+            start = placed_positions(start)
         end = cells.optional_numbers(self._column(Role.END), on_chromosome)
         positions.refuse_rounded_positions(cells, self._start_column)
 

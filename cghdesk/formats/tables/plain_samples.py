@@ -1,31 +1,26 @@
-"""The samples of a plain table: a column of ratios each, or a pair of channels."""
+"""The samples of a plain table: a column of ratios each, with or without alleles, or a pair of channels."""
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 import numpy as np
 
+from cghdesk.formats.tables.alleles import DIRECTION_OF_SNP_ARRAYS, filled_alleles, to_genotype, to_share
 from cghdesk.formats.tables.definitions import direction_of_title
 from cghdesk.formats.tables.keys import unique_with_inverse
+from cghdesk.formats.tables.plain_columns import SampleColumns, columns_by_sample
 from cghdesk.formats.tables.reading import SampleValues, finite_median
-from cghdesk.formats.tables.roles import BACKGROUND_OF, VALUE_ROLES, Role, channel_owner, is_generic_ratio_title
-from cghdesk.formats.tables.scales import scale_to_read, to_linear_signal, to_log2
+from cghdesk.formats.tables.roles import ALLELE_ROLES, BACKGROUND_OF, Role
+from cghdesk.formats.tables.scales import SCALE_OF_SNP_ARRAYS, Scale, scale_to_read, to_linear_signal, to_log2
 from cghdesk.formats.text.numbers import is_missing
 from cghdesk.formats.text.table import Cells, TextTable
 from cghdesk.model.account import TEST_ON_TOP, Basis, Fact, Topic
 from cghdesk.model.errors import InputError
-from cghdesk.model.probes import Channel, Floats, Mask
+from cghdesk.model.probes import Alleles, Channel, Floats, Mask
 from cghdesk.model.progress import Progress
 
 _CHANNEL_PAIRS = ((Role.TEST, Role.REFERENCE), (Role.CY5, Role.CY3))
 _MAX_NEGATIVE_SHARE = 0.25  # of the signals in both channels; logs are negative more often
-
-
-@dataclass
-class _SampleColumns:
-    name: str  # empty where the titles do not say whose the values are
-    columns: dict[Role, int] = field(default_factory=dict)
 
 
 def read_samples(
@@ -42,7 +37,7 @@ def read_samples(
     default_name = _name_in_column(cells, roles.index(Role.SAMPLE), probe_rows) if Role.SAMPLE in roles else ""
     samples = []
     name_counts = Counter[str]()
-    for group in _columns_by_sample(table, roles):
+    for group in columns_by_sample(table, roles):
         progress(1, f"Reading {table.file.path.name}")
         titles = {role: table.title(column) for role, column in group.columns.items()}
         name_counts[group.name] += 1
@@ -53,13 +48,19 @@ def read_samples(
             values = {
                 role: np.where(probe_rows, cells.numbers(column, probe_rows), np.nan)
                 for role, column in group.columns.items()
+                if role is not Role.GENOTYPE
             }
+            alleles = _alleles(group, titles, values, cells, probe_rows)
             signal = _signal(group, are_roles_stated)
             if Role.RATIO in values:
                 title = titles[Role.RATIO]
-                scale = scale_of_title(title)
+                scale, direction = _ratio_facts(title, scale_of_title(title), has_alleles=alleles is not None)
                 log2 = to_log2(values[Role.RATIO], scale_to_read(scale), title)
-                samples.append(SampleValues(name=name, log2=log2, facts=(signal, scale, direction_of_title(title))))
+                samples.append(SampleValues(name=name, log2=log2, alleles=alleles, facts=(signal, scale, direction)))
+            elif alleles:
+                samples.append(SampleValues(name=name, alleles=alleles, facts=(signal,)))
+            elif set(titles) <= set(ALLELE_ROLES):
+                raise InputError(f"The column '{min(titles.values())}' holds no values.")
             else:
                 direction = Fact(Topic.DIRECTION, TEST_ON_TOP, signal.basis, signal.origin)
                 facts = (signal, direction) if Role.TEST in values else (signal,)
@@ -69,14 +70,29 @@ def read_samples(
     return tuple(samples)
 
 
-def names_in_titles(table: TextTable, roles: tuple[Role, ...]) -> tuple[str, ...]:
-    return tuple(group.name for group in _columns_by_sample(table, roles))
+def _alleles(
+    group: SampleColumns, titles: dict[Role, str], values: dict[Role, Floats], cells: Cells, probe_rows: Mask
+) -> Alleles | None:
+    genotype = None
+    if Role.GENOTYPE in titles:
+        calls = np.where(probe_rows, cells.text(group.columns[Role.GENOTYPE]), b"")
+        genotype = to_genotype(calls, cells.lines, titles[Role.GENOTYPE])
+    share = to_share(values[Role.SHARE], titles[Role.SHARE]) if Role.SHARE in values else None
+    return filled_alleles(share=share, difference=values.get(Role.DIFFERENCE), genotype=genotype)
 
 
-def _signal(group: _SampleColumns, is_stated: bool) -> Fact:
+def _ratio_facts(title: str, scale: Fact, *, has_alleles: bool) -> tuple[Fact, Fact]:
+    """The scale and the direction. Beside alleles they are a SNP array's, unless another scale is named."""
+    if not has_alleles:
+        return scale, direction_of_title(title)
+    is_usual = scale.basis is not Basis.STATED and scale.value == Scale.LOG2
+    return SCALE_OF_SNP_ARRAYS if is_usual else scale, DIRECTION_OF_SNP_ARRAYS
+
+
+def _signal(group: SampleColumns, is_stated: bool) -> Fact:
     """By the columns' numbers, for their titles would keep the sample's first name after it is renamed."""
-    numbers = " and ".join(str(column + 1) for column in group.columns.values())
-    columns = f"columns {numbers}" if len(group.columns) > 1 else f"column {numbers}"
+    *others, last = (str(column + 1) for column in sorted(group.columns.values()))
+    columns = f"columns {', '.join(others)} and {last}" if others else f"column {last}"
     return (
         Fact(Topic.SIGNAL, columns, Basis.STATED)
         if is_stated
@@ -104,28 +120,6 @@ def _name_in_column(cells: Cells, column: int, probe_rows: Mask) -> str:
             "Give each sample a column or a file of its own."
         )
     return names[first]
-
-
-def _columns_by_sample(table: TextTable, roles: tuple[Role, ...]) -> list[_SampleColumns]:
-    """Channels pair by the sample that their titles name, or else in order: the nth test with the nth reference."""
-    samples = []
-    pairs: dict[tuple[str | None, int], _SampleColumns] = {}
-    channel_counts = Counter[tuple[str | None, Role]]()
-    has_one_ratio = roles.count(Role.RATIO) == 1
-    for column, (role, title) in enumerate(zip(roles, table.titles, strict=True)):
-        if role is Role.RATIO:
-            is_unnamed = has_one_ratio and (not title or is_generic_ratio_title(title))
-            samples.append(_SampleColumns("" if is_unnamed else table.title(column), {role: column}))
-        elif role in VALUE_ROLES:
-            owner = channel_owner(title)
-            owner_key = None if owner is None else owner.casefold()
-            channel_counts[owner_key, role] += 1
-            pair = (owner_key, channel_counts[owner_key, role])
-            if pair not in pairs:
-                pairs[pair] = _SampleColumns(title if owner is None else owner)
-                samples.append(pairs[pair])
-            pairs[pair].columns[role] = column
-    return samples
 
 
 def _channels(values: dict[Role, Floats], titles: dict[Role, str]) -> tuple[Channel, ...]:

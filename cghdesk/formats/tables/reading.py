@@ -8,7 +8,7 @@ import numpy as np
 from cghdesk.formats.text.numbers import Texts
 from cghdesk.model.account import Fact, Topic
 from cghdesk.model.flags import Flag
-from cghdesk.model.probes import Channel, Floats, Mask, Source
+from cghdesk.model.probes import Alleles, Channel, Floats, Mask, Source
 
 Dye = Literal["cy5", "cy3"]
 OTHER_DYE: dict[str, Dye] = {"cy5": "cy3", "cy3": "cy5"}
@@ -32,11 +32,12 @@ class Coordinates:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SampleValues:
-    """One sample's value for each row: channels, or log2 ratios, or else the reason why it has neither."""
+    """One sample's value for each row: channels or log2 ratios, and alleles; or else the reason why it has none."""
 
     name: str = ""  # empty when the sample goes by its file's name
     channels: tuple[Channel, ...] = ()  # ordered as in Probes; only one where each channel has its own file
     log2: Floats | None = None
+    alleles: Alleles | None = None
     facts: tuple[Fact, ...] = ()  # those in which the samples of one file can differ
     flags: tuple[Flag, ...] = ()  # likewise
     problem: str = ""  # it is shown with this sample, so it never names another
@@ -55,6 +56,7 @@ class Reading:
     column: Floats | None = None
     block: Floats | None = None
     probe_gc: Floats | None = None
+    intensity_only: Mask | None = None  # markers of a SNP array that have one allele
     feature: Texts | None = None  # a second name, by which a companion table may know the spot
     spot: tuple[Floats, Floats, Floats] | None = None  # the block, and the row and column within it
     dye: Dye | None = None  # of a file with one channel
@@ -67,6 +69,10 @@ class Reading:
         for rows in self.left_out.values():
             wanted &= ~rows
         return wanted
+
+    @property
+    def has_alleles(self) -> bool:
+        return any(sample.alleles for sample in self.samples)
 
     def source_of(self, sample: SampleValues) -> Source:
         source = self.source.with_facts(*sample.facts).with_flags(*sample.flags)
@@ -83,8 +89,16 @@ class Reading:
 
 def is_snp_probe(names: Texts) -> Mask:
     """The probes of CGH+SNP arrays whose signal tells an allele. They keep their names in any table made from one."""
-    prefixes = names.astype(f"S{len(_SNP_PREFIX)}")
-    return np.isin(prefixes, [_SNP_PREFIX, _SNP_PREFIX.lower()])
+    return has_prefix(names, _SNP_PREFIX)
+
+
+def has_prefix(names: Texts, *prefixes: bytes) -> Mask:
+    """In upper or lower case."""
+    found = np.zeros(len(names), bool)
+    for prefix in prefixes:
+        beginnings = names.astype(f"S{len(prefix)}")
+        found |= (beginnings == prefix.upper()) | (beginnings == prefix.lower())
+    return found
 
 
 def fits_float32(values: Floats) -> Mask:

@@ -23,6 +23,10 @@ class Role(StrEnum):
     CY3 = auto()
     TEST_BACKGROUND = auto()
     REFERENCE_BACKGROUND = auto()
+    SHARE = auto()
+    GENOTYPE = auto()
+    DIFFERENCE = auto()
+    INTENSITY_ONLY = auto()
     FLAG = auto()
     GC = auto()
     ROW = auto()
@@ -47,6 +51,10 @@ ROLE_TITLES: dict[str, str] = {
     Role.CY3.value: "Cy3 signal",
     Role.TEST_BACKGROUND.value: "Test background",
     Role.REFERENCE_BACKGROUND.value: "Reference background",
+    Role.SHARE.value: "B allele frequency",
+    Role.GENOTYPE.value: "Genotype (AA, AB, BB)",
+    Role.DIFFERENCE.value: "Allele difference",
+    Role.INTENSITY_ONLY.value: "Intensity only (1 is yes)",
     Role.FLAG.value: "Flag (0 is good)",
     Role.GC.value: "Probe GC",
     Role.ROW.value: "Row on the slide",
@@ -56,7 +64,9 @@ ROLE_TITLES: dict[str, str] = {
 }
 SIGNAL_ROLES = (Role.TEST, Role.REFERENCE, Role.CY5, Role.CY3)
 BACKGROUND_OF = {Role.TEST: Role.TEST_BACKGROUND, Role.REFERENCE: Role.REFERENCE_BACKGROUND}
-VALUE_ROLES = (Role.RATIO, *SIGNAL_ROLES, *BACKGROUND_OF.values())  # a table may have these once for each sample
+CHANNEL_ROLES = (*SIGNAL_ROLES, *BACKGROUND_OF.values())
+ALLELE_ROLES = (Role.SHARE, Role.GENOTYPE, Role.DIFFERENCE)
+VALUE_ROLES = (Role.RATIO, *CHANNEL_ROLES, *ALLELE_ROLES)  # a table may have these once for each sample
 
 # All patterns but _CHANNEL match a title's key: its letters and digits, in lower case.
 _PREFIX = r"(?:chr|chrom|chromosome|chromosomal|probe|clone|genomic|genome|physical|map|mapping|base|bin|loc|pos)?"
@@ -70,17 +80,20 @@ _COORDINATE_TITLES = {
     Role.POSITION: rf"(?:kb|mb|bp|{_PREFIX}){_POSITION}{_SUFFIX}",
 }
 _LABEL_TITLES = {
-    Role.NAME: r"(?:probe|probeset|clone|bac|marker|snp|reporter|oligo)(?:name|id)?|name|id|idref|compositeelementref",
+    Role.NAME: r"(?:probe|probeset|clone|bac|marker|snp|reporter|oligo)(?:name|id)?|name|id|idref|compositeelementref"
+    r"|rsid",
     Role.SAMPLE: r"(?:sample|patient|case|array)(?:name|id)?",
     Role.ROW: r"row|spotrowy?",
     Role.COLUMN: r"col|column|spotcolx?",
     Role.BLOCK: r"block",
     Role.FLAG: r"(?:spot)?flags?",
+    Role.INTENSITY_ONLY: r"intensityonly",
 }
 _ANNOTATION = re.compile(
     r"(?:pos|probe|clone|row|spot|feature|genome)?(?:order|index|idx|rank|num|number|no|nr)|spot|feature|unnamed\d+|bin"
     r"|genes?(?:names?|symbols?|id)?|symbol|(?:cyto)?band|(?:chromosome)?arm|strand|description|notes?|comments?|remarks?"
     r"|(?:probe)?(?:length|size|width|sequence)|weight|depth|score|quality|validation|pval(?:ue)?|sd|stdev|stderr|controltype"
+    r"|pfb|allele[ab]"
     r"|calls?|state|status|genome|build|date|(?:image|arr|position)(?:colx|rowy|x|y)|(?:ref|test|dapi|cy[35]|ch[12])(?:fore|back)"
 )
 # As SNP arrays' exports title them, alone or after a sample's name.

@@ -42,7 +42,7 @@ _REFERENCE_WORDS = ("ref", "reference")
 _CONTROL_WORDS = ("control", "normal")  # a specimen may be called so too
 _TEST_WORDS = ("test", "sample", "patient", "tumour", "tumor")
 _PERCENTAGE = re.compile(r"[~<>≥≤]?\s*(?P<first>\d*\.?\d+)\s*%?(?:\s*[-–]\s*(?P<last>\d*\.?\d+)\s*%?)?")
-_FILE_NAME = re.compile(r".+\.(?:txt|tsv|csv|gpr|pair|xlsx?|agi|cnr?)(?:\.gz|\.bz2)?", re.IGNORECASE)
+_FILE_NAME = re.compile(r".+\.(?:txt|tsv|csv|gpr|pair|xlsx?|agi|cnr?|vcf|cychp)(?:\.b?gz|\.bz2)?", re.IGNORECASE)
 # Every dropped file is asked whether it is a sheet, so only this much of it is looked at.
 _JUDGED_LINES = 20
 _JUDGED_TITLES = 50

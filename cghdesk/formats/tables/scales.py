@@ -33,6 +33,8 @@ class _Appearance(Enum):
     SHARES = auto()
 
 
+SCALE_OF_SNP_ARRAYS = Fact(Topic.SCALE, Scale.LOG2.value, Basis.READ, "the format of SNP arrays")
+
 _SCALE_OF = {_Appearance.LOG2: Scale.LOG2, _Appearance.LOG2X1000: Scale.LOG2X1000, _Appearance.RATIOS: Scale.RATIO}
 _SET_SCALE = "Set the value scale (import.value_scale)"
 _ADVICE = {
@@ -61,7 +63,7 @@ _FACTOR_TO_LOG2 = {
 _LOG_BASE = re.compile(r"log[ _.(-]*(?:ratios?[ _.(]*(?=base))?(?:base[ _.-]*)?(2|10)(?!\d)", re.IGNORECASE)
 _NATURAL_LOG = re.compile(r"(?<![A-Za-z])ln[ _.]*(?:\(|[Rr]atio)|(?i:natural[ _.]log)")  # LN is also a lymph node
 
-_MISSING_CODES = (-99, -999, -9999)
+MISSING_CODES = (-99, -999, -9999)
 _MAX_LOG2 = 99  # no scanner spans such a ratio
 _LEAST_DAMAGED = 10  # a spreadsheet that takes a point for thousands makes 1.5 at least 15
 _MAX_MEDIAN_LOG2 = 4.0  # half of the probes beyond 16-fold: not even unbalanced dyes do that
@@ -142,7 +144,7 @@ def to_log2(values: Floats, scale: Scale, title: str) -> Floats:
     """
     _refuse_wrong_scale(_measured_values(values, scale), scale, title)
     if scale is not Scale.LOG2X1000:
-        values = np.where(np.isin(values, _MISSING_CODES), np.nan, values)
+        values = np.where(np.isin(values, MISSING_CODES), np.nan, values)
     with np.errstate(divide="ignore", over="ignore"):
         if scale is Scale.RATIO:
             log2 = np.log2(np.maximum(values, 0))
@@ -170,7 +172,7 @@ def _measured_values(values: Floats, scale: Scale) -> Floats:
     finite = values[fits_float32(values)]
     if scale is Scale.LOG2X1000:  # where -99 is an ordinary value
         return finite
-    measured = finite[~np.isin(finite, _MISSING_CODES)]
+    measured = finite[~np.isin(finite, MISSING_CODES)]
     return measured if len(measured) else finite
 
 

@@ -16,6 +16,7 @@ from cghdesk.model.progress import Progress, silent
 
 COMMENT_MARKS = ("#", "!", "^")  # the last two are GEO's
 
+_NOTE_MARKS = (b"!", b"#")  # GEO, Affymetrix and VCF may have any number of notes above the table
 _HEAD_ROWS = 300  # past any vendor's header, with enough rows left to judge the columns by
 _MOST_HEAD_BYTES = 2**24  # GEO's notes can run to megabytes
 _MOST_HEAD_LINES = 100_000
@@ -75,23 +76,24 @@ class TextFile:
 
     def records(self, after: int) -> Iterator[Line]:
         """The rows below a line, where a cell in quotes may run over several lines. Slow: for short files."""
-        texts = (line.decode() for line in islice(self._lines(), after, None))
+        texts = (line.decode() for line in islice(self.lines(), after, None))
         for number, cells in split_records(texts, self.separator, lines_before=after):
             yield Line(number, "", cells)
 
-    def _lines(self) -> Iterator[bytes]:
-        return chain.from_iterable(map(io.BytesIO, self.blocks()))
+    def lines(self, progress: Progress = silent) -> Iterator[bytes]:
+        """Every line, with its line end."""
+        return chain.from_iterable(map(io.BytesIO, self.blocks(progress)))
 
     def _read_head(self) -> dict[int, str]:
         """The first lines that hold more than separators, by their numbers."""
         texts = {}
         rows = 0
         bytes_read = 0
-        for number, line in enumerate(islice(self._lines(), _MOST_HEAD_LINES), 1):
+        for number, line in enumerate(islice(self.lines(), _MOST_HEAD_LINES), 1):
             if line.strip(b" \t\r\n,;"):
                 texts[number] = line.decode().rstrip("\r\n")
                 _check_columns(texts[number], "\t")  # so many tabs need no more lines to be taken for the separator
-                if not line.startswith(b"!"):  # GEO may have any number of notes above its table
+                if not line.lstrip(b'"').startswith(_NOTE_MARKS):
                     rows += 1
             bytes_read += len(line)
             if rows == _HEAD_ROWS or bytes_read > _MOST_HEAD_BYTES:
@@ -121,4 +123,4 @@ def _check_columns(line: str, separator: str) -> None:
 
 def unpacked_name(path: Path) -> Path:
     """`a.txt` for `a.txt.gz`."""
-    return Path(path.stem if path.suffix.lower() in (".gz", ".bz2") else path.name)
+    return Path(path.stem if path.suffix.lower() in (".gz", ".bgz", ".bz2") else path.name)

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from cghdesk.formats.text import workbook
-from cghdesk.formats.text.failures import file_access
+from cghdesk.formats.text.failures import DamagedPackingError, file_access
 
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _BZIP2_SIGNATURE = b"BZh"
+_BGZIP_FIELD = slice(12, 16)  # of a block's header
+_BGZIP_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")  # an empty block
 
 
 class UnpackedFile:
@@ -56,6 +58,17 @@ def open_unpacked(path: Path) -> Iterator[UnpackedFile]:
         with file_access():
             unpacked = _unpack(path, file)
         yield unpacked
+
+
+def refuse_cut_bgzip(path: Path) -> None:
+    """bgzip writes a row of whole gzip files, so a copy that stops between two of them unpacks without an error."""
+    with file_access(), path.open("rb") as file:
+        start = file.read(_BGZIP_FIELD.stop)
+        if not start.startswith(_GZIP_SIGNATURE) or start[_BGZIP_FIELD] != _BGZIP_END[_BGZIP_FIELD]:
+            return
+        file.seek(max(path.stat().st_size - len(_BGZIP_END), 0))
+        if file.read() != _BGZIP_END:
+            raise DamagedPackingError
 
 
 def _unpack(path: Path, file: io.BufferedReader) -> UnpackedFile:

@@ -56,7 +56,9 @@ def _read_two_arrays(item: ImportItem, other: ImportItem, progress: Progress) ->
         companions=other.companions or item.companions,
     )
     first = _read_array(item, portion(progress, 0, 0.5))
+    combining.refuse_alleles(first)
     second = _read_array(other, portion(progress, 0.5, 1))
+    combining.refuse_alleles(second)
     if item.swapped:
         return combining.join_dye_swap(first, second)
     return combining.join_test_and_reference(first, test_dye, second, reference_dye)

@@ -189,7 +189,9 @@ def test_allele_frequencies_are_no_sample(tmp_path, title):
     rows = ([chrom, at, log2, (0.01, 0.52, 0.98)[i % 3]] for i, _, chrom, at, *_, log2 in genome_rows())
     found = outcomes(write(tmp_path, {"a.tsv": text(["chrom", "position", "Anna", title], *rows)}))
     assert [sample.name for sample in found] == ["Anna"]
-    assert [column.number for column in found[0].probes.source.account.tables[0].unused_columns] == [4]
+    probes = found[0].probes
+    unused = [column.number for column in probes.source.account.tables[0].unused_columns]
+    assert (unused, probes.alleles is None) == (([4], True) if title == "share" else ([], False))
 
 
 def test_nor_are_they_alone(tmp_path):
