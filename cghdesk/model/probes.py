@@ -213,6 +213,20 @@ class Alleles(Columns):
         return Alleles(share=share, depth=depth, difference=difference, genotype=genotype)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SnpProbes(Columns):
+    """The SNP probes of an Agilent CGH+SNP array, sorted by name. They are kept, but nothing is called from them."""
+
+    name: NDArray[np.bytes_]
+    chromosome: NDArray[np.bytes_]  # empty where a probe has no place; its start and end are then -1
+    start: Integers
+    end: Integers
+    signals: Floats | None = None  # a row for each channel, ordered as in Probes
+    log2: Floats | None = None
+    flagged: Mask | None = None
+    swapped: Mask | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Probes(Columns):
     """One sample's measurements, one row for each spot of its design: two channels, or else log2 ratios.
@@ -228,6 +242,7 @@ class Probes(Columns):
     flagged: Mask | None = None  # spots that the scanner rejected
     swapped: Mask | None = None  # of a dye swap: the spots of the second array
     alleles: Alleles | None = None
+    snp_probes: SnpProbes | None = None  # outside the design, and outside the digest
 
     @cached_property
     def digest(self) -> str:

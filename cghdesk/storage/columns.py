@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cghdesk.model.panels import Panel
-from cghdesk.model.probes import Alleles, Channel, Design, Positions, Probes, Source
+from cghdesk.model.probes import Alleles, Channel, Design, Positions, Probes, SnpProbes, Source
 from cghdesk.model.results import Result, Summary
 from cghdesk.storage.errors import NewerFormat
 from cghdesk.storage.migrations import CURRENT_FORMAT, migrations_from
@@ -21,8 +21,10 @@ _POSITION_COLUMNS = ("chromosomes", "offsets", "start", "end")
 _DESIGN_COLUMNS = ("name", "row", "column", "block", "probe_gc")
 _RESULT_COLUMNS = ("spot", "raw", "normalized", "gc_corrected", "final", "intensity", "population", "breaks", "levels")
 _ALLELE_COLUMNS = ("share", "depth", "difference", "genotype")
+_SNP_PROBE_COLUMNS = ("name", "chromosome", "start", "end", "signals", "log2", "flagged", "swapped")
 _PANEL_COLUMNS = ("members", "member_digests", "genome", "values", "doubts")
 _DIAGNOSTIC = "diagnostic."
+_SNP_PROBE = "snp_probe."
 
 
 def _pack(columns: Archive) -> bytes:
@@ -77,6 +79,8 @@ def pack_probes(probes: Probes) -> bytes:
         columns[f"saturated{number}"] = channel.saturated
     if probes.alleles:
         columns |= _columns_of(probes.alleles, _ALLELE_COLUMNS)
+    if probes.snp_probes:
+        columns |= {_SNP_PROBE + name: getattr(probes.snp_probes, name) for name in _SNP_PROBE_COLUMNS}
     return _pack(columns)
 
 
@@ -93,6 +97,7 @@ def unpack_probes(data: bytes, design: Design, source: Source) -> Probes:
     archive = _unpack(data)
     channels = (_channel(archive, 1), _channel(archive, 2)) if "signal1" in archive else None
     alleles = {name: archive[name] for name in _ALLELE_COLUMNS if name in archive}
+    snp_probes = {name: archive[_SNP_PROBE + name] for name in _SNP_PROBE_COLUMNS if _SNP_PROBE + name in archive}
     return Probes(
         design,
         source,
@@ -101,6 +106,7 @@ def unpack_probes(data: bytes, design: Design, source: Source) -> Probes:
         flagged=archive.get("flagged"),
         swapped=archive.get("swapped"),
         alleles=Alleles(**alleles) if alleles else None,
+        snp_probes=SnpProbes(**snp_probes) if snp_probes else None,
     )
 
 

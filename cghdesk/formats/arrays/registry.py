@@ -2,15 +2,19 @@
 
 from pathlib import Path
 
-from cghdesk.formats.arrays.affymetrix import Affymetrix
+from cghdesk.formats.arrays.affymetrix.cychp import Cychp
+from cghdesk.formats.arrays.affymetrix.text import AffymetrixText
 from cghdesk.formats.arrays.agilent import Agilent
 from cghdesk.formats.arrays.agilent_exports import CytoGenomics, ProbeReport
+from cghdesk.formats.arrays.ascat import AscatTable
 from cghdesk.formats.arrays.bluefuse import BlueFuse
 from cghdesk.formats.arrays.cnvkit import CnvKit
 from cghdesk.formats.arrays.genepix import GenePix
 from cghdesk.formats.arrays.geo.family import GeoFamily
 from cghdesk.formats.arrays.geo.tables import GeoPlatform, GeoValues
 from cghdesk.formats.arrays.igv import IgvCopyNumber
+from cghdesk.formats.arrays.illumina.final_report import FinalReport
+from cghdesk.formats.arrays.illumina.manifest import Manifest
 from cghdesk.formats.arrays.nexus import NexusOgt, NexusProbes
 from cghdesk.formats.arrays.nimblegen import NimbleGenDesign, NimbleGenPair, NimbleGenPositions, SegMnt
 from cghdesk.formats.arrays.sproc import Sproc
@@ -18,6 +22,7 @@ from cghdesk.formats.arrays.tcga import Tcga
 from cghdesk.formats.arrays.vcf.reader import Vcf
 from cghdesk.formats.tables.plain import PlainTable
 from cghdesk.formats.tables.reader import Reader, ReadOptions
+from cghdesk.formats.text.failures import NotTextError
 from cghdesk.formats.text.file import TextFile, unpacked_name
 
 READERS: tuple[type[Reader], ...] = (
@@ -37,10 +42,13 @@ READERS: tuple[type[Reader], ...] = (
     ProbeReport,
     NexusProbes,
     NexusOgt,
-    Affymetrix,
+    AffymetrixText,
+    FinalReport,
+    Manifest,
     Tcga,
     CnvKit,
     IgvCopyNumber,
+    AscatTable,
     PlainTable,  # last, for it takes any file
 )
 
@@ -48,7 +56,7 @@ READERS: tuple[type[Reader], ...] = (
 def has_known_suffix(path: Path) -> bool:
     """Whether a file in a folder is worth opening. A scanner's folder also holds images, grids and reports."""
     suffix = unpacked_name(path).suffix.lower()
-    return any(suffix in reader_class.suffixes for reader_class in READERS)
+    return suffix in Cychp.suffixes or any(suffix in reader_class.suffixes for reader_class in READERS)
 
 
 def reader_for(file: TextFile, options: ReadOptions) -> Reader:
@@ -57,4 +65,10 @@ def reader_for(file: TextFile, options: ReadOptions) -> Reader:
 
 
 def open_reader(path: Path, options: ReadOptions) -> Reader:
-    return reader_for(TextFile(path), options)
+    try:
+        file = TextFile(path)
+    except NotTextError:
+        if reader := Cychp.recognise_binary(path):
+            return reader
+        raise
+    return reader_for(file, options)

@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from cghdesk.formats.joining.accounting import complete_accounts
 from cghdesk.formats.joining.genome_fit import check_build, check_unit, fit_to_ends
+from cghdesk.formats.joining.snp_probes import with_snp_probes
 from cghdesk.formats.joining.species import identify_chromosomes
 from cghdesk.formats.tables.alleles import is_intensity_only, without_alleles_at
 from cghdesk.formats.tables.chromosome_column import ChromosomeColumn
 from cghdesk.formats.tables.keys import row_keys
 from cghdesk.formats.tables.reading import Coordinates, Reading, SampleValues
+from cghdesk.formats.tables.scales import SCALE_OF_SNP_ARRAYS
 from cghdesk.genome.build import Genome
 from cghdesk.model.account import Topic
 from cghdesk.model.chromosomes import X
@@ -37,7 +39,8 @@ _POSITION_BITS = 53  # a chromosome and a position are sorted as one integer, wi
 def required_coordinates(reading: Reading) -> Coordinates:
     if reading.coordinates is None:
         raise InputError(
-            "It gives no positions. Import it together with its clone, design or platform table, or a probe map."
+            "It gives no positions. Import it together with its manifest, its clone, design or platform table, "
+            "or a probe map."
         )
     return reading.coordinates
 
@@ -45,9 +48,8 @@ def required_coordinates(reading: Reading) -> Coordinates:
 def assemble(reading: Reading, genome: Genome | None, *, are_tumours: bool) -> list[tuple[SampleValues, Probes | None]]:
     """Each sample with its probes, or with None where it has a problem. They share one design."""
     coordinates = required_coordinates(reading)
-    chromosomes, species = identify_chromosomes(
-        coordinates, genome, reading.source.build, has_alleles=reading.has_alleles
-    )
+    is_snp_array = reading.has_alleles or any(SCALE_OF_SNP_ARRAYS in sample.facts for sample in reading.samples)
+    chromosomes, species = identify_chromosomes(coordinates, genome, reading.source.build, is_snp_array=is_snp_array)
     flags = _check_chromosomes(reading, coordinates, chromosomes)
     unmapped = ~chromosomes.on_chromosome | np.isnan(coordinates.start)
     misplaced = _outside_pseudoautosomal_regions(coordinates, chromosomes, genome)
@@ -63,7 +65,11 @@ def assemble(reading: Reading, genome: Genome | None, *, are_tumours: bool) -> l
         facts.append(check_build(design, genome, build))
     source = replace(reading.source, dropped=dropped).with_flags(*flags, *ends.flags).with_facts(*facts)
     reading = replace(reading, source=source)
-    readable = [_probes(reading, sample, design, rows) for sample in reading.samples if not sample.problem]
+    readable = [
+        with_snp_probes(_probes(reading, sample, design, rows), reading, sample, coordinates, chromosomes)
+        for sample in reading.samples
+        if not sample.problem
+    ]
     probes = iter(complete_accounts(readable, are_tumours))
     return [(sample, None if sample.problem else next(probes)) for sample in reading.samples]
 

@@ -69,7 +69,7 @@ def _join_channels(first: Reading, first_dye: str, second: Reading, second_dye: 
         flagged = _mask_or_false(first.flagged, first) | take_rows(second.flagged, rows)
     return replace(
         first,
-        source=_merge_sources(first.source, _with_unmatched_rows(second, rows)),
+        source=merge_sources(first.source, _with_unmatched_rows(second, rows)),
         samples=(SampleValues(channels=(first_channel, second_channel)),),
         flagged=flagged,
         dye=None,
@@ -145,7 +145,7 @@ def _spot_keys(reading: Reading) -> Keys:
     return probe_keys + row_keys(replicate)
 
 
-def _merge_sources(first: Source, second: Source) -> Source:
+def merge_sources(first: Source, second: Source) -> Source:
     if first.checksum == second.checksum:
         return first
     return replace(
@@ -188,7 +188,7 @@ def join_dye_swap(first: Reading, second: Reading) -> Reading:
         for reason in first.left_out | second.left_out
     }
     values = _stack_swapped_values(first, second)
-    source = _merge_sources(first.source, second.source)
+    source = merge_sources(first.source, second.source)
     if values.channels:
         source = replace(source, swap_brightness=(_brightness(first, "cy5", "cy3"), _brightness(second, "cy3", "cy5")))
     return Reading(

@@ -25,8 +25,10 @@ def with_named_sex_chromosomes(chromosomes: ChromosomeColumn, coordinates: Coord
     """The cells, with X, Y, XY or MT for 24 and 25. `chromosomes` holds the numbers as they are written."""
     has_x = bool({"chr23", X} & set(chromosomes.names))
     placed = np.isfinite(coordinates.start)
-    numbered = {name: chromosomes.on(name) & placed for name in ("chr24", "chr25") if name in chromosomes.names}
-    meanings = {name: _meaning(coordinates.start[rows]) for name, rows in numbered.items() if rows.any()}
+    numbered = {name: chromosomes.on(name) & placed for name in chromosomes.names if name in ("chr24", "chr25")}
+    meanings: dict[str, str] = {
+        name: _meaning(coordinates.start[rows]) for name, rows in numbered.items() if rows.any()
+    }
     if not _fit_a_numbering(meanings, has_x):
         raise InputError(
             "Programs use the chromosomes 24 and 25 for X, Y or XY, and its positions do not show which is meant. "

@@ -19,14 +19,14 @@ _SPECIES_OF_PREFIX = {"hg": "human", "mm": "mouse"}
 
 
 def identify_chromosomes(
-    coordinates: Coordinates, genome: Genome | None, build: str, *, has_alleles: bool
+    coordinates: Coordinates, genome: Genome | None, build: str, *, is_snp_array: bool
 ) -> tuple[ChromosomeColumn, Fact]:
     """Each row's chromosome, and the fact on the species. `build` is what the file names, installed or not."""
     as_written = parse_chromosomes(coordinates.chromosome, ANY_AUTOSOME_COUNT)
     autosomes = _more_autosomes_than_human(as_written, coordinates)
     if autosomes:
         cells = coordinates.chromosome
-    elif has_alleles and (genome is None or genome.autosomes == HUMAN_AUTOSOMES):
+    elif is_snp_array and (genome is None or genome.autosomes == HUMAN_AUTOSOMES):
         cells = with_named_sex_chromosomes(as_written, coordinates)
     else:
         cells = _with_plink_xy(as_written, coordinates)

@@ -12,8 +12,10 @@ from cghdesk.model.probes import Alleles, Floats, Genotype, Integers, Mask
 
 DIRECTION_OF_SNP_ARRAYS = Fact(Topic.DIRECTION, TEST_ON_TOP, Basis.READ, SCALE_OF_SNP_ARRAYS.origin)
 
+BASES_ALONE = "they show homozygosity, but which allele is B is taken from the bases"
+
 _CALLS = {"AA": Genotype.AA, "AB": Genotype.AB, "BA": Genotype.AB, "BB": Genotype.BB}
-_NO_CALLS = ("NC", "NOCALL", "00")
+_NO_CALLS = ("", "NC", "NOCALL", "00", "NANA")  # the last is two of R's missing alleles
 _INTENSITY_ONLY_PREFIXES = (b"cnvi", b"CN_")  # Illumina's and Affymetrix's
 _NO_SHARE_CODE = 2  # PennCNV gives it to markers of intensity alone
 _OVERSHOOT = 0.5  # past 0 or 1. Corrections for crosstalk, or by a matched normal, push some shares so far.
@@ -56,7 +58,8 @@ def genotype_in(cell: str) -> Genotype | None:
     letters = "".join(filter(str.isalnum, cell)).upper()
     if letters in _CALLS:
         return _CALLS[letters]
-    return Genotype.NO_CALL if is_missing(cell) or letters in _NO_CALLS or len(letters) < 2 else None
+    is_half_call = len(letters) == 1 and "-" in cell
+    return Genotype.NO_CALL if is_missing(cell) or letters in _NO_CALLS or is_half_call else None
 
 
 def to_genotype(cells: Texts, lines: Integers, title: str) -> Integers:

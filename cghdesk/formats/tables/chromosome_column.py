@@ -11,8 +11,12 @@ from cghdesk.model.chromosomes import X, canonical, order
 from cghdesk.model.probes import Integers, Mask
 
 HUMAN_AUTOSOMES = 22
-# The usual ways to say "on no analysed chromosome": 0, a high number, the mitochondrion, contigs and haplotypes.
-_UNPLACED = re.compile(r"(chr)?(0+|\d\d(\.0+)?|mt?|un.*|.*(random|hap\d*|_alt|_fix)|(gl|ki|jh)\d.*)", re.IGNORECASE)
+# The usual ways to say "on no analysed chromosome": 0, a high number, the mitochondrion, contigs and haplotypes,
+# and the decoys that references for sequencing add.
+_UNPLACED = re.compile(
+    r"(chr)?(0+|\d\d(\.0+)?|mt?|un.*|.*(random|hap\d*|_alt|_fix)|(gl|ki|jh)\d.*|hs37d5|ebv|nc_007605|hla-.*)",
+    re.IGNORECASE,
+)
 _PSEUDOAUTOSOMAL = re.compile(r"(chr)?(xy|par[12]?)", re.IGNORECASE)  # SNP arrays place these probes on X
 
 

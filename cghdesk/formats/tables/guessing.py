@@ -109,11 +109,11 @@ class _Content:
     @property
     def has_bb_markers(self) -> bool:
         """Whether the top tenth begins near 1. Shares may overshoot 0, and so pass for log ratios, which end lower."""
-        return bool(self.numbers) and abs(np.quantile(self.numbers, 0.9) - 1) < _NEAR_ONE
+        return bool(self.numbers) and abs(float(np.quantile(self.numbers, 0.9)) - 1) < _NEAR_ONE
 
     @property
     def is_genotype(self) -> bool:
-        return not self.numbers and all(genotype_in(cell) is not None for cell in self.filled)
+        return bool(self.filled) and not self.numbers and all(genotype_in(cell) is not None for cell in self.filled)
 
     @property
     def is_linear_ratio(self) -> bool:
@@ -192,6 +192,10 @@ def _settle_alleles(table: TextTable, roles: list[Role | None]) -> None:
         ratios = _snp_ratio_columns(table, roles)
         for column, title in enumerate(table.titles):
             if roles[column] is None and column not in ratios and is_by_product_title(title):
+                roles[column] = Role.IGNORE
+    elif Role.INTENSITY_ONLY in roles:  # a table that describes a SNP array's markers
+        for column, title in enumerate(table.titles):
+            if roles[column] is None and measure_in(title) is None:
                 roles[column] = Role.IGNORE
 
 

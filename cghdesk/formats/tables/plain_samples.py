@@ -45,7 +45,7 @@ def read_samples(
         if name_counts[group.name] > 1:
             name = f"{group.name or min(titles.values())} ({name_counts[group.name]})"
         try:
-            values = {
+            values: dict[Role, Floats] = {
                 role: np.where(probe_rows, cells.numbers(column, probe_rows), np.nan)
                 for role, column in group.columns.items()
                 if role is not Role.GENOTYPE
@@ -83,7 +83,7 @@ def _alleles(
 
 def _ratio_facts(title: str, scale: Fact, *, has_alleles: bool) -> tuple[Fact, Fact]:
     """The scale and the direction. Beside alleles they are a SNP array's, unless another scale is named."""
-    if not has_alleles:
+    if not has_alleles and scale != SCALE_OF_SNP_ARRAYS:
         return scale, direction_of_title(title)
     is_usual = scale.basis is not Basis.STATED and scale.value == Scale.LOG2
     return SCALE_OF_SNP_ARRAYS if is_usual else scale, DIRECTION_OF_SNP_ARRAYS

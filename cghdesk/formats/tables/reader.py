@@ -60,7 +60,7 @@ class Reader(ABC):
 
     A subclass needs `format`, `suffixes`, `titles` and `read`. The rest suits a file that is complete in itself.
     A companion table holds no values, and gives other files their positions. A partner is the file that holds the
-    other channel of the same array.
+    other channel of the same array, or the alleles that go with its ratios.
     """
 
     format: ClassVar[str]  # its name, for the user
@@ -131,6 +131,10 @@ class Reader(ABC):
     def table_preview(self) -> TablePreview | None:
         """None where the format leaves nothing to ask about the columns."""
         return None
+
+    @property
+    def needs_partner(self) -> bool:
+        return self.dye is not None
 
     def is_partner(self, other: "Reader") -> bool:
         """Whether the two files hold the two channels of one array."""

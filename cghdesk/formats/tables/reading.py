@@ -60,6 +60,7 @@ class Reading:
     feature: Texts | None = None  # a second name, by which a companion table may know the spot
     spot: tuple[Floats, Floats, Floats] | None = None  # the block, and the row and column within it
     dye: Dye | None = None  # of a file with one channel
+    is_one_of_several: bool = False  # among the tables of its file
     own_table: "Reading | None" = None  # a table of positions that stands in the same file, and is yet to be joined
 
     @property

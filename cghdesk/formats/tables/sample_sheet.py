@@ -137,6 +137,8 @@ class SampleSheet:
             coordinates = {coordinate_role(title) for title in titles} - {None}
             if Role.CHROMOSOME in coordinates and len(coordinates) > 1:
                 return None
+            if "snpname" in map(title_key, titles):  # a Final Report may have samples' details, and no positions
+                return None
             columns = {column_of_title(title) for title in titles} - {SheetColumn.IGNORE}
             lists_files = SheetColumn.FILE in columns and (len(columns) > 1 or has_one_column)
             if lists_files or (len(columns) > 2 and columns & PERSONAL_COLUMNS):

@@ -63,7 +63,7 @@ def _count_ahead(file: TextFile, collector: RowCollector, progress: Progress) ->
         is_packed = bytes_read > 2 * bytes_on_disk > 0
         if is_packed and (bytes_on_disk > _LONG_PACKED_BYTES or bytes_read > _LONG_UNPACKED_BYTES):
             _check_forecast(collector, lines=line_count / share.read, size=bytes_read / share.read)
-    if line_count - collector.lines_above > limits.MOST_PROBES:
+    if line_count - collector.lines_above > limits.MOST_PROBES and not collector.is_stacked:
         # Only splitting the lines tells probes from comments and empty lines.
         row_counter = replace(collector, numbers=[], texts=[], locus=None, sequence=None)
         for data in file.blocks(progress):

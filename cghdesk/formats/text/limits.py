@@ -51,6 +51,10 @@ def too_many_columns(count: int) -> TooLargeError:
     return TooLargeError(f"It has {count:,} columns, past the limit of {MOST_COLUMNS:,} columns a file.")
 
 
+def too_many_samples(count: int) -> TooLargeError:
+    return TooLargeError(f"It has {count:,} samples, past the limit of {MOST_COLUMNS:,} samples a file.")
+
+
 def check_columns(cells: tuple[str, ...]) -> None:
     """Empty cells at the end do not count: a spreadsheet pads every line to the longest."""
     if any(cells[MOST_COLUMNS:]):

@@ -31,15 +31,15 @@ class RowCollector:
     sequence: Column
     allow_short_rows: bool
     trailer: bytes
+    is_stacked: bool = False  # its rows are the probes times the samples
 
     def __post_init__(self) -> None:
         self._columns_read = frozenset(
             column for column in (*self.numbers, *self.texts, self.locus, self.sequence) if column is not None
         )
         self._columns = sorted({0, *self._columns_read})  # the first column shows comments and the trailer
-        self.most_lines = min(
-            limits.MOST_LINES, self.lines_above + limits.MOST_VALUES // max(len(self._columns_read), 1)
-        )
+        most_by_values = self.lines_above + limits.MOST_VALUES // max(len(self._columns_read), 1)
+        self.most_lines = most_by_values if self.is_stacked else min(limits.MOST_LINES, most_by_values)
         self._width = len(self.titles)
         self.line_count = 0
         self._row_count = 0
@@ -78,7 +78,7 @@ class RowCollector:
             self._flags = (Flag(FlagKind.INCOMPLETE_FILE, message, QcStatus.REVIEW),)
         block.keep(is_row)
         self._row_count += len(block.lines)
-        if self._row_count > limits.MOST_PROBES:
+        if self._row_count > limits.MOST_PROBES and not self.is_stacked:
             raise limits.too_many_probes()
         self._refuse_widths(block.lines, block.filled_widths, wrong=block.filled_widths > self._width)
         self._collect_columns(block)

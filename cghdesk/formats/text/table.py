@@ -87,12 +87,14 @@ class TextTable:
         sequence: Column = None,
         allow_short_rows: bool = False,
         trailer: bytes = b"",
+        is_stacked: bool = False,
     ) -> Cells:
         """Every row of the columns of `numbers` and `texts`, of a `locus` such as `chr1:100-200`, and the GC
         fraction of the bases in `sequence`.
 
         A last row that is cut short is left out. Other short rows are an error, unless `allow_short_rows` allows them.
-        A line that begins with `trailer` is no row.
+        A line that begins with `trailer` is no row. A table that `is_stacked` lists its samples one under another,
+        so only the limit on values holds for its rows.
         """
         # Here, so that the window opens without numba.
         from cghdesk.formats.text.counting import collect_within_limits
@@ -108,6 +110,7 @@ class TextTable:
             sequence=sequence,
             allow_short_rows=allow_short_rows,
             trailer=trailer,
+            is_stacked=is_stacked,
         )
         collect_within_limits(self.file, collector, progress)
         return collector.finish()

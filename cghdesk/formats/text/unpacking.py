@@ -45,6 +45,10 @@ class UnpackedFile:
         with file_access():
             return self._content.readline(size)
 
+    def finish(self) -> None:
+        """Goes to the end, for only there does a packed file show whether it is whole."""
+        self.seek(0, io.SEEK_END)
+
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> None:
         with file_access():
             self._content.seek(offset, whence)

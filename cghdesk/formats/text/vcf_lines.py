@@ -1,4 +1,4 @@
-"""What both readers of VCF files, that of markers and that of old calls, take from a header line."""
+"""The build that a line of a VCF's header shows, whatever its records hold."""
 
 import re
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cghdesk.formats.arrays.registry import open_reader
 from cghdesk.formats.joining import combining
+from cghdesk.formats.joining.allele_tables import join_ratios_and_alleles
 from cghdesk.formats.joining.probe_map import join_table
 from cghdesk.formats.tables.positions import PositionUnit
 from cghdesk.formats.tables.reader import NO_VALUES, Reader, ReadOptions
@@ -76,7 +77,10 @@ def _read_array(item: ImportItem, progress: Progress) -> Reading:
     tables = _read_position_tables(item, readings[0].coordinates is not None, portion(progress, share, 1))
     with errors_name_file(item.path):
         readings = [_as_one_sample(_join_tables(reading, tables)) for reading in readings]
-        return combining.join_partner_files(*readings) if item.partner else readings[0]
+        if not item.partner:
+            return readings[0]
+        has_channels = any(sample.channels for sample in readings[0].samples)
+        return combining.join_partner_files(*readings) if has_channels else join_ratios_and_alleles(*readings)
 
 
 def _as_one_sample(reading: Reading) -> Reading:

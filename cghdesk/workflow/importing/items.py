@@ -33,7 +33,7 @@ class ImportItem:
     probe_map: Path | None = None  # gives or replaces positions
     layout: TableLayout | None = None
     companions: tuple[Path, ...] = ()  # clone, design and platform tables: they give only what the file lacks
-    partner: Path | None = None  # the file of the other channel, where each has its own
+    partner: Path | None = None  # the file of the other channel, or of the alleles, where each has its own
     swapped: "ImportItem | None" = None  # the second array of a dye swap
     reference: "ImportItem | None" = None  # the array that gives the reference channel
     dyes: tuple[str, str] = ("", "")  # with `reference`: the dye that is taken from this array, and from that one

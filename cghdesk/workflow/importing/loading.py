@@ -132,7 +132,7 @@ def _assemble(item: ImportItem, reading: Reading) -> ReadSamples:
     try:
         return assemble(replace(reading, source=source), genome, are_tumours=are_tumours)
     except InputError as error:
-        if reading.own_table is None:
+        if reading.own_table is None and not reading.is_one_of_several:
             raise
         # One of the several tables of a file costs no other.
         return [(replace(sample, problem=str(error)), None) for sample in reading.samples]

@@ -168,7 +168,7 @@ class _FileMatcher:
             return item
         if item.swapped:
             item = replace(item, swapped=self._with_partner(item.swapped))
-        if reader.dye and not item.reference and (partner := self._find_partner(reader)):
+        if reader.needs_partner and not item.reference and (partner := self._find_partner(reader)):
             item = replace(item, partner=partner, name=item.name or reader.array_name)
         return item
 

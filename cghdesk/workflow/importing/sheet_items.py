@@ -28,7 +28,7 @@ _SETTING_OF_COLUMN = {
     SheetColumn.PRESET: "preset",
     SheetColumn.INVERT: "import.invert",
 }
-_PACKED_SUFFIXES = (".gz", ".bz2")
+_PACKED_SUFFIXES = (".gz", ".bgz", ".bz2")
 
 
 def items_from_sheet(sheet: SampleSheet, sheet_item: ImportItem, samples_in: SampleNames) -> list[ImportItem | Refused]:

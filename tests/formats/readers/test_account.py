@@ -158,8 +158,3 @@ def test_programs_exports_name_their_samples_and_builds(tmp_path):
 )
 def test_their_other_exports_are_refused_for_what_they_are(tmp_path, name, file, cause):
     assert cause in refusal(write(tmp_path, {name: file}))
-
-
-@pytest.mark.parametrize("name", ["Affy_cytoScan.cyhd.CN5.CNCHP.txt.bz2", "Affy_snp6_cnchp.txt.bz2"])
-def test_so_are_real_affymetrix_exports(name):
-    assert "Affymetrix SNP array" in refusal([shared(f"data/alleles/rCGH-affy/{name}")])

@@ -77,7 +77,7 @@ def test_agilent_leaves_out_controls_snp_probes_and_unmapped_ones(tmp_path):
     probes = imported(write(tmp_path, {"a.txt": "\n".join(lines)}))[0].probes
     assert probes.source.dropped == {"control": 1, "SNP probe": 1, "unmapped": 1}
     assert probes.design.name[probes.flagged].tolist() == [b"P003x"]
-    assert not labels(probes)
+    assert labels(probes) == ["SNP probes not analysed"]
 
 
 def test_agilent_sequences_give_the_probes_gc(tmp_path):

@@ -24,6 +24,7 @@ from cghdesk.model.progress import Progress, portion
 _FIXED_KEYS = ("chrom", "pos", "id", "ref", "alt", "qual", "filter", "info")
 _CHROMOSOME, _POSITION, _NAME, _REFERENCE, _ALTERNATIVE = range(5)
 _FORMAT = len(_FIXED_KEYS)
+_VALUES_OF_A_CALL = 4  # genotype, share, depth and ratio
 _TABLE_SHARE = 0.1  # of the time
 _NOT_BIALLELIC_SNV = "not a biallelic SNV"
 _CALLS = "It holds calls of copy number, not the values of markers. Import the file that they were made from."
@@ -104,7 +105,7 @@ class Vcf(Reader):
         cells = self.table.read(progress, numbers=[_POSITION], texts=[_CHROMOSOME, _NAME])
         if cells.cut_lines:
             raise InputError(_CUT.format(cells.lines[-1] + 1))
-        if len(cells) * len(self.sample_names()) > limits.MOST_VALUES:
+        if len(cells) * len(self.sample_names()) * _VALUES_OF_A_CALL > limits.MOST_VALUES:
             raise limits.too_many_values()
         return cells
 

@@ -125,7 +125,7 @@ def _values_of(call: Any) -> tuple[float, ...]:
     """In the order of `Calls`."""
     data = call.data
     depth = _number(data.get("DP"))
-    reads = data.get("AD") or ()
+    reads = data.get("AD") or []
     if len(reads) > 1:
         reference, alternative = _number(reads[0]), _number(reads[1])
     elif reads and "RD" in data:  # VarScan's AD counts only the alternative allele

@@ -1,0 +1,1 @@
+"""Illumina SNP arrays. GenomeStudio's wide tables are read as plain tables."""
