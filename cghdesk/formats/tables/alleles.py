@@ -31,10 +31,11 @@ def to_share(values: Floats, title: str) -> Floats:
     measured = values[np.isfinite(values) & (values != _NO_SHARE_CODE)]
     if not len(measured):
         return np.full(len(values), np.nan, np.float32)
-    if np.quantile(measured, 1 - _MOST_STRAYS) > _LEAST_PERCENT:
+    most_strays = 1 + _MOST_STRAYS * len(measured)  # the one may be a row of totals
+    if np.sum(measured > _LEAST_PERCENT) > most_strays:
         values = values / 100
         measured = measured / 100
-    if np.mean(~_is_share(measured)) > _MOST_STRAYS or np.mean(measured < _CLEARLY_NEGATIVE) > _MOST_NEGATIVE:
+    if np.sum(~_is_share(measured)) > most_strays or np.mean(measured < _CLEARLY_NEGATIVE) > _MOST_NEGATIVE:
         raise InputError(
             f"The values of '{title}' cannot be B allele frequencies, which run from 0 to 1, or to 100%. "
             "Is it another column, or has a spreadsheet dropped the decimal points?"

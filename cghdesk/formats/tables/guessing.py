@@ -113,7 +113,7 @@ class _Content:
 
     @property
     def is_genotype(self) -> bool:
-        return bool(self.filled) and not self.numbers and all(genotype_in(cell) is not None for cell in self.filled)
+        return not self.numbers and _mostly([genotype_in(cell) is not None for cell in self.filled])
 
     @property
     def is_linear_ratio(self) -> bool:

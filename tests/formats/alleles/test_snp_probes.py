@@ -1,16 +1,19 @@
 """The SNP probes of Agilent's CGH+SNP arrays."""
 
+from contextlib import closing
+
 import numpy as np
 
 from cghdesk.model.qc import QcStatus
-from cghdesk.storage.columns import pack_probes, unpack_probes
+from cghdesk.storage.project import Project
 from tests.formats.alleles.markers import probes_of
 from tests.formats.readers.samples import GREEN, LOG2, POSITIONS, PROBES, RED, agilent, text
+from tests.projects import take
 
 WITH_SNP_PROBES = [(i, f"A_20_P{9 - i}" if i < 2 else name, *rest) for i, name, *rest in PROBES]
 
 
-def test_they_are_kept_beside_an_unchanged_design(tmp_path):
+def test_they_are_kept_beside_an_unchanged_design(tmp_path, bench, project):
     probes = probes_of(tmp_path, agilent(probes=WITH_SNP_PROBES))
     plain = probes_of(tmp_path, agilent(probes=PROBES[2:]))
     assert (probes.digest, probes.design.digest) == (plain.digest, plain.design.digest)
@@ -18,7 +21,11 @@ def test_they_are_kept_beside_an_unchanged_design(tmp_path):
     (flag,) = probes.source.flags
     assert flag.qc is QcStatus.PASS and "homozygosity and uniparental disomy were not assessed" in flag.detail
 
-    kept = unpack_probes(pack_probes(probes), probes.design, probes.source).snp_probes
+    (key,) = take(bench, {"a": probes})
+    project.close()
+    with closing(Project.open(project.path)) as again:
+        assert flag in again.samples[key].source.flags
+        kept = again.probes(key).snp_probes
     assert (kept.name.tolist(), kept.chromosome.tolist()) == ([b"A_20_P8", b"A_20_P9"], [b"chr1", b"chr1"])
     assert (kept.start + 1).tolist() == POSITIONS[1::-1] and (kept.end - kept.start).tolist() == [60, 60]
     assert np.allclose(kept.signals, [RED[1::-1], GREEN[1::-1]]) and kept.log2 is None
