@@ -13,7 +13,7 @@ from tests.projects import take
 WITH_SNP_PROBES = [(i, f"A_20_P{9 - i}" if i < 2 else name, *rest) for i, name, *rest in PROBES]
 
 
-def test_they_are_kept_beside_an_unchanged_design(tmp_path, bench, project):
+def test_they_are_kept_beside_an_unchanged_design(tmp_path, bench):
     probes = probes_of(tmp_path, agilent(probes=WITH_SNP_PROBES))
     plain = probes_of(tmp_path, agilent(probes=PROBES[2:]))
     assert (probes.digest, probes.design.digest) == (plain.digest, plain.design.digest)
@@ -22,8 +22,8 @@ def test_they_are_kept_beside_an_unchanged_design(tmp_path, bench, project):
     assert flag.qc is QcStatus.PASS and "homozygosity and uniparental disomy were not assessed" in flag.detail
 
     (key,) = take(bench, {"a": probes})
-    project.close()
-    with closing(Project.open(project.path)) as again:
+    bench.project.close()
+    with closing(Project.open(bench.project.path)) as again:
         assert flag in again.samples[key].source.flags
         kept = again.probes(key).snp_probes
     assert (kept.name.tolist(), kept.chromosome.tolist()) == ([b"A_20_P8", b"A_20_P9"], [b"chr1", b"chr1"])
