@@ -12,6 +12,7 @@ from cghdesk.engine.kinds import Embryo, Tumour
 from cghdesk.engine.platforms.two_colour import filtering, spatial
 from cghdesk.engine.platforms.two_colour.normalization import cghnormaliter, channel, poplowess, simple
 from cghdesk.engine.segmentation import cbs, cghplotter, cghseg, cghss, gada, haarseg
+from cghdesk.model.alleles import AlleleRules, Platform
 from cghdesk.model.presets import EMBRYO_KINDS, SampleKind
 from cghdesk.model.settings import ImportSettings
 
@@ -22,6 +23,7 @@ class Section:
     methods: Mapping[str, type] | type  # by name, the default first; or the section's one settings class
     help: str = ""
     kinds: tuple[SampleKind, ...] = tuple(SampleKind)  # of sample that have it
+    platforms: tuple[Platform, ...] = (Platform.TWO_COLOUR, Platform.SNP_ARRAY)  # on which it has any effect
 
     @property
     def choices(self) -> Mapping[str, type]:
@@ -63,19 +65,23 @@ CALLERS = {
     "fixed": thresholds.Fixed,
 }
 
+_TWO_COLOUR = (Platform.TWO_COLOUR,)
 SECTIONS = {
-    "import": Section("Import", ImportSettings),
-    "sample": Section("Sample", Sexes),
+    "import": Section("Import", ImportSettings, platforms=_TWO_COLOUR),
+    "sample": Section("Sample", Sexes, platforms=tuple(Platform)),
     "tumour": Section("Tumour", Tumour, kinds=(SampleKind.TUMOUR,)),
     "embryo": Section("Embryo", Embryo, kinds=EMBRYO_KINDS),
-    "filter": Section("Filter", filtering.Filter),
-    "spatial": Section("Slide surface", spatial.Spatial),
-    "normalization": Section("Normalization", NORMALIZATIONS, "Removes the dyes' bias, which varies with intensity."),
+    "filter": Section("Filter", filtering.Filter, platforms=_TWO_COLOUR),
+    "spatial": Section("Slide surface", spatial.Spatial, platforms=_TWO_COLOUR),
+    "normalization": Section(
+        "Normalization", NORMALIZATIONS, "Removes the dyes' bias, which varies with intensity.", platforms=_TWO_COLOUR
+    ),
     "baseline": Section("Baseline", baseline.Baseline),
     "gc": Section("GC correction", GC_CORRECTIONS, "Removes the waves that follow the genome's GC content."),
     "recurrent": Section("Artefacts", RECURRENT_CORRECTIONS, "Removes what recurs on every array of a batch."),
     "smoothing": Section("Smoothing", smoothing.Smoothing),
     "segmentation": Section("Segmentation", SEGMENTERS, "Cuts each chromosome into stretches of one level."),
     "calling": Section("Calling", CALLERS, "Decides which segments are gains and losses."),
-    "qc": Section("QC limits", qc.Qc),
+    "alleles": Section("Alleles", AlleleRules, platforms=(Platform.SNP_ARRAY, Platform.ALLELES_ALONE)),
+    "qc": Section("QC limits", qc.Qc, platforms=tuple(Platform)),
 }

@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from cghdesk.engine.alleles.reading import AlleleProfile
 from cghdesk.engine.copy_number.y_brightness import YSignal
 from cghdesk.engine.populations import Populations
 from cghdesk.engine.qc import Measurement
@@ -33,6 +34,8 @@ class Profile:
 
     # For the sexes
     y_signal: YSignal | None  # None for ratios alone, and with too few probes on X or Y
+
+    alleles: AlleleProfile | None = None
 
     # For the result
     raw: Floats  # log2 ratios as measured

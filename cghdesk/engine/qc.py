@@ -17,6 +17,7 @@ _WAVE_PROBES = 100
 _REVIEW = "Beyond this, the sample needs review."
 _FAIL = "Beyond this, the sample fails QC."
 _AGILENT = " Applies to Agilent files."
+_ALLELES = " Applies to allele shares."
 _EMBRYOS = " Applies to embryos."
 
 
@@ -31,6 +32,7 @@ class Limit(StrEnum):
     BACKGROUND = auto()
     SEGMENT_NOISE = auto()
     BATCH_NOISE = auto()
+    ALLELE_NOISE = auto()
 
 
 _LOW_IS_BAD = {Limit.SIGNAL, Limit.SIGNAL_TO_NOISE}
@@ -74,6 +76,9 @@ class Qc:
     segment_noise_fail: float = setting(0.25, "Noise over 10 Mb: fail", _FAIL + _EMBRYOS, "log2", (0, 5))
     batch_noise_review: float = setting(1.6, "Noise against the batch: review", _REVIEW + _EMBRYOS, "times", (1, 100))
     batch_noise_fail: float = setting(2.2, "Noise against the batch: fail", _FAIL + _EMBRYOS, "times", (1, 100))
+    # A trisomy moves the bands by a sixth, which is two SDs at the first limit. At the second, all bands run together.
+    allele_noise_review: float = setting(0.085, "Allele noise: review", _REVIEW + _ALLELES, "", (0, 1))
+    allele_noise_fail: float = setting(0.25, "Allele noise: fail", _FAIL + _ALLELES, "", (0, 1))
     hurst_method: str = setting(
         "variance", "Hurst estimate", "How the reach of the noise's correlation is estimated.",
         choices={"variance": "Variance-spacing", "dfa": "Detrended fluctuation"},

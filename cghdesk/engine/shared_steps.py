@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cghdesk.engine.allele_steps import Scaled, call_with_alleles, scale_by_alleles
 from cghdesk.engine.baseline import Baseline, Centring
 from cghdesk.engine.calling.base import Caller, Segmented
 from cghdesk.engine.calling.candidates import find_candidates
@@ -13,6 +14,7 @@ from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.calling.segments import Segments, find_segments
 from cghdesk.engine.calling.sex_chromosomes import complete_sex_chromosomes
 from cghdesk.engine.calling.sums import sum_up
+from cghdesk.engine.copy_number.allele_copies import fit_allele_copies
 from cghdesk.engine.copy_number.fitting import fit_copies
 from cghdesk.engine.copy_number.sexes import Sexes
 from cghdesk.engine.copy_number.tumours import with_purity
@@ -31,6 +33,8 @@ from cghdesk.engine.smoothing import Smoothing
 from cghdesk.engine.stages import StageCache
 from cghdesk.engine.step import StepOutput
 from cghdesk.engine.summary import Calling, Corrections, Segmentation, build_result, summarize
+from cghdesk.model.alleles import AlleleRules
+from cghdesk.model.chromosomes import X
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import PRESETS, SampleKind
 from cghdesk.model.progress import Progress, portion
@@ -52,6 +56,7 @@ class SharedSettings(ABC):
     smoothing: Smoothing
     segmentation: Segmenter
     calling: Caller
+    alleles: AlleleRules
     qc: Qc
 
     @property
@@ -108,12 +113,13 @@ def analyse(
         progress=portion(progress, 0.75, 0.85),
     )
     progress(0.85, "Calling")
+    of_tumour = settings.tumour if settings.kind is SampleKind.TUMOUR else None
+    scaled = stages.run(scale_by_alleles, profile, corrections, segmentation, segments, of_tumour)
+    corrections = scaled.corrections
     sample = stages.run(
         _count_copies,
         profile,
-        corrections,
-        segmentation,
-        segments,
+        scaled,
         _PanelInput(panel),
         # An embryo has no stated sex but by mistake its mother's, and a conflict with that would tell the boys.
         replace(settings.sample, sex="auto") if settings.embryo.mask_sex else settings.sample,
@@ -132,7 +138,7 @@ def analyse(
         panel=panel,
         upstream=settings.upstream,
     )
-    result = build_result(summary, profile, corrections, segmentation)
+    result = build_result(summary, profile, corrections, scaled.segmentation)
     return with_sex_masked(result, profile.probes.design) if settings.embryo.mask_sex else result
 
 
@@ -214,30 +220,27 @@ def _test_breakpoints(
 
 
 def _count_copies(
-    profile: Profile,
-    corrections: Corrections,
-    segmentation: Segmentation,
-    segments: Segments,
-    source: _PanelInput,
-    stated: Sexes,
-    kind: SampleKind,
-    tumour: Tumour,
+    profile: Profile, scaled: Scaled, source: _PanelInput, stated: Sexes, kind: SampleKind, tumour: Tumour
 ) -> Segmented:
-    copies = fit_copies(
-        segments,
-        profile.genome,
-        source.panel,
-        stated=stated,
-        kind=kind,
-        reference_has_y=corrections.reference_has_y,
-        known_response=tumour.response / 100,
-    )
-    gc_waves = uncorrected_waves(profile, corrections.gc, segments, copies.response, kind is SampleKind.TUMOUR)
-    if kind is SampleKind.TUMOUR:
+    segments = scaled.segments
+    if scaled.scale:
+        copies = fit_allele_copies(segments, profile.alleles, profile.genome, scaled.scale, stated, kind)
+    else:
+        copies = fit_copies(
+            segments,
+            profile.genome,
+            source.panel,
+            stated=stated,
+            kind=kind,
+            reference_has_y=scaled.corrections.reference_has_y,
+            known_response=tumour.response / 100,
+        )
+    gc_waves = uncorrected_waves(profile, scaled.corrections.gc, segments, copies.response, kind is SampleKind.TUMOUR)
+    if kind is SampleKind.TUMOUR and copies.purity_fit is None:
         copies = with_purity(copies, segments, gc_waves, profile.genome, tumour)
     return Segmented(
-        smoothed=segmentation.smoothed,
-        breaks=segmentation.breaks,
+        smoothed=scaled.segmentation.smoothed,
+        breaks=scaled.segmentation.breaks,
         segments=segments,
         copies=copies,
         gc_waves=gc_waves,
@@ -274,14 +277,28 @@ def _call(
         genome=profile.genome,
         solution=sample.copies.purity_fit.solution if sample.copies.purity_fit else None,
     )
+    calls = measurer.measure_changes(certain)
+    possible_calls = measurer.measure_changes(possible)
+    of_alleles = None
+    if profile.alleles:
+        x_count = sample.copies.sexes.counts.get(X)
+        calls, possible_calls, of_alleles = call_with_alleles(
+            measurer,
+            profile.alleles,
+            (*calls, *possible_calls),
+            settings.alleles,
+            is_tumour=settings.kind is SampleKind.TUMOUR,
+            has_two_x=x_count is not None and x_count.copies == x_count.normal == 2,
+        )
     return Calling(
         copies=sample.copies,
         zones=measurer.zones,
         noise=measurer.noise,
         decision=decision,
         segregation=segregation,
-        calls=measurer.measure_changes(certain),
-        possible=measurer.measure_changes(possible),
+        calls=calls,
+        possible=possible_calls,
         candidates=find_candidates(sample, called, profile.probes.design, profile.spot),
         uncalled=sample.unchanged(certain),
+        alleles=of_alleles,
     )

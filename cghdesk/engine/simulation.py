@@ -13,6 +13,8 @@ from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Channel, Design, Floats, Integers, Probes, Source
 from cghdesk.model.regions import Region
 
+SIMULATED = Flag(FlagKind.SIMULATED, "These data are simulated. They come from no person.")
+
 _PROBE_LENGTH = 60
 _LOG2_SIGNAL = 9.8  # of a usual probe at two copies
 _AFFINITY_SD = 0.8  # log2: how much probes differ in brightness
@@ -142,7 +144,7 @@ def _standardize(values: Floats) -> Floats:
     return (values - values.mean()) / (values.std() or 1)
 
 
-def _waves(random: np.random.Generator, count: int, lengths: Sequence[float]) -> Floats:
+def waves(random: np.random.Generator, count: int, lengths: Sequence[float]) -> Floats:
     """Smooth noise with an SD of 1, in equal parts at each length, in probes."""
     total = np.zeros(count)
     for length in lengths:
@@ -167,7 +169,7 @@ def simulate(
     # What belongs to the design is the same on each of its arrays.
     design_random = np.random.default_rng(count)
     affinity = design_random.normal(0, _AFFINITY_SD, count)
-    artefacts = _waves(design_random, count, [count / 6000, count / 1500]) if how.artefacts else 0
+    artefacts = waves(design_random, count, [count / 6000, count / 1500]) if how.artefacts else 0
     gc = np.nan_to_num(genome.gc_around(design, _GC_WINDOW).astype(np.float64) - _USUAL_GC)
 
     test_dose = _log2_dose(_copies(design, genome, how.sex, planted), how.compression)
@@ -176,13 +178,14 @@ def simulate(
     random = np.random.default_rng([seed, count])
     noise = random.standard_t(how.tail_freedom, count)
     noise *= how.noise / dlrs(noise)
-    waves = how.wave * _waves(random, count, _WAVE_LENGTHS)
+    shared = how.wave * waves(random, count, _WAVE_LENGTHS)
     gc_wave = how.gc_wave * random.uniform(0.7, 1.3) * _standardize(gc - 2 * gc**2)
     dye_bias = how.dye_curve * (np.tanh(affinity + (test_dose + reference_dose) / 2) - 1.2)
-    bias = waves + gc_wave + how.artefacts * artefacts + dye_bias
+    bias = shared + gc_wave + how.artefacts * artefacts + dye_bias
 
     test = _channel(how.test_spread * affinity + bias + noise + test_dose, random)
     reference = _channel(affinity + reference_dose, random)
-    flag = Flag(FlagKind.SIMULATED, "These data are simulated. They come from no person.")
-    source = Source("simulated", format="Simulated", design=f"SIM{count / 1000:.0f}K", build=genome.name, flags=(flag,))
+    source = Source(
+        "simulated", format="Simulated", design=f"SIM{count / 1000:.0f}K", build=genome.name, flags=(SIMULATED,)
+    )
     return Probes(design, source, (test, reference), flagged=random.random(count) < _FLAGGED_SHARE)

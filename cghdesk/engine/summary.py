@@ -21,12 +21,14 @@ from cghdesk.engine.profile import Profile
 from cghdesk.engine.qc import IMPOSSIBLE_DLRS, SUSPECT_DLRS, Qc, noise_measurements
 from cghdesk.engine.step import StepOutput
 from cghdesk.genome.arms import expected_autosomes
+from cghdesk.genome.build import Genome
+from cghdesk.model.alleles import AlleleSummary
 from cghdesk.model.calls import MOST_WITHOUT_COPY, Call, Candidate, Zone
 from cghdesk.model.chromosomes import X, is_autosome
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import EMBRYO_KINDS, SampleKind
-from cghdesk.model.probes import Floats, Integers, Mask
+from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Noise, Population, Result, Summary
 from cghdesk.model.settings import Stored
@@ -63,6 +65,7 @@ class Calling:
     possible: tuple[Call, ...]
     candidates: tuple[Candidate, ...]
     uncalled: Mask  # the autosomal probes outside the calls
+    alleles: AlleleSummary | None = None
 
 
 def summarize(
@@ -88,7 +91,7 @@ def summarize(
     has_findings = bool(calling.calls or calling.possible)
     flags = (
         *judge_direction(profile.input_flags, profile.account, calling.copies, has_findings),
-        *_genome_flags(profile),
+        *genome_flags(profile.positions, profile.genome, profile.probes.source.build),
         *_noise_flags(corrections.dlrs),
         *_panel_flags(panel, upstream),
         *(flag for flag in centring.flags if not (is_solved and flag.kind is FlagKind.AMBIGUOUS_BASELINE)),
@@ -127,7 +130,8 @@ def summarize(
         sensitivity=decision.sensitivity,
         panel=panel.digest if panel else "",
         panel_size=len(panel.members) if panel else 0,
-        versions=_versions(),
+        versions=versions(),
+        alleles=calling.alleles,
     )
 
 
@@ -145,11 +149,13 @@ def build_result(summary: Summary, profile: Profile, corrections: Corrections, s
         breaks=segmentation.breaks,
         levels=segmentation.levels,
         diagnostics=profile.diagnostics | corrections.gc.diagnostics | corrections.recurrent.diagnostics,
+        allele_share=profile.alleles.share if profile.alleles else None,
+        genotype=profile.alleles.genotype if profile.alleles else None,
     )
 
 
 @cache
-def _versions() -> dict[str, str]:
+def versions() -> dict[str, str]:
     return {"cghdesk": __version__} | {name: version(name) for name in ("numpy", "scipy", "statsmodels", "numba")}
 
 
@@ -159,13 +165,12 @@ def _populations(centring: Centring) -> tuple[Population, ...]:
     return tuple(Population(level, share) for level, share in zip(levels, shares, strict=True))
 
 
-def _genome_flags(profile: Profile) -> Iterator[Flag]:
-    if profile.genome is None:
-        build = profile.probes.source.build
+def genome_flags(positions: Positions, genome: Genome | None, build: str) -> Iterator[Flag]:
+    if genome is None:
         cause = f"The build {build} is not installed" if build else "The genome build is not known"
         yield Flag(FlagKind.NO_GENOME, f"{cause}, so there are no bands, genes, GC correction or ISCN.")
-    autosomes = sum(map(is_autosome, profile.positions.chromosomes))
-    if autosomes < expected_autosomes(profile.positions, profile.genome):
+    autosomes = sum(map(is_autosome, positions.chromosomes))
+    if autosomes < expected_autosomes(positions, genome):
         detail = f"Only {autosomes} of the autosomes have probes. Nothing is known of the others."
         if not autosomes:
             detail = "No autosome has probes, so nothing is known of them."

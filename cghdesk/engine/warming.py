@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cghdesk.engine.alleles.paths import likeliest_runs
 from cghdesk.engine.calling.breakpoints import step_z
 from cghdesk.engine.calling.segments import find_segments
 from cghdesk.engine.calling.sums import sum_up
@@ -16,6 +17,7 @@ def warm() -> None:
     for segmenter in SEGMENTERS.values():
         segmenter().breaks(values, sd=0.1)
     strongest(values, np.array([10, 20]), sd=0.1, least_z=3, most=2)
+    likeliest_runs(np.zeros(2, np.int64), np.zeros((1, 2)), cost=1)
     start = np.arange(40)
     edges = np.array([0, 40])
     sums = sum_up(Positions(("chr1",), edges, start, start + 1), values, edges, gc=np.zeros(40))

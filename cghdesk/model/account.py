@@ -39,6 +39,10 @@ class Fact:
     rival: str = ""  # another value, for which the data or the file speak
 
 
+SCALE_OF_SNP_ARRAYS = Fact(Topic.SCALE, "log2", Basis.READ, "the format of SNP arrays")
+"""It also marks a file of such ratios that has no alleles."""
+
+
 class Part(StrEnum):
     """What a file gives to a sample."""
 

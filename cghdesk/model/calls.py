@@ -1,4 +1,4 @@
-"""The copy-number changes that are called from a profile, and the zones in which they are judged."""
+"""The changes that are called from a profile, and the zones in which they are judged."""
 
 import math
 from dataclasses import dataclass
@@ -17,10 +17,19 @@ class Direction(StrEnum):
 
     GAIN = "gain"
     LOSS = "loss"
+    NEUTRAL = "neutral"  # it does not: only the alleles have changed
 
     @property
     def opposite(self) -> "Direction":
-        return Direction.LOSS if self is Direction.GAIN else Direction.GAIN
+        """That of the changes which interrupt it. A loss leaves no room for homozygosity."""
+        return Direction.GAIN if self is Direction.LOSS else Direction.LOSS
+
+    @property
+    def label(self) -> str:
+        return "copy-neutral change" if self is Direction.NEUTRAL else self.value
+
+
+GAIN_AND_LOSS = (Direction.GAIN, Direction.LOSS)
 
 
 class CallType(StrEnum):
@@ -28,6 +37,8 @@ class CallType(StrEnum):
     HOMOZYGOUS_LOSS = "homozygous_loss"
     GAIN = "gain"
     AMPLIFICATION = "amplification"
+    LOH = "loh"  # a run of homozygosity, or copy-neutral loss of heterozygosity
+    UPD = "upd"  # uniparental disomy, as a parent's genotypes show it
 
     @property
     def direction(self) -> Direction:
@@ -35,7 +46,7 @@ class CallType(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.replace("_", " ")
+        return {CallType.LOH: "homozygosity", CallType.UPD: "uniparental disomy"}.get(self, self.replace("_", " "))
 
 
 _DIRECTIONS = {
@@ -43,8 +54,10 @@ _DIRECTIONS = {
     CallType.HOMOZYGOUS_LOSS: Direction.LOSS,
     CallType.GAIN: Direction.GAIN,
     CallType.AMPLIFICATION: Direction.GAIN,
+    CallType.LOH: Direction.NEUTRAL,
+    CallType.UPD: Direction.NEUTRAL,
 }
-_SINGLE_COPY_TYPES = {Direction.GAIN: CallType.GAIN, Direction.LOSS: CallType.LOSS}
+PLAIN_TYPES = {Direction.GAIN: CallType.GAIN, Direction.LOSS: CallType.LOSS, Direction.NEUTRAL: CallType.LOH}
 
 
 class Reason(StrEnum):
@@ -57,6 +70,9 @@ class Reason(StrEnum):
     RESTORES = auto()
     COUNTED = auto()
     SEGREGATION = auto()
+    ALLELES = auto()
+    RUN = auto()
+    PARENTS = auto()
 
     # Possible
     UNSURE = auto()
@@ -65,16 +81,30 @@ class Reason(StrEnum):
     SMALL = auto()
     MIXTURE = auto()
     X_TRANSPOSED = auto()
+    CONTRADICTED = auto()
+    IMBALANCE = auto()
+    ONE_PARENT = auto()
 
     @property
     def is_doubt(self) -> bool:
-        return self in (Reason.UNSURE, Reason.LOW, Reason.FEW_PROBES, Reason.SMALL, Reason.MIXTURE, Reason.X_TRANSPOSED)
+        return self in _DOUBTS
 
     @property
     def label(self) -> str:
         return _REASON_LABELS[self]
 
 
+_DOUBTS = (
+    Reason.UNSURE,
+    Reason.LOW,
+    Reason.FEW_PROBES,
+    Reason.SMALL,
+    Reason.MIXTURE,
+    Reason.X_TRANSPOSED,
+    Reason.CONTRADICTED,
+    Reason.IMBALANCE,
+    Reason.ONE_PARENT,
+)
 _REASON_LABELS = {
     Reason.THRESHOLD: "beyond the threshold",
     Reason.LONG: "low, but long and clear",
@@ -82,13 +112,45 @@ _REASON_LABELS = {
     Reason.RESTORES: "normal copies within a larger change",
     Reason.COUNTED: "counted from X, Y and the pseudo-autosomal regions",
     Reason.SEGREGATION: "tested as a segment of the parent's translocation",
+    Reason.ALLELES: "shown by the alleles",
+    Reason.RUN: "a run of homozygous markers",
+    Reason.PARENTS: "shown by the parents' genotypes",
     Reason.UNSURE: "possible mosaic",
     Reason.LOW: "under the least height",
     Reason.FEW_PROBES: "too few probes",
     Reason.SMALL: "under the least size",
     Reason.MIXTURE: "possible mixture or triploidy",
     Reason.X_TRANSPOSED: "probes may bind both X and Y",
+    Reason.CONTRADICTED: "the alleles do not show it",
+    Reason.IMBALANCE: "the alleles are out of balance, by a loss, a gain or homozygosity",
+    Reason.ONE_PARENT: "it needs the other parent's genotypes",
 }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Disomy:
+    """Both copies are from one parent."""
+
+    is_maternal: bool
+    markers: int  # that show it
+    isodisomic: tuple[Region, ...]  # where they are one chromosome of that parent, twice
+    has_heterodisomy: bool  # somewhere they are both of that parent's chromosomes
+    is_parent_in_doubt: bool = False  # by their sexes, the parents' samples were exchanged
+
+    @property
+    def code(self) -> str:
+        return disomy_code(self.is_maternal)
+
+    @property
+    def label(self) -> str:
+        kind = "heterodisomy" if self.has_heterodisomy else "isodisomy"
+        if self.has_heterodisomy and self.isodisomic:
+            kind = "hetero- and isodisomy"
+        return f"{'maternal' if self.is_maternal else 'paternal'} {kind}"
+
+
+def disomy_code(is_maternal: bool) -> str:
+    return "umat" if is_maternal else "upat"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +178,10 @@ class Call(Region):
     to_normal: bool = False  # it restores the normal copies within a larger change
     spared: tuple[Region, ...] = ()  # where a reported change of the other direction, in every cell, lies within it
     tumour_share: float | None = None  # of the tumour's cells that have it; None without a fit of purity
+    # With allele data
+    minor_copies: int | None = None  # of the rarer parent's chromosome; None where the alleles do not tell
+    major_share: float | None = None  # of the commoner allele, as measured at the heterozygous markers
+    disomy: Disomy | None = None
 
     @classmethod
     def without_probes(cls, region: Region, direction: Direction) -> "Call":
@@ -124,7 +190,7 @@ class Call(Region):
             region.chrom,
             region.start,
             region.end,
-            type=_SINGLE_COPY_TYPES[direction],
+            type=PLAIN_TYPES[direction],
             probes=0,
             log2=0.0,
             expected_log2=0.0,
@@ -144,7 +210,25 @@ class Call(Region):
         return self.type.direction
 
     @property
+    def is_neutral(self) -> bool:
+        return self.direction is Direction.NEUTRAL
+
+    @property
+    def has_ratio(self) -> bool:
+        """False for a finding in a file without ratios. Its `log2` then stands for nothing."""
+        return not self.is_neutral or self.normal_copies is not None
+
+    @property
+    def is_run(self) -> bool:
+        """Whether it is homozygosity of every cell, which a person is born with."""
+        return self.type is CallType.LOH and self.minor_copies == 0 and not (self.mosaic_fraction or self.tumour_share)
+
+    @property
     def label(self) -> str:
+        if self.disomy:
+            return self.disomy.label
+        if self.type is CallType.LOH and not self.is_run:
+            return "LOH" if self.minor_copies == 0 else "allelic imbalance"
         return f"{self.type.label} to normal" if self.to_normal else self.type.label
 
     @property
@@ -159,6 +243,8 @@ class Call(Region):
     @property
     def measured_direction(self) -> Direction:
         """The side of the normal level on which the probes lie. An edited call's type may say otherwise."""
+        if self.is_neutral:
+            return Direction.NEUTRAL
         return Direction.GAIN if self.log2 > self.expected_log2 else Direction.LOSS
 
     @property
@@ -195,14 +281,16 @@ class Zone(Region):
     normal_copies: int | None = 2  # None where the sex is open
     assessed: bool = True  # False where no call is made at all
     cross_hybridization: float = 0.0  # in copies: what its probes show where there is no copy
+    compression: float = 1.0  # a SNP array shows this share of every log2 ratio
 
     def copies_at(self, log2: float) -> float:
         """The copies, averaged over the cells, that give this ratio. Where the sex is open, two count as normal.
 
-        ratio = (copies + k) / (reference copies + k), with k the cross-hybridization.
+        ratio = ((copies + k) / (reference copies + k)) ^ compression, with k the cross-hybridization.
         """
         k = self.cross_hybridization
-        return max((self._usual_copies + k) * 2 ** min(log2 - self.expected_log2, _HIGHEST_LOG2) - k, 0.0)
+        height = min((log2 - self.expected_log2) / self.compression, _HIGHEST_LOG2)
+        return max((self._usual_copies + k) * 2**height - k, 0.0)
 
     def change_at(self, log2: float) -> float:
         """The copies gained, or if negative lost."""
@@ -210,7 +298,8 @@ class Zone(Region):
 
     def level_of(self, copies: float) -> float:
         k = self.cross_hybridization
-        return self.expected_log2 + math.log2(max(copies + k, _FEWEST_COPIES) / (self._usual_copies + k))
+        height = math.log2(max(copies + k, _FEWEST_COPIES) / (self._usual_copies + k))
+        return self.expected_log2 + self.compression * height
 
     @property
     def _usual_copies(self) -> int:

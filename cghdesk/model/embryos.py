@@ -2,6 +2,7 @@
 
 from enum import StrEnum, auto
 
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 
@@ -33,6 +34,9 @@ def embryo_class(sample: Sample) -> EmbryoClass:
     if sample.verdict is not Verdict.ABNORMAL:
         return _CLASS_OF_VERDICT[sample.verdict]
     calls = [finding.call for finding in sample.findings if finding.reportable and not finding.call.to_normal]
+    if calls and all(call.is_run for call in calls) and sample.make_up is MakeUp.DIPLOID:
+        return EmbryoClass.REVIEW  # its copies are normal
+    calls = [call for call in calls if not call.is_run or sample.make_up is MakeUp.HOMOZYGOUS]
     inherited = _unbalanced_chromosomes(sample)
     in_every_cell = [call for call in calls if not call.is_mosaic or call.chrom in inherited]
     if len({call.chrom for call in calls}) >= COMPLEX_FROM:

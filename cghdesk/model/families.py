@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from cghdesk.model.calls import Zone
+from cghdesk.model.calls import Call, Zone
 
 
 class Relation(StrEnum):
@@ -20,6 +20,7 @@ class Relation(StrEnum):
 
 
 PARENTS = (Relation.MOTHER, Relation.FATHER)
+PARENT_SEXES = {Relation.MOTHER: "female", Relation.FATHER: "male"}
 _WORDS = {
     Relation.PROBAND: r"probands?|proposit(us|a)|index( case| patient)?|patient|self",
     Relation.CHILD: r"child|son|daughter|baby|fo?etus|prenatal|embryo|offspring",
@@ -57,6 +58,48 @@ class RegionLevel:
     zone: Zone
 
 
+class Kinship(StrEnum):
+    """How a parent's genotypes go with the child's."""
+
+    FITS = auto()
+    MISMATCH = auto()
+    SAME_PERSON = auto()
+    UNTOLD = auto()  # too few markers could tell
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    parent: Relation
+    kinship: Kinship
+    markers: int  # that both have a genotype at
+    conflicts: int  # those at which they share no allele
+    has_other_sex: bool = False  # than a mother or a father has
+
+
+@dataclass(frozen=True, kw_only=True)
+class Descent:
+    """What the parents' genotypes show. It is stored with the child, so that its verdict needs no other sample."""
+
+    comparisons: tuple[Comparison, ...] = ()
+    disomies: tuple[Call, ...] = ()
+
+    def parents_with(self, kinship: Kinship) -> list[Relation]:
+        return [each.parent for each in self.comparisons if each.kinship is kinship]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParentOfOrigin:
+    """Whose chromosome has lost or gained the copy, or is there twice."""
+
+    parent: Relation
+    markers: int  # that say so
+    against: int
+
+    @property
+    def adjective(self) -> str:
+        return "maternal" if self.parent is Relation.MOTHER else "paternal"
+
+
 class Carriage(Enum):
     """Whether a parent has the child's change."""
 
@@ -85,9 +128,10 @@ class ParentReading:
 
 @dataclass(frozen=True, kw_only=True)
 class ProposedInheritance:
-    code: str  # mat, pat, mat pat, dn, or empty where the probes do not settle it
+    code: str  # mat, pat, mat pat, dn, umat, upat, or empty where the probes do not settle it
     reason: str
     readings: dict[Relation, ParentReading]
+    origin: ParentOfOrigin | None = None
 
     @property
     def suggests_mosaic_parent(self) -> bool:

@@ -65,6 +65,11 @@ class FlagKind(StrEnum):
     FEW_TUMOUR_CELLS = auto()
     UNLIKE_BATCH = auto()
     TRANSLOCATION_OPEN = auto()
+    NO_RATIOS = auto()
+    NO_SHARES = auto()
+    FEW_ALLELES = auto()
+    OTHER_PERSON = auto()
+    SAME_AS_PARENT = auto()
 
     # X and Y
     SEX_CONFLICT = auto()
@@ -130,6 +135,11 @@ _LABELS = {
     FlagKind.FEW_TUMOUR_CELLS: "few tumour cells",
     FlagKind.UNLIKE_BATCH: "unlike its batch",
     FlagKind.TRANSLOCATION_OPEN: "translocation open",
+    FlagKind.NO_RATIOS: "copy number not assessed",
+    FlagKind.NO_SHARES: "genotypes only",
+    FlagKind.FEW_ALLELES: "alleles not assessed",
+    FlagKind.OTHER_PERSON: "normal of another person",
+    FlagKind.SAME_AS_PARENT: "same as a parent",
     FlagKind.SEX_CONFLICT: "sex conflict",
     FlagKind.SEX_NOT_ASSESSED: "sex chromosomes not assessed",
     FlagKind.Y_NOT_COUNTED: "Y not counted",

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cghdesk.model.calls import Direction
+from cghdesk.model.calls import PLAIN_TYPES, Direction
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
@@ -63,7 +63,8 @@ class LabCall(Region):
     @property
     def label(self) -> str:
         """Mosaic loss x1."""
-        words = ["mosaic" if self.is_mosaic else "", self.direction, "" if self.copies is None else f"x{self.copies}"]
+        kind = "disomy" if self.inheritance in ("umat", "upat") else PLAIN_TYPES[self.direction].label
+        words = ["mosaic" if self.is_mosaic else "", kind, "" if self.copies is None else f"x{self.copies}"]
         return " ".join(filter(None, words)).capitalize()
 
 
@@ -81,10 +82,12 @@ def is_same_change(one: Region, other: Region) -> bool:
 class Sight:
     """What an array could have shown. Its figures are rounded, so that many cases share one. The names are stored."""
 
-    design: str = ""  # the digest of its probes' places; empty for old calls, which have none
+    design: str = ""  # the digest of its probes' places; empty for old calls, and where those would tell genotypes
     noise: float = 0.0  # the SD of one probe, with its share of the waves, over the array's response
     least_size: int = 0  # in bases, for old calls
     blind: tuple[Region, ...] = ()  # where nothing was assessed
+    has_ratios: bool = True
+    has_alleles: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

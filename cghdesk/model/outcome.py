@@ -13,7 +13,7 @@ from cghdesk.model.results import Summary
 from cghdesk.model.review import INHERITANCE, Annotation, Finding, FindingState
 from cghdesk.model.triage import Group
 from cghdesk.model.verdict import Doubt, Verdict, decide_verdict, doubts_about
-from cghdesk.model.words import counted, first_few
+from cghdesk.model.words import counted, first_few, with_capital
 
 NAMED_GENES = 5  # a sentence names this many genes; the table has them all
 _STATE_REMARKS = {
@@ -75,8 +75,8 @@ def _fits_no_normal_pairing(summary: Summary) -> bool:
 
 
 def _remarks(summary: Summary, findings: Sequence[Finding], doubts: set[Doubt]) -> list[str]:
-    remarks = []
-    missing = missing_autosomes(summary)
+    remarks = [] if summary.has_ratios else ["copy number not assessed"]
+    missing = missing_autosomes(summary) if summary.has_ratios else []
     if missing and Doubt.PARTIAL_GENOME not in doubts:
         noun = "chromosomes" if len(missing) > 1 else "chromosome"
         remarks.append(f"{noun} {', '.join(map(short, missing))} not assessed")
@@ -103,19 +103,25 @@ def _count_if_any(number: int, noun: str, after: str = "") -> str:
 def change_text(finding: Finding, annotation: Annotation) -> str:
     """Loss of 2.55 Mb at 22q11.21 (chr22:18,916,842-21,465,659), with 1 copy."""
     call = finding.call
-    if finding.triage and finding.triage.is_in_normal:  # its copies were read as if only the tumour had it
+    if (
+        finding.triage and finding.triage.is_in_normal and not call.is_neutral
+    ):  # its copies were read as if only the tumour had it
         return f"{call.direction.capitalize()} of {_place_text(finding, annotation)}, also in the matched normal"
-    change = f"{_kind_text(finding).capitalize()} of {_place_text(finding, annotation)}"
+    change = f"{with_capital(_kind_text(finding))} of {_place_text(finding, annotation)}"
     if call.type is CallType.AMPLIFICATION and call.tumour_share:
         change += f", with about {call.copy_number} copies"
     elif call.type is not CallType.AMPLIFICATION and call.copy_number not in (None, call.normal_copies):
         change += f", with {call.copy_number} {'copy' if call.copy_number == 1 else 'copies'}"
+    if call.is_neutral and call.minor_copies is None:
+        return change
     if call.is_subclonal:
         change += f" in an estimated {call.tumour_share:.0%} of the tumour cells"
     elif call.tumour_share:
         change += " in a tumour cell"
     elif call.mosaic_fraction is not None:
         change += f" in an estimated {call.mosaic_fraction:.0%} of cells"
+    if call.tumour_share and call.copy_number and call.minor_copies is not None and call.copy_number > 1:
+        change += f" ({call.copy_number - call.minor_copies}+{call.minor_copies} by parental chromosome)"
     if call.to_normal:
         change += ", which is the normal number, within a larger change"
     return change
@@ -143,7 +149,9 @@ def _kind_text(finding: Finding) -> str:
     call = finding.call
     is_hemizygous = call.type is CallType.HOMOZYGOUS_LOSS and call.normal_copies == 1 and not call.tumour_share
     kind = "hemizygous loss" if is_hemizygous else call.type.label
-    if call.is_mosaic:
+    if call.is_neutral:
+        kind = call.label
+    if call.is_mosaic and not (call.is_neutral and call.minor_copies is None):
         kind = f"{'subclonal' if call.is_subclonal else 'mosaic'} {kind}"
     return f"possible {kind}" if finding.state is FindingState.POSSIBLE else kind
 
@@ -160,6 +168,8 @@ def _gene_phrases(annotation: Annotation) -> list[str]:
     genes = annotation.genes
     named = f" ({', '.join(genes)})" if len(genes) <= NAMED_GENES else ""
     phrases = [f"involving {counted(len(genes), 'coding gene')}{named}"]
+    if annotation.recessive_genes:
+        phrases.append(f"of which {len(annotation.recessive_genes):,} can cause recessive disease")
     if sensitive := annotation.dosage_genes:
         phrases.append(f"with established dosage sensitivity for {first_few(sensitive, NAMED_GENES)}")
     return phrases

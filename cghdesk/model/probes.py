@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cghdesk.model.account import Account, Fact
+from cghdesk.model.account import SCALE_OF_SNP_ARRAYS, Account, Fact
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.flags import Flag
 from cghdesk.model.regions import Region
@@ -243,6 +243,15 @@ class Probes(Columns):
     swapped: Mask | None = None  # of a dye swap: the spots of the second array
     alleles: Alleles | None = None
     snp_probes: SnpProbes | None = None  # outside the design, and outside the digest
+
+    @property
+    def has_one_channel(self) -> bool:
+        """A SNP array's ratios are to the signal that is usual for each marker, and not to a reference DNA."""
+        return self.alleles is not None or SCALE_OF_SNP_ARRAYS in self.source.account.facts
+
+    @property
+    def has_ratios(self) -> bool:
+        return self.channels is not None or self.log2 is not None
 
     @cached_property
     def digest(self) -> str:

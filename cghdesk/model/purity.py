@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from cghdesk.model.regions import Region
 
 BASELINE_NAMES = {1: "haploid", 2: "diploid", 3: "triploid", 4: "tetraploid"}
+NEARLY_PURE = 0.9
 FAR_FROM_PATHOLOGIST = 0.2  # of purity: more than an estimate by eye is usually off
 
 
@@ -56,6 +57,7 @@ class PurityFit:
     changes: int  # how many distinct changes it rests on
     purity_range: tuple[float, float]  # at the highest and the lowest response that the array may have
     is_chosen: bool = False  # by the analyst
+    uses_alleles: bool = False
 
     @property
     def solution(self) -> Solution:

@@ -23,6 +23,7 @@ class Tone(StrEnum):
     FAIL = auto()
     GAIN = auto()
     LOSS = auto()
+    NEUTRAL = auto()  # of a copy-neutral finding
 
 
 class Style(StrEnum):

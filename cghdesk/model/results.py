@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from cghdesk.model.alleles import AlleleSummary, MakeUp, Platform
 from cghdesk.model.calls import Call, Candidate, Zone
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Columns, Floats, Integers, Positions
@@ -15,7 +16,8 @@ from cghdesk.model.qc import Metric, QcStatus, worst
 from cghdesk.model.regions import Region
 from cghdesk.model.translocations import Segregation
 
-Sex = Literal["female", "male", "unsure", "masked"]  # masked: X and Y were counted, and the count is withheld
+Sex = Literal["female", "male", "unsure", "masked", "none"]
+"""Masked: X and Y were counted, and the count is withheld. None: a SNP array has no reference DNA."""
 STAGES = {"raw": "Raw", "normalized": "Normalized", "gc_corrected": "GC-corrected", "final": "Final"}
 
 
@@ -52,6 +54,7 @@ class ResponseSource(StrEnum):
     PANEL = auto()  # X in the arrays of its panel
     ASSUMED = auto()
     STATED = auto()
+    ALLELES = auto()  # changes whose copies the alleles give
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,22 @@ class Summary:
     panel: str = ""  # digest of the reference panel that was subtracted
     panel_size: int = 0  # its number of arrays
     versions: dict[str, str] = field(default_factory=dict)
+    alleles: AlleleSummary | None = None
+
+    @property
+    def has_ratios(self) -> bool:
+        """Without them, no figure of the ratios means anything, and the result's columns of ratios are NaN."""
+        return self.alleles is None or self.alleles.has_ratios
+
+    @property
+    def platform(self) -> Platform:
+        if self.pairing.reference != "none":
+            return Platform.TWO_COLOUR
+        return Platform.SNP_ARRAY if self.has_ratios else Platform.ALLELES_ALONE
+
+    @property
+    def make_up(self) -> MakeUp:
+        return self.alleles.make_up if self.alleles else MakeUp.DIPLOID
 
     @property
     def qc(self) -> QcStatus:
@@ -153,6 +172,8 @@ class Result(Columns):
     breaks: Integers  # segment i is rows breaks[i] to breaks[i + 1], as the segmenter cut them
     levels: Floats  # each segment's mean
     diagnostics: dict[str, NDArray[Any]]  # small curves that the steps leave for the plots
+    allele_share: Floats | None = None  # of the B allele; NaN at a marker that has none
+    genotype: Integers | None = None  # values of Genotype; None without allele data
 
     def stage(self, name: str) -> Floats:
         values: Floats = getattr(self, name)

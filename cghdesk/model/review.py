@@ -21,6 +21,8 @@ INHERITANCE = {
     "dmat": "from a maternal rearrangement",
     "dpat": "from a paternal rearrangement",
     "dinh": "from a parental rearrangement",
+    "umat": "both copies from the mother",
+    "upat": "both copies from the father",
     "c": "constitutional, in a tumour",
 }
 
@@ -152,7 +154,7 @@ class Finding:
 
     @property
     def label(self) -> str:
-        """The driver or the pattern that it stands for in a tumour; else empty."""
+        """A tumour's driver or pattern, or what it is a part of in the whole genome; else empty."""
         return self.triage.label if self.triage else ""
 
     @property
@@ -186,3 +188,4 @@ class Annotation:
     seen: int = 0  # other samples of the project with the same change
     iscn: str = ""
     exons: str = ""  # of the genes in which it ends: DMD NM_004006.3 exons 48-50, out of frame
+    recessive_genes: tuple[str, ...] = ()  # that it makes homozygous

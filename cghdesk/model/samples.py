@@ -5,7 +5,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.chromosomes import is_autosome
+from cghdesk.model.families import Descent
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.outcome import outcome_text
 from cghdesk.model.presets import EMBRYO_KINDS, SampleKind, sample_kind
@@ -139,6 +141,7 @@ class Sample:
     status: Status = Status.NOT_ANALYSED
     message: str = ""  # why it failed
     summary: Summary | None = None  # only when analysed
+    descent: Descent = field(default_factory=Descent)
     edits: tuple[Edit, ...] = ()
     findings: tuple[Finding, ...] = ()  # in genome order
     details: Details = field(default_factory=Details)
@@ -163,6 +166,16 @@ class Sample:
     def is_embryo(self) -> bool:
         """Whatever is given a cycle counts as one, even a file that could not be read."""
         return self.kind in EMBRYO_KINDS or (bool(self.details.cycle) and self.kind is not SampleKind.TUMOUR)
+
+    @property
+    def make_up(self) -> MakeUp:
+        return self.summary.make_up if self.summary else MakeUp.DIPLOID
+
+    @property
+    def has_genotypes(self) -> bool:
+        """Whether it has a result with those of one person."""
+        has_alleles = self.summary is not None and self.summary.alleles is not None
+        return has_alleles and self.make_up is not MakeUp.MIXTURE and self.verdict is not Verdict.NO_RESULT
 
     @property
     def has_probes(self) -> bool:
@@ -212,10 +225,17 @@ class Sample:
             return self.outcome
         if self.kind is SampleKind.TUMOUR:
             return self._tumour_headline
-        headline = ", ".join(filter(None, [leading.name, leading.assessment.classification]))
+        headline = ", ".join(filter(None, [leading.label or leading.name, leading.assessment.classification]))
         # X and Y of one complement, such as XXYY, are two calls of one name.
         others = (
-            len({(each.name, each.call.whole_chromosome or each.call) for each in self.findings if each.reportable}) - 1
+            len(
+                {
+                    each.label or (each.name, each.call.whole_chromosome or each.call)
+                    for each in self.findings
+                    if each.reportable
+                }
+            )
+            - 1
         )
         return f"{headline}, and {counted(others, 'more finding')}" if others else headline
 

@@ -38,6 +38,8 @@ class Ground(StrEnum):
     OWN_REGION = auto()
     LARGE = auto()
     WITHIN_REPORTED = auto()
+    DISOMY = auto()  # of an imprinted chromosome, proven or suggested
+    HOMOZYGOSITY = auto()
     UNSORTED = auto()  # in an embryo, or with no tables to go by
     DRIVER = auto()  # an amplification or homozygous loss of a cancer gene
     TUMOUR_PATTERN = auto()
@@ -50,6 +52,8 @@ class Ground(StrEnum):
     DISEASE_GENE = auto()
     COMMON_BUT_KEPT = auto()
     RARE = auto()
+    RUN_OF_NOTE = auto()
+    SHORT_RUN = auto()
     SMALL = auto()
     PART_OF_ANOTHER = auto()
     UNDER_MOSAIC_BAND = auto()
@@ -68,6 +72,8 @@ _STANDINGS = {
     Ground.OWN_REGION: (2, Group.REPORT),
     Ground.LARGE: (2, Group.REPORT),
     Ground.WITHIN_REPORTED: (2, Group.REPORT),
+    Ground.DISOMY: (1, Group.REPORT),
+    Ground.HOMOZYGOSITY: (3, Group.REPORT),
     Ground.UNSORTED: (2, Group.REPORT),
     Ground.DRIVER: (1, Group.REPORT),
     Ground.TUMOUR_PATTERN: (2, Group.REPORT),
@@ -80,6 +86,8 @@ _STANDINGS = {
     Ground.DISEASE_GENE: (3, Group.REVIEW),
     Ground.COMMON_BUT_KEPT: (4, Group.REVIEW),
     Ground.RARE: (4, Group.REVIEW),
+    Ground.RUN_OF_NOTE: (4, Group.REVIEW),
+    Ground.SHORT_RUN: (5, Group.ASIDE),
     Ground.SMALL: (5, Group.ASIDE),
     Ground.PART_OF_ANOTHER: (5, Group.ASIDE),
     Ground.UNDER_MOSAIC_BAND: (5, Group.ASIDE),
@@ -99,9 +107,8 @@ class Triage:
     reason: str  # for people
     name: str = ""  # 22q11.21 deletion (DiGeorge syndrome)
     fit: float = 0.0  # of its best gene with the patient's phenotype, from 0 to 1
-    # In a tumour
-    cancer_genes: tuple[str, ...] = ()  # the most important first
-    label: str = ""  # what it stands for in a headline: EGFR amplification, +7/−10
+    cancer_genes: tuple[str, ...] = ()  # in a tumour, the most important first
+    label: str = ""  # what it stands for in a headline, perhaps with other calls: +7/−10, or a triploidy
     place: int = 0  # among the calls of its priority, from the first
 
     @property

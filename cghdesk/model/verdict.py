@@ -31,6 +31,7 @@ class Doubt(Enum):
     AUTOSOMES_NOT_ASSESSED = auto()
     SEX_CHROMOSOMES_NOT_ASSESSED = auto()
     NO_DATA = auto()
+    NO_RATIOS = auto()  # nothing was assessed but the alleles
     UNBALANCED = auto()  # for a parent's translocation, though the calls that say so are not reported
 
 
@@ -51,8 +52,9 @@ def doubts_about(summary: Summary, findings: Sequence[Finding]) -> set[Doubt]:
         Doubt.OPEN_FINDING: any(finding.is_open for finding in findings),
         Doubt.SEX_CONFLICT: summary.has_flag(FlagKind.SEX_CONFLICT),
         Doubt.PARTIAL_GENOME: summary.has_flag(FlagKind.PARTIAL_GENOME),
-        Doubt.AUTOSOMES_NOT_ASSESSED: bool(missing_autosomes(summary)),
-        Doubt.SEX_CHROMOSOMES_NOT_ASSESSED: not sex_chromosomes_assessed(summary),
+        Doubt.AUTOSOMES_NOT_ASSESSED: summary.has_ratios and bool(missing_autosomes(summary)),
+        Doubt.SEX_CHROMOSOMES_NOT_ASSESSED: summary.has_ratios and not sex_chromosomes_assessed(summary),
+        Doubt.NO_RATIOS: not summary.has_ratios,
         Doubt.NO_DATA: bool(regions_without_data(summary)),
         Doubt.UNBALANCED: summary.is_unbalanced and not any(finding.reportable for finding in findings),
     }

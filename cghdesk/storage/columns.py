@@ -20,6 +20,7 @@ Archive = dict[str, Any]
 _POSITION_COLUMNS = ("chromosomes", "offsets", "start", "end")
 _DESIGN_COLUMNS = ("name", "row", "column", "block", "probe_gc")
 _RESULT_COLUMNS = ("spot", "raw", "normalized", "gc_corrected", "final", "intensity", "population", "breaks", "levels")
+_RESULT_ALLELE_COLUMNS = ("allele_share", "genotype")
 _ALLELE_COLUMNS = ("share", "depth", "difference", "genotype")
 _SNP_PROBE_COLUMNS = ("name", "chromosome", "start", "end", "signals", "log2", "flagged", "swapped")
 _PANEL_COLUMNS = ("members", "member_digests", "genome", "values", "doubts")
@@ -112,7 +113,7 @@ def unpack_probes(data: bytes, design: Design, source: Source) -> Probes:
 
 def pack_result(result: Result) -> bytes:
     curves = {_DIAGNOSTIC + name: curve for name, curve in result.diagnostics.items()}
-    return _pack(_columns_of(result, _RESULT_COLUMNS) | curves)
+    return _pack(_columns_of(result, _RESULT_COLUMNS + _RESULT_ALLELE_COLUMNS) | curves)
 
 
 def unpack_result(data: bytes, design: Design, summary: Summary) -> Result:
@@ -131,6 +132,8 @@ def unpack_result(data: bytes, design: Design, summary: Summary) -> Result:
         breaks=archive["breaks"],
         levels=archive["levels"],
         diagnostics=curves,
+        allele_share=archive.get("allele_share"),
+        genotype=archive.get("genotype"),
     )
 
 

@@ -8,8 +8,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-Direction = Literal["gain", "loss"]
-CallType = Literal["loss", "homozygous_loss", "gain", "amplification"]
+Direction = Literal["gain", "loss", "neutral"]
+CallType = Literal["loss", "homozygous_loss", "gain", "amplification", "loh", "upd"]
 Reason = Literal[
     "threshold",
     "long",
@@ -23,6 +23,12 @@ Reason = Literal[
     "small",
     "mixture",
     "x_transposed",
+    "alleles",
+    "run",
+    "parents",
+    "contradicted",
+    "imbalance",
+    "one_parent",
 ]
 Ground = Literal[
     "aneuploidy",
@@ -51,9 +57,13 @@ Ground = Literal[
     "lab_common",
     "own_harmless",
     "germline",
+    "disomy",
+    "homozygosity",
+    "run_of_note",
+    "short_run",
 ]
-Sex = Literal["female", "male", "unsure", "masked"]
-Tone = Literal["plain", "faint", "pass", "review", "fail", "gain", "loss"]
+Sex = Literal["female", "male", "unsure", "masked", "none"]
+Tone = Literal["plain", "faint", "pass", "review", "fail", "gain", "loss", "neutral"]
 TrackRows = dict[str, list[str | int | float]]
 FlagKind = Literal[
     "simulated",
@@ -102,6 +112,11 @@ FlagKind = Literal[
     "few_tumour_cells",
     "unlike_batch",
     "translocation_open",
+    "no_ratios",
+    "no_shares",
+    "few_alleles",
+    "other_person",
+    "same_as_parent",
     "sex_conflict",
     "sex_not_assessed",
     "y_not_counted",
@@ -184,6 +199,14 @@ class Source(Record):
     account: Account = field(default_factory=Account)
 
 
+class Disomy(Record):
+    is_maternal: bool
+    markers: int
+    isodisomic: list[Region]
+    has_heterodisomy: bool
+    is_parent_in_doubt: bool
+
+
 class Call(Region):
     type: CallType
     probes: int
@@ -202,6 +225,9 @@ class Call(Region):
     to_normal: bool = False
     spared: tuple[Region, ...] = ()
     tumour_share: float | None = None
+    minor_copies: int | None = None
+    major_share: float | None = None
+    disomy: Disomy | None = None
 
 
 class Candidate(Region):
@@ -214,6 +240,7 @@ class Zone(Region):
     normal_copies: int | None
     assessed: bool
     cross_hybridization: float = 0.0
+    compression: float = 1.0
 
 
 class Pairing(Record):
@@ -231,7 +258,7 @@ class Noise(Record):
 class Response(Record):
     value: float
     least: float
-    source: Literal["sex_chromosomes", "changes", "panel", "assumed", "stated"]
+    source: Literal["sex_chromosomes", "changes", "panel", "assumed", "stated", "alleles"]
 
 
 class Population(Record):
@@ -283,6 +310,7 @@ class PurityFit(Record):
     changes: int
     purity_range: tuple[float, float]
     is_chosen: bool
+    uses_alleles: bool = False
 
 
 class SegmentReading(Region):
@@ -297,6 +325,24 @@ class Segregation(Record):
     segments: list[SegmentReading]
     product: str
     is_balanced: bool | None
+
+
+class AlleleSegment(Region):
+    major_share: float
+    log2: float | None
+
+
+class AlleleSummary(Record):
+    markers: int
+    has_ratios: bool
+    has_shares: bool
+    lists_variants: bool
+    make_up: Literal["diploid", "triploid", "homozygous", "mixture"]
+    foreign_share: float | None
+    roh_percent: float | None
+    least_mosaic: float | None
+    segments: list[AlleleSegment]
+    normal: str
 
 
 class Summary(Record):
@@ -325,6 +371,20 @@ class Summary(Record):
     purity_fit: PurityFit | None = None
     segregation: Segregation | None = None
     masked: tuple[str, ...] = ()
+    alleles: AlleleSummary | None = None
+
+
+class Comparison(Record):
+    parent: Literal["mother", "father"]
+    kinship: Literal["fits", "mismatch", "same_person", "untold"]
+    markers: int
+    conflicts: int
+    has_other_sex: bool
+
+
+class Descent(Record):
+    comparisons: tuple[Comparison, ...] = ()
+    disomies: tuple[Call, ...] = ()
 
 
 class Assessment(Record):
@@ -406,6 +466,7 @@ class Annotation(Record):
     seen: int
     iscn: str
     exons: str = ""
+    recessive_genes: tuple[str, ...] = ()
 
 
 class Signer(Record):
@@ -470,6 +531,7 @@ class Sample(Record):
     signed: SignOff | None
     earlier_versions: tuple[EarlierVersion, ...] = ()
     sent_back: str = ""
+    descent: Descent = field(default_factory=Descent)
 
 
 class LabTrack(Record):

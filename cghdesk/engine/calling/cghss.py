@@ -17,7 +17,6 @@ from cghdesk.engine.calling.judging import Judge
 from cghdesk.engine.calling.limits import blind_spot_flags, detection_limits
 from cghdesk.engine.calling.pieces import Joiner
 from cghdesk.engine.calling.rules import Rules, single_copies
-from cghdesk.engine.copy_number.response import cross_hybridization, ideal_log2
 from cghdesk.engine.copy_number.zones import ZoneModel
 
 _MOST_ROUNDS = 10
@@ -39,8 +38,8 @@ class CghSsCaller(Rules):
                 break
             changes = more
 
-        k = cross_hybridization(sample.copies.response.value)
-        loss, gain = (float(ideal_log2(2 * 2**threshold, 2, k)) for threshold in (self.t3, self.t2))
+        autosome = sample.copies.autosome_at(sample.copies.response.value)
+        loss, gain = (autosome.level_of(2 * 2**threshold) for threshold in (self.t3, self.t2))
         limits = detection_limits(sample, self.false_calls, self.broad_size_mb * 1e6, self.broad_level)
         return Decision(changes, (loss, gain), limits, blind_spot_flags(sample, self.false_calls))
 

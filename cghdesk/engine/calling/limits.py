@@ -8,7 +8,6 @@ from cghdesk.engine.calling.levels import needed_z
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.calling.sums import Stretch
 from cghdesk.engine.calling.tails import tailed_variance
-from cghdesk.engine.copy_number.response import cross_hybridization, ideal_log2
 from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import is_autosome, short
 from cghdesk.model.flags import Flag, FlagKind
@@ -26,8 +25,7 @@ def detection_limits(sample: Segmented, risk: float, segment_size: float, lowest
     """At the lowest response that the array is likely to have."""
     noise = sample.segments.noise
     sums = sample.segments.sums
-    k = cross_hybridization(sample.copies.response.least)
-    autosome = Zone("", 0, 0, cross_hybridization=float(k))
+    autosome = sample.copies.autosome_at(sample.copies.response.least)
     longest = int(np.diff(sample.positions.offsets).max())
 
     chromosomes = [
@@ -50,16 +48,16 @@ def detection_limits(sample: Segmented, risk: float, segment_size: float, lowest
     fit = sample.copies.purity_fit
     step = min(fit.solution.step, 1) if fit else _UNKNOWN_STEP
     return Sensitivity(
-        loss_probes=_fewest_probes(float(ideal_log2(1, 2, k)), sample.segments, risk, longest),
-        gain_probes=_fewest_probes(float(ideal_log2(3, 2, k)), sample.segments, risk, longest),
+        loss_probes=_fewest_probes(autosome.level_of(1), sample.segments, risk, longest),
+        gain_probes=_fewest_probes(autosome.level_of(3), sample.segments, risk, longest),
         probe_spacing=round(sums.spacing),
         mosaic_fraction=usual_fraction,
         any_mosaic_fraction=any_fraction,
         segment_size=round(segment_size),
         segment_fraction=segment_fraction,
-        tumour_loss_probes=_fewest_probes(float(ideal_log2(2 - step, 2, k)), sample.segments, risk, longest),
+        tumour_loss_probes=_fewest_probes(autosome.level_of(2 - step), sample.segments, risk, longest),
         tumour_amplicon_probes=_fewest_probes(
-            float(ideal_log2(2 + _AMPLICON_STEPS * step, 2, k)), sample.segments, risk, longest
+            autosome.level_of(2 + _AMPLICON_STEPS * step), sample.segments, risk, longest
         ),
     )
 

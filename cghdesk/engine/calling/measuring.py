@@ -31,6 +31,7 @@ _HIGH_Z = 8.0
 _MEDIUM_Z = 5.0
 _CLIP_SDS = 4
 _LEAST_BACKGROUND_PROBES = 5
+_LONG_RUN = 200  # markers
 _LEAST_SPAN = 0.3  # of a chromosome, to be called whole: a targeted array may hold one small region of it
 
 
@@ -72,7 +73,7 @@ class CallMeasurer:
         call = measurer.measure(change.rows, change.direction, change.islands, change.surrounding)
         if change.reason is Reason.MIXTURE:
             # A mixture is never of every cell.
-            zone = self._main_zone(change.rows)[0]
+            zone = self.main_zone(change.rows)[0]
             call = replace(call, mosaic_fraction=min(abs(zone.change_at(call.log2)), NEARLY_ALL_CELLS))
         return replace(call, reason=change.reason)
 
@@ -80,15 +81,15 @@ class CallMeasurer:
         """In the zone that holds most of the rows, without the islands. None where they leave no row."""
         if not _outside(rows, islands).any():
             return None
-        zone, main = self._main_zone(rows)
+        zone, main = self.main_zone(rows)
         own = self._without(main, islands)
         log2 = _level(self.values[own].astype(np.float64), probe_weights(self.positions)[own])
         return RegionLevel(probes=len(own), log2=log2, sd=self.sd(own), zone=zone)
 
     def level_within(self, parent: Call, rows: slice) -> float:
         """The level that rows inside a call would have without a change of their own."""
-        zone = self._main_zone(rows)[0]
-        parents_zone = self._main_zone(self.positions.within(parent))[0]
+        zone = self.main_zone(rows)[0]
+        parents_zone = self.main_zone(self.positions.within(parent))[0]
         return zone.level_of(zone.copies_at(zone.expected_log2) + parents_zone.change_at(parent.log2))
 
     def measure(
@@ -97,7 +98,7 @@ class CallMeasurer:
         """Without a direction, that of the probes is taken. `surrounding` is the level of a change around the rows."""
         positions = self.positions
         span = positions.span(rows)
-        zone, main = self._main_zone(rows)
+        zone, main = self.main_zone(rows)
         own = self._without(main, islands)
         values = self.values[own].astype(np.float64)
         log2 = _level(values, probe_weights(positions)[own])
@@ -111,7 +112,11 @@ class CallMeasurer:
         reading = Reading(
             zone=zone, log2=log2, sd=sd, probes=len(own), size=span.size, whole_chromosome=whole, around=around
         )
-        if surrounding is not None and to_normal:
+        is_neutral = direction is Direction.NEUTRAL
+        if is_neutral:
+            normal = self.solution.unchanged_copies(normal) if self.solution and normal else normal
+            kind, copies, fraction = CallType.LOH, normal, None
+        elif surrounding is not None and to_normal:
             expected = surrounding
             kind = CallType.GAIN if log2 > expected else CallType.LOSS
             copies = normal
@@ -142,14 +147,16 @@ class CallMeasurer:
             outer_start=min(previous_end, span.start),
             outer_end=max(next_start, span.end),
             whole_chromosome=whole,
-            to_normal=to_normal,
+            to_normal=to_normal and not is_neutral,
         )
+        if is_neutral:
+            return replace(call, minor_copies=0, confidence="high" if len(own) >= _LONG_RUN else "medium")
         return in_tumour_cells(call, reading, self.solution, self.rules) if self.solution else call
 
     def _shows_no_change(self, call: Call) -> bool:
         if self.solution is None or call.to_normal:
             return False
-        zone = self._main_zone(self.positions.within(call))[0]
+        zone = self.main_zone(self.positions.within(call))[0]
         return follows_from_ploidy(zone.copies_at(call.log2), zone.normal_copies, self.solution)
 
     def _length(self, chrom: str) -> int:
@@ -158,7 +165,7 @@ class CallMeasurer:
     def _reach(self, rows: slice | Integers) -> float:
         return float(spacing_of(self.positions).stretch[rows].sum())
 
-    def _main_zone(self, rows: slice) -> tuple[Zone, slice]:
+    def main_zone(self, rows: slice) -> tuple[Zone, slice]:
         """The zone that holds most of the rows' bases, and those rows."""
         chrom = self.positions.chrom_of(rows.start)
         parts = ((zone, self.positions.within(zone)) for zone in self.zones if zone.chrom == chrom)

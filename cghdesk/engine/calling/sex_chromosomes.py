@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cghdesk.engine.calling.base import Change, Segmented
-from cghdesk.engine.calling.constants import WHOLE_COPY
+from cghdesk.engine.calling.constants import PART_COPY, WHOLE_COPY
 from cghdesk.engine.calling.pieces import are_alike
 from cghdesk.engine.copy_number.zones import SHIFTED, ZoneModel
 from cghdesk.engine.pseudoautosomal import is_x_transposed
@@ -11,10 +11,14 @@ from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Direction, Reason
 from cghdesk.model.chromosomes import X, Y, is_autosome
 
+_LEAST_GAIN_OF_Y = 0.05  # of its markers. Fewer may all lie in a repeat that other chromosomes have too.
+
 
 def complete_sex_chromosomes(sample: Segmented, changes: list[Change], genome: Genome | None) -> list[Change]:
     positions = sample.positions
     changes = [kept for change in changes if (kept := _unless_transposed(sample, change, genome))]
+    if sample.copies.has_one_channel:
+        changes = [change for change in changes if _stands_without_reference(sample, change)]
     completed = [change for change in changes if is_autosome(positions.chrom_of(change.rows.start))]
     for chrom in (X, Y):
         models = [model for model in sample.copies.zones if model.zone.chrom == chrom]
@@ -37,6 +41,25 @@ def _unless_transposed(sample: Segmented, change: Change, genome: Genome | None)
     if change.direction is not towards_zero or abs(expected) < SHIFTED:
         return change
     return replace(change, reason=Reason.X_TRANSPOSED) if abs(_copies_changed(sample, change)) >= WHOLE_COPY else None
+
+
+def _stands_without_reference(sample: Segmented, change: Change) -> bool:
+    """On a SNP array, the alleles count X and Y. Within a single X or Y they say nothing, and ratios are uneven."""
+    model = _model_of(sample, change)
+    if model.zone.normal_copies == 2:
+        return True
+    copies = abs(_copies_changed(sample, change))
+    if model.zone.chrom == X:
+        return copies >= PART_COPY or not change.reason.is_doubt
+    count = sample.copies.sexes.counts[Y]
+    share = (change.rows.stop - change.rows.start) / (model.rows.stop - model.rows.start)
+    if share > 1 / 2 and count.copies != count.normal:
+        return False
+    own = model.zone.copies_at(sample.segments.sums.between(change.rows.start, change.rows.stop).level)
+    if count.copies and own <= PART_COPY * count.copies:
+        return True
+    has_sry = change.rows.start == model.rows.start
+    return (has_sry or share >= _LEAST_GAIN_OF_Y) and own - count.copies >= (WHOLE_COPY if count.copies else 1 / 2)
 
 
 def _with_count(sample: Segmented, main: ZoneModel, changes: list[Change]) -> list[Change]:

@@ -1,6 +1,6 @@
 """A sample's ratios as running sums, from which any stretch's mean and size come in a few steps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,6 +54,12 @@ class Sums:
 
     def between(self, first: int, stop: int) -> Stretch:
         return Stretch(*(self.table[stop] - self.table[first]).tolist())
+
+    def less(self, offset: float) -> "Sums":
+        """With zero moved to that level."""
+        table = self.table.copy()
+        table[:, Stretch._fields.index("weighted_log2")] -= offset * table[:, Stretch._fields.index("weight")]
+        return replace(self, raw=self.raw - offset, values=self.values - offset, table=table)
 
     def levels_between(self, breaks: Integers) -> Floats:
         sums = Stretch(*np.diff(self.table[breaks], axis=0).T)

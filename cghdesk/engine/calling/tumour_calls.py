@@ -35,15 +35,19 @@ def in_tumour_cells(call: Call, reading: Reading, solution: Solution, rules: Cal
         return call
     is_gain = call.direction is Direction.GAIN
     copies, share = copies_and_share(measured, unchanged, call.size, sd, is_gain)
-    fraction = solution.purity * share
     return replace(
         call,
         type=_gain_type(call, measured, unchanged, rules) if is_gain else _loss_type(copies, share, normal),
         copy_number=copies,
         normal_copies=unchanged,
-        mosaic_fraction=fraction if rules.mosaic_below and (share < 1 or fraction < rules.mosaic_below / 100) else None,
+        mosaic_fraction=fraction_of_all_cells(share, solution, rules),
         tumour_share=share,
     )
+
+
+def fraction_of_all_cells(tumour_share: float, solution: Solution, rules: Caller) -> float | None:
+    fraction = solution.purity * tumour_share
+    return fraction if rules.mosaic_below and (tumour_share < 1 or fraction < rules.mosaic_below / 100) else None
 
 
 def follows_from_ploidy(mixture: float, normal_copies: int | None, solution: Solution) -> bool:

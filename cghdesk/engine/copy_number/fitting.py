@@ -24,6 +24,7 @@ from cghdesk.engine.copy_number.zones import ZoneModel, model_zones
 from cghdesk.engine.pseudoautosomal import is_x_transposed, pseudoautosomal_regions, sex_linked
 from cghdesk.engine.robust import autosomal_mask
 from cghdesk.genome.build import Genome
+from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.panels import Panel
@@ -49,6 +50,13 @@ class CopyModel:
     sexes_confirm_direction: bool  # they differ, and one was stated: the other way up, they would be exchanged
     inverted_log_odds: float  # how much better the clear changes fit whole copies the other way up
     purity_fit: PurityFit | None = None
+    has_one_channel: bool = False
+
+    def autosome_at(self, response: float) -> Zone:
+        """How copies would turn into ratios at some response."""
+        if self.has_one_channel:
+            return Zone("", 0, 0, compression=response)
+        return Zone("", 0, 0, cross_hybridization=float(cross_hybridization(response)))
 
 
 def fit_copies(
@@ -70,7 +78,7 @@ def fit_copies(
     if known_response:
         known = evidence_of_statement(known_response)
 
-    evidence = _sex_evidence(segments, genome, reference_has_y)
+    evidence = sex_evidence(segments, genome, reference_has_y)
     sexes = fit_sexes(evidence, known + of_changes, stated, kind)
     other_sex = bool(sexes.counts) and sexes.pairing.sample != sexes.pairing.reference
     if known_response:
@@ -122,7 +130,7 @@ def _clear_changes(segments: Segments) -> list[Level]:
     return changes
 
 
-def _sex_evidence(segments: Segments, genome: Genome | None, reference_has_y: bool | None) -> SexEvidence:
+def sex_evidence(segments: Segments, genome: Genome | None, reference_has_y: bool | None) -> SexEvidence:
     positions = segments.sums.positions
     if not positions.autosomal[autosomal_mask(positions)].all():
         return SexEvidence(x=(), y=(), par=(), y_by_brightness=False, reference_has_y=None)

@@ -25,12 +25,13 @@ _USUAL_PURITY = 0.3  # a laboratory seldom takes a sample with less, so the prio
 _PATHOLOGIST_SD = 0.1
 _PATHOLOGIST_WRONG = 0.05  # the chance that an estimate by eye says nothing
 
-_SAME_PURITY = 0.2  # as a log ratio: peaks this close are one solution
-_MOST_SOLUTIONS = 6
-_LEAST_CHANCE = 1e-5
+SAME_PURITY = 0.2  # as a log ratio: peaks this close are one solution
+MOST_SOLUTIONS = 6
+LEAST_CHANCE = 1e-5
 _LEAST_DIPLOID_CHANCE = 0.2
 _RIVAL_CHANCE = 0.05  # from here, another meaning holds the sample for review
-_LEAST_DIFFERENCE = 20_000_000  # bp, about the shortest arm: two solutions that differ over less have one meaning
+_LEAST_SURE_PURITY = 0.2  # with alleles. Below it, a copy moves a level no further than a wave does.
+LEAST_DIFFERENCE = 20_000_000  # bp, about the shortest arm: two solutions that differ over less have one meaning
 
 
 def fit_purity(
@@ -44,8 +45,8 @@ def fit_purity(
     solution = _solution_to_use(fitted, levels, stated)
     if fitted and _contradicts(stated, fitted[0]):
         # The levels may all be one subclone's, which no peak stands for.
-        by_eye = _solution(max(stated.purity / 100, LEAST_PURITY), 2, levels, chance=_LEAST_CHANCE)
-        if not any(_is_same(by_eye, each) and each.chance >= _LEAST_CHANCE for each in fitted[: _MOST_SOLUTIONS - 1]):
+        by_eye = _solution(max(stated.purity / 100, LEAST_PURITY), 2, levels, chance=LEAST_CHANCE)
+        if not any(_is_same(by_eye, each) and each.chance >= LEAST_CHANCE for each in fitted[: MOST_SOLUTIONS - 1]):
             fitted = [fitted[0], by_eye, *(each for each in fitted[1:] if not _is_same(by_eye, each))]
     others = [
         replace(other, changes_meaning=_differ(solution, other, levels))
@@ -53,9 +54,9 @@ def fit_purity(
         if not _is_same(other, solution)
     ]
     # What the levels rule out is not offered, unless the solution in use would else stand alone.
-    others = others[:1] + [other for other in others[1:] if other.chance >= _LEAST_CHANCE]
+    others = others[:1] + [other for other in others[1:] if other.chance >= LEAST_CHANCE]
     return PurityFit(
-        solutions=(solution, *others[: _MOST_SOLUTIONS - 1]),
+        solutions=(solution, *others[: MOST_SOLUTIONS - 1]),
         levels=tuple(
             FittedLevel(part.chrom, part.start, part.end, level.log2) for level in levels for part in level.parts
         ),
@@ -82,19 +83,19 @@ def _fitted_solutions(
             for history in HISTORIES
             if history.baseline == baseline
         ]
-        posterior = _log_prior(stated) + logsumexp(by_history, axis=0)
+        posterior = purity_log_prior(_PURITIES, stated) + logsumexp(by_history, axis=0)
         peaks += [(mass, purity, baseline) for purity, mass in _peaks(posterior)]
     peaks.sort(reverse=True)
     total = logsumexp([mass for mass, _, _ in peaks])
     return [_solution(purity, baseline, levels, float(np.exp(mass - total))) for mass, purity, baseline in peaks]
 
 
-def _log_prior(stated: float) -> Floats:
-    prior = np.minimum(_PURITIES / _USUAL_PURITY, 1)
+def purity_log_prior(purities: Floats, stated: float) -> Floats:
+    prior = np.minimum(purities / _USUAL_PURITY, 1)
     if stated:
-        near = np.exp(-0.5 * ((np.minimum(_PURITIES, 1) - stated) / _PATHOLOGIST_SD) ** 2)
+        near = np.exp(-0.5 * ((np.minimum(purities, 1) - stated) / _PATHOLOGIST_SD) ** 2)
         prior *= _PATHOLOGIST_WRONG + (1 - _PATHOLOGIST_WRONG) * near / (_PATHOLOGIST_SD * np.sqrt(2 * np.pi))
-    return np.log(prior) - 0.5 * (np.maximum(_PURITIES - 1, 0) / _EXCESS_SD) ** 2
+    return np.log(prior) - 0.5 * (np.maximum(purities - 1, 0) / _EXCESS_SD) ** 2
 
 
 def _peaks(log_posterior: Floats) -> Iterator[tuple[float, float]]:
@@ -107,7 +108,7 @@ def _peaks(log_posterior: Floats) -> Iterator[tuple[float, float]]:
     free = np.ones(len(_PURITIES), bool)
     for top in sorted(tops.tolist(), key=lambda top: -log_posterior[top]):
         if free[top]:
-            near = free & (np.abs(np.log(_PURITIES / _PURITIES[top])) < _SAME_PURITY)
+            near = free & (np.abs(np.log(_PURITIES / _PURITIES[top])) < SAME_PURITY)
             free &= ~near
             yield float(_PURITIES[top]), float(logsumexp(log_posterior[near]))
 
@@ -144,7 +145,7 @@ def _purity_at(step: float, baseline: int) -> float:
 
 
 def _is_same(one: Solution, other: Solution) -> bool:
-    return one.baseline_copies == other.baseline_copies and abs(np.log(one.purity / other.purity)) < _SAME_PURITY
+    return one.baseline_copies == other.baseline_copies and abs(np.log(one.purity / other.purity)) < SAME_PURITY
 
 
 def _differ(one: Solution, other: Solution, levels: Sequence[TumourLevel]) -> bool:
@@ -161,7 +162,7 @@ def _differ(one: Solution, other: Solution, levels: Sequence[TumourLevel]) -> bo
             if len(copies) > 1 and 0 in copies:
                 return True
             differing += level.size * (len(copies) > 1)
-    return differing >= _LEAST_DIFFERENCE
+    return differing >= LEAST_DIFFERENCE
 
 
 def _purity_range(solution: Solution, response: Response) -> tuple[float, float]:
@@ -176,7 +177,7 @@ def _purity_range(solution: Solution, response: Response) -> tuple[float, float]
 
 
 def purity_flags(fit: PurityFit | None, stated: Tumour) -> Iterator[Flag]:
-    """Ratios can suggest a baseline that is not diploid, but never prove it."""
+    """Ratios can suggest a baseline that is not diploid, but only alleles can prove it."""
     if fit is None:
         return
     solution = fit.solution
@@ -189,11 +190,14 @@ def purity_flags(fit: PurityFit | None, stated: Tumour) -> Iterator[Flag]:
     detail = f"The levels fit {_in_words(solution)}"
     if _contradicts(stated, solution):
         detail += f", but the pathologist gave {stated.purity:g}%. In a purer tumour, they would be a subclone's"
-    elif solution.baseline_copies == 2 and sum(rival.chance for rival in rivals) < _RIVAL_CHANCE:
+    elif fit.uses_alleles and solution.purity < _LEAST_SURE_PURITY:
+        detail += ", but with so few tumour cells, one copy more or fewer hardly shows"
+    elif (solution.baseline_copies == 2 or fit.uses_alleles) and sum(rival.chance for rival in rivals) < _RIVAL_CHANCE:
         return
     elif rivals:
         detail += f", but also {_in_words(rivals[0])}, which gives other copies"
-    detail += ". Ratios alone cannot settle it; a karyotype, FISH or the DNA index can."
+    evidence = "The array" if fit.uses_alleles else "Ratios alone"
+    detail += f". {evidence} cannot settle it; a karyotype, FISH or the DNA index can."
     yield Flag(FlagKind.PLOIDY_OPEN, detail, QcStatus.REVIEW)
 
 

@@ -1,11 +1,12 @@
 """Counts X and Y, and derives the sexes of sample and reference from the counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import logsumexp
 
 from cghdesk.engine.copy_number.complements import NORMAL_COPIES, Complements, SexEvidence, complements, log_likelihood
+from cghdesk.engine.copy_number.response import PRIOR
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.presets import SampleKind
@@ -19,7 +20,7 @@ _SEXES: tuple[Sex, Sex] = ("female", "male")
 
 # Log odds
 _SETTLED = 6.0  # more than the rarity of an aneuploidy gives, so that the array itself must settle a sex
-_CONFLICT = 9.0  # more than the rarity of a mosaic gives
+CONFLICT = 9.0  # more than the rarity of a mosaic gives
 _LEAST_CELLS_OF_STATED_SEX = 0.3  # with fewer, a swapped sample is likelier than a mosaic
 
 _POSSIBLE = 0.25  # the chance from which an abnormal count is shown
@@ -48,10 +49,10 @@ class Count:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SexFit:
     pairing: Pairing
-    counts: dict[str, Count]  # by chromosome; empty where the pairing is open
-    is_mixture: bool  # of XX and XY
-    likeliest_total: float  # the copies of X and Y together, even where the pairing is open
-    response_posterior: Floats  # log, for each response
+    counts: dict[str, Count] = field(default_factory=dict)  # by chromosome; empty where the pairing is open
+    is_mixture: bool = False  # of XX and XY
+    likeliest_total: float = 2  # the copies of X and Y together, even where the pairing is open
+    response_posterior: Floats = field(default_factory=PRIOR.copy)  # log, for each response
     flags: tuple[Flag, ...]
 
     @property
@@ -67,22 +68,22 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, k
     joint += candidates.log_prior[:, None] + response_evidence
     if evidence.reference_has_y is not None:
         # A stated sex that contradicts the brightness is a conflict, and is still followed.
-        joint[int(not evidence.reference_has_y)] -= 2 * _CONFLICT
+        joint[int(not evidence.reference_has_y)] -= 2 * CONFLICT
     posterior = logsumexp(joint, axis=2)
 
     allowed = np.ones(posterior.shape, bool)
     flags = []
     for who, sex, fits in (
         ("reference", stated.reference_sex, np.array([[sex == stated.reference_sex] for sex in _SEXES])),
-        ("sample", stated.sex, _could_be(candidates, stated.sex, tumour)),
+        ("sample", stated.sex, could_be(candidates, stated.sex, tumour)),
     ):
         if sex == "auto":
             continue
-        conflicts = posterior[allowed].max() - posterior[allowed & fits].max() > _CONFLICT
+        conflicts = posterior[allowed].max() - posterior[allowed & fits].max() > CONFLICT
         # With a part of Y, a person of either sex is a finding and no swap.
         if conflicts and not (who == "sample" and evidence.y_is_partial):
             reading = _readings(np.where(allowed, posterior, -np.inf), candidates)
-            flags.append(_conflict_flag(who, sex, reading, evidence, tumour))
+            flags.append(sex_conflict_flag(who, sex, f"{reading} ({_in_words(evidence)})", tumour))
         if who == "reference":
             allowed &= fits
         elif not conflicts:
@@ -100,7 +101,7 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, k
         flags.append(_open_flag(posterior, candidates, evidence))
     else:
         chances = np.exp(posterior[_SEXES.index(pairing.reference)] - logsumexp(posterior))
-        counts = _counts(candidates, chances, pairing.sample, evidence)
+        counts = counts_of(candidates, chances, pairing.sample, evidence)
         may_be_mixed = chances[candidates.is_mixture].sum() > _POSSIBLE * chances.sum()
         is_mixture = bool(may_be_mixed and evidence.y and not tumour)
         flags += _count_flags(evidence, pairing, counts, is_mixture)
@@ -114,7 +115,7 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, k
     )
 
 
-def _could_be(candidates: Complements, sex: str, tumour: bool) -> Mask:
+def could_be(candidates: Complements, sex: str, tumour: bool) -> Mask:
     """The complements that a person of this sex may show. A man's tumour may have lost Y altogether."""
     if sex == "female":
         # A girl may have 45,X with many XY cells. But a sample that is mostly XY beside XX is another person's.
@@ -166,7 +167,7 @@ def _only_sex(fitting: set[Sex], stated: str) -> Sex:
     return "unsure"
 
 
-def _counts(candidates: Complements, chances: Floats, sex: Sex, evidence: SexEvidence) -> dict[str, Count]:
+def counts_of(candidates: Complements, chances: Floats, sex: Sex, evidence: SexEvidence) -> dict[str, Count]:
     """The chromosome that is likelier abnormal is counted first, and the other given that count."""
     copies = {X: candidates.x, Y: candidates.y}
     normal = dict(zip((X, Y), NORMAL_COPIES[sex], strict=True))
@@ -193,9 +194,9 @@ def _rival_count_of_x(candidates: Complements, chances: Floats, normal: int) -> 
     return float(candidates.x[rival]) if fits[rival] > _RIVAL_FIT * fits[is_normal].max() else normal
 
 
-def _conflict_flag(who: str, sex: str, reading: str, evidence: SexEvidence, tumour: bool) -> Flag:
+def sex_conflict_flag(who: str, sex: str, reading: str, tumour: bool) -> Flag:
     detail = (
-        f"The {who} is stated as {sex}, but the array reads as {reading} ({_in_words(evidence)}). "
+        f"The {who} is stated as {sex}, but the array reads as {reading}. "
         "Rule out a sample swap or the wrong dye before going on."
     )
     # A tumour may gain or lose X and Y, so there a conflict need not be a swapped sample.
@@ -239,13 +240,13 @@ def _readings(posterior: Floats, candidates: Complements) -> str:
     """XX or XXY against a male reference; or ..."""
     parts = []
     for reference, rivals in zip(_SEXES, _rivals(posterior, candidates), strict=True):
-        names = [_name(x, y) for x, y in zip(candidates.x[rivals], candidates.y[rivals], strict=True)]
+        names = [complement_name(x, y) for x, y in zip(candidates.x[rivals], candidates.y[rivals], strict=True)]
         if names:
             parts.append(f"{' or '.join(names)} against a {reference} reference")
     return "; or ".join(parts)
 
 
-def _name(x: float, y: float) -> str:
+def complement_name(x: float, y: float) -> str:
     if x % 1 == y % 1 == 0:
         return "X" * int(x) + "Y" * int(y)
     return f"a mosaic with {x:g} X and {y:g} Y to a cell"

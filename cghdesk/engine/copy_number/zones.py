@@ -51,13 +51,10 @@ def model_zones(
     models = []
     for first, stop in pairwise(fixed_edges(positions, genome).tolist()):
         rows = slice(first, stop)
-        model = ZoneModel(_plain_zone(positions, rows, k), rows)
+        model = ZoneModel(plain_zone(positions, rows, k), rows)
         chrom = model.zone.chrom
         if not is_autosome(chrom):
-            in_par = any(
-                par.overlap(model.zone) > model.zone.size / 2
-                for par in pseudoautosomal_regions(positions, chrom, genome)
-            )
+            in_par = lies_in_par(model.zone, positions, genome)
             follows_y = chrom == Y and _follows_y(values[rows], on_y, evidence)
             if in_par and exact_pars and not follows_y:
                 model = replace(model, surrounding=_par_level(model.zone, evidence, fit))
@@ -71,7 +68,11 @@ def model_zones(
     return tuple(models)
 
 
-def _plain_zone(positions: Positions, rows: slice, k: float) -> Zone:
+def lies_in_par(zone: Zone, positions: Positions, genome: Genome | None) -> bool:
+    return any(par.overlap(zone) > zone.size / 2 for par in pseudoautosomal_regions(positions, zone.chrom, genome))
+
+
+def plain_zone(positions: Positions, rows: slice, k: float) -> Zone:
     span = positions.span(rows)
     end = span.end
     if rows.stop < positions.on(span.chrom).stop:

@@ -6,14 +6,16 @@ finding on Y, cannot be stated without the sex: such an embryo is not masked, un
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cghdesk.model.calls import Call, CallType, Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
 from cghdesk.model.coverage import regions_without_data, sex_chromosomes_assessed
 from cghdesk.model.flags import Flag, FlagKind
-from cghdesk.model.probes import Design, Floats
+from cghdesk.model.probes import Design, Floats, Genotype, Integers, Positions
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import STAGES, Pairing, Result, Summary
 
@@ -43,6 +45,8 @@ def with_sex_masked(result: Result, design: Design) -> Result:
         positions=positions.take(rows),
         spot=result.spot[rows],
         intensity=None if result.intensity is None else _masked_intensity(result)[rows],
+        allele_share=_autosomal(result.allele_share, positions, np.nan, rows),
+        genotype=_autosomal(result.genotype, positions, Genotype.NO_CALL, rows),
         population=result.population[rows],
         breaks=np.append(np.searchsorted(rows, kept_starts), len(rows)),
         levels=result.levels[kept[starts]] - normal_level[kept_starts],
@@ -50,9 +54,19 @@ def with_sex_masked(result: Result, design: Design) -> Result:
     )
 
 
+def _autosomal(
+    column: NDArray[Any] | None, positions: Positions, missing: float, rows: Integers
+) -> NDArray[Any] | None:
+    """A second allele on X tells a girl."""
+    return None if column is None else np.where(positions.autosomal, column, missing).astype(column.dtype)[rows]
+
+
 def _shows_its_sex(summary: Summary) -> bool:
     is_aneuploid = any(call.chrom == X and call.whole_chromosome and not call.is_mosaic for call in summary.calls)
-    return is_aneuploid or any(finding.chrom == Y for finding in (*summary.calls, *summary.possible))
+    return is_aneuploid or any(
+        finding.chrom == Y or (finding.chrom == X and finding.is_neutral)
+        for finding in (*summary.calls, *summary.possible)
+    )
 
 
 def _without_x_and_y(summary: Summary) -> Summary:
@@ -79,6 +93,7 @@ def _masked_summary(summary: Summary, design: Design, probes: int) -> Summary:
     is_counted = sex_chromosomes_assessed(summary)
     masked = tuple(chrom for chrom in (X, Y) if chrom in design.chromosomes)
     spans = [design.span(design.on(chrom)) for chrom in masked]
+    alleles = summary.alleles
     k = summary.zones[0].cross_hybridization
     sex_zones = [Zone(span.chrom, span.start, span.end, 0, None, is_counted, k) for span in spans]
     return replace(
@@ -87,6 +102,8 @@ def _masked_summary(summary: Summary, design: Design, probes: int) -> Summary:
         dropped={},  # a girl's Y is too faint to use
         pairing=Pairing("masked" if is_counted else "unsure", summary.pairing.reference, ""),
         masked=masked,
+        alleles=alleles
+        and replace(alleles, segments=tuple(each for each in alleles.segments if is_autosome(each.chrom))),
         zones=(*(zone for zone in summary.zones if is_autosome(zone.chrom)), *sex_zones),
         calls=tuple(map(_masked_call, summary.calls)),
         possible=tuple(map(_masked_call, summary.possible)),
@@ -106,6 +123,8 @@ def _masked_call(call: Call) -> Call:
         expected_log2=0,
         copy_number=None,
         normal_copies=None,
+        minor_copies=None,
+        major_share=None,
     )
 
 

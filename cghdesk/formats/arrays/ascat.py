@@ -8,10 +8,9 @@ from cghdesk.formats.tables.guessing import find_table, guess_roles
 from cghdesk.formats.tables.plain import FixedTable
 from cghdesk.formats.tables.reader import Reader, ReadOptions
 from cghdesk.formats.tables.roles import ALLELE_ROLES, CHANNEL_ROLES, Role
-from cghdesk.formats.tables.scales import SCALE_OF_SNP_ARRAYS
 from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.table import TextTable
-from cghdesk.model.account import Fact
+from cghdesk.model.account import SCALE_OF_SNP_ARRAYS, Fact
 
 _KIND = re.compile(r"(?<![a-z])(?:logr|lrr|(?P<shares>baf))(?![a-z])", re.IGNORECASE)
 _SPELLINGS_OF_RATIOS = ("LogR", "logR", "logr", "LOGR", "LRR", "lrr")

@@ -4,9 +4,9 @@ import numpy as np
 
 from cghdesk.formats.tables.keys import unique_with_inverse
 from cghdesk.formats.tables.reading import SampleValues, has_prefix, to_float32
-from cghdesk.formats.tables.scales import MISSING_CODES, SCALE_OF_SNP_ARRAYS, Scale, to_log2
+from cghdesk.formats.tables.scales import MISSING_CODES, Scale, to_log2
 from cghdesk.formats.text.numbers import Texts, is_missing
-from cghdesk.model.account import TEST_ON_TOP, Basis, Fact, Topic
+from cghdesk.model.account import SCALE_OF_SNP_ARRAYS, TEST_ON_TOP, Basis, Fact, Topic
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Alleles, Floats, Genotype, Integers, Mask
 

@@ -11,10 +11,10 @@ from cghdesk.formats.tables.keys import unique_with_inverse
 from cghdesk.formats.tables.plain_columns import SampleColumns, columns_by_sample
 from cghdesk.formats.tables.reading import SampleValues, finite_median
 from cghdesk.formats.tables.roles import ALLELE_ROLES, BACKGROUND_OF, Role
-from cghdesk.formats.tables.scales import SCALE_OF_SNP_ARRAYS, Scale, scale_to_read, to_linear_signal, to_log2
+from cghdesk.formats.tables.scales import Scale, scale_to_read, to_linear_signal, to_log2
 from cghdesk.formats.text.numbers import is_missing
 from cghdesk.formats.text.table import Cells, TextTable
-from cghdesk.model.account import TEST_ON_TOP, Basis, Fact, Topic
+from cghdesk.model.account import SCALE_OF_SNP_ARRAYS, TEST_ON_TOP, Basis, Fact, Topic
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Alleles, Channel, Floats, Mask
 from cghdesk.model.progress import Progress

@@ -33,8 +33,6 @@ class _Appearance(Enum):
     SHARES = auto()
 
 
-SCALE_OF_SNP_ARRAYS = Fact(Topic.SCALE, Scale.LOG2.value, Basis.READ, "the format of SNP arrays")
-
 _SCALE_OF = {_Appearance.LOG2: Scale.LOG2, _Appearance.LOG2X1000: Scale.LOG2X1000, _Appearance.RATIOS: Scale.RATIO}
 _SET_SCALE = "Set the value scale (import.value_scale)"
 _ADVICE = {

@@ -1,0 +1,177 @@
+"""Reads a sample's alleles as a whole: its bands, genotypes, stretches and sets of chromosomes, with their QC."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cghdesk.engine.alleles.balance import NO_SHARE, Shares
+from cghdesk.engine.alleles.bands import BINS, Bands, bins_of, block_counts, call_genotypes, fit_bands
+from cghdesk.engine.alleles.mixtures import Mixture, find_mixture, mixture_text
+from cghdesk.engine.pseudoautosomal import fixed_edges
+from cghdesk.engine.qc import Limit, Measurement
+from cghdesk.engine.robust import autosomal_mask
+from cghdesk.genome.build import Genome
+from cghdesk.model.alleles import MakeUp
+from cghdesk.model.chromosomes import X, is_autosome
+from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.probes import Floats, Genotype, Integers, Mask, Positions
+from cghdesk.model.qc import QcStatus
+
+LEAST_MARKERS = 600  # on the autosomes: fewer do not show where the bands lie
+_RARE = 0.05  # times as many as another genotype: so few are errors
+_MOST_NEW_ALLELES = 0.25  # of a tumour's heterozygous markers. At a stranger's, over half are homozygous.
+_OTHER_PERSON = (
+    "The matched normal's genotypes are not those of this tumour, and were not used. Rule out a sample swap, or a "
+    "transplant."
+)
+_TRIPLOID_SHARES = (0.635, 0.71)
+_MOST_OF_GENOME = 0.8
+_LEAST_GENOME_WIDE = 2  # autosomes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AlleleProfile:
+    """The columns have one row for each usable probe."""
+
+    share: Floats | None  # of the B allele; None in a file of genotypes
+    genotype: Integers  # as the file gives it, or else as the share does
+    shares: Shares
+    homozygous: list[slice]  # stretches with no sign of a second allele
+    stretches: list[slice]  # of one balance each. They reach across homozygous ones.
+    make_up: MakeUp
+    foreign_share: float | None
+    normal: str  # the digest of the matched normal whose genotypes were offered
+    uses_normal: bool  # they are this person's, and are known at most markers
+    measurements: tuple[Measurement, ...]
+    flags: tuple[Flag, ...]
+
+    @property
+    def markers(self) -> int:
+        return int(np.count_nonzero(self.genotype != Genotype.NO_CALL))
+
+    @property
+    def lists_variants(self) -> bool:
+        aa, _, bb = genotype_counts(self.genotype)
+        return aa < _RARE * bb
+
+    @property
+    def shows_balance(self) -> bool:
+        """Whether the bands tell of one person's copies."""
+        return self.shares.are_measured and self.make_up is not MakeUp.MIXTURE
+
+
+@dataclass(frozen=True, eq=False)
+class GermLine:
+    """A matched normal's genotype at each of a tumour's probes."""
+
+    digest: str
+    genotype: Integers
+
+
+def genotype_counts(genotype: Integers) -> list[int]:
+    """Of AA, AB and BB."""
+    counts: list[int] = np.bincount(genotype[genotype != Genotype.NO_CALL], minlength=3).tolist()
+    return counts
+
+
+def are_enough(positions: Positions, markers: Mask) -> bool:
+    return int(np.count_nonzero(markers & autosomal_mask(positions))) >= LEAST_MARKERS
+
+
+def read_alleles(
+    positions: Positions,
+    share: Floats | None,
+    genotype: Integers | None,
+    genome: Genome | None,
+    *,
+    of_reads: bool,
+    least_mixture: float,
+    is_tumour: bool,
+    germ_line: GermLine | None,
+) -> AlleleProfile:
+    """It needs enough shares, or else enough genotypes."""
+    autosomal = autosomal_mask(positions)
+    mixture = None
+    if share is None:
+        assert genotype is not None
+        is_known = genotype != Genotype.NO_CALL
+        bins = bins_of(genotype / 2)
+        bands = Bands()
+    else:
+        is_known = np.isfinite(share)
+        bins = bins_of(share)
+        counts = block_counts(bins[is_known & autosomal])
+        bands = fit_bands(counts, of_reads)
+        mixture = find_mixture(counts, bands)
+        mixture = mixture if mixture and mixture.share >= least_mixture else None
+        if genotype is None:
+            genotype = np.where(is_known, call_genotypes(bins, bands), Genotype.NO_CALL).astype(np.int8)
+
+    symbols = np.where(is_known, bins, NO_SHARE)
+    is_own_normal = germ_line is not None and _is_same_person(genotype, germ_line.genotype)
+    uses_normal = False
+    if germ_line and is_own_normal:
+        uses_normal = 2 * sum(genotype_counts(germ_line.genotype[is_known])) > is_known.sum()
+        symbols[is_known & (germ_line.genotype == Genotype.AB)] += BINS
+        symbols[np.isin(germ_line.genotype, (Genotype.AA, Genotype.BB))] = NO_SHARE
+    shares = Shares(symbols, bands, are_measured=share is not None, on_x=positions.on(X))
+    homozygous, stretches = shares.segment(fixed_edges(positions, genome))
+    alleles = AlleleProfile(
+        share=share,
+        genotype=genotype,
+        shares=shares,
+        homozygous=homozygous,
+        stretches=stretches,
+        make_up=MakeUp.DIPLOID,
+        foreign_share=mixture.share if mixture else None,
+        normal=germ_line.digest if germ_line else "",
+        measurements=tuple(_measurements(genotype[autosomal], shares, mixture)),
+        uses_normal=uses_normal,
+        flags=(Flag(FlagKind.OTHER_PERSON, _OTHER_PERSON, QcStatus.REVIEW),) if germ_line and not is_own_normal else (),
+    )
+    if mixture:
+        flag = Flag(FlagKind.MIXTURE, mixture_text(mixture), QcStatus.REVIEW)
+        return replace(alleles, make_up=MakeUp.MIXTURE, flags=(flag,))
+    return alleles if is_tumour else _with_sets_counted(alleles, positions)
+
+
+def _with_sets_counted(alleles: AlleleProfile, positions: Positions) -> AlleleProfile:
+    """The ratios are centred, so they cannot show what has happened to every chromosome alike."""
+    autosomal = positions.autosomal
+    if sum(map(is_autosome, positions.chromosomes)) < _LEAST_GENOME_WIDE:
+        return alleles
+    aa, ab, bb = genotype_counts(alleles.genotype[autosomal])
+    imbalanced = 0
+    triploid = 0
+    for rows in alleles.stretches:
+        balance = alleles.shares.balance(rows)
+        if autosomal[rows.start] and balance.is_imbalanced:
+            imbalanced += balance.markers
+            triploid += balance.markers * (_TRIPLOID_SHARES[0] <= balance.share <= _TRIPLOID_SHARES[1])
+    most = _MOST_OF_GENOME * int(np.count_nonzero(alleles.shares.symbols[autosomal] != NO_SHARE))
+    if triploid >= most:
+        return replace(alleles, make_up=MakeUp.TRIPLOID)
+    if imbalanced >= most:
+        detail = (
+            "The alleles are out of balance on nearly every chromosome. Some cells may be triploid, or have both "
+            "sets from one parent. The ratios cannot tell which; a karyotype or FISH can."
+        )
+        return replace(alleles, flags=(Flag(FlagKind.PLOIDY_OPEN, detail, QcStatus.REVIEW),))
+    is_homozygous = ab < _RARE * (bb if alleles.lists_variants else min(aa, bb))
+    is_homozygous &= sum(rows.stop - rows.start for rows in alleles.homozygous if autosomal[rows.start]) >= most
+    return replace(alleles, make_up=MakeUp.HOMOZYGOUS) if is_homozygous else alleles
+
+
+def _measurements(genotype: Integers, shares: Shares, mixture: Mixture | None) -> Iterator[Measurement]:
+    counts = genotype_counts(genotype)
+    yield Measurement("heterozygous", "Heterozygous, %", 100 * counts[Genotype.AB] / max(sum(counts), 1), None)
+    if shares.are_measured:
+        bands = mixture.bands if mixture else shares.bands
+        yield Measurement("allele_noise", "Allele noise", bands.worst_noise, Limit.ALLELE_NOISE)
+
+
+def _is_same_person(genotype: Integers, germ_line: Integers) -> bool:
+    """A tumour loses alleles, but gains none."""
+    aa, ab, bb = genotype_counts(germ_line[genotype == Genotype.AB])
+    return aa + bb <= _MOST_NEW_ALLELES * (aa + ab + bb)

@@ -1,0 +1,232 @@
+"""Counts X and Y on a SNP array, which has no reference DNA.
+
+Its ratios are to the signal that was usual among the people who calibrated it, who were of both sexes or of one. So X
+and Y have no fixed zero, and their levels only tell roughly. The alleles tell closely: a second X brings heterozygous
+markers, and the pseudo-autosomal regions weigh all sex chromosomes against each other.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import logsumexp
+
+from cghdesk.engine.alleles.balance import Balance
+from cghdesk.engine.alleles.reading import AlleleProfile
+from cghdesk.engine.calling.segments import Segments
+from cghdesk.engine.copy_number.complements import Complements, SexEvidence, complements
+from cghdesk.engine.copy_number.response import Level, log_density
+from cghdesk.engine.copy_number.sexes import (
+    CONFLICT,
+    Sexes,
+    SexFit,
+    complement_name,
+    could_be,
+    counts_of,
+    sex_conflict_flag,
+)
+from cghdesk.engine.pseudoautosomal import pseudoautosomal_regions, sex_linked
+from cghdesk.genome.build import Genome
+from cghdesk.model.alleles import MakeUp
+from cghdesk.model.chromosomes import X, Y
+from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.presets import SampleKind
+from cghdesk.model.probes import Floats, Integers, Mask
+from cghdesk.model.results import Pairing, Sex
+
+# In log2, as mean and SD: where two X lie, one Y, and no Y
+_TWO_X = (0.1, 0.13)
+ONE_Y = (-0.3, 0.3)
+NO_Y = (-2.8, 1.1)
+_STRAY = 0.25  # X and Y stray from the autosomes' compression by this share of their level
+_PAR_SD = 0.05
+_ANY_LEVEL = 1e-4  # the density, for each log2, of a level that fits no count
+
+_LEAST_MARKERS = 20
+_LEAST_PART = 0.1  # of X
+_SAME_LEVEL = 0.1  # log2
+# The chances that X, or its ends, are out of balance or homozygous for another reason than their number
+_OWN_IMBALANCE = 2e-4
+_OWN_IMBALANCE_IN_TUMOUR = 0.1
+_ISODISOMY = 1e-3
+_FALSE_HETEROZYGOSITY = 1e-5
+_MIXED_SEXES = 0.3  # the odds of a mixture of XX and XY, each way round
+_SAME_Y = 0.7  # log2: the parts of one Y differ this much
+_NOT_TRIPLOID = -5.0  # log odds of other than three sex chromosomes in a triploid
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Evidence:
+    x: Level  # of the part that speaks for its count
+    y: Level | None
+    par: Level | None
+    x_balance: Balance | None
+    par_balance: Balance | None
+
+
+@dataclass(frozen=True, eq=False)
+class CountedSexes:
+    fit: SexFit
+    x_level: float  # of the part of X that has the counted copies
+    y_level: float
+
+
+def count_sexes(
+    segments: Segments,
+    levels: SexEvidence,
+    alleles: AlleleProfile | None,
+    genome: Genome | None,
+    *,
+    stated: Sexes,
+    kind: SampleKind,
+    compression: float,
+) -> CountedSexes:
+    if not levels.x:
+        sex: Sex = "unsure"
+        flag = Flag(FlagKind.SEX_NOT_ASSESSED, "There are too few probes on X, or on the autosomes to compare it with.")
+        return CountedSexes(SexFit(pairing=Pairing(sex, "none", "no probes on X"), flags=(flag,)), 0, 0)
+    tumour = kind is SampleKind.TUMOUR
+    make_up = alleles.make_up if alleles else MakeUp.DIPLOID
+    evidence = _gather(segments, levels, alleles, genome)
+    candidates = complements(kind)
+    posterior = _log_prior(candidates, make_up, alleles.foreign_share if alleles else None) + _of_levels(
+        evidence, candidates, compression
+    )
+    if make_up is not MakeUp.MIXTURE:
+        posterior += _of_alleles(evidence, candidates, tumour, make_up)
+
+    flags = []
+    words = _in_words(evidence)
+    if stated.sex != "auto":
+        fits = could_be(candidates, stated.sex, tumour)
+        if posterior.max() - posterior[fits].max() > CONFLICT and not levels.y_is_partial:
+            best = np.argmax(posterior)
+            reading = complement_name(candidates.x[best], candidates.y[best])
+            flags.append(sex_conflict_flag("sample", stated.sex, f"{reading} ({words})", tumour))
+        else:
+            posterior = np.where(fits | candidates.is_mixture, posterior, -np.inf)
+    best = np.argmax(posterior)
+    sex = "male" if (candidates.is_male[best] if stated.sex == "auto" else stated.sex == "male") else "female"
+    if sex == "male" and evidence.y and evidence.par_balance is None:
+        detail = "Without pseudo-autosomal alleles, a second Y, or its loss in half of the cells, may not show."
+        flags.append(Flag(FlagKind.Y_NOT_COUNTED, detail))
+    if make_up is MakeUp.MIXTURE:
+        posterior = np.where(candidates.is_mixture == candidates.is_mixture[best], posterior, -np.inf)
+    counts = counts_of(candidates, np.exp(posterior - logsumexp(posterior)), sex, levels)
+    fit = SexFit(
+        pairing=Pairing(sex, "none", words),
+        counts=counts | {Y: replace(counts[Y], uniform=True)},
+        is_mixture=bool(candidates.is_mixture[best]),
+        flags=tuple(flags),
+    )
+    return CountedSexes(fit, evidence.x.log2, _level_of_y(levels.y, is_present=counts[Y].copies > 0))
+
+
+def _level_of_y(levels: Sequence[Level], is_present: bool) -> float:
+    """Of the part that has the counted copies: the highest if there are any, and else the lowest."""
+    if not levels:
+        return 0
+    log2 = np.array([level.log2 for level in levels])
+    is_alike = np.abs(log2 - (log2.max() if is_present else log2.min())) < _SAME_Y * (1 if is_present else 3)
+    return float(np.average(log2, weights=is_alike * [level.share for level in levels]))
+
+
+def _gather(segments: Segments, levels: SexEvidence, alleles: AlleleProfile | None, genome: Genome | None) -> _Evidence:
+    """Where a good part of X has two alleles in balance, that part speaks for it. Else its commonest level does."""
+    positions = segments.sums.positions
+
+    def balance_of(rows: slice | Integers) -> Balance | None:
+        balance = alleles.shares.balance(rows) if alleles else None
+        return balance if balance and balance.markers >= _LEAST_MARKERS else None
+
+    is_x_linked = sex_linked(positions, X, genome)
+    probe_levels = np.repeat(segments.sums.levels_between(segments.breaks), np.diff(segments.breaks))
+    parts = []
+    for level in sorted(levels.x, key=lambda level: -level.share):
+        parts.append(
+            (level, balance_of(np.flatnonzero(is_x_linked & (np.abs(probe_levels - level.log2) < _SAME_LEVEL))))
+        )
+    in_balance = [part for part in parts if part[1] and part[1].is_balanced and part[0].share >= _LEAST_PART]
+    x, x_balance = (in_balance or parts)[0]
+
+    par = max(levels.par, key=lambda level: level.share, default=None)
+    in_par = np.zeros(len(positions), bool)
+    for region in pseudoautosomal_regions(positions, X, genome) if levels.par else ():
+        in_par[positions.within(region)] = True
+    if par:
+        in_par &= np.abs(probe_levels - par.log2) < 2 * _SAME_LEVEL
+    return _Evidence(
+        x=x,
+        y=max(levels.y, key=lambda level: level.share, default=None),
+        par=par if levels.par_is_exact else None,
+        x_balance=x_balance,
+        par_balance=balance_of(np.flatnonzero(in_par)),
+    )
+
+
+def _log_prior(candidates: Complements, make_up: MakeUp, foreign_share: float | None) -> Floats:
+    """XX beside XY cells would show on the autosomes too."""
+    prior = candidates.log_prior
+    if foreign_share:
+        lesser = np.minimum(candidates.y, 1 - candidates.y)
+        at_that_share = candidates.is_mixture & np.isclose(lesser, max(round(20 * foreign_share) / 20, 0.1))
+        return np.where(at_that_share, np.log(_MIXED_SEXES), np.where(candidates.is_whole, prior, -np.inf))
+    if make_up is MakeUp.TRIPLOID:
+        prior = np.where(candidates.is_whole & (candidates.x + candidates.y == 3), 0, prior + _NOT_TRIPLOID)
+    return np.where(candidates.is_mixture, prior - 2 * CONFLICT, prior)
+
+
+def _of_levels(evidence: _Evidence, candidates: Complements, compression: float) -> Floats:
+    def density(level: Level, zero: tuple[float, float], ratio: Floats) -> Floats:
+        height = compression * np.log2(np.maximum(ratio, 0.01))
+        return log_density(level.log2, zero[0] + height, np.sqrt(zero[1] ** 2 + level.sd**2 + (_STRAY * height) ** 2))
+
+    densities = [density(evidence.x, _TWO_X, candidates.x / 2)]
+    if evidence.par:
+        densities.append(density(evidence.par, (0, _PAR_SD), (candidates.x + candidates.y) / 2))
+    if evidence.y:
+        absent = log_density(max(evidence.y.log2, NO_Y[0]), np.array(NO_Y[0]), NO_Y[1])
+        densities.append(np.where(candidates.y > 0, density(evidence.y, ONE_Y, candidates.y), absent))
+    total: Floats = np.logaddexp(densities, np.log(_ANY_LEVEL)).sum(axis=0)
+    return total
+
+
+def _of_alleles(evidence: _Evidence, candidates: Complements, tumour: bool, make_up: MakeUp) -> Floats:
+    own = _OWN_IMBALANCE_IN_TUMOUR if tumour else _OWN_IMBALANCE
+    is_normal = candidates.log_prior == 0
+    # An extra X is often a copy of the other one, and then adds no second allele.
+    homozygous_chance = np.where(is_normal & (make_up is not MakeUp.HOMOZYGOUS), max(own, _ISODISOMY), 0.5)
+    total = np.zeros(len(candidates.x))
+    if evidence.x_balance:
+        total += _of_balance(evidence.x_balance, candidates.x, np.where(candidates.y > 0, 0.5, homozygous_chance), own)
+    if evidence.par_balance:
+        is_x_homozygous = evidence.x_balance is not None and evidence.x_balance.is_homozygous
+        of_par = np.where((candidates.y == 0) & is_x_homozygous, 0.5, own)
+        total += _of_balance(evidence.par_balance, candidates.x + candidates.y, of_par, own)
+    return total
+
+
+def _of_balance(balance: Balance, copies: Floats, homozygous_chance: Floats, own: float) -> Floats:
+    """Of two different chromosomes, one has one copy and the other the rest. Four copies may also be two and two."""
+    is_single: Mask = copies <= 1
+    share = np.minimum(np.maximum(copies - 1, 1) / copies, 1)
+    if balance.is_homozygous:
+        chance: Floats = np.log(np.where(share >= balance.merged_from, 1, homozygous_chance))
+        return chance
+    sd = np.hypot(balance.sd, _STRAY / 3 * (share - 0.5))
+    density = np.exp(log_density(balance.share, share, sd))
+    density = np.where(
+        copies == 4, (density + np.exp(log_density(balance.share, np.array(0.5), balance.sd))) / 2, density
+    )
+    return np.log(np.where(is_single, _FALSE_HETEROZYGOSITY, (1 - own) * density + 2 * own))
+
+
+def _in_words(evidence: _Evidence) -> str:
+    parts = [f"X ratio {evidence.x.log2:+z.2f}"]
+    if evidence.y:
+        parts.append(f"Y ratio {evidence.y.log2:+z.2f}")
+    for name, balance in (("X", evidence.x_balance), ("pseudo-autosomal", evidence.par_balance)):
+        if balance:
+            state = "homozygous" if balance.is_homozygous else "heterozygous"
+            parts.append(f"{name} alleles {f'at {balance.share:.2f}' if balance.is_imbalanced else state}")
+    return ", ".join(parts)

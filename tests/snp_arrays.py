@@ -1,0 +1,97 @@
+"""SNP arrays for the tests and the benchmarks: simulated people, and the real files in ../shared."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from cghdesk.engine.allele_simulation import SnpAssay, chromosome_set, simulate_snp_array
+from cghdesk.genome.catalogue import find_genome
+from cghdesk.model.probes import Alleles
+from cghdesk.model.regions import Region
+from tests.arrays import design, probes_of, table
+from tests.formats.readers.samples import imported
+from tests.shared import shared
+
+MARKERS = 60_000
+
+
+def hg19():
+    return find_genome("hg19")
+
+
+def mb(chrom, first=0, last=300):
+    return Region(f"chr{chrom}", int(first * 1e6), int(last * 1e6))
+
+
+def gamete(seed, sex_chromosome="X", markers=MARKERS):
+    return chromosome_set(design(markers, "hg19"), hg19(), seed, f"chr{sex_chromosome}")
+
+
+def snp_array(*sets, seed=0, **how):
+    return simulate_snp_array(sets, hg19(), SnpAssay(**how), seed)
+
+
+def mosaic(one, other, *changes):
+    """A change is a region, the copies of each set there, and the share of cells that have them."""
+    for region, own, others, cells in changes:
+        one = one.with_copies(region, 1 + cells * (own - 1))
+        other = other.with_copies(region, 1 + cells * (others - 1))
+    return one, other
+
+
+def genotypes_of(probes, with_ratios=False):
+    """As a file with calls in place of shares."""
+    genotype = np.round(2 * probes.alleles.share).astype(np.int8)
+    return replace(probes, log2=probes.log2 if with_ratios else None, alleles=Alleles(genotype=genotype))
+
+
+@cache
+def real(*names, build="hg18"):
+    """Each sample's probes, by its name."""
+    genome = str(shared(f"genomes/{build}"))
+    samples = imported([shared(f"data/alleles/{name}") for name in names], genome=genome)
+    return {sample.name: sample.probes for sample in samples}
+
+
+def only(name, build="hg18"):
+    (probes,) = real(name, build=build).values()
+    return probes
+
+
+def penncnv_trio():
+    return {who: only(f"PennCNV/{who}.txt.gz") for who in ("offspring", "father", "mother")}
+
+
+def with_shares(chroms, starts, log2, share):
+    """From rows that are in order."""
+    return replace(probes_of(chroms, starts, log2), alleles=Alleles(share=np.asarray(share, np.float32)))
+
+
+@cache
+def _dilution_series():
+    return table("alleles/acnr/GSE11976_CRL2324.tsv.gz")
+
+
+def dilution(nominal, spacing=8000):
+    """acnr's cell line as Illumina gave it. The file has no positions, so each state poses as a chromosome.
+
+    With it come the minor and major copies of each chromosome, and the germ line's genotypes.
+    """
+    rows = _dilution_series().query("cellularity == @nominal")
+    number = rows.region.ne(rows.region.shift()).cumsum().to_numpy()
+    starts = 1 + spacing * rows.groupby(number).cumcount().to_numpy()
+    log2 = np.log2(np.maximum(rows.c, 1e-3)) - 1
+    share = 2 / np.pi * np.arctan2(rows.b, 1 - rows.b)
+    states = {f"chr{n}": (int(region[1]), int(region[3])) for n, region in zip(number, rows.region, strict=True)}
+    return with_shares(number, starts, log2, share), states, (2 * rows.genotype).to_numpy().astype(np.int8)
+
+
+def state_on(summary, chrom):
+    """The minor and major copies that a tumour's result gives most of a chromosome. None where it gives none."""
+    span = next(zone for zone in summary.zones if zone.chrom == chrom)
+    covering = [call for call in summary.calls if 2 * call.overlap(span) > span.size]
+    if call := min(covering, key=lambda call: call.size, default=None):
+        return None if call.minor_copies is None else (call.minor_copies, call.copy_number - call.minor_copies)
+    baseline = summary.solution.baseline_copies if summary.solution else 2
+    return baseline // 2, baseline - baseline // 2
