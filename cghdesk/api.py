@@ -115,6 +115,12 @@ class Run:
         (key,) = self._bench.keys_of([name])
         return self._frames.probes(key)
 
+    def alleles(self, name: str) -> pd.DataFrame:
+        """One sample's markers with their allele shares and genotypes, which identify the person."""
+        self._require_open()
+        (key,) = self._bench.keys_of([name])
+        return self._frames.alleles(key)
+
     def save(self, path: PathLike, overwrite: bool = False) -> None:
         """Write the project, for the window to open. A file that is there is replaced only with `overwrite`."""
         self._require_open()

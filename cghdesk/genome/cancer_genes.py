@@ -34,7 +34,8 @@ class CancerGene(Region):
         return self.size > _LONGEST_GENE
 
     def matters_for(self, direction: Direction) -> bool:
-        return self.direction in (None, direction)
+        """Copy-neutral LOH takes a suppressor's other allele, as a loss does."""
+        return self.direction in (None, Direction.LOSS if direction is Direction.NEUTRAL else direction)
 
 
 def cancer_genes(genome: Genome | None, panel: GenePanel | None = None) -> list[CancerGene]:

@@ -10,7 +10,7 @@ from cghdesk.genome.origins import TableOrigin, read_origins
 from cghdesk.genome.phenotypes import GeneDiseases, Ontology, read_disease_names, release_in
 from cghdesk.genome.tables import Columns, read_table
 from cghdesk.locations import resource, user_folder
-from cghdesk.model.calls import Direction
+from cghdesk.model.calls import GAIN_AND_LOSS, Direction
 
 KNOWLEDGE_FILES = {
     "mane": "mane.tsv.gz",
@@ -81,7 +81,9 @@ class Knowledge:
     def dosage_diseases(self) -> dict[Direction, dict[str, str]]:
         """ClinGen's disease for a gene's symbol. It may be empty."""
         table = self._read("dosage_diseases", "symbol", "loss", "gain")
-        return {direction: dict(zip(table["symbol"], table[direction.value], strict=True)) for direction in Direction}
+        return {
+            direction: dict(zip(table["symbol"], table[direction.value], strict=True)) for direction in GAIN_AND_LOSS
+        }
 
     @cached_property
     def gene_diseases(self) -> GeneDiseases:

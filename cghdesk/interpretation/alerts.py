@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cghdesk.model.families import Comparison, Kinship
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.samples import Sample
@@ -23,6 +24,24 @@ def is_normal_by_earlier_caller(sample: Sample) -> bool:
     return sample.verdict is Verdict.NORMAL and sample.summary is not None and sample.summary.response is None
 
 
+def identity_problem(comparison: Comparison) -> str:
+    """For the analyst alone. It may tell of misattributed parentage, so no report or export has it."""
+    parent = comparison.parent
+    if comparison.kinship is Kinship.MISMATCH:
+        return (
+            f"The genotypes of the {parent}'s sample do not fit: they share no allele with this one at "
+            f"{comparison.conflicts / comparison.markers:.1%} of {comparison.markers:,} markers. Rule out a sample "
+            "swap, or two platforms that name the alleles differently."
+        )
+    if comparison.kinship is Kinship.SAME_PERSON:
+        return f"The {parent}'s sample has the same genotypes as this one."
+    return f"The {parent}'s sample is of the other sex. Were the parents exchanged?" if comparison.has_other_sex else ""
+
+
+def identity_problems(sample: Sample) -> list[str]:
+    return list(filter(None, map(identity_problem, sample.descent.comparisons)))
+
+
 def alerts_of(sample: Sample) -> list[Alert]:
     """A failure, or else each flag that bears on QC, an assumed dye, an outdated result, and the metrics that fail."""
     if sample.message:
@@ -32,6 +51,7 @@ def alerts_of(sample: Sample) -> list[Alert]:
         for flag in sample.flags
         if flag.qc is not QcStatus.PASS or flag.kind is FlagKind.DYE_ASSUMED
     ]
+    alerts += [Alert("Identity problem", problem, QcStatus.REVIEW) for problem in identity_problems(sample)]
     if sample.sent_back:
         alerts.append(Alert("Sent back", sample.sent_back, QcStatus.REVIEW))
     if is_normal_by_earlier_caller(sample):

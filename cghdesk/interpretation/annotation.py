@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cghdesk.genome.build import Genome
+from cghdesk.genome.phenotypes import Inheritance
 from cghdesk.genome.tables import Track
 from cghdesk.interpretation.dosage import (
     BENIGN,
@@ -14,8 +15,10 @@ from cghdesk.interpretation.dosage import (
     covers_most,
     touched_rows,
 )
+from cghdesk.interpretation.genes import gene_index
 from cghdesk.interpretation.syndromes import aneuploidy_of
 from cghdesk.interpretation.transcripts import exons_text
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.calls import Call
 from cghdesk.model.chromosomes import X, short
 from cghdesk.model.presets import SampleKind
@@ -29,14 +32,21 @@ _HETEROCHROMATIN_STAINS = ("acen", "gvar", "stalk")
 
 
 def annotate(
-    call: Call, genome: Genome | None, kind: SampleKind | None = None, on_x_and_y: Sequence[Call] = ()
+    call: Call,
+    genome: Genome | None,
+    kind: SampleKind | None = None,
+    on_x_and_y: Sequence[Call] = (),
+    make_up: MakeUp = MakeUp.DIPLOID,
 ) -> Annotation:
     """`on_x_and_y` are the sample's calls there, by which X and Y are named together."""
     if genome is None:
         return Annotation()
+    is_constitutional = kind is not SampleKind.TUMOUR
+    if call.is_neutral or (make_up is MakeUp.TRIPLOID and call.whole_chromosome):
+        recessive = recessive_genes(call, genome) if is_constitutional else ()
+        return Annotation(bands=bands_of(call, genome), genes=genes_in(call, genome), recessive_genes=recessive)
     dosage_genes = []
     syndromes = []
-    is_constitutional = kind is not SampleKind.TUMOUR
     if is_constitutional and call.whole_chromosome:  # its effect is not that of any one gene or region on it
         name, syndrome = aneuploidy_of(call, on_x_and_y)
         syndromes = [f"{with_capital(syndrome)} ({name})"] if syndrome and genome.knowledge else []
@@ -96,6 +106,13 @@ def genes_in(region: Region, genome: Genome) -> tuple[str, ...]:
         return ()
     symbols = track["symbol"][touched_rows(track, region)].tolist()
     return tuple(dict.fromkeys(symbols))
+
+
+def recessive_genes(call: Call, genome: Genome) -> tuple[str, ...]:
+    """Those that a run, or the isodisomic part of a disomy, makes homozygous."""
+    regions = call.disomy.isodisomic if call.disomy else (call,) if call.is_run else ()
+    genes = (gene_index(genome).gene(symbol) for region in regions for symbol in genes_in(region, genome))
+    return tuple(gene.symbol for gene in genes if gene.inheritance & {Inheritance.RECESSIVE, Inheritance.X_RECESSIVE})
 
 
 def is_common_by_clingen(call: Call, genome: Genome) -> bool:

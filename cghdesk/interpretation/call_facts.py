@@ -17,7 +17,7 @@ from cghdesk.interpretation.naming import constitutional_name
 from cghdesk.interpretation.phenotype import Phenotype
 from cghdesk.interpretation.syndromes import Syndrome, syndromes_of
 from cghdesk.interpretation.transcripts import exons_of
-from cghdesk.model.calls import CallType, Direction
+from cghdesk.model.calls import GAIN_AND_LOSS, CallType, Direction
 from cghdesk.model.chromosomes import Y
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
@@ -117,7 +117,7 @@ class CallFacts:
         """What it touches with any evidence, in either direction: a gain can also break a gene."""
         entries = [
             entry
-            for direction in Direction
+            for direction in GAIN_AND_LOSS
             for entry in regions_and_genes(self.call, self.genome, direction, *SOME_EVIDENCE)
         ]
         entries.sort(key=lambda entry: (-entry.score, entry.size))

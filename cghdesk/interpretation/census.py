@@ -7,9 +7,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from cghdesk.interpretation.places import UNBOUNDED
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import Y
-from cghdesk.model.coverage import assessed_chromosomes, regions_without_data
+from cghdesk.model.coverage import HUMAN_AUTOSOMES, assessed_chromosomes, regions_without_data
 from cghdesk.model.laboratory import LAB_CLASSES, REJECTED, SAME_CHANGE, LabCount, ProbePlaces, Sight, Tally, is_extreme
 from cghdesk.model.probes import Integers, Mask, Positions, digest_of
 from cghdesk.model.regions import Region
@@ -18,12 +19,15 @@ from cghdesk.model.results import Summary
 _NOISE_PROBES = 8  # noise is taken at this length, where waves have begun to tell
 _NOISE_STEP = 1.25  # noise is rounded to its powers
 _WAVE_SLOPE = -0.75  # beyond that length, variance falls more slowly than that of independent probes
+_LEAST_WITHOUT_DESIGN = 3_000_000  # bases: what a file of variants is taken to show
 _LEAST_PROBES = 3
 _SHOWING_Z = 4.0  # about where a change is as likely called as missed
 
 
-def probe_places(design: Positions) -> ProbePlaces:
-    """Replicates count once."""
+def probe_places(design: Positions, summary: Summary) -> ProbePlaces:
+    """Replicates count once. There are none for a file of variants, whose very places are the person's genotypes."""
+    if summary.alleles and (summary.alleles.lists_variants or not summary.has_ratios):
+        return {}
     return {chrom: np.unique(design.start[rows]).astype(np.uint32) for chrom, rows in design.by_chromosome()}
 
 
@@ -35,12 +39,21 @@ def sight_of(summary: Summary, places: ProbePlaces) -> Sight:
     """Only a male can show a change of Y. A masked embryo is stored as blind there, whatever its sex."""
     noise = summary.noise.at(_NOISE_PROBES) * math.sqrt(_NOISE_PROBES) / _response(summary)
     assessed = assessed_chromosomes(summary) - (set() if summary.pairing.sample == "male" else {Y})
+    has_alleles = summary.alleles is not None and summary.make_up is not MakeUp.MIXTURE
+    if not places:
+        probed = {zone.chrom for zone in summary.zones}
+        unprobed = [f"chr{number}" for number in (*range(1, HUMAN_AUTOSOMES + 1), "X") if f"chr{number}" not in probed]
+        whole = tuple(Region(chrom, 0, UNBOUNDED) for chrom in (*unprobed, Y))
+        return Sight(
+            least_size=_LEAST_WITHOUT_DESIGN, blind=whole, has_ratios=summary.has_ratios, has_alleles=has_alleles
+        )
     blind = [Region(chrom, 0, UNBOUNDED) for chrom in places if chrom not in assessed]
     gaps = [*(zone for zone in summary.zones if not zone.assessed), *regions_without_data(summary)]
     return Sight(
         design=digest_of(tuple(places), *places.values()),
         noise=round(_NOISE_STEP ** round(math.log(max(noise, 1e-3), _NOISE_STEP)), 4),
         blind=(*blind, *(gap.region for gap in gaps if gap.chrom in assessed)),
+        has_alleles=has_alleles,
     )
 
 
@@ -63,6 +76,8 @@ class Census:
         self._designs = [designs.get(digest, {}) for digest in digests]
         self._design_rows = np.array([digests.index(sight.design) for sight in listed], np.int64)
         self._is_old = np.array([not sight.design for sight in listed], bool)
+        self._has_ratios = np.array([sight.has_ratios for sight in listed], bool)
+        self._has_alleles = np.array([sight.has_alleles for sight in listed], bool)
         self._noise = np.array([sight.noise for sight in listed])
         self._least_size = np.array([sight.least_size for sight in listed], np.int64)
         blind = defaultdict(list)
@@ -101,6 +116,9 @@ class Census:
             self._is_old, call.size >= self._least_size, probes >= min(_LEAST_PROBES, max(call.probes, 1))
         )
         is_covered = has_probes & (self._blind_bases(call) <= SAME_CHANGE * call.size)
+        is_covered &= self._has_alleles if call.is_neutral else self._has_ratios
+        if call.is_neutral:
+            return is_covered, is_covered
         lengths = np.maximum(probes, 1) / _NOISE_PROBES
         variance = self._noise**2 / _NOISE_PROBES * np.maximum(1 / lengths, lengths**_WAVE_SLOPE)
         return is_covered, is_covered & (level >= _SHOWING_Z * np.sqrt(variance))

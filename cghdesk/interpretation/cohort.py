@@ -108,7 +108,7 @@ def frequencies(samples: CallsBySample) -> dict[str, Frequency]:
     groups = _group_calls(samples)
     analysed_count = sum(calls is not None for calls in samples)
     by_chromosome = {}
-    for chrom in sorted({chrom for chrom, _ in groups}, key=order):
+    for chrom in sorted({chrom for chrom, direction in groups if direction is not Direction.NEUTRAL}, key=order):
         gains = _carrier_spans(groups.get((chrom, Direction.GAIN), _NO_CALLS))
         losses = _carrier_spans(groups.get((chrom, Direction.LOSS), _NO_CALLS))
         edges = np.union1d(gains, losses)
@@ -188,7 +188,7 @@ def heat_map(
         if calls is None:
             row[:] = np.nan
             continue
-        for call in sorted(calls, key=lambda call: call.size, reverse=True):
+        for call in sorted((call for call in calls if not call.is_neutral), key=lambda call: call.size, reverse=True):
             row[genome_bins.touched_by(call)] = (
                 np.inf if call.type is CallType.AMPLIFICATION else call.log2 - call.expected_log2
             )

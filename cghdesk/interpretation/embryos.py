@@ -56,9 +56,9 @@ def chromosome_states(sample: Sample, chromosomes: Sequence[str]) -> dict[str, C
 
 def _state(findings: Sequence[Finding], is_assessed: bool) -> ChromosomeState:
     """A change in every cell goes before a mosaic, and that before what is open."""
-    calls = [finding.call for finding in findings if finding.reportable and not finding.call.to_normal]
+    calls = [each.call for each in findings if each.reportable and not (each.call.to_normal or each.call.is_neutral)]
     if not calls:
-        if any(finding.is_open for finding in findings):
+        if any(finding.is_open or (finding.reportable and finding.call.is_neutral) for finding in findings):
             return ChromosomeState.OPEN
         return ChromosomeState.NORMAL if is_assessed else ChromosomeState.NOT_ASSESSED
     in_every_cell = [call for call in calls if not call.is_mosaic]

@@ -12,16 +12,23 @@ from cghdesk.interpretation.annotation import is_common_by_clingen, is_x_linked
 from cghdesk.interpretation.carriers import LARGE_ON_X, X_CARRIER_CAUTION, may_be_carried_on_x
 from cghdesk.interpretation.dosage import BENIGN, ESTABLISHED, SCORE_WORDS, SOME_EVIDENCE, clingen_regions
 from cghdesk.interpretation.genes import Gene, Importance, gene_index
+from cghdesk.interpretation.homozygosity import meaning_of
 from cghdesk.interpretation.patterns import Pattern, carrier_status
 from cghdesk.interpretation.phenotype import Phenotype
 from cghdesk.interpretation.syndromes import Syndrome, syndromes_of
-from cghdesk.model.calls import Call, Direction
+from cghdesk.model.alleles import MakeUp
+from cghdesk.model.calls import GAIN_AND_LOSS, Call, Direction
 from cghdesk.model.presets import SampleKind
-from cghdesk.model.review import Annotation
+from cghdesk.model.review import Annotation, Finding
+from cghdesk.model.samples import Sample
 from cghdesk.model.words import with_capital
 
 _SENSITIVITIES = {Direction.LOSS: "haploinsufficiency", Direction.GAIN: "triplosensitivity"}
 _COUNTS_ONLY = "An array counts copies, and does not show how they are arranged. A karyotype can."
+TRIPLOIDY = (
+    "Every chromosome has its alleles at one third and two thirds, which shows three sets. A third set from the father "
+    "gives a partial hydatidiform mole; the parents' genotypes can tell."
+)
 _KNOWLEDGE_TITLES = {"mane": "MANE", "constraint": "gnomAD constraint", "hpo_terms": "Human Phenotype Ontology"}
 _TRACK_TITLES = {
     "clingen_genes": "Dosage genes",
@@ -89,6 +96,21 @@ def evidence_of(
     )
 
 
+def allele_evidence(
+    finding: Finding, annotation: Annotation, sample: Sample, genome: Genome | None, phenotype: Phenotype
+) -> Evidence | None:
+    """For what only the alleles show. A copy-neutral finding gets its recessive genes, the best fitting first."""
+    if sample.make_up is MakeUp.TRIPLOID and finding.label:
+        return Evidence(cautions=[TRIPLOIDY])
+    if not finding.call.is_neutral:
+        return None
+    if sample.kind is SampleKind.TUMOUR:
+        return Evidence()
+    genes = ranked_genes(annotation.recessive_genes, Direction.LOSS, genome, phenotype) if genome else []
+    genes.sort(key=lambda each: -each.fit)
+    return Evidence(genes=genes, cautions=meaning_of(finding, sample.make_up, genome))
+
+
 def _without_nested(syndromes: Sequence[Syndrome]) -> list[Syndrome]:
     """A locus has a region for each pair of breakpoints. The one most like the call stands for those it overlaps."""
     kept: list[Syndrome] = []
@@ -125,7 +147,7 @@ def _frequency_text(call: Call, annotation: Annotation, genome: Genome) -> str:
     return f"No {call.direction} in the table of common variants covers it."
 
 
-def dosage_text(gene: Gene, directions: Collection[Direction] = tuple(Direction)) -> str:
+def dosage_text(gene: Gene, directions: Collection[Direction] = GAIN_AND_LOSS) -> str:
     """ClinGen's scores other than 0: haploinsufficiency (established), triplosensitivity (little evidence)."""
     phrases = []
     for direction, sensitivity in _SENSITIVITIES.items():

@@ -11,7 +11,7 @@ from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.regions import size_text
 from cghdesk.model.triage import Ground, Group, Triage
 
-_GOOD_FIT = 0.5  # a gene that explains half of the phenotype is worth a look, however common its loss
+GOOD_FIT = 0.5  # a gene that explains half of the phenotype is worth a look, however common its loss
 _FOLDABLE_BY_LABORATORY = (Ground.DISEASE_GENE, Ground.RARE)
 
 
@@ -53,7 +53,7 @@ def _lost_genes_of_note(facts: CallFacts) -> list[Gene]:
         if gene.is_curated
         or gene.is_constrained
         or gene.is_only_recessive
-        or facts.phenotype.fit(gene.diseases) >= _GOOD_FIT
+        or facts.phenotype.fit(gene.diseases) >= GOOD_FIT
     ]
     return [gene for gene in of_note if facts.takes_exons_of(gene.symbol)]
 

@@ -15,7 +15,7 @@ from cghdesk.genome.knowledge import Constraint, Knowledge
 from cghdesk.genome.phenotypes import Inheritance
 from cghdesk.genome.tables import Track
 from cghdesk.interpretation.dosage import EMERGING, ESTABLISHED, LITTLE, RECESSIVE, SCORE_COLUMNS, SOME_EVIDENCE
-from cghdesk.model.calls import Direction
+from cghdesk.model.calls import GAIN_AND_LOSS, Direction
 
 # gnomAD's limits for a gene that does not tolerate loss.
 MIN_PLI = 0.9
@@ -69,7 +69,7 @@ class Gene:
     def is_dosage_sensitive(self, direction: Direction) -> bool:
         return direction in self.key_directions or self.scores.get(direction) in (EMERGING, ESTABLISHED)
 
-    def importance(self, directions: Iterable[Direction] = Direction) -> Importance:
+    def importance(self, directions: Iterable[Direction] = GAIN_AND_LOSS) -> Importance:
         """For a change in any of these directions."""
         directions = set(directions)
         scores = {self.scores.get(direction) for direction in directions}
@@ -96,7 +96,7 @@ class GeneIndex:
 
     def gene(self, symbol: str) -> Gene:
         scores = self._scores.get(symbol, {})
-        key_directions = frozenset(direction for direction in Direction if symbol in self._key_genes[direction])
+        key_directions = frozenset(direction for direction in GAIN_AND_LOSS if symbol in self._key_genes[direction])
         linked = self._diseases_by_gene.get(symbol, {})
         is_implicated = key_directions or any(score in (*SOME_EVIDENCE, RECESSIVE) for score in scores.values())
         regional = set() if is_implicated else self._regional_diseases.intersection(linked)
@@ -161,7 +161,7 @@ def _dosage_scores(track: Track | None) -> dict[str, dict[Direction, int]]:
 
 def _key_genes(regions: Track | None) -> dict[Direction, set[str]]:
     """The words after "includes" in the names of established regions, as in "… region (includes TBX1)"."""
-    words: dict[Direction, set[str]] = {direction: set() for direction in Direction}
+    words: dict[Direction, set[str]] = {direction: set() for direction in GAIN_AND_LOSS}
     if regions is None:
         return words
     for direction, column in SCORE_COLUMNS.items():

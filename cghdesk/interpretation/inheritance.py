@@ -39,7 +39,8 @@ _PASSES_ON = (Carriage.CARRIES, Carriage.MOSAIC)
 
 def can_be_traced(call: Call) -> bool:
     """On X and Y the answer depends on the child's sex, so there is none where that is open or masked."""
-    return call.probes > 0 and not call.to_normal and (is_autosome(call.chrom) or call.normal_copies is not None)
+    has_dose = call.probes > 0 and not call.to_normal and not call.is_neutral
+    return has_dose and (is_autosome(call.chrom) or call.normal_copies is not None)
 
 
 def changed_copies(call: Call) -> int:
@@ -59,6 +60,7 @@ def _step_of(call: Call, child: Summary) -> float:
 def read_parent(call: Call, child: Summary, read_level: ReadLevel, own_calls: Sequence[Call]) -> ParentReading:
     """A change of the parent's own, if much larger or smaller, would pass for the child's or hide it."""
     step = _step_of(call, child)
+    own_calls = [other for other in own_calls if not other.is_neutral]
     wider = [other for other in own_calls if 2 * call.overlap(other) > call.size and _is_far_wider(other, call)]
     if wider:
         return _reading_within(call, step, read_level, min(wider, key=lambda other: other.size))
@@ -101,7 +103,7 @@ def _reading(call: Call, step: float, level: RegionLevel | None) -> ParentReadin
     share = zone.change_at(level.log2) / step
     # An error in log2 is more copies where there are more, so that of the higher state is taken.
     higher_state = max(level.zone.normal_copies + max(step, 0) + zone.cross_hybridization, 1)
-    share_sd = higher_state * math.log(2) * sd / abs(step)
+    share_sd = higher_state * math.log(2) * sd / zone.compression / abs(step)
     off_normal = math.copysign(1, step) * (level.log2 - zone.expected_log2) / sd
     log_odds = (share - 0.5) / share_sd**2  # of a carrier against a normal parent
     is_short_of_carrier = share < min(_LEAST_CARRIER, 1 - _OFF_NORMAL_Z * share_sd)

@@ -7,6 +7,7 @@ from itertools import groupby
 from cghdesk.genome.build import Genome
 from cghdesk.interpretation.annotation import bands_of, euchromatin_of
 from cghdesk.interpretation.syndromes import calls_on_x_and_y
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
 from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
@@ -56,7 +57,7 @@ def sample_iscn(
         return _normal_string(summary, genome, omitted) if is_normal else ""
 
     sex_calls = [finding.call for finding in reported if not is_autosome(finding.call.chrom)]
-    sex_aneuploidies = [call for call in sex_calls if call.whole_chromosome]
+    sex_aneuploidies = [call for call in sex_calls if call.whole_chromosome and not call.is_neutral]
     # One that is omitted is not written, but neither is it said to have one copy.
     sex_calls += [call for call in calls_on_x_and_y(findings) if call.whole_chromosome]
     items = [
@@ -70,7 +71,7 @@ def sample_iscn(
         items += _unchanged_male_sex_chromosomes(summary, sex_calls, genome)
     # ISCN puts X and Y first.
     items.sort(key=lambda item: (is_autosome(item.chrom), order(item.chrom), item.start))
-    return _join_items(items, genome)
+    return _join_items(items, genome, with_ranges=summary.make_up is not MakeUp.DIPLOID)
 
 
 def typeset(iscn: str) -> str:
@@ -102,11 +103,16 @@ def _ranges_text(numbers: Sequence[int]) -> str:
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def _join_items(items: Sequence[_Item], genome: Genome) -> str:
+def _join_items(items: Sequence[_Item], genome: Genome, with_ranges: bool = False) -> str:
     """Abbreviated neighbours in one state share their brackets: (13,21)x3. Only coordinates need the build."""
     parts = []
     for (is_abbreviated, state), neighbours in groupby(items, key=lambda item: (item.is_abbreviated, item.state)):
         locations = [item.location for item in neighbours]
+        if is_abbreviated and with_ranges:
+            numbers = [int(location) for location in locations if location.isdigit()]
+            locations = [
+                each for each in (*(name for name in locations if not name.isdigit()), _ranges_text(numbers)) if each
+            ]
         if is_abbreviated:
             parts.append(f"({','.join(locations)}){state}")
         else:
@@ -160,12 +166,24 @@ def _state_text(finding: Finding) -> str:
     """The copies, the inheritance and the fraction of cells: x1dn[0.5]."""
     call = finding.call
     inheritance = finding.assessment.inheritance
-    if inheritance and call.type is CallType.AMPLIFICATION:
+    if call.disomy and not (inheritance or call.disomy.is_parent_in_doubt):
+        inheritance = call.disomy.code
+    if inheritance and (call.type is CallType.AMPLIFICATION or _zygosity(call)):
         inheritance = f" {inheritance}"  # two words are kept apart: amp dn
     return _copies_text(call) + inheritance + _cell_fraction_text(call)
 
 
+def _zygosity(call: Call) -> str:
+    """Empty for a disomy that is of both kinds, and for any change of copies."""
+    if call.disomy and call.disomy.has_heterodisomy:
+        return "" if call.disomy.isodisomic else " htz"
+    return " hmz" if call.is_neutral and call.minor_copies == 0 else ""
+
+
 def _copies_text(call: Call) -> str:
+    if call.is_neutral:
+        is_counted = call.copy_number is not None and call.minor_copies is not None
+        return f"x{call.copy_number if is_counted else '?'}{_zygosity(call)}"
     if call.type is CallType.AMPLIFICATION:
         return "amp"
     copies = call.copy_number
@@ -180,6 +198,8 @@ def _copies_text(call: Call) -> str:
 
 
 def _cell_fraction_text(call: Call) -> str:
+    if call.is_neutral and call.minor_copies is None:
+        return "[?]"
     if call.mosaic_fraction is not None:
         fraction = min(max(round(call.mosaic_fraction, 2), 0.01), 0.99)  # a mosaic never reads as no cell, or all
         return f"[{fraction:g}]"

@@ -6,8 +6,8 @@ from cghdesk.genome.build import Genome
 from cghdesk.interpretation.annotation import bands_of
 from cghdesk.interpretation.carriers import may_be_carried_on_x
 from cghdesk.interpretation.syndromes import Syndrome, aneuploidy_of, partly_covered_syndrome
-from cghdesk.model.calls import Call, CallType, Direction
-from cghdesk.model.chromosomes import short
+from cghdesk.model.calls import PLAIN_TYPES, Call, CallType, Direction
+from cghdesk.model.chromosomes import X, Y, short
 from cghdesk.model.words import first_few, with_capital
 
 _NAMED_GENES = 2
@@ -18,17 +18,17 @@ _MUCH_LARGER = 2  # times a syndrome's region: such a change has more features t
 def plain_name(call: Call, genome: Genome | None) -> str:
     """Gain of 8q24.21. It claims nothing about the mechanism or the meaning."""
     if call.whole_chromosome:
-        return f"{call.label.capitalize()} of chromosome {short(call.chrom)}"
-    return f"{call.label.capitalize()} of {_place(call, genome)}"
+        return f"{with_capital(call.label)} of chromosome {short(call.chrom)}"
+    return f"{with_capital(call.label)} of {_place(call, genome)}"
 
 
 def tumour_name(call: Call, genome: Genome | None, genes: Sequence[str], is_in_normal: bool) -> str:
     """Subclonal loss of 17p13.3p11.2 (TP53). The fit says nothing true of a change that normal cells have too."""
     name = plain_name(call, genome)
     if is_in_normal:
-        name = call.direction.capitalize() + name[len(call.label) :]
+        name = PLAIN_TYPES[call.direction].label.capitalize() + name[len(call.label) :]
     elif call.is_subclonal:
-        name = f"Subclonal {name[0].lower()}{name[1:]}"
+        name = f"Subclonal {call.label}{name[len(call.label) :]}"
     return f"{name} ({first_few(genes, _NAMED_GENES)})" if genes else name
 
 
@@ -40,6 +40,13 @@ def aneuploidy_name(call: Call, on_x_and_y: Sequence[Call]) -> str:
     if call.mosaic_fraction is not None:
         name = f"mosaic {name}"
     return with_capital(name) + (f" ({syndrome})" if syndrome else "")
+
+
+def triploidy_name(on_x_and_y: Sequence[Call], sex: str) -> str:
+    """Triploidy, XXY."""
+    copies = {X: 1, Y: 1} if sex == "male" else {X: 2, Y: 0}
+    copies |= {call.chrom: call.copy_number or 0 for call in on_x_and_y if call.whole_chromosome}
+    return f"Triploidy, {'X' * copies[X]}{'Y' * copies[Y]}" if sex in ("female", "male") else "Triploidy"
 
 
 def constitutional_name(call: Call, genome: Genome, syndrome: Syndrome | None, genes: Sequence[str]) -> str:

@@ -45,6 +45,7 @@ def rearrangements_of(sample: Sample, genome: Genome | None) -> list[Pattern]:
     if genome is None or not genome.has("cytobands"):
         return []
     calls = [finding.call for finding in sample.findings if finding.is_called and not finding.group.is_settled]
+    calls = [call for call in calls if not call.is_neutral]
     patterns = list(_isochromosomes(calls, genome))
     if sample.kind is not SampleKind.TUMOUR:
         explained = {call for pattern in patterns for call in pattern.calls}
@@ -77,7 +78,7 @@ def _call_over(arm: Region | None, calls: Sequence[Call]) -> Call | None:
     return min(covering, key=lambda call: call.size, default=None)
 
 
-def _terminal_arm(call: Call, genome: Genome) -> str:
+def terminal_arm(call: Call, genome: Genome) -> str:
     """p or q, for a call that reaches that end of its chromosome; otherwise empty."""
     if call.whole_chromosome or call.to_normal or call.size < _LEAST_TERMINAL_SIZE:
         return ""
@@ -89,7 +90,7 @@ def _terminal_arm(call: Call, genome: Genome) -> str:
 
 
 def _terminal_patterns(calls: Sequence[Call], genome: Genome) -> Iterator[Pattern]:
-    ends = {call: f"{short(call.chrom)}{arm}" for call in calls if (arm := _terminal_arm(call, genome))}
+    ends = {call: f"{short(call.chrom)}{arm}" for call in calls if (arm := terminal_arm(call, genome))}
     if len(ends) > _MOST_TERMINAL_CALLS:
         return
     for pair in combinations(ends, 2):

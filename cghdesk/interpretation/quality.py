@@ -1,5 +1,6 @@
 """A sample's quality and detection limits in words, for the QC tab and the report."""
 
+from cghdesk.model.alleles import MOSAIC_LIMIT_SIZE, AlleleRules
 from cghdesk.model.calls import Direction
 from cghdesk.model.probes import Source
 from cghdesk.model.regions import size_text
@@ -7,12 +8,20 @@ from cghdesk.model.results import ResponseSource, Sensitivity, Sex, Summary
 
 BLIND_SPOTS = "Array-CGH sees no balanced change, loss of heterozygosity or polyploidy."
 SCOPE = f"For research use until a laboratory has validated it. {BLIND_SPOTS}"
+_BLIND_SPOTS_WITH_ALLELES = (
+    "The array shows no balanced change, and no tetraploidy of two like pairs. Without a parent's genotypes, it shows "
+    "no uniparental heterodisomy."
+)
+_BLIND_SPOTS_WITHOUT_RATIOS = (
+    "Copy number was not assessed. Without a parent's genotypes, neither was uniparental heterodisomy."
+)
 _RESPONSE_SOURCES = {
     ResponseSource.SEX_CHROMOSOMES: "as read from X against the other sex",
     ResponseSource.CHANGES: "as read from its own changes of whole copies",
     ResponseSource.PANEL: "as read from X in the arrays of its panel",
     ResponseSource.ASSUMED: "which is assumed, for nothing on it tells",
     ResponseSource.STATED: "as was stated",
+    ResponseSource.ALLELES: "as read from changes whose copies the alleles give",
 }
 
 
@@ -25,9 +34,37 @@ def number_text(value: float) -> str:
     return f"{value:.3f}"
 
 
+def blind_spots(summary: Summary) -> str:
+    if summary.alleles is None:
+        return BLIND_SPOTS
+    return _BLIND_SPOTS_WITH_ALLELES if summary.has_ratios else _BLIND_SPOTS_WITHOUT_RATIOS
+
+
+def alleles_text(summary: Summary, rules: AlleleRules) -> str:
+    """Empty without allele data."""
+    alleles = summary.alleles
+    if alleles is None:
+        return ""
+    sentences = [f"{alleles.markers:,} markers have a genotype."]
+    if alleles.roh_percent is not None:
+        sentences.append(
+            f"Runs of homozygosity of {rules.counted_run_mb:g} Mb or more hold {alleles.roh_percent:.1f}% of the "
+            "autosomes."
+        )
+    if alleles.least_mosaic is not None:
+        sentences.append(
+            f"Copy-neutral LOH of {size_text(MOSAIC_LIMIT_SIZE)} shows from about {alleles.least_mosaic:.0%} of cells."
+        )
+    if alleles.has_shares and alleles.foreign_share is None:
+        sentences.append(f"No other person's DNA shows, of which under {rules.mixture_percent:g}% might not.")
+    return " ".join(sentences)
+
+
 def detection_limit_text(summary: Summary) -> str:
     """The smallest changes that this sample can show at its measured noise."""
     sensitivity = summary.sensitivity
+    if not summary.has_ratios:
+        return "No loss or gain, for the file has no ratios."
     if sensitivity is None:
         return "Not estimated for this calling method."
     loss = _smallest_change_text(Direction.LOSS, sensitivity.loss_probes, sensitivity.probe_spacing)
@@ -54,7 +91,7 @@ def _mosaic_text(sensitivity: Sensitivity) -> str:
 
 def _sex_chromosome_limits(summary: Summary) -> str:
     pairing = summary.pairing
-    if not pairing.assessed:
+    if not pairing.assessed or pairing.reference == "none":
         return ""
     if summary.masked:
         return "X and Y are less sure: a mosaic of either may not show."
@@ -84,6 +121,8 @@ def sexes(summary: Summary, stated: tuple[object, object]) -> str:
     """Sample male (inferred), reference female (stated). `stated` holds the settings for the two sexes."""
     stated_sample, stated_reference = stated
     sample = _sex_text(summary.pairing.sample, stated_sample)
+    if summary.pairing.reference == "none":
+        return f"Sample {sample}."
     reference = _sex_text(summary.pairing.reference, stated_reference)
     return f"Sample {sample}, reference {reference}."
 

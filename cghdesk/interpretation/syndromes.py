@@ -112,7 +112,9 @@ def _stands_for(call: Call, region: ClinGenEntry) -> bool:
 
 
 def calls_on_x_and_y(findings: Sequence[Finding]) -> list[Call]:
-    return [finding.call for finding in findings if finding.is_called and not is_autosome(finding.call.chrom)]
+    """The changes of their copies."""
+    calls = [finding.call for finding in findings if finding.is_called and not finding.call.is_neutral]
+    return [call for call in calls if not is_autosome(call.chrom)]
 
 
 def aneuploidy_of(call: Call, on_x_and_y: Sequence[Call]) -> tuple[str, str]:

@@ -17,13 +17,15 @@ from cghdesk.interpretation.dosage import (
 )
 from cghdesk.interpretation.folding import by_laboratory, folded, in_own_reported_region, kept_though_common
 from cghdesk.interpretation.genes import Importance
+from cghdesk.interpretation.homozygosity import Homozygosity
 from cghdesk.interpretation.iscn import repeats_aneuploidy
-from cghdesk.interpretation.naming import aneuploidy_name, plain_name
+from cghdesk.interpretation.naming import aneuploidy_name, plain_name, triploidy_name
 from cghdesk.interpretation.phenotype import Phenotype, phenotype_of
 from cghdesk.interpretation.syndromes import Penetrance, Syndrome, calls_on_x_and_y
 from cghdesk.interpretation.tumours.triage import TumourContext, tumour_triages
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.calls import Call, Direction
-from cghdesk.model.chromosomes import is_autosome
+from cghdesk.model.chromosomes import is_autosome, short
 from cghdesk.model.presets import EMBRYO_KINDS, SampleKind
 from cghdesk.model.regions import size_text
 from cghdesk.model.review import Finding
@@ -45,13 +47,32 @@ def triaged(
         triages = tumour_triages(sample, genome, rule, phenotype, context or TumourContext())
     else:
         on_x_and_y = calls_on_x_and_y(sample.findings)
-        triages = [_triage(finding, on_x_and_y, sample.kind, genome, rule, phenotype) for finding in sample.findings]
+        homozygosity = Homozygosity(sample, genome, phenotype)
+        triages = [
+            homozygosity.triage(finding)
+            if finding.call.is_neutral
+            else _of_triploid(finding.call, on_x_and_y, sample)
+            or _triage(finding, on_x_and_y, sample.kind, genome, rule, phenotype)
+            for finding in sample.findings
+        ]
     findings = [
         replace(finding, triage=_under_mosaic_band(finding, triage, sample) or triage)
         for finding, triage in zip(sample.findings, triages, strict=True)
     ]
     reportable = [finding.call for finding in findings if finding.reportable and not finding.call.to_normal]
     return tuple(_in_context(finding, reportable, genome) for finding in findings)
+
+
+def _of_triploid(call: Call, on_x_and_y: Sequence[Call], sample: Sample) -> Triage | None:
+    """The gains of all chromosomes are one finding."""
+    summary = sample.summary
+    if summary is None or summary.make_up is not MakeUp.TRIPLOID or not call.whole_chromosome:
+        return None
+    if is_autosome(call.chrom) and call.copy_number != 3:
+        name = f"{call.copy_number} copies of chromosome {short(call.chrom)}"
+        return Triage(Ground.ANEUPLOIDY, "A whole chromosome, in a triploid", name, place=1)
+    name = triploidy_name(on_x_and_y, summary.pairing.sample)
+    return Triage(Ground.ANEUPLOIDY, "Three sets of chromosomes", name, label=name)
 
 
 def _triage(

@@ -9,7 +9,7 @@ from cghdesk.genome.catalogue import find_genome
 from cghdesk.genome.tables import Track
 from cghdesk.interpretation.annotation import annotate
 from cghdesk.interpretation.cohort import CallIndex
-from cghdesk.interpretation.evidence import Evidence, evidence_of
+from cghdesk.interpretation.evidence import Evidence, allele_evidence, evidence_of
 from cghdesk.interpretation.genes import gene_index
 from cghdesk.interpretation.iscn import call_iscn, sample_iscn
 from cghdesk.interpretation.patterns import Pattern, rearrangements_of
@@ -47,6 +47,12 @@ def matched_normal(tumour: Sample, samples: Iterable[Sample]) -> Sample | None:
     named = [other for other in others if other.name == wanted]
     named = named or [other for other in others if other.details.identifier == wanted]
     return named[0] if len(named) == 1 and named[0].digest != tumour.digest else None
+
+
+def genotyped_normal(tumour: Sample, samples: Iterable[Sample]) -> Sample | None:
+    """A tumour's matched normal, if that has one person's genotypes."""
+    normal = matched_normal(tumour, samples) if tumour.kind is SampleKind.TUMOUR else None
+    return normal if normal and normal.has_genotypes else None
 
 
 def chromosome_lengths(design: Design, genome: Genome | None) -> dict[str, int]:
@@ -105,9 +111,9 @@ class LoadedCase:
 
     @cached_property
     def tumour(self) -> TumourOverview | None:
-        """None for another kind of sample, and for a tumour with no result."""
+        """None for another kind of sample, and for a tumour with no result or no ratios."""
         sample = self.case.sample
-        if sample.kind is not SampleKind.TUMOUR or self.result is None:
+        if sample.kind is not SampleKind.TUMOUR or self.result is None or not self.result.summary.has_ratios:
             return None
         normal = matched_normal(sample, self.cohort.samples)
         return overview_of(sample, self.result.positions, self.genome, panel_for(sample.settings), normal)
@@ -133,6 +139,8 @@ class LoadedCase:
         """By today's tables, also for a signed sample."""
         annotation = self.case.annotation_of(finding)
         kind = self.case.sample.kind
+        if alleles := allele_evidence(finding, annotation, self.case.sample, self.genome, self.phenotype):
+            return alleles
         return evidence_of(finding.call, annotation, kind, self.genome, self.phenotype, self.rearrangements)
 
 
@@ -157,7 +165,7 @@ class Cases:
         on_x_and_y = calls_on_x_and_y(sample.findings)
         annotations = tuple(
             replace(
-                annotate(finding.call, genome, sample.kind, on_x_and_y),
+                annotate(finding.call, genome, sample.kind, on_x_and_y, sample.make_up),
                 seen=cohort.index.seen(finding.call, cohort.places.get(sample.id)),
                 iscn=call_iscn(finding, genome, sample.summary),
             )

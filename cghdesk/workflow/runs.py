@@ -62,8 +62,9 @@ class RunOrder:
         if self.pedigree:
             notices += bench.pedigrees.link(read_pedigree(self.pedigree))
         keys = list(bench.samples)
-        bench.earlier_cases.consult(keys, portion(progress, 1, 1))
         bench.families.look_up(keys, portion(progress, 1, 1))
+        bench.analysis.follow_relatives()
+        bench.earlier_cases.consult(keys, portion(progress, 1, 1))
         return notices + bench.exports.gaps_in(keys)
 
 

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from cghdesk.storage.laboratory import versions as lab_versions
     from cghdesk.storage.laboratory import writing as lab_writing
     from cghdesk.workflow.analysis import batch_panels, diagnostics, methods, runner, settings_page
+    from cghdesk.workflow.families import genotypes
     from cghdesk.workflow.importing import demo
     from cghdesk.workflow.review import measuring
 
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
         "batch_panels",
         "demo",
         "diagnostics",
+        "genotypes",
         "lab_copying",
         "lab_counting",
         "lab_database",
@@ -57,6 +59,7 @@ _DEFERRED_MODULES = {
     "diagnostics": "cghdesk.workflow.analysis.diagnostics",
     "settings_page": "cghdesk.workflow.analysis.settings_page",
     "measuring": "cghdesk.workflow.review.measuring",
+    "genotypes": "cghdesk.workflow.families.genotypes",
     "demo": "cghdesk.workflow.importing.demo",
 }
 _importing = threading.RLock()  # numba and scipy import in circles, which two threads at once can break

@@ -19,6 +19,7 @@ from cghdesk.workflow.analysis.panels import Panels
 from cghdesk.workflow.analysis.requests import Analysis
 from cghdesk.workflow.cases import Cases
 from cghdesk.workflow.cohorts import Cohorts
+from cghdesk.workflow.families.descents import Descents
 from cghdesk.workflow.families.parents import Families
 from cghdesk.workflow.families.pedigrees import Pedigrees
 from cghdesk.workflow.importing.intake import Imports
@@ -46,7 +47,8 @@ class Workbench:
         """For the use cases and their tests. The window, the command line and the API never touch it."""
         self.cases = Cases(project)
         self.cohorts = Cohorts(project)
-        self.analysis = Analysis(project)
+        self.families = Families(project)
+        self.analysis = Analysis(project, Descents(project, self.families))
         self.panels = Panels(project, self.analysis)
         self.imports = Imports(project, self.analysis)
         self.review = Reviewer(project)
@@ -54,8 +56,7 @@ class Workbench:
         self.reports = Reports(project, self.cases)
         self.earlier_cases = EarlierCases(project)
         self.signing = Signing(project, self.cases, self.analysis, self.earlier_cases)
-        self.removal = Removal(project)
-        self.families = Families(project)
+        self.removal = Removal(project, self.analysis)
         self.pedigrees = Pedigrees(project, self.signing)
         self.exports = Exports(project, self.cases, self.earlier_cases, self.families)
         self.tracks = Tracks(project)

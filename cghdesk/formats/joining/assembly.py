@@ -15,9 +15,8 @@ from cghdesk.formats.tables.alleles import is_intensity_only, without_alleles_at
 from cghdesk.formats.tables.chromosome_column import ChromosomeColumn
 from cghdesk.formats.tables.keys import row_keys
 from cghdesk.formats.tables.reading import Coordinates, Reading, SampleValues
-from cghdesk.formats.tables.scales import SCALE_OF_SNP_ARRAYS
 from cghdesk.genome.build import Genome
-from cghdesk.model.account import Topic
+from cghdesk.model.account import SCALE_OF_SNP_ARRAYS, Topic
 from cghdesk.model.chromosomes import X
 from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cghdesk.formats.joining.noise import median_dlrs, sd_of_median
-from cghdesk.formats.tables.scales import SCALE_OF_SNP_ARRAYS, Scale
-from cghdesk.model.account import Basis, Fact
+from cghdesk.formats.tables.scales import Scale
+from cghdesk.model.account import SCALE_OF_SNP_ARRAYS, Basis, Fact
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Design, Floats, Mask
 

@@ -8,8 +8,8 @@ from cghdesk.model.errors import InputError
 
 _BUILD = re.compile(r"arr\s*\[([\w./]+)\]")
 _STATE = (
-    r"(?:x(?P<copies>\d{1,4}(?:[~-]\d{1,4})?)|(?P<amp>amp))?(?P<hmz>(?:mos)?hmz)?"
-    r"(?P<inheritance>matpat|d?[mp]at|d?inh|dn)?(?P<share>\[[\d.?~-]*\])?"
+    r"(?:x(?P<copies>\d{1,4}(?:[~-]\d{1,4})?)|(?P<amp>amp)|x\?(?=h[mt]z))?(?P<hmz>(?:mos)?h[mt]z)?"
+    r"(?P<inheritance>matpat|[du]?[mp]at|d?inh|dn)?(?P<share>\[[\d.?~-]*\])?"
 )
 _SEGMENT = re.compile(rf"(?P<chrom>\d+|[XY])[pq][\w.]*\((?P<start>[\d,]+)[_-](?P<end>[\d,]+)\){_STATE}")
 _WHOLE = re.compile(rf"(?<![\w.])\((?P<chroms>[\dXY,-]{{1,80}})\){_STATE}")

@@ -11,11 +11,11 @@ from cghdesk.formats.old_calls.listing import (
     positions,
     refuse_simulated,
 )
-from cghdesk.formats.old_calls.words import class_in, direction_in
+from cghdesk.formats.old_calls.words import class_in, direction_in, is_no_change
 from cghdesk.formats.text.decoding import read_lines
 from cghdesk.formats.text.file import TextFile, unpacked_name
 from cghdesk.formats.text.limits import ARRAY_TEXT
-from cghdesk.genome.build import BUILD_BY_CHR1
+from cghdesk.formats.text.vcf_lines import build_of_contig
 from cghdesk.model.calls import Direction
 from cghdesk.model.errors import InputError
 from cghdesk.model.laboratory import LabCall
@@ -23,7 +23,6 @@ from cghdesk.model.regions import Region
 from cghdesk.model.review import INHERITANCE
 from cghdesk.model.verdict import Verdict
 
-_CHR1_LENGTH = re.compile(r"##contig=<ID=(?:chr)?1,.*?length=(\d{1,12})")
 _FIXED_COLUMNS = 8
 _NUMBER = re.compile(r"\d{1,6}(\.\d+)?")
 _CLASS_KEY = re.compile(r"(acmg_?)?class(ification)?|acmg|clnsig", re.IGNORECASE)
@@ -41,8 +40,8 @@ def read_vcf_calls(file: TextFile, listing: CallListing) -> None:
             if text.startswith("##"):
                 key, _, value = text[2:].partition("=")
                 header[key] = value
-                if contig := _CHR1_LENGTH.match(text):
-                    header["chr1"] = BUILD_BY_CHR1.get(int(contig[1]), "")
+                if build := build_of_contig(text):
+                    header["chr1"] = build
             elif text.startswith("#"):
                 cases = _cases(
                     text.split("\t")[_FIXED_COLUMNS + 1 :] or [unpacked_name(file.path).stem], header, listing
@@ -120,6 +119,8 @@ def _direction(
     region: Region, allele: str, info: Mapping[str, str], own: Mapping[str, str], copies: float | None, is_sure: bool
 ) -> Direction | None:
     """`is_sure` says that the record's own word holds for this sample. Otherwise its copies decide."""
+    if is_no_change(info.get("CHANGE", "")):
+        return None
     if own.get("NCN", "").isdecimal() and copies == int(own["NCN"]) and own.get("MF", ".") == ".":
         return None
     stated = direction_in(allele) or direction_in(info.get("CHANGE", "")) or direction_in(info.get("SVTYPE", ""))

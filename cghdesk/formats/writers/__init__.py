@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cghdesk.formats.writers.alleles import write_alleles
 from cghdesk.formats.writers.bed import write_bed
 from cghdesk.formats.writers.bedgraph import write_bedgraph
 from cghdesk.formats.writers.delimited import write_calls, write_calls_csv, write_samples, write_samples_csv
-from cghdesk.formats.writers.exported import Exported
+from cghdesk.formats.writers.exported import Exported, has_probe_ratios
 from cghdesk.formats.writers.probes import write_probes
 from cghdesk.formats.writers.seg import write_segments
 from cghdesk.formats.writers.vcf import write_vcf, write_vcf_del_dup
 from cghdesk.formats.writers.xlsx import write_xlsx
+from cghdesk.model.results import Summary
 
 __all__ = ["EXPORTS", "Export", "Exported", "SamplesTable", "Writer"]
 
@@ -39,6 +41,7 @@ class Export:
     stem: str = "calls"  # of the file that holds them all
     subfolder: str = ""  # for files that would otherwise take the names of other exports
     samples_table: SamplesTable | None = None
+    can_hold: Callable[[Summary], bool] | None = None  # of a table of markers: whether a result has any for it
 
 
 _SAMPLES_TSV = SamplesTable(".tsv", write_samples)
@@ -65,5 +68,15 @@ EXPORTS = {
         per_sample=True,
         subfolder="del-dup",
     ),
-    "probes": Export("Probes, after each stage", ".tsv", write_probes, per_sample=True, subfolder="probes"),
+    "probes": Export(
+        "Probes, after each stage", ".tsv", write_probes, per_sample=True, subfolder="probes", can_hold=has_probe_ratios
+    ),
+    "alleles": Export(
+        "Alleles and genotypes, which identify the person",
+        ".tsv",
+        write_alleles,
+        per_sample=True,
+        subfolder="alleles",
+        can_hold=lambda summary: summary.alleles is not None,
+    ),
 }

@@ -12,8 +12,9 @@ from cghdesk.model.regions import Region
 
 BLUE = "0,114,178"
 RED = "213,62,42"
+PURPLE = "142,68,173"
 GREY = "150,150,150"
-_COLOURS = {Direction.GAIN: BLUE, Direction.LOSS: RED}
+_COLOURS = {Direction.GAIN: BLUE, Direction.LOSS: RED, Direction.NEUTRAL: PURPLE}
 
 
 def track_line(exported: Exported, kind: TrackKind, options: str) -> str:
@@ -37,4 +38,5 @@ def write_bed(path: Path, samples: Sequence[Exported]) -> None:
 
 def _label(call: Call) -> str:
     copies = "" if call.copy_number is None or call.type is CallType.AMPLIFICATION else f"_x{call.copy_number}"
-    return call.label.replace(" ", "_") + copies + ("" if call.mosaic_fraction is None else "_mosaic")
+    label = f"{call.type}_{call.disomy.code}" if call.disomy else call.type if call.is_neutral else call.label
+    return label.replace(" ", "_") + copies + ("" if call.mosaic_fraction is None else "_mosaic")

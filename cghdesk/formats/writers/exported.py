@@ -73,18 +73,25 @@ class Exported:
         result = self.result()
         if result is None:
             raise ExportError(f"{self.sample.name} has no result, so it has no probes to export.")
+        if not has_probe_ratios(result.summary):
+            raise ExportError(f"The markers of {self.sample.name} would tell its genotypes. Export its alleles.")
         return result, self.design().name[result.spot]
 
     def segments(self) -> Iterator[tuple[Region, int, float]]:
         """Each segment with its probe count and mean. One that bridges a region with no data is cut there."""
         result = self.result() if self.sample.status is Status.ANALYSED else None
-        if result is None:
+        if result is None or not result.summary.has_ratios:
             return
         positions = result.positions
         gaps = [positions.within(region).stop for region in result.summary.no_data]
         for first, last in pairwise(np.unique([*result.breaks, *gaps]).tolist()):
             level = result.levels[np.searchsorted(result.breaks, first, "right") - 1]
             yield positions.span(slice(first, last)), last - first, float(level)
+
+
+def has_probe_ratios(summary: Summary) -> bool:
+    """In a list of a person's variants, the very places are genotypes."""
+    return summary.has_ratios and not (summary.alleles and summary.alleles.lists_variants)
 
 
 def build_of(sample: Sample, genome: Genome | None) -> str:

@@ -6,6 +6,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from cghdesk.formats.writers.alleles import ALLELE_COLUMNS
 from cghdesk.formats.writers.probes import PROBE_COLUMNS
 from cghdesk.formats.writers.seg import SEGMENT_COLUMNS
 from cghdesk.formats.writers.tables import CANDIDATE_COLUMNS, PERSONAL_COLUMNS, POSSIBLE_COLUMNS, SAMPLE_COLUMNS
@@ -20,6 +21,7 @@ _TABLE_COLUMNS = (
     CANDIDATE_COLUMNS,
     SEGMENT_COLUMNS,
     PROBE_COLUMNS,
+    ALLELE_COLUMNS,
 )
 _TRACK = r"track (?:itemRgb=On|type=bedGraph color=\S+ altColor=\S+)"
 _BEGINNINGS = (

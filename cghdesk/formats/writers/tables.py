@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from cghdesk.formats.writers.exported import Exported
+from cghdesk.model.alleles import Platform
 from cghdesk.model.calls import Call
 from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.embryos import embryo_class
@@ -24,7 +25,8 @@ CALL_COLUMNS = (
     "copy_number", "mosaic_fraction", "confidence", "genes", "iscn", "expected_log2", "origin", "classification",
     "inheritance", "comment", "qc", "flags", "dosage_genes", "syndromes", "population_frequency", "seen", "genome",
     "reportable", "exons", "finding", "triage", "priority", "triage_reason", "identifier", "cancer_genes",
-    "tumour_share", "proposed_inheritance", "lab_seen", "lab_cases",
+    "tumour_share", "proposed_inheritance", "lab_seen", "lab_cases", "minor_copies", "parent_of_origin",
+    "recessive_genes",
 )  # fmt: skip
 POSSIBLE_COLUMNS = (*CALL_COLUMNS, "reason")
 SAMPLE_COLUMNS = (
@@ -32,7 +34,7 @@ SAMPLE_COLUMNS = (
     "possible_mosaics", "no_data", "reference_sex", "test_dye", "genome", "file", "signed_off_by", "signed_off_at",
     "verdict", "response", "identifier", "conclusion", "leading_finding", "reportable_calls", "iscn_all",
     "report_version", "purity", "ploidy", "embryo", "cycle", "translocation", "group", "checked_by", "checked_at",
-    "stage",
+    "stage", "roh_percent", "mixture_percent",
 )  # fmt: skip
 PERSONAL_COLUMNS = ("patient_name", "birth_date")  # they follow the samples' columns, only when asked for
 CANDIDATE_COLUMNS = ("sample", "chrom", "start", "end", "probe", "log2", "qc", "flags", "genome")
@@ -71,8 +73,8 @@ def _call_cells(exported: Exported, finding: Finding, annotation: Annotation) ->
         "end": call.end,
         "type": call.type,
         "probes": call.probes,
-        "log2": rounded(call.log2),
-        "p_snr": rounded(call.p_snr, 2),
+        "log2": rounded(call.log2) if call.has_ratio else None,
+        "p_snr": None if call.is_neutral else rounded(call.p_snr, 2),
         "size": call.size,
         "bands": annotation.bands,
         "outer_start": call.outer_start + 1,
@@ -82,7 +84,7 @@ def _call_cells(exported: Exported, finding: Finding, annotation: Annotation) ->
         "confidence": call.confidence,
         "genes": ", ".join(annotation.genes),
         "iscn": annotation.iscn,
-        "expected_log2": rounded(call.expected_log2),
+        "expected_log2": rounded(call.expected_log2) if call.has_ratio else None,
         "origin": finding.origin,
         "classification": finding.assessment.classification,
         "inheritance": finding.assessment.inheritance,
@@ -106,6 +108,9 @@ def _call_cells(exported: Exported, finding: Finding, annotation: Annotation) ->
         "proposed_inheritance": proposal.code if proposal else "",
         "lab_seen": count.seen if count else UNAVAILABLE,
         "lab_cases": count.cases if count else UNAVAILABLE,
+        "minor_copies": call.minor_copies,
+        "parent_of_origin": proposal.origin.adjective if proposal and proposal.origin else "",
+        "recessive_genes": ", ".join(annotation.recessive_genes),
     }
 
 
@@ -144,7 +149,7 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
         possible = [finding.call for finding in sample.findings if finding.state is FindingState.POSSIBLE]
         cells |= {
             "probes": summary.probes,
-            "dlrs": rounded(summary.dlrs),
+            "dlrs": rounded(summary.dlrs) if summary.has_ratios else None,
             "hurst": rounded(summary.hurst),
             "sex": summary.pairing.sample,
             "qc": summary.qc,
@@ -152,12 +157,15 @@ def _sample_cells(exported: Exported) -> dict[str, Cell]:
             "reportable_calls": sum(finding.reportable for finding in sample.findings),
             "possible_mosaics": "; ".join(map(_possible_text, possible)),
             "no_data": "; ".join(region.locus for region in regions_without_data(summary)),
-            "reference_sex": summary.pairing.reference,
+            "reference_sex": summary.pairing.reference if summary.platform is Platform.TWO_COLOUR else "",
             "test_dye": summary.test_dye,
             "response": summary.shown_response.value if summary.shown_response else None,
         }
         if summary.solution and sample.verdict is not Verdict.NO_RESULT:
             cells |= {"purity": rounded(summary.solution.purity, 2), "ploidy": summary.solution.ploidy}
+        if summary.alleles and sample.verdict is not Verdict.NO_RESULT:
+            foreign = summary.alleles.foreign_share
+            cells |= {"roh_percent": summary.alleles.roh_percent, "mixture_percent": foreign and round(100 * foreign)}
         if summary.segregation and sample.verdict is not Verdict.NO_RESULT:
             cells["translocation"] = summary.segregation.product
     if sample.signed:

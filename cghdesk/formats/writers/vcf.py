@@ -26,7 +26,7 @@ _ALLELES = {
     "DUP": "Region with more copies than normal",
 }
 _ALL_CNV = dict.fromkeys(Direction, _CNV)
-_DEL_AND_DUP = {Direction.LOSS: "DEL", Direction.GAIN: "DUP"}
+_DEL_AND_DUP = {Direction.LOSS: "DEL", Direction.GAIN: "DUP", Direction.NEUTRAL: _CNV}
 _FILTERS = {
     "FailedQC": "The sample failed QC",
     "NoResult": "Not a call: the copy number here is unknown, for the REASON given",
@@ -39,7 +39,7 @@ _INFO = (
     ("SVCLAIM", "A", "String", "D: the evidence is dosage alone"),
     ("CIPOS", ".", "Integer", "Offsets from POS to the flanking normal probe"),
     ("CIEND", ".", "Integer", "Offsets from END to the flanking normal probe"),
-    ("CHANGE", "1", "String", "loss, homozygous_loss, gain or amplification"),
+    ("CHANGE", "1", "String", "loss, homozygous_loss, gain, amplification, loh or upd"),
     ("BANDS", "1", "String", "Chromosome bands"),
     ("ORIGIN", "1", "String", "computed, or else edited or added by the analyst"),
     ("CLASS", "1", "String", "The analyst's classification"),
@@ -56,6 +56,7 @@ _FORMAT = (
     ("LR", "1", "Float", "Measured log2 ratio"),
     ("ELR", "1", "Float", "log2 ratio expected for the normal number of copies"),
 )
+_MINOR_COPIES = ("MCN", "1", "Integer", "Copies of the rarer parental chromosome")
 
 
 def write_vcf(path: Path, samples: Sequence[Exported]) -> None:
@@ -103,7 +104,8 @@ def _header(exported: Exported, chromosomes: set[str], alleles: set[str]) -> Ite
         yield f"##contig=<ID={chrom},length={lengths[chrom]}>" if chrom in lengths else f"##contig=<ID={chrom}>"
     yield from (f'##ALT=<ID={name},Description="{text}">' for name, text in _ALLELES.items() if name in alleles)
     yield from (f'##FILTER=<ID={name},Description="{text}">' for name, text in _FILTERS.items())
-    for kind, fields in (("INFO", _INFO), ("FORMAT", _FORMAT)):
+    has_alleles = case.sample.summary is not None and case.sample.summary.alleles is not None
+    for kind, fields in (("INFO", _INFO), ("FORMAT", (*_FORMAT, _MINOR_COPIES) if has_alleles else _FORMAT)):
         for name, number, datatype, text in fields:
             yield f'##{kind}=<ID={name},Number={number},Type={datatype},Description="{text}">'
     yield f"#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t{bare_cell(case.sample.name).strip() or 'sample'}"
@@ -122,7 +124,7 @@ def _record(finding: Finding, annotation: Annotation, allele: str, vcf_filter: s
         "BANDS": annotation.bands,
         "ORIGIN": finding.origin,
         "CLASS": finding.assessment.classification,
-        "INHERITANCE": finding.assessment.inheritance,
+        "INHERITANCE": finding.assessment.inheritance or (call.disomy.code if call.disomy else ""),
         "REPORTABLE": "yes" if finding.reportable else "no",
     }
     info = [
@@ -131,10 +133,12 @@ def _record(finding: Finding, annotation: Annotation, allele: str, vcf_filter: s
         *(f"{key}={_token(value)}" for key, value in words.items() if value),
     ]
     values = (None, call.copy_number, call.normal_copies, rounded(call.mosaic_fraction, 2), call.probes)
-    genotype = ":".join(
-        "." if value is None else str(value) for value in (*values, rounded(call.log2), rounded(call.expected_log2))
-    )
-    keys = ":".join(field[0] for field in _FORMAT)
+    levels = (rounded(call.log2), rounded(call.expected_log2)) if call.has_ratio else (None, None)
+    fields = dict(zip((field[0] for field in _FORMAT), (*values, *levels), strict=True))
+    if call.minor_copies is not None:
+        fields[_MINOR_COPIES[0]] = call.minor_copies
+    genotype = ":".join("." if value is None else str(value) for value in fields.values())
+    keys = ":".join(fields)
     return f"{call.chrom}\t{position}\t.\tN\t<{allele}>\t.\t{vcf_filter}\t{';'.join(info)}\t{keys}\t{genotype}"
 
 

@@ -129,6 +129,8 @@ class LabWatch(QToolButton):
             bench.earlier_cases.hand_in()
             changed = bench.earlier_cases.consult(some, progress)
             has_relatives = bench.families.look_up(some, progress)
+            if has_relatives:
+                bench.analysis.follow_relatives()
             bench.earlier_cases.follow_move(progress)
             return changed, has_relatives
 

@@ -25,7 +25,7 @@ def is_aimed(call: Call) -> bool:
 
 def may_drive(call: Call) -> bool:
     """Even a broad loss counts, for it may take a suppressor's last working copy."""
-    return is_aimed(call) or call.direction is Direction.LOSS
+    return is_aimed(call) or call.direction is Direction.LOSS or (call.is_neutral and call.minor_copies == 0)
 
 
 def may_be_one_copy(call: Call, findings: Sequence[Finding], summary: Summary) -> bool:
@@ -42,7 +42,9 @@ def may_be_one_copy(call: Call, findings: Sequence[Finding], summary: Summary) -
 def deciding_findings(gene: Region, findings: Sequence[Finding]) -> list[Finding]:
     """The changes that give a gene its copies: those that touch it, unless a call within them holds all of it."""
     touching = [finding for finding in findings if finding.call.overlap(gene)]
-    holding = [finding.call for finding in touching if finding.is_called and finding.call.contains(gene)]
+    holding = [
+        each.call for each in touching if each.is_called and each.call.contains(gene) and not each.call.is_neutral
+    ]
     return [
         finding
         for finding in touching

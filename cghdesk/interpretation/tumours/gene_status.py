@@ -9,7 +9,7 @@ import numpy as np
 from cghdesk.genome.cancer_genes import CancerGene, Listing
 from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.interpretation.tumours.drivers import ONE_COPY_DOUBT, deciding_findings, may_be_one_copy, may_drive
-from cghdesk.model.calls import Call, CallType, Direction
+from cghdesk.model.calls import PLAIN_TYPES, Call, CallType, Direction
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.coverage import assessed_chromosomes
 from cghdesk.model.probes import Positions
@@ -30,6 +30,7 @@ class GeneState(StrEnum):
     HOMOZYGOUS_LOSS = "homozygous loss"
     LOSS = "loss"
     GAIN = "gain"
+    LOH = "LOH"  # without a change of copies
     OPEN = "open"
     NOT_REPORTED = "not reported"  # it has a call, which was omitted or folded away
     NO_CHANGE = "no change"
@@ -38,7 +39,9 @@ class GeneState(StrEnum):
     NOT_ASSESSED = "not assessed"
 
 
-_STATE_OF_TYPE = {call_type: GeneState(call_type.label) for call_type in CallType}
+_STATE_OF_TYPE = {
+    each: GeneState.LOH if each.direction is Direction.NEUTRAL else GeneState(each.label) for each in CallType
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +110,10 @@ def status_of(gene: CancerGene, sample: Sample, positions: Positions) -> GeneSta
     if summary is None or sample.verdict is Verdict.NO_RESULT:
         return status(GeneState.NOT_ASSESSED, "no result")
     nearby = [
-        each for each in sample.findings if each.state is not FindingState.REJECTED and each.call.outer.overlap(gene)
+        each
+        for each in sample.findings
+        if each.state is not FindingState.REJECTED and each.call.outer.overlap(gene)
+        if not (each.call.is_neutral and each.group.is_settled)
     ]
     deciding = deciding_findings(gene, nearby)
     if open_ones := [each for each in deciding if each.is_open and _is_more(each, deciding)]:
@@ -115,10 +121,14 @@ def status_of(gene: CancerGene, sample: Sample, positions: Positions) -> GeneSta
     if reported := [each for each in deciding if each.reportable]:
         finding = min(reported, key=lambda each: _rank(gene, each.call))
         if gene.is_broad and finding.call.overlap(gene) < MIN_COVERAGE * gene.size:
-            return status(GeneState(finding.call.direction), f"in part: {finding.name.partition(' (')[0]}")
+            return status(
+                _STATE_OF_TYPE[PLAIN_TYPES[finding.call.direction]], f"in part: {finding.name.partition(' (')[0]}"
+            )
         if finding.call.copy_number == 2 and finding.call.normal_copies == 1 and is_autosome(gene.chrom):
             return replace(status(GeneState.NO_CHANGE, "kept, where most of the genome has one copy"), copies=2)
         remarks = [] if gene.is_broad or finding.call.contains(gene) else ["in part"]
+        has_one_allele = finding.call.minor_copies == 0 and finding.call.direction is Direction.GAIN
+        remarks += ["with LOH"] if has_one_allele and finding.call.normal_copies != 1 else []
         remarks += [ONE_COPY_DOUBT] if may_be_one_copy(finding.call, sample.findings, summary) else []
         return status(_STATE_OF_TYPE[finding.call.type], "; ".join(remarks), finding)
     if deciding:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from cghdesk.genome.arms import Arm, have_human_lengths, human_arms
 from cghdesk.genome.build import HUMAN_BUILDS, Genome
 from cghdesk.interpretation.dosage import MIN_COVERAGE
-from cghdesk.model.calls import Call, Direction, Zone
+from cghdesk.model.calls import GAIN_AND_LOSS, Call, Direction, Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
 from cghdesk.model.coverage import missing_autosomes, sex_chromosomes_assessed
 from cghdesk.model.purity import Solution
@@ -121,7 +121,7 @@ def _probed(arm: Arm, chromosome: Region) -> Region:
 
 
 def _direction_over(region: Region, stretches: Sequence[Stretch]) -> Direction | None:
-    for direction in Direction:
+    for direction in GAIN_AND_LOSS:
         covered = sum(region.overlap(part) for part, call in stretches if call and call.direction is direction)
         if covered >= MIN_COVERAGE * region.size:
             return direction

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 from cghdesk.genome.build import Genome
 from cghdesk.genome.cancer_genes import CancerGene, Listing, cancer_genes
+from cghdesk.interpretation.annotation import bands_of
 from cghdesk.interpretation.patterns import Pattern
 from cghdesk.interpretation.tumours.drivers import is_aimed, is_high_level
 from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus, gene_statuses
 from cghdesk.interpretation.tumours.karyotype import Karyotype, karyotype_of
 from cghdesk.interpretation.tumours.known_patterns import tumour_patterns
 from cghdesk.interpretation.tumours.triage import somatic_calls
+from cghdesk.model.chromosomes import is_autosome, short
 from cghdesk.model.coverage import sex_chromosomes_assessed
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING, GenePanel
 from cghdesk.model.probes import Positions
-from cghdesk.model.purity import BASELINE_NAMES, FAR_FROM_PATHOLOGIST
+from cghdesk.model.purity import BASELINE_NAMES, FAR_FROM_PATHOLOGIST, NEARLY_PURE
 from cghdesk.model.results import ResponseSource, Summary
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
@@ -22,7 +24,6 @@ from cghdesk.model.words import counted, first_few
 
 _FEW_CHANGES = 3
 _LOW_PURITY = 0.25
-_NEARLY_PURE = 0.9
 _NAMED_GENES = 10
 _HALF_PURE = " The purity is not known: the negatives hold if at least half of the cells are the tumour's."
 _NO_GENES = "No gene was assessed, for that needs a human genome build with its genes."
@@ -52,6 +53,7 @@ def overview_of(
         "Ploidy": _ploidy_text(summary, karyotype),
         "Arms": ", ".join(karyotype.arm_changes) or "No whole arm is gained or lost.",
         "Changed": f"{karyotype.changed_share:.0%} of the autosomes.",
+        **({"LOH": _loh_text(sample, summary, genome)} if summary.alleles else {}),
         "Germ line": _germ_line_text(sample, genome, normal, genes),
     }
     placed = {gene.symbol for gene in genes if gene.listing is Listing.PANEL}
@@ -86,8 +88,11 @@ def _purity_text(summary: Summary, stated: float) -> str:
     purity = fit.solution.purity
     if not fit.changes and not fit.is_chosen:
         return f"{stated:.0%}, as the pathologist gave it. There is no broad change to check it by."
-    text = f"{purity:.0%}, " + ("as the analyst chose." if fit.is_chosen else f"from {counted(fit.changes, 'change')}.")
-    if fit.changes < _FEW_CHANGES and purity < _NEARLY_PURE and not fit.is_chosen:
+    basis = "the ratios and alleles of " if fit.uses_alleles else ""
+    text = f"{purity:.0%}, " + (
+        "as the analyst chose." if fit.is_chosen else f"from {basis}{counted(fit.changes, 'change')}."
+    )
+    if fit.changes < _FEW_CHANGES and purity < NEARLY_PURE and not fit.is_chosen:
         text += " So few may be a subclone's, and the tumour purer."
     lowest, highest = fit.purity_range
     if summary.response and summary.response.source is not ResponseSource.STATED and highest > lowest:
@@ -116,6 +121,16 @@ def _ploidy_text(summary: Summary, karyotype: Karyotype) -> str:
     return f"{text} A genome that has only doubled reads the same."
 
 
+def _loh_text(sample: Sample, summary: Summary, genome: Genome | None) -> str:
+    calls = [finding.call for finding in sample.findings if finding.reportable and finding.call.minor_copies == 0]
+    places = [
+        short(call.chrom) if call.whole_chromosome else (genome and bands_of(call, genome)) or call.locus
+        for call in calls
+        if (call.copy_number or 0) >= 2 and (is_autosome(call.chrom) or summary.pairing.sample == "female")
+    ]
+    return f"Without a loss: {first_few(places, _NAMED_GENES)}." if places else "None, apart from any losses."
+
+
 def _germ_line_text(sample: Sample, genome: Genome | None, normal: Sample | None, genes: Sequence[CancerGene]) -> str:
     by_frequency = (
         "Common variants are folded away." if genome and genome.has("common_cnvs") else "Nothing is folded away."
@@ -129,7 +144,8 @@ def _germ_line_text(sample: Sample, genome: Genome | None, normal: Sample | None
         f"a {finding.call.direction} at {gene.symbol}"
         for finding in normal.findings
         for gene in genes
-        if finding.is_called and not gene.is_broad and gene.overlap(finding.call) and is_aimed(finding.call)
+        if finding.is_called and not finding.call.is_neutral
+        if not gene.is_broad and gene.overlap(finding.call) and is_aimed(finding.call)
         if gene.matters_for(finding.call.direction)
     ]
     return f"{text} It has {first_few(inherited, _NAMED_GENES)}." if inherited else text

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from cghdesk.interpretation.tumours.karyotype import stretches_of
-from cghdesk.model.calls import Call, CallType
+from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.regions import Region
 
 MOST_FALSE = 0.1  # the false discovery rate up to which a region is listed
 _LEAST_SAMPLES = 2
+_DOSAGE_TYPES = [each for each in CallType if each.direction is not Direction.NEUTRAL]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +45,7 @@ def recurrent_regions(samples: Sequence[Sequence[Call]], lengths: Mapping[str, i
     """The surest first. `lengths` are those of the chromosomes to search."""
     genome = sum(lengths.values())
     all_steps = []
-    for call_type in CallType:
+    for call_type in _DOSAGE_TYPES:
         spans = {chrom: _spans(samples, Region(chrom, 0, length), call_type) for chrom, length in lengths.items()}
         covered = np.zeros(len(samples))
         for own in spans.values():
@@ -55,7 +56,7 @@ def recurrent_regions(samples: Sequence[Sequence[Call]], lengths: Mapping[str, i
         return []
     q_values = _q_values(
         np.concatenate([steps.p for steps in all_steps]),
-        np.concatenate([np.diff(steps.edges) for steps in all_steps]) / (len(CallType) * genome),
+        np.concatenate([np.diff(steps.edges) for steps in all_steps]) / (len(_DOSAGE_TYPES) * genome),
     )
     parts = np.split(q_values, np.cumsum([len(steps.p) for steps in all_steps])[:-1])
     regions = [region for steps, q in zip(all_steps, parts, strict=True) for region in _peaks(steps, q)]

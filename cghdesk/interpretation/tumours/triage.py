@@ -23,14 +23,16 @@ from cghdesk.interpretation.tumours.drivers import (
 )
 from cghdesk.interpretation.tumours.karyotype import SIGNS, karyotype_of
 from cghdesk.interpretation.tumours.known_patterns import tumour_patterns
+from cghdesk.model.alleles import MB, AlleleRules
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import short
 from cghdesk.model.gene_panels import GenePanel
+from cghdesk.model.purity import NEARLY_PURE
 from cghdesk.model.review import Finding, FindingState
 from cghdesk.model.samples import Sample
 from cghdesk.model.triage import Ground, Triage, TriageRule
 from cghdesk.model.verdict import Verdict
-from cghdesk.model.words import first_few
+from cghdesk.model.words import first_few, with_capital
 
 _FURTHER_THAN_GERM_LINE = 0.4  # log2: a tumour that departs so much further has a change of its own there
 
@@ -58,7 +60,10 @@ def tumour_triages(
         symbols = tuple(gene.symbol for gene in own)
         facts = CallFacts(finding, genome, rule, phenotype) if genome and not call.whole_chromosome else None
         named = own if may_drive(call) else []
-        triage = _germline(call, own, facts, rule, context.normal) or _somatic(call, named, facts, rule, genome)
+        if call.is_neutral:
+            triage = _inborn_run(call, own, sample, context.normal) or _somatic(call, named, None, rule, genome)
+        else:
+            triage = _germline(call, own, facts, rule, context.normal) or _somatic(call, named, facts, rule, genome)
         if triage.ground is Ground.DRIVER and may_be_one_copy(call, sample.findings, sample.summary):
             triage = replace(triage, reason=f"{triage.reason}; {ONE_COPY_DOUBT}", label=f"Probable {triage.label}")
         place = (places[named[0].symbol] if named else 0) + len(genes) * call.is_subclonal
@@ -80,7 +85,8 @@ def tumour_triages(
 
 
 def somatic_calls(findings: Sequence[Finding]) -> list[Call]:
-    return [finding.call for finding in findings if finding.reportable]
+    """The changes of copies."""
+    return [finding.call for finding in findings if finding.reportable and not finding.call.is_neutral]
 
 
 def _genes_by_call(findings: Sequence[Finding], genes: Sequence[CancerGene]) -> dict[Call, list[CancerGene]]:
@@ -120,6 +126,21 @@ def _germline(
     return None if genes else in_own_harmless_region(facts)
 
 
+def _inborn_run(call: Call, genes: Sequence[CancerGene], sample: Sample, normal: Sample | None) -> Triage | None:
+    """Homozygosity of every cell is inborn, unless the sample may be all tumour."""
+    assert sample.summary is not None
+    if normal and _is_in_normal(call, normal):
+        return Triage(Ground.GERMLINE, "Also homozygous in the matched normal")
+    if not call.is_run or (normal and normal.has_genotypes):
+        return None
+    solution = sample.summary.solution
+    may_be_somatic = solution is None or solution.purity >= NEARLY_PURE
+    is_long = call.size >= AlleleRules.of(sample.settings).reported_run_mb * MB
+    if is_long or (may_be_somatic and genes):
+        return Triage(Ground.RUN_OF_NOTE, "Homozygous in every cell: inborn, or LOH in a pure tumour")
+    return Triage(Ground.SHORT_RUN, "A short run in every cell, as many healthy people have")
+
+
 def _is_in_normal(call: Call, normal: Sample) -> bool:
     """In every cell of it, and about as far from normal."""
     if normal.verdict is Verdict.NO_RESULT:
@@ -143,11 +164,12 @@ def _somatic(
     if genes and is_high_level(call):
         kind = "amplification" if call.direction is Direction.GAIN else "homozygous loss"
         return Triage(Ground.DRIVER, f"{kind.capitalize()} of {symbols}", label=f"{leading} {kind}")
-    change = f"{'subclonal ' if call.is_subclonal else ''}{call.direction}"
+    word = call.label if call.is_neutral else call.direction.value
+    change = f"{'subclonal ' if call.is_subclonal else ''}{word}"
     broad = "" if is_aimed(call) else _broad_label(call, change, genome)
     if genes:
         label = f"{broad} ({genes[0].symbol})" if broad else f"{leading} {change}"
-        return Triage(Ground.CANCER_GENE, f"{call.direction.capitalize()} of {symbols}", label=label)
+        return Triage(Ground.CANCER_GENE, f"{with_capital(word)} of {symbols}", label=label)
     if own := facts and in_own_reported_region(facts):
         return own
     if call.size <= rule.largest_common:
@@ -159,6 +181,8 @@ def _broad_label(call: Call, change: str, genome: Genome | None) -> str:
     """+12, or 5q loss. A broad change is known by its place, whatever genes it holds."""
     if call.to_normal:
         return ""
+    if call.whole_chromosome and call.is_neutral:
+        return f"{change} of {short(call.chrom)}"
     if call.whole_chromosome:
         return f"{SIGNS[call.direction]}{short(call.chrom)}{' subclonal' if call.is_subclonal else ''}"
     arms = human_arms(call.chrom, genome) if genome and genome.name in HUMAN_BUILDS else []

@@ -10,6 +10,7 @@ from cghdesk.engine.settings import (
     section_fields,
     variants,
 )
+from cghdesk.model.alleles import Platform
 from cghdesk.model.presets import DEFAULT_PRESET, OWN_PRESET, PRESETS, sample_kind
 from cghdesk.model.settings import Field, Stored, Value
 
@@ -53,9 +54,10 @@ def differences(old: Stored, new: Stored) -> str:
     return "; ".join(parts)
 
 
-def method_in_words(stored: Stored) -> list[tuple[str, str]]:
+def method_in_words(stored: Stored, platform: Platform = Platform.TWO_COLOUR) -> list[tuple[str, str]]:
     """Each step's title and settings, for the report."""
     steps = [name for name in SECTIONS if name not in _REPORTED_ELSEWHERE and section_fields(name, stored)]
+    steps = [name for name in steps if platform in SECTIONS[name].platforms]
     preset = PRESETS[str(stored["preset"])].title
     if OWN_PRESET in stored:
         preset += f", from the laboratory's preset {stored[OWN_PRESET]}"

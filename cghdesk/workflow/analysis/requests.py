@@ -19,6 +19,8 @@ from cghdesk.model.settings import Stored
 from cghdesk.model.translocations import TRANSLOCATION_SETTING, parse_translocation
 from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
+from cghdesk.workflow.cases import genotyped_normal
+from cghdesk.workflow.families.descents import Descents, with_descent
 from cghdesk.workflow.laboratory.embryo_policy import EmbryoPolicy
 from cghdesk.workflow.laboratory.presets import own_preset, with_own_preset
 from cghdesk.workflow.laboratory.qc_limits import with_own_limits
@@ -47,8 +49,9 @@ class Request:
 class Analysis:
     """All but `run`, `run_new_samples` and `prepare` answer at once, when the methods have been loaded."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, descents: Descents) -> None:
         self._project = project
+        self._descents = descents
         self._numbers = count(1)
         self._open_requests: list[Request] = []
         self._last_stored: dict[int, int] = {}  # the number of the request that gave each sample's result
@@ -218,6 +221,24 @@ class Analysis:
             if stored := self._store(run, work.number):
                 work.on_stored(stored)
         Sorting(self._project).follow_normals()
+        self.follow_relatives()
+
+    def follow_relatives(self, links_changed: bool = False) -> None:
+        """Compares children with their parents' genotypes, and runs a tumour again that has a new normal's.
+
+        The caller must not hold the project.
+        """
+        self._descents.follow(links_changed)
+        samples = self._project.samples
+        outdated = [
+            key
+            for key, sample in samples.items()
+            if sample.summary and sample.summary.alleles and sample.summary.alleles.has_shares
+            if not self._requested_settings(key)
+            if sample.summary.alleles.normal != _normal_digest(sample, samples.values())
+        ]
+        if self.changeable(outdated) and not self._project.read_only:
+            self.run(self.request_rerun(outdated))
 
     def _is_newest(self, number: int, key: int) -> bool:
         return number >= self._last_stored.get(key, 0)
@@ -235,9 +256,7 @@ class Analysis:
             sample = replace(old, settings=run.settings, message=run.failure)
             if run.result:
                 sample = replace(sample, status=Status.ANALYSED, summary=run.result.summary)
-                sample = with_triage(
-                    startup.measuring.with_findings(sample, run.result), self._project.samples.values()
-                )
+                sample = with_triage(with_descent(sample, old.descent, run.result), self._project.samples.values())
             else:
                 sample = replace(sample, status=Status.FAILED, summary=None, findings=())
             batch_panel = run.panel if run.needs_batch and run.result and run.result.summary.panel else None
@@ -286,6 +305,11 @@ class _Work:
             self.progress(share, f"{sample.name}: {step}")
 
         return report
+
+
+def _normal_digest(sample: Sample, samples: Iterable[Sample]) -> str:
+    normal = genotyped_normal(sample, samples)
+    return normal.digest if normal else ""
 
 
 def _changes_only_qc_limits(old: Stored, new: Stored) -> bool:

@@ -12,6 +12,7 @@ from cghdesk.engine.embryos.chaos import is_chaotic
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.engine.settings import Settings, resolve
 from cghdesk.model.errors import AnalysisError, Cancelled, InputError, ProjectError, SettingsError
+from cghdesk.model.genotypes import Genotypes
 from cghdesk.model.panels import PANEL_SETTING, Panel
 from cghdesk.model.progress import Progress, silent
 from cghdesk.model.qc import QcStatus
@@ -21,7 +22,7 @@ from cghdesk.model.settings import Stored, Value
 from cghdesk.storage.panel_files import read_panel
 from cghdesk.storage.project import Project
 from cghdesk.workflow.analysis.methods import known_settings
-from cghdesk.workflow.cases import genome_of
+from cghdesk.workflow.cases import genome_of, genotyped_normal
 
 _KEPT_PROBES = 600_000  # the stages of the last few samples stay in memory, at about 200 bytes a probe
 
@@ -84,7 +85,7 @@ class Runner:
             if run.settings.get(PANEL_SETTING):
                 run = self._with_chosen_panel(run)
             with self._pipeline(run.sample) as pipeline:
-                result = pipeline.run(Settings.of(run.settings), run.panel, progress)
+                result = pipeline.run(Settings.of(run.settings), run.panel, progress, self._normal_of(run.sample))
             if result.summary.panel and not run.needs_batch:
                 # A named panel keeps its key, though its digest changes when it is migrated or loses a member.
                 result = replace(result, summary=replace(result.summary, panel=str(run.settings[PANEL_SETTING])))
@@ -102,6 +103,13 @@ class Runner:
         except Exception as error:
             logging.getLogger(__name__).exception("Analysis failed")
             return replace(run, failure=f"{file}: a fault in cghdesk stopped the analysis: {error!r}.")
+
+    def _normal_of(self, sample: Sample) -> Genotypes | None:
+        normal = genotyped_normal(sample, self._project.samples.values())
+        result = self._project.result(normal.id)[1] if normal else None
+        if normal is None or result is None or result.genotype is None:
+            return None
+        return Genotypes(normal.digest, result.positions, result.genotype)
 
     def _with_chosen_panel(self, run: SampleRun) -> SampleRun:
         """The setting is the key of one of the project's panels, or a file, which is then taken into the project."""
@@ -147,7 +155,7 @@ class Runner:
         if sample.summary and sample.summary.panel and PANEL_SETTING in settings:
             panel = self._project.panel(sample.summary.panel)
         with self._pipeline(sample) as pipeline:
-            return pipeline.run(Settings.of(known_settings(settings)), panel, progress)
+            return pipeline.run(Settings.of(known_settings(settings)), panel, progress, self._normal_of(sample))
 
     def prepare(self, sample: Sample, progress: Progress) -> None:
         if sample.id not in self._pipelines:

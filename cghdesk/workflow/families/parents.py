@@ -7,12 +7,16 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cghdesk.interpretation.alerts import identity_problem
 from cghdesk.interpretation.inheritance import can_be_traced, propose_inheritance, read_parent
+from cghdesk.interpretation.origin import disomy_proposal, with_origin
 from cghdesk.model.calls import Call
 from cghdesk.model.errors import LaboratoryError, ProjectError
-from cghdesk.model.families import PARENTS, ParentReading, ProposedInheritance, Relation
+from cghdesk.model.families import PARENT_SEXES, PARENTS, Kinship, ParentReading, ProposedInheritance, Relation
+from cghdesk.model.genotypes import Genotypes
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.progress import Progress, silent
+from cghdesk.model.results import Result
 from cghdesk.model.review import FindingState
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
@@ -27,7 +31,6 @@ from cghdesk.workflow.laboratory.records import family_digest, lab_build
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-_SEXES = {Relation.MOTHER: "female", Relation.FATHER: "male"}
 _MOST_NAMESAKES = 200
 
 
@@ -71,19 +74,36 @@ class Families:
                     self._in_laboratory[sample.id] = laboratory.read(partial(_relatives_of, sample), [], progress)
         return self._in_laboratory != before
 
-    def family_of(self, sample: Sample) -> Family:
-        """It reads the parents' projects, and never the database."""
+    def linked_to(self, sample: Sample) -> list[list[Relative]]:
+        """The arrays of each parent who can be told. It reads no probes."""
+        linked = []
+        for relation in PARENTS if has_links(sample) else ():
+            with suppress(_Unusable, ProjectError):
+                linked.append(self._find(sample, relation))
+        return linked
+
+    def parents_of(self, sample: Sample) -> Family:
+        """Whatever their sexes and genotypes. It reads the parents' projects, and never the database."""
         family = Family()
-        if not has_links(sample) or sample.summary is None:
-            return family
-        for relation in PARENTS:
+        for relation in PARENTS if has_links(sample) and sample.summary else ():
             try:
                 if repeats := self._find(sample, relation):
-                    family.parents[relation] = self._finest(repeats, sample, relation)
+                    family.parents[relation] = self._finest(repeats, sample)
             except (_Unusable, ProjectError) as error:
                 family.problems[relation] = str(error)
-        if family.parents and sample.verdict is not Verdict.NO_RESULT:
+        return family
+
+    def family_of(self, sample: Sample) -> Family:
+        """With the parents who fit, and the inheritance that they suggest."""
+        family = self.parents_of(sample)
+        for relation, parent in list(family.parents.items()):
+            if problem := _identity_problem(parent.loaded.case.sample, sample, relation):
+                family.problems[relation] = problem
+                del family.parents[relation]
+        if sample.verdict is not Verdict.NO_RESULT:
             family.proposals.update(_proposals(sample, family.parents))
+            if family.parents and sample.summary and sample.summary.alleles:
+                _add_origins(family, *self._project.result(sample.id))
         return family
 
     def notices_on(self, keys: Sequence[int]) -> list[str]:
@@ -121,20 +141,20 @@ class Families:
             raise _Unusable(f"{candidates[0].label} and {others[0].label} both fit. Choose under Sample, Family.")
         return candidates
 
-    def _finest(self, repeats: Sequence[Relative], child: Sample, relation: Relation) -> Parent:
+    def _finest(self, repeats: Sequence[Relative], child: Sample) -> Parent:
         """Of one person's arrays, the one with the most probes that can be read."""
         parents = []
         refusals = []
         for relative in repeats:
             try:
-                parents.append(self._load(relative, child, relation))
+                parents.append(self._load(relative, child))
             except (_Unusable, ProjectError) as error:
                 refusals.append(error)
         if not parents:
             raise refusals[0]
         return max(parents, key=lambda parent: len(parent.loaded.design or ()))
 
-    def _load(self, relative: Relative, child: Sample, relation: Relation) -> Parent:
+    def _load(self, relative: Relative, child: Sample) -> Parent:
         if relative.project:
             path = Path(relative.project)
             try:
@@ -143,7 +163,7 @@ class Families:
                 raise _Unusable(f"{relative.label} is in {path}, which cannot be found from here.") from None
         else:
             loaded = _load_by_uuid(self._project, self._cases, relative.uuid)
-        _require_comparable(loaded.case.sample, child, relation)
+        _require_comparable(loaded.case.sample, child)
         return Parent(loaded, Path(relative.project).name)
 
 
@@ -198,27 +218,46 @@ def _load_elsewhere(path: Path, uuid: str, changed_at: int) -> LoadedCase:
         return _load_by_uuid(project, Cases(project), uuid)
 
 
-def _require_comparable(parent: Sample, child: Sample, relation: Relation) -> None:
+def _require_comparable(parent: Sample, child: Sample) -> None:
     if parent.summary is None or parent.verdict is Verdict.NO_RESULT:
         raise _Unusable(f"{parent.name} has no result, or has failed QC.")
     if lab_build(parent) != lab_build(child):
         raise _Unusable(f"{parent.name} is on {lab_build(parent) or 'no known build'}, and the child is not.")
     if parent.digest == child.digest:
         raise _Unusable(f"{parent.name} has the very same measurements as the child.")
+
+
+def _identity_problem(parent: Sample, child: Sample, relation: Relation) -> str:
+    assert parent.summary is not None
     sex = parent.summary.pairing.sample
-    if sex in _SEXES.values() and sex != _SEXES[relation]:
-        raise _Unusable(f"The array of {parent.name} is {sex}. Were the samples swapped?")
+    if sex in PARENT_SEXES.values() and sex != PARENT_SEXES[relation]:
+        return f"The array of {parent.name} is {sex}. Were the samples swapped?"
+    return next((identity_problem(each) for each in child.descent.comparisons if each.parent is relation), "")
 
 
 def _proposals(child: Sample, parents: dict[Relation, Parent]) -> dict[Call, ProposedInheritance]:
-    assert child.summary is not None
-    calls = [finding.call for finding in child.findings if can_be_traced(finding.call)]
-    readings: dict[Call, dict[Relation, ParentReading]] = {call: {} for call in calls}
+    calls = [finding.call for finding in child.findings]
+    proposals = {call: disomy_proposal(call.disomy) for call in calls if call.disomy}
+    readings: dict[Call, dict[Relation, ParentReading]] = {call: {} for call in filter(can_be_traced, calls)}
     for relation, parent in parents.items():
         sample = parent.loaded.case.sample
-        assert parent.loaded.result is not None
+        assert parent.loaded.result is not None and child.summary is not None
         read_level = startup.measuring.level_reader(sample, parent.loaded.result)
-        own_calls = [finding.call for finding in sample.findings if finding.state is not FindingState.REJECTED]
-        for call in calls:
+        own_calls = [each.call for each in sample.findings if each.state is not FindingState.REJECTED]
+        for call in readings:
             readings[call][relation] = read_parent(call, child.summary, read_level, own_calls)
-    return {call: propose_inheritance(call, readings[call]) for call in calls}
+    return proposals | {call: propose_inheritance(call, readings[call]) for call in readings if parents}
+
+
+def _add_origins(family: Family, child: Sample, result: Result | None) -> None:
+    """Only of parents whose genotypes are known to fit."""
+    genotypes = {
+        relation: Genotypes("", theirs.positions, theirs.genotype).at(result.positions)
+        for relation in child.descent.parents_with(Kinship.FITS)
+        if result and relation in family.parents
+        if (theirs := family.parents[relation].loaded.result) and theirs.genotype is not None
+    }
+    for call in (finding.call for finding in child.findings) if genotypes else ():
+        assert result is not None
+        if proposal := with_origin(family.proposals.get(call), call, result, genotypes):
+            family.proposals[call] = proposal

@@ -23,6 +23,7 @@ class Pedigrees:
     def link(self, members: Sequence[PedigreeMember]) -> list[str]:
         """Gives the notices. A parent who is not in the project is looked for among the laboratory's cases."""
         notices = []
+        linked = {}
         with self._project.lock:
             matched = self._match(members)
             for member in members:
@@ -30,7 +31,8 @@ class Pedigrees:
                     details = _linked(sample.details, member, members, matched)
                     notices += _notices_on(sample, member, details)
                     if not sample.signed:
-                        self._signing.set_details(sample.id, sample.name, details)
+                        linked[sample.id] = (sample.name, details)
+        self._signing.set_several(linked)
         absent = [member.individual for member in members if not matched[member.family, member.individual]]
         if len(absent) == len(members):
             return ["The pedigree names none of these samples. It must give their names or identifiers."]

@@ -20,7 +20,7 @@ from cghdesk.interpretation.annotation import genes_in
 from cghdesk.interpretation.dosage import ESTABLISHED, SOME_EVIDENCE, regions_and_genes
 from cghdesk.interpretation.genes import gene_index
 from cghdesk.locations import resource
-from cghdesk.model.calls import Direction
+from cghdesk.model.calls import GAIN_AND_LOSS, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome
 from cghdesk.model.presets import EMBRYO_KINDS, PRESETS
 from cghdesk.model.probes import Design
@@ -28,10 +28,11 @@ from cghdesk.model.regions import Region
 from cghdesk.model.samples import Details
 from cghdesk.model.settings import Stored, Value
 from cghdesk.model.translocations import TRANSLOCATION_SETTING
+from cghdesk.workflow.importing.demo_snp_arrays import demo_snp_arrays
 from cghdesk.workflow.importing.items import Imported
 
 GENOME = "hg19"
-SAMPLES = 16
+SAMPLES = 20
 
 _BACKBONE_PROBES = 52_000
 _PROBES_ON_A_GENE = 12
@@ -68,6 +69,7 @@ def demo_samples() -> Iterator[Imported]:
     cell_design = simulated_design(genome, 60_000)
     for seed, case in enumerate(_embryos(genome), start=5):
         yield case.simulate(cell_design, genome, seed)
+    yield from demo_snp_arrays(genome)
 
 
 def demo_slide() -> Iterator[Imported]:
@@ -117,7 +119,7 @@ def _common_variants(genome: Genome) -> Sequence[Planted]:
     for row in np.flatnonzero(is_fit).tolist():
         region = track.region(row)
         around = Region(region.chrom, region.start - _VARIANT_CLEARANCE, region.end + _VARIANT_CLEARANCE)
-        is_sensitive = any(regions_and_genes(around, genome, each, *SOME_EVIDENCE) for each in Direction)
+        is_sensitive = any(regions_and_genes(around, genome, each, *SOME_EVIDENCE) for each in GAIN_AND_LOSS)
         is_sensitive |= any(gene_index(genome).gene(symbol).causes_disease for symbol in genes_in(around, genome))
         if is_autosome(region.chrom) and not is_sensitive and not any(map(around.overlap, variants)):
             copies = 3 if track["type"][row] == Direction.GAIN else 1

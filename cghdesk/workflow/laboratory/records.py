@@ -97,7 +97,7 @@ def record_of(sample: Sample, project: Project) -> tuple[LabCase, ProbePlaces]:
     def anonymous(text: str) -> str:
         return without_person(text, people)
 
-    places = probe_places(project.design(sample.design))
+    places = probe_places(project.design(sample.design), summary)
     is_counted = sample.verdict is not Verdict.NO_RESULT and bool(lab_build(sample))
     history = project.history(sample.id)
     probes = float(f"{len(project.design(sample.design)):.2g}")
@@ -139,7 +139,7 @@ def _lab_calls(findings: Iterable[Finding], anonymous: Callable[[str], str]) -> 
             copies=finding.call.copy_number,
             is_mosaic=finding.call.is_mosaic,
             classification=finding.assessment.classification if finding.is_called else REJECTED,
-            inheritance=finding.assessment.inheritance,
+            inheritance=finding.assessment.inheritance or (finding.call.disomy.code if finding.call.disomy else ""),
             comment=anonymous(finding.assessment.comment),
         )
         for finding in findings

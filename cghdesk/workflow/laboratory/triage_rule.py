@@ -7,7 +7,7 @@ from pathlib import Path
 from cghdesk.formats.annotation.bed import read_bed
 from cghdesk.genome.build import Genome
 from cghdesk.interpretation.places import find_place
-from cghdesk.model.calls import Direction
+from cghdesk.model.calls import GAIN_AND_LOSS, Direction
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.regions import Region, parse_locus
 from cghdesk.model.triage import OwnRegion, TriageRule
@@ -35,7 +35,7 @@ def current_rule() -> TriageRule:
 def save_rule(rule: TriageRule) -> None:
     if not LEAST_COMMON_FREQUENCY <= rule.common_frequency <= 1:
         raise SettingsError(f"A common variant's frequency must be from {LEAST_COMMON_FREQUENCY:.0%} to 100%.")
-    for direction in Direction:
+    for direction in GAIN_AND_LOSS:
         if rule.small(direction) > rule.large(direction):
             raise SettingsError(f"The size of a small {direction} cannot be more than that of a large one.")
     save_own(_FILE, rule)
@@ -60,7 +60,7 @@ def _read_region(line: str, genome: Genome, needs_direction: bool) -> OwnRegion:
     stated = words[0].lower() if words else ""
     if stated == _BOTH or any(pattern.fullmatch(stated) for pattern in _DIRECTION_WORDS.values()):
         is_pair = len(words) > 2 and words[1].lower() in ("and", "or", "&", "/")  # gains and losses
-        directions = _directions_in(" ".join(words[:3]) if is_pair else words[0]) or list(Direction)
+        directions = _directions_in(" ".join(words[:3]) if is_pair else words[0]) or list(GAIN_AND_LOSS)
         words = words[3 if is_pair else 1 :]
     else:
         directions = _directions_in(line)

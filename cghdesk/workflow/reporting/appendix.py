@@ -8,7 +8,8 @@ from cghdesk.interpretation.evidence import knowledge_releases
 from cghdesk.interpretation.import_account import signal_text
 from cghdesk.interpretation.patterns import PatternKind
 from cghdesk.interpretation.quality import (
-    BLIND_SPOTS,
+    alleles_text,
+    blind_spots,
     detection_limit_text,
     number_text,
     platform,
@@ -16,6 +17,7 @@ from cghdesk.interpretation.quality import (
     response_text,
     sexes,
 )
+from cghdesk.model.alleles import AlleleRules
 from cghdesk.model.calls import Call, Direction, Reason
 from cghdesk.model.coverage import regions_without_data, sex_chromosomes_assessed
 from cghdesk.model.qc import QcStatus
@@ -35,6 +37,7 @@ from cghdesk.model.reports import (
 from cghdesk.model.results import Summary
 from cghdesk.model.review import Annotation, Finding, FindingState, Origin, is_scored_by_acmg
 from cghdesk.model.samples import Sample
+from cghdesk.model.triage import Group
 from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted, first_few
 from cghdesk.workflow import startup
@@ -47,7 +50,7 @@ _MOST_NAMED_SYNDROMES = 12
 _MOST_NAMED_GAPS = 30
 _NOTICEABLE_LEVEL = 0.05  # a normal level further than this from zero is stated
 _QC_TONES = {QcStatus.PASS: Tone.PASS, QcStatus.REVIEW: Tone.REVIEW, QcStatus.FAIL: Tone.FAIL}
-_DIRECTION_TONES = {Direction.GAIN: Tone.GAIN, Direction.LOSS: Tone.LOSS}
+_DIRECTION_TONES = {Direction.GAIN: Tone.GAIN, Direction.LOSS: Tone.LOSS, Direction.NEUTRAL: Tone.NEUTRAL}
 _TABLED_GENES = 3
 _CALL_COLUMN_WIDTHS = {
     "Type": 74,
@@ -116,6 +119,7 @@ def _call_facts(material: Material, finding: Finding) -> Facts:
         "Measured": _measurement(finding),
         "Syndromes": syndromes,
         "Genes": ", ".join(genes) if len(genes) <= _MOST_NAMED_GENES else f"{len(genes):,} coding genes",
+        "Recessive genes": first_few(annotation.recessive_genes, _MOST_NAMED_GENES),
         "Exons": annotation.exons,
         "Carrier status": " ".join(each.explanation for each in evidence.patterns if each.kind is PatternKind.CARRIER),
         "Population frequency": evidence.frequency or signed_frequency,
@@ -129,8 +133,10 @@ def _measurement(finding: Finding) -> str:
     level = f"log2 {call.log2:+.2f}"
     if abs(call.expected_log2) > _NOTICEABLE_LEVEL:
         level += f" where {call.expected_log2:+.2f} is expected"
-    parts = [counted(call.probes, "probe"), level]
-    if call.p_snr is not None:
+    parts = [counted(call.probes, "probe"), *([level] if call.has_ratio else [])]
+    if call.major_share is not None:
+        parts.append(f"alleles at {1 - call.major_share:.2f} and {call.major_share:.2f}")
+    if call.p_snr is not None and not call.is_neutral:
         parts.append(f"p-SNR {call.p_snr:.1f}")
     parts.append(f"{call.confidence} confidence")
     if call.reason not in (None, Reason.THRESHOLD):
@@ -142,7 +148,7 @@ def _measurement(finding: Finding) -> str:
 
 def _score(material: Material, finding: Finding) -> str:
     assessment = finding.assessment
-    if not is_scored_by_acmg(material.sample.kind) or finding.call.whole_chromosome:
+    if not is_scored_by_acmg(material.sample.kind) or finding.call.whole_chromosome or finding.call.is_neutral:
         return ""
     if material.with_knowledge:
         sheet = worksheet(finding.call, material.genome, assessment)
@@ -171,6 +177,7 @@ def _tables_of_calls(material: Material) -> list[Part]:
     others = [
         finding for finding in findings if (finding.is_called and finding.group.is_settled) or finding.is_withheld
     ]
+    others = [each for each in others if not (each.call.is_run and each.group is Group.COMMON)]
     if material.template.lists_other_calls:
         parts += _table("Other calls, not reported", others, material)
     if rejected := sum(finding.state is FindingState.REJECTED for finding in findings):
@@ -192,7 +199,7 @@ def _call_row(finding: Finding, annotation: Annotation) -> tuple[TableCell, ...]
         TableCell(call.locus),
         TableCell(size_text(call.size)),
         TableCell(f"{call.probes:,}"),
-        TableCell(f"{call.log2:+.2f}"),
+        TableCell(f"{call.log2:+.2f}" if call.has_ratio else ""),
         TableCell(_copies_text(call)),
         TableCell(first_few(finding.cancer_genes, _TABLED_GENES) or _genes_text(annotation.genes)),
         TableCell(_status_text(finding)),
@@ -241,6 +248,7 @@ def _quality(sample: Sample, summary: Summary) -> list[Part]:
         ("Signal", signal_text(source)),
         ("Probes", probes_used(summary, source)),
         ("Response", response_text(summary)),
+        ("Alleles", alleles_text(summary, AlleleRules.of(sample.settings))),
         ("Sex", f"{sexes(summary, stated_sexes)} {summary.pairing.evidence}"),
         *((flag.title, flag.detail) for flag in summary.flags),
     ]
@@ -262,7 +270,7 @@ def _method(sample: Sample, summary: Summary) -> list[Part]:
         ("Array", array),
         ("Genome build", build),
         ("File", sample.source.file),
-        *startup.methods.method_in_words(sample.settings),
+        *startup.methods.method_in_words(sample.settings, summary.platform),
         ("Common profile", f"{summary.panel_size} arrays, panel {summary.panel}" if summary.panel else ""),
         ("Versions", ", ".join(f"{name} {version}" for name, version in summary.versions.items())),
         ("File's SHA-256", sample.source.checksum),
@@ -278,7 +286,7 @@ def _knowledge(material: Material) -> list[Part]:
 def _limits(summary: Summary, validation: str) -> list[Part]:
     gaps = [region.locus for region in regions_without_data(summary)]
     rows = {
-        "Scope": f"{BLIND_SPOTS} Nor does it see sequence variants, or changes between its probes.",
+        "Scope": f"{blind_spots(summary)} Nor does it see sequence variants, or changes between its probes.",
         "This sample can show": detection_limit_text(summary),
         "Sex chromosomes": "" if sex_chromosomes_assessed(summary) else "The sex chromosomes were not assessed.",
         "No data": first_few(gaps, _MOST_NAMED_GAPS),

@@ -190,8 +190,8 @@ class Exports:
             make_folder(folder / EXPORTS[format].subfolder)
             notices += targets.keep_foreign(files[format])
             share = portion(progress, number / len(paths), (number + 1) / len(paths))
-            if format == "probes":
-                self._write_probes(keys, paths[format], share)
+            if EXPORTS[format].can_hold:
+                self._write_markers(keys, EXPORTS[format], paths[format], share)
             elif paths[format]:
                 written = self._write_checked(keys, EXPORTS[format], paths[format], share, with_names)
                 notices += notices_of(EXPORTS[format], written)
@@ -202,14 +202,19 @@ class Exports:
             return self.paths_in(folder / export.subfolder, keys, export.suffix)
         return [folder / f"{export.stem}{export.suffix}"]
 
-    def _write_probes(self, keys: Sequence[int], paths: Sequence[Path], progress: Progress) -> None:
-        """A sample with no result gets no file, and keeps none from an export of an earlier result."""
+    def _write_markers(self, keys: Sequence[int], export: Export, paths: Sequence[Path], progress: Progress) -> None:
+        """A sample with nothing for it gets no file, and keeps none from an export of an earlier result."""
+        assert export.can_hold is not None
         samples = [self._project.sample(key) for key in keys]
-        with_result = {sample.id: path for sample, path in zip(samples, paths, strict=True) if sample.summary}
-        if with_result:
-            self._write_checked(list(with_result), EXPORTS["probes"], list(with_result.values()), progress)
+        held = {
+            sample.id: path
+            for sample, path in zip(samples, paths, strict=True)
+            if sample.summary and export.can_hold(sample.summary)
+        }
+        if held:
+            self._write_checked(list(held), export, list(held.values()), progress)
         for sample, path in zip(samples, paths, strict=True):
-            if sample.has_probes and sample.summary is None:
+            if sample.has_probes and sample.id not in held:
                 with writing_errors(path):
                     path.unlink(missing_ok=True)
 

@@ -12,6 +12,7 @@ from cghdesk.model.presets import SampleKind
 from cghdesk.model.reports import CallFigure, Part
 from cghdesk.model.review import INHERITANCE, Finding
 from cghdesk.model.words import counted, first_few
+from cghdesk.workflow.reporting.allele_section import recessive_genes_text
 from cghdesk.workflow.reporting.figure_data import figure_region, tracks_in
 from cghdesk.workflow.reporting.material import Material, facts
 
@@ -34,7 +35,7 @@ def finding_section(material: Material, finding: Finding, number: str) -> list[P
     size = change_text(finding, annotation)
     if annotation.genes and not call.whole_chromosome:
         size += f", involving {counted(len(annotation.genes), 'coding gene')}"
-    genes = _genes_of_note(call, evidence)
+    genes = [] if call.is_neutral else _genes_of_note(call, evidence)
     symbols = [*(gene.symbol for gene in genes), *finding.cancer_genes]
     rows = {
         "Change": f"{size}.",
@@ -42,6 +43,7 @@ def finding_section(material: Material, finding: Finding, number: str) -> list[P
         "Meaning": _meaning(evidence),
         "Genes of note": _genes_text(material, call, genes)
         or ("" if is_tumour else first_few(annotation.dosage_genes, _LISTED_GENES)),
+        "Recessive genes": recessive_genes_text(material, finding, _LISTED_GENES),
         "Cancer genes": first_few(finding.cancer_genes, _LISTED_GENES),
         "Exons": "; ".join(part for part in annotation.exons.split("; ") if part.partition(" ")[0] in symbols),
         "Inheritance": INHERITANCE.get(assessment.inheritance, "").capitalize(),

@@ -1,7 +1,10 @@
 """The part of a report that the referrer reads. With one finding or none, it fits on one page."""
 
+from collections import Counter
+
 from cghdesk.genome.build import HUMAN_BUILDS
 from cghdesk.interpretation.patterns import Pattern
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.calls import Direction
 from cghdesk.model.embryos import embryo_class
 from cghdesk.model.flags import FlagKind
@@ -19,9 +22,10 @@ from cghdesk.model.reports import (
     Style,
     Tone,
 )
-from cghdesk.model.review import HARMFUL_CLASSES
+from cghdesk.model.review import HARMFUL_CLASSES, Finding
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
+from cghdesk.workflow.reporting.allele_section import genome_wide_section
 from cghdesk.workflow.reporting.embryo_section import segregation_section
 from cghdesk.workflow.reporting.finding_section import finding_section
 from cghdesk.workflow.reporting.material import Material, facts
@@ -110,7 +114,16 @@ def _result_line(material: Material) -> str:
 
 
 def _reported_classes(sample: Sample) -> set[str]:
-    return {finding.assessment.classification for finding in sample.findings if finding.reportable}
+    """Homozygosity is no diagnosis, unless the analyst has classified it so."""
+    return {
+        finding.assessment.classification or ("uncertain" if _is_only_homozygous(finding, sample) else "")
+        for finding in sample.findings
+        if finding.reportable
+    }
+
+
+def _is_only_homozygous(finding: Finding, sample: Sample) -> bool:
+    return finding.call.is_run and sample.make_up is not MakeUp.HOMOZYGOUS
 
 
 def _may_be_harmful(sample: Sample) -> bool:
@@ -187,16 +200,18 @@ def _patterns(material: Material) -> list[Part]:
 
 def _findings(material: Material) -> list[Part]:
     parts = _patterns(material)
-    reportable = [finding.call for finding in material.reportable]
     if material.is_summarized:
-        gains = sum(call.direction is Direction.GAIN for call in reportable)
+        counts = Counter(finding.call.direction for finding in material.single)
+        neutral = f" Copy-neutral: {counts[Direction.NEUTRAL]:,}." if counts[Direction.NEUTRAL] else ""
         text = (
-            f"Gains: {gains:,}. Losses: {len(reportable) - gains:,}. The appendix lists them all, in place of an ISCN "
-            f"string. The leading {len(material.plotted)} follow here."
+            f"Gains: {counts[Direction.GAIN]:,}. Losses: {counts[Direction.LOSS]:,}.{neutral} The appendix lists them "
+            f"all, in place of an ISCN string. The leading {len(material.plotted)} follow here."
         )
         parts += [Paragraph(text, Style.FINDING), GenomeFigures()]
     for number, finding in enumerate(material.plotted, 1):
-        parts += finding_section(material, finding, f"{number}. " if len(material.reportable) > 1 else "")
+        parts += finding_section(material, finding, f"{number}. " if len(material.single) > 1 else "")
+    for label, findings in material.genome_wide.items():
+        parts += genome_wide_section(material, label, findings)
     return parts
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
+from cghdesk.formats.writers.alleles import allele_columns
 from cghdesk.formats.writers.exported import Exported
 from cghdesk.formats.writers.probes import PROBE_COLUMNS, probe_note
 from cghdesk.formats.writers.seg import SEGMENT_COLUMNS, segment_rows
@@ -16,9 +17,10 @@ _NUMBER_TYPES = {
     **dict.fromkeys(("start", "end", "size", "outer_start", "outer_end", "seen"), "int64"),
     **dict.fromkeys(("loc.start", "loc.end", "num.mark"), "int64"),
     **dict.fromkeys(("probes", "calls", "copy_number", "priority", "reportable_calls", "report_version"), "Int64"),
-    **dict.fromkeys(("lab_seen", "lab_cases"), "Int64"),
+    **dict.fromkeys(("lab_seen", "lab_cases", "minor_copies", "mixture_percent"), "Int64"),
     **dict.fromkeys(("log2", "p_snr", "mosaic_fraction", "expected_log2", "population_frequency"), "float64"),
     **dict.fromkeys(("dlrs", "hurst", "response", "seg.mean", "purity", "ploidy", "tumour_share"), "float64"),
+    "roh_percent": "float64",
 }
 
 
@@ -44,6 +46,9 @@ class Frames:
 
     def probes(self, key: int) -> pd.DataFrame:
         return _probes_frame(next(exported for exported in self._samples if exported.sample.id == key))
+
+    def alleles(self, key: int) -> pd.DataFrame:
+        return pd.DataFrame(allele_columns(next(each for each in self._samples if each.sample.id == key)))
 
 
 def _table_frame(rows: Iterable[Row]) -> pd.DataFrame:

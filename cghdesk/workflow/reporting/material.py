@@ -6,6 +6,7 @@ from functools import cached_property
 from cghdesk.interpretation.evidence import Evidence
 from cghdesk.interpretation.tumours.drivers import is_aimed
 from cghdesk.interpretation.tumours.overview import TumourOverview
+from cghdesk.model.presets import SampleKind
 from cghdesk.model.ranking import ranked
 from cghdesk.model.report_template import ReportTemplate
 from cghdesk.model.reports import Facts
@@ -34,15 +35,29 @@ class Material:
         """The leading one first."""
         return ranked(finding for finding in self.sample.findings if finding.reportable)
 
+    @cached_property
+    def genome_wide(self) -> dict[str, list[Finding]]:
+        """The reportable findings that are one with others, by their label and in genome order."""
+        groups: dict[str, list[Finding]] = {}
+        for finding in self.sample.findings if self.sample.kind is not SampleKind.TUMOUR else ():
+            if finding.reportable and finding.label:
+                groups.setdefault(finding.label, []).append(finding)
+        return groups
+
+    @cached_property
+    def single(self) -> list[Finding]:
+        """The other reportable findings."""
+        return [finding for finding in self.reportable if finding.label not in self.genome_wide]
+
     @property
     def is_summarized(self) -> bool:
-        return len(self.reportable) > MOST_PLOTTED_FINDINGS
+        return len(self.single) > MOST_PLOTTED_FINDINGS
 
     @property
     def plotted(self) -> list[Finding]:
         if self.tumour:  # its whole chromosomes and arms show well enough along the genome
             return [each for each in self.reportable if each.cancer_genes and is_aimed(each.call)][:_LEADING_FINDINGS]
-        return self.reportable[:_LEADING_FINDINGS] if self.is_summarized else self.reportable
+        return self.single[:_LEADING_FINDINGS] if self.is_summarized else self.single
 
     @property
     def tumour(self) -> TumourOverview | None:

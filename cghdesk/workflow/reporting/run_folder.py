@@ -9,7 +9,7 @@ from pathlib import Path
 from cghdesk.formats.writers import EXPORTS, Exported, SamplesTable, Writer
 from cghdesk.formats.writers.builds import samples_by_file, split_files, split_notices, split_paths
 from cghdesk.formats.writers.delimited import write_calls, write_candidates, write_possible, write_samples
-from cghdesk.formats.writers.exported import build_of
+from cghdesk.formats.writers.exported import build_of, has_probe_ratios
 from cghdesk.formats.writers.files import make_folder
 from cghdesk.formats.writers.probes import write_probes
 from cghdesk.formats.writers.recognising import is_own_output
@@ -123,7 +123,7 @@ class RunFolder:
             make_folder(staging / _PROBES)
             names = [exported.sample.name for exported in samples]
             for exported, path in zip(samples, targets.sample_paths(staging / _PROBES, names, ".tsv"), strict=True):
-                if exported.sample.summary:
+                if exported.sample.summary and has_probe_ratios(exported.sample.summary):
                     write_probes(path, [exported])
 
     def publish(self, staging: Path) -> list[str]:

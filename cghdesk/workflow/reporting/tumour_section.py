@@ -7,17 +7,18 @@ from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
 from cghdesk.interpretation.tumours.overview import TumourOverview
 from cghdesk.model.calls import Direction
 from cghdesk.model.reports import GenomeFigures, Heading, Paragraph, Part, ReportTable, Style, TableCell, Tone
-from cghdesk.model.words import first_few
+from cghdesk.model.words import first_few, with_capital
 from cghdesk.workflow.reporting.material import facts
 
 _MOST_TABLED_DRIVERS = 8
 _MOST_LISTED_GENES = 90
-_TONES = {Direction.GAIN: Tone.GAIN, Direction.LOSS: Tone.LOSS}
+_TONES = {Direction.GAIN: Tone.GAIN, Direction.LOSS: Tone.LOSS, Direction.NEUTRAL: Tone.NEUTRAL}
 _LISTS = {
     GeneState.AMPLIFICATION: "Also amplified",
     GeneState.HOMOZYGOUS_LOSS: "Also homozygous",
     GeneState.LOSS: "Also lost",
     GeneState.GAIN: "Also gained",
+    GeneState.LOH: "Also LOH",
     GeneState.OPEN: "Open",
     GeneState.NOT_REPORTED: "Not reported",
     GeneState.NO_CHANGE: "No change",
@@ -68,7 +69,7 @@ def _gene_table(statuses: Sequence[GeneStatus]) -> ReportTable:
         tone = _TONES[status.call_type.direction] if status.is_changed else Tone.PLAIN
         row = (
             TableCell(status.gene.symbol, bold=status.is_driver),
-            TableCell(status.state.capitalize(), tone, bold=status.is_driver),
+            TableCell(with_capital(status.state), tone, bold=status.is_driver),
             TableCell(status.copies_text),
             TableCell(f"{status.probes:,}"),
             TableCell(status.detail),

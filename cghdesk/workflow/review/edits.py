@@ -131,7 +131,10 @@ def _overrule(call: Call, edit: Edit) -> Call:
     if edit.cell_fraction is not None:
         fraction = edit.cell_fraction if edit.cell_fraction < 1 else None
         share = None  # the analyst's share is of all cells, and says nothing of the tumour's
-    return replace(call, type=call_type, copy_number=copies, mosaic_fraction=fraction, tumour_share=share)
+    minor = call.minor_copies if copies == call.copy_number else None
+    return replace(
+        call, type=call_type, copy_number=copies, minor_copies=minor, mosaic_fraction=fraction, tumour_share=share
+    )
 
 
 def _copies_after_loss(call_type: CallType, normal_copies: int | None) -> int | None:
@@ -198,7 +201,7 @@ def _enclosed_by(call: Call, findings: Sequence[Finding], redrawn: Sequence[Regi
     enclosed = []
     for finding in findings:
         other = finding.call
-        if not finding.is_called or not call.overlap(other):
+        if not finding.is_called or not call.overlap(other) or call.is_neutral != other.is_neutral:
             continue
         if call.contains(other) and (_swallows(call, other, redrawn) or call.region == other.region):
             enclosed.append(finding)

@@ -10,15 +10,18 @@ from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.settings import Settings
 from cghdesk.interpretation.inheritance import ReadLevel
 from cghdesk.interpretation.precedents import kept_precedent
-from cghdesk.model.calls import Call, Direction
-from cghdesk.model.families import RegionLevel
+from cghdesk.model.calls import Call, Direction, Reason
+from cghdesk.model.families import Descent, RegionLevel
+from cghdesk.model.probes import Genotype
 from cghdesk.model.regions import Region
-from cghdesk.model.results import Result
+from cghdesk.model.results import Result, Summary
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.analysis.methods import known_settings
 from cghdesk.workflow.cases import genome_of
 from cghdesk.workflow.review.edits import Measure, findings_of, replaced_calls
 
+_LEAST_RUN_MARKERS = 20
+_MOST_HETEROZYGOUS = 0.05
 _LEAST_PROBES_FOR_CORE = 5  # three are left, which make a call by themselves
 
 
@@ -31,7 +34,7 @@ def _call_measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -
     rules = Settings.of(known_settings(sample.settings)).calling
     return CallMeasurer(
         positions=positions,
-        values=result.final,
+        values=result.final if summary.has_ratios else np.zeros(len(positions)),
         zones=summary.zones,
         called=is_abnormal,
         noise=summary.noise,
@@ -55,7 +58,8 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
     """`abnormal` regions are left out of the background that a call is compared with."""
     positions = result.positions
     call_measurer = _call_measurer(sample, result, abnormal)
-    computed = (*result.summary.calls, *result.summary.possible)
+    summary = _with_disomies(result.summary, sample.descent)
+    computed = (*summary.calls, *summary.possible)
 
     def measure(region: Region, direction: Direction | None, replaces: Sequence[Region] = ()) -> Call:
         rows = positions.within(region)
@@ -64,10 +68,18 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         if len(inside) == 0:
             return Call.without_probes(region, direction or Direction.LOSS)
         rows = slice(rows.start, rows.start + int(inside[-1]) + 1)
+        if direction is Direction.NEUTRAL or (direction is None and _is_copy_neutral(call_measurer, result, rows)):
+            call = call_measurer.measure(rows, Direction.NEUTRAL)
+            like = [other for other in computed if other.is_neutral and other.overlap(call)]
+            return _with_state_of(call, max(like, key=call.overlap)) if like else call
         islands = [positions.within(call) for call in _islands(computed, region, direction, replaces)]
         call = call_measurer.measure(rows, direction, islands)
         noise = SURE_Z * call_measurer.sd(np.arange(rows.start, rows.stop))
-        if parent := min((other for other in computed if _lies_within(region, other)), key=_size, default=None):
+        if parent := min(
+            (other for other in computed if _lies_within(region, other) and not other.is_neutral),
+            key=_size,
+            default=None,
+        ):
             surrounding = call_measurer.level_within(parent, rows)
             # Probes at the level of the change around them are simply a part of it.
             if abs(call.log2 - surrounding) >= noise:
@@ -78,12 +90,36 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
     return measure
 
 
+def _with_disomies(summary: Summary, descent: Descent) -> Summary:
+    """A disomy takes the place of the runs within it."""
+    if not descent.disomies:
+        return summary
+    sure = [call for call in descent.disomies if call.reason is Reason.PARENTS]
+    others = [
+        call for call in summary.calls if not (call.is_run and any(2 * call.overlap(each) > call.size for each in sure))
+    ]
+    possible = (*summary.possible, *(call for call in descent.disomies if call not in sure))
+    return replace(summary, calls=(*others, *sure), possible=possible)
+
+
+def _is_copy_neutral(measurer: CallMeasurer, result: Result, rows: slice) -> bool:
+    """Whether markers that the analyst has drawn a call on are homozygous, and nearer two copies than one or three."""
+    if not result.summary.has_ratios:
+        return True
+    level = measurer.level_of(rows)
+    if result.genotype is None or level is None or level.zone.normal_copies != 2:
+        return False
+    called = result.genotype[rows][result.genotype[rows] != Genotype.NO_CALL]
+    is_homozygous = len(called) >= _LEAST_RUN_MARKERS and np.mean(called == Genotype.AB) <= _MOST_HETEROZYGOUS
+    return bool(is_homozygous and abs(level.zone.change_at(level.log2)) < 1 / 2)
+
+
 def _islands(
     computed: Sequence[Call], region: Region, direction: Direction | None, replaces: Sequence[Region]
 ) -> list[Call]:
     """The computed calls whose probes are left out of the level of a call that is drawn around them."""
     # The calls of version 0.1.0 have no reason, and were measured with all their probes.
-    enclosed = [call for call in computed if call.reason and region.encloses(call)]
+    enclosed = [call for call in computed if call.reason and region.encloses(call) and not call.is_neutral]
     if replaced := replaced_calls(computed, replaces, direction):
         return [call for call in enclosed if call not in replaced]
     # Where they are much of it, they are what it was drawn for.
@@ -108,6 +144,9 @@ def _with_state_of(drawn: Call, computed: Call) -> Call:
         copy_number=computed.copy_number,
         mosaic_fraction=computed.mosaic_fraction,
         tumour_share=computed.tumour_share,
+        minor_copies=computed.minor_copies,
+        major_share=computed.major_share,
+        disomy=computed.disomy,
     )
 
 
@@ -119,7 +158,9 @@ def _lies_within(inner: Region, outer: Region) -> bool:
 def with_findings(sample: Sample, result: Result) -> Sample:
     """The sample with its edits applied to this result."""
     abnormal = [*result.summary.calls, *(edit for edit in sample.edits if edit.drawn)]
-    findings = findings_of(result.summary, sample.edits, measurer(sample, result, abnormal))
+    findings = findings_of(
+        _with_disomies(result.summary, sample.descent), sample.edits, measurer(sample, result, abnormal)
+    )
     earlier = [finding for finding in sample.findings if finding.precedent]
     completed = (
         replace(each, core=_core_of(each.call, result), precedent=kept_precedent(each.call, earlier))

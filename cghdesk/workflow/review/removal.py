@@ -7,6 +7,7 @@ from cghdesk.model.words import counted
 from cghdesk.storage.erasing import panel_after_removal
 from cghdesk.storage.project import Project
 from cghdesk.workflow import startup
+from cghdesk.workflow.analysis.requests import Analysis
 from cghdesk.workflow.review.sorting import Sorting
 
 
@@ -33,8 +34,9 @@ class PanelLoss:
 
 
 class Removal:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, analysis: Analysis) -> None:
         self._project = project
+        self._analysis = analysis
 
     def panel_losses(self, keys: Sequence[int]) -> list[PanelLoss]:
         """What the analyst must be told before `remove`. It refuses signed samples, as that does."""
@@ -63,3 +65,4 @@ class Removal:
         """Erases the samples from the file: measurements, results, reports, panel rows and their history's words."""
         self._project.remove(keys)
         Sorting(self._project).follow_normals()
+        self._analysis.follow_relatives()

@@ -111,6 +111,8 @@ class Reviewer:
         sample = self._project.sample(key)
         if not is_scored_by_acmg(sample.kind):
             raise ProjectError("The ACMG/ClinGen worksheet is for constitutional changes, not for a tumour's.")
+        if finding.call.is_neutral:
+            raise ProjectError("The ACMG/ClinGen worksheet is for losses and gains, not for a copy-neutral finding.")
         sheet = worksheet(finding.call, annotating_genome(sample), assessment)
         changes: dict[str, Any] = {"evidence": assessment.evidence, "confirmed": assessment.confirmed}
         if not sheet.provisional:

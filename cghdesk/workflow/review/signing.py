@@ -1,11 +1,11 @@
 """A sample's name and details, its sign-off, and reopening."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from cghdesk.genome.knowledge import current_knowledge
-from cghdesk.interpretation.alerts import is_normal_by_earlier_caller
+from cghdesk.interpretation.alerts import identity_problems, is_normal_by_earlier_caller
 from cghdesk.interpretation.phenotype import phenotype_text, read_phenotype
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.flags import FlagKind
@@ -25,6 +25,8 @@ from cghdesk.workflow.laboratory.signatures import current_signature_policy
 from cghdesk.workflow.reporting.content import compose_format_1_report, compose_report, with_check
 from cghdesk.workflow.review.sorting import Sorting, hides_too_much, is_triaged, with_triage
 
+_LINKS = {"family", "relation", "mother", "father", "mother_project", "father_project"}
+
 
 class Signing:
     def __init__(self, project: Project, cases: Cases, analysis: Analysis, earlier: EarlierCases) -> None:
@@ -34,6 +36,16 @@ class Signing:
         self._earlier = earlier
 
     def set_details(self, key: int, name: str, details: Details) -> None:
+        self.set_several({key: (name, details)})
+
+    def set_several(self, names_and_details: Mapping[int, tuple[str, Details]]) -> None:
+        with self._project.lock:
+            changed = {field for key, new in names_and_details.items() for field in self._set_details(key, *new)}
+        if changed:
+            self._analysis.follow_relatives(links_changed=bool(changed & _LINKS))
+
+    def _set_details(self, key: int, name: str, details: Details) -> list[str]:
+        """Gives the fields that have changed."""
         name = name.strip()
         with self._project.lock:
             sample = self._project.unsigned_sample(key)
@@ -56,6 +68,7 @@ class Signing:
                     changed = with_triage(changed, self._project.samples.values())  # the phenotype ranks the calls
                 self._project.update(changed, action)
                 self._follow_name(sample, changed)
+        return [field for field, new in after.items() if new != before[field]]
 
     def _follow_name(self, old: Sample, new: Sample) -> None:
         """A matched normal or a parent stays one when renamed. A tumour is sorted by a new normal."""
@@ -81,7 +94,7 @@ class Signing:
         with self._project.lock:
             differing = [key for key in keys if not details.items() <= vars(self._project.sample(key).details).items()]
             for sample in [self._project.unsigned_sample(key) for key in differing]:
-                self.set_details(sample.id, sample.name, replace(sample.details, **details))
+                self._set_details(sample.id, sample.name, replace(sample.details, **details))
 
     def obstacle(self, sample: Sample) -> str:
         """Why the sample cannot be signed off; empty when it can. It answers at once."""
@@ -100,6 +113,8 @@ class Signing:
             return []
         concerns = [f"{metric.label}: {metric.qc}" for metric in summary.metrics if metric.qc is not QcStatus.PASS]
         concerns += [flag.title for flag in summary.flags if flag.qc is not QcStatus.PASS]
+        if identity_problems(sample):
+            concerns.append("An identity problem in the family. The note is printed in the report, so do not name it")
         if is_normal_by_earlier_caller(sample):
             concerns.append("Analysed by version 0.1.0, and not run again")
         if sample.settings.get("embryo.mask_sex") and sample.shows_sex_needlessly:
@@ -120,6 +135,7 @@ class Signing:
         """Signs the sample only as the analyst saw it, and stores its report as it then stands."""
         analyst = analyst.strip()
         note = note.strip()
+        self._analysis.follow_relatives()
         with self._project.lock:
             sample = self._project.unsigned_sample(seen.id)
             if refusal := self._refusal(sample, seen, analyst, note):

@@ -75,7 +75,7 @@ class CallEditor:
         self._require_current(findings)
         calls = [finding.call for finding in findings]
         if len(calls) < 2 or len({(call.chrom, call.direction) for call in calls}) > 1:
-            raise ProjectError("Choose two or more gains, or losses, on one chromosome.")
+            raise ProjectError("Choose two or more calls of one kind on one chromosome.")
         span = Region(calls[0].chrom, min(call.start for call in calls), max(call.end for call in calls))
         merged = self._measure_or_refuse(span, findings)
         assessment = shared_assessment(findings)
@@ -209,9 +209,11 @@ def _names(findings: Sequence[Finding]) -> str:
 
 
 def _check_overruling(call: Call, call_type: CallType | None, copy_number: int | None) -> None:
+    if call.is_neutral and (call_type not in (None, call.type) or copy_number not in (None, call.copy_number)):
+        raise ProjectError("A copy-neutral finding keeps its type and copies. For a disomy, set its inheritance.")
     if call_type and call_type.direction is not call.direction:
         raise ProjectError("A gain cannot become a loss, nor a loss a gain. Check the dye and the baseline.")
-    if copy_number is None or call.normal_copies is None:
+    if copy_number is None or call.normal_copies is None or call.is_neutral:
         return
     fits_direction = {
         Direction.GAIN: copy_number > call.normal_copies,

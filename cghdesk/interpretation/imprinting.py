@@ -1,0 +1,42 @@
+"""The imprinted regions, whose disomy causes disease, and the disorders of each parent's."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+
+from cghdesk.genome.build import HUMAN_BUILDS, Genome
+from cghdesk.interpretation.places import find_place
+from cghdesk.locations import resource
+from cghdesk.model.regions import Region
+
+
+@dataclass(frozen=True)
+class ImprintedRegion:
+    bands: str
+    maternal: str  # the disorder of two maternal copies; empty where none is established
+    paternal: str
+
+    def disorder(self, is_maternal: bool) -> str:
+        return self.maternal if is_maternal else self.paternal
+
+    @property
+    def both_disorders(self) -> str:
+        named = ((self.maternal, "maternal"), (self.paternal, "paternal"))
+        return " or ".join(f"{disorder} if {parent}" for disorder, parent in named if disorder)
+
+    def is_touched_by(self, region: Region, genome: Genome | None) -> bool:
+        """Without bands, anything on its chromosome may touch it."""
+        place = find_place(self.bands, genome)
+        return place is None or place.overlap(region) > 0
+
+
+@cache
+def _regions() -> dict[str, ImprintedRegion]:
+    with resource("knowledge", "imprinting.tsv").open(encoding="utf-8", newline="") as file:
+        regions = [ImprintedRegion(**row) for row in csv.DictReader(file, delimiter="\t")]
+    return {"chr" + region.bands.replace("p", "q").partition("q")[0]: region for region in regions}
+
+
+def imprinted_region(chrom: str, genome: Genome | None) -> ImprintedRegion | None:
+    """That of a human chromosome."""
+    return _regions().get(chrom) if genome is None or genome.name in HUMAN_BUILDS else None
