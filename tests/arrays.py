@@ -20,10 +20,10 @@ from cghdesk.workflow.importing.loading import load
 from tests.shared import shared
 
 
-def analyse(probes, genome=None, panel=None, **settings):
+def analyse(probes, genome=None, panel=None, normal=None, **settings):
     """Settings are written `calling__t2=0.3`."""
     stored = {key.replace("__", "."): value for key, value in settings.items()}
-    return Pipeline(probes, genome).run(Settings.of(stored), panel)
+    return Pipeline(probes, genome).run(Settings.of(stored), panel, normal=normal)
 
 
 def analyse_batch(arrays, genome, stored):

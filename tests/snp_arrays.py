@@ -7,6 +7,7 @@ import numpy as np
 
 from cghdesk.engine.allele_simulation import SnpAssay, chromosome_set, simulate_snp_array
 from cghdesk.genome.catalogue import find_genome
+from cghdesk.model.genotypes import Genotypes
 from cghdesk.model.probes import Alleles
 from cghdesk.model.regions import Region
 from tests.arrays import design, probes_of, table
@@ -63,6 +64,16 @@ def penncnv_trio():
     return {who: only(f"PennCNV/{who}.txt.gz") for who in ("offspring", "father", "mother")}
 
 
+def penncnv_calls(who):
+    """Each region with its copies, as PennCNV calls that person alone."""
+    rows = table("alleles/peers/penncnv_trio_single.txt").query("sample == @who")
+    return [(Region(f"chr{row.chrom}", row.start_hg18 - 1, row.end_hg18), row.cn) for row in rows.itertuples()]
+
+
+def agrees(call, region, copies):
+    return call.copy_number == copies and call.reciprocal_overlap(region) >= 0.5
+
+
 def with_shares(chroms, starts, log2, share):
     """From rows that are in order."""
     return replace(probes_of(chroms, starts, log2), alleles=Alleles(share=np.asarray(share, np.float32)))
@@ -76,7 +87,7 @@ def _dilution_series():
 def dilution(nominal, spacing=8000):
     """acnr's cell line as Illumina gave it. The file has no positions, so each state poses as a chromosome.
 
-    With it come the minor and major copies of each chromosome, and the germ line's genotypes.
+    With it come the minor and major copies of each chromosome.
     """
     rows = _dilution_series().query("cellularity == @nominal")
     number = rows.region.ne(rows.region.shift()).cumsum().to_numpy()
@@ -84,7 +95,24 @@ def dilution(nominal, spacing=8000):
     log2 = np.log2(np.maximum(rows.c, 1e-3)) - 1
     share = 2 / np.pi * np.arctan2(rows.b, 1 - rows.b)
     states = {f"chr{n}": (int(region[1]), int(region[3])) for n, region in zip(number, rows.region, strict=True)}
-    return with_shares(number, starts, log2, share), states, (2 * rows.genotype).to_numpy().astype(np.int8)
+    return with_shares(number, starts, log2, share), states
+
+
+def genotypes_in(result):
+    return Genotypes("normal", result.positions, result.genotype)
+
+
+@cache
+def hapmap_scans():
+    """Each of 77 scans with its row of the annotation, on parts of chromosomes 21, 22, X and Y."""
+    values = table("alleles/GWASdata/baf_lrr_77.tsv.gz").query("chromosome <= 25").copy()
+    values = values.assign(chrom=values.chromosome.replace({24: 23, 25: 24})).sort_values(["chrom", "position"])
+    values = values[(values.chromosome != 24) | (values.position < 2_700_000) | (values.position > 154_500_000)]
+    values = values[~values.duplicated(["chrom", "position"])]
+    return [
+        (scan, with_shares(values.chrom, values.position, values[f"{scan.scanID}.LRR"], values[f"{scan.scanID}.BAF"]))
+        for scan in table("alleles/GWASdata/scan_annot.tsv.gz").itertuples()
+    ]
 
 
 def state_on(summary, chrom):
@@ -95,3 +123,13 @@ def state_on(summary, chrom):
         return None if call.minor_copies is None else (call.minor_copies, call.copy_number - call.minor_copies)
     baseline = summary.solution.baseline_copies if summary.solution else 2
     return baseline // 2, baseline - baseline // 2
+
+
+def sex_chromosome_of(one):
+    """A set without its autosomes, to add to a person."""
+    return replace(one, copies=np.where(one.design.autosomal, 0, one.copies))
+
+
+def states(calls):
+    """Each call as its chromosome, type, copies and minor copies."""
+    return [(call.chrom[3:], call.type.value, call.copy_number, call.minor_copies) for call in calls]

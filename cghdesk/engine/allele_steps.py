@@ -1,18 +1,22 @@
 """The steps that a SNP array adds to the shared ones: its alleles set its zero, and join in the calling."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from cghdesk.engine.alleles.reading import AlleleProfile
 from cghdesk.engine.alleles.summary import summarize_alleles
-from cghdesk.engine.calling.allele_calls import AlleleCaller
+from cghdesk.engine.calling.confirming import Confirmer
+from cghdesk.engine.calling.imbalances import ImbalanceCaller
 from cghdesk.engine.calling.measuring import CallMeasurer
+from cghdesk.engine.calling.run_calls import RunCaller
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.copy_number.allele_scale import AlleleScale, fit_scale
 from cghdesk.engine.kinds import Tumour
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.summary import Corrections, Segmentation
-from cghdesk.model.alleles import AlleleRules, AlleleSummary
+from cghdesk.model.alleles import AlleleRules, AlleleSummary, MakeUp
 from cghdesk.model.calls import Call
+from cghdesk.model.chromosomes import order
 from cghdesk.model.flags import FlagKind
 
 
@@ -63,11 +67,28 @@ def call_with_alleles(
 ) -> tuple[tuple[Call, ...], tuple[Call, ...], AlleleSummary]:
     """The calls, the possible ones, and the summary. `of_ratios` is None for a file without ratios."""
     has_ratios = of_ratios is not None
-    caller = AlleleCaller(
-        measurer=measurer, alleles=alleles, rules=rules, is_tumour=is_tumour, has_ratios=has_ratios, has_two_x=has_two_x
-    )
-    found = caller.findings(of_ratios or ())
+    context: dict[str, Any] = {
+        "measurer": measurer,
+        "alleles": alleles,
+        "rules": rules,
+        "is_tumour": is_tumour,
+        "has_ratios": has_ratios,
+        "has_two_x": has_two_x,
+    }
+    found = Confirmer(measurer, alleles).confirmed(of_ratios or ())
+    run_sizes = None
     positions = measurer.positions
-    run_sizes = None if found.runs is None else [run.bases for run in found.runs if positions.autosomal[run.rows.start]]
+    if alleles.make_up in (MakeUp.DIPLOID, MakeUp.HOMOZYGOUS):
+        if alleles.shows_balance:
+            found = ImbalanceCaller(**context).added_to(found)
+        # In a tumour, homozygosity is one of the states.
+        if not (is_tumour and has_ratios and alleles.shows_balance):
+            found, runs = RunCaller(**context).added_to(found)
+            run_sizes = [run.bases for run in runs if positions.autosomal[run.rows.start]]
+    found.sort(key=lambda call: (order(call.chrom), call.start, -call.end))
     log2 = measurer.values if has_ratios else None
-    return found.calls, found.possible, summarize_alleles(alleles, positions, log2, measurer.genome, run_sizes, rules)
+    return (
+        tuple(call for call in found if not call.is_doubt),
+        tuple(call for call in found if call.is_doubt),
+        summarize_alleles(alleles, positions, log2, measurer.genome, run_sizes, rules),
+    )

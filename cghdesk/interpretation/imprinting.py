@@ -1,6 +1,7 @@
 """The imprinted regions, whose disomy causes disease, and the disorders of each parent's."""
 
 import csv
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -26,15 +27,15 @@ class ImprintedRegion:
 
     def is_touched_by(self, region: Region, genome: Genome | None) -> bool:
         """Without bands, anything on its chromosome may touch it."""
-        place = find_place(self.bands, genome)
-        return place is None or place.overlap(region) > 0
+        places = [find_place(bands, genome) for bands in self.bands.split(" and ")]
+        return any(place is None or place.overlap(region) for place in places)
 
 
 @cache
 def _regions() -> dict[str, ImprintedRegion]:
     with resource("knowledge", "imprinting.tsv").open(encoding="utf-8", newline="") as file:
         regions = [ImprintedRegion(**row) for row in csv.DictReader(file, delimiter="\t")]
-    return {"chr" + region.bands.replace("p", "q").partition("q")[0]: region for region in regions}
+    return {"chr" + re.split("[pq]", region.bands)[0]: region for region in regions}
 
 
 def imprinted_region(chrom: str, genome: Genome | None) -> ImprintedRegion | None:

@@ -84,7 +84,7 @@ class AlleleRules:
     )  # fmt: skip
     disomy_mb: float = setting(3.0, "UPD: shortest", "With parents, those markers must span so much.", "Mb", _SIZES)
     mismatch_percent: float = setting(
-        1.0, "Mismatch from",
+        1.0, "A parent fits below",
         "A parent who shares no allele with the child at this share of the markers, on most chromosomes, does not fit.",
         "%", (0.1, 50),
     )  # fmt: skip

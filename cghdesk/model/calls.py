@@ -210,6 +210,11 @@ class Call(Region):
         return self.type.direction
 
     @property
+    def is_doubt(self) -> bool:
+        """Whether it was computed as only possible."""
+        return self.reason is not None and self.reason.is_doubt
+
+    @property
     def is_neutral(self) -> bool:
         return self.direction is Direction.NEUTRAL
 

@@ -142,7 +142,14 @@ def test_the_demo_shows_what_was_planted_and_nothing_else(bench):
     samples = list(bench.samples.values())
     shown = [[finding.call for finding in sample.findings if finding.group != "common"] for sample in samples]
     assert len(samples) == SAMPLES
-    assert [" ".join(f"{'+' if c.direction == 'gain' else '-'}{c.chrom[3:]}" for c in calls) for calls in shown] == [
+    assert [sample.headline for sample in samples[16:]] == [
+        "Maternal hetero- and isodisomy of chromosome 15 (Prader-Willi syndrome)",
+        "No change found",
+        "No change found",
+        "Triploidy, XXY",
+    ]
+    signs = {"gain": "+", "loss": "-"}
+    assert [" ".join(f"{signs[call.direction]}{call.chrom[3:]}" for call in calls) for calls in shown[:16]] == [
         "-22", "", "+8", "", "-X", "+X", "-4 +11", "-15", "+1 +4 +6 -9 +10 -12 +14 +17 +18 +21",
         "", "-4 +10", "+21", "", "+4 -10", "-16 +22", "-4 +10",
     ]  # fmt: skip

@@ -41,7 +41,7 @@ def test_a_signed_report_is_the_same_whatever_changes_later(bench, user_home, mo
     save_template(ReportTemplate(laboratory="Another name"))
     take(bench, {"later": array(seed=2)})
     monkeypatch.setattr("cghdesk.workflow.reporting.signatures.now", lambda: "2099-01-01T00:00:00+00:00")
-    monkeypatch.setattr("cghdesk.workflow.reporting.appendix.BLIND_SPOTS", "Other words.")
+    monkeypatch.setattr("cghdesk.interpretation.quality.BLIND_SPOTS", "Other words.")
     with Workbench.open(bench.path) as elsewhere:
         assert elsewhere.reports.load(signed).report == report
         assert "Another name" in words_of(elsewhere.reports.load(draft).report)
@@ -115,7 +115,7 @@ def test_a_report_signed_in_format_1_owes_no_word_to_installed_tables(tmp_path, 
         upgrade(bench)
         report = bench.reports.load(1).report
         remove_installed_genomes(user_home)
-        monkeypatch.setattr("cghdesk.workflow.reporting.appendix.BLIND_SPOTS", "Other words.")
+        monkeypatch.setattr("cghdesk.interpretation.quality.BLIND_SPOTS", "Other words.")
         assert bench.reports.load(1).report == report
 
 

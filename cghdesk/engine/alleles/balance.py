@@ -18,11 +18,11 @@ LISTED_CLARITY = 0.5
 CALLED_CLARITY = 1.0
 
 _SHARES = np.linspace(0.5, 1, 201)
-_STATES = slice(None, None, 6)  # of those, for segmenting
-_SWITCH = 20.0  # log odds
+_STATE_STEP = 6  # of those, for segmenting
+_SWITCH = 14.0  # log odds: about one in a million, which is as many places as there are to switch
 _THREE_SDS = 4.5  # as a fall in log likelihood
 # Markers scatter more in some regions than in others, and a wider band looks like two that are close.
-_REGIONAL_SPLIT = 0.6  # of the noise: the imbalance that this can feign or hide
+_REGIONAL_SPLIT = 0.5  # of the noise: the imbalance that this can feign or hide
 _ON_X = 1.5  # times as much, for its markers are calibrated on men too
 _CALLED_SPLIT = 0.3  # a marker this far out of balance may still be called heterozygous
 _LEAST_SD = 0.008  # the bands are not known to lie just where they should
@@ -122,8 +122,8 @@ class Shares:
 
         Everyone has many short homozygous stretches. The second search steps over them, so that they cut no mosaic.
         """
-        columns = np.flatnonzero(self.bands.merged_from > _SHARES)[_STATES]
-        columns = np.delete(columns, np.flatnonzero(_SHARES[columns] - 0.5 < self.regional)[1:])
+        lowest, highest = np.searchsorted(_SHARES, [0.5 + self.regional, self.bands.merged_from])
+        columns = [0, *range(lowest, highest, _STATE_STEP)]
         homozygous = []
         others = []
         for first, stop in pairwise(edges.tolist()):

@@ -20,6 +20,7 @@ _SHARES_TRIED = np.arange(0.06, 0.51, 0.04)
 _LEAST_SHARE = 0.02
 _LEAST_BLOCKS_IN_FAVOUR = 0.65  # a mixture shows all along the genome, and a change of copies does not
 _LEAST_GAIN = 0.005  # in log likelihood for each marker: no model fits real noise more closely than this
+_MOST_HETEROZYGOUS = 0.35  # of one person's markers, to start from
 _ALL_TRIPLOID = 0.88  # of the DNA
 
 
@@ -47,7 +48,7 @@ class Mixture:
         weights = np.array(self.sets(self.share))
         count = len(weights)
         alleles = np.array(list(product((0, 1), repeat=count)))
-        heterozygous = min(self.bands.heterozygous, 0.49)
+        heterozygous = min(self.bands.heterozygous, 0.499)
         rising = np.append(1, np.cumprod(heterozygous / (1 - 2 * heterozygous) + np.arange(count)))
         b_count = alleles.sum(axis=1)
         odds = rising[b_count] * rising[count - b_count]
@@ -62,6 +63,7 @@ def _fit(total: Floats, alone: Bands, sets: SetShares, most: float) -> Mixture:
     def likelihood(bands: Bands, share: Floats) -> float:
         return float(total @ np.log(Mixture(share[0], sets, bands).chances()) / total.sum())
 
+    alone = replace(alone, heterozygous=min(alone.heterozygous, _MOST_HETEROZYGOUS))
     narrow = min(alone.low_scale, alone.high_scale, 0.01)
     starts = (alone, replace(alone, low=0, high=1, low_scale=narrow, middle_scale=0.03, high_scale=narrow))
     start, share = max(product(starts, 2 * most * _SHARES_TRIED[:, None]), key=lambda each: likelihood(*each))

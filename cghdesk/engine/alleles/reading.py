@@ -26,6 +26,7 @@ _OTHER_PERSON = (
     "transplant."
 )
 _TRIPLOID_SHARES = (0.635, 0.71)
+_RESOLVED = 1 / 9  # noise: bands a third apart then lie three SDs apart
 _MOST_OF_GENOME = 0.8
 _LEAST_GENOME_WIDE = 2  # autosomes
 
@@ -150,7 +151,7 @@ def _with_sets_counted(alleles: AlleleProfile, positions: Positions) -> AllelePr
             imbalanced += balance.markers
             triploid += balance.markers * (_TRIPLOID_SHARES[0] <= balance.share <= _TRIPLOID_SHARES[1])
     most = _MOST_OF_GENOME * int(np.count_nonzero(alleles.shares.symbols[autosomal] != NO_SHARE))
-    if triploid >= most:
+    if triploid >= most and alleles.shares.bands.noise < _RESOLVED:
         return replace(alleles, make_up=MakeUp.TRIPLOID)
     if imbalanced >= most:
         detail = (

@@ -12,7 +12,7 @@ from cghdesk.engine.calling.states import NEARLY_ALL_CELLS
 from cghdesk.engine.calling.tumour_calls import fraction_of_all_cells
 from cghdesk.engine.copy_number.allele_states import DEEPEST, GAIN, LOSS, State, clonal_state, minor_copies
 from cghdesk.model.calls import Call, CallType, Direction, Reason, Zone
-from cghdesk.model.chromosomes import X
+from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Genotype
 
 _LEAST_HEIGHT = 0.7  # of what its level says: the alleles are asked only for so much of a change
@@ -68,12 +68,13 @@ class Confirmer:
         trimmed = self.measurer.measure(core, Direction.LOSS)
         rest = (call.log2 * call.probes - trimmed.log2 * probes) / (call.probes - probes)
         is_rest_lost = rest - call.expected_log2 < _LEAST_HEIGHT * (trimmed.log2 - call.expected_log2)
-        return None if is_rest_lost else replace(trimmed, reason=call.reason)
+        is_only_ends = call.probes - probes == len(heterozygous)
+        return None if is_rest_lost and not is_only_ends else replace(trimmed, reason=call.reason)
 
     def _with_minor_copies(self, call: Call, balance: Balance) -> Call:
         if call.minor_copies is not None or call.copy_number is None:
             return call
-        if call.copy_number <= 1:
+        if call.copy_number <= 1 or call.chrom == Y:
             return replace(call, minor_copies=0)
         if not self.alleles.shows_balance or call.type is CallType.AMPLIFICATION or call.is_subclonal:
             return call
@@ -150,5 +151,5 @@ class Confirmer:
 
 def _contradicted(call: Call, change: float) -> Call | None:
     """Markers in a duplicated sequence stay heterozygous when one copy is lost, so a clear change stays in sight."""
-    is_faint = abs(change) < _WAVE or (call.reason is not None and call.reason.is_doubt and abs(change) < _LEAST_HEIGHT)
+    is_faint = abs(change) < _WAVE or (call.is_doubt and abs(change) < _LEAST_HEIGHT)
     return None if is_faint else replace(call, reason=Reason.CONTRADICTED)

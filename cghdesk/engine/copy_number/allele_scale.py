@@ -8,7 +8,7 @@ import numpy as np
 from cghdesk.engine.alleles.reading import AlleleProfile
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.copy_number.allele_purity import JointSegment, fit_allele_purity
-from cghdesk.engine.copy_number.allele_states import DEEPEST, GAIN, LEVEL_STRAY, LOSS
+from cghdesk.engine.copy_number.allele_states import DEEPEST, GAIN, LEVEL_STRAY, LOSS, MOST_CELLS
 from cghdesk.engine.copy_number.tumour_levels import BROAD
 from cghdesk.engine.kinds import Tumour
 from cghdesk.engine.robust import median_running_mean
@@ -84,7 +84,8 @@ def _response_of_changes(segments: Segments, alleles: AlleleProfile, zero: float
                 continue
             balance = alleles.shares.balance(rows)
             state = GAIN if level > 0 else LOSS
-            if balance.is_imbalanced or (balance.is_homozygous and state is LOSS):
+            is_one_step = balance.is_imbalanced and state.cells(balance.share) <= MOST_CELLS
+            if is_one_step or (balance.is_homozygous and state is LOSS):
                 compression = level / np.log2(state.mean_copies(min(state.cells(balance.share), 1)) / 2)
                 if _COMPRESSIONS[0] <= compression <= _COMPRESSIONS[1]:
                     estimates.append(compression)

@@ -193,12 +193,12 @@ def _of_levels(evidence: _Evidence, candidates: Complements, compression: float)
 
 def _of_alleles(evidence: _Evidence, candidates: Complements, tumour: bool, make_up: MakeUp) -> Floats:
     own = _OWN_IMBALANCE_IN_TUMOUR if tumour else _OWN_IMBALANCE
-    is_normal = candidates.log_prior == 0
-    # An extra X is often a copy of the other one, and then adds no second allele.
-    homozygous_chance = np.where(is_normal & (make_up is not MakeUp.HOMOZYGOUS), max(own, _ISODISOMY), 0.5)
+    # A man's second X is often a copy of the first, and then adds no other allele.
+    is_often_alike = (candidates.y > 0) | (make_up is MakeUp.HOMOZYGOUS)
+    homozygous_chance = np.where(is_often_alike, 0.5, max(own, _ISODISOMY))
     total = np.zeros(len(candidates.x))
     if evidence.x_balance:
-        total += _of_balance(evidence.x_balance, candidates.x, np.where(candidates.y > 0, 0.5, homozygous_chance), own)
+        total += _of_balance(evidence.x_balance, candidates.x, homozygous_chance, own)
     if evidence.par_balance:
         is_x_homozygous = evidence.x_balance is not None and evidence.x_balance.is_homozygous
         of_par = np.where((candidates.y == 0) & is_x_homozygous, 0.5, own)

@@ -14,7 +14,7 @@ DEEPEST = -1.5
 """In log2. Any deeper level says only that next to nothing is left, and its alleles are noise."""
 
 _SURE_LOG_ODDS = 3.0
-_MOST_CELLS = 1.25  # a band that lies a little too far out is still that of a change in every cell
+MOST_CELLS = 1.25  # a band that lies a little too far out is still that of a change in every cell
 _MOST_TUMOUR_COPIES = 8
 _FITS = 10.0  # chi-squared of a level and a balance together
 _NOISE_OF_ZERO = 0.015  # log2
@@ -63,7 +63,7 @@ def one_step_state(balance: Balance, log2: float, sd: float, zone: Zone) -> Stat
     scored = []
     for state in (LOSS, NEUTRAL_LOH, GAIN):
         cells = state.cells(balance.share)
-        if cells <= _MOST_CELLS or state is not GAIN:
+        if cells <= MOST_CELLS or state is not GAIN:
             expected = zone.level_of(state.mean_copies(min(cells, 1)))
             error = np.hypot(sd, 2 * LEVEL_STRAY * (expected - zone.expected_log2))
             scored.append((-0.5 * ((log2 - expected) / error) ** 2 - np.log(error), state, min(cells, 1)))

@@ -66,5 +66,5 @@ class Descents:
                 return  # its new result will be followed in turn
             if descent != old.descent:
                 new = with_triage(with_descent(old, descent, result), self._project.samples.values())
-                self._project.update(new, Action(EventKind.TRIAGED, f"Compared with the parents: {new.outcome}"))
+                self._project.update(new, Action(EventKind.ANALYSED, f"Compared with the parents: {new.outcome}"))
             self._compared[sample.id] = inputs

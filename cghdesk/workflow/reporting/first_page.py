@@ -4,7 +4,7 @@ from collections import Counter
 
 from cghdesk.genome.build import HUMAN_BUILDS
 from cghdesk.interpretation.patterns import Pattern
-from cghdesk.model.alleles import MakeUp
+from cghdesk.model.alleles import MakeUp, Platform
 from cghdesk.model.calls import Direction
 from cghdesk.model.embryos import embryo_class
 from cghdesk.model.flags import FlagKind
@@ -34,6 +34,7 @@ from cghdesk.workflow.reporting.tumour_section import tumour_section
 from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE, hides_too_much
 
 _NAMED_OPEN_FINDINGS = 3
+_STOCK_TITLES = {Platform.SNP_ARRAY: "SNP array report", Platform.ALLELES_ALONE: "Genotype report"}
 _RESULT_TONES = {
     Verdict.NORMAL: Tone.PASS,
     Verdict.ABNORMAL: Tone.PLAIN,
@@ -62,7 +63,11 @@ def first_page(material: Material) -> list[Part]:
 
 def _letterhead(material: Material) -> Letterhead:
     template = material.template
-    return Letterhead(template.laboratory, template.address, template.logo, template.title, status_of(material.sample))
+    summary = material.sample.summary
+    title = template.title
+    if summary and title == ReportTemplate().title:
+        title = _STOCK_TITLES.get(summary.platform, title)
+    return Letterhead(template.laboratory, template.address, template.logo, title, status_of(material.sample))
 
 
 def _patient(material: Material) -> list[Part]:

@@ -12,7 +12,7 @@ def exported(case, result=None, genome=HG19, design=None):
     return Exported(case, genome, lambda: result, lambda: design)
 
 
-CALL_FORMATS = [name for name in EXPORTS if name != "probes"]
+CALL_FORMATS = [name for name, kind in EXPORTS.items() if not kind.can_hold]
 
 
 def export(folder, format, *samples):

@@ -1,67 +1,30 @@
-"""Adds what only the alleles show to the changes of the ratios: low mosaics, copy-neutral LOH and homozygous runs."""
+"""Calls the stretches whose alleles are out of balance: low mosaics, copy-neutral LOH, and a tumour's states."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cghdesk.engine.alleles.balance import CALLED_CLARITY, LISTED_CLARITY, Balance
-from cghdesk.engine.alleles.reading import AlleleProfile
+from cghdesk.engine.calling.allele_context import AlleleContext
 from cghdesk.engine.calling.confirming import Confirmer
-from cghdesk.engine.calling.constants import WHOLE_SHARE
-from cghdesk.engine.calling.homozygosity import Run, RunFinder
-from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.calling.tumour_calls import fraction_of_all_cells
-from cghdesk.engine.copy_number.allele_states import LOSS, NEUTRAL_LOH, State, clonal_state, one_step_state
-from cghdesk.model.alleles import MB, AlleleRules, MakeUp
+from cghdesk.engine.copy_number.allele_states import NEUTRAL_LOH, State, clonal_state, one_step_state
+from cghdesk.model.alleles import MB
 from cghdesk.model.calls import PLAIN_TYPES, Call, Direction, Reason
-from cghdesk.model.chromosomes import X, is_autosome, order
 
 _LEAST_MARKERS = 60
 _EXPLAINED = 0.8  # of a stretch: a call that covers so much stands for it
-_SMALL_WITHIN_RUN = 250_000  # bp: such a change is a variant that both chromosomes of the run may have
-_MOSTLY = 0.5
-
-
-@dataclass(frozen=True)
-class AlleleFindings:
-    calls: tuple[Call, ...]
-    possible: tuple[Call, ...]
-    runs: tuple[Run, ...] | None  # None where they were not sought
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class AlleleCaller:
-    measurer: CallMeasurer
-    alleles: AlleleProfile
-    rules: AlleleRules
-    is_tumour: bool
-    has_ratios: bool
-    has_two_x: bool  # and no change of their number
-
-    def findings(self, of_ratios: Sequence[Call]) -> AlleleFindings:
-        found = self._confirmer.confirmed(of_ratios)
-        runs = None
-        if self.alleles.make_up not in (MakeUp.MIXTURE, MakeUp.TRIPLOID):
-            for rows in list(self._pieces(found)) if self.alleles.shows_balance else ():
-                found = self._with_piece(found, rows)
-            if not (self.is_tumour and self.has_ratios and self.alleles.shows_balance):
-                found, runs = self._with_runs(found)
-        found.sort(key=lambda call: (order(call.chrom), call.start, -call.end))
-        return AlleleFindings(
-            calls=tuple(call for call in found if not _is_doubt(call)),
-            possible=tuple(filter(_is_doubt, found)),
-            runs=runs,
-        )
+class ImbalanceCaller(AlleleContext):
+    def added_to(self, found: list[Call]) -> list[Call]:
+        for rows in list(self._pieces(found)):
+            found = self._with_piece(found, rows)
+        return found
 
     @property
     def _confirmer(self) -> Confirmer:
         return Confirmer(self.measurer, self.alleles)
-
-    def _zones(self) -> list[slice]:
-        """Those that have two chromosomes to compare. The ends of X go with its count."""
-        zones = self.measurer.zones
-        on_x = [zone for zone in zones if zone.chrom == X and self.has_two_x]
-        with_two = [zone for zone in zones if is_autosome(zone.chrom)] + sorted(on_x, key=lambda zone: -zone.size)[:1]
-        return [self.measurer.positions.within(zone) for zone in with_two]
 
     def _is_broad(self, rows: slice) -> bool:
         size = self.measurer.positions.span(rows).size
@@ -74,11 +37,11 @@ class AlleleCaller:
         stretches = [rows for rows in stretches if self.alleles.shares.balance(rows).is_imbalanced]
         if self.is_tumour and self.has_ratios:
             stretches += self._homozygous_in_tumour(stretches)
-        called = [rows for call in found if not _is_doubt(call) and self._is_broad(rows := positions.within(call))]
+        called = [rows for call in found if not call.is_doubt and self._is_broad(rows := positions.within(call))]
         cuts = sorted({edge for rows in called for edge in (rows.start, rows.stop)})
-        for zone in self._zones():
+        for zone in self.zones():
             for rows in (rows for rows in stretches if zone.start <= rows.start < zone.stop):
-                rows = self._or_whole(rows, zone)
+                rows = self.or_whole(rows, zone)
                 edges = [rows.start, *(cut for cut in cuts if rows.start < cut < rows.stop), rows.stop]
                 pieces = [piece for piece in map(slice, edges, edges[1:]) if self._is_broad(piece)]
                 yield from [rows] if self._are_one_change(pieces) else pieces
@@ -99,20 +62,16 @@ class AlleleCaller:
         calls = [self._call_of(rows, ()) for rows in pieces] if len(pieces) > 1 else []
         return len({call and (call.type, call.copy_number) for call in calls}) == 1
 
-    def _or_whole(self, rows: slice, zone: slice) -> slice:
-        """The last markers of a chromosome are seldom the ones that tell."""
-        span = self.measurer.positions.span
-        return zone if span(rows).size >= WHOLE_SHARE * span(zone).size else rows
-
     def _with_piece(self, found: list[Call], rows: slice) -> list[Call]:
         """A new call takes the place of what the ratios showed of the same change."""
         positions = self.measurer.positions
         span = positions.span(rows)
         inner = [call for call in found if span.encloses(call) and not self._is_broad(positions.within(call))]
-        call = self._call_of(rows, [positions.within(other) for other in inner if not _is_doubt(other)])
+        call = self._call_of(rows, [positions.within(other) for other in inner if not other.is_doubt])
         if call is None:
             return found
-        covering = [other for other in found if not _is_doubt(other) and other.overlap(call) >= _EXPLAINED * call.size]
+        covering = [other for other in found if other.overlap(call) >= _EXPLAINED * call.size]
+        covering = [other for other in covering if not other.is_doubt or call.reason is Reason.IMBALANCE]
         if host := min(covering, key=lambda other: other.size, default=None):
             has_lost_allele = call.minor_copies == 0 and host.minor_copies and host.copy_number == call.copy_number
             if not (has_lost_allele and call.tumour_share):
@@ -122,9 +81,9 @@ class AlleleCaller:
 
         def is_replaced(other: Call) -> bool:
             is_within = other.overlap(call) >= _EXPLAINED * other.size and other.direction is call.direction
-            is_low = _is_doubt(other) or other.is_subclonal or (other.is_mosaic and not other.tumour_share)
+            is_low = other.is_doubt or other.is_subclonal or (other.is_mosaic and not other.tumour_share)
             is_same = other.copy_number == call.copy_number and (is_low or not call.is_mosaic)
-            return is_within and is_same and (_is_doubt(other) or not _is_doubt(call))
+            return is_within and is_same and (other.is_doubt or not call.is_doubt)
 
         return [*(other for other in found if not is_replaced(other)), call]
 
@@ -140,13 +99,13 @@ class AlleleCaller:
         solution = self.measurer.solution
         is_short = self.measurer.positions.span(rows).size < self.rules.reported_run_mb * MB
         if balance.is_homozygous and is_short and not self.alleles.uses_normal:
-            return self._run_or_loss(rows)
+            return self.run_or_loss(rows)
         if solution and (state := clonal_state(balance, level.log2, level.sd, level.zone, solution)):
             if state.total == solution.baseline_copies and (state.minor or state.total < 2):
                 return None
             return self._confirmer.in_every_tumour_cell(self._measure(rows, islands, state, balance), state)
         if balance.is_homozygous:
-            return self._run_or_loss(rows)
+            return self.run_or_loss(rows)
         if solution and solution.baseline_copies != 2:
             return None
 
@@ -191,50 +150,3 @@ class AlleleCaller:
             confidence="low",
             reason=Reason.IMBALANCE,
         )
-
-    def _run_or_loss(self, rows: slice) -> Call:
-        """The ratios may have missed a deletion that only its homozygous markers give away."""
-        level = self.measurer.level_of(rows)
-        assert level is not None
-        if self.has_ratios and level.zone.change_at(level.log2) < -_MOSTLY:
-            loss = self.measurer.measure(rows, Direction.LOSS)
-            return replace(loss, minor_copies=LOSS.minor, reason=Reason.ALLELES)
-        return replace(self.measurer.measure(rows, Direction.NEUTRAL), reason=Reason.RUN)
-
-    def _has_second_allele(self, rows: slice) -> bool:
-        balance = self.alleles.shares.balance(rows)
-        return self.has_ratios and self.alleles.shows_balance and balance.most < balance.merged_from
-
-    def _with_runs(self, found: list[Call]) -> tuple[list[Call], tuple[Run, ...]]:
-        """A run ends at any loss of one copy, and at any other change that is not small."""
-        positions = self.measurer.positions
-        breaks = [
-            positions.within(call)
-            for call in found
-            if (call.size >= _SMALL_WITHIN_RUN or (call.copy_number == 1 and not _is_doubt(call)))
-            if not _is_faint(call)
-        ]
-        zones = self._zones()
-        finder = RunFinder(positions, self.alleles.genotype, self.measurer.genome, self.alleles.make_up, self.rules)
-        # On a noisy array, few heterozygous markers are called, but their band still shows.
-        runs = [run for run in finder.runs(zones, breaks) if not self._has_second_allele(run.rows)]
-        # X recombines only in women, so a run on it is long in everyone.
-        runs = [
-            run for run in runs if positions.autosomal[run.rows.start] or run.bases >= self.rules.reported_run_mb * MB
-        ]
-        calls = []
-        kept = []
-        for run in runs:
-            zone = next(zone for zone in zones if zone.start <= run.rows.start < zone.stop)
-            calls.append(self._run_or_loss(self._or_whole(run.rows, zone)))
-            kept += [run] if calls[-1].is_neutral else []
-        return [*found, *calls], tuple(kept)
-
-
-def _is_doubt(call: Call) -> bool:
-    return call.reason is not None and call.reason.is_doubt
-
-
-def _is_faint(call: Call) -> bool:
-    """Its heterozygous markers are still called so."""
-    return call.mosaic_fraction is not None and call.mosaic_fraction < _MOSTLY

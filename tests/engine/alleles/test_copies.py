@@ -1,0 +1,146 @@
+"""Copy number from ratios and alleles together, on simulated SNP arrays."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cghdesk.model.account import SCALE_OF_SNP_ARRAYS
+from cghdesk.model.flags import FlagKind
+from cghdesk.model.probes import Alleles
+from tests.arrays import analyse
+from tests.snp_arrays import gamete, genotypes_of, hg19, mb, mosaic, sex_chromosome_of, snp_array, states
+
+
+def summary_of(*sets, seed=0, how=None, **settings):
+    return analyse(snp_array(*sets, seed=seed, **(how or {})), hg19(), **settings).summary
+
+
+def with_ratios_moved(probes, region, by):
+    log2 = probes.log2.copy()
+    log2[probes.design.within(region)] += by
+    return replace(probes, log2=log2)
+
+
+@pytest.mark.parametrize(("second", "sex"), [("X", "female"), ("Y", "male")])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_normal_person_has_no_finding(second, sex, seed):
+    how = {"noise": 0.1 + 0.06 * seed, "allele_noise": 0.02 + 0.012 * seed, "compression": 0.45 + 0.12 * seed}
+    summary = summary_of(gamete(seed), gamete(seed + 9, second), seed=seed, how=how)
+    assert (summary.calls, summary.possible, summary.qc, summary.pairing.sample) == ((), (), "pass", sex)
+
+
+@pytest.mark.parametrize("compression", [0.45, 0.6, 0.95])
+def test_changes_of_every_cell_get_their_copies_at_any_compression(compression):
+    changes = [(1, 0, 1), (2, 2, 1), (3, 0, 0), (4, 2, 2), (5, 3, 1), (6, 3, 0)]
+    sets = mosaic(gamete(0), gamete(1), *((mb(chrom, 10, 22), one, other, 1) for chrom, one, other in changes))
+    summary = summary_of(*sets, how={"compression": compression})
+    assert states(summary.calls) == [
+        ("1", "loss", 1, 0),
+        ("2", "gain", 3, 1),
+        ("3", "homozygous_loss", 0, 0),
+        ("4", "gain", 4, 2),
+        ("5", "gain", 4, 1),
+        ("6", "gain", 3, 0),
+    ]
+    assert [call.mosaic_fraction for call in summary.calls] == [None] * 6
+    assert summary.response.value == pytest.approx(compression, abs=0.1)
+
+
+@pytest.mark.parametrize("cells", [0.15, 0.3, 0.6])
+def test_the_alleles_give_the_share_of_cells(cells):
+    changes = [(mb(1, 10, 90), 0, 1, cells), (mb(2, 0, 60), 2, 0, cells), (mb(8), 2, 1, cells)]
+    calls = summary_of(*mosaic(gamete(0), gamete(1), *changes)).calls
+    assert states(calls) == [("1", "loss", 1, 0), ("2", "loh", 2, 0), ("8", "gain", 3, 1)]
+    assert [call.mosaic_fraction for call in calls] == pytest.approx([cells] * 3, abs=0.03)
+    assert calls[2].whole_chromosome
+
+
+def test_loh_in_a_twentieth_of_the_cells_is_listed():
+    summary = summary_of(*mosaic(gamete(0, markers=150_000), gamete(1, markers=150_000), (mb(2, 0, 60), 2, 0, 0.05)))
+    assert [(call.chrom, call.type) for call in (*summary.calls, *summary.possible)] == [("chr2", "loh")]
+
+
+def test_a_homozygous_stretch_does_not_cut_a_mosaic():
+    one = gamete(0)
+    other = gamete(1).with_alleles_of(one, mb(4, 90, 92.5))
+    (call,) = [each for each in summary_of(*mosaic(one, other, (mb(4), 2, 0, 0.2))).calls if each.is_mosaic]
+    assert call.whole_chromosome
+
+
+def test_a_wave_that_the_alleles_do_not_show_is_no_finding_but_a_deep_one_stays_in_sight():
+    probes = with_ratios_moved(snp_array(gamete(0), gamete(1)), mb(3, 20, 70), -0.1)
+    probes = with_ratios_moved(probes, mb(5, 20, 25), -0.58)
+    summary = analyse(probes, hg19()).summary
+    assert (summary.calls, [(each.chrom, each.reason) for each in summary.possible]) == ((), [("chr5", "contradicted")])
+
+
+def test_two_copies_lie_where_the_alleles_are_in_balance():
+    gained = [(mb(chrom), 2, 1, 1) for chrom in range(1, 12)]
+    summary = summary_of(*mosaic(gamete(0), gamete(1), *gained))
+    assert states(summary.calls) == [(str(chrom), "gain", 3, 1) for chrom in range(1, 12)]
+    assert summary.qc == "pass"
+
+
+def _sex_chromosomes(*names):
+    return [sex_chromosome_of(gamete(seed, name, 150_000)) for seed, name in enumerate(names, 2)]
+
+
+@pytest.mark.parametrize(
+    ("complement", "sex", "found"),
+    [
+        ("X", "female", [("X", "loss", 1, 0)]),
+        ("XXX", "female", [("X", "gain", 3, 1)]),
+        ("XXY", "male", [("X", "gain", 2, 1)]),
+        ("XYY", "male", [("Y", "gain", 2, 0)]),
+    ],
+)
+@pytest.mark.parametrize("x_offset", [0, 0.22])
+def test_x_and_y_are_counted_wherever_the_array_puts_two_x(complement, sex, found, x_offset):
+    autosomes = [gamete(seed, markers=150_000).with_copies(mb("X"), 0) for seed in (0, 1)]
+    probes = with_ratios_moved(snp_array(*autosomes, *_sex_chromosomes(*complement)), mb("X", 2.7, 154.9), x_offset)
+    summary = analyse(probes, hg19()).summary
+    assert (summary.pairing.sample, states(summary.calls), summary.possible) == (sex, found, ())
+
+
+@pytest.mark.parametrize(("second", "chrom"), [("X", "chrX"), ("Y", "chrY")])
+def test_the_loss_of_a_sex_chromosome_from_some_cells(second, chrom):
+    other = gamete(1, second, 150_000)
+    lost = replace(other, copies=np.where(other.design.autosomal, 1, 0.6 * other.copies))
+    (call,) = summary_of(gamete(0, markers=150_000), lost).calls
+    assert (call.chrom, call.whole_chromosome, call.mosaic_fraction) == (chrom, True, pytest.approx(0.4, abs=0.08))
+
+
+def test_parts_of_x_and_y():
+    one, x, y = (gamete(seed, name, 150_000) for seed, name in enumerate("XXY"))
+    isochromosome = x.with_copies(mb("X", 0, 58), 0).with_copies(mb("X", 60), 2)
+    assert states(summary_of(one, isochromosome).calls) == [("X", "loss", 1, 0), ("X", "gain", 3, 1)]
+    assert states(summary_of(one, y.with_copies(mb("Y", 14.5), 0)).calls) == [("Y", "loss", 0, 0)]
+    assert states(summary_of(one, x, y.in_cells(0).with_copies(mb("Y", 2.65, 7.5), 1)).calls) == [("Y", "gain", 1, 0)]
+    assert states(summary_of(one, x.with_alleles_of(one, mb("X"))).calls) == [("X", "loh", 2, 0)]
+
+
+def test_a_wrong_stated_sex_fails_qc():
+    summary = summary_of(gamete(0), gamete(1, "Y"), sample__sex="female")
+    assert summary.has_flag(FlagKind.SEX_CONFLICT) and summary.qc == "fail"
+
+
+def test_a_man_is_normal_from_a_snp_arrays_ratios_alone():
+    probes = snp_array(gamete(0), gamete(1, "Y"))
+    probes = replace(probes, alleles=None, source=probes.source.with_facts(SCALE_OF_SNP_ARRAYS))
+    summary = analyse(probes, hg19()).summary
+    assert (summary.pairing.sample, summary.calls, summary.possible, summary.alleles) == ("male", (), (), None)
+
+
+def test_genotypes_beside_ratios_confirm_a_loss_and_leave_a_trisomy_alone():
+    sets = mosaic(gamete(0), gamete(1), (mb(1, 10, 20), 0, 1, 1), (mb(21), 2, 1, 1), (mb(8), 2, 1, 0.4))
+    summary = analyse(genotypes_of(snp_array(*sets), with_ratios=True), hg19()).summary
+    assert [state[:3] for state in states(summary.calls)] == [("1", "loss", 1), ("8", "gain", 3), ("21", "gain", 3)]
+    assert summary.has_flag(FlagKind.NO_SHARES)
+
+
+@pytest.mark.parametrize("share", [0.0, 0.5, np.nan])
+def test_a_column_that_holds_no_alleles_is_not_taken_for_a_homozygous_or_a_normal_genome(share):
+    probes = snp_array(gamete(0), gamete(1))
+    summary = analyse(replace(probes, alleles=Alleles(share=np.full(len(probes.design), share))), hg19()).summary
+    assert (summary.calls, summary.qc, summary.has_flag(FlagKind.FEW_ALLELES)) == ((), "review", True)

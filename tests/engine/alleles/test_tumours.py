@@ -1,0 +1,78 @@
+"""A tumour's purity and allele-specific copies, on simulated SNP arrays."""
+
+import pytest
+
+from cghdesk.model.flags import FlagKind
+from tests.arrays import analyse
+from tests.snp_arrays import gamete, genotypes_in, hg19, mb, mosaic, snp_array, state_on, states
+
+CHANGES = [(mb(7), 2, 1), (mb(8, 100), 3, 1), (mb(9, 20, 26), 0, 0), (mb(10), 0, 1), (mb(17, 0, 22), 2, 0)]
+STATES = [
+    ("7", "gain", 3, 1),
+    ("8", "gain", 4, 1),
+    ("9", "homozygous_loss", 0, 0),
+    ("10", "loss", 1, 0),
+    ("17", "loh", 2, 0),
+]
+DOUBLED = [(2, 2), (2, 1), (2, 0), (2, 2), (2, 1), (2, 2), (3, 2), (2, 1), (2, 0), (2, 2), (2, 2)] * 2
+
+
+def germ_line():
+    return gamete(0), gamete(1).with_alleles_of(gamete(0), mb(3, 10, 30))
+
+
+def tumour(changes, purity, normal=None, **settings):
+    probes = snp_array(*mosaic(*germ_line(), *((*change, purity) for change in changes)))
+    return analyse(probes, hg19(), normal=normal, preset="tumour", **settings).summary
+
+
+def genotypes(*sets):
+    return genotypes_in(analyse(snp_array(*sets, seed=5), hg19()))
+
+
+@pytest.mark.parametrize("purity", [0.3, 0.55, 0.8])
+def test_the_alleles_settle_purity_and_copies(purity):
+    summary = tumour(CHANGES, purity)
+    assert summary.solution.purity == pytest.approx(purity, abs=0.03)
+    assert states(call for call in summary.calls if call.tumour_share == 1) == STATES
+    assert states(call for call in summary.calls if call.is_run) == [("3", "loh", 2, 0)]
+    assert summary.qc == "pass"
+
+
+def test_a_matched_normal_tells_an_inborn_run_from_loh_in_a_pure_tumour():
+    assert states(tumour(CHANGES, 1).calls) == [("3", "loh", 2, 0), *STATES]
+    assert states(tumour(CHANGES, 1, genotypes(*germ_line())).calls) == STATES
+
+
+def test_another_persons_normal_is_not_used():
+    summary = tumour(CHANGES, 0.6, genotypes(gamete(7), gamete(8)))
+    assert summary.has_flag(FlagKind.OTHER_PERSON)
+    assert states(call for call in summary.calls if call.tumour_share) == STATES
+
+
+@pytest.mark.parametrize("purity", [0.45, 0.9])
+def test_a_doubled_genome_has_its_own_copies(purity):
+    changes = [(mb(chrom), *copies) for chrom, copies in enumerate(DOUBLED, 1)] + [(mb("X"), 2, 2)]
+    summary = tumour(changes, purity)
+    assert (summary.solution.baseline_copies, summary.solution.purity) == (4, pytest.approx(purity, abs=0.03))
+    assert [state_on(summary, f"chr{chrom}")[::-1] for chrom in range(1, 23)] == DOUBLED
+    assert not summary.has_flag(FlagKind.PLOIDY_OPEN)
+
+
+def test_copy_neutral_loh_alone_gives_a_purity():
+    summary = tumour([(mb(9, 0, 35), 2, 0)], 0.4)
+    assert states(call for call in summary.calls if call.tumour_share) == [("9", "loh", 2, 0)]
+    assert summary.solution.purity == pytest.approx(0.4, abs=0.03)
+
+
+def test_a_subclone_has_its_share_of_the_tumour():
+    sets = mosaic(gamete(0), gamete(1), *((*change, 0.8) for change in CHANGES), (mb(13), 2, 0, 0.32))
+    (call,) = [each for each in analyse(snp_array(*sets), hg19(), preset="tumour").summary.calls if each.is_subclonal]
+    assert (call.chrom, call.type, call.tumour_share) == ("chr13", "loh", pytest.approx(0.4, abs=0.05))
+
+
+def test_the_analysts_choice_overrules_the_fit():
+    rival = tumour(CHANGES, 0.6).purity_fit.solutions[1]
+    chosen = tumour(CHANGES, 0.6, tumour__chosen_purity=100 * rival.purity, tumour__chosen_copies=rival.baseline_copies)
+    assert (chosen.solution.purity, chosen.solution.baseline_copies) == (pytest.approx(rival.purity), 4)
+    assert state_on(chosen, "chr7") == (2, 4)

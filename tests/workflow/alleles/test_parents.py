@@ -1,0 +1,165 @@
+"""What the parents' genotypes add: uniparental disomy, the parent of origin, and identity problems."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from cghdesk.formats.tables.pedigree import read_pedigree
+from cghdesk.interpretation.alerts import alerts_of
+from cghdesk.model.families import Kinship, Relation
+from cghdesk.model.samples import Details
+from tests import snp_arrays
+from tests.projects import rerun, rows, take
+from tests.shared import shared
+from tests.snp_arrays import gamete, mb, mosaic
+from tests.workflow.alleles.people import iscn_of, parents, report_text, take_family
+
+
+def proposals(bench, key):
+    sample = bench.samples[key]
+    found = bench.families.family_of(sample).proposals
+    return {call.chrom: (each.code, each.origin and each.origin.adjective) for call, each in found.items()}
+
+
+def disomic(kind):
+    """The child's two sets, with both chromosomes 15 from the mother."""
+    mother, mothers_other, father, _ = parents()
+    far_end = {"hetero": [], "mixed": [mb(15, 70)], "iso": [mb(15)]}[kind]
+    return [mother, father.with_alleles_of(mothers_other, mb(15)).with_alleles_of(mother, *far_end)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "iscn"), [("hetero", "(15)x2 htz umat"), ("mixed", "(15)x2umat"), ("iso", "(15)x2 hmz umat")]
+)
+@pytest.mark.parametrize("has_mother", [True, False])
+def test_a_disomy_shows_by_the_parent_who_gave_nothing(bench, kind, iscn, has_mother):
+    key = take_family(bench, disomic(kind), parents()[:2] if has_mother else None, parents()[2:])
+    (finding,) = bench.samples[key].findings
+    assert (finding.call.type, iscn_of(bench, key), proposals(bench, key)) == (
+        "upd",
+        f"arr {iscn}",
+        {"chr15": ("umat", None)},
+    )
+    assert "Prader-Willi" in bench.samples[key].headline and "Angelman" not in bench.samples[key].headline
+
+
+@pytest.mark.parametrize(("kind", "group"), [("hetero", "report"), ("mixed", "review")])
+def test_a_heterodisomy_shows_with_the_mother_alone(bench, kind, group):
+    key = take_family(bench, disomic(kind), mother=parents()[:2])
+    assert [finding.group for finding in bench.samples[key].findings if finding.call.disomy] == [group]
+
+
+def test_a_segmental_disomy_has_its_extent(bench):
+    mother, _, father, _ = parents()
+    key = take_family(bench, [mother.with_alleles_of(father, mb(11, 0, 15)), father], parents()[:2], parents()[2:])
+    (finding,) = bench.samples[key].findings
+    assert finding.call.reciprocal_overlap(mb(11, 0, 15)) > 0.9 and "Beckwith-Wiedemann" in finding.name
+
+
+def test_deletions_and_runs_are_no_disomy(bench):
+    mother, mothers_other, father, fathers_other = parents()
+    father = father.with_alleles_of(mother, mb(2, 20, 60)).with_copies(mb(5, 10, 22), 0)
+    key = take_family(
+        bench, [mother.with_copies(mb(7, 70, 80), 0), father], [mother, mothers_other], [father, fathers_other]
+    )
+    assert [finding.call.type for finding in bench.samples[key].findings] == ["loh", "loss", "loss"]
+    assert proposals(bench, key) == {"chr5": ("pat", None), "chr7": ("dn", "maternal")}
+
+
+def test_the_parent_of_origin_of_new_changes(bench):
+    mother, mothers_other, father, _ = parents()
+    changes = [(mb(1, 10, 20), 1, 0, 1), (mb(2, 10, 30), 1, 2, 1), (mb(3), 0, 1, 0.3), (mb(11, 0, 25), 0, 2, 0.25)]
+    second_21 = mothers_other.in_cells(0).with_copies(mb(21), 1)
+    key = take_family(bench, [*mosaic(mother, father, *changes), second_21], parents()[:2], parents()[2:])
+    assert proposals(bench, key) == {
+        "chr1": ("dn", "paternal"),
+        "chr2": ("dn", "paternal"),
+        "chr3": ("dn", "maternal"),
+        "chr11": ("upat", "paternal"),
+        "chr21": ("dn", "maternal"),
+    }
+
+
+@pytest.mark.parametrize(("copies", "origin"), [((1, 0), "paternal"), ((0, 1), "maternal")])
+def test_the_parent_of_origin_of_a_deletion_with_the_mother_alone(bench, copies, origin):
+    mother, _, father, _ = parents()
+    key = take_family(bench, mosaic(mother, father, (mb(15, 23, 33), *copies, 1)), mother=parents()[:2])
+    assert proposals(bench, key) == {"chr15": ("", origin)}
+
+
+def test_a_mole_has_both_sets_from_its_father(bench):
+    key = take_family(bench, [parents()[2]] * 2, parents()[:2], parents()[2:])
+    assert iscn_of(bench, key) == "arr (X,1-22)x2 hmz upat" and not alerts_of(bench.samples[key])
+
+
+def test_a_mismatch_is_shown_to_the_analyst_and_is_in_no_report_or_export(bench, tmp_path):
+    mother, _, father, _ = parents()
+    child = [mother, father.with_copies(mb(1, 10, 20), 0)]
+    key = take_family(bench, child, parents()[:2], [gamete(8), gamete(9, "Y")])
+    sample = bench.samples[key]
+    assert [alert.title for alert in alerts_of(sample)] == ["Identity problem"]
+    assert "do not fit" in bench.families.family_of(sample).problems[Relation.FATHER]
+    assert [finding.call.type for finding in sample.findings] == ["loss"] and proposals(bench, key)["chr1"][0] == ""
+    assert any("identity problem" in concern for concern in bench.signing.concerns(sample))
+    bench.signing.sign_off(sample, "Analyst", "Seen.")
+    bench.exports.write_folder([key], ["tsv", "vcf", "bed"], tmp_path)
+    written = [path.read_text() for path in tmp_path.iterdir() if path.suffix in (".tsv", ".vcf", ".bed")]
+    for text in (report_text(bench, key), *written):
+        assert not re.search("identity|mismatch|not fit|father's sample", text, re.IGNORECASE)
+
+
+def test_the_mothers_own_tissue_is_not_a_normal_fetus(bench):
+    key = take_family(bench, parents()[:2], parents()[:2])
+    rerun(bench, [key])
+    sample = bench.samples[key]
+    assert (sample.verdict, [flag.label for flag in sample.flags]) == ("review", ["same as a parent"])
+
+
+def test_a_disomy_stays_until_the_links_change(bench):
+    key = take_family(bench, disomic("hetero"), parents()[:2], parents()[2:])
+    bench.removal.remove(bench.keys_of(["mother", "father"]))
+    rerun(bench, [key])
+    assert bench.samples[key].verdict == "abnormal"
+    bench.signing.set_details(key, "child", Details())
+    assert bench.samples[key].verdict == "normal"
+
+
+def test_parents_of_the_wrong_sexes_leave_the_parent_in_doubt(bench):
+    key = take_family(bench, disomic("hetero"), parents()[2:], parents()[:2])
+    sample = bench.samples[key]
+    assert (sample.verdict, iscn_of(bench, key)) == ("abnormal", "arr (15)x2 htz")
+    assert "syndrome" not in sample.headline and "exchanged" in report_text(bench, key)
+
+
+def test_the_real_trios_new_deletion_is_on_the_fathers_chromosome(bench, tmp_path):
+    keys = take(bench, snp_arrays.penncnv_trio(), {}, str(shared("genomes/hg18")))
+    child = bench.samples[keys[0]]
+    bench.signing.set_details(child.id, child.name, replace(child.details, mother="mother", father="father"))
+    assert bench.samples[child.id].descent.parents_with(Kinship.FITS) == [Relation.MOTHER, Relation.FATHER]
+    bench.exports.write_folder(keys[:1], ["tsv"], tmp_path)
+    losses = [row for row in rows(tmp_path / "calls.tsv") if row["type"] != "loh"]
+    assert [(row["proposed_inheritance"], row["parent_of_origin"]) for row in losses] == [
+        ("dn", "paternal"),
+        ("mat pat", ""),
+        ("pat", ""),
+        ("pat", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("file", "people", "found"),
+    [
+        ("ngs-bits/UpdHunter_in1.vcf.gz", "CHILD FATHER MOTHER", []),
+        ("ngs-bits/UpdHunter_in3.vcf.gz", "CHILD FATHER MOTHER", [("chr22", "upat", True)]),
+        ("upd/test.vcf.gz", "TEST_PROBAND TEST_FATHER TEST_MOTHER", [("chr15", "upat", False)]),
+    ],
+)
+def test_real_sequenced_trios(bench, tmp_path, file, people, found):
+    """In the second file, X and its depth show that the column FATHER is a woman's, and MOTHER a man's."""
+    take(bench, snp_arrays.real(file, build="hg19"), {})
+    (tmp_path / "trio.ped").write_text(f"F {people} 0 2\n")
+    bench.pedigrees.link(read_pedigree(tmp_path / "trio.ped"))
+    (key,) = bench.keys_of(people.split()[:1])
+    calls = bench.samples[key].descent.disomies
+    assert [(call.chrom, call.disomy.code, call.disomy.is_parent_in_doubt) for call in calls] == found
