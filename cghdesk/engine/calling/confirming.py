@@ -7,6 +7,7 @@ import numpy as np
 
 from cghdesk.engine.alleles.balance import CALLED_CLARITY, LISTED_CLARITY, Balance
 from cghdesk.engine.alleles.reading import AlleleProfile
+from cghdesk.engine.calling.constants import WHOLE_SHARE
 from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.calling.states import NEARLY_ALL_CELLS
 from cghdesk.engine.calling.tumour_calls import fraction_of_all_cells
@@ -42,6 +43,8 @@ class Confirmer:
         rows = positions.within(call)
         zone = self.measurer.main_zone(rows)[0]
         balance = self.alleles.shares.balance(rows, [positions.within(other) for other in inner])
+        if call.tumour_share and (main := self._main_stretch(rows)):
+            balance = self.alleles.shares.balance(main)
         if call.copy_number is None or call.to_normal or not balance.markers:
             return call
         if call.copy_number == 1 and not call.tumour_share and (core := self._homozygous_core(call)):
@@ -52,6 +55,17 @@ class Confirmer:
             read = self._in_tumour(call, balance, zone) if call.tumour_share else self._in_person(call, balance, zone)
             return read and self._with_minor_copies(read, balance)
         return self._with_minor_copies(call, balance)
+
+    def _main_stretch(self, rows: slice) -> slice | None:
+        """One level of a tumour can hold several balances. The largest speaks for it, if none holds nearly all."""
+        parts = [
+            slice(max(rows.start, each.start), min(rows.stop, each.stop))
+            for each in self.alleles.stretches
+            if each.start < rows.stop and rows.start < each.stop
+        ]
+        main = max(parts, key=lambda part: part.stop - part.start, default=None)
+        share = (main.stop - main.start) / (rows.stop - rows.start) if main else 0
+        return main if 1 / 2 <= share < WHOLE_SHARE else None
 
     def _homozygous_core(self, call: Call) -> Call | None:
         """A short deletion without the heterozygous markers at its ends, which the ratios alone took in."""

@@ -9,7 +9,7 @@ from cghdesk.engine.calling.confirming import Confirmer
 from cghdesk.engine.calling.tumour_calls import fraction_of_all_cells
 from cghdesk.engine.copy_number.allele_states import NEUTRAL_LOH, State, clonal_state, one_step_state
 from cghdesk.model.alleles import MB
-from cghdesk.model.calls import PLAIN_TYPES, Call, Direction, Reason
+from cghdesk.model.calls import PLAIN_TYPES, Call, CallType, Direction, Reason
 
 _LEAST_MARKERS = 60
 _EXPLAINED = 0.8  # of a stretch: a call that covers so much stands for it
@@ -44,7 +44,8 @@ class ImbalanceCaller(AlleleContext):
                 rows = self.or_whole(rows, zone)
                 edges = [rows.start, *(cut for cut in cuts if rows.start < cut < rows.stop), rows.stop]
                 pieces = [piece for piece in map(slice, edges, edges[1:]) if self._is_broad(piece)]
-                yield from [rows] if self._are_one_change(pieces) else pieces
+                crosses_a_call = any(_cross(rows, other) for other in called)
+                yield from [rows] if not crosses_a_call and self._are_one_change(pieces) else pieces
 
     def _homozygous_in_tumour(self, imbalanced: Sequence[slice]) -> list[slice]:
         """A homozygous stretch within an imbalance is inborn, and hides the state that lies on both its sides."""
@@ -73,11 +74,10 @@ class ImbalanceCaller(AlleleContext):
         covering = [other for other in found if other.overlap(call) >= _EXPLAINED * call.size]
         covering = [other for other in covering if not other.is_doubt or call.reason is Reason.IMBALANCE]
         if host := min(covering, key=lambda other: other.size, default=None):
-            has_lost_allele = call.minor_copies == 0 and host.minor_copies and host.copy_number == call.copy_number
-            if not (has_lost_allele and call.tumour_share):
+            if not _has_state_of_its_own(call, host):
                 return found
-            neutral = self.measurer.measure(rows, Direction.NEUTRAL)
-            call = replace(call, type=neutral.type, normal_copies=call.copy_number)
+            if call.copy_number == host.copy_number:
+                call = replace(call, type=CallType.LOH, normal_copies=call.copy_number)
 
         def is_replaced(other: Call) -> bool:
             is_within = other.overlap(call) >= _EXPLAINED * other.size and other.direction is call.direction
@@ -150,3 +150,16 @@ class ImbalanceCaller(AlleleContext):
             confidence="low",
             reason=Reason.IMBALANCE,
         )
+
+
+def _cross(rows: slice, other: slice) -> bool:
+    """Whether a good part of the other lies outside the rows, and some of it inside."""
+    inside = min(rows.stop, other.stop) - max(rows.start, other.start)
+    return 0 < inside < _EXPLAINED * (other.stop - other.start)
+
+
+def _has_state_of_its_own(call: Call, host: Call) -> bool:
+    """Within a tumour's change, the alleles can show other copies or a lost allele where the ratios saw one level."""
+    if call.tumour_share != 1 or call.size >= _EXPLAINED * host.size:
+        return False
+    return call.copy_number != host.copy_number or (call.minor_copies == 0 and bool(host.minor_copies))

@@ -38,7 +38,8 @@ _EVENT = 0.25  # the odds of each gain or loss of one copy
 _EVENT_AFTER_DOUBLING = 0.5  # a doubled genome sheds chromosomes easily
 _DOUBLED = 0.3  # of the tumours
 _LARGE_HOMOZYGOUS_LOSS = 0.1  # times the odds of two events
-_NO_LOH = 0.05  # the odds of a tumour that is not diploid, and yet has kept both alleles everywhere
+_LEAST_LOH = 0.02  # of the genome, as in ASCAT: less may be inborn runs
+_NO_LOH = 0.05  # the odds of having kept both alleles everywhere, for each set of chromosomes beyond two
 # Any solution fits as well with all its copies doubled. But a genome that has doubled soon has many odd numbers.
 _LEAST_ODD = 0.2
 _ONLY_DOUBLED = 0.05
@@ -176,8 +177,8 @@ class _Search:
         by_alleles = self._by_alleles[np.argmin(np.abs(_PURITIES - purity))].sum(axis=0)
         states = np.argmax((by_alleles + 1e-30) * (of_levels[_TOTALS] + 1e-30), axis=0)
         baseline = _baseline(_TOTALS[states], self.sizes)
-        if baseline != 2 and _MINORS[states].all():
-            log_mass += np.log(_NO_LOH)
+        if np.average(_MINORS[states] == 0, weights=self.sizes) < _LEAST_LOH:
+            log_mass += abs(baseline - 2) * np.log(_NO_LOH)
         is_odd = (_MINORS[states] % 2 == 1) | (_TOTALS[states] % 2 == 1)
         if baseline == 4 and np.average(is_odd, weights=self.sizes) < _LEAST_ODD:
             log_mass += np.log(_ONLY_DOUBLED)

@@ -76,3 +76,9 @@ def test_the_analysts_choice_overrules_the_fit():
     chosen = tumour(CHANGES, 0.6, tumour__chosen_purity=100 * rival.purity, tumour__chosen_copies=rival.baseline_copies)
     assert (chosen.solution.purity, chosen.solution.baseline_copies) == (pytest.approx(rival.purity), 4)
     assert state_on(chosen, "chr7") == (2, 4)
+
+
+def test_loh_within_a_gain_is_a_call_of_its_own():
+    changes = [(mb(10), 0, 1), (mb(7), 2, 1), (mb(7, 0, 45), 3, 0)]
+    on_7 = [call for call in tumour(changes, 0.7).calls if call.chrom == "chr7"]
+    assert states(on_7) == [("7", "gain", 3, 1), ("7", "loh", 3, 0)]
