@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
@@ -15,16 +15,21 @@ from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.cases import Case
 from cghdesk.model.chromosomes import order
 from cghdesk.model.errors import InputError, SettingsError
-from cghdesk.model.probes import Design, Floats, Integers
+from cghdesk.model.genotypes import Genotypes
+from cghdesk.model.probes import Design, Floats, Genotype, Integers, Mask
+from cghdesk.model.ranking import triage_rank
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
+from cghdesk.model.triage import Ground
 from cghdesk.workflow.cases import Cohort, LoadedCase, chromosome_lengths
 from cghdesk.workflow.workbench import Workbench
 
 FINAL_STAGE = "final"  # the stage whose ratios are segmented and called
 _LONGEST_QUOTE = 60  # characters of what the user typed, in a message
+GENOTYPE_SPREAD = 0.11  # either side of a genotype's row, so that the row's shade shows how many markers it has
+_GROUNDS_OF_WHOLES = (Ground.ANEUPLOIDY, Ground.DISOMY, Ground.HOMOZYGOSITY)  # a tumour's labels have others
 
 
 class ProbeState(IntEnum):
@@ -34,6 +39,7 @@ class ProbeState(IntEnum):
     GAIN = 1
     LOSS = 2
     AMPLIFIED = 3
+    NEUTRAL = 4  # only among the alleles, for its ratios are normal
 
 
 _PROBE_STATES = {Direction.GAIN: ProbeState.GAIN, Direction.LOSS: ProbeState.LOSS}
@@ -84,6 +90,16 @@ class StageData:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class AlleleData:
+    """The alleles, in the forms that are drawn."""
+
+    y: Floats  # each probe's B allele frequency, or else its genotype's row at 0, ½ or 1; NaN where it has neither
+    are_genotypes: bool
+    points: dict[ProbeState, tuple[Floats, Floats]]  # x and y
+    conflicts: Mask | None = None  # of a parent: where the child has none of its alleles
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class PlotData:
     """A result, with its probes placed on the genome axis."""
 
@@ -92,7 +108,12 @@ class PlotData:
     axis: GenomeAxis
     x: Floats  # each probe's middle along the axis, never falling
     probe_states: Integers  # values of ProbeState
+    alleles: AlleleData | None = None
     _stages: dict[str, StageData] = field(default_factory=dict)
+
+    @property
+    def has_ratios(self) -> bool:
+        return self.result.summary.has_ratios
 
     def stage_data(self, stage: str) -> StageData:
         if stage not in self._stages:
@@ -113,7 +134,15 @@ class PlotData:
     def probe_text(self, row: int, stage: str) -> str:
         name = self.design.name[self.result.spot[row]].decode(errors="replace") if self.design else ""
         locus = self.result.positions.span(slice(row, row + 1)).locus
-        return f"{name or 'Probe'}\n{locus}\nlog2 {self.result.stage(stage)[row]:+.3f}"
+        lines = [name or "Probe", locus]
+        if self.has_ratios:
+            lines.append(f"log2 {self.result.stage(stage)[row]:+.3f}")
+        share, genotype = self.result.allele_share, self.result.genotype
+        if share is not None and np.isfinite(share[row]):
+            lines.append(f"B allele frequency {share[row]:z.2f}")
+        elif genotype is not None and genotype[row] != Genotype.NO_CALL:
+            lines.append(f"Genotype {Genotype(genotype[row]).name}")
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -140,6 +169,19 @@ class SampleView:
     def cohort(self) -> Cohort:
         return self.loaded.cohort
 
+    def whole_of(self, finding: Finding) -> tuple[Finding, ...]:
+        """It and those that are one finding with it and stand in its group, the leading one first."""
+        if not shared_label(finding):
+            return (finding,)
+        parts = (each for each in self.sample.findings if (each.label, each.group) == (finding.label, finding.group))
+        return tuple(sorted(parts, key=triage_rank))
+
+    def is_whole(self, findings: Sequence[Finding]) -> bool:
+        """Whether they are several, and just the parts of one finding."""
+        return len(findings) > 1 and {each.call for each in findings} == {
+            each.call for each in self.whole_of(findings[0])
+        }
+
     def find_place(self, text: str) -> Region:
         """The gene, band, chromosome or position that the user typed. Raises InputError if it cannot be shown."""
         region = find_place(text, self.genome)
@@ -150,6 +192,11 @@ class SampleView:
         if self.plot_data is None or region.chrom not in self.plot_data.axis.lengths:
             raise InputError(f"This sample has no probes on {region.chrom}.")
         return region
+
+
+def shared_label(finding: Finding) -> str:
+    """What it is a part of, as a gain is of a triploidy, or a run of widespread homozygosity. Mostly empty."""
+    return finding.label if finding.triage and finding.triage.ground in _GROUNDS_OF_WHOLES else ""
 
 
 def why_no_plot(sample_view: SampleView | None) -> str:
@@ -179,11 +226,16 @@ def load_sample_view(bench: Workbench, key: int) -> SampleView:
     )
 
 
-def probes_view(loaded: LoadedCase) -> SampleView:
-    """Only enough to draw it under another sample."""
+def parent_view(loaded: LoadedCase, child: Result | None) -> SampleView:
+    """Only enough to draw it under its child."""
     assert loaded.result is not None and loaded.design is not None
     axis = GenomeAxis(chromosome_lengths(loaded.design, loaded.genome))
     plot_data = make_plot_data(loaded.case.sample.findings, loaded.result, axis, loaded.design)
+    own = loaded.result.genotype
+    if plot_data.alleles and own is not None and child and child.genotype is not None:
+        childs = Genotypes("", child.positions, child.genotype).at(loaded.result.positions)
+        conflicts = (childs != Genotype.NO_CALL) & (own != Genotype.NO_CALL) & (np.abs(own - childs) == 2)
+        plot_data = replace(plot_data, alleles=replace(plot_data.alleles, conflicts=conflicts))
     return SampleView(loaded=loaded, genome=loaded.genome, plot_data=plot_data)
 
 
@@ -213,10 +265,32 @@ def make_plot_data(
     states = np.full(len(x), ProbeState.NORMAL, np.int8)
     # Largest first, so that a call inside another keeps its own colour.
     for finding in sorted(findings, key=lambda finding: -finding.call.size):
-        if finding.is_called:
+        if finding.is_called and not finding.call.is_neutral:
             is_amplified = finding.call.type is CallType.AMPLIFICATION
             state = ProbeState.AMPLIFIED if is_amplified else _PROBE_STATES[finding.call.direction]
             states[positions.within(finding.call)] = state
-    plot_data = PlotData(result=result, design=design, axis=axis, x=np.maximum.accumulate(x), probe_states=states)
+    x = np.maximum.accumulate(x)
+    alleles = _allele_data(findings, result, x, states)
+    plot_data = PlotData(result=result, design=design, axis=axis, x=x, probe_states=states, alleles=alleles)
     plot_data.stage_data(FINAL_STAGE)  # now, while we are on the worker
     return plot_data
+
+
+def _allele_data(findings: Sequence[Finding], result: Result, x: Floats, ratio_states: Integers) -> AlleleData | None:
+    if result.genotype is None:
+        return None
+    y = result.allele_share
+    if y is None:
+        spread = np.random.default_rng(0).uniform(-GENOTYPE_SPREAD, GENOTYPE_SPREAD, len(x))
+        y = np.where(result.genotype == Genotype.NO_CALL, np.nan, result.genotype / 2 + spread).astype(np.float32)
+    states = ratio_states.copy()
+    for finding in findings:
+        if finding.is_called and finding.call.is_neutral and not finding.group.is_settled:
+            within = states[result.positions.within(finding.call)]
+            within[within == ProbeState.NORMAL] = ProbeState.NEUTRAL
+    has_value = np.isfinite(y)
+    points = {}
+    for state in ProbeState:
+        rows = has_value & (states == state.value)
+        points[state] = (x[rows], y[rows])
+    return AlleleData(y=y, are_genotypes=result.allele_share is None, points=points)

@@ -172,9 +172,9 @@ class State(QObject):
             same_genome = old and old.plot_data and old.sample.genome == new.sample.genome
             on_axis = self.range.chrom in axis.lengths and self.range.start < axis.lengths[self.range.chrom]
             self.range = _clamp(self.range if same_genome and on_axis else _first_range(new.sample, axis), axis)
-            if not same_sample and (leading := self._finding_to_show()):
-                self.selection = (leading,)
-                self.range = _clamp(self.with_margin(leading.call), axis)
+            if not same_sample and (leading := self._findings_to_show()):
+                self.selection = leading
+                self.range = _clamp(self.with_margin(leading[0].call), axis)
         if not same_sample:
             self.set_tool(Tool.NONE)
             self.matches = {}
@@ -189,13 +189,14 @@ class State(QObject):
         if workspace is not self.workspace:
             self.workspace = workspace
             self.workspace_changed.emit()
-            if not self.selection and (leading := self._finding_to_show()):
-                self.select([leading], zoom=True)
+            if not self.selection and (leading := self._findings_to_show()):
+                self.select(leading, zoom=True)
 
-    def _finding_to_show(self) -> Finding | None:
-        """Review opens on a sample's leading finding. Analysis keeps its range."""
-        is_reviewing = self.workspace is Workspace.REVIEW
-        return self.sample_view.sample.leading_finding if is_reviewing and self.sample_view else None
+    def _findings_to_show(self) -> tuple[Finding, ...]:
+        """Review opens on a sample's leading finding, with all its parts. Analysis keeps its range."""
+        sample_view = self.sample_view if self.workspace is Workspace.REVIEW else None
+        leading = sample_view.sample.leading_finding if sample_view else None
+        return sample_view.whole_of(leading) if sample_view and leading else ()
 
     def set_range(self, region: Region) -> None:
         if self.plot_data is None or region.chrom not in self.plot_data.axis.lengths:

@@ -67,6 +67,8 @@ class Tabs(QTabWidget):
         """Each kind of sample has its own tabs. A cycle opens on its grid."""
         sample_view = self._state.sample_view
         is_tumour = sample_view is not None and sample_view.sample.kind is SampleKind.TUMOUR
+        if data := self._state.plot_data:
+            is_tumour &= data.has_ratios  # else it has no purity, and its genes have no copies
         cycle = cycle_of(sample_view.sample.id, self._state.samples.values()) if sample_view else None
         for tab, is_offered in {self.tumour: is_tumour, self.genes: is_tumour, self.cycle: cycle is not None}.items():
             if not is_offered and self.currentWidget() is tab:

@@ -32,6 +32,7 @@ class Theme:
     gain: str
     loss: str
     amplification: str
+    neutral: str  # of a copy-neutral finding
     highlight: str
     accent: str
     passed: str
@@ -42,7 +43,7 @@ class Theme:
         return {QcStatus.PASS: self.passed, QcStatus.REVIEW: self.review, QcStatus.FAIL: self.fail}[status]
 
     def direction(self, direction: Direction) -> str:
-        return {Direction.GAIN: self.gain, Direction.LOSS: self.loss}[direction]
+        return {Direction.GAIN: self.gain, Direction.LOSS: self.loss, Direction.NEUTRAL: self.neutral}[direction]
 
     def call_type(self, call_type: CallType) -> str:
         return self.amplification if call_type is CallType.AMPLIFICATION else self.direction(call_type.direction)
@@ -76,6 +77,7 @@ LIGHT = Theme(
     gain="#1565d8",
     loss="#d7301f",
     amplification="#a400b8",
+    neutral="#6936c2",
     highlight="#e69500",
     accent="#0f766e",
     passed="#1b7f4b",
@@ -93,6 +95,7 @@ DARK = Theme(
     gain="#58a6ff",
     loss="#ff7059",
     amplification="#ee82ff",
+    neutral="#b49aff",
     highlight="#ffc247",
     accent="#38c4b4",
     passed="#54c98b",

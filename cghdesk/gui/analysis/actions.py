@@ -66,7 +66,7 @@ class AnalysisActions:
         add(
             "Pick the Base&line",
             partial(state.set_tool, Tool.PICK_BASELINE),
-            when=lambda: state.editable and state.plot_data,
+            when=lambda: state.editable and state.plot_data and state.plot_data.has_ratios,
             keys="B",
         )
         menus.add_list(Group.ANALYSIS_METHOD, "Use Another Le&vel as Baseline", self._level_entries)

@@ -92,6 +92,9 @@ class DiagnosticsTab(LazyTab):
         if state.bench is None or sample_view is None or sample_view.plot_data is None:
             self._show_message(why_no_plot(sample_view))
             return
+        if not sample_view.plot_data.has_ratios:
+            self._show_message("These diagnostics are of the ratios, and the file has none.")
+            return
         if not self.controller.startup.has_methods:
             self._show_message("Loading the methods…")
             return

@@ -13,10 +13,12 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.state import Tool
 from cghdesk.gui.widgets.buttons import action_button
 from cghdesk.gui.widgets.text import plain_label
+from cghdesk.model.alleles import Platform
 from cghdesk.model.errors import ProjectError, SettingsError
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING
 from cghdesk.model.panels import PANEL_SETTING
 from cghdesk.model.presets import OWN_PRESET
+from cghdesk.model.samples import Sample
 from cghdesk.model.settings import Field, Stored, Value
 from cghdesk.workflow import startup
 from cghdesk.workflow.analysis.baselines import baseline_at_region
@@ -79,7 +81,7 @@ class MethodPanel(QWidget):
                 self._steps[name] = step
         self._body_column.addStretch()
         # The editors are made now, so that they do not add to the wait for the first sample.
-        self._fill(startup.methods.resolve({}), has_dyes=True)
+        self._fill(startup.methods.resolve({}), has_dyes=True, platform=Platform.TWO_COLOUR)
         self._show_sample()
 
     def _refold(self) -> None:
@@ -113,7 +115,8 @@ class MethodPanel(QWidget):
             self._show_note(f"These settings cannot be shown: {error}", with_settings=False)
             return
         self._show_note(self._why_locked(), with_settings=True)
-        self._fill(settings, has_dyes=sample_view.sample.source.usual_test_dye is not None)
+        has_dyes = sample_view.sample.source.usual_test_dye is not None
+        self._fill(settings, has_dyes, _platform_of(sample_view.sample))
 
     def _why_locked(self) -> str:
         if self._state.sample_view and self._state.sample_view.sample.signed:
@@ -125,15 +128,16 @@ class MethodPanel(QWidget):
         self._note.setVisible(bool(note))
         self._body.setVisible(with_settings)
 
-    def _fill(self, settings: Stored, has_dyes: bool) -> None:
+    def _fill(self, settings: Stored, has_dyes: bool, platform: Platform | None) -> None:
         state = self._state
         top_values = {**settings, startup.methods.VARIANT: _variant_of(settings)}
         presets = preset_titles()
         if settings.get(OWN_PRESET) in presets:
             top_values["preset"] = settings[OWN_PRESET]
-        self._top.fill(_top_fields(settings, presets, has_dyes), top_values, state.editable)
+        self._top.fill(_top_fields(settings, presets, has_dyes, platform), top_values, state.editable)
         for name, step in self._steps.items():
-            fields = startup.methods.section_fields(name, settings)
+            applies = platform is None or platform in startup.methods.SECTIONS[name].platforms
+            fields = startup.methods.section_fields(name, settings) if applies else {}
             if PANEL_SETTING in fields and state.bench:
                 panels = {"": "This batch"} | state.bench.panels.names
                 fields[PANEL_SETTING] = replace(fields[PANEL_SETTING], choices=panels)
@@ -152,6 +156,13 @@ class MethodPanel(QWidget):
             self._controller.change_settings(baseline_at_region(str(value)))
         elif _is_a_change(key, value, settings):
             self._controller.change_settings({key: value})
+
+
+def _platform_of(sample: Sample) -> Platform | None:
+    """None where neither a result nor a dye tells it. Every setting is then offered, for any may mend a failure."""
+    if sample.summary:
+        return sample.summary.platform
+    return Platform.TWO_COLOUR if sample.source.usual_test_dye else None
 
 
 def _gene_panels(settings: Stored) -> dict[str, str]:
@@ -181,16 +192,21 @@ def _footer(actions: AnalysisActions) -> QHBoxLayout:
     return footer
 
 
-def _top_fields(settings: Stored, presets: dict[str, str], has_dyes: bool) -> dict[str, Field]:
+def _top_fields(
+    settings: Stored, presets: dict[str, str], has_dyes: bool, platform: Platform | None
+) -> dict[str, Field]:
     """A file with dyes is turned round by its test dye. Invert is then offered only while it is set."""
     methods = startup.methods
     facts = methods.section_fields("import", settings) | methods.section_fields("sample", settings)
-    keys = ["sample.sex", "sample.reference_sex"]
+    fields = {"preset": replace(_PRESET, choices=presets), "sample.sex": facts["sample.sex"]}
+    if platform not in (None, Platform.TWO_COLOUR):
+        return fields
+    keys = ["sample.reference_sex"]
     if has_dyes:
         keys.append("import.test_dye")
     if settings["import.invert"] or not has_dyes:
         keys.append("import.invert")
-    fields = {"preset": replace(_PRESET, choices=presets)} | {key: facts[key] for key in keys}
+    fields |= {key: facts[key] for key in keys}
     if settings["normalization.method"] == "channel":
         about = "The combinations of methods that the single-cell paper compares."
         choices = {"": "None"} | {name: name for name in methods.variants()}

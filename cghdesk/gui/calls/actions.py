@@ -7,13 +7,14 @@ from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices, QGuiApplication
 
 from cghdesk.gui.calls.dialogs import AddCallDialog, CallDialog
+from cghdesk.gui.calls.worksheet import has_worksheet
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.menus import Group, Menus
 from cghdesk.gui.state import Tool, Workspace
 from cghdesk.gui.widgets.messages import open_dialog
 from cghdesk.interpretation.iscn import call_iscn, typeset
 from cghdesk.interpretation.links import links
-from cghdesk.model.review import Finding, FindingState, classes_by_key, is_scored_by_acmg
+from cghdesk.model.review import Finding, FindingState, classes_by_key
 from cghdesk.workflow.review.reviewer import Reviewer
 
 _SITES = ("UCSC", "DECIPHER", "ClinGen")
@@ -197,7 +198,7 @@ class CallActions(QObject):
         sample_view = self._state.sample_view
         if sample_view is None or len(self._state.selection) != 1:
             return False
-        return is_scored_by_acmg(sample_view.sample.kind)
+        return has_worksheet(sample_view, self._state.selection[0])
 
     # What they do
 

@@ -24,6 +24,8 @@ _SWITCH_POSITIONS = {None: "", True: "yes", False: "no"}
 class AddCallDialog(Form):
     def __init__(self, controller: Controller, sample_view: SampleView) -> None:
         about = "The call snaps to the probes inside this range. They decide whether it is a gain or a loss."
+        if sample_view.plot_data and sample_view.plot_data.alleles:
+            about = "The call snaps to the markers inside this range. Their ratios and alleles decide its type."
         super().__init__(controller, "Add a Call", "Add", about)
         self._sample_view = sample_view
         self.position = self.add_row("Position", QLineEdit(controller.state.range.locus))
@@ -45,6 +47,8 @@ class CallDialog(Form):
         self.call_type = self.add_row("Type", self._type_box())
         self.copies = self.add_row("Copies", self._copies_box())
         self.cells = self.add_row("Share of cells", self._cells_box())
+        for box in (self.call_type, self.copies):  # a copy-neutral finding keeps both
+            self.fields.setRowVisible(box, not finding.call.is_neutral)
         self.classification = self.add_row("Class", self._class_box())
         self.reportable = self.add_row("Reportable", self._reportable_box())
         self.inheritance = self.add_row("Inheritance", self._inheritance_box())

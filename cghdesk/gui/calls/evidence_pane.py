@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QTabWidget, QTextBrowser, QVBoxLayout
 
 from cghdesk.gui.calls.actions import CallActions
-from cghdesk.gui.calls.evidence_text import GENE_LINK, call_html, sample_html
+from cghdesk.gui.calls.evidence_text import GENE_LINK, PART_LINK, call_html, sample_html, whole_html
 from cghdesk.gui.calls.history_text import CASE_LINK, CLASS_LINK, laboratory_html, parents_html
-from cghdesk.gui.calls.worksheet import WorksheetPane
+from cghdesk.gui.calls.worksheet import WorksheetPane, has_worksheet
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.widgets.buttons import action_button, as_switch
@@ -90,17 +90,26 @@ class EvidencePane(LazyTab):
             self._show("", "", "")
         elif len(selection) == 1:
             self._show_call(sample_view, selection[0])
+        elif sample_view.is_whole(selection):
+            hint = f"{counted(len(selection), 'call')}, which are classified, omitted or rejected together."
+            self._show(selection[0].label, hint, whole_html(sample_view, selection, self._state.theme))
         else:
             title = f"{counted(len(selection), 'call')} chosen" if selection else sample_view.sample.verdict.label
             hint = "Keys 1 to 5 classify them all." if selection else "Choose a call to see its evidence."
             self._show(title, hint if sample_view.sample.findings else "", sample_html(sample_view, self._state.theme))
-        self.pages.setTabVisible(1, sample_view is None or is_scored_by_acmg(sample_view.sample.kind))
+        self.pages.setTabVisible(1, self._offers_worksheet())
         classes = {finding.assessment.classification.capitalize() or "Not classified" for finding in selection}
         self.classification.setText("Several classes" if len(classes) > 1 else "".join(classes))
         self.reportable.setChecked(bool(selection) and all(finding.reportable for finding in selection))
         self.reportable.setEnabled(bool(selection) and self._state.editable)
         for key, button in self.class_buttons.items():
             button.setVisible(self._actions.classes[key].isVisible())
+
+    def _offers_worksheet(self) -> bool:
+        sample_view = self._state.sample_view
+        if sample_view and self._state.selection:
+            return any(has_worksheet(sample_view, finding) for finding in self._state.selection)
+        return sample_view is None or is_scored_by_acmg(sample_view.sample.kind)
 
     def _show_call(self, sample_view: SampleView, finding: Finding) -> None:
         change = change_text(finding, sample_view.case.annotation_of(finding))
@@ -123,6 +132,8 @@ class EvidencePane(LazyTab):
                 self._links[link.scheme()].trigger()
             elif link.scheme() == GENE_LINK and state.sample_view:
                 state.set_range(state.with_margin(state.sample_view.find_place(link.path())))
+            elif link.scheme() == PART_LINK and state.sample_view:
+                state.select([state.sample_view.sample.findings[int(link.path())]], zoom=True)
             elif link.scheme() == CLASS_LINK:
                 self.controller.edit(lambda review, key: review.classify(key, selection, link.path()))
             elif link.scheme() == CASE_LINK and selection and selection[0].call in state.matches:

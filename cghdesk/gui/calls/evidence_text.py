@@ -1,7 +1,9 @@
 """The evidence about a call, and the summary of a sample, as rich text. All that goes into it is escaped."""
 
+from collections.abc import Sequence
 from html import escape
 
+from cghdesk.gui.calls.worksheet import has_worksheet
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.text import titled_paragraph
@@ -9,19 +11,24 @@ from cghdesk.interpretation.acmg import applied_codes_text, score_text, workshee
 from cghdesk.interpretation.evidence import Evidence, GeneEvidence, diseases_of, dosage_text, inheritance_text
 from cghdesk.interpretation.genes import Importance
 from cghdesk.interpretation.patterns import Pattern, PatternKind
+from cghdesk.interpretation.quality import alleles_text
 from cghdesk.interpretation.syndromes import Penetrance
 from cghdesk.interpretation.transcripts import main_transcript
-from cghdesk.model.calls import Call
+from cghdesk.model.alleles import AlleleRules
+from cghdesk.model.calls import Call, Direction
 from cghdesk.model.outcome import open_reason
-from cghdesk.model.review import INHERITANCE, Finding, is_scored_by_acmg
+from cghdesk.model.regions import size_text
+from cghdesk.model.review import INHERITANCE, Finding
 from cghdesk.model.words import counted, first_few, with_capital
 
 GENE_LINK = "gene"  # the scheme of a link to a gene's place
+PART_LINK = "part"  # of a link to one of the sample's findings, by its number
 UPDATE_LINK = "update"
 _DETAILED_GENES = 6
 _LISTED_GENES = 60
 _NAMED_DISEASES = 3
 _NAMED_REGIONS = 4
+_GENES_OF_A_PART = 4
 
 
 def call_html(sample_view: SampleView, finding: Finding, theme: Theme, history: str) -> str:
@@ -39,7 +46,8 @@ def call_html(sample_view: SampleView, finding: Finding, theme: Theme, history: 
         *_syndromes(evidence, theme),
         _cancer_genes(finding),
         _fact("Exons", annotation.exons, theme.text),
-        *(_fact("Note", caution, theme.review) for caution in evidence.cautions),
+        *_notes(finding, evidence, theme),
+        _fact("Alleles", _alleles_of(finding.call), theme.text),
         history,
         _fact("Frequency", f"{evidence.frequency} {seen}".strip(), theme.text),
         _fact("Genes", first_few(annotation.genes, _LISTED_GENES), theme.text)
@@ -55,6 +63,35 @@ def call_html(sample_view: SampleView, finding: Finding, theme: Theme, history: 
     return "".join(parts)
 
 
+def whole_html(sample_view: SampleView, parts: Sequence[Finding], theme: Theme) -> str:
+    """For all the parts of one finding: what it means, and a link to each part that is not a whole chromosome."""
+    first = parts[0]
+    comments = dict.fromkeys(part.assessment.comment for part in parts if part.assessment.comment)
+    rows = "".join(_part_row(sample_view, part, theme) for part in parts if not part.call.whole_chromosome)
+    return "".join(
+        [
+            _priority(first, theme),
+            _fact("Meaning", " ".join(sample_view.loaded.evidence(first).cautions), theme.accent),
+            f"<table cellspacing='0' cellpadding='2' style='margin-bottom:4px'>{rows}</table>" if rows else "",
+            _sample_alleles(sample_view, theme),
+            _fact("Comment", "\n".join(comments), theme.text),
+            _sources(sample_view, theme),
+        ]
+    )
+
+
+def _part_row(sample_view: SampleView, part: Finding, theme: Theme) -> str:
+    annotation = sample_view.case.annotation_of(part)
+    genes = escape(counted(len(annotation.recessive_genes), "recessive gene")) if sample_view.genome else ""
+    if part.triage and part.triage.fit:
+        fitting = [each.gene.symbol for each in sample_view.loaded.evidence(part).genes if each.fit]
+        genes += f"; <span style='color:{theme.accent}'>fit: {escape(first_few(fitting, _GENES_OF_A_PART))}</span>"
+    number = sample_view.sample.findings.index(part)
+    link = f"<a href='{PART_LINK}:{number}'>{escape(annotation.bands or part.call.locus)}</a>"
+    size = f"<td align='right' style='white-space:nowrap; padding-right:8px'>{size_text(part.call.size)}</td>"
+    return f"<tr><td>{link}</td>{size}<td>{genes}</td></tr>"
+
+
 def sample_html(sample_view: SampleView, theme: Theme) -> str:
     """For when no single call is chosen."""
     sample = sample_view.sample
@@ -64,6 +101,7 @@ def sample_html(sample_view: SampleView, theme: Theme) -> str:
         _fact("Result", sample.outcome, theme.text),
         *(_pattern(pattern, theme) for pattern in sample_view.loaded.rearrangements),
         *(_fact(title, text, theme.text) for title, text in (tumour.facts if tumour else {}).items()),
+        _sample_alleles(sample_view, theme),
         _fact("Indication", sample.details.indication, theme.text),
         _fact("Phenotype", "; ".join(term.name for term in phenotype.terms), theme.text),
         _unknown_terms(sample_view, theme),
@@ -88,6 +126,30 @@ def _priority(finding: Finding, theme: Theme) -> str:
     return _fact(f"Priority {triage.priority}", f"{triage.reason}.", theme.text)
 
 
+def _notes(finding: Finding, evidence: Evidence, theme: Theme) -> list[str]:
+    """Those on a copy-neutral finding read as one paragraph."""
+    if finding.call.is_neutral:
+        return [_fact("Meaning", " ".join(evidence.cautions), theme.accent)]
+    return [_fact("Note", caution, theme.review) for caution in evidence.cautions]
+
+
+def _alleles_of(call: Call) -> str:
+    """As they were measured."""
+    if call.disomy and call.disomy.has_heterodisomy and call.disomy.isodisomic:
+        return f"Homozygous, so isodisomic, in {', '.join(region.locus for region in call.disomy.isodisomic)}."
+    if call.major_share is None or call.is_run:
+        return ""
+    if round(call.major_share, 2) == 1:
+        return "No heterozygous band is left."
+    return f"The heterozygous markers lie at {1 - call.major_share:.2f} and {call.major_share:.2f}."
+
+
+def _sample_alleles(sample_view: SampleView, theme: Theme) -> str:
+    sample = sample_view.sample
+    text = alleles_text(sample.summary, AlleleRules.of(sample.settings)) if sample.summary else ""
+    return _fact("Alleles", text, theme.text)
+
+
 def _pattern(pattern: Pattern, theme: Theme) -> str:
     return _fact(pattern.title, pattern.explanation, theme.accent)
 
@@ -110,14 +172,21 @@ def _syndromes(evidence: Evidence, theme: Theme) -> list[str]:
 
 
 def _genes(sample_view: SampleView, call: Call, evidence: Evidence, theme: Theme) -> str:
+    title = "Recessive genes" if call.is_neutral else "Genes"
     if not evidence.genes:
-        return "" if call.whole_chromosome or sample_view.genome is None else _fact("Genes", "None.", theme.text)
-    notable = [each for each in evidence.genes if each.fit or each.gene.importance([call.direction]) > Importance.OTHER]
+        is_unsought = call.whole_chromosome or sample_view.genome is None or (call.is_neutral and not call.is_run)
+        return "" if is_unsought else _fact(title, "None.", theme.text)
+    notable = [
+        each
+        for each in evidence.genes
+        if each.fit or call.is_neutral or each.gene.importance([call.direction]) > Importance.OTHER
+    ]
     detailed = (evidence.genes if len(evidence.genes) <= _NAMED_DISEASES else notable)[:_DETAILED_GENES]
     named = {each.gene.symbol for each in detailed}
     others = [each.gene.symbol for each in evidence.genes if each.gene.symbol not in named]
     rows = "".join(_gene_row(sample_view, call, each, theme) for each in detailed)
-    heading = f"<p style='margin:2px 0 0'><b>Genes ({len(evidence.genes):,}), by importance</b></p>"
+    order = "by fit" if call.is_neutral and evidence.genes[0].fit else "by importance"
+    heading = f"<p style='margin:2px 0 0'><b>{title} ({len(evidence.genes):,}), {order}</b></p>"
     rest = f"<p style='margin:0 0 4px'>{_faint(first_few(others, _LISTED_GENES), theme)}</p>" if others else ""
     return f"{heading}<table cellspacing='0' cellpadding='2' style='margin-bottom:4px'>{rows}</table>{rest}"
 
@@ -126,7 +195,8 @@ def _gene_row(sample_view: SampleView, call: Call, evidence: GeneEvidence, theme
     gene = evidence.gene
     genome = sample_view.genome
     knowledge = genome.knowledge if genome else None
-    diseases = diseases_of(gene, call.direction, knowledge)
+    # Homozygosity brings out the diseases of a gene's loss.
+    diseases = diseases_of(gene, Direction.LOSS if call.is_neutral else call.direction, knowledge)
     more = f"; {len(diseases) - _NAMED_DISEASES} more" if len(diseases) > _NAMED_DISEASES else ""
     full_name = knowledge.gene_names.get(gene.symbol, "") if knowledge else ""
     transcript = main_transcript(gene.symbol, call, genome) if genome else None
@@ -149,7 +219,7 @@ def _gene_row(sample_view: SampleView, call: Call, evidence: GeneEvidence, theme
 
 
 def _score(sample_view: SampleView, finding: Finding) -> str:
-    if not is_scored_by_acmg(sample_view.sample.kind):
+    if not has_worksheet(sample_view, finding):
         return ""
     sheet = worksheet(finding.call, sample_view.genome, finding.assessment)
     if not sheet.lines:

@@ -1,11 +1,12 @@
 """The rows of the calls table."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from cghdesk.gui.theme import Theme
+from cghdesk.gui.widgets.copies import with_copies_by_parent
 from cghdesk.gui.widgets.table import Cell
-from cghdesk.model.calls import Call, Candidate, Direction
+from cghdesk.model.calls import Call, Candidate, Direction, Reason
 from cghdesk.model.chromosomes import order
 from cghdesk.model.families import ProposedInheritance
 from cghdesk.model.laboratory import UNAVAILABLE, LabCount
@@ -13,7 +14,7 @@ from cghdesk.model.outcome import open_reason
 from cghdesk.model.regions import Region, size_text
 from cghdesk.model.review import INHERITANCE, Annotation, Finding, FindingState, Origin
 from cghdesk.model.triage import Group
-from cghdesk.model.words import with_capital
+from cghdesk.model.words import counted, with_capital
 
 CALL_COLUMNS = {
     "Type": "A call that is rejected, only possible or no longer made is not reported.",
@@ -23,7 +24,7 @@ CALL_COLUMNS = {
     "Size": "",
     "Probes": "",
     "log2": "The measured ratio.",
-    "Copies": "",
+    "Copies": "With alleles, the copies of either parent's chromosome follow in brackets.",
     "Mosaic": "The estimated share of all cells, a tumour's normal ones among them.",
     "p-SNR": "The step from the background, in SDs of the probes.",
     "Confidence": "How far the call lies beyond the noise at its own length.",
@@ -54,7 +55,7 @@ REVIEW_COLUMNS = {
 }
 PROBE_COLUMNS = ("Probe", "Position", "log2", "")
 
-_ARROWS = {Direction.GAIN: "▲", Direction.LOSS: "▼"}
+_ARROWS = {Direction.GAIN: "▲", Direction.LOSS: "▼", Direction.NEUTRAL: "="}
 _STATE_PREFIXES = {
     FindingState.CALLED: "",
     FindingState.POSSIBLE: "Possible ",
@@ -101,11 +102,11 @@ def call_row(finding: Finding, annotation: Annotation, history: History, theme: 
         _place_cell(call.locus, call),
         Cell(size_text(call.size), call.size),
         _number_cell(call.probes, ","),
-        _number_cell(call.log2, "+.2f"),
-        _number_cell(call.copy_number, "d"),
+        _number_cell(call.log2 if call.has_ratio else None, "+z.2f"),
+        _copies_cell(call),
         _number_cell(call.mosaic_fraction, ".0%"),
-        _number_cell(call.p_snr, ".1f"),
-        Cell(call.confidence, (call.z,), tip=f"{call.z:.1f} times the noise at this length"),
+        _number_cell(None if call.is_neutral else call.p_snr, ".1f"),
+        Cell(call.confidence, (call.z,), tip=_confidence_tip(call)),
         Cell(assessment.classification),
         _number_cell(annotation.seen, "d"),
         history.count_cell(call, theme),
@@ -125,10 +126,7 @@ def call_row(finding: Finding, annotation: Annotation, history: History, theme: 
 def review_row(finding: Finding, history: History, theme: Theme) -> list[Cell]:
     call = finding.call
     triage = finding.triage
-    prefix = _STATE_PREFIXES[finding.state]
-    # A name that begins with X or Y keeps its capital.
-    name = finding.name[0].lower() + finding.name[1:] if prefix and finding.name[0] not in "XY" else finding.name
-    text = f"{_ARROWS[call.direction]} {prefix}{name}"
+    text = f"{_ARROWS[call.direction]} {_with_state(finding, finding.name)}"
     colour = theme.faint if finding.group.is_settled else theme.call_type(call.type)
     is_rejected = finding.state is FindingState.REJECTED
     return [
@@ -141,6 +139,46 @@ def review_row(finding: Finding, history: History, theme: Theme) -> list[Cell]:
         _number_cell(triage.fit if triage and triage.fit else None, ".0%"),
         Cell(f"{triage.priority}  {triage.reason}") if triage else Cell(),
     ]
+
+
+def whole_row(parts: Sequence[Finding], theme: Theme) -> list[Cell]:
+    """One row of the Review table for all the parts of a finding, of which the first leads."""
+    first = parts[0]
+    group, name, _, _, _, _, fit, priority = review_row(first, History({}, False, {}), theme)
+    text = f"{_ARROWS[first.call.direction]} {_with_state(first, first.label)} ({counted(len(parts), 'call')})"
+    size = sum(part.call.size for part in parts)
+    classes = dict.fromkeys(part.assessment.classification or "not classified" for part in parts)
+    classification = first.assessment.classification if len(classes) == 1 else ", ".join(classes)
+    return [
+        group,
+        replace(name, text=text),
+        Cell(size_text(size), size),
+        Cell(classification),
+        Cell(),
+        Cell(),
+        fit,
+        priority,
+    ]
+
+
+def _with_state(finding: Finding, name: str) -> str:
+    """A name that begins with X, Y or LOH keeps its capital."""
+    prefix = _STATE_PREFIXES[finding.state]
+    return prefix + (name[0].lower() + name[1:] if prefix and not name.startswith(("X", "Y", "LOH")) else name)
+
+
+def _copies_cell(call: Call) -> Cell:
+    """Without ratios, or where the alleles are out of balance for an unknown cause, they are not known."""
+    if call.copy_number is None or not call.has_ratio or (call.is_neutral and call.minor_copies is None):
+        return Cell()
+    return Cell(with_copies_by_parent(str(call.copy_number), call), call.copy_number)
+
+
+def _confidence_tip(call: Call) -> str:
+    """`z` is of the ratios, which say nothing of a finding that rests on the alleles."""
+    if call.is_neutral or call.reason is Reason.ALLELES:
+        return with_capital(call.reason.label) if call.reason else ""
+    return f"{call.z:.1f} times the noise at this length"
 
 
 def _group_cell(finding: Finding, theme: Theme) -> Cell:
@@ -161,7 +199,7 @@ def probe_row(probe: Candidate) -> list[Cell]:
 
 def _type_cell(finding: Finding, theme: Theme) -> Cell:
     call = finding.call
-    words = (_STATE_PREFIXES[finding.state] + call.label).capitalize()
+    words = with_capital(_STATE_PREFIXES[finding.state] + call.label)
     text = f"{_ARROWS[call.direction]} {words}"
     if finding.is_called:
         tip = f"Called: {call.reason.label}" if call.reason else ""

@@ -7,7 +7,16 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QStackedLayout,
 
 from cghdesk.gui.calls.actions import CallActions
 from cghdesk.gui.calls.group_bar import GroupBar
-from cghdesk.gui.calls.rows import CALL_COLUMNS, PROBE_COLUMNS, REVIEW_COLUMNS, History, call_row, probe_row, review_row
+from cghdesk.gui.calls.rows import (
+    CALL_COLUMNS,
+    PROBE_COLUMNS,
+    REVIEW_COLUMNS,
+    History,
+    call_row,
+    probe_row,
+    review_row,
+    whole_row,
+)
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.state import Workspace
@@ -31,6 +40,7 @@ class Listing(StrEnum):
     REPORTABLE = "Reportable"
     GAINS = "Gains"
     LOSSES = "Losses"
+    NEUTRAL = "Copy-neutral"
     SINGLE_PROBES = "Single probes"
 
     def includes(self, finding: Finding) -> bool:
@@ -41,6 +51,8 @@ class Listing(StrEnum):
                 return finding.call.direction is Direction.GAIN
             case Listing.LOSSES:
                 return finding.call.direction is Direction.LOSS
+            case Listing.NEUTRAL:
+                return finding.call.is_neutral
         return True
 
 
@@ -58,7 +70,7 @@ class CallsTab(QWidget):
         self._actions = actions
         self._is_following_state = False  # so a change of selection is not the user's
         # The table lists one of these two, and the other is empty.
-        self.findings: list[Finding] = []
+        self._listed: list[tuple[Finding, ...]] = []  # for each row its finding, or all the parts of one
         self._probes: list[Candidate] = []
         self._listed_key = 0  # of the sample
         self._history = self._current_history()  # as listed
@@ -119,6 +131,11 @@ class CallsTab(QWidget):
         self._pages.addWidget(self.empty)
 
     @property
+    def findings(self) -> list[Finding]:
+        """The one that leads each row."""
+        return [parts[0] for parts in self._listed]
+
+    @property
     def _is_reviewing(self) -> bool:
         return self._state.workspace is Workspace.REVIEW
 
@@ -141,7 +158,7 @@ class CallsTab(QWidget):
         listing = Listing.ALL if self._is_reviewing else Listing(self.listing.currentText())
         self._show_bar(sample_view)
         self._is_following_state = True
-        self.findings = []
+        self._listed = []
         self._probes = []
         if sample_view and sample_view.sample.summary and listing is Listing.SINGLE_PROBES:
             self._list_probes(list(sample_view.sample.summary.candidates))
@@ -173,13 +190,20 @@ class CallsTab(QWidget):
         theme = self._state.theme
         words = self.filter.text().casefold().split()
         listed = sample_view.case.annotated_findings
+        chosen = {finding.call for finding in self._state.selection}
         if self._is_reviewing:
-            chosen = {finding.call for finding in self._state.selection}
             listed = [each for each in listed if words or each[0].call in chosen or self.groups.shows(each[0])]
         listed.sort(key=lambda each: triage_rank(each[0]) if self._is_reviewing else triage_rank(each[0])[:1])
         history = self._history = self._current_history()
         rows = []
         for finding, annotation in listed:
+            parts = sample_view.whole_of(finding) if self._is_reviewing and not words else ()
+            if len(parts) > 1:  # one row stands for them all, and a part has its own only while it is chosen apart
+                if parts not in self._listed:
+                    self._listed.append(parts)
+                    rows.append(whole_row(parts, theme))
+                if finding.call not in chosen or all(part.call in chosen for part in parts):
+                    continue
             row = (
                 review_row(finding, history, theme)
                 if self._is_reviewing
@@ -187,7 +211,7 @@ class CallsTab(QWidget):
             )
             unshown = call_row(finding, annotation, history, theme) if self._is_reviewing and words else []
             if listing.includes(finding) and _holds_words([*unshown, *row], words):
-                self.findings.append(finding)
+                self._listed.append((finding,))
                 rows.append(row)
         columns = REVIEW_COLUMNS if self._is_reviewing else CALL_COLUMNS
         self.table.fill(list(columns), rows, tips=list(columns.values()))
@@ -204,9 +228,15 @@ class CallsTab(QWidget):
         finding = titles.index("Finding")
         self.table.setColumnWidth(finding, min(self.table.columnWidth(finding), max(room, _LEAST_FINDING_WIDTH)))
 
+    def _selected_rows(self) -> list[int]:
+        """Those of which every finding is selected."""
+        chosen = {finding.call for finding in self._state.selection}
+        return [row for row, parts in enumerate(self._listed) if all(part.call in chosen for part in parts)]
+
     def _follow_selection(self) -> None:
         """A folded call that is chosen in a plot is listed."""
-        if self._is_reviewing and any(finding not in self.findings for finding in self._state.selection):
+        in_rows = {part.call for row in self._selected_rows() for part in self._listed[row]}
+        if self._is_reviewing and any(finding.call not in in_rows for finding in self._state.selection):
             self._refill()
         else:
             self._mark_selection()
@@ -214,31 +244,34 @@ class CallsTab(QWidget):
     def _mark_selection(self) -> None:
         self._is_following_state = True
         if not self._probes:
-            listed = [finding for finding in self._state.selection if finding in self.findings]
-            self.table.select_rows([self.findings.index(finding) for finding in listed])
+            self.table.select_rows(self._selected_rows())
         self._is_following_state = False
 
     def _select_in_views(self) -> None:
-        is_outdated = self.table.cells.rowCount() != len(self._probes or self.findings)
+        is_outdated = self.table.cells.rowCount() != len(self._probes or self._listed)
         if self._is_following_state or is_outdated:
             return
         rows = self.table.selected_rows()
         if not self._probes:
-            self._state.select([self.findings[row] for row in rows], zoom=len(rows) == 1)
+            by_call = {part.call: part for row in rows for part in self._listed[row]}
+            self._state.select(list(by_call.values()), zoom=len(rows) == 1)
         elif rows:
             self._state.set_range(self._state.with_margin(self._probes[rows[0]]))
 
     def step(self, by: int) -> None:
-        """To the next or the previous call as the table lists them. With none selected, to the first or the last."""
-        if not self.findings:
+        """To the next or the previous row as the table lists them. With none selected, to the first or the last."""
+        if not self._listed:
             return
-        findings = [self.findings[row] for row in self.table.cells.order]
-        selected_places = [findings.index(finding) for finding in self._state.selection if finding in findings]
-        if selected_places:
-            target = findings[(selected_places[0] + by) % len(findings)]
+        order = self.table.cells.order
+        selected = self._selected_rows()
+        if selected:
+            # A whole, and a part of it that is still listed, are left together.
+            is_whole = len(self._listed[selected[0]]) > 1
+            order = [row for row in order if not is_whole or row not in selected[1:]]
+            row = order[(order.index(selected[0]) + by) % len(order)]
         else:
-            target = findings[0] if by > 0 else findings[-1]
-        self._state.select([target], zoom=True)
+            row = order[0 if by > 0 else -1]
+        self._state.select(self._listed[row], zoom=True)
 
     def _show_menu(self, point: QPoint) -> None:
         actions = [*enabled_actions(self._actions.on_selection), self._actions.add_by_position]

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.sample_view import SampleView, shared_label
 from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.text import plain_label, tooltip
@@ -20,6 +21,11 @@ _HUNDREDTHS = 100  # evidence is stored in hundredths of a point, and typed in p
 _SECTION_GAP = 6  # pixels
 _APPLIED = "Applied"
 _TO_CHECK = "To check"
+
+
+def has_worksheet(sample_view: SampleView, finding: Finding) -> bool:
+    """It scores one constitutional loss or gain."""
+    return is_scored_by_acmg(sample_view.sample.kind) and not finding.call.is_neutral and not shared_label(finding)
 
 
 class WorksheetPane(LazyTab):
@@ -51,8 +57,8 @@ class WorksheetPane(LazyTab):
         """The lines are sorted when a call is chosen, and then stay put under the pointer."""
         state = self._state
         sample_view = state.sample_view
-        is_scored = sample_view is not None and is_scored_by_acmg(sample_view.sample.kind)
-        self._finding = state.selection[0] if is_scored and len(state.selection) == 1 else None
+        chosen = state.selection[0] if len(state.selection) == 1 else None
+        self._finding = chosen if sample_view and chosen and has_worksheet(sample_view, chosen) else None
         subject: tuple[object, ...] = ()
         if sample_view and self._finding:
             finding = self._finding
@@ -156,7 +162,7 @@ class WorksheetPane(LazyTab):
             points = self._points[line.code]
             points.setEnabled(editable and ticked and line.low < line.high)
             show_value(points, (line.awarded if ticked else line.default) / _HUNDREDTHS)
-        self.total.setText(score_text(sheet) if sheet else "Choose one call of a sample that is not a tumour.")
+        self.total.setText(score_text(sheet) if sheet else "Choose one loss or gain of a sample that is not a tumour.")
         self.notes.setText("\n".join(sheet.notes) if sheet else "")
         self.notes.setVisible(bool(sheet and sheet.notes))
         self.confirmed.setVisible(bool(sheet and sheet.lines))

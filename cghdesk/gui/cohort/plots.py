@@ -6,6 +6,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.call_marks import DOUBLE_BAR_HEIGHT, fill_bar
 from cghdesk.gui.painting.chromosomes import NAME_HEIGHT, draw_chromosome_names, draw_stripes
 from cghdesk.gui.painting.figure import ratio_picture
 from cghdesk.gui.painting.frame import Frame
@@ -14,10 +15,12 @@ from cghdesk.gui.painting.text import draw_caption, draw_text, text_width
 from cghdesk.gui.sample_view import GenomeAxis
 from cghdesk.gui.state import State
 from cghdesk.gui.theme import line_pen, small_font, tint
-from cghdesk.gui.widgets.text import single_line
-from cghdesk.interpretation.cohort import Frequency, heat_map
+from cghdesk.gui.widgets.text import LEFT, single_line
+from cghdesk.interpretation.cohort import CallsBySample, Frequency, heat_map
+from cghdesk.model.calls import Direction
 from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.probes import Floats
+from cghdesk.model.samples import Sample
 from cghdesk.model.words import counted
 from cghdesk.workflow.cases import Cohort
 
@@ -36,10 +39,18 @@ _MIN_ROW_HEIGHT = 14
 _MAX_ROW_HEIGHT = 24
 _BIN_WIDTH = 2
 _POINTER_REACH = 3
-_KEY_WIDTH = 310
+_KEY_WIDTH = 400
 _RAMP_WIDTH = 60
 _SWATCH_WIDTH = 10
 _KEY_GAP = 8
+
+
+def counted_calls(cohort: Cohort) -> CallsBySample:
+    """A sample without ratios could have shown no loss or gain, so it counts no more than one that failed."""
+    return [
+        calls if sample.summary and sample.summary.has_ratios else None
+        for sample, calls in zip(cohort.samples, cohort.calls, strict=True)
+    ]
 
 
 class CohortPlot(Plot):
@@ -91,10 +102,10 @@ class FrequencyPlot(CohortPlot):
         painter.setPen(line_pen(frame.theme.faint))
         frame.draw_level(painter, frame.rect, 0)
         if self.cohort:
-            usable = sum(calls is not None for calls in self.cohort.calls)
-            draw_caption(
-                painter, frame, f"Frequency in {counted(usable, 'sample')} that did not fail", frame.theme.faint
-            )
+            usable = sum(calls is not None for calls in counted_calls(self.cohort))
+            has_fewer = usable < sum(calls is not None for calls in self.cohort.calls)
+            which = "with ratios that did not fail" if has_fewer else "that did not fail"
+            draw_caption(painter, frame, f"Frequency in {counted(usable, 'sample')} {which}", frame.theme.faint)
 
     def _peaks(self, frame: Frame) -> tuple[Floats, Floats]:
         """The highest frequency of gain, and of loss, in each column of pixels."""
@@ -144,6 +155,10 @@ class ColourKey(QWidget):
                 else:
                     painter.drawImage(rect, ratio_picture(part[None], _FULL_COLOUR_LOG2, theme))
                 left += width
+            bar = QRectF(left, (self.height() - DOUBLE_BAR_HEIGHT) // 2, _SWATCH_WIDTH, DOUBLE_BAR_HEIGHT)
+            fill_bar(painter, bar, Direction.NEUTRAL, tint(theme.neutral))
+            rect = QRectF(bar.right(), 1, text_width(painter, "copy-neutral") + _KEY_GAP, self.height() - 2)
+            draw_text(painter, rect, "copy-neutral", theme.faint)
 
 
 class HeatMap(CohortPlot):
@@ -189,7 +204,7 @@ class HeatMap(CohortPlot):
     def _visible_ratios(self, cohort: Cohort, bins: int) -> Floats:
         rows = slice(self._visible_rows.start, self._visible_rows.stop)
         gaps = [regions_without_data(sample.summary) if sample.summary else () for sample in cohort.samples[rows]]
-        ratios = heat_map(cohort.calls[rows], self.axis.lengths, bins, gaps)
+        ratios = heat_map(counted_calls(cohort)[rows], self.axis.lengths, bins, gaps)
         return np.sign(ratios) * np.maximum(np.abs(ratios), _FAINTEST_LOG2)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
@@ -206,6 +221,17 @@ class HeatMap(CohortPlot):
             painter.drawLine(rect.bottomLeft(), rect.bottomRight())
             if self.cohort.calls[row] is None:
                 draw_text(painter, rect, self.cohort.samples[row].outcome, frame.theme.text)
+            else:
+                self._draw_neutral_findings(painter, frame, rect, self.cohort.samples[row])
+
+    def _draw_neutral_findings(self, painter: QPainter, frame: Frame, rect: QRectF, sample: Sample) -> None:
+        """Those that matter. They have no ratio to colour the map with."""
+        if sample.summary and not sample.summary.has_ratios:
+            draw_text(painter, rect.adjusted(_KEY_GAP, 0, 0, 0), "Copy number not assessed", frame.theme.faint, LEFT)
+        for call in (each.call for each in sample.findings if each.call.is_neutral and each.reportable):
+            if call.chrom in self.axis.offsets and (band := frame.band(*self.axis.span(call), _BIN_WIDTH)):
+                bar = QRectF(band.left(), rect.center().y() - DOUBLE_BAR_HEIGHT / 2, band.width(), DOUBLE_BAR_HEIGHT)
+                fill_bar(painter, bar, Direction.NEUTRAL, tint(frame.theme.neutral))
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
         row = self.cohort.places.get(self.state.current_id) if self.cohort else None

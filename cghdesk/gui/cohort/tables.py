@@ -18,6 +18,7 @@ _SIGNS = {
     GeneState.HOMOZYGOUS_LOSS: "×0",
     GeneState.LOSS: "−",
     GeneState.GAIN: "+",
+    GeneState.LOH: "LOH",
     GeneState.OPEN: "!",
     GeneState.NOT_REPORTED: "o",
     GeneState.NO_CHANGE: "",

@@ -8,7 +8,7 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.families.dialog import FamilyDialog
 from cghdesk.gui.menus import Group, Menus
 from cghdesk.gui.runtime.jobs import Job
-from cghdesk.gui.sample_view import SampleView, probes_view
+from cghdesk.gui.sample_view import SampleView, parent_view
 from cghdesk.gui.widgets.messages import choose_file, open_dialog, show_message
 from cghdesk.model.calls import Call
 from cghdesk.model.families import Relation
@@ -82,12 +82,13 @@ class FamilyActions(QObject):
         if bench is None or state.sample_view is None:
             return
         sample = state.sample_view.sample
+        result = state.sample_view.loaded.result
         if not (has_links(sample) or state.family.parents or state.family.problems):
             return
 
         def load(_: Progress) -> tuple[Family, dict[Relation, SampleView]]:
             family = bench.families.family_of(sample)
-            return family, {relation: probes_view(parent.loaded) for relation, parent in family.parents.items()}
+            return family, {relation: parent_view(parent.loaded, result) for relation, parent in family.parents.items()}
 
         def show(loaded: tuple[Family, dict[Relation, SampleView]]) -> None:
             if state.sample_view and state.sample_view.sample is sample:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.menus import Group, Menus
+from cghdesk.gui.painting.panels import ALLELES_SWITCH
 from cghdesk.gui.painting.profile import LINES
 from cghdesk.gui.theme import THEMES, apply_theme, theme_by_name
 from cghdesk.gui.views.chromosome import PARENTS_SWITCH
@@ -30,9 +31,9 @@ class AppearanceActions(QObject):
         self._controller = controller
         controller.state.set_hidden(controller.preferences.get("hidden", list[str]()))
         line_switches = [self._switch(name, title) for name, title in LINES.items()]
-        parents = self._switch(PARENTS_SWITCH, "Parents")
+        plots = [self._switch(ALLELES_SWITCH, "Alleles"), self._switch(PARENTS_SWITCH, "Parents")]
         self.track_switches = [self._switch(name, title) for name, title in TRACKS.items()]
-        menus.add_submenu(Group.VIEW_LOOK, "&Show").addActions([*line_switches, parents, *self.track_switches])
+        menus.add_submenu(Group.VIEW_LOOK, "&Show").addActions([*line_switches, *plots, *self.track_switches])
         self.by_population = menus.add(Group.VIEW_LOOK, "Colour by P&opulation", self._colour_probes)
         self.by_population.setCheckable(True)
         self._add_themes(menus.add_submenu(Group.VIEW_LOOK, "&Theme"))

@@ -97,6 +97,7 @@ class ToolBar(QToolBar):
         self._check_slot.setVisible(signed is not None and not signed.is_authorised)
         self._reopen_slot.setVisible(signed is not None)
         has_plot = state.plot_data is not None
-        self.stage.setEnabled(has_plot)
-        self.axis_height.setEnabled(has_plot)
+        has_ratios = state.plot_data is not None and state.plot_data.has_ratios
+        self.stage.setEnabled(has_ratios)
+        self.axis_height.setEnabled(has_ratios)
         self._range_size.setText(size_text(state.range.size) if has_plot else "")

@@ -4,6 +4,7 @@ A probe beyond the top or the bottom is drawn on that edge, so that an outlier o
 `plot_count` is the number of probes in the whole plot, of every colour, which sets the dots' size and shade.
 """
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -25,6 +26,17 @@ _DENSE_PLOT = 30_000  # probes; more get the smallest
 _DOT_OPACITY = 0.75
 _SHADES_PER_PROBE = 16  # so that a probe can cover part of a pixel
 _SHADES = 4096
+# In bands, with so many probes to a column of pixels or more, dots are as fine as they can be.
+_CROWDED_COLUMN = 12
+_BAND_CORE = 1 / 12  # of a column's probes: so many cover a pixel in the core of a heterozygous band
+
+
+@dataclass(frozen=True)
+class _Shading:
+    diameter: float  # of a dot, in pixels
+    single: float  # the opacity of one probe
+    solid_count: int  # the probes that make a pixel opaque
+    is_linear: bool = False  # else the opacity rises with the logarithm of the count
 
 
 def visible_rows(frame: Frame, x: Floats) -> slice:
@@ -39,15 +51,33 @@ def draw_sorted(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: s
     _draw(painter, frame, x[rows], y[rows], colour, plot_count, is_sorted=True)
 
 
+def draw_banded(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, plot_count: int) -> None:
+    """Sorted probes that lie in narrow bands. Where they crowd, the bands' cores count for more than single probes."""
+    in_column = plot_count / frame.width
+    shading = None
+    if in_column >= _CROWDED_COLUMN:
+        solid_count = int(np.clip(in_column * _BAND_CORE, 3, 200))
+        shading = _Shading(1.4, max(1 / solid_count, 0.07), solid_count, is_linear=True)
+    rows = visible_rows(frame, x)
+    _draw(painter, frame, x[rows], y[rows], colour, plot_count, is_sorted=True, shading=shading)
+
+
 def draw_unsorted(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, plot_count: int = 0) -> None:
     """Those to the left and right of the frame are drawn on its edge."""
     _draw(painter, frame, np.clip(x, frame.x0, frame.x1), y, colour, plot_count, is_sorted=False)
 
 
 def nearest_probe(frame: Frame, x: Floats, y: Floats, point: QPointF) -> int | None:
-    """The index of the probe under the pointer."""
-    distance = np.hypot(frame.x(x) - point.x(), _heights(frame, y) - point.y())
+    """The index of the probe under the pointer. One whose y is NaN is nowhere."""
+    distance = np.nan_to_num(np.hypot(frame.x(x) - point.x(), _heights(frame, y) - point.y()), nan=np.inf)
     return int(np.argmin(distance)) if len(distance) and distance.min() <= POINTER_REACH else None
+
+
+def nearest_sorted(frame: Frame, x: Floats, y: Floats, point: QPointF) -> int | None:
+    """The same among probes in order of x, of which only the near ones are looked at."""
+    first, stop = np.searchsorted(x, [frame.data_x(point.x() - POINTER_REACH), frame.data_x(point.x() + POINTER_REACH)])
+    row = nearest_probe(frame, x[first:stop], y[first:stop], point)
+    return None if row is None else int(first) + row
 
 
 def _heights(frame: Frame, y: Floats) -> Any:
@@ -56,7 +86,15 @@ def _heights(frame: Frame, y: Floats) -> Any:
 
 
 def _draw(
-    painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: str, plot_count: int, *, is_sorted: bool
+    painter: QPainter,
+    frame: Frame,
+    x: Floats,
+    y: Floats,
+    colour: str,
+    plot_count: int,
+    *,
+    is_sorted: bool,
+    shading: _Shading | None = None,
 ) -> None:
     if not len(x) or frame.height <= 2 * EDGE or frame.width < 2:
         return
@@ -65,7 +103,12 @@ def _draw(
         _draw_dots(painter, frame, x, y, colour, plot_count)
     else:
         counts, corner = _count_in_pixels(frame, x, y, is_sorted)
-        _draw_counts(painter, frame, counts, corner, colour, plot_count)
+        _draw_counts(painter, frame, counts, corner, colour, shading or _cloud_shading(frame, plot_count))
+
+
+def _cloud_shading(frame: Frame, plot_count: int) -> _Shading:
+    """A pixel is solid with a fifth of the probes of an average column, so that the core shows at any density."""
+    return _Shading(2.2 if plot_count > _DENSE_PLOT else 2.8, 0.5, int(np.clip(plot_count / frame.width / 5, 3, 200)))
 
 
 def _dot_diameter(plot_count: int) -> float:
@@ -108,16 +151,13 @@ def _count_in_pixels(frame: Frame, x: Floats, y: Floats, is_sorted: bool) -> tup
 
 
 def _draw_counts(
-    painter: QPainter, frame: Frame, counts: NDArray[np.intp], corner: QPointF, colour: str, plot_count: int
+    painter: QPainter, frame: Frame, counts: NDArray[np.intp], corner: QPointF, colour: str, shading: _Shading
 ) -> None:
     """Widens each probe to a small dot, and shades each pixel by the probes that cover it."""
-    diameter = 2.2 if plot_count > _DENSE_PLOT else 2.8
-    kernel = _dot_kernel(round(diameter * frame.scale, 1))
+    kernel = _dot_kernel(round(shading.diameter * frame.scale, 1))
     cover = _convolve_columns(np.minimum(counts, _SHADES).astype(np.float32), kernel)
     shade = _convolve_columns(cover.T, kernel * _SHADES_PER_PROBE).T
-    # A pixel is solid with a fifth of the probes of an average column, so that the cloud's core shows at any density.
-    solid_count = int(np.clip(plot_count / frame.width / 5, 3, 200))
-    pixels = _colour_table(colour, solid_count)[np.minimum(shade, _SHADES - 1).astype(np.uint16, order="C")]
+    pixels = _colour_table(colour, shading)[np.minimum(shade, _SHADES - 1).astype(np.uint16, order="C")]
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32_Premultiplied).copy()
     image.setDevicePixelRatio(frame.scale)
     radius = len(kernel) // 2
@@ -140,10 +180,14 @@ def _convolve_columns(values: Floats, kernel: Floats) -> Floats:
 
 
 @lru_cache
-def _colour_table(colour: str, solid_count: int) -> NDArray[np.uint32]:
-    """Premultiplied ARGB by shade. Opacity rises linearly to ½ at one probe, then with the logarithm to 1."""
+def _colour_table(colour: str, shading: _Shading) -> NDArray[np.uint32]:
+    """Premultiplied ARGB by shade. Opacity rises linearly up to one probe, and then as the shading says."""
     probes = np.arange(_SHADES) / _SHADES_PER_PROBE
-    opacity = 0.5 * np.minimum(probes, 1) + 0.5 * np.minimum(np.log(np.maximum(probes, 1)) / np.log(solid_count), 1)
+    counts = np.clip(probes, 1, shading.solid_count)
+    rise = (
+        (counts - 1) / (shading.solid_count - 1) if shading.is_linear else np.log(counts) / np.log(shading.solid_count)
+    )
+    opacity = shading.single * np.minimum(probes, 1) + (1 - shading.single) * rise
     ink = QColor(colour)
     alpha, red, green, blue = (
         np.rint(opacity * channel).astype(np.uint32) for channel in (255, ink.red(), ink.green(), ink.blue())

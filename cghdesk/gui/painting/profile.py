@@ -6,21 +6,24 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPainterPath
 
-from cghdesk.gui.painting.cloud import POINTER_REACH, draw_sorted, nearest_probe, visible_rows
+from cghdesk.gui.painting.call_marks import MIN_CALL_WIDTH, draw_call_bar, is_clutter, probe_colours, shade_call
+from cghdesk.gui.painting.cloud import draw_sorted, visible_rows
 from cghdesk.gui.painting.frame import LINE_OVERHANG, Frame
 from cghdesk.gui.painting.text import draw_text, text_width
-from cghdesk.gui.sample_view import FINAL_STAGE, PlotData, ProbeState
-from cghdesk.gui.theme import SETTLED_OPACITY, line_pen, tint
+from cghdesk.gui.sample_view import FINAL_STAGE, PlotData
+from cghdesk.gui.theme import line_pen, tint
+from cghdesk.model.alleles import Platform
 from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.regions import Region
-from cghdesk.model.review import Finding, FindingState
+from cghdesk.model.review import Finding
 
 LINES = {"segments": "Segments", "average": "Moving average", "thresholds": "Thresholds"}
 """The lines that can be hidden, with their titles."""
 
 # The log2 axis reaches this far either side of zero.
 _LEAST_HEIGHT = 1.5
+_LEAST_SNP_ARRAY_HEIGHT = 1.0  # it shows about half of each ratio
 _HEIGHT_IN_DLRS = 3.2  # holds nearly all of the noise
 _HEIGHT_STEP = 0.5
 _GREATEST_HEIGHT = 8
@@ -38,9 +41,6 @@ _LEAST_EXPECTED_LOG2 = 0.05  # an expected level nearer to zero gets no line of 
 
 # In pixels.
 POINTER_SIZE = 11
-_CALL_BAR_HEIGHT = 4
-_MIN_CALL_WIDTH = 3
-_NARROW_CALL_WIDTH = 4  # up to this, a call is shaded more strongly
 _MIN_CLICK_WIDTH = 7
 _MIN_HATCH_WIDTH = 2
 _HATCH_TEXT_HEIGHT = 20
@@ -62,8 +62,9 @@ class ProfilePainter:
 
     def log2_range(self, region: Region | None = None) -> tuple[float, float]:
         """A range that holds the noise and the region's calls, and changes little from sample to sample."""
-        noise_height = round(_HEIGHT_IN_DLRS * self.result.summary.dlrs / _HEIGHT_STEP) * _HEIGHT_STEP
-        high = max(_LEAST_HEIGHT, noise_height)
+        summary = self.result.summary
+        noise_height = round(_HEIGHT_IN_DLRS * summary.dlrs / _HEIGHT_STEP) * _HEIGHT_STEP
+        high = max(_LEAST_HEIGHT if summary.platform is Platform.TWO_COLOUR else _LEAST_SNP_ARRAY_HEIGHT, noise_height)
         low = -high
         # Along the whole genome, one deep loss must not flatten everything else. It shows on the edge.
         limit = _GREATEST_HEIGHT if region else high + _HEIGHT_STEP
@@ -76,11 +77,21 @@ class ProfilePainter:
     def band(self, frame: Frame, region: Region, min_width: float = 1) -> QRectF | None:
         return frame.band(*self.axis.span(region), min_width) if region.chrom in self.axis.offsets else None
 
+    def marked(self, frame: Frame) -> list[tuple[Finding, QRectF]]:
+        """The findings that are marked in a frame, with their bands."""
+        return [
+            (finding, band)
+            for finding in self.findings
+            if (band := self.band(frame, finding.call, MIN_CALL_WIDTH)) and not is_clutter(finding, band)
+        ]
+
     def draw(self, painter: QPainter, frame: Frame, hidden: Collection[str] = (), by_population: bool = False) -> None:
-        """`hidden` holds keys of LINES."""
+        """The ratios. `hidden` holds keys of LINES."""
         rows = visible_rows(frame, self.data.x)
-        for finding in self.findings:
-            self._draw_call(painter, frame, finding)
+        for finding, band in self.marked(frame):
+            if not finding.call.is_neutral:
+                draw_call_bar(painter, band, finding, frame.theme)
+            shade_call(painter, band, finding, frame.theme)
         if by_population:
             self._draw_populations(painter, frame, rows)
         else:
@@ -99,22 +110,6 @@ class ProfilePainter:
                 self._draw_hatching(painter, frame, zone, "masked")
         for region in regions_without_data(self.result.summary):
             self._draw_hatching(painter, frame, region, "no data")
-
-    def _draw_call(self, painter: QPainter, frame: Frame, finding: Finding) -> None:
-        """A bar on the top or bottom edge. A reportable call is shaded too, and one to review is outlined."""
-        band = self.band(frame, finding.call, _MIN_CALL_WIDTH)
-        if band is None:
-            return
-        rejected = finding.state is FindingState.REJECTED
-        colour = frame.theme.faint if rejected else frame.theme.call_type(finding.call.type)
-        bar_tops = {Direction.GAIN: 0, Direction.LOSS: frame.height - _CALL_BAR_HEIGHT}
-        bar = QRectF(band.left(), bar_tops[finding.call.direction], band.width(), _CALL_BAR_HEIGHT)
-        painter.fillRect(bar, tint(colour, opacity=SETTLED_OPACITY if finding.group.is_settled else 1))
-        if finding.reportable:
-            painter.fillRect(band, tint(colour, opacity=0.11 if band.width() > _NARROW_CALL_WIDTH else 0.25))
-        elif finding.is_open:
-            painter.setPen(line_pen(colour, dashed=True))
-            painter.drawRect(band.adjusted(0, -2, 0, 2))  # only its sides show
 
     def _draw_pointer(self, painter: QPainter, frame: Frame, finding: Finding) -> None:
         """An amplification or a homozygous loss is mostly a sliver beyond the plot's edge, so a triangle marks it."""
@@ -145,13 +140,7 @@ class ProfilePainter:
             draw_sorted(painter, frame, self.data.x[own], self.log2[own], colour, plot_count=rows.stop - rows.start)
 
     def _draw_probes(self, painter: QPainter, frame: Frame, rows: slice) -> None:
-        theme = frame.theme
-        colours = {
-            ProbeState.NORMAL: theme.probe,
-            ProbeState.GAIN: theme.gain,
-            ProbeState.LOSS: theme.loss,
-            ProbeState.AMPLIFIED: theme.amplification,
-        }
+        colours = probe_colours(frame.theme)
         for state, (x, y) in self._stage_data.points.items():
             draw_sorted(painter, frame, x, y, colours[state], plot_count=rows.stop - rows.start)
 
@@ -225,17 +214,11 @@ class ProfilePainter:
                 top = frame.height - _HATCH_TEXT_HEIGHT - _HATCH_TEXT_MARGIN
                 draw_text(painter, QRectF(band.left(), top, band.width(), _HATCH_TEXT_HEIGHT), reason, frame.theme.text)
 
-    def probe_at(self, frame: Frame, point: QPointF) -> int | None:
-        reach = [frame.data_x(point.x() - POINTER_REACH), frame.data_x(point.x() + POINTER_REACH)]
-        first, stop = np.searchsorted(self.data.x, reach)
-        row = nearest_probe(frame, self.data.x[first:stop], self.log2[first:stop], point)
-        return None if row is None else int(first) + row
-
     def finding_at(self, frame: Frame, point: QPointF) -> Finding | None:
         """The smallest, where calls lie inside each other."""
         under_pointer = [
             finding
-            for finding in self.findings
+            for finding, _ in self.marked(frame)
             if (band := self.band(frame, finding.call, _MIN_CLICK_WIDTH)) and band.contains(point)
         ]
         return min(under_pointer, key=lambda finding: finding.call.size, default=None)

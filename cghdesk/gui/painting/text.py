@@ -38,12 +38,15 @@ def text_width(painter: QPainter, text: str) -> int:
     return painter.fontMetrics().horizontalAdvance(text)
 
 
-def draw_caption(painter: QPainter, frame: Frame, text: str, colour: str, top: float = _EDGE_MARGIN) -> None:
-    """In the top left corner."""
+def draw_caption(
+    painter: QPainter, frame: Frame, text: str, colour: str, top: float = _EDGE_MARGIN, at_right: bool = False
+) -> None:
+    """In a top corner."""
     if not text:
         return
     width = min(text_width(painter, text) + _CAPTION_PADDING, frame.width - 2 * SIDE_MARGIN)
-    rect = QRectF(SIDE_MARGIN, top, width, painter.fontMetrics().height() + 1)
+    left = frame.width - SIDE_MARGIN - width if at_right else SIDE_MARGIN
+    rect = QRectF(left, top, width, painter.fontMetrics().height() + 1)
     painter.fillRect(rect, tint(frame.theme.paper, _BACKING_OPACITY))
     draw_text(painter, rect, text, colour)
 

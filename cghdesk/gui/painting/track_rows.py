@@ -11,7 +11,7 @@ from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.theme import Theme
 from cghdesk.interpretation.dosage import BENIGN, ESTABLISHED, SCORE_WORDS
 from cghdesk.interpretation.genes import Importance
-from cghdesk.model.calls import GAIN_AND_LOSS, Direction
+from cghdesk.model.calls import Direction
 from cghdesk.model.regions import Region
 from cghdesk.workflow.reporting.figure_data import MOST_DRAWN_GENES, MOST_GENES_WITH_EXONS
 
@@ -27,7 +27,7 @@ def _coverage_by_direction(
     starts: np.ndarray, ends: np.ndarray, directions: np.ndarray, theme: Theme
 ) -> list[Coverage]:
     coverage = []
-    for direction in GAIN_AND_LOSS:
+    for direction in Direction:
         rows = directions == direction.value
         coverage.append(Coverage(starts[rows], ends[rows], theme.direction(direction), direction))
     return coverage

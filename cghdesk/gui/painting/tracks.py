@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QPainter
 
+from cghdesk.gui.painting.call_marks import DOUBLE_BAR_HEIGHT, fill_bar
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.text import SIDE_MARGIN, draw_text, text_width
 from cghdesk.gui.theme import tint
@@ -30,7 +31,7 @@ class Feature:
     colour: str
     name: str = ""
     description: str = ""
-    direction: Direction | None = None  # a gain takes the upper half of its lane, and a loss the lower
+    direction: Direction | None = None  # a gain lies high in its lane, a loss low, and a neutral change between
     opacity: float = FEATURE_OPACITY
     exons: Sequence[Region] | None = None  # those in sight; None draws it solid
     importance: int = 0  # the higher is named first
@@ -79,6 +80,8 @@ def _box_in_lane(lane_top: float, direction: Direction | None) -> tuple[float, f
         return lane_top + _HALF_BOX_INSET, half_height
     if direction is Direction.LOSS:
         return lane_top + LANE_HEIGHT / 2, half_height
+    if direction is Direction.NEUTRAL:
+        return lane_top + (LANE_HEIGHT - DOUBLE_BAR_HEIGHT) // 2, DOUBLE_BAR_HEIGHT
     return lane_top + _BOX_INSET, LANE_HEIGHT - 2 * _BOX_INSET
 
 
@@ -86,7 +89,7 @@ def _draw_coverage(painter: QPainter, frame: Frame, coverage: Coverage, lane_top
     top, height = _box_in_lane(lane_top, coverage.direction)
     colour = tint(coverage.colour, _COVERAGE_OPACITY)
     for left, right in _covered_runs(frame, coverage):
-        painter.fillRect(QRectF(left, top, right - left, height), colour)
+        fill_bar(painter, QRectF(left, top, right - left, height), coverage.direction, colour)
 
 
 def _covered_runs(frame: Frame, coverage: Coverage) -> Iterable[tuple[int, int]]:
@@ -108,7 +111,7 @@ def _draw_feature(painter: QPainter, frame: Frame, feature: Feature, lane_top: f
     top, height = _box_in_lane(lane_top, feature.direction)
     colour = tint(feature.colour, feature.opacity)
     if feature.exons is None:
-        painter.fillRect(QRectF(band.left(), top, band.width(), height), colour)
+        fill_bar(painter, QRectF(band.left(), top, band.width(), height), feature.direction, colour)
         return
     painter.fillRect(QRectF(band.left(), top + height / 2 - 0.5, band.width(), 1), colour)  # the introns
     for exon in feature.exons:

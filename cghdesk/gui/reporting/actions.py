@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtGui import QAction
+
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.menus import Group, Menus
 from cghdesk.gui.painting.plot import Plot
@@ -50,4 +52,11 @@ class ReportingActions:
 
     def offer_pictures_of(self, plots: Sequence[Plot]) -> None:
         for plot in plots:
-            self._picture_menu.addAction(f"{plot.accessibleName()}…", partial(self.exporter.choose_picture_file, plot))
+            action = self._picture_menu.addAction("", partial(self.exporter.choose_picture_file, plot))
+            _name_after(plot, action)
+            self._picture_menu.aboutToShow.connect(partial(_name_after, plot, action))
+
+
+def _name_after(plot: Plot, action: QAction) -> None:
+    """A plot's name may follow the shown sample's platform."""
+    action.setText(f"{plot.accessibleName()}…")

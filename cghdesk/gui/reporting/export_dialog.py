@@ -10,6 +10,7 @@ from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import ExportError
+from cghdesk.model.samples import Sample
 from cghdesk.model.words import counted
 from cghdesk.workflow.reporting.exports import EXPORTS, REPORT_SUFFIX, Export
 
@@ -20,6 +21,11 @@ class FileFormat:
     suffix: str
     per_sample: bool  # a file holds one sample
     export: Export | None = None  # None for the report, which Qt draws
+
+    def can_hold(self, sample: Sample) -> bool:
+        """One without a result is not left out in silence: the export itself refuses it."""
+        can_hold = self.export.can_hold if self.export else None
+        return can_hold is None or sample.summary is None or can_hold(sample.summary)
 
     @property
     def note(self) -> str:
@@ -65,18 +71,27 @@ class ExportDialog(Form):
         self.with_names = self.add_row("", QCheckBox("Add patients' names and birth dates to the table of samples"))
         show_value(self.format, controller.preferences.get("export format", "xlsx"))
         self.format.currentIndexChanged.connect(self._show_note)
+        self.samples.currentIndexChanged.connect(self._show_note)
         self._show_note()
+
+    def _chosen_samples(self) -> list[Sample]:
+        samples = self.controller.state.samples
+        return [samples[key] for key in self._keys_by_scope[self.samples.currentData()] if key in samples]
 
     def _show_note(self) -> None:
         file_format = FORMATS[self.format.currentData()]
-        self._note.setText(file_format.note)
+        left_out = sum(not file_format.can_hold(sample) for sample in self._chosen_samples())
+        remark = f" Left out, with nothing for it: {counted(left_out, 'sample')}." if left_out else ""
+        self._note.setText(file_format.note + remark)
         self.with_names.setEnabled(not file_format.per_sample)
 
     def submit(self) -> None:
-        samples = self.controller.state.samples
-        keys = [key for key in self._keys_by_scope[self.samples.currentData()] if key in samples]
-        if not keys:
+        samples = self._chosen_samples()
+        if not samples:
             raise ExportError("These samples have been removed from the project.")
+        keys = [sample.id for sample in samples if FORMATS[self.format.currentData()].can_hold(sample)]
+        if not keys:
+            raise ExportError("None of these samples has anything for this format.")
         self.controller.preferences.set("export format", self.format.currentData())
         self.accept()
         with_names = self.with_names.isEnabled() and self.with_names.isChecked()

@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from cghdesk.genome.tables import Track
-from cghdesk.gui.painting.axis import megabase_text, round_ticks
+from cghdesk.gui.painting.axis import LABEL_GAP, LABEL_HEIGHT, draw_value_axis, megabase_text, round_ticks, value_ticks
 from cghdesk.gui.painting.chromosomes import draw_chromosome_names, draw_stripes
 from cghdesk.gui.painting.copies_axis import COPIES_AXIS_WIDTH, draw_copies_axis
-from cghdesk.gui.painting.finding_labels import draw_finding_labels
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.ideogram import draw_bands, draw_ideogram
+from cghdesk.gui.painting.panels import Panels
 from cghdesk.gui.painting.profile import ProfilePainter
 from cghdesk.gui.painting.text import LegendEntry, draw_legend, draw_text
 from cghdesk.gui.painting.track_rows import clingen_row, gene_row
@@ -27,15 +27,14 @@ from cghdesk.model.chromosomes import is_autosome, short
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
 
-# Both plots of ratios.
+# Both plots of probes.
 _PRINT_SCALE = 2.5  # 240 dpi
 _GUTTER = 42
 _PLOT_WIDTH = TEXT_WIDTH - _GUTTER
 _TOP_MARGIN = 5
-_LABEL_HEIGHT = 12
-_LABEL_GAP = 4  # between the gutter's text and the plot
-_LOG2_LABEL_WIDTH = 22
 _MOST_LOG2_TICKS = 7
+_ROOM_FOR_ALLELES = 35  # they take more than that, and the ratios give way
+_HEIGHT_WITHOUT_RATIOS = 110
 
 # The whole genome.
 _GENOME_PLOT_HEIGHT = 135
@@ -44,7 +43,7 @@ _AROUND_GENOME_PLOT = 23
 
 # One call.
 _CALL_PLOT_HEIGHT = 120
-_CALL_BLOCK_HEIGHT = 164  # without the tracks
+_AROUND_CALL_PLOT = 44  # without the tracks
 _BANDS_HEIGHT = 12
 _STRIP_HEIGHT = 15  # of the bands above the plot, and of the positions under it, with their gaps
 _MOST_POSITION_TICKS = 9
@@ -62,7 +61,10 @@ _WIDEST_COLUMN = 60
 _KARYOGRAM_HEIGHT = _LONGEST_CHROMOSOME + 24
 _BAR_WIDTH = 4.5
 _MIN_BAR_HEIGHT = 3.5
-_BAR_OFFSETS = {Direction.LOSS: -11, Direction.GAIN: 6.5}  # of the left edge, from the chromosome's middle
+_OUTLINE = 1.2  # of a hollow bar
+# Of a bar's left edge, from the chromosome's middle.
+_BAR_OFFSETS = {Direction.LOSS: -11, Direction.GAIN: 6.5, Direction.NEUTRAL: 6.5}
+_NEUTRAL_LEGEND_WIDTH = 130
 _LEGEND_WIDTH = 290
 _LEGEND_HEIGHT = 16
 
@@ -75,51 +77,51 @@ def _plot_frame(height: float, x_range: tuple[float, float], y_range: tuple[floa
     return Frame(width=width, height=height, x0=x0, x1=x1, y0=y0, y1=y1, theme=LIGHT, scale=_PRINT_SCALE)
 
 
-def _draw_log2_axis(painter: QPainter, frame: Frame) -> None:
-    _, levels = round_ticks(frame.y0, frame.y1, _MOST_LOG2_TICKS)
-    left = -_LOG2_LABEL_WIDTH - _LABEL_GAP
-    for level in levels:
-        rect = QRectF(left, frame.y(level) - _LABEL_HEIGHT / 2, _LOG2_LABEL_WIDTH, _LABEL_HEIGHT)
-        draw_text(painter, rect, f"{level:z.3g}", LIGHT.faint, RIGHT)
-    painter.save()
-    painter.rotate(-90)
-    draw_text(painter, QRectF(-frame.height, -_GUTTER, frame.height, _LABEL_HEIGHT), "log2 ratio", LIGHT.faint)
-    painter.restore()
+def _plot_height(profile: ProfilePainter, of_ratios: int) -> int:
+    if not profile.data.has_ratios:
+        return _HEIGHT_WITHOUT_RATIOS
+    return of_ratios + _ROOM_FOR_ALLELES if profile.data.alleles else of_ratios
 
 
-def _draw_ratios(painter: QPainter, frame: Frame, profile: ProfilePainter, striped: bool = False) -> None:
+def _draw_panels(painter: QPainter, frame: Frame, profile: ProfilePainter, striped: bool = False) -> Panels:
+    panels = Panels(frame, profile)
     painter.setFont(report_font(8))
-    _draw_log2_axis(painter, frame)
+    if panels.alleles:
+        panels.draw_axes(painter, _GUTTER)
+    else:
+        draw_value_axis(painter, frame, value_ticks(frame, _MOST_LOG2_TICKS), "log2 ratio", _GUTTER)
     painter.save()
     painter.setClipRect(frame.rect)
     if striped:
         draw_stripes(painter, frame, profile.axis)
-    profile.draw(painter, frame, hidden=["thresholds"])
+    panels.draw(painter, hidden=["thresholds"])
     painter.restore()
     painter.setPen(line_pen(LIGHT.line))
     painter.drawRect(frame.rect)
+    return panels
 
 
 def genome_plot(profile: ProfilePainter, with_labels: bool = False, is_low: bool = False) -> Block:
     summary = profile.result.summary
-    height = _LOW_PLOT_HEIGHT if is_low else _GENOME_PLOT_HEIGHT
+    height = _plot_height(profile, _LOW_PLOT_HEIGHT if is_low else _GENOME_PLOT_HEIGHT)
 
     def draw(painter: QPainter) -> None:
         frame = _plot_frame(height, (0, profile.axis.total), profile.log2_range(), summary)
         painter.translate(_GUTTER, _TOP_MARGIN)
-        _draw_ratios(painter, frame, profile, striped=True)
-        draw_copies_axis(painter, frame, summary, left=frame.width + 1)
+        panels = _draw_panels(painter, frame, profile, striped=True)
+        if panels.ratios:
+            draw_copies_axis(painter, panels.ratios, summary, left=frame.width + 1)
         if with_labels:
             painter.setFont(report_font(8, bold=True))
-            draw_finding_labels(painter, frame, profile, profile.findings)
+            panels.draw_labels(painter)
         painter.setFont(report_font(7))
-        draw_chromosome_names(painter, frame, profile.axis, top=frame.height + 1, height=_LABEL_HEIGHT)
+        draw_chromosome_names(painter, frame, profile.axis, top=frame.height + 1, height=LABEL_HEIGHT)
 
     return Block(height + _AROUND_GENOME_PLOT, draw)
 
 
 def karyogram(axis: GenomeAxis, bands: Track | None, calls: Sequence[Call]) -> Block:
-    """Every chromosome upright, with losses to its left and gains to its right."""
+    """Every chromosome upright, with losses to its left, and gains and copy-neutral findings to its right."""
     return Block(_KARYOGRAM_HEIGHT, partial(_draw_karyogram, axis=axis, bands=bands, calls=calls))
 
 
@@ -140,9 +142,13 @@ def _draw_karyogram(painter: QPainter, axis: GenomeAxis, bands: Track | None, ca
         for call in calls:
             if call.chrom == chrom and not call.to_normal:
                 _draw_call_bar(painter, call, middle, pixels_per_base)
-    painter.translate(TEXT_WIDTH - _LEGEND_WIDTH, _LONGEST_CHROMOSOME - 2)
     legend = [LegendEntry("loss, left", LIGHT.loss), LegendEntry("gain, right. Pale is mosaic.", LIGHT.gain)]
-    draw_legend(painter, Frame(width=_LEGEND_WIDTH, height=_LEGEND_HEIGHT, theme=LIGHT), legend)
+    width = _LEGEND_WIDTH
+    if any(call.is_neutral for call in calls):
+        legend.insert(1, LegendEntry("copy-neutral, hollow", LIGHT.neutral))
+        width += _NEUTRAL_LEGEND_WIDTH
+    painter.translate(TEXT_WIDTH - width, _LONGEST_CHROMOSOME - 2)
+    draw_legend(painter, Frame(width=width, height=_LEGEND_HEIGHT, theme=LIGHT), legend)
 
 
 def _draw_call_bar(painter: QPainter, call: Call, chromosome_middle: float, pixels_per_base: float) -> None:
@@ -152,6 +158,8 @@ def _draw_call_bar(painter: QPainter, call: Call, chromosome_middle: float, pixe
         return QRectF(chromosome_middle + _BAR_OFFSETS[call.direction], top, _BAR_WIDTH, height)
 
     painter.fillRect(bar(call), tint(LIGHT.call_type(call.type), opacity=0.5 if call.is_mosaic else 1))
+    if call.is_neutral:
+        painter.fillRect(bar(call).adjusted(_OUTLINE, _OUTLINE, -_OUTLINE, -_OUTLINE), tint(LIGHT.paper))
     for spared in call.spared:
         painter.fillRect(bar(spared), tint(LIGHT.paper, opacity=1))
 
@@ -159,22 +167,21 @@ def _draw_call_bar(painter: QPainter, call: Call, chromosome_middle: float, pixe
 def call_plot(profile: ProfilePainter, region: Region, bands: Track | None, tracks: Mapping[str, Track]) -> Block:
     """A call with its surroundings: bands, probes, positions, and the tracks that the report holds for it."""
     rows = _track_rows(tracks, region)
+    height = _plot_height(profile, _CALL_PLOT_HEIGHT)
 
     def draw(painter: QPainter) -> None:
-        frame = _plot_frame(
-            _CALL_PLOT_HEIGHT, (region.start, region.end), profile.log2_range(region), profile.result.summary
-        )
+        frame = _plot_frame(height, (region.start, region.end), profile.log2_range(region), profile.result.summary)
         painter.setFont(report_font(8))
         painter.translate(_GUTTER, _TOP_MARGIN)
         _draw_band_strip(painter, frame, region, bands)
         painter.translate(0, _STRIP_HEIGHT)
-        _draw_ratios(painter, frame.shift(profile.axis.offsets[region.chrom]), profile)
-        if is_autosome(region.chrom):
-            draw_copies_axis(painter, frame, profile.result.summary, left=frame.width + 1)
+        panels = _draw_panels(painter, frame.shift(profile.axis.offsets[region.chrom]), profile)
+        if panels.ratios and is_autosome(region.chrom):
+            draw_copies_axis(painter, panels.ratios, profile.result.summary, left=frame.width + 1)
         _draw_position_axis(painter, frame)
         _draw_track_rows(painter, frame, rows)
 
-    return Block(_CALL_BLOCK_HEIGHT + sum(row.height for row in rows), draw)
+    return Block(height + _AROUND_CALL_PLOT + sum(row.height for row in rows), draw)
 
 
 def _track_rows(tracks: Mapping[str, Track], region: Region) -> list[TrackRow]:
@@ -189,7 +196,7 @@ def _track_rows(tracks: Mapping[str, Track], region: Region) -> list[TrackRow]:
 
 
 def _draw_gutter_title(painter: QPainter, title: str, top: float, height: float) -> None:
-    draw_text(painter, QRectF(-_GUTTER, top, _GUTTER - _LABEL_GAP, height), title, LIGHT.faint, RIGHT)
+    draw_text(painter, QRectF(-_GUTTER, top, _GUTTER - LABEL_GAP, height), title, LIGHT.faint, RIGHT)
 
 
 def _draw_band_strip(painter: QPainter, frame: Frame, region: Region, bands: Track | None) -> None:
@@ -205,7 +212,7 @@ def _draw_position_axis(painter: QPainter, frame: Frame) -> None:
     for position in positions:
         x = frame.x(position)
         painter.fillRect(QRectF(x, frame.height, _TICK_WIDTH, _TICK_LENGTH), tint(LIGHT.faint))
-        rect = QRectF(x - _POSITION_LABEL_WIDTH / 2, frame.height + 2, _POSITION_LABEL_WIDTH, _LABEL_HEIGHT)
+        rect = QRectF(x - _POSITION_LABEL_WIDTH / 2, frame.height + 2, _POSITION_LABEL_WIDTH, LABEL_HEIGHT)
         draw_text(painter, rect, megabase_text(position, step), LIGHT.faint)
 
 

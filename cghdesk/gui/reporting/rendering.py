@@ -60,6 +60,7 @@ _COLOURS = {
     Tone.FAIL: LIGHT.fail,
     Tone.GAIN: LIGHT.gain,
     Tone.LOSS: LIGHT.loss,
+    Tone.NEUTRAL: LIGHT.neutral,
 }
 # After a comma that is followed by a chromosome's band or a whole chromosome, and not by a position's digits.
 _ISCN_ITEM_START = re.compile(r"(?<=,)(?=\(|[\dXY]+[pq])")

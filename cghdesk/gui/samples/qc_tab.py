@@ -15,6 +15,8 @@ from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label, titled_paragraph
 from cghdesk.interpretation.quality import (
+    alleles_text,
+    blind_spots,
     detection_limit_text,
     number_text,
     platform,
@@ -22,6 +24,7 @@ from cghdesk.interpretation.quality import (
     response_text,
     sexes,
 )
+from cghdesk.model.alleles import AlleleRules
 from cghdesk.model.qc import Metric, QcStatus
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.workbench import Workbench
@@ -146,6 +149,9 @@ def _facts(sample: Sample, twins: Sequence[Sample], panel_members: Sequence[str]
     if summary := sample.summary:
         stated_sexes = (sample.settings.get("sample.sex"), sample.settings.get("sample.reference_sex"))
         facts["Can show"] = detection_limit_text(summary)
+        if summary.alleles:
+            facts["Alleles"] = alleles_text(summary, AlleleRules.of(sample.settings))
+            facts["Cannot show"] = blind_spots(summary)
         facts["Response"] = response_text(summary)
         facts["Sex"] = f"{sexes(summary, stated_sexes)} {summary.pairing.evidence}"
         facts["Probes"] = probes_used(summary, sample.source)

@@ -4,11 +4,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from cghdesk.gui.painting.call_marks import DOUBLE_BAR_HEIGHT, fill_bar
 from cghdesk.gui.painting.copies_axis import COPIES_AXIS_WIDTH, draw_copies_axis, draw_teeth, teeth
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.plot import Plot, PlotHost
 from cghdesk.gui.painting.text import draw_caption, draw_text, text_width
 from cghdesk.gui.theme import tint
+from cghdesk.gui.widgets.copies import copies_by_parent
+from cghdesk.model.calls import Call
 from cghdesk.model.chromosomes import short
 from cghdesk.model.purity import FittedLevel
 from cghdesk.model.regions import size_text
@@ -22,6 +25,7 @@ _OFF_TOOTH = 0.25  # copies
 # In pixels.
 _BAR_HEIGHT = 4
 _MIN_BAR_WIDTH = 3
+_OVERHANG = 8  # of the copies above a bar
 
 
 class CombPlot(Plot):
@@ -54,6 +58,13 @@ class CombPlot(Plot):
         assert self._summary and self._summary.solution
         return self._summary.solution.tumour_copies(self._summary.zones[0].copies_at(level.log2))
 
+    def _call_with_alleles(self, level: FittedLevel) -> Call | None:
+        """The smallest that holds most of a level, if its alleles tell either parent's copies."""
+        assert self._summary
+        calls = [call for call in self._summary.calls if 2 * call.overlap(level) > level.size]
+        call = min(calls, key=lambda call: call.size, default=None)
+        return call if call and copies_by_parent(call) else None
+
     def draw(self, painter: QPainter, frame: Frame) -> None:
         if self._summary is None:
             return
@@ -66,12 +77,22 @@ class CombPlot(Plot):
             bar = QRectF(
                 frame.x(start), y - _BAR_HEIGHT / 2, max(frame.x(end) - frame.x(start) - 1, _MIN_BAR_WIDTH), _BAR_HEIGHT
             )
-            painter.fillRect(bar, tint(colour))
+            call = self._call_with_alleles(level)
+            if call and call.is_neutral:
+                bar.setHeight(DOUBLE_BAR_HEIGHT)
+                colour = frame.theme.neutral
+            fill_bar(painter, bar, call.direction if call else None, tint(colour))
+            if call and text_width(painter, copies_by_parent(call)) <= bar.width() + _OVERHANG:
+                above = QRectF(bar.left(), bar.top() - line_height, bar.width(), line_height)
+                draw_text(painter, above.adjusted(-_OVERHANG, 0, _OVERHANG, 0), copies_by_parent(call), colour)
             if text_width(painter, short(level.chrom)) <= bar.width():
                 name_rect = QRectF(bar.left(), bar.bottom(), bar.width(), line_height)
                 draw_text(painter, name_rect, short(level.chrom), frame.theme.faint)
         draw_copies_axis(painter, frame, self._summary, left=frame.width - COPIES_AXIS_WIDTH)
         draw_caption(painter, frame, "Levels against whole copies. Amber lies between two.", frame.theme.faint)
+        if self._summary.purity_fit and self._summary.purity_fit.uses_alleles:
+            about = "The alleles count too: 2+1 gives the copies of either parent."
+            draw_caption(painter, frame, about, frame.theme.faint, top=line_height + 3)
 
     def _level_at(self, point: QPointF) -> FittedLevel | None:
         number = int(np.searchsorted(self._edges, self.x_at(point))) - 1
@@ -81,7 +102,9 @@ class CombPlot(Plot):
         level = self._level_at(point)
         if level is None:
             return ""
-        return f"{level.locus}, {size_text(level.size)}\nlog2 {level.log2:+.2f}, or {self._copies(level):.1f} copies"
+        text = f"{level.locus}, {size_text(level.size)}\nlog2 {level.log2:+.2f}, or {self._copies(level):.1f} copies"
+        call = self._call_with_alleles(level)
+        return f"{text}\n{copies_by_parent(call)} by parental chromosome" if call else text
 
     def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         if level := self._level_at(point):

@@ -4,15 +4,20 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.theme import Theme
+from cghdesk.gui.widgets.copies import with_copies_by_parent
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
+from cghdesk.model.words import with_capital
 
 _COLUMNS = {
     "Gene": "Drivers are in bold.",
-    "Status": "No large change: a change of the gene alone might not show. Not covered: it has no probe.",
-    "Copies": "In a tumour cell.",
+    "Status": (
+        "LOH: one parent's copy is gone, and the number is unchanged. "
+        "No large change: a change of the gene alone might not show. Not covered: it has no probe."
+    ),
+    "Copies": "In a tumour cell. With alleles, those of either parent's chromosome follow in brackets.",
     "Probes": "In the gene.",
     "Matters": "The direction in which the gene is known to drive.",
     "Change": "",
@@ -56,12 +61,15 @@ class GenesTab(LazyTab):
 def _row(status: GeneStatus, theme: Theme) -> list[Cell]:
     colours = {GeneState.OPEN: theme.review, GeneState.NO_CHANGE: theme.text}
     colour = colours.get(status.state, theme.faint)
+    copies = status.copies_text
+    if status.is_changed and status.finding:
+        copies = with_copies_by_parent(copies, status.finding.call)
     if status.is_changed:
         colour = theme.call_type(status.call_type)
     return [
         Cell(status.gene.symbol, bold=status.is_driver),
-        Cell(status.state.capitalize(), (list(GeneState).index(status.state),), colour=colour, bold=status.is_driver),
-        Cell(status.copies_text),
+        Cell(with_capital(status.state), (list(GeneState).index(status.state),), colour=colour, bold=status.is_driver),
+        Cell(copies),
         Cell(f"{status.probes:,}", status.probes),
         Cell(status.gene.direction or "both", colour=theme.faint),
         Cell(status.detail),

@@ -19,7 +19,7 @@ _COLUMNS = {
     "": "The solution in use. Click another to use that.",
     "Purity": "The share of cells that have the tumour's commonest changes.",
     "Ploidy": "The mean copies of the autosomes in a tumour cell.",
-    "Baseline": "The copies of what lies at zero.",
+    "Baseline": "The copies of what this solution puts at zero.",
     "Odds": "A guide only: where the levels fit alike, the simplest history is favoured.",
 }
 

@@ -4,8 +4,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.painting.panels import RATIO_SHARE
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.views.ideogram import Ideogram
+from cghdesk.gui.views.stacked import StackedPlot
 from cghdesk.gui.views.tracks import TracksView
 from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.gui.views.zoom import RangePlot, ZoomPlot
@@ -13,6 +15,7 @@ from cghdesk.gui.views.zoom import RangePlot, ZoomPlot
 PARENTS_SWITCH = "parents"  # among the things that can be hidden
 # In pixels.
 _MIN_PLOT_HEIGHT = 40
+_MIN_HEIGHT_WITH_ALLELES = 26  # of the plots under the shown sample's, which needs the room
 _AXIS_HEIGHT = 18
 
 
@@ -24,7 +27,7 @@ class ChromosomeView(QWidget):
         self.ideogram = Ideogram(controller)
         self.zoom = ZoomPlot(controller, actions)
         self.tracks = TracksView(controller, actions)
-        self.stacked: list[RangePlot] = []  # those that are not needed are hidden, and used again later
+        self.stacked: list[StackedPlot] = []  # those that are not needed are hidden, and used again later
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
@@ -52,19 +55,18 @@ class ChromosomeView(QWidget):
     def _restack(self) -> None:
         others = self._samples_to_stack()
         while len(self.stacked) < len(others):
-            plot = RangePlot(self._controller, self._view_actions, "Stacked sample")
-            self._column.insertWidget(self._column.indexOf(self.tracks), plot, stretch=1)
-            self.stacked.append(plot)
-        for number, plot in enumerate(self.stacked):
-            plot.caption, sample_view = others[number] if number < len(others) else ("", None)
-            plot.show_sample(sample_view)
-            plot.setVisible(sample_view is not None)
-        plots = [self.zoom, *self.stacked]
+            self.stacked.append(StackedPlot(self._controller, self._view_actions))
+            self._column.insertWidget(self._column.indexOf(self.tracks), self.stacked[-1], stretch=1)
+        for number, stacked in enumerate(self.stacked):
+            stacked.caption, sample_view = others[number] if number < len(others) else ("", None)
+            stacked.show_sample(sample_view)
+            stacked.setVisible(sample_view is not None)
+        plots: list[RangePlot] = [self.zoom, *self.stacked]
         lowest = plots[len(others)]
         for plot in plots:
             plot.plotItem.showAxis("bottom", plot is lowest)
-            plot.left_axis.showLabel(not others)
-            plot.setMinimumHeight(_MIN_PLOT_HEIGHT)
+            plot.show_axis_titles(not others)
+            plot.setMinimumHeight(_MIN_HEIGHT_WITH_ALLELES if self.zoom.shows_alleles else _MIN_PLOT_HEIGHT)
         self._share_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -74,5 +76,7 @@ class ChromosomeView(QWidget):
         """Equal ratios must look equal, so the lowest plot gets the height of its axis on top of its share."""
         plots = [self.zoom, *(plot for plot in self.stacked if plot.sample_view)]
         room = self.height() - self.ideogram.height() - self.tracks.height() - _AXIS_HEIGHT
-        for plot in plots:
-            self._column.setStretchFactor(plot, max(room // len(plots), 1) + _AXIS_HEIGHT * (plot is plots[-1]))
+        shares = [1 / RATIO_SHARE if self.zoom.shows_alleles else 1, *[1] * (len(plots) - 1)]
+        for plot, share in zip(plots, shares, strict=True):
+            height = max(int(room * share / sum(shares)), 1)
+            self._column.setStretchFactor(plot, height + _AXIS_HEIGHT * (plot is plots[-1]))

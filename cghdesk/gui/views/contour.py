@@ -1,4 +1,4 @@
-"""The contour view: the density of M against A, with each copy-number population in its colour."""
+"""The contour view: the density of M against A or the alleles, with each copy-number population in its colour."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QMenu
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.text import draw_caption, draw_text
-from cghdesk.gui.sample_view import why_no_plot
 from cghdesk.gui.state import Tool
 from cghdesk.gui.theme import Theme, line_pen
-from cghdesk.gui.views.intensity_plot import IntensityPlot, axis_range, intensity_range, subsample
+from cghdesk.gui.views.intensity_plot import IntensityPlot, axis_range, subsample
 from cghdesk.gui.widgets.text import RIGHT
 from cghdesk.model.probes import Floats
 from cghdesk.model.results import STAGES, Result
@@ -25,6 +24,8 @@ _CURVE_POINTS = 3 * _CELLS
 _LEAST_SHARE = 0.005  # less is one call, not a population
 _CONTOURS = (0.05, 0.3, 0.7)  # shares of the largest population's peak, so that a small one looks small
 _LEAST_CONTOUR = 0.7  # of its own peak: even the smallest gets an outline
+_LEAST_ALLELE_CONTOUR = 0.15  # lower, for the peak is that of the homozygous markers
+_ROOM_FOR_SHARES = 0.2  # to the right of the B alleles
 _ALPHAS = (0, 26, 60, 110, 220)  # outside, inside each contour, and of the lines
 _OVERSAMPLING = 2  # contours are drawn so many times larger and then shrunk, for smooth lines
 _DENSITY_RANGE = (0, 1.25)  # the tallest curve reaches 1, which leaves room for the shares
@@ -58,7 +59,7 @@ def _side(number: int, baseline: int) -> _Side:
     return _Side.BELOW if number < baseline else _Side.ABOVE
 
 
-def _population_clouds(result: Result, stage: str, theme: Theme) -> list[_PopulationCloud]:
+def _population_clouds(result: Result, a: Floats | None, stage: str, theme: Theme) -> list[_PopulationCloud]:
     """From the lowest level up."""
     populations = result.summary.populations
     baseline = int(np.argmin([abs(population.level) for population in populations]))
@@ -72,7 +73,7 @@ def _population_clouds(result: Result, stage: str, theme: Theme) -> list[_Popula
                 share=population.share,
                 side=_side(number, baseline),
                 colour=theme.populations(populations)[number],
-                a=None if result.intensity is None else subsample(result.intensity)[members],
+                a=None if a is None else subsample(a)[members],
                 m=subsample(result.stage(stage))[members],
             )
         )
@@ -99,15 +100,17 @@ def _density(frame: Frame, a: Floats, m: Floats, width: int, height: int) -> Flo
     return _smoothing_matrix(height, len(m)) @ counts @ _smoothing_matrix(width, len(m)).T
 
 
-def _draw_contours(painter: QPainter, frame: Frame, a: Floats, m: Floats, colour: str, weight: float) -> None:
-    """`weight` is the population's share over that of the largest."""
+def _draw_contours(
+    painter: QPainter, frame: Frame, a: Floats, m: Floats, colour: str, weight: float, least: float
+) -> None:
+    """`weight` is the population's share over that of the largest. Its outline is at most at `least` of its peak."""
     scale = max(frame.scale, _OVERSAMPLING)
     width = max(int(frame.width * scale), 2)
     height = max(int(frame.height * scale), 2)
     density = _density(frame, a, m, width, height)
     peak = max(density.max(), _TINY_DENSITY)
     level = np.zeros(density.shape, np.uint8)
-    for share in (min(_CONTOURS[0] / weight, _LEAST_CONTOUR), *(share / weight for share in _CONTOURS[1:])):
+    for share in (min(_CONTOURS[0] / weight, least), *(share / weight for share in _CONTOURS[1:])):
         level += density > share * peak
     on_line = (level != np.roll(level, _OVERSAMPLING, axis=0)) | (level != np.roll(level, _OVERSAMPLING, axis=1))
     shade = np.where(on_line, np.uint8(len(_ALPHAS) - 1), level)
@@ -128,21 +131,19 @@ def _draw_density_curve(painter: QPainter, frame: Frame, m: Floats, peak: float,
 
 class ContourView(IntensityPlot):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "Contour plot")
+        super().__init__(controller, "Contour plot", "Ratio and allele contour plot")
         self.populations: list[_PopulationCloud] = []
         self.state.sample_view_changed.connect(self._show_sample)
         self.state.look_changed.connect(self._show_sample)
         self._show_sample()
 
     def _show_sample(self) -> None:
-        data = self.state.plot_data
-        self.a = data.result.intensity if data else None
-        self.m = data.result.stage(self.state.stage) if data else None
-        self.populations = _population_clouds(data.result, self.state.stage, self.state.theme) if data else []
-        self.set_message(why_no_plot(self.state.sample_view))
+        state = self.state
+        data = self.take_sample(state.stage)
+        self.populations = _population_clouds(data.result, self.a, state.stage, state.theme) if data else []
         if data:
-            x_range = _DENSITY_RANGE if self.a is None else intensity_range(self.a, data.result.positions.autosomal)
-            self.set_view(x_range, self._m_range())
+            left, right = _DENSITY_RANGE if self.a is None else self.a_range(data)
+            self.set_view((left, right + _ROOM_FOR_SHARES if self.alleles else right), self._m_range())
             self.bottom_axis.setStyle(showValues=self.a is not None)
 
     @property
@@ -160,11 +161,12 @@ class ContourView(IntensityPlot):
             if population.a is None:
                 _draw_density_curve(painter, frame, population.m, weight, population.colour)
             else:
-                _draw_contours(painter, frame, population.a, population.m, population.colour, weight)
+                least = _LEAST_ALLELE_CONTOUR if self.alleles else _LEAST_CONTOUR
+                _draw_contours(painter, frame, population.a, population.m, population.colour, weight, least)
         painter.setPen(line_pen(frame.theme.text, opacity=0.35))
         frame.draw_level(painter, frame.rect, 0)
         self._draw_shares(painter, frame)
-        x_label = "density" if self.a is None else "A, log10 intensity"
+        x_label = "density" if self.a is None else self.a_title
         rect = QRectF(0, frame.height - _LABEL_HEIGHT - _LABEL_MARGIN, frame.width - _LABEL_MARGIN, _LABEL_HEIGHT)
         draw_text(painter, rect, x_label, frame.theme.faint, RIGHT)
         stage = STAGES[self.state.stage].lower().replace("gc", "GC")

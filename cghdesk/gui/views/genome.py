@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QMenu
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.chromosomes import NAME_HEIGHT, draw_chromosome_names, draw_stripes
 from cghdesk.gui.painting.copies_axis import COPIES_AXIS_WIDTH, draw_copies_axis
-from cghdesk.gui.painting.finding_labels import draw_finding_labels
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.text import draw_caption
 from cghdesk.gui.sample_view import FINAL_STAGE, SampleView
@@ -21,6 +20,7 @@ from cghdesk.model.results import STAGES
 _NARROWEST_VIEW = 2_000_000  # bp
 _MIN_MARKER_WIDTH = 5  # pixels, of the box around the zoomed range
 _MARKER_LINE_WIDTH = 1.5
+_MIN_HEIGHT_WITH_ALLELES = 145  # pixels; in less, the bands of a mosaic run together
 
 
 class GenomeView(ProfilePlot):
@@ -40,6 +40,7 @@ class GenomeView(ProfilePlot):
         self._right_axis.setWidth(COPIES_AXIS_WIDTH)
         self._copies_layer.setParentItem(self._right_axis)
         self._grabbed_x = 0.0
+        self._min_height = self.minimumHeight()
         self.state.sample_view_changed.connect(lambda: self.show_sample(self.state.sample_view))
         self.state.range_changed.connect(self._redraw_marks)
         self.show_sample(None)
@@ -48,6 +49,8 @@ class GenomeView(ProfilePlot):
         old_lengths = self.profile.axis.lengths if self.profile else None
         super().show_sample(sample_view)
         self.plotItem.showAxis("right", bool(self.profile and self.profile.result.summary.solution))
+        has_two_panels = self.shows_alleles and self.ratio_frame(self.frame) is not None
+        self.setMinimumHeight(_MIN_HEIGHT_WITH_ALLELES if has_two_panels else self._min_height)
         if self.profile:
             same_axis = self.profile.axis.lengths == old_lengths
             self.set_view(x=None if same_axis else (0, self.profile.axis.total), y=self.log2_range(self.profile))
@@ -67,8 +70,8 @@ class GenomeView(ProfilePlot):
         self._copies_layer.redraw()
 
     def _draw_copies(self, painter: QPainter, frame: Frame) -> None:
-        if self.profile:
-            draw_copies_axis(painter, frame, self.profile.result.summary, left=1)
+        if self.profile and (ratios := self.ratio_frame(frame)):
+            draw_copies_axis(painter, ratios, self.profile.result.summary, left=1)
 
     def _draw_names(self, painter: QPainter, frame: Frame) -> None:
         if self.profile:
@@ -82,9 +85,9 @@ class GenomeView(ProfilePlot):
         if self.profile:
             draw_stripes(painter, frame, self.profile.axis)
         super().draw(painter, frame)
-        if self.profile and self.sample_view:
-            draw_finding_labels(painter, frame, self.profile, self.sample_view.sample.findings)
-        if self.state.stage != FINAL_STAGE:
+        if panels := self.panels_in(frame):
+            panels.draw_labels(painter)
+        if self.state.stage != FINAL_STAGE and self.ratio_frame(frame):
             warning = f"{STAGES[self.state.stage]} stage. The calls are those of the final stage."
             draw_caption(painter, frame, warning, frame.theme.review, CAPTION_TOP)
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from cghdesk.genome.tables import Track
+from cghdesk.gui.painting.call_marks import BAR_HEIGHT, DOUBLE_BAR_HEIGHT, MIN_CALL_WIDTH, fill_bar, is_clutter
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.ideogram import draw_ideogram
 from cghdesk.gui.painting.plot import Plot, PlotHost
@@ -19,8 +20,6 @@ _HEIGHT = 30
 _BANDS_TOP = 3
 _BANDS_HEIGHT = 15
 _CALLS_TOP = 20
-_CALLS_HEIGHT = 4
-_MIN_CALL_WIDTH = 3
 _MIN_MARKER_WIDTH = 4
 
 
@@ -55,10 +54,13 @@ class Ideogram(Plot):
         draw_ideogram(painter, QRectF(1, _BANDS_TOP, frame.width - 2, _BANDS_HEIGHT), self._chromosome, self._cytobands)
         for finding, _ in self.state.sample_view.case.called:
             call = finding.call
-            if call.chrom == self._chromosome.chrom and (band := frame.band(call.start, call.end, _MIN_CALL_WIDTH)):
-                bar = QRectF(band.left(), _CALLS_TOP, band.width(), _CALLS_HEIGHT)
+            band = frame.band(call.start, call.end, MIN_CALL_WIDTH) if call.chrom == self._chromosome.chrom else None
+            if band and not is_clutter(finding, band):
+                bar = QRectF(
+                    band.left(), _CALLS_TOP, band.width(), DOUBLE_BAR_HEIGHT if call.is_neutral else BAR_HEIGHT
+                )
                 opacity = SETTLED_OPACITY if finding.group.is_settled else 1
-                painter.fillRect(bar, tint(frame.theme.direction(call.direction), opacity))
+                fill_bar(painter, bar, call.direction, tint(frame.theme.direction(call.direction), opacity))
 
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
         if band := frame.band(self.state.range.start, self.state.range.end, _MIN_MARKER_WIDTH):

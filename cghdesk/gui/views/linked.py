@@ -35,6 +35,9 @@ class LinkedViews(QWidget):
         self.zoomed = _splitter(Qt.Orientation.Horizontal, self.chromosome, self._side)
         self._whole = _splitter(Qt.Orientation.Vertical, self.genome, self.zoomed)
         self.splitters = (self._whole, self.zoomed, self._side)
+        self._state = controller.state
+        self._wants_intensity_views = True
+        self._state.sample_view_changed.connect(self._show_side)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -42,7 +45,13 @@ class LinkedViews(QWidget):
         column.addWidget(self._whole, stretch=1)
 
     def show_intensity_views(self, visible: bool) -> None:
-        self._side.setVisible(visible)
+        self._wants_intensity_views = visible
+        self._show_side()
+
+    def _show_side(self) -> None:
+        """Without ratios they would be empty, so the alleles get their room."""
+        data = self._state.plot_data
+        self._side.setVisible(self._wants_intensity_views and (data is None or data.has_ratios))
 
     def reset_sizes(self) -> None:
         _set_percentages(self._whole, 29, 71)

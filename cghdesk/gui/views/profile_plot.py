@@ -1,26 +1,28 @@
 """What the genome and chromosome views have in common: a sample's profile, its marks, tips and menu."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.axis import Axis
-from cghdesk.gui.painting.cloud import draw_sorted
 from cghdesk.gui.painting.frame import Frame
-from cghdesk.gui.painting.plot import Plot
+from cghdesk.gui.painting.panels import ALLELES_SWITCH, Panels, Signals
+from cghdesk.gui.painting.plot import GUTTER, Plot
 from cghdesk.gui.painting.profile import ProfilePainter
 from cghdesk.gui.sample_view import SampleView, why_no_plot
 from cghdesk.gui.state import Tool
 from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.gui.widgets.buttons import enabled_actions
 from cghdesk.model.outcome import describe
-from cghdesk.model.probes import Floats
 from cghdesk.model.regions import Region
 from cghdesk.model.review import Finding
 from cghdesk.workflow.analysis.baselines import baseline_at_region
 
 CAPTION_TOP = 6  # pixels; clear of the bars that mark gains
+_TITLE_INSET = 4  # pixels, from the left edge to the titles of the axes
 
 
 class ProfilePlot(Plot):
@@ -30,10 +32,12 @@ class ProfilePlot(Plot):
         self.view_actions = actions
         self.sample_view: SampleView | None = None
         self.profile: ProfilePainter | None = None
-        self._highlighted: tuple[Floats, Floats] | None = None  # x and y
+        self._has_axis_titles = True
+        self._axes_layer = self.add_layer(self._draw_axes)
+        self._axes_layer.setParentItem(self.left_axis)
         self.left_axis.setLabel("log2 ratio")
         self.state.look_changed.connect(self._show_again)
-        self.state.highlight_changed.connect(self._update_highlight)
+        self.state.highlight_changed.connect(self.redraw)
         self.state.selection_changed.connect(self._redraw_marks)
 
     def _redraw_marks(self) -> None:
@@ -47,16 +51,43 @@ class ProfilePlot(Plot):
         self.profile = None
         if sample_view and sample_view.plot_data:
             self.profile = ProfilePainter(sample_view.plot_data, sample_view.sample.findings, self.state.stage)
-        self._update_highlight()
+        self.dress_axis()
         self.set_message(why_no_plot(sample_view))
 
-    def _update_highlight(self) -> None:
-        mask = self.state.highlight
-        self._highlighted = None
-        # The mask belongs to the shown sample, and not to one that is stacked under it.
-        if mask is not None and self.profile and self.profile.data is self.state.plot_data:
-            self._highlighted = (self.profile.data.x[mask], self.profile.log2[mask])
-        self.redraw()
+    @property
+    def signals(self) -> Signals:
+        can_hide = self.profile is not None and self.profile.data.has_ratios
+        return Signals.RATIOS if can_hide and ALLELES_SWITCH in self.state.hidden else Signals.BOTH
+
+    def panels_in(self, frame: Frame) -> Panels | None:
+        return Panels(self.on_genome_axis(frame), self.profile, self.signals) if self.profile else None
+
+    def ratio_frame(self, frame: Frame) -> Frame | None:
+        """The part of a frame that the ratios take."""
+        panels = self.panels_in(frame)
+        return replace(frame, height=panels.ratios.height) if panels and panels.ratios else None
+
+    @property
+    def shows_alleles(self) -> bool:
+        panels = self.panels_in(self.frame)
+        return panels is not None and panels.alleles is not None
+
+    def show_axis_titles(self, visible: bool) -> None:
+        self._has_axis_titles = visible
+        self.dress_axis()
+
+    def dress_axis(self) -> None:
+        """pyqtgraph's axis has one scale, so with alleles we draw the scales ourselves."""
+        self.left_axis.setTicks([] if self.shows_alleles else None)
+        self.left_axis.showLabel(self._has_axis_titles and not self.shows_alleles)
+        self._axes_layer.redraw()
+
+    def _draw_axes(self, painter: QPainter, frame: Frame) -> None:
+        panels = self.panels_in(frame)
+        if panels and panels.alleles:
+            painter.translate(GUTTER, 0)
+            panels.draw_axes(painter, GUTTER - _TITLE_INSET)
+            painter.translate(-GUTTER, 0)
 
     def log2_range(self, profile: ProfilePainter, region: Region | None = None) -> tuple[float, float]:
         """The one that the user chose, or else one that fits the sample."""
@@ -74,17 +105,18 @@ class ProfilePlot(Plot):
         return self.on_genome_axis(self.frame).data_x(point.x())
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        frame = self.on_genome_axis(frame)
-        if self.profile:
-            self.profile.draw(painter, frame, self.state.hidden, self.state.by_population)
-        if self._highlighted:
-            draw_sorted(painter, frame, *self._highlighted, frame.theme.highlight)
+        if panels := self.panels_in(frame):
+            panels.draw(painter, self.state.hidden, self.state.by_population)
+            # The mask belongs to the shown sample, and not to one that is stacked under it.
+            if self.state.highlight is not None and self.profile and self.profile.data is self.state.plot_data:
+                panels.draw_highlight(painter, self.state.highlight)
 
     def tip_at(self, point: QPointF) -> str:
-        if self.profile is None or self.sample_view is None:
+        panels = self.panels_in(self.frame)
+        if panels is None or self.profile is None or self.sample_view is None:
             return ""
         parts = []
-        row = self.profile.probe_at(self.on_genome_axis(self.frame), point)
+        row = panels.probe_at(point)
         if row is not None:
             parts.append(self.profile.data.probe_text(row, self.profile.stage))
         if finding := self.finding_at(point):
@@ -103,5 +135,6 @@ class ProfilePlot(Plot):
                 self.state.select([finding])
             menu.addActions(enabled_actions(self.view_actions.on_selected_calls))
             menu.addSeparator()
-        baseline = menu.addAction("Take This Segment as Baseline", lambda: self.pick_baseline(genome_x))
-        baseline.setEnabled(self.state.editable)
+        if self.profile and self.profile.data.has_ratios:
+            baseline = menu.addAction("Take This Segment as Baseline", lambda: self.pick_baseline(genome_x))
+            baseline.setEnabled(self.state.editable)

@@ -32,11 +32,10 @@ _RING_RADIUS = 4.5  # around a single extreme probe
 
 
 class RangePlot(PanningPlot, ProfilePlot):
-    """Follows the shared range, and pans and zooms it. On its own it shows a stacked sample."""
+    """Follows the shared range, and pans and zooms it."""
 
     def __init__(self, controller: Controller, actions: ViewActions, name: str) -> None:
         super().__init__(controller, actions, name, bottom_axis=MegabaseAxis)
-        self.caption = ""
         self.state.range_changed.connect(self._follow_range)
 
     def show_sample(self, sample_view: SampleView | None) -> None:
@@ -51,7 +50,7 @@ class RangePlot(PanningPlot, ProfilePlot):
         chromosome = Region(region.chrom, 0, _LONGER_THAN_ANY_CHROMOSOME)
         shown = self.state.sample_view
         profile = self.profile
-        if shown and shown.plot_data and self.sample_view in self.state.parents.values():
+        if shown and shown.plot_data and shown.plot_data.has_ratios and self.sample_view in self.state.parents.values():
             profile = ProfilePainter(shown.plot_data, shown.sample.findings)  # a parent takes the child's scale
         self.set_view((region.start, region.end), self.log2_range(profile, chromosome))
         self.set_message("" if region.chrom in self.profile.axis.offsets else "No probes on this chromosome.")
@@ -61,24 +60,9 @@ class RangePlot(PanningPlot, ProfilePlot):
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         super().draw(painter, frame)
-        if self.profile and is_autosome(self.state.range.chrom):
-            draw_teeth(painter, frame, self.profile.result.summary)
-            draw_copies_axis(painter, frame, self.profile.result.summary, left=frame.width - COPIES_AXIS_WIDTH)
-        if self.caption:  # parts it from the plot above
-            painter.setPen(line_pen(frame.theme.line))
-            painter.drawLine(QPointF(0, 0), QPointF(frame.width, 0))
-        if self.sample_view and (self.caption or self.state.stack):
-            draw_caption(painter, frame, self.caption or self.sample_view.sample.name, frame.theme.text, CAPTION_TOP)
-
-    def draw_marks(self, painter: QPainter, frame: Frame) -> None:
-        """The edges of the shown sample's selected calls, so that the probes between them can be compared."""
-        painter.setPen(line_pen(frame.theme.faint, dashed=True))
-        for call in (finding.call for finding in self.state.selection if finding.call.chrom == self.state.range.chrom):
-            if band := frame.band(call.start, call.end):
-                painter.drawRect(band.adjusted(0, -2, 0, 2))  # only its sides show
-
-    def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        menu.addAction(self.view_actions.unstack)
+        if self.profile and is_autosome(self.state.range.chrom) and (ratios := self.ratio_frame(frame)):
+            draw_teeth(painter, ratios, self.profile.result.summary)
+            draw_copies_axis(painter, ratios, self.profile.result.summary, left=frame.width - COPIES_AXIS_WIDTH)
 
 
 class ZoomPlot(RangePlot):
@@ -101,9 +85,15 @@ class ZoomPlot(RangePlot):
     def _can_resize(self) -> bool:
         return self.state.editable and len(self.state.selection) == 1
 
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        super().draw(painter, frame)
+        if self.sample_view and self.state.stack:
+            draw_caption(painter, frame, self.sample_view.sample.name, frame.theme.text, CAPTION_TOP)
+
     def draw_marks(self, painter: QPainter, frame: Frame) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._draw_candidate_rings(painter, frame)
+        if ratios := self.ratio_frame(frame):
+            self._draw_candidate_rings(painter, ratios)
         for finding in self.state.selection:
             self._draw_edges(painter, frame, finding)
         region = self._dragged_region
@@ -208,5 +198,5 @@ class ZoomPlot(RangePlot):
             self.controller.edit(lambda review, key: review.add(key, region))
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        ProfilePlot.fill_menu(self, menu, point)  # not a stacked sample's menu
+        super().fill_menu(menu, point)
         menu.addActions([self.view_actions.draw_call, self.view_actions.whole_chromosome])
