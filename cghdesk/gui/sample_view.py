@@ -28,7 +28,9 @@ from cghdesk.workflow.workbench import Workbench
 
 FINAL_STAGE = "final"  # the stage whose ratios are segmented and called
 _LONGEST_QUOTE = 60  # characters of what the user typed, in a message
-GENOTYPE_SPREAD = 0.11  # either side of a genotype's row, so that the row's shade shows how many markers it has
+_GENOTYPE_SPREAD = 0.11  # either side of a genotype's row, so that the row's shade shows how many markers it has
+_OVERSHOOT_PERCENTILE = 97
+_MOST_OVERSHOOT = 0.25
 _GROUNDS_OF_WHOLES = (Ground.ANEUPLOIDY, Ground.DISOMY, Ground.HOMOZYGOSITY)  # a tumour's labels have others
 
 
@@ -95,6 +97,7 @@ class AlleleData:
 
     y: Floats  # each probe's B allele frequency, or else its genotype's row at 0, ½ or 1; NaN where it has neither
     are_genotypes: bool
+    overshoot: float  # how far the homozygous markers reach beyond 0 and 1
     points: dict[ProbeState, tuple[Floats, Floats]]  # x and y
     conflicts: Mask | None = None  # of a parent: where the child has none of its alleles
 
@@ -281,7 +284,7 @@ def _allele_data(findings: Sequence[Finding], result: Result, x: Floats, ratio_s
         return None
     y = result.allele_share
     if y is None:
-        spread = np.random.default_rng(0).uniform(-GENOTYPE_SPREAD, GENOTYPE_SPREAD, len(x))
+        spread = np.random.default_rng(0).uniform(-_GENOTYPE_SPREAD, _GENOTYPE_SPREAD, len(x))
         y = np.where(result.genotype == Genotype.NO_CALL, np.nan, result.genotype / 2 + spread).astype(np.float32)
     states = ratio_states.copy()
     for finding in findings:
@@ -293,4 +296,6 @@ def _allele_data(findings: Sequence[Finding], result: Result, x: Floats, ratio_s
     for state in ProbeState:
         rows = has_value & (states == state.value)
         points[state] = (x[rows], y[rows])
-    return AlleleData(y=y, are_genotypes=result.allele_share is None, points=points)
+    reach = np.percentile(np.abs(y[has_value] - 0.5), _OVERSHOOT_PERCENTILE) if has_value.any() else 0
+    overshoot = float(np.clip(reach - 0.5, 0, _MOST_OVERSHOOT))
+    return AlleleData(y=y, are_genotypes=result.allele_share is None, overshoot=overshoot, points=points)

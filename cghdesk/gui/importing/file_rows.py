@@ -85,7 +85,7 @@ def import_questions() -> list[Question]:
         Question(DYE, "Test dye", stated_choices(DYE) | _NOT_KNOWN, is_rare=True),
         Question(INVERT, "Direction", directions | _NOT_KNOWN, is_rare=True),
         Question("sample.sex", "Sample's sex", _SEXES),
-        Question("sample.reference_sex", "Reference's sex", _SEXES),
+        Question("sample.reference_sex", "Reference's sex", _SEXES, is_rare=True),
         Question(GENOME, "Build", builds | {NO_GENOME: "Not known"}),
         Question(SCALE, "Value scale", stated_choices(SCALE) | _NOT_KNOWN, is_rare=True),
         Question(UNIT, "Position unit", stated_choices(UNIT) | _NOT_KNOWN, is_rare=True),

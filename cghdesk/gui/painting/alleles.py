@@ -8,14 +8,14 @@ from cghdesk.gui.painting.call_marks import DOUBLE_BAR_HEIGHT, draw_call_bar, pr
 from cghdesk.gui.painting.cloud import draw_banded, draw_sorted, visible_rows
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.profile import ProfilePainter
-from cghdesk.gui.sample_view import GENOTYPE_SPREAD, AlleleData
+from cghdesk.gui.sample_view import AlleleData
 from cghdesk.gui.theme import line_pen
 from cghdesk.model.probes import Genotype
 
 GENOTYPE_ROWS = {genotype / 2: genotype.name for genotype in (Genotype.AA, Genotype.AB, Genotype.BB)}
 _BALANCED = 0.5
 _MERGED_WITH_HOMOZYGOUS = 0.96  # from this major share on, a line would only hide the markers
-_MARGIN = 0.05  # beyond 0 and 1
+_MARGIN = 0.05  # beyond the homozygous markers
 
 # In pixels.
 _HEAD_ROOM = DOUBLE_BAR_HEIGHT + 2
@@ -25,7 +25,7 @@ _MIN_LINE_WIDTH = 3
 
 def allele_frame(frame: Frame, alleles: AlleleData, height: float) -> Frame:
     """With the x of `frame`, and y from 0 to 1 under the bars of the findings."""
-    margin = _MARGIN + GENOTYPE_SPREAD * alleles.are_genotypes
+    margin = _MARGIN + alleles.overshoot
     span = (1 + 2 * margin) * height / max(height - _HEAD_ROOM, 1)
     return replace(frame, height=height, y0=-margin, y1=span - margin)
 

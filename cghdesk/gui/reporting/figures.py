@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -19,7 +18,7 @@ from cghdesk.gui.painting.text import LegendEntry, draw_legend, draw_text
 from cghdesk.gui.painting.track_rows import clingen_row, gene_row
 from cghdesk.gui.painting.tracks import LANE_HEIGHT, TrackRow, draw_row
 from cghdesk.gui.reporting.pages import TEXT_WIDTH, Block, report_font
-from cghdesk.gui.sample_view import GenomeAxis
+from cghdesk.gui.sample_view import GenomeAxis, PlotData
 from cghdesk.gui.theme import LIGHT, line_pen, tint
 from cghdesk.gui.widgets.text import RIGHT
 from cghdesk.model.calls import Call, Direction
@@ -120,9 +119,15 @@ def genome_plot(profile: ProfilePainter, with_labels: bool = False, is_low: bool
     return Block(height + _AROUND_GENOME_PLOT, draw)
 
 
-def karyogram(axis: GenomeAxis, bands: Track | None, calls: Sequence[Call]) -> Block:
+def karyogram(data: PlotData, bands: Track | None, calls: Sequence[Call]) -> Block:
     """Every chromosome upright, with losses to its left, and gains and copy-neutral findings to its right."""
-    return Block(_KARYOGRAM_HEIGHT, partial(_draw_karyogram, axis=axis, bands=bands, calls=calls))
+
+    def draw(painter: QPainter) -> None:
+        # A gain within a copy-neutral finding is drawn over it.
+        _draw_karyogram(painter, data.axis, bands, sorted(calls, key=lambda call: not call.is_neutral))
+        _draw_karyogram_legend(painter, data.has_ratios, has_neutral=any(call.is_neutral for call in calls))
+
+    return Block(_KARYOGRAM_HEIGHT, draw)
 
 
 def _draw_karyogram(painter: QPainter, axis: GenomeAxis, bands: Track | None, calls: Sequence[Call]) -> None:
@@ -142,9 +147,14 @@ def _draw_karyogram(painter: QPainter, axis: GenomeAxis, bands: Track | None, ca
         for call in calls:
             if call.chrom == chrom and not call.to_normal:
                 _draw_call_bar(painter, call, middle, pixels_per_base)
-    legend = [LegendEntry("loss, left", LIGHT.loss), LegendEntry("gain, right. Pale is mosaic.", LIGHT.gain)]
+
+
+def _draw_karyogram_legend(painter: QPainter, has_ratios: bool, has_neutral: bool) -> None:
+    legend = []
     width = _LEGEND_WIDTH
-    if any(call.is_neutral for call in calls):
+    if has_ratios:
+        legend = [LegendEntry("loss, left", LIGHT.loss), LegendEntry("gain, right. Pale is mosaic.", LIGHT.gain)]
+    if has_neutral:
         legend.insert(1, LegendEntry("copy-neutral, hollow", LIGHT.neutral))
         width += _NEUTRAL_LEGEND_WIDTH
     painter.translate(TEXT_WIDTH - width, _LONGEST_CHROMOSOME - 2)

@@ -105,7 +105,7 @@ class _Figures:
     def of_genome(self, figures: GenomeFigures) -> list[Block]:
         calls = [finding.call for finding in self._loaded.findings if finding.reportable]
         plot = genome_plot(self._profile, figures.with_labels)
-        return [karyogram(self._profile.axis, self._bands, calls), plot] if figures.with_karyogram else [plot]
+        return [karyogram(self._profile.data, self._bands, calls), plot] if figures.with_karyogram else [plot]
 
     def of_embryo(self, figure: EmbryoProfile) -> list[Block]:
         """A failed cell's calls are unreliable, and are not drawn."""

@@ -1,5 +1,6 @@
 """The chromosome view: the ideogram with the visible range, the probes, stacked samples, and the tracks."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -15,11 +16,13 @@ from cghdesk.gui.views.zoom import RangePlot, ZoomPlot
 PARENTS_SWITCH = "parents"  # among the things that can be hidden
 # In pixels.
 _MIN_PLOT_HEIGHT = 40
-_MIN_HEIGHT_WITH_ALLELES = 26  # of the plots under the shown sample's, which needs the room
+_MIN_CROWDED_HEIGHT = 26  # where the shown sample has two panels, and others under it
 _AXIS_HEIGHT = 18
 
 
 class ChromosomeView(QWidget):
+    restacked = Signal()
+
     def __init__(self, controller: Controller, actions: ViewActions) -> None:
         super().__init__(accessibleName="Chromosome view")
         self._controller = controller
@@ -38,6 +41,10 @@ class ChromosomeView(QWidget):
         controller.state.family_changed.connect(self._restack)
         controller.state.look_changed.connect(self._restack)
         controller.state.sample_view_changed.connect(self._restack)
+
+    @property
+    def has_stack(self) -> bool:
+        return any(plot.sample_view for plot in self.stacked)
 
     def _samples_to_stack(self) -> list[tuple[str, SampleView]]:
         """With their captions: the stack without the shown sample and those on another genome, or else the parents."""
@@ -63,11 +70,15 @@ class ChromosomeView(QWidget):
             stacked.setVisible(sample_view is not None)
         plots: list[RangePlot] = [self.zoom, *self.stacked]
         lowest = plots[len(others)]
+        is_crowded = self.zoom.shows_alleles and bool(others)
         for plot in plots:
+            plot.bottom_axis.setHeight(_AXIS_HEIGHT if is_crowded else None)
             plot.plotItem.showAxis("bottom", plot is lowest)
             plot.show_axis_titles(not others)
-            plot.setMinimumHeight(_MIN_HEIGHT_WITH_ALLELES if self.zoom.shows_alleles else _MIN_PLOT_HEIGHT)
+            plot.setMinimumHeight(_MIN_CROWDED_HEIGHT if is_crowded else _MIN_PLOT_HEIGHT)
+        self.tracks.set_compact(is_crowded)
         self._share_height()
+        self.restacked.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_height()

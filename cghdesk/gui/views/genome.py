@@ -20,7 +20,6 @@ from cghdesk.model.results import STAGES
 _NARROWEST_VIEW = 2_000_000  # bp
 _MIN_MARKER_WIDTH = 5  # pixels, of the box around the zoomed range
 _MARKER_LINE_WIDTH = 1.5
-_MIN_HEIGHT_WITH_ALLELES = 145  # pixels; in less, the bands of a mosaic run together
 
 
 class GenomeView(ProfilePlot):
@@ -40,7 +39,6 @@ class GenomeView(ProfilePlot):
         self._right_axis.setWidth(COPIES_AXIS_WIDTH)
         self._copies_layer.setParentItem(self._right_axis)
         self._grabbed_x = 0.0
-        self._min_height = self.minimumHeight()
         self.state.sample_view_changed.connect(lambda: self.show_sample(self.state.sample_view))
         self.state.range_changed.connect(self._redraw_marks)
         self.show_sample(None)
@@ -49,8 +47,6 @@ class GenomeView(ProfilePlot):
         old_lengths = self.profile.axis.lengths if self.profile else None
         super().show_sample(sample_view)
         self.plotItem.showAxis("right", bool(self.profile and self.profile.result.summary.solution))
-        has_two_panels = self.shows_alleles and self.ratio_frame(self.frame) is not None
-        self.setMinimumHeight(_MIN_HEIGHT_WITH_ALLELES if has_two_panels else self._min_height)
         if self.profile:
             same_axis = self.profile.axis.lengths == old_lengths
             self.set_view(x=None if same_axis else (0, self.profile.axis.total), y=self.log2_range(self.profile))

@@ -12,13 +12,13 @@ from cghdesk.gui.painting.alleles import GENOTYPE_ROWS
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.panels import NO_RATIOS
 from cghdesk.gui.painting.plot import Plot
-from cghdesk.gui.sample_view import GENOTYPE_SPREAD, AlleleData, PlotData, why_no_plot
+from cghdesk.gui.sample_view import AlleleData, PlotData, why_no_plot
 from cghdesk.gui.theme import line_pen, tint
 from cghdesk.model.probes import Floats, Mask
 
 _MOST_PROBES = 40_000  # are plenty for a range or a density
 _MARGIN = 0.2  # of a range, on either side
-_ALLELE_MARGIN = 0.12  # beyond 0 and 1, so that the homozygous markers show whole
+_ALLELE_MARGIN = 0.1  # beyond the homozygous markers
 _GUTTER = 40  # pixels
 
 
@@ -69,7 +69,7 @@ class IntensityPlot(Plot):
     def a_range(self, data: PlotData) -> tuple[float, float]:
         assert self.a is not None
         if self.alleles:
-            margin = _ALLELE_MARGIN + GENOTYPE_SPREAD * self.alleles.are_genotypes
+            margin = _ALLELE_MARGIN + self.alleles.overshoot
             return -margin, 1 + margin
         return axis_range(autosomal_subsample(self.a, data.result.positions.autosomal), tail_percent=0.3, min_span=0.5)
 

@@ -10,6 +10,8 @@ from cghdesk.gui.views.genome import GenomeView
 from cghdesk.gui.views.ma import MaView
 from cghdesk.gui.views.view_actions import ViewActions
 
+_HEIGHT_WITH_ALLELES = 145  # pixels, of the genome view; in less, the bands of a mosaic come very close
+
 
 def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
     splitter = QSplitter(orientation, handleWidth=3)
@@ -38,11 +40,18 @@ class LinkedViews(QWidget):
         self._state = controller.state
         self._wants_intensity_views = True
         self._state.sample_view_changed.connect(self._show_side)
+        self._min_genome_height = self.genome.minimumHeight()
+        self.chromosome.restacked.connect(self._fit_genome_height)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(banner)
         column.addWidget(self._whole, stretch=1)
+
+    def _fit_genome_height(self) -> None:
+        """Two panels need more height than one, unless samples under the chromosome view need it more."""
+        is_taller = self.genome.shows_alleles and not self.chromosome.has_stack
+        self.genome.setMinimumHeight(_HEIGHT_WITH_ALLELES if is_taller else self._min_genome_height)
 
     def show_intensity_views(self, visible: bool) -> None:
         self._wants_intensity_views = visible

@@ -47,6 +47,7 @@ class TracksView(PanningPlot):
         self._view_actions = actions
         self.rows: list[TrackRow] = []
         self._has_earlier_calls = False
+        self._is_compact = False
         self.plotItem.hideAxis("bottom")
         self.left_axis.setStyle(tickLength=0, hideOverlappingLabels=False)
         self.state.range_changed.connect(self._follow_range)
@@ -55,6 +56,12 @@ class TracksView(PanningPlot):
         self.state.earlier_calls_changed.connect(self._follow_range)
         self.state.counts_changed.connect(self._follow_range)
         self._follow_range()
+
+    def set_compact(self, compact: bool) -> None:
+        """Compact tracks have one lane of genes' names in either workspace."""
+        if compact != self._is_compact:
+            self._is_compact = compact
+            self._follow_range()
 
     def _follow_range(self) -> None:
         old_layout = [(row.title, row.lanes) for row in self.rows]
@@ -72,7 +79,7 @@ class TracksView(PanningPlot):
             return []
         rows = []
         if sample_view.genome:
-            gene_lanes = _GENE_LANES[state.workspace]
+            gene_lanes = min(_GENE_LANES.values()) if self._is_compact else _GENE_LANES[state.workspace]
             builders: dict[str, RowBuilder] = {
                 "genes": partial(gene_row, lanes=gene_lanes),
                 "clingen": clingen_row,
