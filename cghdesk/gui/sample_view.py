@@ -23,6 +23,7 @@ from cghdesk.model.results import Result
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.model.triage import Ground
+from cghdesk.model.words import counted
 from cghdesk.workflow.cases import Cohort, LoadedCase, chromosome_lengths
 from cghdesk.workflow.workbench import Workbench
 
@@ -200,6 +201,11 @@ class SampleView:
 def shared_label(finding: Finding) -> str:
     """What it is a part of, as a gain is of a triploidy, or a run of widespread homozygosity. Mostly empty."""
     return finding.label if finding.triage and finding.triage.ground in _GROUNDS_OF_WHOLES else ""
+
+
+def whole_name(parts: Sequence[Finding]) -> str:
+    """Triploidy, XXY (23 calls)."""
+    return f"{parts[0].label} ({counted(len(parts), 'call')})"
 
 
 def why_no_plot(sample_view: SampleView | None) -> str:

@@ -1,5 +1,6 @@
-"""The window's speed on simulated arrays: python -m tests.benchmarks.window [start pan stalls respond project]
+"""The window's speed on simulated arrays: python -m tests.benchmarks.window [SECTION ...]
 
+The sections are start, pan, alleles, stalls, respond and project.
 Run it on a screen, or under xvfb-run. Each section runs in a process of its own.
 """
 
@@ -136,27 +137,54 @@ def peer_frame(x, y, size, view_at, count=8):
     return seconds
 
 
+def nearly_all(axis, number):
+    """The genome view's range at one step of a pan."""
+    return number * axis.total / 1000, (number + 950) * axis.total / 1000
+
+
+def pan_and_zoom(user):
+    """Seconds for a frame: along the genome, along chr1, and zooming into it."""
+    state = user.state
+    axis = state.plot_data.axis
+    whole = axis.whole("chr1")
+    along_genome = frames(lambda n: user.views.genome.set_view(nearly_all(axis, n)))
+    panning = frames(lambda n: state.set_range(replace(whole, start=n * 10**6, end=(n + 200) * 10**6)))
+    zooming = frames(lambda n: state.zoom(0.82) if n else state.set_range(whole))
+    return along_genome, panning, zooming
+
+
 def pan(folder):
     user = window()
     user.drop(project_of(folder, 1, 1_000_000))
-    state = user.state
-    data = state.plot_data
-    genome = user.views.genome
-    whole = data.axis.whole("chr1")
-
-    def view_at(number):
-        return number * data.axis.total / 1000, (number + 950) * data.axis.total / 1000
-
-    along_genome = frames(lambda n: genome.set_view(view_at(n)))
-    panning = frames(lambda n: state.set_range(replace(whole, start=n * 10**6, end=(n + 200) * 10**6)))
-    zooming = frames(lambda n: state.zoom(0.82) if n else state.set_range(whole))
-    size = genome.size()
+    data = user.state.plot_data
+    along_genome, panning, zooming = pan_and_zoom(user)
+    size = user.views.genome.size()
     user.close()
-    peer = peer_frame(data.x, data.result.final, size, view_at)
+    peer = peer_frame(data.x, data.result.final, size, lambda n: nearly_all(data.axis, n))
     comparison = f"{peer / along_genome:.0f} times ScatterPlotItem"
     line("Genome view, nearly all of 1M probes", f"{1 / along_genome:.0f} frames/s, {comparison}")
     line("All views, panning 200 Mb of chr1", f"{1 / panning:.0f} frames/s")
     line("All views, zooming from 250 Mb to 100 kb", f"{1 / zooming:.0f} frames/s")
+
+
+def alleles(folder):
+    from cghdesk.workflow.workbench import Workbench
+    from tests.projects import take
+    from tests.snp_arrays import gamete, mb, mosaic, snp_array
+
+    one, other = (gamete(seed, markers=1_000_000) for seed in (1, 2))
+    other = other.with_alleles_of(one, mb(1, 30, 50), mb(14, 70, 95))
+    changes = [(mb(1, 150, 200), 1, 0, 0.2), (mb(3, 0, 80), 2, 0, 0.2), (mb(8), 2, 1, 1)]
+    with Workbench.create(folder / "alleles.cghdesk") as bench:
+        take(bench, {"SNP array": snp_array(*mosaic(one, other, *changes))}, {})
+    user = window()
+    user.drop(bench.path)
+    assert user.views.genome.shows_alleles and user.views.chromosome.zoom.shows_alleles
+    along_genome, panning, zooming = pan_and_zoom(user)
+    line("Genome view, ratios and alleles of nearly all of 1M markers", f"{1 / along_genome:.0f} frames/s")
+    line("All views with alleles, panning 200 Mb of chr1", f"{1 / panning:.0f} frames/s")
+    line("All views with alleles, zooming from 250 Mb to 100 kb", f"{1 / zooming:.0f} frames/s")
+    user.close()
 
 
 def longest_stall(user, work):
@@ -298,6 +326,6 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as home:
             os.environ |= {"CGHDESK_HOME": home, "OPENBLAS_NUM_THREADS": "1"}
             subprocess.run([sys.executable, "-m", "cghdesk", "warm"], check=True)
-            for section in sys.argv[1:] or ("start", "pan", "stalls", "respond", "project"):
+            for section in sys.argv[1:] or ("start", "pan", "alleles", "stalls", "respond", "project"):
                 with tempfile.TemporaryDirectory() as scratch:
                     subprocess.run([sys.executable, "-m", __spec__.name, "--inside", section, scratch], check=True)

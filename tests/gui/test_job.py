@@ -179,7 +179,7 @@ def endless(monkeypatch):
     """Analyses run until they are cancelled."""
     started = threading.Event()
 
-    def run(self, settings, panel, progress):
+    def run(self, settings, panel, progress, normal):
         started.set()
         while not threading.Event().wait(0.005):
             progress(0.5, "Working")

@@ -1,6 +1,7 @@
 """A seeded random walk over everything that the window offers. The fixture fails it on any unexpected error."""
 
 import random
+from itertools import product
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -21,10 +22,12 @@ from PySide6.QtWidgets import (
 )
 
 from cghdesk.gui.painting.plot import Plot
+from cghdesk.model.samples import Details
 from cghdesk.workflow.importing.items import Refused
 from tests.arrays import noise_profile, ratios_of
 from tests.gui.driver import LEFT, PLAIN, pump
 from tests.projects import AWKWARD, array, take, write_table
+from tests.snp_arrays import gamete, genotypes_of, mb, mosaic, snp_array
 
 TEXTS = ("", AWKWARD, "chr7:60,000,000-70,000,000", "TP53", "22q11", "X", "0", "-5", "chr1:1-2")
 KINDS = (Plot, QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit, QPlainTextEdit, QAbstractItemView, QTabBar)
@@ -123,14 +126,31 @@ class Walker:
             QTest.mouseRelease(port, LEFT, modifiers, end)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_random_walk_raises_nothing(user, bench, tmp_path, monkeypatch, seed):
+def take_ratios(bench):
+    take(bench, {AWKWARD: array(probes=5000), "ratios": ratios_of(array(seed=1, probes=5000))})
+    take(bench, {"one chromosome": noise_profile(1, 200), "too few": noise_profile(1, 2)}, {}, "")
+
+
+def take_alleles(bench):
+    one, other, third, fourth = (gamete(seed, markers=20_000) for seed in range(4))
+    child = snp_array(one, third.with_alleles_of(one, mb(15), mb(2, 100, 150)))
+    family = {"proband": child, "mother": snp_array(one, other), "sibling": genotypes_of(child)}
+    for key, relation in zip(take(bench, family, {}), family, strict=True):
+        bench.signing.set_details(key, relation, Details(family="F", relation=relation))
+    take(bench, {"triploid": snp_array(one, other, fourth)}, {})
+    tumour = snp_array(*mosaic(third, fourth, (mb(17), 2, 0, 0.6), (mb(7), 2, 1, 0.6)))
+    take(bench, {"tumour": tumour}, {"preset": "tumour"})
+
+
+@pytest.mark.parametrize(
+    ("take_samples", "seed"), [*product([take_ratios], range(3)), *product([take_alleles], range(2))]
+)
+def test_a_random_walk_raises_nothing(user, bench, tmp_path, monkeypatch, take_samples, seed):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
     monkeypatch.setattr(
         "cghdesk.gui.laboratory.download_dialog.download", lambda *_: None
     )  # no test may reach a provider
-    take(bench, {AWKWARD: array(probes=5000), "ratios": ratios_of(array(seed=1, probes=5000))})
-    take(bench, {"one chromosome": noise_profile(1, 200), "too few": noise_profile(1, 2)}, {}, "")
+    take_samples(bench)
     bench.imports.take([Refused("unread", "unread.txt: it is empty.")])
     folder = tmp_path / "out"
     folder.mkdir()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from cghdesk.gui.sample_view import whole_name
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.copies import with_copies_by_parent
 from cghdesk.gui.widgets.table import Cell
@@ -14,7 +15,7 @@ from cghdesk.model.outcome import open_reason
 from cghdesk.model.regions import Region, size_text
 from cghdesk.model.review import INHERITANCE, Annotation, Finding, FindingState, Origin
 from cghdesk.model.triage import Group
-from cghdesk.model.words import counted, with_capital
+from cghdesk.model.words import with_capital
 
 CALL_COLUMNS = {
     "Type": "A call that is rejected, only possible or no longer made is not reported.",
@@ -145,7 +146,7 @@ def whole_row(parts: Sequence[Finding], theme: Theme) -> list[Cell]:
     """One row of the Review table for all the parts of a finding, of which the first leads."""
     first = parts[0]
     group, name, _, _, _, _, fit, priority = review_row(first, History({}, False, {}), theme)
-    text = f"{_ARROWS[first.call.direction]} {_with_state(first, first.label)} ({counted(len(parts), 'call')})"
+    text = f"{_ARROWS[first.call.direction]} {_with_state(first, whole_name(parts))}"
     size = sum(part.call.size for part in parts)
     classes = dict.fromkeys(part.assessment.classification or "not classified" for part in parts)
     classification = first.assessment.classification if len(classes) == 1 else ", ".join(classes)

@@ -15,7 +15,7 @@ from cghdesk.interpretation.quality import SCOPE
 from cghdesk.locations import resource
 from cghdesk.workflow.workbench import Workbench
 
-_FORMATS = "Agilent, GenePix, NimbleGen, BlueFuse, GEO, plain tables, or a sample sheet"
+_FORMATS = "Agilent, GenePix, NimbleGen, BlueFuse, GEO, Illumina, Affymetrix, VCF, plain tables, or a sample sheet"
 _MOST_PROJECTS = 7
 _CENTRED = Qt.AlignmentFlag.AlignHCenter
 _LOGO_SIZE = 84  # pixels

@@ -6,12 +6,14 @@ from contextlib import suppress
 from PySide6.QtWidgets import QLineEdit, QTextBrowser
 
 from cghdesk.gui.controller import Controller
+from cghdesk.gui.sample_view import shared_label, whole_name
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.form import Form, text_box
 from cghdesk.gui.widgets.text import titled_paragraph
 from cghdesk.model.cases import Case
 from cghdesk.model.errors import SettingsError
 from cghdesk.model.ranking import ranked
+from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.laboratory.signatures import current_signature_policy
 from cghdesk.workflow.review.signing import Signing
@@ -87,14 +89,25 @@ def _add_summary(form: Form, html: str) -> QTextBrowser:
     return summary
 
 
+def _reported(sample: Sample) -> list[list[Finding]]:
+    """The leading finding first. The parts of one finding stand together, as far as they have one class."""
+    by_line: dict[object, list[Finding]] = {}
+    for finding in ranked(finding for finding in sample.findings if finding.reportable):
+        by_line.setdefault((shared_label(finding) or finding.call, finding.assessment.classification), []).append(
+            finding
+        )
+    return list(by_line.values())
+
+
 def _summary_html(case: Case, concerns: Sequence[str], theme: Theme, concern_title: str = "Needs a note") -> str:
     """All that is being signed. Nothing is cut short: a long one scrolls."""
     sample = case.sample
     paragraphs = [titled_paragraph(sample.name, f"{sample.verdict.label}. {sample.outcome}.", theme.text, ":")]
     paragraphs += [titled_paragraph(concern_title, concern, theme.review, ":") for concern in concerns]
-    for finding in ranked(finding for finding in sample.findings if finding.reportable):
-        classification = finding.assessment.classification
-        text = f"{finding.name}, {classification or 'NOT CLASSIFIED'}"
+    for parts in _reported(sample):
+        classification = parts[0].assessment.classification
+        name = whole_name(parts) if len(parts) > 1 else parts[0].name
+        text = f"{name}, {classification or 'NOT CLASSIFIED'}"
         paragraphs.append(titled_paragraph("Reported", text, theme.text if classification else theme.review, ":"))
     for title, text in (("Conclusion", sample.details.conclusion), ("Recommendation", sample.details.recommendation)):
         if text:
