@@ -19,11 +19,11 @@ def test_a_setting_changed_while_a_batch_runs_wins(reviewer, monkeypatch):
     may_finish = threading.Event()
     run = Pipeline.run
 
-    def hold_first_run(self, settings, panel, progress):
+    def hold_first_run(self, settings, panel, progress, normal):
         if not started.is_set():
             started.set()
             may_finish.wait()
-        return run(self, settings, panel, progress)
+        return run(self, settings, panel, progress, normal)
 
     monkeypatch.setattr(Pipeline, "run", hold_first_run)
     reviewer.actions["Run"].trigger()
