@@ -17,6 +17,7 @@ from cghdesk.model.review import FindingState
 from cghdesk.workflow.importing.demo_snp_arrays import demo_snp_arrays
 from tests.gui.driver import inked, pixels
 from tests.gui.test_laboratory import column, evidence, follow
+from tests.laboratories import admit, earlier_run
 from tests.projects import array, take
 from tests.snp_arrays import gamete, genotypes_of, hg19, mb, mosaic, snp_array
 
@@ -210,6 +211,18 @@ def test_a_parent_who_does_not_fit_is_named_in_the_banner(user, bench):
     user.open(bench)
     (alert,) = user.window.banner.alerts
     assert alert.layout().itemAt(0).widget().text() == "Identity problem"
+
+
+def test_an_earlier_cases_run_is_in_the_earlier_track(lab, user, bench, tmp_path):
+    with earlier_run(tmp_path / "week1.cghdesk") as old:
+        key = admit(old, "earlier", person(RUN, seed=5))
+        old.review.classify(key, old.samples[key].findings, "uncertain")
+    admit(bench, "new", person(RUN))
+    user.open(bench)
+    user.do("Review Workspace")
+    (row,) = (row for row in user.views.chromosome.tracks.rows if row.title == "Earlier")
+    assert [feature.name for feature in row.features] == ["VUS homozygosity"]
+    assert "Seen in 1 of 1" in evidence(user)
 
 
 def test_a_tumour_shows_loh_and_the_copies_by_parent(user, bench, monkeypatch):
