@@ -22,7 +22,7 @@ from cghdesk.engine.qc import IMPOSSIBLE_DLRS, SUSPECT_DLRS, Qc, noise_measureme
 from cghdesk.engine.step import StepOutput
 from cghdesk.genome.arms import expected_autosomes
 from cghdesk.genome.build import Genome
-from cghdesk.model.alleles import AlleleSummary
+from cghdesk.model.alleles import AlleleSummary, MakeUp
 from cghdesk.model.calls import MOST_WITHOUT_COPY, Call, Candidate, Zone
 from cghdesk.model.chromosomes import X, is_autosome
 from cghdesk.model.flags import Flag, FlagKind
@@ -88,6 +88,7 @@ def summarize(
         of_amplification = tuple(amplification_flags(corrections.recurrent))
     fit = calling.copies.purity_fit
     is_solved = fit is not None and fit.is_chosen  # the analyst has said how many copies lie at zero
+    is_triploid = profile.alleles is not None and profile.alleles.make_up is MakeUp.TRIPLOID
     has_findings = bool(calling.calls or calling.possible)
     flags = (
         *judge_direction(profile.input_flags, profile.account, calling.copies, has_findings),
@@ -96,7 +97,7 @@ def summarize(
         *_panel_flags(panel, upstream),
         *(flag for flag in centring.flags if not (is_solved and flag.kind is FlagKind.AMBIGUOUS_BASELINE)),
         *_baseline_flags(calling, kind),
-        *(chaos_flags(calling.calls, calling.zones, centring) if kind in EMBRYO_KINDS else ()),
+        *(chaos_flags(calling.calls, calling.zones, centring) if kind in EMBRYO_KINDS and not is_triploid else ()),
         *calling.copies.sexes.flags,
         *purity_flags(fit, tumour),
         *decision.flags,

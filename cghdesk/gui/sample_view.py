@@ -22,7 +22,6 @@ from cghdesk.model.regions import Region
 from cghdesk.model.results import Result
 from cghdesk.model.review import Finding
 from cghdesk.model.samples import Sample
-from cghdesk.model.triage import Ground
 from cghdesk.model.words import counted
 from cghdesk.workflow.cases import Cohort, LoadedCase, chromosome_lengths
 from cghdesk.workflow.workbench import Workbench
@@ -32,7 +31,6 @@ _LONGEST_QUOTE = 60  # characters of what the user typed, in a message
 _GENOTYPE_SPREAD = 0.11  # either side of a genotype's row, so that the row's shade shows how many markers it has
 _OVERSHOOT_PERCENTILE = 97
 _MOST_OVERSHOOT = 0.25
-_GROUNDS_OF_WHOLES = (Ground.ANEUPLOIDY, Ground.DISOMY, Ground.HOMOZYGOSITY)  # a tumour's labels have others
 
 
 class ProbeState(IntEnum):
@@ -175,7 +173,7 @@ class SampleView:
 
     def whole_of(self, finding: Finding) -> tuple[Finding, ...]:
         """It and those that are one finding with it and stand in its group, the leading one first."""
-        if not shared_label(finding):
+        if not finding.part_of:
             return (finding,)
         parts = (each for each in self.sample.findings if (each.label, each.group) == (finding.label, finding.group))
         return tuple(sorted(parts, key=triage_rank))
@@ -196,11 +194,6 @@ class SampleView:
         if self.plot_data is None or region.chrom not in self.plot_data.axis.lengths:
             raise InputError(f"This sample has no probes on {region.chrom}.")
         return region
-
-
-def shared_label(finding: Finding) -> str:
-    """What it is a part of, as a gain is of a triploidy, or a run of widespread homozygosity. Mostly empty."""
-    return finding.label if finding.triage and finding.triage.ground in _GROUNDS_OF_WHOLES else ""
 
 
 def whole_name(parts: Sequence[Finding]) -> str:

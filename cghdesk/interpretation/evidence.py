@@ -100,7 +100,7 @@ def allele_evidence(
     finding: Finding, annotation: Annotation, sample: Sample, genome: Genome | None, phenotype: Phenotype
 ) -> Evidence | None:
     """For what only the alleles show. A copy-neutral finding gets its recessive genes, the best fitting first."""
-    if sample.make_up is MakeUp.TRIPLOID and finding.label:
+    if sample.make_up is MakeUp.TRIPLOID and finding.part_of:
         return Evidence(cautions=[TRIPLOIDY])
     if not finding.call.is_neutral:
         return None

@@ -95,7 +95,7 @@ class Homozygosity:
             return Ground.DISOMY, "Every chromosome is homozygous", "Homozygosity of the whole genome"
         if not call.is_run:
             reason = "Both copies are from one parent" if call.disomy else "One allele is in excess in some cells"
-            return Ground.DISOMY if is_over_imprinted else Ground.HOMOZYGOSITY, reason, ""
+            return Ground.DISOMY if call.disomy or is_over_imprinted else Ground.HOMOZYGOSITY, reason, ""
         if self.suggests_disomy(call):
             reason = "Long homozygosity of one chromosome suggests uniparental disomy"
             return Ground.DISOMY if imprinted else Ground.HOMOZYGOSITY, reason, ""
@@ -136,9 +136,9 @@ def meaning_of(finding: Finding, make_up: MakeUp, genome: Genome | None) -> list
     if make_up is MakeUp.HOMOZYGOUS:
         sentences.append("Both sets of chromosomes are one and the same, as in a complete hydatidiform mole.")
     elif disomy := call.disomy:
-        sentences.append(f"Both copies are from the {'mother' if disomy.is_maternal else 'father'}.")
-        if disomy.is_parent_in_doubt:
-            sentences.append("The parents' samples may have been exchanged, so confirm which parent it is.")
+        parent = "the mother" if disomy.is_maternal else "the father"
+        in_doubt = "one parent, and which is yet to be confirmed"
+        sentences.append(f"Both copies are from {in_doubt if disomy.is_parent_in_doubt else parent}.")
         if imprinted and is_over_imprinted:
             sentences.append(f"Disomy of the imprinted {imprinted.bands} causes {imprinted.both_disorders}.")
         else:

@@ -166,7 +166,7 @@ def _state_text(finding: Finding) -> str:
     """The copies, the inheritance and the fraction of cells: x1dn[0.5]."""
     call = finding.call
     inheritance = finding.assessment.inheritance
-    if call.disomy and not (inheritance or call.disomy.is_parent_in_doubt):
+    if call.disomy and not inheritance:
         inheritance = call.disomy.code
     if inheritance and (call.type is CallType.AMPLIFICATION or _zygosity(call)):
         inheritance = f" {inheritance}"  # two words are kept apart: amp dn

@@ -21,7 +21,9 @@ _LEAST_WITH_ONE_PARENT = 40  # heterozygous markers of that parent: half as many
 
 def disomy_proposal(disomy: Disomy) -> ProposedInheritance:
     reason = f"{disomy.label.capitalize()}, by {disomy.markers:,} markers."
-    return ProposedInheritance(code=disomy.code, reason=reason, readings={})
+    if disomy.is_parent_in_doubt:
+        reason += " The parent is that of the pedigree, but the sexes of the parents' samples contradict it."
+    return ProposedInheritance(code=disomy_code(disomy.is_maternal), reason=reason, readings={})
 
 
 def with_origin(

@@ -7,7 +7,10 @@ from cghdesk.model.regions import size_text
 from cghdesk.model.results import ResponseSource, Sensitivity, Sex, Summary
 
 BLIND_SPOTS = "Array-CGH sees no balanced change, loss of heterozygosity or polyploidy."
-SCOPE = f"For research use until a laboratory has validated it. {BLIND_SPOTS}"
+SCOPE = (
+    "For research use until a laboratory has validated it. No array sees a balanced change, and without alleles none "
+    "sees loss of heterozygosity or polyploidy."
+)
 _BLIND_SPOTS_WITH_ALLELES = (
     "The array shows no balanced change, and no tetraploidy of two like pairs. Without a parent's genotypes, it shows "
     "no uniparental heterodisomy."

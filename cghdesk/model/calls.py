@@ -139,14 +139,16 @@ class Disomy:
 
     @property
     def code(self) -> str:
-        return disomy_code(self.is_maternal)
+        """ISCN's; empty while the parent is in doubt."""
+        return "" if self.is_parent_in_doubt else disomy_code(self.is_maternal)
 
     @property
     def label(self) -> str:
         kind = "heterodisomy" if self.has_heterodisomy else "isodisomy"
         if self.has_heterodisomy and self.isodisomic:
             kind = "hetero- and isodisomy"
-        return f"{'maternal' if self.is_maternal else 'paternal'} {kind}"
+        parent = "maternal" if self.is_maternal else "paternal"
+        return f"{'uniparental' if self.is_parent_in_doubt else parent} {kind}"
 
 
 def disomy_code(is_maternal: bool) -> str:

@@ -36,7 +36,10 @@ def outcome_text(summary: Summary, findings: Sequence[Finding]) -> str:
     """
     verdict = decide_verdict(summary, findings)
     doubts = doubts_about(summary, findings)
-    groups = Counter(finding.group for finding in findings if finding.is_called)
+    called = [finding for finding in findings if finding.is_called]
+    others = [finding for finding in called if not (finding.call.is_run and finding.group.is_settled)]
+    distinct = {(finding.group, finding.part_of or number) for number, finding in enumerate(others)}
+    groups = Counter(group for group, _ in distinct)
     changes = _count_if_any(groups[Group.REPORT], "change")
     if verdict is Verdict.NO_RESULT:
         changes = _count_if_any(groups[Group.REPORT] + groups[Group.REVIEW], "change")
@@ -45,11 +48,12 @@ def outcome_text(summary: Summary, findings: Sequence[Finding]) -> str:
     else:
         to_review = _count_if_any(groups[Group.REVIEW], "call", " to review")
         parts = [
-            _headline(summary, verdict, doubts, changes or to_review, has_calls=bool(groups)),
+            _headline(summary, verdict, doubts, changes or to_review, has_calls=bool(called)),
             to_review if changes else "",
             *_remarks(summary, findings, doubts),
             _count_if_any(groups[Group.ASIDE], "call", " set aside"),
             _count_if_any(groups[Group.COMMON], "common variant"),
+            _count_if_any(len(called) - len(others), "run", " of homozygosity not reported"),
         ]
     return "; ".join(filter(None, parts))
 

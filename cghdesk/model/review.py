@@ -6,7 +6,7 @@ from enum import StrEnum
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.regions import Region
-from cghdesk.model.triage import Group, Precedent, Triage
+from cghdesk.model.triage import Ground, Group, Precedent, Triage
 
 CLASSES = ("pathogenic", "likely pathogenic", "uncertain", "likely benign", "benign")
 TIERS = ("tier 1", "tier 2", "tier 3", "tier 4")
@@ -25,6 +25,8 @@ INHERITANCE = {
     "upat": "both copies from the father",
     "c": "constitutional, in a tumour",
 }
+
+_GROUNDS_OF_WHOLES = (Ground.ANEUPLOIDY, Ground.DISOMY, Ground.HOMOZYGOSITY)  # a tumour's labels have others
 
 
 def is_scored_by_acmg(kind: SampleKind | None) -> bool:
@@ -156,6 +158,11 @@ class Finding:
     def label(self) -> str:
         """A tumour's driver or pattern, or what it is a part of in the whole genome; else empty."""
         return self.triage.label if self.triage else ""
+
+    @property
+    def part_of(self) -> str:
+        """The finding that it is one with other calls: a triploidy, or widespread homozygosity. Mostly empty."""
+        return self.label if self.triage and self.triage.ground in _GROUNDS_OF_WHOLES else ""
 
     @property
     def cancer_genes(self) -> tuple[str, ...]:

@@ -38,7 +38,7 @@ class Ground(StrEnum):
     OWN_REGION = auto()
     LARGE = auto()
     WITHIN_REPORTED = auto()
-    DISOMY = auto()  # of an imprinted chromosome, proven or suggested
+    DISOMY = auto()  # proven, or else suggested on an imprinted chromosome
     HOMOZYGOSITY = auto()
     UNSORTED = auto()  # in an embryo, or with no tables to go by
     DRIVER = auto()  # an amplification or homozygous loss of a cancer gene

@@ -85,6 +85,12 @@ class Cohort:
         self.calls = [_counted_calls(sample) for sample in self.samples]
         self.index = CallIndex(self.calls)
 
+    @property
+    def dosage_calls(self) -> list[list[Call] | None]:
+        """A sample without ratios could have shown no loss or gain, so it counts no more than one that failed."""
+        pairs = zip(self.samples, self.calls, strict=True)
+        return [calls if sample.summary and sample.summary.has_ratios else None for sample, calls in pairs]
+
     def is_of(self, project_samples: Mapping[int, Sample], genome: str) -> bool:
         """Whether it is up to date."""
         return self._project_samples is project_samples and self._genome == genome

@@ -74,7 +74,7 @@ class Cohorts:
 
     def recurrences(self, samples: Sequence[Sample]) -> list[Recurrence]:
         """Of reportable calls on the autosomes. X and Y depend on the samples' sexes."""
-        samples = compared_samples(samples)
+        samples = [sample for sample in compared_samples(samples) if sample.summary and sample.summary.has_ratios]
         lengths: dict[str, int] = {}
         for zone in (zone for sample in samples if sample.summary for zone in sample.summary.zones):
             if is_autosome(zone.chrom):

@@ -9,7 +9,7 @@ from cghdesk.engine.alleles.reading import AlleleProfile
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.build import Genome
 from cghdesk.model.alleles import MB, MOSAIC_LIMIT_SIZE, AlleleRules, AlleleSegment, AlleleSummary
-from cghdesk.model.chromosomes import is_autosome
+from cghdesk.model.chromosomes import Y, is_autosome
 from cghdesk.model.probes import Floats, Positions
 
 _LEAST_COVERED = 0.5  # of the autosomes that have markers: a share of less says nothing of the whole
@@ -67,8 +67,9 @@ def _segments(alleles: AlleleProfile, positions: Positions, log2: Floats | None)
     segments = []
     for rows in alleles.stretches:
         balance = alleles.shares.balance(rows)
-        if balance.markers >= _LEAST_DRAWN_MARKERS and (balance.is_imbalanced or balance.is_balanced):
-            span = positions.span(rows)
+        span = positions.span(rows)
+        has_bands = balance.markers >= _LEAST_DRAWN_MARKERS and (balance.is_imbalanced or balance.is_balanced)
+        if has_bands and span.chrom != Y:
             level = None if log2 is None else round(float(np.median(log2[rows])), 3)
             share = round(balance.share, 3) if balance.is_imbalanced else 0.5
             segments.append(AlleleSegment(span.chrom, span.start, span.end, share, level))

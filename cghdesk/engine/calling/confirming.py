@@ -15,6 +15,7 @@ from cghdesk.engine.copy_number.allele_states import DEEPEST, GAIN, LOSS, State,
 from cghdesk.model.calls import Call, CallType, Direction, Reason, Zone
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.probes import Genotype
+from cghdesk.model.regions import Region
 
 _LEAST_HEIGHT = 0.7  # of what its level says: the alleles are asked only for so much of a change
 _MOST_HEIGHT = 2.0
@@ -22,6 +23,7 @@ _WAVE = 0.3  # copies. A lower change that the alleles do not show is a wave. A 
 _BOTH_ALLELES = 1.3  # copies gained, from which two and two are as likely as one more
 _LEAST_FOR_MOSAIC = 30  # markers
 _CONFIRMING_LOG_ODDS = 3.0  # the change has already stood out from the noise of the whole genome
+_MOST_BRIDGED = 5  # probes
 _MOST_TRIMMED = 5  # heterozygous markers
 _FEWEST_FOR_ONE_COPY = 4  # markers, all homozygous: without any copy, their shares would scatter
 _ALL_CELLS_OF_GAIN = 0.8  # its bands move little as the last cells join in
@@ -35,8 +37,27 @@ class Confirmer:
 
     def confirmed(self, findings: Sequence[Call]) -> list[Call]:
         """Without the waves."""
+        findings = self._rejoined(findings)
         read = (self._confirm(call, [other for other in findings if call.encloses(other)]) for call in findings)
         return [call for call in read if call]
+
+    def _rejoined(self, findings: Sequence[Call]) -> list[Call]:
+        """A few high ratios can cut a deletion in two. Without a heterozygous marker among them, it is one."""
+        joined: list[Call] = []
+        for call in findings:
+            if joined and self._is_one_deletion(joined[-1], call):
+                rows = self.measurer.positions.within(Region(call.chrom, joined[-1].start, call.end))
+                joined[-1] = replace(self.measurer.measure(rows, Direction.LOSS), reason=call.reason)
+            else:
+                joined.append(call)
+        return joined
+
+    def _is_one_deletion(self, left: Call, right: Call) -> bool:
+        are_deletions = all(each.copy_number == 1 and not (each.is_mosaic or each.is_doubt) for each in (left, right))
+        if not are_deletions or left.chrom != right.chrom or left.end > right.start or left.tumour_share:
+            return False
+        gap = self.alleles.genotype[self.measurer.positions.within(Region(left.chrom, left.end, right.start))]
+        return len(gap) <= min(_MOST_BRIDGED, left.probes / 4, right.probes / 4) and Genotype.AB not in gap
 
     def _confirm(self, call: Call, inner: Sequence[Call]) -> Call | None:
         positions = self.measurer.positions

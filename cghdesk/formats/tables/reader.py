@@ -69,6 +69,7 @@ class Reader(ABC):
     family: ClassVar[str] = ""  # a companion table that has a family serves only the files of that family
     join_order: ClassVar[int] = 0  # among a file's companion tables; the first that has positions gives them
     takes_layout: ClassVar[bool] = False  # the user can say what each column is
+    is_one_channel: ClassVar[bool] = False  # so its samples have no reference DNA
 
     has_values = True
     has_positions = True

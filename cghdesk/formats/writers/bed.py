@@ -38,5 +38,5 @@ def write_bed(path: Path, samples: Sequence[Exported]) -> None:
 
 def _label(call: Call) -> str:
     copies = "" if call.copy_number is None or call.type is CallType.AMPLIFICATION else f"_x{call.copy_number}"
-    label = f"{call.type}_{call.disomy.code}" if call.disomy else call.type if call.is_neutral else call.label
+    label = f"{call.type} {call.disomy.code if call.disomy else ''}".strip() if call.is_neutral else call.label
     return label.replace(" ", "_") + copies + ("" if call.mosaic_fraction is None else "_mosaic")

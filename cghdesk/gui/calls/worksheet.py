@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.sample_view import SampleView, shared_label
+from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.text import plain_label, tooltip
@@ -25,7 +25,7 @@ _TO_CHECK = "To check"
 
 def has_worksheet(sample_view: SampleView, finding: Finding) -> bool:
     """It scores one constitutional loss or gain."""
-    return is_scored_by_acmg(sample_view.sample.kind) and not finding.call.is_neutral and not shared_label(finding)
+    return is_scored_by_acmg(sample_view.sample.kind) and not finding.call.is_neutral and not finding.part_of
 
 
 class WorksheetPane(LazyTab):

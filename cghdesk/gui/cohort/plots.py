@@ -16,7 +16,7 @@ from cghdesk.gui.sample_view import GenomeAxis
 from cghdesk.gui.state import State
 from cghdesk.gui.theme import line_pen, small_font, tint
 from cghdesk.gui.widgets.text import LEFT, single_line
-from cghdesk.interpretation.cohort import CallsBySample, Frequency, heat_map
+from cghdesk.interpretation.cohort import Frequency, heat_map
 from cghdesk.model.calls import Direction
 from cghdesk.model.coverage import regions_without_data
 from cghdesk.model.probes import Floats
@@ -43,14 +43,6 @@ _KEY_WIDTH = 400
 _RAMP_WIDTH = 60
 _SWATCH_WIDTH = 10
 _KEY_GAP = 8
-
-
-def counted_calls(cohort: Cohort) -> CallsBySample:
-    """A sample without ratios could have shown no loss or gain, so it counts no more than one that failed."""
-    return [
-        calls if sample.summary and sample.summary.has_ratios else None
-        for sample, calls in zip(cohort.samples, cohort.calls, strict=True)
-    ]
 
 
 class CohortPlot(Plot):
@@ -102,7 +94,7 @@ class FrequencyPlot(CohortPlot):
         painter.setPen(line_pen(frame.theme.faint))
         frame.draw_level(painter, frame.rect, 0)
         if self.cohort:
-            usable = sum(calls is not None for calls in counted_calls(self.cohort))
+            usable = sum(calls is not None for calls in self.cohort.dosage_calls)
             has_fewer = usable < sum(calls is not None for calls in self.cohort.calls)
             which = "with ratios that did not fail" if has_fewer else "that did not fail"
             draw_caption(painter, frame, f"Frequency in {counted(usable, 'sample')} {which}", frame.theme.faint)
@@ -204,7 +196,7 @@ class HeatMap(CohortPlot):
     def _visible_ratios(self, cohort: Cohort, bins: int) -> Floats:
         rows = slice(self._visible_rows.start, self._visible_rows.stop)
         gaps = [regions_without_data(sample.summary) if sample.summary else () for sample in cohort.samples[rows]]
-        ratios = heat_map(counted_calls(cohort)[rows], self.axis.lengths, bins, gaps)
+        ratios = heat_map(cohort.dosage_calls[rows], self.axis.lengths, bins, gaps)
         return np.sign(ratios) * np.maximum(np.abs(ratios), _FAINTEST_LOG2)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 
-from cghdesk.gui.cohort.plots import ColourKey, FrequencyPlot, HeatMap, counted_calls
+from cghdesk.gui.cohort.plots import ColourKey, FrequencyPlot, HeatMap
 from cghdesk.gui.cohort.tables import CohortTable, gene_table, recurrence_table
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
@@ -102,7 +102,7 @@ class CohortTab(LazyTab):
     def _fill_plots(self, samples: dict[int, Sample], genome: str, group: str) -> None:
         def gather(_: object) -> _PlotContents:
             cohort = Cohort(samples, genome, group)
-            return cohort, axis_of_samples(cohort.samples), frequencies(counted_calls(cohort))
+            return cohort, axis_of_samples(cohort.samples), frequencies(cohort.dosage_calls)
 
         def show(contents: _PlotContents) -> None:
             cohort, axis, self.frequency.frequencies = contents

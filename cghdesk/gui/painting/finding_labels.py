@@ -6,7 +6,6 @@ from PySide6.QtGui import QPainter
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.painting.profile import POINTER_SIZE, ProfilePainter
 from cghdesk.gui.painting.text import draw_text, text_width
-from cghdesk.gui.sample_view import shared_label
 from cghdesk.gui.theme import tint
 from cghdesk.interpretation.tumours.drivers import is_high_level, may_drive
 from cghdesk.interpretation.tumours.karyotype import SIGNS
@@ -28,7 +27,7 @@ def draw_finding_labels(painter: QPainter, frame: Frame, profile: ProfilePainter
     height = painter.fontMetrics().height()
     unsettled = ranked(finding for finding in profile.findings if not finding.group.is_settled)
     taken = _draw_shared_labels(painter, frame, profile, unsettled)
-    shown = [finding for finding in unsettled if not shared_label(finding)]
+    shown = [finding for finding in unsettled if not finding.part_of]
     changes = [finding.call for finding in shown if not finding.call.is_neutral]
     wide_bands = [band for call in changes if (band := profile.band(frame, call)) and band.width() > _SIDE_GAP]
     # In a tumour only drivers and patterns are named, if there are any.
@@ -60,7 +59,7 @@ def _draw_shared_labels(
     painter: QPainter, frame: Frame, profile: ProfilePainter, findings: list[Finding]
 ) -> list[QRectF]:
     """One for all the parts of a whole, in the bottom left corner. Gives their places."""
-    parts = [finding for finding in findings if shared_label(finding) and profile.band(frame, finding.call)]
+    parts = [finding for finding in findings if finding.part_of and profile.band(frame, finding.call)]
     height = painter.fontMetrics().height()
     places = []
     left = _SIDE_GAP

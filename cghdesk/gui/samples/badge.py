@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from cghdesk.gui.sample_view import shared_label
 from cghdesk.gui.theme import Theme
 from cghdesk.model.samples import Sample, Status
 from cghdesk.model.verdict import Verdict
@@ -24,7 +23,7 @@ def badge_of(sample: Sample, theme: Theme) -> Badge:
         case Verdict.REVIEW:
             return Badge("?", theme.review)
         case Verdict.ABNORMAL:
-            calls = len({shared_label(finding) or finding.call for finding in sample.findings if finding.reportable})
+            calls = len({finding.part_of or finding.call for finding in sample.findings if finding.reportable})
             return Badge(str(calls) if calls <= _MOST_COUNTED_CALLS else f"{_MOST_COUNTED_CALLS}+", theme.text)
         case Verdict.NO_RESULT:
             return _no_result_badge(sample.status, theme)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from PySide6.QtWidgets import QLineEdit, QTextBrowser
 
 from cghdesk.gui.controller import Controller
-from cghdesk.gui.sample_view import shared_label, whole_name
+from cghdesk.gui.sample_view import whole_name
 from cghdesk.gui.theme import Theme
 from cghdesk.gui.widgets.form import Form, text_box
 from cghdesk.gui.widgets.text import titled_paragraph
@@ -93,9 +93,7 @@ def _reported(sample: Sample) -> list[list[Finding]]:
     """The leading finding first. The parts of one finding stand together, as far as they have one class."""
     by_line: dict[object, list[Finding]] = {}
     for finding in ranked(finding for finding in sample.findings if finding.reportable):
-        by_line.setdefault((shared_label(finding) or finding.call, finding.assessment.classification), []).append(
-            finding
-        )
+        by_line.setdefault((finding.part_of or finding.call, finding.assessment.classification), []).append(finding)
     return list(by_line.values())
 
 

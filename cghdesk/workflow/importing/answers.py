@@ -23,11 +23,12 @@ INVERT = "import.invert"
 SCALE = "import.value_scale"
 UNIT = "import.position_unit"
 GENOME = "genome"
+_REFERENCE_SEX = "sample.reference_sex"
 NO_GENOME = "none"  # the answer that the build is not known
 NOT_KNOWN = "auto"  # the same for a setting
 AS_IT_STANDS = "usual"  # the direction that nobody was asked for, and that so is not stated
 
-_DEFAULT_ANSWERS = {"preset": DEFAULT_PRESET, "sample.sex": NOT_KNOWN, "sample.reference_sex": NOT_KNOWN}
+_DEFAULT_ANSWERS = {"preset": DEFAULT_PRESET, "sample.sex": NOT_KNOWN, _REFERENCE_SEX: NOT_KNOWN}
 FILE_QUESTIONS = (SCALE, UNIT, GENOME)  # the others can be answered for each sample of a table
 _QUESTION_TEXTS = {
     DYE: "which dye labels the test",

@@ -22,6 +22,7 @@ class Preview:
     needs_positions: bool
     table: TablePreview | None
     barcode: str
+    is_one_channel: bool  # by its format
     guesses: bool  # only reading the whole file shows what must be asked about it
 
     @property
@@ -58,5 +59,6 @@ def peek(item: ImportItem) -> Preview:
             needs_positions=not has_positions,
             table=reader.table_preview(),
             barcode=reader.source.barcode,
+            is_one_channel=reader.is_one_channel,
             guesses=reader.guesses or bool(item.position_tables),
         )

@@ -18,6 +18,7 @@ class Trial:
     names: tuple[str, ...]  # of both, in the file's order
     names_in_file: dict[str, str]  # of those that can be read
     keep_scale: frozenset[str]  # those that an answer on the scale spares
+    one_channel: frozenset[str] = frozenset()
 
     def holds_for(self, item: ImportItem) -> bool:
         """Whether reading that item would give the same accounts, but for a dye or a direction that is stated."""
@@ -57,6 +58,7 @@ def try_reading(item: ImportItem, progress: Progress) -> Trial:
         names=tuple(each.name for each in outcomes),
         names_in_file={each.name: each.name_in_file for each in imported},
         keep_scale=frozenset(each.name for each in imported if each.keeps_scale),
+        one_channel=frozenset(each.name for each in imported if each.probes.has_one_channel),
     )
 
 

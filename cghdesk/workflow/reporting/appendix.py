@@ -130,7 +130,7 @@ def _call_facts(material: Material, finding: Finding) -> Facts:
 
 def _measurement(finding: Finding) -> str:
     call = finding.call
-    level = f"log2 {call.log2:+.2f}"
+    level = f"log2 {call.log2:+z.2f}"
     if abs(call.expected_log2) > _NOTICEABLE_LEVEL:
         level += f" where {call.expected_log2:+.2f} is expected"
     parts = [counted(call.probes, "probe"), *([level] if call.has_ratio else [])]
@@ -194,16 +194,23 @@ def _table(title: str, findings: Sequence[Finding], material: Material) -> list[
 def _call_row(finding: Finding, annotation: Annotation) -> tuple[TableCell, ...]:
     call = finding.call
     return (
-        TableCell(call.label, _DIRECTION_TONES[call.direction], bold=True),
+        TableCell(_type_text(call), _DIRECTION_TONES[call.direction], bold=True),
         TableCell(annotation.bands),
         TableCell(call.locus),
         TableCell(size_text(call.size)),
         TableCell(f"{call.probes:,}"),
-        TableCell(f"{call.log2:+.2f}" if call.has_ratio else ""),
+        TableCell(f"{call.log2:+z.2f}" if call.has_ratio else ""),
         TableCell(_copies_text(call)),
         TableCell(first_few(finding.cancer_genes, _TABLED_GENES) or _genes_text(annotation.genes)),
         TableCell(_status_text(finding)),
     )
+
+
+def _type_text(call: Call) -> str:
+    """Short enough for its column."""
+    if call.disomy or call.is_run:
+        return "UPD" if call.disomy else "homozygous"
+    return call.label
 
 
 def _genes_text(genes: Sequence[str]) -> str:
@@ -225,6 +232,8 @@ def _status_text(finding: Finding) -> str:
 
 def _copies_text(call: Call) -> str:
     copies = "?" if call.copy_number is None else str(call.copy_number)
+    if call.copy_number and call.copy_number > 1 and call.minor_copies is not None:
+        copies = f"{call.copy_number - call.minor_copies}+{call.minor_copies}"
     return copies if call.mosaic_fraction is None else f"{copies} in ~{call.mosaic_fraction:.0%}"
 
 

@@ -6,7 +6,6 @@ from functools import cached_property
 from cghdesk.interpretation.evidence import Evidence
 from cghdesk.interpretation.tumours.drivers import is_aimed
 from cghdesk.interpretation.tumours.overview import TumourOverview
-from cghdesk.model.presets import SampleKind
 from cghdesk.model.ranking import ranked
 from cghdesk.model.report_template import ReportTemplate
 from cghdesk.model.reports import Facts
@@ -39,15 +38,15 @@ class Material:
     def genome_wide(self) -> dict[str, list[Finding]]:
         """The reportable findings that are one with others, by their label and in genome order."""
         groups: dict[str, list[Finding]] = {}
-        for finding in self.sample.findings if self.sample.kind is not SampleKind.TUMOUR else ():
-            if finding.reportable and finding.label:
-                groups.setdefault(finding.label, []).append(finding)
+        for finding in self.sample.findings:
+            if finding.reportable and finding.part_of:
+                groups.setdefault(finding.part_of, []).append(finding)
         return groups
 
     @cached_property
     def single(self) -> list[Finding]:
         """The other reportable findings."""
-        return [finding for finding in self.reportable if finding.label not in self.genome_wide]
+        return [finding for finding in self.reportable if not finding.part_of]
 
     @property
     def is_summarized(self) -> bool:

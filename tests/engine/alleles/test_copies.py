@@ -75,6 +75,12 @@ def test_a_wave_that_the_alleles_do_not_show_is_no_finding_but_a_deep_one_stays_
     assert (summary.calls, [(each.chrom, each.reason) for each in summary.possible]) == ((), [("chr5", "contradicted")])
 
 
+def test_a_few_high_ratios_do_not_cut_a_deletion_in_two():
+    probes = snp_array(*mosaic(gamete(0), gamete(1), (mb(2, 10, 18), 0, 1, 1)), noise=0.08)
+    (call,) = analyse(with_ratios_moved(probes, mb(2, 14, 14.2), 0.6), hg19()).summary.calls
+    assert call.reciprocal_overlap(mb(2, 10, 18)) > 0.95
+
+
 def test_two_copies_lie_where_the_alleles_are_in_balance():
     gained = [(mb(chrom), 2, 1, 1) for chrom in range(1, 12)]
     summary = summary_of(*mosaic(gamete(0), gamete(1), *gained))

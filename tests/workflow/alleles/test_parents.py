@@ -129,7 +129,9 @@ def test_parents_of_the_wrong_sexes_leave_the_parent_in_doubt(bench):
     key = take_family(bench, disomic("hetero"), parents()[2:], parents()[:2])
     sample = bench.samples[key]
     assert (sample.verdict, iscn_of(bench, key)) == ("abnormal", "arr (15)x2 htz")
-    assert "syndrome" not in sample.headline and "exchanged" in report_text(bench, key)
+    assert sample.headline == "Uniparental heterodisomy of chromosome 15"
+    assert "yet to be confirmed" in report_text(bench, key)
+    assert [alert.title for alert in alerts_of(sample)] == ["Identity problem"] * 2
 
 
 def test_the_real_trios_new_deletion_is_on_the_fathers_chromosome(bench, tmp_path):
@@ -151,8 +153,8 @@ def test_the_real_trios_new_deletion_is_on_the_fathers_chromosome(bench, tmp_pat
     ("file", "people", "found"),
     [
         ("ngs-bits/UpdHunter_in1.vcf.gz", "CHILD FATHER MOTHER", []),
-        ("ngs-bits/UpdHunter_in3.vcf.gz", "CHILD FATHER MOTHER", [("chr22", "upat", True)]),
-        ("upd/test.vcf.gz", "TEST_PROBAND TEST_FATHER TEST_MOTHER", [("chr15", "upat", False)]),
+        ("ngs-bits/UpdHunter_in3.vcf.gz", "CHILD FATHER MOTHER", [("chr22", False, True)]),
+        ("upd/test.vcf.gz", "TEST_PROBAND TEST_FATHER TEST_MOTHER", [("chr15", False, False)]),
     ],
 )
 def test_real_sequenced_trios(bench, tmp_path, file, people, found):
@@ -162,4 +164,4 @@ def test_real_sequenced_trios(bench, tmp_path, file, people, found):
     bench.pedigrees.link(read_pedigree(tmp_path / "trio.ped"))
     (key,) = bench.keys_of(people.split()[:1])
     calls = bench.samples[key].descent.disomies
-    assert [(call.chrom, call.disomy.code, call.disomy.is_parent_in_doubt) for call in calls] == found
+    assert [(call.chrom, call.disomy.is_maternal, call.disomy.is_parent_in_doubt) for call in calls] == found

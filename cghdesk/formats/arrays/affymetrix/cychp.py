@@ -45,6 +45,7 @@ class Cychp(Reader):
 
     format = "Affymetrix CYCHP"
     suffixes = (".cychp",)
+    is_one_channel = True
 
     @classmethod
     def recognise_binary(cls, path: Path) -> Self | None:

@@ -50,6 +50,7 @@ _NO_MARKERS = (
 class AffymetrixText(Reader):
     format = "Affymetrix text"
     suffixes = (".txt",)
+    is_one_channel = True
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:

@@ -34,6 +34,7 @@ _ONLY_SOME_COLUMNS = "Export it in the standard format, with Log R Ratio, B Alle
 class FinalReport(Reader):
     format = "Illumina Final Report"
     suffixes = (".txt", ".csv")
+    is_one_channel = True
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:

@@ -34,6 +34,7 @@ _CUT = "It ends in the middle of line {:,}. Copy it again."
 class Vcf(Reader):
     format = "VCF"
     suffixes = (".vcf",)
+    is_one_channel = True
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:
