@@ -143,6 +143,8 @@ class PendingImport:
         """Whether a question is offered for one of its samples. What the file says itself is not asked."""
         if self.preview is None:
             return False
+        if key in (INVERT, _REFERENCE_SEX) and (self.preview.is_one_channel or sample in self.trial.one_channel):
+            return False
         source = self.trial.sources.get(sample)
         if key == DYE:
             return bool(source.usual_test_dye if source else self.preview.usual_test_dye)
