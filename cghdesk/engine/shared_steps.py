@@ -34,7 +34,7 @@ from cghdesk.engine.stages import StageCache
 from cghdesk.engine.step import StepOutput
 from cghdesk.engine.summary import Calling, Corrections, Segmentation, build_result, summarize
 from cghdesk.model.alleles import AlleleRules
-from cghdesk.model.chromosomes import X
+from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import PRESETS, SampleKind
 from cghdesk.model.progress import Progress, portion
@@ -281,7 +281,7 @@ def _call(
     possible_calls = measurer.measure_changes(possible)
     of_alleles = None
     if profile.alleles:
-        x_count = sample.copies.sexes.counts.get(X)
+        x_count, y_count = map(sample.copies.sexes.counts.get, (X, Y))
         calls, possible_calls, of_alleles = call_with_alleles(
             measurer,
             profile.alleles,
@@ -289,6 +289,7 @@ def _call(
             settings.alleles,
             is_tumour=settings.kind is SampleKind.TUMOUR,
             has_two_x=x_count is not None and x_count.copies == x_count.normal == 2,
+            y_copies=y_count.copies if y_count else 0,
         )
     return Calling(
         copies=sample.copies,

@@ -14,6 +14,7 @@ from cghdesk.engine.pseudoautosomal import fixed_edges, sex_linked
 from cghdesk.engine.shared_steps import SharedSettings
 from cghdesk.engine.summary import genome_flags, versions
 from cghdesk.genome.build import Genome
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.chromosomes import X
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.flags import Flag, FlagKind
@@ -30,6 +31,12 @@ _TWO_X = 0.45
 _NO_RATIOS = (
     "The file has no ratios, so copy number was not assessed, and a run of homozygosity could be a deletion. "
     "Only its alleles were read"
+)
+_TRIPLOID = Flag(
+    FlagKind.PLOIDY_OPEN,
+    "Possible triploidy: the alleles lie at a third and two thirds on nearly every chromosome. Without ratios, its "
+    "chromosomes are not counted. A karyotype, FISH or QF-PCR can confirm it.",
+    QcStatus.REVIEW,
 )
 
 
@@ -92,6 +99,7 @@ def analyse_alleles(
             Flag(FlagKind.NO_RATIOS, _NO_RATIOS + unseen),
             *genome_flags(positions, genome, probes.source.build),
             *alleles.flags,
+            *([_TRIPLOID] if alleles.make_up is MakeUp.TRIPLOID else []),
             *sex_flags,
         ),
         sensitivity=None,

@@ -128,14 +128,17 @@ class Shares:
         others = []
         for first, stop in pairwise(edges.tolist()):
             rows = first + np.flatnonzero(self.symbols[first:stop] != NO_SHARE)
-            kept = np.ones(len(rows), bool)
+            is_homozygous = np.zeros(len(rows), bool)
             for run, state in likeliest_runs(self.symbols[rows], self._table[:, [*columns, -1]], _SWITCH):
-                if state == len(columns):
-                    homozygous.append(rows_spanned(rows[run]))
-                    kept[run] = False
-            rows = rows[kept]
-            runs = likeliest_runs(self.symbols[rows], self._table[:, columns], _SWITCH)
-            others += [rows_spanned(rows[run]) for run, _ in runs]
+                is_homozygous[run] = state == len(columns)
+            rest = np.flatnonzero(~is_homozygous)
+            for run, state in likeliest_runs(self.symbols[rows[rest]], self._table[:, columns], _SWITCH):
+                others.append(rows_spanned(rows[rest[run]]))
+                # Bands between the last state and the homozygotes are found by either, and are too close to measure.
+                if state and self.balance(others[-1]).is_homozygous:
+                    is_homozygous[rest[run]] = True
+            steps = np.flatnonzero(np.diff(is_homozygous, prepend=False, append=False))
+            homozygous += [rows_spanned(rows[start:end]) for start, end in steps.reshape(-1, 2)]
         return homozygous, others
 
 

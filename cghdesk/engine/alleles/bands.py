@@ -28,6 +28,8 @@ _BLOCK = 200  # markers, which are taken to share one balance
 _MOST_BLOCKS = 250
 _BLOCK_SHARES = np.linspace(0.5, 1, 21)
 _IN_BALANCE = 0.9  # the prior chance of a block
+_TWO_PEAKS = 1.2  # scales from the middle. Up to 1, two bands merely fit one whose tails are light.
+_MOST_BLOCKS_SPLIT = 0.75
 _BOUNDS = {
     "low": (-0.03, 0.3),
     "middle": (0.42, 0.58),
@@ -145,7 +147,23 @@ def fit_bands(counts: Floats, of_reads: bool) -> Bands:
         low, high = 0, 1
     scale = 0.01 + max(low, 1 - high) / 4
     start = Bands(low=low, high=high, low_scale=scale, middle_scale=0.02 + scale, high_scale=scale, of_reads=of_reads)
-    return best_bands(lambda bands, _: float(one_genome_likelihood(counts, bands).sum()) / total.sum(), start)[0]
+    bands, _ = best_bands(lambda bands, _: float(one_genome_likelihood(counts, bands).sum()) / total.sum(), start)
+    return _if_split_everywhere(counts, bands) or bands
+
+
+def _if_split_everywhere(counts: Floats, wide: Bands) -> Bands | None:
+    """Blocks are taken to be in balance, so one wide band stands for two close ones, unless they show as two peaks."""
+    total = counts.sum(axis=0)
+
+    def likelihood(bands: Bands, major_share: Floats) -> float:
+        return float(total @ np.log(bands.marker_chances(major_share)[0]) / total.sum())
+
+    start = replace(wide, middle_scale=wide.middle_scale / 2)
+    bands, major_share = best_bands(likelihood, start, (0.5 + wide.middle_scale, 0.5, 0.75))
+    split = (major_share[0] - 0.5) * (bands.high - bands.low)
+    gains = counts @ np.log(bands.marker_chances(major_share)[0]) - one_genome_likelihood(counts, wide)
+    is_split = split >= _TWO_PEAKS * bands.middle_scale and np.mean(gains > 0) >= _MOST_BLOCKS_SPLIT
+    return bands if is_split and bands.middle_scale < wide.middle_scale else None
 
 
 def best_bands(

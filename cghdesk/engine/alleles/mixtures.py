@@ -19,6 +19,8 @@ SetShares = Callable[[float], tuple[float, ...]]
 _SHARES_TRIED = np.arange(0.06, 0.51, 0.04)
 _LEAST_SHARE = 0.02
 _LEAST_BLOCKS_IN_FAVOUR = 0.65  # a mixture shows all along the genome, and a change of copies does not
+# A sibling's sets, or a third set from the same parent, are the sample's own along half of the genome.
+_LEAST_BLOCKS_OF_KIN = 0.3
 _LEAST_GAIN = 0.005  # in log likelihood for each marker: no model fits real noise more closely than this
 _MOST_HETEROZYGOUS = 0.35  # of one person's markers, to start from
 _ALL_TRIPLOID = 0.88  # of the DNA
@@ -71,7 +73,7 @@ def _fit(total: Floats, alone: Bands, sets: SetShares, most: float) -> Mixture:
     return Mixture(float(share[0]), sets, bands)
 
 
-def find_mixture(counts: Floats, alone: Bands) -> Mixture | None:
+def find_mixture(counts: Floats, alone: Bands, is_tumour: bool) -> Mixture | None:
     """`counts` are those of blocks of markers, and `alone` the bands that fit them best as one genome."""
     total = counts.sum(axis=0)
 
@@ -85,6 +87,7 @@ def find_mixture(counts: Floats, alone: Bands) -> Mixture | None:
         mixture = partly_triploid
     gains = (counts @ np.log(mixture.chances()) - one_genome_likelihood(counts, alone)) / counts.sum(axis=1)
     is_clear = np.mean(gains > 0) >= _LEAST_BLOCKS_IN_FAVOUR and np.median(gains) >= _LEAST_GAIN
+    is_clear |= not is_tumour and np.mean(gains >= 4 * _LEAST_GAIN) >= _LEAST_BLOCKS_OF_KIN
     return mixture if is_clear and mixture.bands.is_calibrated and mixture.share < _ALL_TRIPLOID else None
 
 
@@ -97,6 +100,7 @@ def mixture_text(mixture: Mixture) -> str:
     else:
         found = (
             f"The alleles show two people's DNA, of which the lesser part is about {mixture.share:.0%}. In a prenatal "
-            "sample, rule out maternal cell contamination; a mixed sample, a transplant and a chimera read alike."
+            "sample, rule out maternal cell contamination; a mixed sample, a transplant, a chimera and some "
+            "triploid cells read alike."
         )
     return f"{found} A change in either part is diluted, and homozygosity and mosaics were not assessed."

@@ -56,6 +56,12 @@ class AlleleProfile:
         aa, _, bb = genotype_counts(self.genotype)
         return aa < _RARE * bb
 
+    def usual_share(self, positions: Positions) -> float:
+        """The major share of the middle autosomal marker: a half, unless most of the genome is out of balance."""
+        balances = [self.shares.balance(rows) for rows in self.stretches if positions.autosomal[rows.start]]
+        shares = [balance.share if balance.is_imbalanced else 0.5 for balance in balances]
+        return float(np.median(np.repeat(shares, [balance.markers for balance in balances]))) if balances else 0.5
+
     @property
     def shows_balance(self) -> bool:
         """Whether the bands tell of one person's copies."""
@@ -104,7 +110,7 @@ def read_alleles(
         bins = bins_of(share)
         counts = block_counts(bins[is_known & autosomal])
         bands = fit_bands(counts, of_reads)
-        mixture = find_mixture(counts, bands)
+        mixture = find_mixture(counts, bands, is_tumour)
         mixture = mixture if mixture and mixture.share >= least_mixture else None
         if genotype is None:
             genotype = np.where(is_known, call_genotypes(bins, bands), Genotype.NO_CALL).astype(np.int8)
@@ -156,7 +162,7 @@ def _with_sets_counted(alleles: AlleleProfile, positions: Positions) -> AllelePr
     if imbalanced >= most:
         detail = (
             "The alleles are out of balance on nearly every chromosome. Some cells may be triploid, or have both "
-            "sets from one parent. The ratios cannot tell which; a karyotype or FISH can."
+            "sets from one parent, as in a mole with maternal cells. A karyotype or FISH can tell which."
         )
         return replace(alleles, flags=(Flag(FlagKind.PLOIDY_OPEN, detail, QcStatus.REVIEW),))
     is_homozygous = ab < _RARE * (bb if alleles.lists_variants else min(aa, bb))

@@ -130,6 +130,8 @@ class Confirmer:
             return _contradicted(call, change)
         if call.chrom == X and by_level < _WAVE and balance.clarity < LISTED_CLARITY and balance.most < 2 / 3:
             return None  # X has higher waves than the autosomes, from which the noise is known
+        if by_level < _WAVE and balance.is_balanced and not call.is_doubt:
+            call = replace(call, reason=Reason.UNSURE)  # the alleles neither show it nor rule it out
         cells = state.cells(balance.share)
         agrees = by_level / _MOST_HEIGHT <= cells <= _MOST_HEIGHT * by_level
         if call.reason in _CONFIRMABLE and agrees and balance.log_odds(balance.share) >= _CONFIRMING_LOG_ODDS:

@@ -32,8 +32,12 @@ def fit_allele_copies(
     positions = segments.sums.positions
     compression = scale.response.value
     levels = sex_evidence(segments, genome, reference_has_y=None)
-    sexes = count_sexes(segments, levels, alleles, genome, stated=stated, kind=kind, compression=compression)
-    step = min(scale.purity_fit.solution.step, 1) if scale.purity_fit else 1
+    solution = scale.purity_fit.solution if scale.purity_fit else None
+    at_zero = 2 + solution.purity * (solution.baseline_copies - 2) if solution else 2
+    sexes = count_sexes(
+        segments, levels, alleles, genome, stated=stated, kind=kind, compression=compression, copies_at_zero=at_zero
+    )
+    step = min(solution.step, 1) if solution else 1
     zones = []
     for first, stop in pairwise(fixed_edges(positions, genome).tolist()):
         rows = slice(first, stop)

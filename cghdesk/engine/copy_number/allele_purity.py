@@ -37,7 +37,7 @@ _MINORS = np.array([state.minor for state in TUMOUR_STATES])
 _EVENT = 0.25  # the odds of each gain or loss of one copy
 _EVENT_AFTER_DOUBLING = 0.5  # a doubled genome sheds chromosomes easily
 _DOUBLED = 0.3  # of the tumours
-_LARGE_HOMOZYGOUS_LOSS = 0.1  # times the odds of two events
+_LARGE_HOMOZYGOUS_LOSS = 0.1  # the odds of living with each _FULL_WEIGHT_SIZE of one
 _LEAST_LOH = 0.02  # of the genome, as in ASCAT: less may be inborn runs
 _NO_LOH = 0.05  # the odds of having kept both alleles everywhere, for each set of chromosomes beyond two
 # Any solution fits as well with all its copies doubled. But a genome that has doubled soon has many odd numbers.
@@ -122,6 +122,7 @@ class _Search:
         is_change = np.array([segment.is_change for segment in segments])
         for group, most in ((is_change, _MOST_WEIGHT), (~is_change, _MOST_WEIGHT / 2)):
             weights[group] *= most / max(weights[group].sum(), most)
+        self._weights = weights
         by_purity = [logsumexp(self._log_likelihood(row, weights), axis=0) for row in range(len(_PURITIES))]
         purity_prior = purity_log_prior(_PURITIES, stated.purity / 100)
         self.log_posterior: Floats = np.array(by_purity) + purity_prior[:, None, None] + compression_prior
@@ -135,7 +136,6 @@ class _Search:
         density = _student(shares, np.minimum(expected, merged)[:, :, None], sds)
         density += _INBORN_RUN * _student(shares, shares, sds) * [segment.may_be_inborn for segment in segments]
         density[:, :, self._levels == DEEPEST] = 2
-        density[:, 0] *= np.where(self.sizes > _FULL_WEIGHT_SIZE, _LARGE_HOMOZYGOUS_LOSS, 1)
         chances: Floats = _state_priors()[None, :, :, None] * density[:, None]
         return chances
 
@@ -181,7 +181,9 @@ class _Search:
             log_mass += abs(baseline - 2) * np.log(_NO_LOH)
         is_odd = (_MINORS[states] % 2 == 1) | (_TOTALS[states] % 2 == 1)
         if baseline == 4 and np.average(is_odd, weights=self.sizes) < _LEAST_ODD:
-            log_mass += np.log(_ONLY_DOUBLED)
+            # Without the doubling, each odd state is that of a subclone.
+            log_mass += (1 + self._weights[is_odd].sum()) * np.log(_ONLY_DOUBLED)
+        log_mass += (self.sizes[_TOTALS[states] == 0] // _FULL_WEIGHT_SIZE).sum() * np.log(_LARGE_HOMOZYGOUS_LOSS)
         ploidy = round(float(np.average(_TOTALS[states], weights=self.sizes)), 2)
         return Peak(
             solution=Solution(purity=round(purity, 3), baseline_copies=baseline, ploidy=ploidy),

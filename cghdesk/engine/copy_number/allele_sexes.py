@@ -7,6 +7,7 @@ markers, and the pseudo-autosomal regions weigh all sex chromosomes against each
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.special import logsumexp
@@ -32,12 +33,15 @@ from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.probes import Floats, Integers, Mask
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Pairing, Sex
 
 # In log2, as mean and SD: where two X lie, one Y, and no Y
 _TWO_X = (0.1, 0.13)
 ONE_Y = (-0.3, 0.3)
 NO_Y = (-2.8, 1.1)
+_HIGHEST_NO_Y = (-2.2, 0.45)  # any deeper level is as likely, for it only tells what else the markers bind
+_SIGNAL_OF_Y = -1.0  # no array is known to read so high without Y
 _STRAY = 0.25  # X and Y stray from the autosomes' compression by this share of their level
 _PAR_SD = 0.05
 _ANY_LEVEL = 1e-4  # the density, for each log2, of a level that fits no count
@@ -52,7 +56,12 @@ _ISODISOMY = 1e-3
 _FALSE_HETEROZYGOSITY = 1e-5
 _MIXED_SEXES = 0.3  # the odds of a mixture of XX and XY, each way round
 _SAME_Y = 0.7  # log2: the parts of one Y differ this much
+_FAINT_SECOND_X = 1.15  # copies. So few maternal cells may not show on the autosomes.
 _NOT_TRIPLOID = -5.0  # log odds of other than three sex chromosomes in a triploid
+_FEW_FEMALE_CELLS = (
+    "X has a faint second allele, as if up to a tenth of the DNA were a woman's. In a prenatal sample, rule out "
+    "maternal cell contamination. A few XXY cells read alike."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +71,7 @@ class _Evidence:
     par: Level | None
     x_balance: Balance | None
     par_balance: Balance | None
+    usual_share: float  # of the autosomes' commoner allele
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +90,9 @@ def count_sexes(
     stated: Sexes,
     kind: SampleKind,
     compression: float,
+    copies_at_zero: float,
 ) -> CountedSexes:
+    """X and Y are counted for two sets of autosomes. `copies_at_zero` is what a tumour's cells have, on average."""
     if not levels.x:
         sex: Sex = "unsure"
         flag = Flag(FlagKind.SEX_NOT_ASSESSED, "There are too few probes on X, or on the autosomes to compare it with.")
@@ -93,7 +105,7 @@ def count_sexes(
         evidence, candidates, compression
     )
     if make_up is not MakeUp.MIXTURE:
-        posterior += _of_alleles(evidence, candidates, tumour, make_up)
+        posterior += _of_alleles(evidence, candidates, tumour, make_up, copies_at_zero / 2)
 
     flags = []
     words = _in_words(evidence)
@@ -108,15 +120,25 @@ def count_sexes(
     best = np.argmax(posterior)
     sex = "male" if (candidates.is_male[best] if stated.sex == "auto" else stated.sex == "male") else "female"
     if sex == "male" and evidence.y and evidence.par_balance is None:
-        detail = "Without pseudo-autosomal alleles, a second Y, or its loss in half of the cells, may not show."
+        detail = "Without pseudo-autosomal alleles, a second Y may not show, nor a mosaic of X or Y in half the cells."
         flags.append(Flag(FlagKind.Y_NOT_COUNTED, detail))
+        if candidates.y[best] == 1:
+            posterior = np.where((candidates.x == 2) & (candidates.y < 1), -np.inf, posterior)  # XXY, in every cell
     if make_up is MakeUp.MIXTURE:
         posterior = np.where(candidates.is_mixture == candidates.is_mixture[best], posterior, -np.inf)
     counts = counts_of(candidates, np.exp(posterior - logsumexp(posterior)), sex, levels)
+    if evidence.y and evidence.y.log2 > _SIGNAL_OF_Y and not (counts[Y].copies or levels.y_is_partial):
+        detail = f"Y's markers have signal, but the rest does not fit a Y chromosome ({words}). Look at X and Y."
+        flags.append(Flag(FlagKind.SEX_NOT_ASSESSED, detail, QcStatus.REVIEW))
+    has_other_x = evidence.x_balance is not None and evidence.x_balance.is_imbalanced
+    has_faint_x = has_other_x and sex == "male" and 1 < counts[X].copies <= _FAINT_SECOND_X
+    may_be_maternal = has_faint_x and not tumour and make_up is not MakeUp.MIXTURE
+    if may_be_maternal:
+        flags.append(Flag(FlagKind.MIXTURE, _FEW_FEMALE_CELLS, QcStatus.REVIEW))
     fit = SexFit(
         pairing=Pairing(sex, "none", words),
         counts=counts | {Y: replace(counts[Y], uniform=True)},
-        is_mixture=bool(candidates.is_mixture[best]),
+        is_mixture=bool(candidates.is_mixture[best]) or may_be_maternal,
         flags=tuple(flags),
     )
     return CountedSexes(fit, evidence.x.log2, _level_of_y(levels.y, is_present=counts[Y].copies > 0))
@@ -161,6 +183,7 @@ def _gather(segments: Segments, levels: SexEvidence, alleles: AlleleProfile | No
         par=par if levels.par_is_exact else None,
         x_balance=x_balance,
         par_balance=balance_of(np.flatnonzero(in_par)),
+        usual_share=alleles.usual_share(positions) if alleles else 0.5,
     )
 
 
@@ -185,29 +208,37 @@ def _of_levels(evidence: _Evidence, candidates: Complements, compression: float)
     if evidence.par:
         densities.append(density(evidence.par, (0, _PAR_SD), (candidates.x + candidates.y) / 2))
     if evidence.y:
-        absent = log_density(max(evidence.y.log2, NO_Y[0]), np.array(NO_Y[0]), NO_Y[1])
+        beyond = max(evidence.y.log2 - _HIGHEST_NO_Y[0], 0) / _HIGHEST_NO_Y[1]
+        absent = log_density(0, np.zeros(1), NO_Y[1]) - beyond**2 / 2
         densities.append(np.where(candidates.y > 0, density(evidence.y, ONE_Y, candidates.y), absent))
     total: Floats = np.logaddexp(densities, np.log(_ANY_LEVEL)).sum(axis=0)
     return total
 
 
-def _of_alleles(evidence: _Evidence, candidates: Complements, tumour: bool, make_up: MakeUp) -> Floats:
+def _of_alleles(evidence: _Evidence, candidates: Complements, tumour: bool, make_up: MakeUp, scale: float) -> Floats:
     own = _OWN_IMBALANCE_IN_TUMOUR if tumour else _OWN_IMBALANCE
     # A man's second X is often a copy of the first, and then adds no other allele.
     is_often_alike = (candidates.y > 0) | (make_up is MakeUp.HOMOZYGOUS)
     homozygous_chance = np.where(is_often_alike, 0.5, max(own, _ISODISOMY))
+    of_balance = partial(_of_balance, scale=scale, usual_share=evidence.usual_share, own=own)
     total = np.zeros(len(candidates.x))
     if evidence.x_balance:
-        total += _of_balance(evidence.x_balance, candidates.x, homozygous_chance, own)
+        total += of_balance(evidence.x_balance, candidates.x, homozygous_chance)
     if evidence.par_balance:
         is_x_homozygous = evidence.x_balance is not None and evidence.x_balance.is_homozygous
         of_par = np.where((candidates.y == 0) & is_x_homozygous, 0.5, own)
-        total += _of_balance(evidence.par_balance, candidates.x + candidates.y, of_par, own)
+        total += of_balance(evidence.par_balance, candidates.x + candidates.y, of_par)
     return total
 
 
-def _of_balance(balance: Balance, copies: Floats, homozygous_chance: Floats, own: float) -> Floats:
-    """Of two different chromosomes, one has one copy and the other the rest. Four copies may also be two and two."""
+def _of_balance(
+    balance: Balance, counts: Floats, homozygous_chance: Floats, *, scale: float, usual_share: float, own: float
+) -> Floats:
+    """Of two different chromosomes, one has one copy and the other the rest.
+
+    Four copies may also be two and two, and two copies may have the imbalance that most autosomes have.
+    """
+    copies = scale * counts
     is_single: Mask = copies <= 1
     share = np.minimum(np.maximum(copies - 1, 1) / copies, 1)
     if balance.is_homozygous:
@@ -215,9 +246,9 @@ def _of_balance(balance: Balance, copies: Floats, homozygous_chance: Floats, own
         return chance
     sd = np.hypot(balance.sd, _STRAY / 3 * (share - 0.5))
     density = np.exp(log_density(balance.share, share, sd))
-    density = np.where(
-        copies == 4, (density + np.exp(log_density(balance.share, np.array(0.5), balance.sd))) / 2, density
-    )
+    for count, other_share in ((4, 0.5), (2, usual_share)):
+        other_density = np.exp(log_density(balance.share, np.array(other_share), balance.sd))
+        density = np.where(counts == count, (density + other_density) / 2, density)
     return np.log(np.where(is_single, _FALSE_HETEROZYGOSITY, (1 - own) * density + 2 * own))
 
 

@@ -150,3 +150,36 @@ def test_a_column_that_holds_no_alleles_is_not_taken_for_a_homozygous_or_a_norma
     probes = snp_array(gamete(0), gamete(1))
     summary = analyse(replace(probes, alleles=Alleles(share=np.full(len(probes.design), share))), hg19()).summary
     assert (summary.calls, summary.qc, summary.has_flag(FlagKind.FEW_ALLELES)) == ((), "review", True)
+
+
+def _without_pseudoautosomal_markers(probes):
+    log2, share = probes.log2.copy(), probes.alleles.share.copy()
+    for region in (mb("X", 0, 2.7), mb("X", 154.9)):
+        log2[probes.design.within(region)] = share[probes.design.within(region)] = np.nan
+    return replace(probes, log2=log2, alleles=replace(probes.alleles, share=share))
+
+
+def test_xxy_shows_without_pseudoautosomal_markers():
+    probes = snp_array(gamete(0), gamete(1, "Y"), sex_chromosome_of(gamete(2)))
+    summary = analyse(_without_pseudoautosomal_markers(probes), hg19()).summary
+    assert (summary.pairing.sample, states(summary.calls), summary.possible) == ("male", [("X", "gain", 2, 1)], ())
+
+
+def test_a_y_that_the_pseudoautosomal_markers_deny_is_held():
+    only_y = sex_chromosome_of(gamete(2, "Y", 150_000)).with_copies(mb("X"), 0)
+    summary = summary_of(gamete(0, markers=150_000), gamete(1, markers=150_000), only_y)
+    assert summary.qc == "review" or summary.calls
+
+
+@pytest.mark.parametrize("share", [0.06, 0.07])
+def test_a_few_maternal_cells_in_a_boy_are_no_klinefelter_syndrome(share):
+    summary = summary_of(gamete(0), gamete(1, "Y").in_cells(1 - share), gamete(2).in_cells(share))
+    assert summary.calls == () and summary.has_flag(FlagKind.MIXTURE)
+
+
+@pytest.mark.parametrize("cells", [0.08, 0.1])
+def test_a_few_cells_with_y_are_stated(cells):
+    with_y = gamete(1, "Y", 150_000)
+    with_y = replace(with_y, copies=with_y.copies * np.where(with_y.design.autosomal, 1, cells))
+    (call,) = summary_of(gamete(0, markers=150_000), with_y).calls
+    assert (call.chrom, call.mosaic_fraction) == ("chrY", pytest.approx(1 - cells, abs=0.04))

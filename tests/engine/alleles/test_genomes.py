@@ -1,5 +1,7 @@
 """Runs of homozygosity, and the sets of chromosomes in a sample, on simulated SNP arrays."""
 
+from dataclasses import replace
+
 import pytest
 
 from cghdesk.model.alleles import MakeUp
@@ -90,3 +92,27 @@ def test_a_trisomy_shows_through_maternal_cells():
 def test_a_mosaic_of_the_whole_genome_is_never_passed(sets):
     summary = summary_of(*(gamete(seed).in_cells(share) for seed, share in enumerate(sets)))
     assert summary.qc == "review" and summary.make_up is not MakeUp.TRIPLOID
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slight_imbalance_of_the_whole_genome_is_not_taken_for_noise_or_for_a_lost_x(seed):
+    summary = summary_of(gamete(0).in_cells(1.09), gamete(1).in_cells(0.91), seed=seed)
+    assert summary.has_flag(FlagKind.PLOIDY_OPEN)
+    assert all(call.is_neutral for call in summary.calls)
+
+
+def test_a_mole_with_maternal_cells_keeps_both_x():
+    summary = summary_of(gamete(0).in_cells(1.8), gamete(1).in_cells(0.2))
+    assert summary.has_flag(FlagKind.PLOIDY_OPEN)
+    assert [state for state in states(summary.calls) if state[0] == "X"] == [("X", "loh", 2, 0)]
+
+
+@pytest.mark.parametrize("cells", [0.15, 0.25])
+def test_triploid_cells_whose_third_set_is_from_the_same_parent(cells):
+    third = gamete(2).with_alleles_of(gamete(0), *(mb(chrom) for chrom in range(2, 23, 2)))
+    assert summary_of(gamete(0), gamete(1), third.in_cells(cells)).qc == "review"
+
+
+def test_a_triploid_without_ratios_is_held():
+    summary = analyse(replace(snp_array(gamete(0), gamete(1), gamete(2)), log2=None), hg19()).summary
+    assert summary.qc == "review" and any("triploidy" in flag.detail for flag in summary.flags)

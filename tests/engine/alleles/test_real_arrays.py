@@ -97,3 +97,8 @@ def test_a_dilute_tumour_is_right_or_open(nominal):
     summary = analyse(probes, preset="tumour").summary
     assert summary.calls
     assert summary.has_flag(FlagKind.PLOIDY_OPEN) or all(state_on(summary, each) == truth[each] for each in truth)
+
+
+def test_without_a_genome_a_wave_that_the_alleles_do_not_show_is_not_called():
+    summary = analyse(only("brgedata/SAMPLE_33.txt.gz")).summary
+    assert [call for call in summary.calls if call.chrom == "chr21"] == []

@@ -82,3 +82,24 @@ def test_loh_within_a_gain_is_a_call_of_its_own():
     changes = [(mb(10), 0, 1), (mb(7), 2, 1), (mb(7, 0, 45), 3, 0)]
     on_7 = [call for call in tumour(changes, 0.7).calls if call.chrom == "chr7"]
     assert states(on_7) == [("7", "gain", 3, 1), ("7", "loh", 3, 0)]
+
+
+@pytest.mark.parametrize("purity", [0.88, 0.9, 0.92, 0.94, 0.96, 0.98])
+def test_loh_shows_as_its_bands_close_in_on_the_homozygotes(purity):
+    assert ("17", "loh", 2, 0) in states(tumour(CHANGES, purity).calls)
+
+
+def test_a_subclone_in_half_of_the_tumour_is_no_doubled_genome():
+    changes = [(mb(7), 2, 1, 0.8), (mb(10), 0, 1, 0.8), (mb(17, 0, 22), 2, 0, 0.8), (mb(11, 60), 2, 0, 0.4)]
+    summary = analyse(snp_array(*mosaic(gamete(0), gamete(1), *changes)), hg19(), preset="tumour").summary
+    assert (summary.solution.baseline_copies, summary.solution.purity) == (2, pytest.approx(0.8, abs=0.04))
+    assert [call.tumour_share for call in summary.calls if call.chrom == "chr11"] == [pytest.approx(0.5, abs=0.05)]
+
+
+@pytest.mark.parametrize("purity", [0.4, 0.7])
+@pytest.mark.parametrize("x_copies", [1, 2])
+def test_x_is_counted_in_a_near_haploid_tumour(purity, x_copies):
+    lost = [*(chrom for chrom in range(1, 23) if chrom not in (10, 14, 18, 21)), *["X"] * (2 - x_copies)]
+    summary = tumour([(mb(chrom), 1, 0) for chrom in lost], purity)
+    on_x = [call.copy_number for call in (*summary.calls, *summary.possible) if call.chrom == "chrX"]
+    assert (summary.solution.baseline_copies, on_x) == (1, [2] * (x_copies - 1))
