@@ -19,6 +19,7 @@ CALLED_CLARITY = 1.0
 
 _SHARES = np.linspace(0.5, 1, 201)
 _STATE_STEP = 6  # of those, for segmenting
+_SAME_SHARE = 0.015  # as far apart as two states
 _SWITCH = 14.0  # log odds: about one in a million, which is as many places as there are to switch
 _THREE_SDS = 4.5  # as a fall in log likelihood
 # Markers scatter more in some regions than in others, and a wider band looks like two that are close.
@@ -132,14 +133,25 @@ class Shares:
             for run, state in likeliest_runs(self.symbols[rows], self._table[:, [*columns, -1]], _SWITCH):
                 is_homozygous[run] = state == len(columns)
             rest = np.flatnonzero(~is_homozygous)
-            for run, state in likeliest_runs(self.symbols[rows[rest]], self._table[:, columns], _SWITCH):
+            for run in self._runs_of_one_balance(rows[rest], columns):
                 others.append(rows_spanned(rows[rest[run]]))
                 # Bands between the last state and the homozygotes are found by either, and are too close to measure.
-                if state and self.balance(others[-1]).is_homozygous:
-                    is_homozygous[rest[run]] = True
+                is_homozygous[rest[run]] = self.balance(rows[rest[run]]).is_homozygous
             steps = np.flatnonzero(np.diff(is_homozygous, prepend=False, append=False))
             homozygous += [rows_spanned(rows[start:end]) for start, end in steps.reshape(-1, 2)]
         return homozygous, others
+
+    def _runs_of_one_balance(self, rows: Integers, columns: Sequence[int]) -> list[slice]:
+        """A share that lies between two states flips from one to the other, and is still one run."""
+        runs: list[slice] = []
+        before = 0
+        for run, state in likeliest_runs(self.symbols[rows], self._table[:, columns], _SWITCH):
+            is_next_state = before and state and abs(state - before) == 1
+            if is_next_state and abs(self.balance(rows[run]).share - self.balance(rows[runs[-1]]).share) < _SAME_SHARE:
+                run = slice(runs.pop().start, run.stop)
+            runs.append(run)
+            before = state
+        return runs
 
 
 def rows_spanned(rows: Integers) -> slice:

@@ -44,6 +44,7 @@ _NO_LOH = 0.05  # the odds of having kept both alleles everywhere, for each set 
 _LEAST_ODD = 0.2
 _ONLY_DOUBLED = 0.05
 _SUBCLONAL_DENSITY = 0.05  # for each log2 and each share: a segment may fit no state
+_BEYOND_PURITY = 0.02  # times that, for a change that would take more cells than the tumour has
 _INBORN_RUN = 0.03  # the chance that a segment is homozygous in the normal cells too
 
 _MOST_HYPERDIPLOID = 2.75  # ploidy
@@ -117,6 +118,7 @@ class _Search:
         noise = np.maximum([segment.sd for segment in segments], _LEAST_LEVEL_SD)
         self._sds = np.hypot(noise, LEVEL_STRAY * self._levels)
         self._by_alleles = self._allele_chances(segments)
+        self._most_minor_shares = np.array([1 if each.may_be_inborn else 1 - each.balance.least for each in segments])
 
         weights = np.minimum(self.sizes / _FULL_WEIGHT_SIZE, 1)
         is_change = np.array([segment.is_change for segment in segments])
@@ -145,11 +147,17 @@ class _Search:
         expected = np.maximum(heights[:, None, :] * compressions[:, None], DEEPEST)
         return _student(self._levels, expected[..., None], self._sds)
 
+    def _subclonal_densities(self, purity: float) -> Floats:
+        """By copies at zero and compression. No subclone has fewer of an allele than the normal cells bring."""
+        copies = _mean_copies(purity, _COPIES_AT_ZERO)[:, None, None] * np.exp2(self._levels / _COMPRESSIONS[:, None])
+        is_possible = self._most_minor_shares * copies * (1 + LEVEL_STRAY) >= 1 - purity
+        return _SUBCLONAL_DENSITY * np.where(is_possible, 1, _BEYOND_PURITY)
+
     def _log_likelihood(self, row: int, weights: Floats) -> Floats:
         """At one purity: by history, copies at zero and compression."""
         by_total = np.add.reduceat(self._by_alleles[row], np.flatnonzero(_MINORS == 0), axis=1)
         of_levels = self._level_densities(_PURITIES[row], _COPIES_AT_ZERO, _COMPRESSIONS)
-        density = np.einsum("hts,zcts->hzcs", by_total, of_levels) + _SUBCLONAL_DENSITY
+        density = np.einsum("hts,zcts->hzcs", by_total, of_levels) + self._subclonal_densities(_PURITIES[row])
         likelihood: Floats = np.log(density) @ weights + np.log([1 - _DOUBLED, _DOUBLED])[:, None, None]
         return likelihood
 
