@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from cghdesk.model.families import Comparison, Kinship
+from cghdesk.model.families import Comparison, Descent, Kinship, Relation
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 
 EARLIER_CALLER = "That version could read an abnormal or broken array as normal. Run the sample again."
+_OF_ONE_PARENT = {Relation.MOTHER: "an ovarian teratoma", Relation.FATHER: "a dispermic mole"}
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,22 @@ def is_normal_by_earlier_caller(sample: Sample) -> bool:
     return sample.verdict is Verdict.NORMAL and sample.summary is not None and sample.summary.response is None
 
 
-def identity_problem(comparison: Comparison) -> str:
+def identity_problem(comparison: Comparison, descent: Descent) -> str:
     """For the analyst alone. It may tell of misattributed parentage, so no report or export has it."""
     parent = comparison.parent
     if comparison.kinship is Kinship.MISMATCH:
-        return (
+        misfit = (
             f"The genotypes of the {parent}'s sample do not fit: they share no allele with this one at "
-            f"{comparison.conflicts / comparison.markers:.1%} of {comparison.markers:,} markers. Rule out a sample "
-            "swap, or two platforms that name the alleles differently."
+            f"{comparison.conflicts / comparison.markers:.1%} of {comparison.markers:,} markers."
+        )
+        if sole := next((each.parent for each in descent.comparisons if each.has_all_alleles), None):
+            return (
+                f"{misfit} The {sole} alone has all of this sample's alleles, so both sets may be the {sole}'s, as in "
+                f"{_OF_ONE_PARENT[sole]} or a genome-wide disomy."
+            )
+        return (
+            f"{misfit} Rule out a sample swap, another relative's sample, or two platforms that name the alleles "
+            "differently."
         )
     if comparison.kinship is Kinship.SAME_PERSON:
         return f"The {parent}'s sample has the same genotypes as this one."
@@ -39,7 +48,7 @@ def identity_problem(comparison: Comparison) -> str:
 
 
 def identity_problems(sample: Sample) -> list[str]:
-    return list(filter(None, map(identity_problem, sample.descent.comparisons)))
+    return list(filter(None, (identity_problem(each, sample.descent) for each in sample.descent.comparisons)))
 
 
 def alerts_of(sample: Sample) -> list[Alert]:

@@ -74,6 +74,7 @@ class Comparison:
     markers: int  # that both have a genotype at
     conflicts: int  # those at which they share no allele
     has_other_sex: bool = False  # than a mother or a father has
+    has_all_alleles: bool = False  # of the child's, so that both its sets may be this parent's
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -380,6 +380,7 @@ class Comparison(Record):
     markers: int
     conflicts: int
     has_other_sex: bool
+    has_all_alleles: bool = False
 
 
 class Descent(Record):

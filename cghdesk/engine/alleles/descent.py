@@ -22,6 +22,12 @@ _SPREAD = 1 / 3  # of the least size: without their outermost tenths, the confli
 _NEARLY_WHOLE = 0.9
 _MOST_IDENTICAL_CHROMOSOMES = 2  # with more, the parents share chromosomes themselves
 _LEAST_HETEROZYGOUS = 30
+_MOST_DISOMIES = 2  # chromosomes of one person
+_LEAST_UNSHARED = 10 * MB  # a deletion that a file without ratios hides, or a cluster of errors, is seldom so long
+# Of the markers at which two people are opposite homozygotes (2p²q²) or both heterozygous (4p²q²), the former are a
+# third where they share no chromosome, whatever the alleles' frequencies. Where they share one, only errors are.
+_OPPOSITE = np.array([0.03, 1 / 3])
+_MOST_UNEXPLAINED = 0.05  # of a child's heterozygous markers. A parent who gave one set is homozygous at about half.
 
 
 @dataclass(frozen=True)
@@ -69,10 +75,62 @@ def compare(
         kinship = Kinship.SAME_PERSON
     elif rarest < _RAREST_HOMOZYGOTE * markers:
         kinship = Kinship.UNTOLD
+    elif 100 * rate >= rules.mismatch_percent or _unshared_autosomes(positions, child, parent, rules) > _MOST_DISOMIES:
+        kinship = Kinship.MISMATCH
     else:
-        kinship = Kinship.MISMATCH if 100 * rate >= rules.mismatch_percent else Kinship.FITS
+        kinship = Kinship.FITS
     conflicts = int((conflicts_with(child, parent) & shared).sum())
-    return Comparison(parent=relation, kinship=kinship, markers=markers, conflicts=conflicts)
+    return Comparison(
+        parent=relation,
+        kinship=kinship,
+        markers=markers,
+        conflicts=conflicts,
+        has_all_alleles=kinship is Kinship.FITS and _has_all_alleles(child[shared], parent[shared]),
+    )
+
+
+def _conflict_rate_of_strangers(parent: Integers, error: float) -> float:
+    """At the least. They are opposite homozygotes at 2p²q² of the markers, and one is heterozygous at 2pq."""
+    return max(float(np.mean(parent == Genotype.AB)) ** 2 / 2, 5 * error)
+
+
+def _unshared_autosomes(positions: Positions, child: Integers, parent: Integers, rules: AlleleRules) -> int:
+    """The number with a long stretch in which the two share no chromosome, as siblings do over a quarter of theirs."""
+    called = _are_called(child, parent)
+    conflicts = conflicts_with(child, parent)
+    telling = conflicts | ((child == Genotype.AB) & (parent == Genotype.AB))
+    least_rate = _conflict_rate_of_strangers(parent[called], _ERRORS[0])
+    autosomes = [rows for chrom, rows in positions.by_chromosome() if is_autosome(chrom)]
+    unshared = set()
+    for chromosome, markers in _second_state(conflicts, telling, np.log([1 - _OPPOSITE, _OPPOSITE]), autosomes):
+        starts = positions.start[markers[conflicts[markers]]]
+        # In a run of homozygosity every telling marker is an error, so the other markers must count too.
+        is_dense = len(starts) >= least_rate * called[rows_spanned(markers)].sum()
+        if is_dense and _are_spread(starts, rules.disomy_markers, _LEAST_UNSHARED):
+            unshared.add(chromosome.start)
+    return len(unshared)
+
+
+def _are_spread(starts: Integers, least_markers: int, least_size: float) -> bool:
+    if len(starts) < least_markers:
+        return False
+    return bool(np.ptp(starts) >= least_size and np.ptp(np.quantile(starts, [0.1, 0.9])) >= _SPREAD * least_size)
+
+
+def _second_state(
+    symbols: Integers | Mask, called: Mask, table: Floats, chromosomes: Sequence[slice]
+) -> Iterator[tuple[slice, Integers]]:
+    for chromosome in chromosomes:
+        markers = chromosome.start + np.flatnonzero(called[chromosome])
+        for run, state in likeliest_runs(symbols[markers].astype(np.int64), table, _SWITCH):
+            if state:
+                yield chromosome, markers[run]
+
+
+def _has_all_alleles(child: Integers, parent: Integers) -> bool:
+    """Of a parent who fits, and so has the allele of every homozygous marker."""
+    theirs = parent[child == Genotype.AB]
+    return bool(len(theirs) >= _LEAST_HETEROZYGOUS and np.mean(theirs != Genotype.AB) <= _MOST_UNEXPLAINED)
 
 
 def _are_one_person(child: Integers, parent: Integers) -> bool:
@@ -111,15 +169,12 @@ class DisomyFinder:
 
         error = self._error_rate(parent)
         needing = max(float(needs_parent[called].mean()), error)
-        # Two strangers are opposite homozygotes at 2p²q² of the markers, and one is heterozygous at 2pq.
-        conflicting = max(float(np.mean(parent[called] == Genotype.AB)) ** 2 / 2, 5 * error)
+        conflicting = _conflict_rate_of_strangers(parent[called], error)
         table = np.log([[1 - error - needing, 1 - conflicting - error], [error, conflicting], [needing, error]])
-        for chromosome, markers in self._second_state(conflicts + 2 * needs_parent, called, table, chromosomes):
+        for chromosome, markers in _second_state(conflicts + 2 * needs_parent, called, table, chromosomes):
             starts = self.positions.start[markers[conflicts[markers]]]
-            if len(starts) >= self.rules.disomy_markers:
-                least = self.rules.disomy_mb * MB
-                if np.ptp(starts) >= least and np.ptp(np.quantile(starts, [0.1, 0.9])) >= _SPREAD * least:
-                    yield Uniparental(self._or_whole(markers, chromosome), present, len(starts))
+            if _are_spread(starts, self.rules.disomy_markers, self.rules.disomy_mb * MB):
+                yield Uniparental(self._or_whole(markers, chromosome), present, len(starts))
 
     def _identical_to(self, present: Relation, chromosomes: Sequence[slice]) -> Iterator[Uniparental]:
         """With only the parent who gave both copies at hand, a heterodisomy shows as that parent's very genotypes."""
@@ -127,21 +182,12 @@ class DisomyFinder:
         called = _are_called(self.child, parent)
         differs = called & (self.child != parent)
         chances = np.array([max(float(differs[called].mean()), 0.05), 2 * self._error_rate(parent)])
-        for chromosome, markers in self._second_state(differs, called, np.log([1 - chances, chances]), chromosomes):
+        for chromosome, markers in _second_state(differs, called, np.log([1 - chances, chances]), chromosomes):
             heterozygous = int(np.sum(self.child[markers] == Genotype.AB))
             rows = self._or_whole(markers, chromosome)
             is_long = self.positions.span(rows).size >= self.rules.reported_run_mb * MB
             if is_long and heterozygous >= _LEAST_HETEROZYGOUS:
                 yield Uniparental(rows, present, heterozygous, is_sure=rows == chromosome)
-
-    def _second_state(
-        self, symbols: Integers | Mask, called: Mask, table: Floats, chromosomes: Sequence[slice]
-    ) -> Iterator[tuple[slice, Integers]]:
-        for chromosome in chromosomes:
-            markers = chromosome.start + np.flatnonzero(called[chromosome])
-            for run, state in likeliest_runs(symbols[markers].astype(np.int64), table, _SWITCH):
-                if state:
-                    yield chromosome, markers[run]
 
     def _or_whole(self, markers: Integers, chromosome: slice) -> slice:
         rows = rows_spanned(markers)

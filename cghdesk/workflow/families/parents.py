@@ -232,7 +232,8 @@ def _identity_problem(parent: Sample, child: Sample, relation: Relation) -> str:
     sex = parent.summary.pairing.sample
     if sex in PARENT_SEXES.values() and sex != PARENT_SEXES[relation]:
         return f"The array of {parent.name} is {sex}. Were the samples swapped?"
-    return next((identity_problem(each) for each in child.descent.comparisons if each.parent is relation), "")
+    descent = child.descent
+    return next((identity_problem(each, descent) for each in descent.comparisons if each.parent is relation), "")
 
 
 def _proposals(child: Sample, parents: dict[Relation, Parent]) -> dict[Call, ProposedInheritance]:

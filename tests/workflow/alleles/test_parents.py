@@ -13,7 +13,7 @@ from tests import snp_arrays
 from tests.projects import rerun, rows, take
 from tests.shared import shared
 from tests.snp_arrays import gamete, mb, mosaic
-from tests.workflow.alleles.people import iscn_of, parents, report_text, take_family
+from tests.workflow.alleles.people import iscn_of, parents, passed_on, report_text, take_family, with_rare_alleles
 
 
 def proposals(bench, key):
@@ -99,6 +99,7 @@ def test_a_mismatch_is_shown_to_the_analyst_and_is_in_no_report_or_export(bench,
     key = take_family(bench, child, parents()[:2], [gamete(8), gamete(9, "Y")])
     sample = bench.samples[key]
     assert [alert.title for alert in alerts_of(sample)] == ["Identity problem"]
+    assert "swap" in alerts_of(sample)[0].detail
     assert "do not fit" in bench.families.family_of(sample).problems[Relation.FATHER]
     assert [finding.call.type for finding in sample.findings] == ["loss"] and proposals(bench, key)["chr1"][0] == ""
     assert any("identity problem" in concern for concern in bench.signing.concerns(sample))
@@ -107,6 +108,35 @@ def test_a_mismatch_is_shown_to_the_analyst_and_is_in_no_report_or_export(bench,
     written = [path.read_text() for path in tmp_path.iterdir() if path.suffix in (".tsv", ".vcf", ".bed")]
     for text in (report_text(bench, key), *written):
         assert not re.search("identity|mismatch|not fit|father's sample", text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("relation", [Relation.MOTHER, Relation.FATHER])
+def test_a_sibling_is_no_parent_where_few_markers_are_heterozygous(bench, relation):
+    sets = with_rare_alleles(parents())
+    people = {Relation.MOTHER: sets[:2], Relation.FATHER: sets[2:]}
+    child = [passed_on(*sets[:2], 1).with_copies(mb(1, 10, 20), 0), passed_on(*sets[2:], 2)]
+    fathers = sets[2:] if relation is Relation.MOTHER else sets[:1:-1]
+    people[relation] = [passed_on(*sets[:2], 3), passed_on(*fathers, 4)]
+    key = take_family(bench, child, *people.values())
+    descent = bench.samples[key].descent
+    assert (descent.parents_with(Kinship.MISMATCH), descent.disomies) == ([relation], ())
+    assert proposals(bench, key)["chr1"][0] == ""
+
+
+def test_a_parent_fits_beside_two_disomies_and_many_runs(bench):
+    mother, mothers_other, father, fathers_other = with_rare_alleles(parents())
+    father = father.with_alleles_of(mother, *(mb(chrom, 20, 80) for chrom in range(1, 6)))
+    child = [mother, father.with_alleles_of(mothers_other, mb(7), mb(15))]
+    descent = bench.samples[take_family(bench, child, [mother, mothers_other], [father, fathers_other])].descent
+    assert len(descent.parents_with(Kinship.FITS)) == 2
+    assert [call.chrom for call in descent.disomies] == ["chr7", "chr15"]
+
+
+def test_a_dispermic_mole_is_not_put_down_to_a_swap(bench):
+    key = take_family(bench, [passed_on(*parents()[2:], seed) for seed in (1, 2)], parents()[:2], parents()[2:])
+    (problem,) = [alert.detail for alert in alerts_of(bench.samples[key]) if alert.title == "Identity problem"]
+    assert "both sets may be the father's, as in a dispermic mole" in problem and "swap" not in problem
+    assert "dispermic" not in report_text(bench, key)
 
 
 def test_the_mothers_own_tissue_is_not_a_normal_fetus(bench):
