@@ -81,6 +81,9 @@ def evidence_of(
     if carrier := carrier_status(call, genome):
         patterns.append(carrier)
     cautions = []
+    if call.parent_of_origin:
+        which = "lost" if call.direction is Direction.LOSS else "extra"
+        cautions.append(f"The {which} copy is {call.parent_of_origin}.")
     is_large_on_x = is_x_linked(call, genome) and call.size >= LARGE_ON_X
     if is_large_on_x and call.direction is Direction.LOSS and call.normal_copies == 2:
         cautions.append("In a female, the loss of so much of X can cause features of Turner syndrome.")

@@ -12,12 +12,12 @@ from cghdesk.interpretation.annotation import recessive_genes
 from cghdesk.interpretation.call_facts import NAMED_GENES
 from cghdesk.interpretation.folding import GOOD_FIT
 from cghdesk.interpretation.genes import gene_index
-from cghdesk.interpretation.imprinting import imprinted_region
+from cghdesk.interpretation.imprinting import ImprintedRegion, imprinted_region, touched_imprinted_region
 from cghdesk.interpretation.naming import plain_name
 from cghdesk.interpretation.patterns import terminal_arm
 from cghdesk.interpretation.phenotype import Phenotype
 from cghdesk.model.alleles import MB, AlleleRules, MakeUp
-from cghdesk.model.calls import Call
+from cghdesk.model.calls import Call, Disomy
 from cghdesk.model.chromosomes import is_autosome, short
 from cghdesk.model.regions import size_text
 from cghdesk.model.review import Finding, FindingState
@@ -93,6 +93,8 @@ class Homozygosity:
         is_counted = call.size >= rules.counted_run_mb * MB
         if self._summary.make_up is MakeUp.HOMOZYGOUS and is_counted:
             return Ground.DISOMY, "Every chromosome is homozygous", "Homozygosity of the whole genome"
+        if call.disomy and call.disomy.may_be_deletion:
+            return Ground.DISOMY, "One parent's alleles are missing", ""
         if not call.is_run:
             reason = "Both copies are from one parent" if call.disomy else "One allele is in excess in some cells"
             return Ground.DISOMY if call.disomy or is_over_imprinted else Ground.HOMOZYGOSITY, reason, ""
@@ -121,6 +123,8 @@ class Homozygosity:
         if call.disomy:
             is_named = imprinted and imprinted.is_touched_by(call, self._genome) and not call.disomy.is_parent_in_doubt
             disorder = imprinted.disorder(call.disomy.is_maternal) if imprinted and is_named else ""
+            if call.disomy.may_be_deletion:
+                return f"{name} (lacks {call.disomy.missing}{f'; region of {disorder}' if disorder else ''})"
             return f"{name} ({disorder})" if disorder else name
         if call.is_mosaic and call.minor_copies == 0:
             return f"Mosaic {name}"
@@ -131,29 +135,49 @@ def meaning_of(finding: Finding, make_up: MakeUp, genome: Genome | None) -> list
     """Sentences for the evidence pane and the report, on a copy-neutral finding."""
     call = finding.call
     imprinted = imprinted_region(call.chrom, genome)
-    is_over_imprinted = imprinted is not None and imprinted.is_touched_by(call, genome)
+    touched = touched_imprinted_region(call, genome)
     sentences = []
     if make_up is MakeUp.HOMOZYGOUS:
         sentences.append("Both sets of chromosomes are one and the same, as in a complete hydatidiform mole.")
-    elif disomy := call.disomy:
-        parent = "the mother" if disomy.is_maternal else "the father"
-        in_doubt = "one parent, and which is yet to be confirmed"
-        sentences.append(f"Both copies are from {in_doubt if disomy.is_parent_in_doubt else parent}.")
-        if imprinted and is_over_imprinted:
-            sentences.append(f"Disomy of the imprinted {imprinted.bands} causes {imprinted.both_disorders}.")
-        else:
-            sentences.append("No imprinting disorder is established for this region.")
-        sentences.append("A mosaic trisomy may lie behind it.")
+    elif call.disomy:
+        sentences += _meaning_of_disomy(call.disomy, touched)
     elif call.minor_copies is None:
         sentences.append("One allele is in excess, and the level does not tell whether by a loss, a gain or LOH.")
     elif not call.is_run:
-        sentences.append("Some cells have one parent's copy twice. In blood, such a clone can also come with age.")
-        if imprinted and is_over_imprinted:
-            sentences.append(f"Over the imprinted {imprinted.bands}, it can cause {imprinted.both_disorders}.")
+        copy = f"the {call.parent_of_origin}" if call.parent_of_origin else "one parent's"
+        sentences.append(f"Some cells have {copy} copy twice. In blood, such a clone can also come with age.")
+        if touched:
+            sentences.append(_effect_of_disomy(touched, call.parent_of_origin, "can cause"))
     elif imprinted and finding.triage and finding.triage.ground in (Ground.DISOMY, Ground.RUN_OF_NOTE):
         sentences.append(f"It may be part of a uniparental disomy, which causes {imprinted.both_disorders}. {_CONFIRM}")
     if make_up is not MakeUp.HOMOZYGOUS and (call.is_run or (call.disomy and call.disomy.isodisomic)):
         sentences.append(RECESSIVE_RISK)
-    if not call.has_ratio and not (call.disomy and call.disomy.has_heterodisomy) and call.minor_copies == 0:
+    if not call.has_ratio and not call.disomy and call.minor_copies == 0:
         sentences.append(_MAY_BE_DELETION)
     return sentences
+
+
+def _meaning_of_disomy(disomy: Disomy, imprinted: ImprintedRegion | None) -> list[str]:
+    parent = "" if disomy.is_parent_in_doubt else "maternal" if disomy.is_maternal else "paternal"
+    effect = _effect_of_disomy(imprinted, parent, "causes") if imprinted else ""
+    if disomy.may_be_deletion:
+        either = (
+            f"It lacks {disomy.missing}: either that parent's copy is deleted, or the other's is there twice. Copy "
+            "number was not assessed, and a test of it can tell which."
+        )
+        return [either, effect] if effect else [either]
+    source = {"maternal": "the mother", "paternal": "the father", "": "one parent, and which is yet to be confirmed"}
+    return [
+        f"Both copies are from {source[parent]}.",
+        effect or "No imprinting disorder is established for this region.",
+        "A mosaic trisomy may lie behind it.",
+    ]
+
+
+def _effect_of_disomy(imprinted: ImprintedRegion, parent: str, verb: str) -> str:
+    """`parent` is maternal, paternal, or empty where it is not known."""
+    if not parent:
+        return f"Disomy of the imprinted {imprinted.bands} {verb} {imprinted.both_disorders}."
+    if disorder := imprinted.disorder(parent == "maternal"):
+        return f"{parent.capitalize()} disomy of the imprinted {imprinted.bands} {verb} {disorder}."
+    return f"No imprinting disorder is established for {parent} disomy of {imprinted.bands}."

@@ -41,3 +41,8 @@ def _regions() -> dict[str, ImprintedRegion]:
 def imprinted_region(chrom: str, genome: Genome | None) -> ImprintedRegion | None:
     """That of a human chromosome."""
     return _regions().get(chrom) if genome is None or genome.name in HUMAN_BUILDS else None
+
+
+def touched_imprinted_region(region: Region, genome: Genome | None) -> ImprintedRegion | None:
+    imprinted = imprinted_region(region.chrom, genome)
+    return imprinted if imprinted and imprinted.is_touched_by(region, genome) else None

@@ -1,7 +1,7 @@
 """Whose chromosome a new change lies on, by the child's alleles and the parents' genotypes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,18 +21,17 @@ _LEAST_WITH_ONE_PARENT = 40  # heterozygous markers of that parent: half as many
 
 def disomy_proposal(disomy: Disomy) -> ProposedInheritance:
     reason = f"{disomy.label.capitalize()}, by {disomy.markers:,} markers."
+    if disomy.may_be_deletion:
+        reason = f"It lacks {disomy.missing}, by {disomy.markers:,} markers. A deletion would, and so would a disomy."
+        return ProposedInheritance(code="", reason=reason, readings={})
     if disomy.is_parent_in_doubt:
         reason += " The parent is that of the pedigree, but the sexes of the parents' samples contradict it."
     return ProposedInheritance(code=disomy_code(disomy.is_maternal), reason=reason, readings={})
 
 
-def with_origin(
-    proposal: ProposedInheritance | None, call: Call, result: Result, parents: Mapping[Relation, Integers]
-) -> ProposedInheritance | None:
-    """None where the alleles add nothing. `parents` hold their genotypes at each of the child's markers."""
-    is_inherited = proposal is not None and proposal.code not in ("", "dn")
-    has_two_copies = call.normal_copies == 2 and call.copy_number in (1, 2, 3) and not call.to_normal
-    if is_inherited or call.is_run or not has_two_copies or not (origin := _origin(call, result, parents)):
+def with_origin(proposal: ProposedInheritance | None, call: Call, origin: ParentOfOrigin) -> ProposedInheritance | None:
+    """None where the alleles add nothing."""
+    if proposal is not None and proposal.code not in ("", "dn"):
         return None
     evidence = f"by {origin.markers:,} markers against {origin.against:,}"
     if call.is_neutral:
@@ -46,8 +45,17 @@ def with_origin(
     return replace(proposal, reason=reason, origin=origin)
 
 
-def _origin(call: Call, result: Result, parents: Mapping[Relation, Integers]) -> ParentOfOrigin | None:
+def origin_of(
+    call: Call, result: Result, parents: Mapping[Relation, Integers], disomies: Sequence[Call]
+) -> ParentOfOrigin | None:
+    """`parents` hold their genotypes at each of the child's markers.
+
+    Within a disomy, one parent's alleles are missing whichever copy has changed, so they tell nothing.
+    """
     assert result.genotype is not None
+    has_two_copies = call.normal_copies == 2 and call.copy_number in (1, 2, 3) and not call.to_normal
+    if call.is_run or not has_two_copies or any(2 * call.overlap(each) > call.size for each in disomies):
+        return None
     rows = result.positions.within(call)
     theirs = {relation: genotype[rows] for relation, genotype in parents.items()}
     is_loss = call.direction is Direction.LOSS

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cache
 
@@ -15,6 +15,7 @@ from cghdesk.interpretation.dosage import (
     clingen_regions,
     covers_most,
 )
+from cghdesk.interpretation.imprinting import imprinted_region
 from cghdesk.locations import resource
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome, short
@@ -87,12 +88,21 @@ def syndrome_of(region: ClinGenEntry, direction: Direction) -> Syndrome:
     return Syndrome(region, *_notes().get((region.id, direction), ("", None)))
 
 
+def _syndrome_in(call: Call, region: ClinGenEntry, genome: Genome) -> Syndrome:
+    """The loss of an imprinted region leaves the other parent's copy alone, and so acts as that parent's disomy."""
+    syndrome = syndrome_of(region, call.direction)
+    imprinted = imprinted_region(call.chrom, genome)
+    is_told = syndrome.penetrance is Penetrance.PARENTAL and call.direction is Direction.LOSS and call.parent_of_origin
+    disorder = imprinted.disorder(is_maternal=call.parent_of_origin == "paternal") if imprinted and is_told else ""
+    return replace(syndrome, name=disorder) if disorder else syndrome
+
+
 def syndromes_of(call: Call, genome: Genome) -> list[Syndrome]:
     """The established or named regions that the call covers: diagnoses first, and then those most like it."""
     if call.whole_chromosome or call.to_normal:
         return []
     regions = clingen_regions(call, genome, call.direction, 0, *SOME_EVIDENCE)
-    covered = [syndrome_of(region, call.direction) for region in regions if _stands_for(call, region)]
+    covered = [_syndrome_in(call, region, genome) for region in regions if _stands_for(call, region)]
     known = [syndrome for syndrome in covered if syndrome.name or syndrome.region.score == ESTABLISHED]
     return sorted(known, key=lambda syndrome: (not syndrome.is_reported, -call.reciprocal_overlap(syndrome.region)))
 
@@ -101,7 +111,7 @@ def partly_covered_syndrome(call: Call, genome: Genome) -> Syndrome | None:
     """A named diagnosis of whose region the call covers half or more, as in a terminal deletion of any size."""
     regions = clingen_regions(call, genome, call.direction, ESTABLISHED)
     halves = [each for each in regions if call.changed_bases(each) >= _LEAST_PROBED_SHARE * each.size]
-    syndromes = [syndrome_of(region, call.direction) for region in halves]
+    syndromes = [_syndrome_in(call, region, genome) for region in halves]
     return next((syndrome for syndrome in syndromes if syndrome.name and syndrome.is_reported), None)
 
 

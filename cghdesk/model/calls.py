@@ -129,21 +129,31 @@ _REASON_LABELS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Disomy:
-    """Both copies are from one parent."""
+    """Only one parent's alleles are there. Unless it may be a deletion, both copies are from that parent."""
 
     is_maternal: bool
     markers: int  # that show it
     isodisomic: tuple[Region, ...]  # where they are one chromosome of that parent, twice
     has_heterodisomy: bool  # somewhere they are both of that parent's chromosomes
     is_parent_in_doubt: bool = False  # by their sexes, the parents' samples were exchanged
+    may_be_deletion: bool = False  # of the other parent's copy, for the copies were not counted
 
     @property
     def code(self) -> str:
-        """ISCN's; empty while the parent is in doubt."""
-        return "" if self.is_parent_in_doubt else disomy_code(self.is_maternal)
+        """ISCN's; empty while the parent, or the disomy itself, is in doubt."""
+        return "" if self.is_parent_in_doubt or self.may_be_deletion else disomy_code(self.is_maternal)
+
+    @property
+    def missing(self) -> str:
+        """The alleles that are not there."""
+        if self.is_parent_in_doubt:
+            return "one parent's alleles"
+        return "the paternal alleles" if self.is_maternal else "the maternal alleles"
 
     @property
     def label(self) -> str:
+        if self.may_be_deletion:
+            return "deletion or isodisomy"
         kind = "heterodisomy" if self.has_heterodisomy else "isodisomy"
         if self.has_heterodisomy and self.isodisomic:
             kind = "hetero- and isodisomy"
@@ -184,6 +194,8 @@ class Call(Region):
     minor_copies: int | None = None  # of the rarer parent's chromosome; None where the alleles do not tell
     major_share: float | None = None  # of the commoner allele, as measured at the heterozygous markers
     disomy: Disomy | None = None
+    # Whose copy is lost, extra or there twice. It is kept only over an imprinted region, where the meaning rests on it.
+    parent_of_origin: Literal["maternal", "paternal", ""] = ""
 
     @classmethod
     def without_probes(cls, region: Region, direction: Direction) -> "Call":
@@ -229,6 +241,14 @@ class Call(Region):
     def is_run(self) -> bool:
         """Whether it is homozygosity of every cell, which a person is born with."""
         return self.type is CallType.LOH and self.minor_copies == 0 and not (self.mosaic_fraction or self.tumour_share)
+
+    @property
+    def uniparental_code(self) -> str:
+        """ISCN's, for a disomy in all cells or in some. Empty unless its parent is known."""
+        if self.disomy:
+            return self.disomy.code
+        is_doubled = self.is_neutral and self.minor_copies == 0
+        return disomy_code(self.parent_of_origin == "maternal") if is_doubled and self.parent_of_origin else ""
 
     @property
     def label(self) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from typing import Literal
 
 from cghdesk.model.calls import Call, Zone
 
@@ -83,6 +84,7 @@ class Descent:
 
     comparisons: tuple[Comparison, ...] = ()
     disomies: tuple[Call, ...] = ()
+    origins: tuple[Call, ...] = ()  # the computed calls that have a parent of origin
 
     def parents_with(self, kinship: Kinship) -> list[Relation]:
         return [each.parent for each in self.comparisons if each.kinship is kinship]
@@ -97,7 +99,7 @@ class ParentOfOrigin:
     against: int
 
     @property
-    def adjective(self) -> str:
+    def adjective(self) -> Literal["maternal", "paternal"]:
         return "maternal" if self.parent is Relation.MOTHER else "paternal"
 
 

@@ -205,6 +205,7 @@ class Disomy(Record):
     isodisomic: list[Region]
     has_heterodisomy: bool
     is_parent_in_doubt: bool
+    may_be_deletion: bool = False
 
 
 class Call(Region):
@@ -228,6 +229,7 @@ class Call(Region):
     minor_copies: int | None = None
     major_share: float | None = None
     disomy: Disomy | None = None
+    parent_of_origin: Literal["maternal", "paternal", ""] = ""
 
 
 class Candidate(Region):
@@ -386,6 +388,7 @@ class Comparison(Record):
 class Descent(Record):
     comparisons: tuple[Comparison, ...] = ()
     disomies: tuple[Call, ...] = ()
+    origins: tuple[Call, ...] = ()
 
 
 class Assessment(Record):

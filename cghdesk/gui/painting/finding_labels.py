@@ -78,7 +78,7 @@ def _draw_label(painter: QPainter, frame: Frame, place: QRectF, text: str, findi
 
 
 def _short_name(finding: Finding) -> str:
-    if disomy := finding.call.disomy:
+    if (disomy := finding.call.disomy) and not disomy.may_be_deletion:
         parent = "" if disomy.is_parent_in_doubt else "Maternal " if disomy.is_maternal else "Paternal "
         return f"{parent}UPD {short(finding.call.chrom)}"
     name = finding.name.partition(" (")[0]

@@ -1,11 +1,13 @@
 """What a child's and its parents' genotypes show, as it is stored with the child."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from cghdesk.engine.alleles.descent import DisomyFinder, Uniparental, compare
+from cghdesk.interpretation.imprinting import touched_imprinted_region
+from cghdesk.interpretation.origin import origin_of
 from cghdesk.model.alleles import MB, AlleleRules, MakeUp
 from cghdesk.model.calls import Call, CallType, Direction, Disomy, Reason
 from cghdesk.model.chromosomes import X, is_autosome
@@ -14,6 +16,7 @@ from cghdesk.model.genotypes import Genotypes
 from cghdesk.model.probes import Genotype, Integers
 from cghdesk.model.results import Result
 from cghdesk.model.samples import Sample
+from cghdesk.workflow.cases import annotating_genome
 from cghdesk.workflow.review.measuring import measurer
 
 _LEAST_HETEROZYGOUS = 0.05  # of a disomy's markers: errors give fewer
@@ -52,7 +55,25 @@ def descent_of(child: Sample, result: Result, parents: Mapping[Relation, Result]
     in_doubt = any(each.has_other_sex for each in comparisons)
     found = DisomyFinder(result.positions, own, fitting, rules).find(chromosomes)
     disomies = tuple(_call_of(each, child, result, rules, in_doubt) for each in found)
-    return Descent(comparisons=tuple(comparisons), disomies=disomies)
+    origins = () if in_doubt else _with_origins(child, result, {each: parents[each] for each in fitting}, disomies)
+    return Descent(comparisons=tuple(comparisons), disomies=disomies, origins=tuple(origins))
+
+
+def _with_origins(
+    child: Sample, result: Result, parents: Mapping[Relation, Result], disomies: Sequence[Call]
+) -> Iterator[Call]:
+    """The calls over imprinted regions. A parent's own deletion is not left out, for it may be the one passed on."""
+    genome = annotating_genome(child)
+    calls = [each for each in (*result.summary.calls, *result.summary.possible) if not each.is_run]
+    imprinted = [call for call in calls if touched_imprinted_region(call, genome)]
+    genotypes = {
+        relation: Genotypes("", parent.positions, parent.genotype).at(result.positions)
+        for relation, parent in parents.items()
+        if imprinted and parent.genotype is not None
+    }
+    for call in imprinted:
+        if origin := origin_of(call, result, genotypes, disomies):
+            yield replace(call, parent_of_origin=origin.adjective)
 
 
 def _genotypes_at_two_copies(result: Result) -> Integers:
@@ -75,12 +96,17 @@ def _call_of(found: Uniparental, child: Sample, result: Result, rules: AlleleRul
     isodisomic = tuple(run.region for run in runs if run.size >= rules.counted_run_mb * MB)
     if has_heterodisomy and sum(region.size for region in isodisomic) < rules.terminal_upd_mb * MB:
         isodisomic = ()  # the parent's own two chromosomes may be alike for so long
+    # Nobody lives with one copy of a whole autosome, or with one set.
+    needs_two = (call.whole_chromosome and is_autosome(call.chrom)) or result.summary.make_up is MakeUp.HOMOZYGOUS
+    may_be_deletion = not (result.summary.has_ratios or has_heterodisomy or needs_two)
     disomy = Disomy(
         is_maternal=found.parent is Relation.MOTHER,
         markers=found.markers,
         isodisomic=isodisomic if has_heterodisomy else (call.region,),
         has_heterodisomy=has_heterodisomy,
         is_parent_in_doubt=in_doubt,
+        may_be_deletion=may_be_deletion,
     )
     reason = Reason.PARENTS if found.is_sure else Reason.ONE_PARENT
-    return replace(call, type=CallType.UPD, minor_copies=0, disomy=disomy, confidence="high", reason=reason)
+    kind = CallType.LOH if may_be_deletion else CallType.UPD
+    return replace(call, type=kind, minor_copies=0, disomy=disomy, confidence="high", reason=reason)

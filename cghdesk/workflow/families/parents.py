@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from cghdesk.interpretation.alerts import identity_problem
 from cghdesk.interpretation.inheritance import can_be_traced, propose_inheritance, read_parent
-from cghdesk.interpretation.origin import disomy_proposal, with_origin
+from cghdesk.interpretation.origin import disomy_proposal, origin_of, with_origin
 from cghdesk.model.calls import Call
 from cghdesk.model.errors import LaboratoryError, ProjectError
 from cghdesk.model.families import PARENT_SEXES, PARENTS, Kinship, ParentReading, ProposedInheritance, Relation
@@ -260,5 +260,6 @@ def _add_origins(family: Family, child: Sample, result: Result | None) -> None:
     }
     for call in (finding.call for finding in child.findings) if genotypes else ():
         assert result is not None
-        if proposal := with_origin(family.proposals.get(call), call, result, genotypes):
+        origin = origin_of(call, result, genotypes, child.descent.disomies)
+        if origin and (proposal := with_origin(family.proposals.get(call), call, origin)):
             family.proposals[call] = proposal

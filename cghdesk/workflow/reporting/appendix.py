@@ -209,7 +209,7 @@ def _call_row(finding: Finding, annotation: Annotation) -> tuple[TableCell, ...]
 def _type_text(call: Call) -> str:
     """Short enough for its column."""
     if call.disomy or call.is_run:
-        return "UPD" if call.disomy else "homozygous"
+        return "homozygous" if call.is_run else "UPD"
     return call.label
 
 

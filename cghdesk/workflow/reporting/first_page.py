@@ -128,7 +128,7 @@ def _reported_classes(sample: Sample) -> set[str]:
 
 
 def _is_only_homozygous(finding: Finding, sample: Sample) -> bool:
-    return finding.call.is_run and sample.make_up is not MakeUp.HOMOZYGOUS
+    return finding.call.is_run and not finding.call.disomy and sample.make_up is not MakeUp.HOMOZYGOUS
 
 
 def _may_be_harmful(sample: Sample) -> bool:

@@ -12,6 +12,7 @@ from cghdesk.interpretation.inheritance import ReadLevel
 from cghdesk.interpretation.precedents import kept_precedent
 from cghdesk.model.calls import Call, Direction, Reason
 from cghdesk.model.families import Descent, RegionLevel
+from cghdesk.model.laboratory import is_same_change
 from cghdesk.model.probes import Genotype
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Result, Summary
@@ -163,10 +164,21 @@ def with_findings(sample: Sample, result: Result) -> Sample:
     )
     earlier = [finding for finding in sample.findings if finding.precedent]
     completed = (
-        replace(each, core=_core_of(each.call, result), precedent=kept_precedent(each.call, earlier))
+        replace(
+            each,
+            call=_with_origin(each.call, sample.descent),
+            core=_core_of(each.call, result),
+            precedent=kept_precedent(each.call, earlier),
+        )
         for each in findings
     )
     return replace(sample, findings=tuple(completed))
+
+
+def _with_origin(call: Call, descent: Descent) -> Call:
+    """It outlasts a move of the edges."""
+    same = (each for each in descent.origins if each.direction is call.direction and is_same_change(each, call))
+    return next((replace(call, parent_of_origin=each.parent_of_origin) for each in same), call)
 
 
 def _core_of(call: Call, result: Result) -> Region | None:

@@ -88,6 +88,52 @@ def test_the_parent_of_origin_of_a_deletion_with_the_mother_alone(bench, copies,
     assert proposals(bench, key) == {"chr15": ("", origin)}
 
 
+@pytest.mark.parametrize("region", [mb(5, 0, 20), mb(15, 22, 36)])
+def test_without_ratios_a_deletion_is_not_called_a_disomy(bench, region):
+    mother, _, father, _ = parents()
+    key = take_family(bench, [mother, father.with_copies(region, 0)], parents()[:2], parents()[2:], has_ratios=False)
+    (finding,) = [each for each in bench.samples[key].findings if each.reportable]
+    assert re.match(r"Deletion or isodisomy of \S+ \(lacks the paternal alleles", finding.name)
+    assert (finding.call.type, proposals(bench, key)) == ("loh", {region.chrom: ("", None)})
+    assert iscn_of(bench, key).endswith("x? hmz")
+    text = report_text(bench, key)
+    assert "Abnormal" in text and not re.search("Both copies|umat|UPD", text)
+
+
+@pytest.mark.parametrize(("copy", "region"), [(0, mb(15)), (1, mb(15, 50))])
+def test_without_ratios_a_whole_autosome_or_a_heterodisomy_is_a_disomy(bench, copy, region):
+    child = [parents()[0], parents()[2].with_alleles_of(parents()[copy], region)]
+    key = take_family(bench, child, parents()[:2], parents()[2:], has_ratios=False)
+    assert proposals(bench, key) == {"chr15": ("umat", None)} and iscn_of(bench, key).endswith("umat")
+    assert "deletion would read" not in report_text(bench, key)
+
+
+@pytest.mark.parametrize(
+    ("change", "named", "other"),
+    [
+        ((mb(15, 22.7, 29), 1, 0, 1), "Prader-Willi syndrome", "Angelman syndrome"),
+        ((mb(15, 22.7, 29), 0, 1, 1), "Angelman syndrome", "Prader-Willi syndrome"),
+        ((mb(11, 0, 25), 0, 2, 0.25), "Beckwith-Wiedemann syndrome", "Silver-Russell syndrome"),
+        ((mb(11, 0, 25), 2, 0, 0.25), "Silver-Russell syndrome", "Beckwith-Wiedemann syndrome"),
+    ],
+)
+def test_the_parent_of_origin_tells_the_imprinting_disorder(bench, change, named, other):
+    key = take_family(bench, mosaic(parents()[0], parents()[2], change), parents()[:2], parents()[2:])
+    (finding,) = bench.samples[key].findings
+    evidence = bench.cases.load(key).evidence(finding)
+    text = " ".join([finding.name, *(each.name for each in evidence.syndromes), *evidence.cautions])
+    assert named in text and other not in text and " or " not in text
+    bench.signing.set_details(key, "child", Details())
+    assert not bench.samples[key].findings[0].call.parent_of_origin
+
+
+def test_a_change_within_a_disomy_has_no_parent_of_origin(bench):
+    one, other = disomic("hetero")
+    key = take_family(bench, [one.with_copies(mb(15, 22.7, 33), 0), other], parents()[:2], parents()[2:])
+    found = bench.families.family_of(bench.samples[key]).proposals
+    assert [(each.origin, call.parent_of_origin) for call, each in found.items() if call.type == "loss"] == [(None, "")]
+
+
 def test_a_mole_has_both_sets_from_its_father(bench):
     key = take_family(bench, [parents()[2]] * 2, parents()[:2], parents()[2:])
     assert iscn_of(bench, key) == "arr (X,1-22)x2 hmz upat" and not alerts_of(bench.samples[key])
