@@ -6,13 +6,16 @@ import numpy as np
 import pytest
 from sqlalchemy import select
 
+from cghdesk.model.calls import Direction
+from cghdesk.model.laboratory import LabCall
 from cghdesk.model.probes import Alleles
 from cghdesk.storage.laboratory import tables
 from cghdesk.workflow.laboratory.link import current_laboratory
-from tests.laboratories import admit, counts, earlier_run
+from tests.laboratories import admit, counts, earlier_run, old_case
 from tests.laboratory.test_old_calls import read
 from tests.projects import array
 from tests.snp_arrays import gamete, genotypes_of, mb, mosaic, snp_array
+from tests.workflow.alleles.people import parents, take_family
 
 
 def with_run(seed, *changes):
@@ -28,6 +31,17 @@ def test_a_run_is_counted_among_those_who_have_alleles_and_a_loss_among_those_wh
         admit(earlier, "two colours", array([]))
     found = counts(bench, admit(bench, "new", with_run(0, (mb(1, 10, 30), 0, 1, 1))))
     assert {chrom: (count.seen, count.cases) for chrom, count in found.items()} == {"chr1": (0, 2), "chr4": (2, 3)}
+
+
+def test_a_disomy_of_the_other_parent_is_no_precedent(lab, bench):
+    for code, name in {"umat": "pathogenic", "upat": "likely pathogenic", "": "uncertain"}.items():
+        facts = {"direction": Direction.NEUTRAL, "copies": 2, "classification": name, "inheritance": code}
+        lab.add(old_case(name, LabCall("chr15", 20_000_000, 102_000_000, **facts)))
+    mother, _, father, _ = parents()
+    key = take_family(bench, [mother.with_alleles_of(father, mb(15)), father], parents()[:2], parents()[2:])
+    assert counts(bench, key)["chr15"].classes == {"likely pathogenic": 1, "uncertain": 1}
+    matches = bench.earlier_cases.with_change(bench.samples[key], bench.samples[key].findings[0].call)
+    assert [match.call.inheritance for match in matches.listed] == ["upat", ""]
 
 
 @pytest.mark.parametrize("has_ratios", [False, True])

@@ -4,7 +4,7 @@ import numpy as np
 
 from cghdesk.gui.painting.tracks import Coverage, Feature, TrackRow
 from cghdesk.gui.theme import Theme
-from cghdesk.model.calls import PLAIN_TYPES, Direction
+from cghdesk.model.calls import Direction
 from cghdesk.model.laboratory import LAB_CLASSES, REJECTED, EarlierCalls
 from cghdesk.model.regions import Region
 from cghdesk.model.review import HARMFUL_CLASSES, HARMLESS_CLASSES
@@ -50,7 +50,7 @@ def earlier_row(calls: EarlierCalls, region: Region, theme: Theme) -> TrackRow:
                 Feature(
                     region=Region(calls.chrom, int(calls.starts[row]), int(calls.ends[row])),
                     colour=colour,
-                    name=f"{letters} {PLAIN_TYPES[direction].label}" if letters else "",
+                    name=f"{letters} {direction.label}" if letters else "",
                     description=f"{change}, in {counted(people, 'case')} with these edges",
                     direction=direction,
                     importance=importance,

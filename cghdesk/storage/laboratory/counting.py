@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sqlalchemy import BigInteger, ColumnElement, Connection, Table, bindparam, func, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Table, bindparam, false, func, select
 
-from cghdesk.model.calls import Call
+from cghdesk.model.calls import Call, disomy_code
 from cghdesk.model.laboratory import SAME_CHANGE, CaseIdentity, EarlierCalls, LabCall, Sight, Tally, is_same_change
 from cghdesk.model.review import HARMFUL_CLASSES
 from cghdesk.storage.laboratory import people
 from cghdesk.storage.laboratory.rows import call_of, identity_row, sight_of
-from cghdesk.storage.laboratory.tables import cases, sights, tallies
+from cghdesk.storage.laboratory.tables import calls, cases, sights, tallies
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,13 @@ def change_parameters(identity: CaseIdentity, call: Call) -> dict[str, Any]:
     }
 
 
+def is_of_other_parent(call: Call) -> ColumnElement[bool]:
+    """Disomy of the other parent is another disorder, or none, and so is no precedent."""
+    if not call.uniparental_code:
+        return false()
+    return calls.c.inheritance == disomy_code(is_maternal=call.uniparental_code != disomy_code(is_maternal=True))
+
+
 _TALLY = (tallies.c.counted_sight, tallies.c.classification, tallies.c.is_extreme)
 _CARRIERS = select(*_TALLY, func.sum(tallies.c.people)).where(*is_same_change_in(tallies)).group_by(*_TALLY)
 
@@ -110,6 +117,14 @@ def read_carriers(connection: Connection, identity: CaseIdentity, call: Call, ow
     for sight_id, other in own.counted_calls:
         if other.direction is call.direction and is_same_change(call, other):
             carriers[Tally(sight_id, other.classification, other.is_extreme)] -= 1
+    if call.uniparental_code:  # the tallies do not hold the parent
+        query = select(calls.c.counted_sight, calls.c.classification, calls.c.is_extreme).where(
+            *is_same_change_in(calls),
+            is_of_other_parent(call),
+            calls.c.counted_sight.is_not(None),
+            calls.c.case_id.not_in(own.case_ids),
+        )
+        carriers.subtract(Tally(*row) for row in connection.execute(query, change_parameters(identity, call)))
     return +carriers
 
 

@@ -10,7 +10,12 @@ from cghdesk.model.calls import Call
 from cghdesk.model.laboratory import CaseIdentity, LabCase, Match, Matches, Stage
 from cghdesk.model.regions import Region
 from cghdesk.model.words import identifier_key
-from cghdesk.storage.laboratory.counting import change_parameters, is_same_change_in, read_own_person
+from cghdesk.storage.laboratory.counting import (
+    change_parameters,
+    is_of_other_parent,
+    is_same_change_in,
+    read_own_person,
+)
 from cghdesk.storage.laboratory.rows import call_of, case_of, sight_of
 from cghdesk.storage.laboratory.tables import calls, cases, sights
 
@@ -41,7 +46,7 @@ def _calls_where(
 def with_change(connection: Connection, identity: CaseIdentity, call: Call, most: int) -> Matches:
     """The other cases of the same build and kind."""
     own_id = connection.scalar(select(cases.c.id).where(cases.c.key == identity.key)) or 0
-    conditions = [*is_same_change_in(calls), calls.c.case_id != own_id]
+    conditions = [*is_same_change_in(calls), calls.c.case_id != own_id, ~is_of_other_parent(call)]
     own_ids = read_own_person(connection, identity).case_ids
     return _calls_where(connection, conditions, most, change_parameters(identity, call), own_ids)
 

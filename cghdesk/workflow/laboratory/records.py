@@ -139,7 +139,7 @@ def _lab_calls(findings: Iterable[Finding], anonymous: Callable[[str], str]) -> 
             copies=finding.call.copy_number,
             is_mosaic=finding.call.is_mosaic,
             classification=finding.assessment.classification if finding.is_called else REJECTED,
-            inheritance=finding.assessment.inheritance or (finding.call.disomy.code if finding.call.disomy else ""),
+            inheritance=finding.assessment.inheritance or finding.call.uniparental_code,
             comment=anonymous(finding.assessment.comment),
         )
         for finding in findings
