@@ -237,7 +237,11 @@ def stock_advice(sample: Sample, template: ReportTemplate) -> str:
         return template.advice_if_normal
     if _may_be_harmful(sample):
         return template.advice_if_abnormal
-    return template.advice_if_uncertain if "uncertain" in _reported_classes(sample) else ""
+    if "uncertain" not in _reported_classes(sample):
+        return ""
+    # What homozygosity raises is a risk of recessive or imprinting disease, which is a matter for counselling.
+    has_only_runs = all(finding.call.is_run for finding in sample.findings if finding.reportable)
+    return template.advice_if_abnormal if has_only_runs else template.advice_if_uncertain
 
 
 def _advice(material: Material) -> str:
