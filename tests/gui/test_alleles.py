@@ -221,7 +221,7 @@ def test_an_earlier_cases_run_is_in_the_earlier_track(lab, user, bench, tmp_path
     user.open(bench)
     user.do("Review Workspace")
     (row,) = (row for row in user.views.chromosome.tracks.rows if row.title == "Earlier")
-    assert [feature.name for feature in row.features] == ["VUS homozygosity"]
+    assert [feature.name for feature in row.features] == ["VUS copy-neutral change"]
     assert "Seen in 1 of 1" in evidence(user)
 
 

@@ -165,7 +165,7 @@ def test_a_masked_embryos_alleles_do_not_tell_its_sex(bench):
     assert {segment.chrom for segment in result.summary.alleles.segments}.isdisjoint({"chrX", "chrY"})
 
 
-@pytest.mark.parametrize("runs", [[mb(15)], [mb(chrom, 20, 60) for chrom in (2, 4, 8)]])
+@pytest.mark.parametrize("runs", [[mb(15)], MANY_RUNS])
 def test_a_report_of_runs_alone_advises_counselling(bench, runs):
-    text = report_text(bench, take_one(bench, gamete(0), gamete(1).with_alleles_of(gamete(0), *runs)))
+    text = report_text(bench, with_runs(bench, *runs))
     assert "Genetic counselling is recommended" in text and "Testing the parents" not in text

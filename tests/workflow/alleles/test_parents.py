@@ -97,7 +97,7 @@ def test_without_ratios_a_deletion_is_not_called_a_disomy(bench, region):
     assert (finding.call.type, proposals(bench, key)) == ("loh", {region.chrom: ("", None)})
     assert iscn_of(bench, key).endswith("x? hmz")
     text = report_text(bench, key)
-    assert "Abnormal" in text and not re.search("Both copies|umat|UPD", text)
+    assert "Abnormal" in text and not re.search("Both copies|umat|Maternal isodisomy", text)
 
 
 @pytest.mark.parametrize(("copy", "region"), [(0, mb(15)), (1, mb(15, 50))])
@@ -173,7 +173,8 @@ def test_a_parent_fits_beside_two_disomies_and_many_runs(bench):
     mother, mothers_other, father, fathers_other = with_rare_alleles(parents())
     father = father.with_alleles_of(mother, *(mb(chrom, 20, 80) for chrom in range(1, 6)))
     child = [mother, father.with_alleles_of(mothers_other, mb(7), mb(15))]
-    descent = bench.samples[take_family(bench, child, [mother, mothers_other], [father, fathers_other])].descent
+    key = take_family(bench, child, [mother, mothers_other], [father, fathers_other])
+    descent = bench.samples[key].descent
     assert len(descent.parents_with(Kinship.FITS)) == 2
     assert [call.chrom for call in descent.disomies] == ["chr7", "chr15"]
 
