@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from typing import Literal
 
 from cghdesk.model.calls import Call, Zone
 
@@ -74,6 +75,7 @@ class Comparison:
     markers: int  # that both have a genotype at
     conflicts: int  # those at which they share no allele
     has_other_sex: bool = False  # than a mother or a father has
+    has_all_alleles: bool = False  # of the child's, so that both its sets may be this parent's
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +84,7 @@ class Descent:
 
     comparisons: tuple[Comparison, ...] = ()
     disomies: tuple[Call, ...] = ()
+    origins: tuple[Call, ...] = ()  # the computed calls that have a parent of origin
 
     def parents_with(self, kinship: Kinship) -> list[Relation]:
         return [each.parent for each in self.comparisons if each.kinship is kinship]
@@ -96,7 +99,7 @@ class ParentOfOrigin:
     against: int
 
     @property
-    def adjective(self) -> str:
+    def adjective(self) -> Literal["maternal", "paternal"]:
         return "maternal" if self.parent is Relation.MOTHER else "paternal"
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from cghdesk.interpretation.alerts import identity_problem
 from cghdesk.interpretation.inheritance import can_be_traced, propose_inheritance, read_parent
-from cghdesk.interpretation.origin import disomy_proposal, with_origin
+from cghdesk.interpretation.origin import disomy_proposal, origin_of, with_origin
 from cghdesk.model.calls import Call
 from cghdesk.model.errors import LaboratoryError, ProjectError
 from cghdesk.model.families import PARENT_SEXES, PARENTS, Kinship, ParentReading, ProposedInheritance, Relation
@@ -232,7 +232,8 @@ def _identity_problem(parent: Sample, child: Sample, relation: Relation) -> str:
     sex = parent.summary.pairing.sample
     if sex in PARENT_SEXES.values() and sex != PARENT_SEXES[relation]:
         return f"The array of {parent.name} is {sex}. Were the samples swapped?"
-    return next((identity_problem(each) for each in child.descent.comparisons if each.parent is relation), "")
+    descent = child.descent
+    return next((identity_problem(each, descent) for each in descent.comparisons if each.parent is relation), "")
 
 
 def _proposals(child: Sample, parents: dict[Relation, Parent]) -> dict[Call, ProposedInheritance]:
@@ -259,5 +260,6 @@ def _add_origins(family: Family, child: Sample, result: Result | None) -> None:
     }
     for call in (finding.call for finding in child.findings) if genotypes else ():
         assert result is not None
-        if proposal := with_origin(family.proposals.get(call), call, result, genotypes):
+        origin = origin_of(call, result, genotypes, child.descent.disomies)
+        if origin and (proposal := with_origin(family.proposals.get(call), call, origin)):
             family.proposals[call] = proposal

@@ -128,7 +128,7 @@ def _reported_classes(sample: Sample) -> set[str]:
 
 
 def _is_only_homozygous(finding: Finding, sample: Sample) -> bool:
-    return finding.call.is_run and sample.make_up is not MakeUp.HOMOZYGOUS
+    return finding.call.is_run and not finding.call.disomy and sample.make_up is not MakeUp.HOMOZYGOUS
 
 
 def _may_be_harmful(sample: Sample) -> bool:
@@ -237,7 +237,11 @@ def stock_advice(sample: Sample, template: ReportTemplate) -> str:
         return template.advice_if_normal
     if _may_be_harmful(sample):
         return template.advice_if_abnormal
-    return template.advice_if_uncertain if "uncertain" in _reported_classes(sample) else ""
+    if "uncertain" not in _reported_classes(sample):
+        return ""
+    # What homozygosity raises is a risk of recessive or imprinting disease, which is a matter for counselling.
+    has_only_runs = all(finding.call.is_run for finding in sample.findings if finding.reportable)
+    return template.advice_if_abnormal if has_only_runs else template.advice_if_uncertain
 
 
 def _advice(material: Material) -> str:

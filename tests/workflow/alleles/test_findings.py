@@ -163,3 +163,9 @@ def test_a_masked_embryos_alleles_do_not_tell_its_sex(bench):
     result = bench.cases.load(key).result
     assert len(result.genotype) == len(result.positions) == result.positions.autosomal.sum()
     assert {segment.chrom for segment in result.summary.alleles.segments}.isdisjoint({"chrX", "chrY"})
+
+
+@pytest.mark.parametrize("runs", [[mb(15)], MANY_RUNS])
+def test_a_report_of_runs_alone_advises_counselling(bench, runs):
+    text = report_text(bench, with_runs(bench, *runs))
+    assert "Genetic counselling is recommended" in text and "Testing the parents" not in text

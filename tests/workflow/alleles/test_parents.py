@@ -13,7 +13,7 @@ from tests import snp_arrays
 from tests.projects import rerun, rows, take
 from tests.shared import shared
 from tests.snp_arrays import gamete, mb, mosaic
-from tests.workflow.alleles.people import iscn_of, parents, report_text, take_family
+from tests.workflow.alleles.people import iscn_of, parents, passed_on, report_text, take_family, with_rare_alleles
 
 
 def proposals(bench, key):
@@ -88,6 +88,52 @@ def test_the_parent_of_origin_of_a_deletion_with_the_mother_alone(bench, copies,
     assert proposals(bench, key) == {"chr15": ("", origin)}
 
 
+@pytest.mark.parametrize("region", [mb(5, 0, 20), mb(15, 22, 36)])
+def test_without_ratios_a_deletion_is_not_called_a_disomy(bench, region):
+    mother, _, father, _ = parents()
+    key = take_family(bench, [mother, father.with_copies(region, 0)], parents()[:2], parents()[2:], has_ratios=False)
+    (finding,) = [each for each in bench.samples[key].findings if each.reportable]
+    assert re.match(r"Deletion or isodisomy of \S+ \(lacks the paternal alleles", finding.name)
+    assert (finding.call.type, proposals(bench, key)) == ("loh", {region.chrom: ("", None)})
+    assert iscn_of(bench, key).endswith("x? hmz")
+    text = report_text(bench, key)
+    assert "Abnormal" in text and not re.search("Both copies|umat|Maternal isodisomy", text)
+
+
+@pytest.mark.parametrize(("copy", "region"), [(0, mb(15)), (1, mb(15, 50))])
+def test_without_ratios_a_whole_autosome_or_a_heterodisomy_is_a_disomy(bench, copy, region):
+    child = [parents()[0], parents()[2].with_alleles_of(parents()[copy], region)]
+    key = take_family(bench, child, parents()[:2], parents()[2:], has_ratios=False)
+    assert proposals(bench, key) == {"chr15": ("umat", None)} and iscn_of(bench, key).endswith("umat")
+    assert "deletion would read" not in report_text(bench, key)
+
+
+@pytest.mark.parametrize(
+    ("change", "named", "other"),
+    [
+        ((mb(15, 22.7, 29), 1, 0, 1), "Prader-Willi syndrome", "Angelman syndrome"),
+        ((mb(15, 22.7, 29), 0, 1, 1), "Angelman syndrome", "Prader-Willi syndrome"),
+        ((mb(11, 0, 25), 0, 2, 0.25), "Beckwith-Wiedemann syndrome", "Silver-Russell syndrome"),
+        ((mb(11, 0, 25), 2, 0, 0.25), "Silver-Russell syndrome", "Beckwith-Wiedemann syndrome"),
+    ],
+)
+def test_the_parent_of_origin_tells_the_imprinting_disorder(bench, change, named, other):
+    key = take_family(bench, mosaic(parents()[0], parents()[2], change), parents()[:2], parents()[2:])
+    (finding,) = bench.samples[key].findings
+    evidence = bench.cases.load(key).evidence(finding)
+    text = " ".join([finding.name, *(each.name for each in evidence.syndromes), *evidence.cautions])
+    assert named in text and other not in text and " or " not in text
+    bench.signing.set_details(key, "child", Details())
+    assert not bench.samples[key].findings[0].call.parent_of_origin
+
+
+def test_a_change_within_a_disomy_has_no_parent_of_origin(bench):
+    one, other = disomic("hetero")
+    key = take_family(bench, [one.with_copies(mb(15, 22.7, 33), 0), other], parents()[:2], parents()[2:])
+    found = bench.families.family_of(bench.samples[key]).proposals
+    assert [(each.origin, call.parent_of_origin) for call, each in found.items() if call.type == "loss"] == [(None, "")]
+
+
 def test_a_mole_has_both_sets_from_its_father(bench):
     key = take_family(bench, [parents()[2]] * 2, parents()[:2], parents()[2:])
     assert iscn_of(bench, key) == "arr (X,1-22)x2 hmz upat" and not alerts_of(bench.samples[key])
@@ -99,6 +145,7 @@ def test_a_mismatch_is_shown_to_the_analyst_and_is_in_no_report_or_export(bench,
     key = take_family(bench, child, parents()[:2], [gamete(8), gamete(9, "Y")])
     sample = bench.samples[key]
     assert [alert.title for alert in alerts_of(sample)] == ["Identity problem"]
+    assert "swap" in alerts_of(sample)[0].detail
     assert "do not fit" in bench.families.family_of(sample).problems[Relation.FATHER]
     assert [finding.call.type for finding in sample.findings] == ["loss"] and proposals(bench, key)["chr1"][0] == ""
     assert any("identity problem" in concern for concern in bench.signing.concerns(sample))
@@ -107,6 +154,36 @@ def test_a_mismatch_is_shown_to_the_analyst_and_is_in_no_report_or_export(bench,
     written = [path.read_text() for path in tmp_path.iterdir() if path.suffix in (".tsv", ".vcf", ".bed")]
     for text in (report_text(bench, key), *written):
         assert not re.search("identity|mismatch|not fit|father's sample", text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("relation", [Relation.MOTHER, Relation.FATHER])
+def test_a_sibling_is_no_parent_where_few_markers_are_heterozygous(bench, relation):
+    sets = with_rare_alleles(parents())
+    people = {Relation.MOTHER: sets[:2], Relation.FATHER: sets[2:]}
+    child = [passed_on(*sets[:2], 1).with_copies(mb(1, 10, 20), 0), passed_on(*sets[2:], 2)]
+    fathers = sets[2:] if relation is Relation.MOTHER else sets[:1:-1]
+    people[relation] = [passed_on(*sets[:2], 3), passed_on(*fathers, 4)]
+    key = take_family(bench, child, *people.values())
+    descent = bench.samples[key].descent
+    assert (descent.parents_with(Kinship.MISMATCH), descent.disomies) == ([relation], ())
+    assert proposals(bench, key)["chr1"][0] == ""
+
+
+def test_a_parent_fits_beside_two_disomies_and_many_runs(bench):
+    mother, mothers_other, father, fathers_other = with_rare_alleles(parents())
+    father = father.with_alleles_of(mother, *(mb(chrom, 20, 80) for chrom in range(1, 6)))
+    child = [mother, father.with_alleles_of(mothers_other, mb(7), mb(15))]
+    key = take_family(bench, child, [mother, mothers_other], [father, fathers_other])
+    descent = bench.samples[key].descent
+    assert len(descent.parents_with(Kinship.FITS)) == 2
+    assert [call.chrom for call in descent.disomies] == ["chr7", "chr15"]
+
+
+def test_a_dispermic_mole_is_not_put_down_to_a_swap(bench):
+    key = take_family(bench, [passed_on(*parents()[2:], seed) for seed in (1, 2)], parents()[:2], parents()[2:])
+    (problem,) = [alert.detail for alert in alerts_of(bench.samples[key]) if alert.title == "Identity problem"]
+    assert "both sets may be the father's, as in a dispermic mole" in problem and "swap" not in problem
+    assert "dispermic" not in report_text(bench, key)
 
 
 def test_the_mothers_own_tissue_is_not_a_normal_fetus(bench):
