@@ -13,7 +13,7 @@ SCOPE = (
 )
 _BLIND_SPOTS_WITH_ALLELES = (
     "The array shows no balanced change, and no tetraploidy of two like pairs. Without a parent's genotypes, it shows "
-    "no uniparental heterodisomy."
+    "no uniparental heterodisomy. A mosaic of X or Y in under a third of the cells may not show."
 )
 _BLIND_SPOTS_WITHOUT_RATIOS = (
     "Copy number was not assessed. Without a parent's genotypes, neither was uniparental heterodisomy."

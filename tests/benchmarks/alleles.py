@@ -217,6 +217,22 @@ def simulated():
     yield "LOH at the sample's stated limit", share(listed)
 
 
+def sex_mosaics():
+    """Simulated arrays of 300,000 markers and of varied noise: those with a finding on X or Y, sure or possible."""
+    yield "Cells", "45,X beside 46,XX", "45,X beside 46,XY", "47,XXX beside 46,XX", "47,XXY beside 46,XY"
+
+    def is_listed(second, change, seed):
+        one, other = gamete(2 * seed, markers=MARKERS), gamete(2 * seed + 1, second, MARKERS)
+        # A mitotic gain repeats an X, which shows least.
+        extra = snp_arrays.sex_chromosome_of(other if change < 0 else one).in_cells(change)
+        summary = analyse(snp_array(one, other, extra, **_assay(seed)), hg19()).summary
+        return any(call.chrom in ("chrX", "chrY") for call in (*summary.calls, *summary.possible))
+
+    for cells in (0.1, 0.2, 0.33):
+        kinds = [(second, change) for change in (-cells, cells) for second in "XY"]
+        yield f"{cells:.0%}", *(share(is_listed(*kind, seed) for seed in range(SEEDS // 2)) for kind in kinds)
+
+
 def speed():
     """A simulated million markers, from loaded to calls: the median of three, after one run that loads the kernels."""
     yield "Sample", "Seconds", "ASCAT's time over ours"
@@ -236,5 +252,5 @@ def speed():
 
 
 if __name__ == "__main__":
-    SECTIONS = (trio, dilution, other_tumours, healthy, mosaics, simulated, speed)
+    SECTIONS = (trio, dilution, other_tumours, healthy, mosaics, simulated, sex_mosaics, speed)
     run_sections({section.__name__: section for section in SECTIONS}, __doc__)

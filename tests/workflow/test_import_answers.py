@@ -9,6 +9,7 @@ from cghdesk.workflow.importing.answers import PendingImport
 from cghdesk.workflow.importing.items import ImportItem
 from cghdesk.workflow.importing.remembering import remember_answers
 from cghdesk.workflow.preferences import Preferences
+from tests.formats.alleles.markers import final_report
 from tests.formats.readers.samples import files, write
 
 # The keys and values below were written by the first release. They must never change.
@@ -70,3 +71,12 @@ def test_a_sheet_s_answers_go_before_stored_ones(tmp_path, user_home):
     answers = arrival_of(ImportItem(array, settings={"import.test_dye": "cy5"})).answers
     assert answers["import.test_dye"] == "cy5"
     assert answers["preset"] == "tumour"
+
+
+def test_a_snp_array_is_asked_for_no_reference(tmp_path):
+    (tmp_path / "report.txt").write_text(final_report())
+    (ratios,) = write(tmp_path, files()["ratios"])
+    asked = [
+        arrival_of(ImportItem(path)).asks("sample.reference_sex", "") for path in (tmp_path / "report.txt", ratios)
+    ]
+    assert asked == [False, True]

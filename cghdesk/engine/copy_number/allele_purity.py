@@ -244,7 +244,9 @@ def fit_allele_purity(
     fit = PurityFit(
         solutions=(replace(weighed(used), purity=purity), *others[: MOST_SOLUTIONS - 1]),
         levels=tuple(replace(segment.level, log2=segment.level.log2 - zero) for segment in segments),
-        changes=len(changes),
+        changes=len(
+            {(each.level.chrom, state) for each, state in zip(fitted, used.states, strict=True) if each.is_change}
+        ),
         purity_range=(round(purity, 2), round(purity, 2)),
         is_chosen=bool(stated.chosen_purity or stated.chosen_copies),
         uses_alleles=True,
