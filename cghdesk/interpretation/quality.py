@@ -18,6 +18,7 @@ _BLIND_SPOTS_WITH_ALLELES = (
 _BLIND_SPOTS_WITHOUT_RATIOS = (
     "Copy number was not assessed. Without a parent's genotypes, neither was uniparental heterodisomy."
 )
+_MIXTURE_IN_READS = 25  # %: a few dozen reads give a share far less closely than an array does
 _RESPONSE_SOURCES = {
     ResponseSource.SEX_CHROMOSOMES: "as read from X against the other sex",
     ResponseSource.CHANGES: "as read from its own changes of whole copies",
@@ -59,7 +60,8 @@ def alleles_text(summary: Summary, rules: AlleleRules) -> str:
             f"Copy-neutral LOH of {size_text(MOSAIC_LIMIT_SIZE)} shows from about {alleles.least_mosaic:.0%} of cells."
         )
     if alleles.has_shares and alleles.foreign_share is None:
-        sentences.append(f"No other person's DNA shows, of which under {rules.mixture_percent:g}% might not.")
+        least = rules.mixture_percent if alleles.has_ratios else max(rules.mixture_percent, _MIXTURE_IN_READS)
+        sentences.append(f"No other person's DNA shows, of which under {least:g}% might not.")
     return " ".join(sentences)
 
 

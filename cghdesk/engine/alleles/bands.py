@@ -40,6 +40,8 @@ _BOUNDS = {
     "heterozygous": (0.05, 0.9),
     "aa": (0.001, 0.9),
 }
+# Only errors of reading move a homozygote. A wider band would take another person's reads for them.
+_BOUNDS_OF_READS = {"low_scale": (0.002, 0.02), "high_scale": (0.002, 0.02)}
 _STEP = 0.01  # of every parameter, for the optimizer
 
 
@@ -56,6 +58,7 @@ class Bands:
     heterozygous: float = 0.3  # of the markers, outside runs of homozygosity
     aa: float = 0.5  # of the homozygotes; next to none in a list of variants
     of_reads: bool = False  # then AA and BB lie at just 0 and 1, whether or not any marker is there
+    first_bin: int = 0  # markers below it are not counted
 
     @property
     def noise(self) -> float:
@@ -101,7 +104,12 @@ class Bands:
         aa, bb = self.chances(np.array([0.0, 1.0]))
         homozygote = self.aa * aa + (1 - self.aa) * bb
         chances = self.heterozygous * self.heterozygote_chances(major_shares) + (1 - self.heterozygous) * homozygote
-        return np.where(major_shares[:, None] < 1, chances, homozygote)
+        return self.if_counted(np.where(major_shares[:, None] < 1, chances, homozygote))
+
+    def if_counted(self, chances: Floats) -> Floats:
+        """The chances of the bins, for a marker that is known to lie in a counted one."""
+        given: Floats = chances / chances[..., self.first_bin :].sum(axis=-1, keepdims=True)
+        return given
 
 
 def _student_cdf(t: Floats) -> Floats:
@@ -176,6 +184,7 @@ def best_bands(
         return replace(start, **dict(zip(own, values.tolist(), strict=False))), values[len(own) :]
 
     own = {name: limits for name, limits in _BOUNDS.items() if not (start.of_reads and name in ("low", "high"))}
+    own |= _BOUNDS_OF_READS if start.of_reads else {}
     bounds = np.array([*own.values(), *(other[1:] for other in others)]) / _STEP
     first = np.array([*(getattr(start, name) for name in own), *(other[0] for other in others)])
     first = np.clip(first / _STEP, *bounds.T)

@@ -172,9 +172,11 @@ class DisomyFinder:
         conflicting = _conflict_rate_of_strangers(parent[called], error)
         table = np.log([[1 - error - needing, 1 - conflicting - error], [error, conflicting], [needing, error]])
         for chromosome, markers in _second_state(conflicts + 2 * needs_parent, called, table, chromosomes):
-            starts = self.positions.start[markers[conflicts[markers]]]
-            if _are_spread(starts, self.rules.disomy_markers, self.rules.disomy_mb * MB):
-                yield Uniparental(self._or_whole(markers, chromosome), present, len(starts))
+            telling = markers[conflicts[markers]]
+            if _are_spread(self.positions.start[telling], self.rules.disomy_markers, self.rules.disomy_mb * MB):
+                # A run goes on to a near end of its chromosome for free, over markers that may be of both parents.
+                is_whole = self._or_whole(markers, chromosome) == chromosome
+                yield Uniparental(chromosome if is_whole else rows_spanned(telling), present, len(telling))
 
     def _identical_to(self, present: Relation, chromosomes: Sequence[slice]) -> Iterator[Uniparental]:
         """With only the parent who gave both copies at hand, a heterodisomy shows as that parent's very genotypes."""

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from cghdesk.engine.alleles.bands import Bands, best_bands, one_genome_likelihood
+from cghdesk.engine.alleles.bands import BINS, Bands, best_bands, one_genome_likelihood
 from cghdesk.model.probes import Floats
 
 SetShares = Callable[[float], tuple[float, ...]]
@@ -23,6 +23,7 @@ _LEAST_BLOCKS_IN_FAVOUR = 0.65  # a mixture shows all along the genome, and a ch
 _LEAST_BLOCKS_OF_KIN = 0.3
 _LEAST_GAIN = 0.005  # in log likelihood for each marker: no model fits real noise more closely than this
 _MOST_HETEROZYGOUS = 0.35  # of one person's markers, to start from
+_SURELY_LISTED = 28  # the bin from which a list of variants has every marker, whoever called them
 _ALL_TRIPLOID = 0.88  # of the DNA
 
 
@@ -55,8 +56,7 @@ class Mixture:
         b_count = alleles.sum(axis=1)
         odds = rising[b_count] * rising[count - b_count]
         odds *= np.select([b_count == 0, b_count == count], [2 * self.bands.aa, 2 * (1 - self.bands.aa)], 1)
-        chances: Floats = odds / odds.sum() @ self.bands.chances(alleles @ weights)
-        return chances
+        return self.bands.if_counted(odds / odds.sum() @ self.bands.chances(alleles @ weights))
 
 
 def _fit(total: Floats, alone: Bands, sets: SetShares, most: float) -> Mixture:
@@ -73,8 +73,20 @@ def _fit(total: Floats, alone: Bands, sets: SetShares, most: float) -> Mixture:
     return Mixture(float(share[0]), sets, bands)
 
 
+def _surely_listed(counts: Floats, alone: Bands) -> tuple[Floats, Bands]:
+    """A list of variants may or may not have the markers with few variant reads, so they are left out."""
+    counts = np.where(np.arange(BINS) >= _SURELY_LISTED, counts, 0)
+    counts = counts[counts.any(axis=1)]
+    start = replace(alone, first_bin=_SURELY_LISTED)
+    return counts, best_bands(lambda bands, _: one_genome_likelihood(counts, bands).sum() / counts.sum(), start)[0]
+
+
 def find_mixture(counts: Floats, alone: Bands, is_tumour: bool) -> Mixture | None:
     """`counts` are those of blocks of markers, and `alone` the bands that fit them best as one genome."""
+    if alone.of_reads:
+        if not counts[:, _SURELY_LISTED:].any():
+            return None
+        counts, alone = _surely_listed(counts, alone)
     total = counts.sum(axis=0)
 
     def likelihood(mixture: Mixture) -> float:

@@ -134,7 +134,10 @@ class Confirmer:
             call = replace(call, reason=Reason.UNSURE)  # the alleles neither show it nor rule it out
         cells = state.cells(balance.share)
         agrees = by_level / _MOST_HEIGHT <= cells <= _MOST_HEIGHT * by_level
-        if call.reason in _CONFIRMABLE and agrees and balance.log_odds(balance.share) >= _CONFIRMING_LOG_ODDS:
+        # X's alleles have already joined in its count, on which its level then rests.
+        is_counted = call.chrom == X and call.whole_chromosome and balance.is_homozygous
+        is_open = call.reason in _CONFIRMABLE and not is_counted
+        if is_open and agrees and balance.log_odds(balance.share) >= _CONFIRMING_LOG_ODDS:
             # Homozygous markers lie side by side in everyone, so they confirm only the loss of a whole copy.
             is_plain_loss = balance.is_homozygous and state is LOSS and by_level >= 1 / _MOST_HEIGHT
             if is_plain_loss or (balance.is_imbalanced and balance.clarity >= CALLED_CLARITY):

@@ -42,6 +42,7 @@ ONE_Y = (-0.3, 0.3)
 NO_Y = (-2.8, 1.1)
 _HIGHEST_NO_Y = (-2.2, 0.45)  # any deeper level is as likely, for it only tells what else the markers bind
 _SIGNAL_OF_Y = -1.0  # no array is known to read so high without Y
+_LOW_Y = -0.8  # one man in twenty reads lower, by ONE_Y
 _STRAY = 0.25  # X and Y stray from the autosomes' compression by this share of their level
 _PAR_SD = 0.05
 _ANY_LEVEL = 1e-4  # the density, for each log2, of a level that fits no count
@@ -121,7 +122,10 @@ def count_sexes(
     sex = "male" if (candidates.is_male[best] if stated.sex == "auto" else stated.sex == "male") else "female"
     if sex == "male" and evidence.y and evidence.par_balance is None:
         detail = "Without pseudo-autosomal alleles, a second Y may not show, nor a mosaic of X or Y in half the cells."
-        flags.append(Flag(FlagKind.Y_NOT_COUNTED, detail))
+        is_low = evidence.y.log2 < _LOW_Y and not tumour
+        if is_low:
+            detail = f"Y reads low ({words}), as with 45,X cells. There are no pseudo-autosomal alleles to count it."
+        flags.append(Flag(FlagKind.Y_NOT_COUNTED, detail, QcStatus.REVIEW if is_low else QcStatus.PASS))
         if candidates.y[best] == 1:
             posterior = np.where((candidates.x == 2) & (candidates.y < 1), -np.inf, posterior)  # XXY, in every cell
     if make_up is MakeUp.MIXTURE:

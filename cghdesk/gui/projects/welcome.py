@@ -79,7 +79,9 @@ class Welcome(QWidget):
         column.addSpacing(20)
         column.addLayout(self._projects)
         column.addStretch(3)
-        column.addWidget(plain_label(SCOPE, faint=True), alignment=_CENTRED)
+        scope = plain_label(SCOPE, faint=True, wrap=True)
+        scope.setAlignment(_CENTRED)
+        column.addWidget(scope)
 
     def list_projects(self) -> None:
         while (item := self._projects.takeAt(0)) and (widget := item.widget()):

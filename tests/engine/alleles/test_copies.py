@@ -183,3 +183,16 @@ def test_a_few_cells_with_y_are_stated(cells):
     with_y = replace(with_y, copies=with_y.copies * np.where(with_y.design.autosomal, 1, cells))
     (call,) = summary_of(gamete(0, markers=150_000), with_y).calls
     assert (call.chrom, call.mosaic_fraction) == ("chrY", pytest.approx(1 - cells, abs=0.04))
+
+
+def test_a_low_y_that_nothing_counts_is_held():
+    with_y = gamete(1, "Y")
+    probes = _without_pseudoautosomal_markers(snp_array(gamete(0), with_y.with_copies(mb("Y"), 0.6)))
+    assert analyse(probes, hg19()).summary.qc == "review"
+
+
+def test_an_isodisomy_of_x_without_pseudoautosomal_markers_is_no_sure_monosomy():
+    probes = snp_array(gamete(0), gamete(1).with_alleles_of(gamete(0), mb("X")))
+    summary = analyse(_without_pseudoautosomal_markers(probes), hg19()).summary
+    assert all(call.is_neutral for call in summary.calls)
+    assert [call.chrom for call in (*summary.calls, *summary.possible)] == ["chrX"]

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from cghdesk.engine.alleles.bands import bins_of, block_counts, fit_bands
+from cghdesk.engine.alleles.mixtures import find_mixture
 from cghdesk.model.alleles import MakeUp
 from cghdesk.model.flags import FlagKind
 from tests.arrays import analyse
@@ -116,3 +119,21 @@ def test_triploid_cells_whose_third_set_is_from_the_same_parent(cells):
 def test_a_triploid_without_ratios_is_held():
     summary = analyse(replace(snp_array(gamete(0), gamete(1), gamete(2)), log2=None), hg19()).summary
     assert summary.qc == "review" and any("triploidy" in flag.detail for flag in summary.flags)
+
+
+@pytest.mark.parametrize("depth", [15, 30, 60])
+@pytest.mark.parametrize("share", [0, 0.25])
+def test_maternal_cells_show_in_a_list_of_variants(depth, share):
+    sets = (gamete(0), gamete(1).in_cells(1 - share), gamete(2).in_cells(share))
+    true_share = sum(each.copies * each.has_b for each in sets)[sets[0].design.autosomal] / 2
+    random = np.random.default_rng(depth)
+    reads = 8 + random.poisson(depth - 8, len(true_share))
+    shares = random.binomial(reads, true_share.clip(0.003, 0.997)) / reads
+    counts = block_counts(bins_of(shares[shares >= 0.15]))
+    mixture = find_mixture(counts, fit_bands(counts, of_reads=True), is_tumour=False)
+    assert (mixture is not None and mixture.share >= 0.08) == bool(share)
+
+
+def test_a_list_of_faint_variants_alone_is_no_mixture():
+    counts = block_counts(bins_of(np.random.default_rng(0).uniform(0.02, 0.2, 2000)))
+    assert find_mixture(counts, fit_bands(counts, of_reads=True), is_tumour=False) is None

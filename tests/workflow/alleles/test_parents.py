@@ -242,3 +242,12 @@ def test_real_sequenced_trios(bench, tmp_path, file, people, found):
     (key,) = bench.keys_of(people.split()[:1])
     calls = bench.samples[key].descent.disomies
     assert [(call.chrom, call.disomy.is_maternal, call.disomy.is_parent_in_doubt) for call in calls] == found
+
+
+@pytest.mark.parametrize("first", [23, 24, 25])
+def test_a_deletion_near_a_chromosomes_end_is_no_heterodisomy_with_one_parent(bench, first):
+    mother, _, father, _ = parents()
+    child = [mother, father.with_copies(mb(15, first, 40), 0)]
+    key = take_family(bench, child, None, parents()[2:], has_ratios=False)
+    (finding,) = [each for each in bench.samples[key].findings if each.reportable]
+    assert finding.name.startswith("Deletion or isodisomy")
