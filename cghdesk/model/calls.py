@@ -238,6 +238,13 @@ class Call(Region):
         return not self.is_neutral or self.normal_copies is not None
 
     @property
+    def copies_by_parent(self) -> str:
+        """2+1. Empty where the alleles do not tell, and where no copy is left."""
+        if not self.copy_number or self.minor_copies is None:
+            return ""
+        return f"{self.copy_number - self.minor_copies}+{self.minor_copies}"
+
+    @property
     def is_run(self) -> bool:
         """Whether it is homozygosity of every cell, which a person is born with."""
         return self.type is CallType.LOH and self.minor_copies == 0 and not (self.mosaic_fraction or self.tumour_share)

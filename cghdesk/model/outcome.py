@@ -124,8 +124,8 @@ def change_text(finding: Finding, annotation: Annotation) -> str:
         change += " in a tumour cell"
     elif call.mosaic_fraction is not None:
         change += f" in an estimated {call.mosaic_fraction:.0%} of cells"
-    if call.tumour_share and call.copy_number and call.minor_copies is not None and call.copy_number > 1:
-        change += f" ({call.copy_number - call.minor_copies}+{call.minor_copies} by parental chromosome)"
+    if call.tumour_share and call.copies_by_parent and call.copy_number != 1:
+        change += f" ({call.copies_by_parent} by parental chromosome)"
     if call.to_normal:
         change += ", which is the normal number, within a larger change"
     return change

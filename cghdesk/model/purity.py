@@ -23,9 +23,14 @@ class Solution:
     changes_meaning: bool = False  # it gives other copies than the solution in use
 
     @property
+    def copies_at_zero(self) -> float:
+        """Of what lies at zero, averaged over the tumour's cells and the normal ones."""
+        return self.purity * self.baseline_copies + 2 * (1 - self.purity)
+
+    @property
     def step(self) -> float:
         """What one copy in every tumour cell adds to the mixture."""
-        return 2 * self.purity / (self.purity * self.baseline_copies + 2 * (1 - self.purity))
+        return 2 * self.purity / self.copies_at_zero
 
     def tumour_copies(self, mixture: float, normal_copies: int = 2) -> float:
         return mixture / self.step - normal_copies * (1 - self.purity) / self.purity

@@ -33,7 +33,7 @@ def fit_allele_copies(
     compression = scale.response.value
     levels = sex_evidence(segments, genome, reference_has_y=None)
     solution = scale.purity_fit.solution if scale.purity_fit else None
-    at_zero = 2 + solution.purity * (solution.baseline_copies - 2) if solution else 2
+    at_zero = solution.copies_at_zero if solution else 2
     sexes = count_sexes(
         segments, levels, alleles, genome, stated=stated, kind=kind, compression=compression, copies_at_zero=at_zero
     )

@@ -95,9 +95,8 @@ def count_sexes(
 ) -> CountedSexes:
     """X and Y are counted for two sets of autosomes. `copies_at_zero` is what a tumour's cells have, on average."""
     if not levels.x:
-        sex: Sex = "unsure"
         flag = Flag(FlagKind.SEX_NOT_ASSESSED, "There are too few probes on X, or on the autosomes to compare it with.")
-        return CountedSexes(SexFit(pairing=Pairing(sex, "none", "no probes on X"), flags=(flag,)), 0, 0)
+        return CountedSexes(SexFit(pairing=Pairing("unsure", "none", "no probes on X"), flags=(flag,)), 0, 0)
     tumour = kind is SampleKind.TUMOUR
     make_up = alleles.make_up if alleles else MakeUp.DIPLOID
     evidence = _gather(segments, levels, alleles, genome)
@@ -119,13 +118,10 @@ def count_sexes(
         else:
             posterior = np.where(fits | candidates.is_mixture, posterior, -np.inf)
     best = np.argmax(posterior)
-    sex = "male" if (candidates.is_male[best] if stated.sex == "auto" else stated.sex == "male") else "female"
+    is_male = candidates.is_male[best] if stated.sex == "auto" else stated.sex == "male"
+    sex: Sex = "male" if is_male else "female"
     if sex == "male" and evidence.y and evidence.par_balance is None:
-        detail = "Without pseudo-autosomal alleles, a second Y may not show, nor a mosaic of X or Y in half the cells."
-        is_low = evidence.y.log2 < _LOW_Y and not tumour
-        if is_low:
-            detail = f"Y reads low ({words}), as with 45,X cells. There are no pseudo-autosomal alleles to count it."
-        flags.append(Flag(FlagKind.Y_NOT_COUNTED, detail, QcStatus.REVIEW if is_low else QcStatus.PASS))
+        flags.append(_y_not_counted_flag(evidence.y, words, tumour))
         if candidates.y[best] == 1:
             posterior = np.where((candidates.x == 2) & (candidates.y < 1), -np.inf, posterior)  # XXY, in every cell
     if make_up is MakeUp.MIXTURE:
@@ -146,6 +142,15 @@ def count_sexes(
         flags=tuple(flags),
     )
     return CountedSexes(fit, evidence.x.log2, _level_of_y(levels.y, is_present=counts[Y].copies > 0))
+
+
+def _y_not_counted_flag(y: Level, words: str, tumour: bool) -> Flag:
+    """For a male without pseudo-autosomal alleles."""
+    if y.log2 < _LOW_Y and not tumour:
+        detail = f"Y reads low ({words}), as with 45,X cells. There are no pseudo-autosomal alleles to count it."
+        return Flag(FlagKind.Y_NOT_COUNTED, detail, QcStatus.REVIEW)
+    detail = "Without pseudo-autosomal alleles, a second Y may not show, nor a mosaic of X or Y in half the cells."
+    return Flag(FlagKind.Y_NOT_COUNTED, detail)
 
 
 def _level_of_y(levels: Sequence[Level], is_present: bool) -> float:

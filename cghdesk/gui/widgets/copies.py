@@ -4,10 +4,8 @@ from cghdesk.model.calls import Call
 
 
 def copies_by_parent(call: Call) -> str:
-    """2+1. Empty where the alleles do not tell, and where no copy is left."""
-    if not call.copy_number or call.minor_copies is None or not call.has_ratio:
-        return ""
-    return f"{call.copy_number - call.minor_copies}+{call.minor_copies}"
+    """2+1. Empty without ratios, where no copies were counted."""
+    return call.copies_by_parent if call.has_ratio else ""
 
 
 def with_copies_by_parent(copies: str, call: Call) -> str:

@@ -232,8 +232,8 @@ def _status_text(finding: Finding) -> str:
 
 def _copies_text(call: Call) -> str:
     copies = "?" if call.copy_number is None else str(call.copy_number)
-    if call.copy_number and call.copy_number > 1 and call.minor_copies is not None:
-        copies = f"{call.copy_number - call.minor_copies}+{call.minor_copies}"
+    if call.copies_by_parent and call.copy_number != 1:
+        copies = call.copies_by_parent
     return copies if call.mosaic_fraction is None else f"{copies} in ~{call.mosaic_fraction:.0%}"
 
 
