@@ -27,6 +27,7 @@ from cghdesk.workflow.laboratory.earlier_cases import EarlierCases
 from cghdesk.workflow.laboratory.tracks import Tracks
 from cghdesk.workflow.reporting.exports import Exports
 from cghdesk.workflow.reporting.reports import Reports
+from cghdesk.workflow.review.details import SampleDetails
 from cghdesk.workflow.review.removal import Removal
 from cghdesk.workflow.review.reviewer import Reviewer
 from cghdesk.workflow.review.signing import Signing
@@ -55,9 +56,10 @@ class Workbench:
         self.sorting = Sorting(project)
         self.reports = Reports(project, self.cases)
         self.earlier_cases = EarlierCases(project)
+        self.details = SampleDetails(project, self.analysis)
         self.signing = Signing(project, self.cases, self.analysis, self.earlier_cases)
         self.removal = Removal(project, self.analysis)
-        self.pedigrees = Pedigrees(project, self.signing)
+        self.pedigrees = Pedigrees(project, self.details)
         self.exports = Exports(project, self.cases, self.earlier_cases, self.families)
         self.tracks = Tracks(project)
 

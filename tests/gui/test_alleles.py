@@ -207,7 +207,7 @@ def test_a_parent_who_does_not_fit_is_named_in_the_banner(user, bench):
     child, _ = take(bench, {"child": person(), "stranger": person(seed=7)}, {})
     for key, sample in list(bench.samples.items()):
         details = replace(sample.details, family="F", relation="proband" if key == child else "mother")
-        bench.signing.set_details(key, sample.name, details)
+        bench.details.change(key, sample.name, details)
     user.open(bench)
     (alert,) = user.window.banner.alerts
     assert alert.layout().itemAt(0).widget().text() == "Identity problem"

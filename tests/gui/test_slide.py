@@ -287,7 +287,7 @@ def test_a_letter_that_no_font_has_is_printed_as_its_number_with_a_warning(user,
     assert [pages._has_glyph(letter) for letter in "ë\u0378"] == [True, False]  # the second is unassigned
     monkeypatch.setattr(pages, "_has_glyph", lambda letter: letter != "王")
     (key,) = take(bench, {"a": array()})
-    bench.signing.set_details(key, "a", Details(patient_name="王 Zoë"))
+    bench.details.change(key, "a", Details(patient_name="王 Zoë"))
     user.open(bench)
     assert "Install a font" in user.do("Report").warning.text()
     user.ok()

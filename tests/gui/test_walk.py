@@ -136,7 +136,7 @@ def take_alleles(bench):
     child = snp_array(one, third.with_alleles_of(one, mb(15), mb(2, 100, 150)))
     family = {"proband": child, "mother": snp_array(one, other), "sibling": genotypes_of(child)}
     for key, relation in zip(take(bench, family, {}), family, strict=True):
-        bench.signing.set_details(key, relation, Details(family="F", relation=relation))
+        bench.details.change(key, relation, Details(family="F", relation=relation))
     take(bench, {"triploid": snp_array(one, other, fourth)}, {})
     tumour = snp_array(*mosaic(third, fourth, (mb(17), 2, 0, 0.6), (mb(7), 2, 1, 0.6)))
     take(bench, {"tumour": tumour}, {"preset": "tumour"})

@@ -43,7 +43,7 @@ def test_another_account_takes_over_after_a_crash(project, lock_mode):
         with Workbench.open(project) as bench:
             assert bench.read_only == ""
             assert "another window" in Claim(project).refusal
-            bench.signing.set_details(2, "By the second account", Details())
+            bench.details.change(2, "By the second account", Details())
 
     as_other_account(work)
     with Workbench.open(project) as bench:

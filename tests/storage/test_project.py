@@ -218,7 +218,7 @@ def test_a_draft_with_work_is_kept_and_moves_when_it_is_named(tmp_path):
 def test_a_sample_keeps_its_identity_and_counts_its_revisions(bench, tmp_path):
     first, second = take(bench, {"a": array(), "b": array(seed=1)})
     before = bench.samples[first]
-    bench.signing.set_details(first, "renamed", Details())
+    bench.details.change(first, "renamed", Details())
     bench.save_as(tmp_path / "copy.cghdesk")
     with Workbench.open(tmp_path / "copy.cghdesk", read_only=True) as copy:
         assert copy.samples[first].uuid == before.uuid != copy.samples[second].uuid
@@ -260,13 +260,13 @@ def test_a_deleted_project_is_written_again_under_its_own_name(bench, replaced):
         bench.path.write_text("something else")
     assert bench.needs_save_as
     with pytest.raises(ProjectError, match="Save As"):
-        bench.signing.set_details(key, "b", Details())
+        bench.details.change(key, "b", Details())
     bench.save_as(bench.path)
     assert not bench.needs_save_as
     with Workbench.open(bench.path) as again:
         assert "another window" in again.read_only
         assert everything(again.project) == before
-    bench.signing.set_details(key, "b", Details())
+    bench.details.change(key, "b", Details())
 
 
 def test_the_copy_of_a_read_only_project_has_all_that_its_owner_added(bench, tmp_path):

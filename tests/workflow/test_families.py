@@ -172,7 +172,8 @@ def test_a_parent_can_be_chosen_from_another_file_and_stays_one_when_renamed(ben
         person(other, "m", [])
     father = person(bench, "f", [], "male")
     key = person(bench, "child", copies(1), mother="m", mother_project=str(other.path), father="f")
-    bench.signing.set_details(father, "renamed", bench.samples[father].details)
+    bench.details.change(father, "renamed", bench.samples[father].details)
+    bench.details.change(person(bench, "m", copies(1)), "a namesake", Details())
     assert proposal(bench, key).code == "dn"
 
 

@@ -57,7 +57,7 @@ def test_nothing_of_one_embryo_stays_in_the_file_or_its_copy(bench, tmp_path):
     bench.panels.build_file([key, *siblings], tmp_path / "named.cghpanel")
     bench.panels.add_file(tmp_path / "named.cghpanel")
     change(bench, [key], {"gc.method": "none"})
-    bench.signing.set_details(key, "Renamed-1", Details("ID-4711", "Specimen-4711", "Indication-4711", "Advice-4711"))
+    bench.details.change(key, "Renamed-1", Details("ID-4711", "Specimen-4711", "Indication-4711", "Advice-4711"))
     bench.review.assess(key, bench.samples[key].findings[0], Assessment(comment="Comment-4711"))
     bench.signing.sign_off(bench.samples[key], "analyst", "Note-4711")
     bench.signing.reopen(key, "Reason-4711")
@@ -107,7 +107,7 @@ def test_many_samples_leave_no_name_behind_when_rows_have_moved(bench):
     }
     keys = take(bench, arrays)
     for key in keys:
-        bench.signing.set_details(key, bench.samples[key].name, Details(conclusion="x" * 97 * (key % 13)))
+        bench.details.change(key, bench.samples[key].name, Details(conclusion="x" * 97 * (key % 13)))
     names = {bench.samples[key].name: [bench.samples[key].name.encode()] for key in keys[::2]}
     bench.removal.remove(keys[::2])
     assert found_in(bench.path, names) == set()

@@ -136,7 +136,7 @@ def test_sign_off_locks_until_it_is_reopened_with_a_reason(patient):
     with pytest.raises(ProjectError, match="signed off"):
         patient.do("reject", patient.findings)
     with pytest.raises(ProjectError, match="signed off"):
-        bench.signing.set_details(key, "b", Details())
+        bench.details.change(key, "b", Details())
     assert patient.rerun({"calling.min_size_kb": 10_000}) == BOTH
     take(bench, {"later": array(seed=1)})
     assert patient.case == signed

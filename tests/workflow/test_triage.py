@@ -180,7 +180,7 @@ def test_a_slip_in_a_region_is_refused(line, cause):
 def test_an_amended_result_under_the_old_conclusion_needs_a_note(bench):
     patient = Patient(bench, targeted([RARE]))
     patient.do("classify", patient.findings, "uncertain")
-    bench.signing.set_details(patient.key, "a", Details(conclusion="Of uncertain significance."))
+    bench.details.change(patient.key, "a", Details(conclusion="Of uncertain significance."))
     bench.signing.sign_off(patient.sample, "analyst")
     bench.signing.reopen(patient.key, "Inherited")
     assert bench.signing.concerns(patient.sample) == []
@@ -191,12 +191,12 @@ def test_an_amended_result_under_the_old_conclusion_needs_a_note(bench):
 def test_the_report_prints_the_phenotype_as_it_was_entered(bench):
     patient = Patient(bench, targeted([]))
     details = Details(indication="HP:0000252 excluded", phenotype="HP:0001250, mostly at night")
-    bench.signing.set_details(patient.key, "a", details)
+    bench.details.change(patient.key, "a", details)
     words = words_of(bench.reports.load(patient.key).report)
     assert "HP:0001250 (Seizure), mostly at night" in words
     assert "Microcephaly" not in " ".join(words)
     with pytest.raises(ProjectError, match="'ASD' is not an HPO term"):
-        bench.signing.set_details(patient.key, "a", Details(phenotype="ASD"))
+        bench.details.change(patient.key, "a", Details(phenotype="ASD"))
 
 
 def test_a_damaged_rule_is_named_and_never_replaced_by_the_default(user_home):
@@ -208,16 +208,16 @@ def test_a_damaged_rule_is_named_and_never_replaced_by_the_default(user_home):
 def test_terms_are_checked_and_rank_the_calls(bench):
     patient = Patient(bench, targeted([LOSS]))
     with pytest.raises(ProjectError, match="'poorly' is not an HPO term"):
-        bench.signing.set_details(patient.key, "a", Details(phenotype="Cleft palate; poorly"))
-    bench.signing.set_details(patient.key, "a", Details(phenotype="Cleft palate"))
+        bench.details.change(patient.key, "a", Details(phenotype="Cleft palate; poorly"))
+    bench.details.change(patient.key, "a", Details(phenotype="Cleft palate"))
     assert patient.findings[0].triage.fit == 1
 
 
 @pytest.fixture
 def project(bench):
     signed, draft = take(bench, {"signed": targeted([COMMON, LOSS]), "draft": targeted([RARE], seed=1)})
-    bench.signing.set_details(signed, "signed", DETAILS)
-    bench.signing.set_details(draft, "draft", replace(DETAILS, identifier="LAB-2"))
+    bench.details.change(signed, "signed", DETAILS)
+    bench.details.change(draft, "draft", replace(DETAILS, identifier="LAB-2"))
     bench.signing.sign_off(bench.samples[signed], "analyst")
     return bench.path
 

@@ -180,7 +180,7 @@ def test_a_matched_normal_folds_the_germ_line_away_but_never_a_cancer_gene(bench
         return [next(each.group for each in findings if each.call.chrom == change.chrom) for change in germline]
 
     assert groups() == ["report", "report"]
-    bench.signing.set_details(key, "tumour", replace(bench.samples[key].details, matched_normal="blood"))
+    bench.details.change(key, "tumour", replace(bench.samples[key].details, matched_normal="blood"))
     assert groups() == ["common", "review"]
     assert "It has a loss at TP53" in bench.cases.load(key).tumour.facts["Germ line"]
     assert not any("omozygous" in each.name for each in bench.samples[key].findings if not each.reportable)

@@ -67,4 +67,4 @@ class CycleDialog(Form):
         else:
             bench.analysis.withdraw(request)
         name = self.name.text()
-        self.submit_change(lambda bench: bench.signing.set_for_all(keys, cycle=name))
+        self.submit_change(lambda bench: bench.details.set_for_all(keys, cycle=name))

@@ -88,4 +88,4 @@ class FamilyDialog(Form):
             mother_project=self._projects[Relation.MOTHER].get(mother, ""),
             father_project=self._projects[Relation.FATHER].get(father, ""),
         )
-        self.submit_change(lambda bench: bench.signing.set_details(sample.id, sample.name, details))
+        self.submit_change(lambda bench: bench.details.change(sample.id, sample.name, details))

@@ -126,4 +126,4 @@ class DetailsDialog(Form):
             recommendation=self.recommendation.toPlainText().strip(),
             **lines,
         )
-        self.submit_change(lambda bench: bench.signing.set_details(self._key, name, details))
+        self.submit_change(lambda bench: bench.details.change(self._key, name, details))

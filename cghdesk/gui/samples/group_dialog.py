@@ -22,4 +22,4 @@ class GroupDialog(Form):
 
     def submit(self) -> None:
         name = self.name.currentText()
-        self.submit_change(lambda bench: bench.signing.set_for_all(self._keys, group=name))
+        self.submit_change(lambda bench: bench.details.set_for_all(self._keys, group=name))

@@ -4,7 +4,7 @@ A request is made at the moment of the analyst's click, and run later, perhaps b
 for each sample the latest one wins, whichever finishes first.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -223,12 +223,12 @@ class Analysis:
         Sorting(self._project).follow_normals()
         self.follow_relatives()
 
-    def follow_relatives(self, links_changed: bool = False) -> None:
+    def follow_relatives(self, relinked: Collection[int] = ()) -> None:
         """Compares children with their parents' genotypes, and runs a tumour again that has a new normal's.
 
         The caller must not hold the project.
         """
-        self._descents.follow(links_changed)
+        self._descents.follow(relinked)
         samples = self._project.samples
         outdated = [
             key

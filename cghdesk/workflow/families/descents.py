@@ -1,5 +1,6 @@
 """Keeps what the parents' genotypes show in step with a sample's result and its links."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
@@ -36,15 +37,18 @@ class Descents:
         self._families = families
         self._compared: dict[int, object] = {}  # what each child's descent was last worked out from
 
-    def follow(self, links_changed: bool = False) -> None:
-        """A parent who is merely out of reach takes no finding away. Only a change of the links does."""
+    def follow(self, relinked: Collection[int] = ()) -> None:
+        """`relinked` are the keys of the samples whose links to their parents have changed.
+
+        Only those lose what a parent showed who is now out of reach. Every other sample keeps it.
+        """
         for sample in [] if self._project.read_only else list(self._project.samples.values()):
             is_concerned = sample.descent.comparisons or (has_links(sample) and sample.has_genotypes)
             if is_concerned and not sample.signed and sample.summary:
                 with suppress(ProjectError):  # it has been removed or signed meanwhile
-                    self._follow(sample, links_changed)
+                    self._follow(sample, sample.id in relinked)
 
-    def _follow(self, sample: Sample, links_changed: bool) -> None:
+    def _follow(self, sample: Sample, is_relinked: bool) -> None:
         assert sample.summary is not None
         inputs = (sample.settings, sample.summary.calls, sample.has_genotypes, self._families.linked_to(sample))
         if self._compared.get(sample.id) == inputs:
@@ -57,7 +61,7 @@ class Descents:
             if parent.loaded.result and parent.loaded.case.sample.has_genotypes and sample.has_genotypes
         }
         is_out_of_reach = any(each.parent not in parents for each in sample.descent.comparisons)
-        if is_out_of_reach and has_links(sample) and not links_changed:
+        if is_out_of_reach and has_links(sample) and not is_relinked:
             return
         descent = startup.genotypes.descent_of(sample, result, parents) if parents else Descent()
         with self._project.lock:

@@ -9,16 +9,16 @@ from cghdesk.model.families import PedigreeMember, Relation
 from cghdesk.model.samples import Details, Sample
 from cghdesk.model.words import first_few, identifier_key
 from cghdesk.storage.project import Project
-from cghdesk.workflow.review.signing import Signing
+from cghdesk.workflow.review.details import SampleDetails
 
 __all__ = ["PEDIGREE_SUFFIXES", "Pedigrees", "read_pedigree"]
 _NAMED_SAMPLES = 5
 
 
 class Pedigrees:
-    def __init__(self, project: Project, signing: Signing) -> None:
+    def __init__(self, project: Project, details: SampleDetails) -> None:
         self._project = project
-        self._signing = signing
+        self._details = details
 
     def link(self, members: Sequence[PedigreeMember]) -> list[str]:
         """Gives the notices. A parent who is not in the project is looked for among the laboratory's cases."""
@@ -32,7 +32,7 @@ class Pedigrees:
                     notices += _notices_on(sample, member, details)
                     if not sample.signed:
                         linked[sample.id] = (sample.name, details)
-        self._signing.set_several(linked)
+        self._details.change_several(linked)
         absent = [member.individual for member in members if not matched[member.family, member.individual]]
         if len(absent) == len(members):
             return ["The pedigree names none of these samples. It must give their names or identifiers."]

@@ -1,12 +1,8 @@
-"""A sample's name and details, its sign-off, and reopening."""
+"""A sample's sign-off, its second signature, and reopening."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
-from cghdesk.genome.knowledge import current_knowledge
 from cghdesk.interpretation.alerts import identity_problems, is_normal_by_earlier_caller
-from cghdesk.interpretation.phenotype import phenotype_text, read_phenotype
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.history import Action, EventKind, now
@@ -14,18 +10,16 @@ from cghdesk.model.outcome import open_reason
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.ranking import ranked
 from cghdesk.model.review import FindingState
-from cghdesk.model.samples import Check, Details, EarlierVersion, Sample, SignOff
+from cghdesk.model.samples import Check, EarlierVersion, Sample, SignOff
 from cghdesk.storage.project import Project
 from cghdesk.workflow.analysis.requests import Analysis
-from cghdesk.workflow.cases import Cases, matched_normal
+from cghdesk.workflow.cases import Cases
 from cghdesk.workflow.laboratory.earlier_cases import EarlierCases
 from cghdesk.workflow.laboratory.link import current_laboratory
 from cghdesk.workflow.laboratory.records import hand_in
 from cghdesk.workflow.laboratory.signatures import current_signature_policy
 from cghdesk.workflow.reporting.content import compose_format_1_report, compose_report, with_check
-from cghdesk.workflow.review.sorting import Sorting, hides_too_much, is_triaged, with_triage
-
-_LINKS = {"family", "relation", "mother", "father", "mother_project", "father_project"}
+from cghdesk.workflow.review.sorting import hides_too_much
 
 
 class Signing:
@@ -34,67 +28,6 @@ class Signing:
         self._cases = cases
         self._analysis = analysis
         self._earlier = earlier
-
-    def set_details(self, key: int, name: str, details: Details) -> None:
-        self.set_several({key: (name, details)})
-
-    def set_several(self, names_and_details: Mapping[int, tuple[str, Details]]) -> None:
-        with self._project.lock:
-            changed = {field for key, new in names_and_details.items() for field in self._set_details(key, *new)}
-        if changed:
-            self._analysis.follow_relatives(links_changed=bool(changed & _LINKS))
-
-    def _set_details(self, key: int, name: str, details: Details) -> list[str]:
-        """Gives the fields that have changed."""
-        name = name.strip()
-        with self._project.lock:
-            sample = self._project.unsigned_sample(key)
-            if not name or any(other.name == name and other.id != key for other in self._project.samples.values()):
-                raise ProjectError("A sample needs a name that no other sample of the project has.")
-            if details.phenotype != sample.details.phenotype:
-                _check_terms(details.phenotype)
-            is_new_normal = details.matched_normal not in ("", sample.details.matched_normal)
-            if is_new_normal and not matched_normal(replace(sample, details=details), self._project.samples.values()):
-                raise ProjectError(f"No one other sample on this build is called '{details.matched_normal}'.")
-            if details.mother and (details.mother, details.mother_project) == (details.father, details.father_project):
-                raise ProjectError("The mother and the father must be two samples.")
-            before = {"name": sample.name} | vars(sample.details)
-            after = {"name": name} | vars(details)
-            changes = [f"{field} '{before[field]}' → '{new}'" for field, new in after.items() if new != before[field]]
-            if changes:
-                action = Action(EventKind.DETAILS_CHANGED, f"Changed {'; '.join(changes)}")
-                changed = replace(sample, name=name, details=details)
-                if is_triaged(sample) and phenotype_text(details) != phenotype_text(sample.details):
-                    changed = with_triage(changed, self._project.samples.values())  # the phenotype ranks the calls
-                self._project.update(changed, action)
-                self._follow_name(sample, changed)
-        return [field for field, new in after.items() if new != before[field]]
-
-    def _follow_name(self, old: Sample, new: Sample) -> None:
-        """A matched normal or a parent stays one when renamed. A tumour is sorted by a new normal."""
-        for tumour in list(self._project.samples.values()):
-            if not tumour.signed and matched_normal(tumour, [old]) and not matched_normal(tumour, [new]):
-                action = Action(EventKind.DETAILS_CHANGED, "The matched normal was renamed")
-                self._project.update(replace(tumour, details=replace(tumour.details, matched_normal=new.name)), action)
-        for child in list(self._project.samples.values()) if old.name != new.name else ():
-            renamed: dict[str, Any] = {
-                parent: new.name for parent in ("mother", "father") if getattr(child.details, parent) == old.name
-            }
-            if renamed and not child.signed:
-                action = Action(EventKind.DETAILS_CHANGED, "A parent was renamed")
-                self._project.update(replace(child, details=replace(child.details, **renamed)), action)
-        sorting = Sorting(self._project)
-        sorting.follow_normals()
-        if old.details.matched_normal and not new.details.matched_normal:
-            sorting.triage_again([new.id])
-
-    def set_for_all(self, keys: Sequence[int], **details: Any) -> None:
-        """Gives several samples one cycle or group. If one that would change is signed, none does."""
-        details = {field: text.strip() for field, text in details.items()}
-        with self._project.lock:
-            differing = [key for key in keys if not details.items() <= vars(self._project.sample(key).details).items()]
-            for sample in [self._project.unsigned_sample(key) for key in differing]:
-                self._set_details(sample.id, sample.name, replace(sample.details, **details))
 
     def obstacle(self, sample: Sample) -> str:
         """Why the sample cannot be signed off; empty when it can. It answers at once."""
@@ -237,8 +170,3 @@ class Signing:
             text = ". ".join(filter(None, [f"Checked by {checker} ({check.signer.label})", check.note]))
             self._project.change_signatures(checked, with_check(report, checked), Action(EventKind.CHECKED, text))
             hand_in(self._project)
-
-
-def _check_terms(text: str) -> None:
-    if unknown := read_phenotype(text, current_knowledge()).unknown:
-        raise ProjectError(f"'{unknown[0]}' is not an HPO term. Choose one from the list, or put it in the indication.")

@@ -33,7 +33,7 @@ def with_rare_alleles(sets):
 def take_one(bench, *sets, name="child", settings=None, seed=0, has_ratios=True, **details):
     probes = snp_array(*sets, seed=seed)
     (key,) = take(bench, {name: as_real(probes if has_ratios else genotypes_of(probes))}, settings or {})
-    bench.signing.set_details(key, name, Details(**details))
+    bench.details.change(key, name, Details(**details))
     return key
 
 

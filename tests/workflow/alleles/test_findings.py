@@ -47,7 +47,7 @@ def test_homozygosity_alone_is_never_written_as_disomy(bench):
 def test_a_short_run_is_shown_where_a_recessive_gene_in_it_fits_the_phenotype(bench):
     key = with_runs(bench, mb(7, 114, 120))
     assert bench.samples[key].verdict == "normal"
-    bench.signing.set_details(key, "child", Details(phenotype="Meconium ileus; Elevated sweat chloride"))
+    bench.details.change(key, "child", Details(phenotype="Meconium ileus; Elevated sweat chloride"))
     (finding,) = bench.samples[key].findings
     assert (finding.group, "CFTR" in finding.triage.reason) == ("review", True)
     assert bench.cases.load(key).evidence(finding).genes[0].gene.symbol == "CFTR"
@@ -149,7 +149,7 @@ def test_a_tumour_follows_its_matched_normal(bench):
         return [finding.call.chrom for finding in bench.samples[key].findings]
 
     assert changed() == ["chr3", "chr7", "chr17"]
-    bench.signing.set_details(key, "tumour", Details(matched_normal="blood"))
+    bench.details.change(key, "tumour", Details(matched_normal="blood"))
     assert changed() == ["chr7", "chr17"]
     assert "17p LOH (TP53)" in bench.samples[key].headline
     assert {each.gene.symbol: each.state for each in bench.cases.load(key).tumour.genes}["TP53"] == "LOH"

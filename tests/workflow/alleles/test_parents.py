@@ -13,7 +13,15 @@ from tests import snp_arrays
 from tests.projects import rerun, rows, take
 from tests.shared import shared
 from tests.snp_arrays import gamete, mb, mosaic
-from tests.workflow.alleles.people import iscn_of, parents, passed_on, report_text, take_family, with_rare_alleles
+from tests.workflow.alleles.people import (
+    iscn_of,
+    parents,
+    passed_on,
+    report_text,
+    take_family,
+    take_one,
+    with_rare_alleles,
+)
 
 
 def proposals(bench, key):
@@ -123,7 +131,7 @@ def test_the_parent_of_origin_tells_the_imprinting_disorder(bench, change, named
     evidence = bench.cases.load(key).evidence(finding)
     text = " ".join([finding.name, *(each.name for each in evidence.syndromes), *evidence.cautions])
     assert named in text and other not in text and " or " not in text
-    bench.signing.set_details(key, "child", Details())
+    bench.details.change(key, "child", Details())
     assert not bench.samples[key].findings[0].call.parent_of_origin
 
 
@@ -197,8 +205,9 @@ def test_a_disomy_stays_until_the_links_change(bench):
     key = take_family(bench, disomic("hetero"), parents()[:2], parents()[2:])
     bench.removal.remove(bench.keys_of(["mother", "father"]))
     rerun(bench, [key])
+    take_one(bench, *parents()[:2], name="stranger", family="G", relation="mother")
     assert bench.samples[key].verdict == "abnormal"
-    bench.signing.set_details(key, "child", Details())
+    bench.details.change(key, "child", Details())
     assert bench.samples[key].verdict == "normal"
 
 
@@ -214,7 +223,7 @@ def test_parents_of_the_wrong_sexes_leave_the_parent_in_doubt(bench):
 def test_the_real_trios_new_deletion_is_on_the_fathers_chromosome(bench, tmp_path):
     keys = take(bench, snp_arrays.penncnv_trio(), {}, str(shared("genomes/hg18")))
     child = bench.samples[keys[0]]
-    bench.signing.set_details(child.id, child.name, replace(child.details, mother="mother", father="father"))
+    bench.details.change(child.id, child.name, replace(child.details, mother="mother", father="father"))
     assert bench.samples[child.id].descent.parents_with(Kinship.FITS) == [Relation.MOTHER, Relation.FATHER]
     bench.exports.write_folder(keys[:1], ["tsv"], tmp_path)
     losses = [row for row in rows(tmp_path / "calls.tsv") if row["type"] != "loh"]
