@@ -11,14 +11,14 @@ from cghdesk.model.translocations import Breakpoint, Translocation
 
 @dataclass(frozen=True, kw_only=True)
 class Segment(Region):
-    """What surely lies on one side of a break. That is nothing beyond a break in a chromosome's last band."""
+    """From a chromosome's end to the band of a break, without that band. It is empty if the band is the last one."""
 
     name: str  # 4pter-p16.1
     is_translocated: bool  # and else centric: it stays with its centromere
     band: Region  # the break lies somewhere in it
 
     def reaching(self, share: float) -> Region:
-        """With this share of its band."""
+        """The segment, extended into the band of the break by this share of the band."""
         reach = round(share * self.band.size)
         if self.end <= self.band.start:
             return Region(self.chrom, self.start, self.end + reach)
@@ -41,9 +41,10 @@ def _either_side(breakpoint: Breakpoint, genome: Genome | None) -> tuple[Segment
     chrom = breakpoint.chrom
     band, length = _place_of(breakpoint, genome)
     is_on_p = breakpoint.band.startswith("p")
-    name = f"{short(chrom)}pter-{breakpoint.band}", f"{short(chrom)}{breakpoint.band}-qter"
-    towards_p = Segment(chrom, 0, band.start, name=name[0], is_translocated=is_on_p, band=band)
-    towards_q = Segment(chrom, band.end, length, name=name[1], is_translocated=not is_on_p, band=band)
+    p_name = f"{short(chrom)}pter-{breakpoint.band}"
+    q_name = f"{short(chrom)}{breakpoint.band}-qter"
+    towards_p = Segment(chrom, 0, band.start, name=p_name, is_translocated=is_on_p, band=band)
+    towards_q = Segment(chrom, band.end, length, name=q_name, is_translocated=not is_on_p, band=band)
     return (towards_q, towards_p) if is_on_p else (towards_p, towards_q)
 
 

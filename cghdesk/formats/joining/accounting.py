@@ -78,7 +78,9 @@ def _with_customary_facts(source: Source) -> Source:
     """What is taken where a reader has no word on the dye, or on the direction of ratios."""
     account = source.account
     if source.usual_test_dye and not account.fact(Topic.DYE):
-        return source.with_facts(Fact(Topic.DYE, source.usual_test_dye, Basis.GUESSED, "the format's usual one", True))
+        return source.with_facts(
+            Fact(Topic.DYE, source.usual_test_dye, Basis.GUESSED, "the format's usual one", in_doubt=True)
+        )
     if not source.usual_test_dye and not account.fact(Topic.DIRECTION):
         return source.with_facts(Fact(Topic.DIRECTION, TEST_ON_TOP, Basis.GUESSED, "the format's usual one"))
     return source

@@ -14,7 +14,7 @@ from cghdesk.model.errors import InputError
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Floats, Mask, Positions
 from cghdesk.model.qc import QcStatus
-from cghdesk.model.words import counted
+from cghdesk.model.words import counted, with_capital
 
 _UNIT_LABELS = {PositionUnit.KB: "kb", PositionUnit.MB: "Mb"}
 _WRONG_UNIT_FACTOR = 100  # builds differ in length by a few per cent, and units by a thousand times
@@ -77,7 +77,7 @@ def check_unit(design: Positions, genome: Genome | None, unit: Fact) -> Fact:
     other = PositionUnit.MB if could_be_in(PositionUnit.MB, farthest) else PositionUnit.KB
     doubt = f"the positions end at {farthest:,}, so they may be in {_UNIT_LABELS[other]}"
     if genome and _spans_genome_in(other, genome, last_positions):
-        raise InputError(f"T{doubt[1:]}: as bp they cover next to nothing of {genome.name}. {SET_UNIT}.")
+        raise InputError(f"{with_capital(doubt)}: as bp they cover next to nothing of {genome.name}. {SET_UNIT}.")
     return replace(unit, origin=doubt, in_doubt=True, rival=other.value)
 
 

@@ -66,7 +66,7 @@ def check_scales(
     elif any(signs.log10 for signs in all_signs):
         others = _Signs(log10=("other columns look like log10",))
     return [
-        _judged(fact, signs if signs.log2 or signs.log10 else others) if _is_checked(fact) else fact
+        _weigh_signs(fact, signs if signs.log2 or signs.log10 else others) if _is_checked(fact) else fact
         for (fact, _), signs in zip(samples, all_signs, strict=True)
     ]
 
@@ -81,7 +81,8 @@ def _as_written(fact: Fact, log2: Floats) -> Floats:
     return log2 / _LOG2_OF_10 if fact.value == Scale.LOG10 else log2
 
 
-def _judged(fact: Fact, signs: _Signs) -> Fact:
+def _weigh_signs(fact: Fact, signs: _Signs) -> Fact:
+    """The fact as it was, or settled by signs that agree with it, or put in doubt by signs that do not."""
     seen = " and ".join(signs.log2 or signs.log10)
     favoured = Scale.LOG2 if signs.log2 else Scale.LOG10
     doubted = replace(fact, in_doubt=True, rival=favoured.value)

@@ -13,7 +13,7 @@ from cghdesk.model.chromosomes import X
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Floats
 
-MITOCHONDRION = 17_000  # bp
+MITOCHONDRION_LENGTH = 17_000  # bp, rounded up
 
 # In bp, in any human build.
 _LONGEST_Y = 63_000_000
@@ -42,7 +42,7 @@ def with_named_sex_chromosomes(chromosomes: ChromosomeColumn, coordinates: Coord
 
 def _meaning(positions: Floats) -> str:
     first, last = _BETWEEN_PSEUDOAUTOSOMAL
-    if positions.max() < MITOCHONDRION:
+    if positions.max() < MITOCHONDRION_LENGTH:
         return "MT"
     if np.mean((positions > first) & (positions < last)) <= _MOST_XY_BETWEEN:
         return "XY"

@@ -4,13 +4,14 @@ from itertools import count
 
 import numpy as np
 
-from cghdesk.formats.joining.snp_numbering import MITOCHONDRION, with_named_sex_chromosomes
-from cghdesk.formats.tables.chromosome_column import HUMAN_AUTOSOMES, ChromosomeColumn, parse_chromosomes
+from cghdesk.formats.joining.snp_numbering import MITOCHONDRION_LENGTH, with_named_sex_chromosomes
+from cghdesk.formats.tables.chromosome_column import ChromosomeColumn, parse_chromosomes
 from cghdesk.formats.tables.reading import Coordinates
 from cghdesk.formats.text.numbers import Texts
 from cghdesk.genome.build import ANY_AUTOSOME_COUNT, Genome
 from cghdesk.model.account import Basis, Fact, Topic
 from cghdesk.model.chromosomes import X
+from cghdesk.model.coverage import HUMAN_AUTOSOMES
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Mask
 
@@ -46,7 +47,8 @@ def identify_chromosomes(
         return parse_chromosomes(cells), fact
     names_x = X in as_written.names
     origin = "the chromosomes' numbers and lengths" if names_x else "no chromosome is called X, so the last may be"
-    return as_written, Fact(Topic.SPECIES, f"not human, with {autosomes} autosomes", Basis.GUESSED, origin, not names_x)
+    species = f"not human, with {autosomes} autosomes"
+    return as_written, Fact(Topic.SPECIES, species, Basis.GUESSED, origin, in_doubt=not names_x)
 
 
 def _with_plink_xy(chromosomes: ChromosomeColumn, coordinates: Coordinates) -> Texts:
@@ -54,7 +56,7 @@ def _with_plink_xy(chromosomes: ChromosomeColumn, coordinates: Coordinates) -> T
     if not {"chr23", "chr25"} <= set(chromosomes.names):
         return coordinates.chromosome
     on_25 = chromosomes.on("chr25")
-    is_xy = np.nan_to_num(coordinates.start[on_25]).max() > MITOCHONDRION
+    is_xy = np.nan_to_num(coordinates.start[on_25]).max() > MITOCHONDRION_LENGTH
     return np.where(on_25 & is_xy, b"XY", coordinates.chromosome)
 
 

@@ -47,7 +47,7 @@ def changes_in(iscn: str, is_male: bool | None) -> list[IscnChange]:
         is_male = True
     elif any(_AUTOSOMES in item["chroms"] or _counts(item) != [2] for item in wholes if "X" in item["chroms"]):
         is_male = False
-    changes = [_change(item, item["chrom"], _normal_beside(item, is_male)) for item in segments]
+    changes = [_change(item, item["chrom"], _normal_copies(item, is_male)) for item in segments]
     for item in wholes:
         for chrom in item["chroms"].replace("XY", "X,Y").split(","):
             if chrom == "X" and is_male is None and _AUTOSOMES not in text:
@@ -63,16 +63,21 @@ def _counts(item: re.Match[str]) -> list[int]:
     return [int(count) for count in re.findall(r"\d+", item["copies"] or "")]
 
 
-def _normal_beside(segment: re.Match[str], is_male: bool | None) -> int:
-    """A segment is named only where it has changed. So one copy of X is a loss, and two are a male's gain."""
+def _normal_copies(segment: re.Match[str], is_male: bool | None) -> int:
+    """The copies that the segment would have without its change.
+
+    ISCN names a segment only where it has changed. So one copy of X is a female's loss, and two are a male's gain.
+    """
     counts = _counts(segment)
     is_unclear = counts == ([1] if segment["chrom"] == "Y" else [1, 2])
     if segment["chrom"] not in "XY" or segment["hmz"]:
         return 2
     if is_unclear and is_male is None:
         raise InputError(_NEEDS_SEX)
-    if segment["chrom"] == "Y":  # a male's one copy is of a pseudo-autosomal region
-        return 2 * bool(is_male) if is_unclear else 1
+    if segment["chrom"] == "Y":
+        if is_unclear:  # one copy is a male's loss in a pseudo-autosomal region, or a female's gain
+            return 2 if is_male else 0
+        return 1
     return 1 if (is_unclear and is_male) or counts in ([2], [0], [0, 1]) else 2
 
 

@@ -76,7 +76,7 @@ class CallListing:
             raise InputError(" ".join(sentences))
 
     def note_build(self, text: str) -> None:
-        """Of a header, which may name the file's."""
+        """Takes the build that a header's text names, if it names just one, for the file's."""
         named = builds_named_in(text)
         self._file_build = named.pop() if len(named) == 1 else self._file_build
 
@@ -124,7 +124,7 @@ class CallListing:
 
 
 def refuse_simulated(flags: str) -> None:
-    """By the flags that our own exports carry."""
+    """Our own exports list a sample's flags, and these say if it is simulated."""
     if re.search(rf"(^|[;(] ?){FlagKind.SIMULATED}($|[;)])", flags):
         raise InputError("is of a simulated sample, and those never go in.")
 
@@ -141,7 +141,8 @@ def direction_of_copies(region: Region, copies: float, is_male: bool | None = No
     """None for the normal number. On X and Y that depends on the sex."""
     normal = 2
     if not is_autosome(region.chrom) and is_male is not None:
-        normal = 1 if is_male else 2 * (region.chrom == X)
+        in_female = 2 if region.chrom == X else 0
+        normal = 1 if is_male else in_female
     elif not is_autosome(region.chrom) and 0 < copies <= 2:
         raise InputError(f"has {copies:g} for the copies of {region.chrom}, but gives no sex, nor says gain or loss.")
     if copies == normal:

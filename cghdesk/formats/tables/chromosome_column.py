@@ -8,9 +8,9 @@ import numpy as np
 from cghdesk.formats.tables.keys import unique_with_inverse
 from cghdesk.formats.text.numbers import Texts, is_missing
 from cghdesk.model.chromosomes import X, canonical, order
+from cghdesk.model.coverage import HUMAN_AUTOSOMES
 from cghdesk.model.probes import Integers, Mask
 
-HUMAN_AUTOSOMES = 22
 # The usual ways to say "on no analysed chromosome": 0, a high number, the mitochondrion, contigs and haplotypes,
 # and the decoys that references for sequencing add.
 _UNPLACED = re.compile(

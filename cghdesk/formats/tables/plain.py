@@ -62,7 +62,7 @@ class PlainTable(Reader):
     format = "Table"
     suffixes: ClassVar[tuple[str, ...]] = (*_TABLE_SUFFIXES, ".bed", ".bedgraph", ".pfb")
     takes_layout = True
-    guesses = True
+    needs_trial = True
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:

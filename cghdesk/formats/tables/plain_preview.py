@@ -74,9 +74,8 @@ class Previewer:
             return self.options.position_unit, True
         if self.file_unit:
             return self.file_unit, True
-        farthest = self._first_numbers(self.guess.columns(Role.START) or self.guess.columns(Role.POSITION)).max(
-            initial=0
-        )
+        columns = self.guess.columns(Role.START) or self.guess.columns(Role.POSITION)
+        farthest = self._first_numbers(columns).max(initial=0)
         possible = [
             unit
             for unit, bases in positions.BASES_PER_UNIT.items()

@@ -58,7 +58,7 @@ class TablePreview:
 class Reader(ABC):
     """One file of one format. Making it reads no more than the file's first lines.
 
-    A subclass needs `format`, `suffixes`, `titles` and `read`. The rest suits a file that is complete in itself.
+    A subclass needs `format`, `suffixes`, `titles` and `read`. The other defaults suit a file that needs no other.
     A companion table holds no values, and gives other files their positions. A partner is the file that holds the
     other channel of the same array, or the alleles that go with its ratios.
     """
@@ -74,7 +74,7 @@ class Reader(ABC):
     has_values = True
     has_positions = True
     has_keys = True  # names or spots, by which it can be joined to another table
-    guesses = False  # it may leave a fact in doubt, which only all of its values show
+    needs_trial = False  # only reading the whole file shows which samples it holds, or which facts are in doubt
     dye: Dye | None = None  # of a file that holds one channel, and so needs a partner
     array_name = ""  # what such a file and its partner are called together
 

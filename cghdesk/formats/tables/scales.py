@@ -105,7 +105,10 @@ def is_named_scale(fact: Fact) -> bool:
 
 
 def scale_to_read(fact: Fact) -> Scale:
-    """Only the user's word makes log2 of values that do not look like it: a label outlives what is done to a column."""
+    """The scale for `to_log2`. Unless the user states log2, it is AUTO, which refuses values that do not look like it.
+
+    A title that says log2 is not enough, for a column keeps its title when its values are converted.
+    """
     if fact.basis is not Basis.STATED and fact.value in ("", Scale.LOG2):
         return Scale.AUTO
     return Scale(fact.value)

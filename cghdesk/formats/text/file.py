@@ -16,6 +16,7 @@ from cghdesk.model.progress import Progress, silent
 
 COMMENT_MARKS = ("#", "!", "^")  # the last two are GEO's
 
+PACKED_SUFFIXES = (".gz", ".bgz", ".bz2")
 _NOTE_MARKS = (b"!", b"#")  # GEO, Affymetrix and VCF may have any number of notes above the table
 _HEAD_ROWS = 300  # past any vendor's header, with enough rows left to judge the columns by
 _MOST_HEAD_BYTES = 2**24  # GEO's notes can run to megabytes
@@ -123,4 +124,4 @@ def _check_columns(line: str, separator: str) -> None:
 
 def unpacked_name(path: Path) -> Path:
     """`a.txt` for `a.txt.gz`."""
-    return Path(path.stem if path.suffix.lower() in (".gz", ".bgz", ".bz2") else path.name)
+    return Path(path.stem if path.suffix.lower() in PACKED_SUFFIXES else path.name)

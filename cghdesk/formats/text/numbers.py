@@ -98,7 +98,7 @@ class NumberColumn:
     title: str
     values: Floats
     styles: Integers
-    others: Texts  # the cells of Style.OTHER
+    others: Texts  # the cells of NumberStyle.OTHER
     lines: Integers
 
     def __post_init__(self) -> None:

@@ -59,7 +59,7 @@ class PendingImport:
     def peek(self, progress: Progress = silent) -> Self:
         """Looks at the file, as the item now says to read it."""
         self._look_at_first_lines()
-        if self.preview and self.preview.guesses:
+        if self.preview and self.preview.needs_trial:
             self.trial = try_reading(self._as_previewed(self.item), progress)
         else:
             self.trial = NO_TRIAL
@@ -125,7 +125,7 @@ class PendingImport:
 
     @property
     def shares_file(self) -> bool:
-        """Whether its file holds several samples, even if it takes only one. Unread, it may."""
+        """Whether its file holds several samples, even if it takes only one. A named column that failed counts too."""
         if self.item.only_sample and self.trial.problems:
             return True
         return len(self.samples) > 1 or any(source.account.samples > 1 for source in self.trial.sources.values())

@@ -59,7 +59,7 @@ class ImportItem:
         return tuple(dict.fromkeys(path for path in paths if path))
 
     @property
-    def values(self) -> object:
+    def values_key(self) -> object:
         """Equal for two items that read the same values. A file may serve twice if its channels pair differently."""
         reference = self.reference.path.resolve() if self.reference else None
         return self.path.resolve(), self.dyes, reference

@@ -24,9 +24,9 @@ def keep_choices(arrivals: Sequence[PendingImport], earlier: Sequence[PendingImp
 def _sample_key(arrival: PendingImport, name: str) -> object:
     """The same whatever the sheet calls the sample."""
     if not arrival.shares_file:
-        return arrival.planned.values
+        return arrival.planned.values_key
     name_in_file = arrival.item.only_sample or arrival.trial.names_in_file.get(name, name)
-    return arrival.planned.values, name_in_file
+    return arrival.planned.values_key, name_in_file
 
 
 def _keep_file_choices(arrival: PendingImport, before: PendingImport, progress: Progress) -> None:

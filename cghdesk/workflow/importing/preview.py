@@ -23,7 +23,7 @@ class Preview:
     table: TablePreview | None
     barcode: str
     is_one_channel: bool  # by its format
-    guesses: bool  # only reading the whole file shows what must be asked about it
+    needs_trial: bool  # only reading the whole file shows what must be asked about it
 
     @property
     def design_key(self) -> str:
@@ -60,5 +60,5 @@ def peek(item: ImportItem) -> Preview:
             table=reader.table_preview(),
             barcode=reader.source.barcode,
             is_one_channel=reader.is_one_channel,
-            guesses=reader.guesses or bool(item.position_tables),
+            needs_trial=reader.needs_trial or bool(item.position_tables),
         )

@@ -9,6 +9,7 @@ from cghdesk.formats.tables.reading import OTHER_DYE
 from cghdesk.formats.tables.sample_sheet import SampleSheet, SheetRow
 from cghdesk.formats.tables.sheet_columns import SheetColumn
 from cghdesk.formats.text.failures import errors_name_file
+from cghdesk.formats.text.file import PACKED_SUFFIXES
 from cghdesk.model.errors import InputError
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING
 from cghdesk.model.samples import Details
@@ -28,7 +29,6 @@ _SETTING_OF_COLUMN = {
     SheetColumn.PRESET: "preset",
     SheetColumn.INVERT: "import.invert",
 }
-_PACKED_SUFFIXES = (".gz", ".bgz", ".bz2")
 
 
 def items_from_sheet(sheet: SampleSheet, sheet_item: ImportItem, samples_in: SampleNames) -> list[ImportItem | Refused]:
@@ -73,7 +73,7 @@ def _refuse_repeats(
 ) -> list[ImportItem | Refused]:
     """A row that names none of a file's samples takes them all, and so repeats any row that names one."""
     naming_lines = {
-        entry.values: row.line
+        entry.values_key: row.line
         for row, entry in zip(rows, entries, strict=True)
         if isinstance(entry, ImportItem) and entry.only_sample
     }
@@ -82,11 +82,10 @@ def _refuse_repeats(
     for index, (row, item) in enumerate(zip(rows, entries, strict=True)):
         if isinstance(item, Refused):
             continue
-        first_line = first_lines.setdefault((item.values, item.only_sample), row.line)
-        if not item.only_sample and item.values in naming_lines:
-            cause = (
-                f"{item.path.name} has no sample of this name or ID, as it has for line {naming_lines[item.values]}."
-            )
+        first_line = first_lines.setdefault((item.values_key, item.only_sample), row.line)
+        if not item.only_sample and item.values_key in naming_lines:
+            naming_line = naming_lines[item.values_key]
+            cause = f"{item.path.name} has no sample of this name or ID, as it has for line {naming_line}."
         elif first_line != row.line:
             cause = f"{item.path.name} is already listed in line {first_line}."
             if not item.only_sample and len(samples_in(item.path).samples) > 1:
@@ -199,7 +198,7 @@ def _find_file(written: str, folder: Path) -> Path | None:
         if PureWindowsPath(written).anchor and not path.parent.is_dir():  # a path on another computer
             path = folder / path.name
         name = path.name.casefold()
-        names = [name, *(name + suffix for suffix in _PACKED_SUFFIXES)]
+        names = [name, *(name + suffix for suffix in PACKED_SUFFIXES)]
         others = list(path.parent.iterdir())
         matches = [other for other in others if other.name.casefold() in names] or [
             other for other in others if has_known_suffix(other) and file_label(other).casefold() == name

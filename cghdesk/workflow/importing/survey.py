@@ -60,10 +60,10 @@ class Survey:
     def keep_choices_of(self, earlier: "Survey", progress: Progress = silent) -> None:
         """After a sheet's roles have changed. It reads the disk."""
         keep_choices(self.arrivals, [*earlier.arrivals, *(each.lower for each in earlier.combinations)], progress)
-        of_values = {arrival.planned.values: arrival for arrival in self.arrivals}
+        of_values = {arrival.planned.values_key: arrival for arrival in self.arrivals}
         for combination in earlier.combinations:
-            upper = of_values.get(combination.upper.planned.values)
-            lower = of_values.get(combination.lower.planned.values)
+            upper = of_values.get(combination.upper.planned.values_key)
+            lower = of_values.get(combination.lower.planned.values_key)
             if upper and lower and upper.can_be_combined and lower.can_be_combined:
                 with suppress(InputError):  # the sheet now shows that they are two patients', so they stay apart
                     self.combine(upper, lower, combination.join)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cghdesk.formats.arrays.affymetrix.container import SIGNATURE, Container, DamagedContainerError
-from cghdesk.formats.arrays.affymetrix.header import described
+from cghdesk.formats.arrays.affymetrix.header import with_array_notes
 from cghdesk.formats.tables.alleles import filled_alleles, placed_positions, share_of_signals, snp_sample, to_share
 from cghdesk.formats.tables.keys import find_rows, row_keys, take_rows, unique_with_inverse
 from cghdesk.formats.tables.positions import to_coordinates
@@ -55,7 +55,7 @@ class Cychp(Reader):
     def __init__(self, path: Path) -> None:
         self.path = path
         with open_unpacked(path) as file:
-            self.source = described(Source(path.name, format=self.format), Container(file).parameters)
+            self.source = with_array_notes(Source(path.name, format=self.format), Container(file).parameters)
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
         tables = self._read_tables(progress)
@@ -75,21 +75,21 @@ class Cychp(Reader):
         )
 
     def _read_tables(self, progress: Progress) -> dict[str, Table]:
-        """One that the file lacks, or that has no rows, has no columns."""
+        """The four data sets by name. One that the file lacks, or that has no rows, comes without columns."""
         tables: dict[str, Table] = {name: {} for name in (_CHROMOSOMES, _MARKERS, _ALLELES, _CALLS)}
         with open_unpacked(self.path) as file:
             container = Container(file)
             for name, data_set in container.data_sets().items():
                 if name in tables and data_set.rows:
-                    tables[name] = _typed(container.read(data_set, progress))
+                    tables[name] = _with_floats(container.read(data_set, progress))
             file.finish()
         if not set(_MARKER_COLUMNS) <= set(tables[_MARKERS]):
             raise InputError(_OTHER_KIND)
         return tables
 
 
-def _typed(table: Table) -> Table:
-    """With the numbers that are needed as floats."""
+def _with_floats(table: Table) -> Table:
+    """The table with its known columns of numbers as floats. Text in one of those, or the reverse, is damage."""
     for title, column in table.items():
         if title in (_NUMBER_COLUMNS if column.dtype.kind == "S" else _TEXT_COLUMNS):
             raise DamagedContainerError

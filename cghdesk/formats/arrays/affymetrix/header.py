@@ -13,8 +13,8 @@ from cghdesk.model.probes import Source
 _BUILD_KEYS = ("genomeversionucsc", "ucscgenomicversion", "genomeversion")
 
 
-def described(source: Source, notes: Iterable[tuple[str, str]]) -> Source:
-    """From each note's key and value. The programs put prefixes of their own before the keys."""
+def with_array_notes(source: Source, notes: Iterable[tuple[str, str]]) -> Source:
+    """The source with the build, design and barcode from the notes' keys and values. A key may have any prefix."""
     values = [(title_key(key), value.strip()) for key, value in notes if value.strip()]
 
     def first(*endings: str) -> str:

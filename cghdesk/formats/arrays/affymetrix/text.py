@@ -5,7 +5,7 @@ from collections import defaultdict
 from enum import StrEnum
 from typing import Self
 
-from cghdesk.formats.arrays.affymetrix.header import described
+from cghdesk.formats.arrays.affymetrix.header import with_array_notes
 from cghdesk.formats.tables import alleles
 from cghdesk.formats.tables.positions import refuse_rounded_positions, to_coordinates
 from cghdesk.formats.tables.reader import Reader, ReadOptions
@@ -69,9 +69,9 @@ class AffymetrixText(Reader):
         place = (table.find("Chromosome", "Chr"), table.find("Position", "Chromosomal Position"))
         self._chromosome, self._position = (None, None) if None in place else place
         self.has_positions = self._position is not None
-        self.guesses = len(self._samples) > 1  # so that each sample gets its own questions
+        self.needs_trial = len(self._samples) > 1  # so that each sample gets its own questions
         notes = filter(None, (_NOTE.match(line.text) for line in table.lines_above()))
-        self.source = described(self.source, ((note["key"], note["value"]) for note in notes))
+        self.source = with_array_notes(self.source, ((note["key"], note["value"]) for note in notes))
 
     def sample_names(self) -> tuple[str, ...]:
         return tuple(self._samples)

@@ -30,7 +30,7 @@ class _Entity:
 class GeoFamily(Reader):
     format = "GEO family"
     suffixes = SUFFIXES
-    guesses = True
+    needs_trial = True
     has_keys = False
 
     @classmethod

@@ -65,7 +65,9 @@ def meaning_of_values(notes: Notes, column: int) -> ValueMeaning:
         origin = "the channels' labels and sources" if test_dye else "it is on top in the ratio"
         dye = Fact(Topic.DYE, test_dye or top_dye, Basis.GUESSED, origin, in_doubt=True)
         return ValueMeaning(scale=scale, sign=1 if top_dye == "cy5" else -1, facts=(direction, dye))
-    origin = _hints_at_direction(definition, test_dye, direction_of_labels) + "; it is titled as a dye swap" * is_swap
+    origin = _hints_at_direction(definition, test_dye, direction_of_labels)
+    if is_swap:
+        origin += "; it is titled as a dye swap"
     direction = Fact(Topic.DIRECTION, TEST_ON_TOP, Basis.GUESSED, origin, in_doubt=True)
     return ValueMeaning(scale=scale, sign=1, facts=(direction,))
 
@@ -75,7 +77,9 @@ def _scale(definition: Definition) -> Fact:
         return Fact(Topic.SCALE, "", Basis.GUESSED, "the description names no scale, or both", in_doubt=True)
     if definition.is_formula:
         return Fact(Topic.SCALE, definition.scale.value, Basis.READ, _DEFINED)
-    return Fact(Topic.SCALE, definition.scale.value, Basis.GUESSED, "only the description's prose names it", True)
+    return Fact(
+        Topic.SCALE, definition.scale.value, Basis.GUESSED, "only the description's prose names it", in_doubt=True
+    )
 
 
 def _hints_at_direction(definition: Definition, test_dye: Dye | None, direction_of_labels: str) -> str:

@@ -31,7 +31,7 @@ class GeoValues(Reader):
     suffixes = SUFFIXES
     family = _FAMILY
     has_positions = False
-    guesses = True
+    needs_trial = True
 
     @classmethod
     def recognise(cls, file: TextFile, options: ReadOptions) -> Self | None:

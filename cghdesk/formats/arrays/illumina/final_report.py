@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from pathlib import PureWindowsPath
 from typing import Self
 
 import numpy as np
 
+from cghdesk.formats.arrays.illumina.manifest import design_name
 from cghdesk.formats.arrays.illumina.report_columns import NAME, ReportColumns, ReportValues
 from cghdesk.formats.tables.keys import row_keys, unique_with_inverse
 from cghdesk.formats.tables.reader import Reader, ReadOptions
@@ -54,12 +54,12 @@ class FinalReport(Reader):
         super().__init__(table)
         self._columns = ReportColumns.of(table)
         self.has_positions = self._columns.position is not None
-        self.guesses = self._columns.sample is not None  # only all of its rows show which samples it holds
+        self.needs_trial = self._columns.sample is not None  # only all of its rows show which samples it holds
         # A line may have an empty cell between its key and its value.
         lines = [list(filter(None, line.cells)) for line in table.lines_above()]
         header = {title_key(cells[0]): cells[1] for cells in lines if len(cells) > 1}
         self._marker_count = number_in(header.get("numsnps", ""))
-        self.source = replace(self.source, design=PureWindowsPath(header.get("content", "")).name.removesuffix(".bpm"))
+        self.source = replace(self.source, design=design_name(header.get("content", "")))
 
     def problem(self) -> str:
         return "" if self._columns.signal else f"It has no ratios, allele frequencies or calls. {_ONLY_SOME_COLUMNS}"

@@ -22,7 +22,7 @@ class Manifest(Reader):
     def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         notes = {title_key(line.cells[0]): line.cells[1] for line in table.lines_above() if len(line.cells) > 1}
-        design = PureWindowsPath(notes.get("descriptorfilename", "")).name.removesuffix(".bpm")
+        design = design_name(notes.get("descriptorfilename", ""))
         self.source = replace(self.source, design=design, build=_build(table))
 
     def read(self, options: ReadOptions, progress: Progress) -> Reading:
@@ -40,6 +40,11 @@ class Manifest(Reader):
             coordinates=to_coordinates(cells.text(chromosome), placed_positions(cells.numbers(position, markers))),
             intensity_only=None if intensity_only is None else cells.numbers(intensity_only, markers) > 0,
         )
+
+
+def design_name(manifest_path: str) -> str:
+    """The name of the manifest's binary file, without its folder and .bpm. The name itself may hold points."""
+    return PureWindowsPath(manifest_path).name.removesuffix(".bpm")
 
 
 def _build(table: TextTable) -> str:

@@ -54,7 +54,7 @@ class Vcf(Reader):
     def __init__(self, table: TextTable) -> None:
         super().__init__(table)
         self._notes = [line.text.strip('"') for line in table.lines_above()]
-        self.guesses = len(self.sample_names()) > 1  # so that each sample gets its own questions
+        self.needs_trial = len(self.sample_names()) > 1  # so that each sample gets its own questions
         if build := header.build_in(self._notes):
             self.source = replace(self.source, build=build.value).with_facts(build)
 
