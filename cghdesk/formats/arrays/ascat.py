@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 from typing import Self
 
-from cghdesk.formats.tables.guessing import find_table, guess_roles
+from cghdesk.formats.tables.guessing import guess_roles
 from cghdesk.formats.tables.plain import FixedTable
+from cghdesk.formats.tables.plain_header import find_table
 from cghdesk.formats.tables.reader import Reader, ReadOptions
 from cghdesk.formats.tables.roles import ALLELE_ROLES, CHANNEL_ROLES, Role
 from cghdesk.formats.text.file import TextFile

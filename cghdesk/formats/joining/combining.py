@@ -1,22 +1,19 @@
-"""One sample from two files: a channel from each, or the two arrays of a dye swap. Rows are joined on the probe."""
+"""One sample from two files, with a channel from each. Their rows are matched by probe."""
 
 import hashlib
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cghdesk.formats.joining.assembly import required_coordinates
 from cghdesk.formats.tables.chromosome_column import parse_chromosomes
 from cghdesk.formats.tables.keys import Keys, find_rows, row_keys, take_rows
-from cghdesk.formats.tables.reading import Coordinates, Reading, SampleValues, finite_median, to_float32
+from cghdesk.formats.tables.reading import Reading, SampleValues, to_float32
 from cghdesk.model.account import TEST_ON_TOP, Basis, Fact, Part, Topic
 from cghdesk.model.errors import InputError
-from cghdesk.model.probes import Brightness, Channel, Floats, Integers, Mask, Source
+from cghdesk.model.probes import Channel, Integers, Mask, Source
 
 _MIN_SHARED_PROBES = 0.9  # as a share; fewer means another design
-_SLIDE_GAP = 10  # rows between the two arrays of a swap, when they are drawn as one slide
 
 
 def refuse_single_channel(reading: Reading) -> None:
@@ -53,11 +50,11 @@ def join_test_and_reference(test: Reading, test_dye: str, reference: Reading, re
 
 def _join_channels(first: Reading, first_dye: str, second: Reading, second_dye: str) -> Reading:
     """The two channels in this order, on the first file's spots."""
-    first_channel = _channel_of_dye(first, first_dye)
-    second_channel = _channel_of_dye(second, second_dye)
+    first_channel = channel_of_dye(first, first_dye)
+    second_channel = channel_of_dye(second, second_dye)
     if np.array_equal(first_channel.signal, second_channel.signal, equal_nan=True):
         raise InputError("The same channel was given twice.")
-    rows = _match_spots(first, second)
+    rows = match_spots(first, second)
     sound = ~(_faulty(first) | take_rows(_faulty(second), rows))
     if first_channel.saturated is not None:
         first_channel = replace(first_channel, saturated=first_channel.saturated & sound)
@@ -66,7 +63,7 @@ def _join_channels(first: Reading, first_dye: str, second: Reading, second_dye: 
     second_channel = replace(second_channel, signal=to_float32(take_rows(second_channel.signal, rows)))
     flagged = first.flagged
     if second.flagged is not None:
-        flagged = _mask_or_false(first.flagged, first) | take_rows(second.flagged, rows)
+        flagged = mask_or_false(first.flagged, first) | take_rows(second.flagged, rows)
     return replace(
         first,
         source=merge_sources(first.source, _with_unmatched_rows(second, rows)),
@@ -84,14 +81,14 @@ def _with_unmatched_rows(reading: Reading, matched_rows: Integers) -> Source:
 
 def _faulty(reading: Reading) -> Mask:
     """The spots that are flagged for more than saturation."""
-    faulty = _mask_or_false(reading.flagged, reading)
-    for channel in _only_sample(reading).channels:
-        faulty = faulty & ~_mask_or_false(channel.saturated, reading)
+    faulty = mask_or_false(reading.flagged, reading)
+    for channel in only_sample(reading).channels:
+        faulty = faulty & ~mask_or_false(channel.saturated, reading)
     return faulty
 
 
-def _channel_of_dye(reading: Reading, dye: str) -> Channel:
-    channels = _only_sample(reading).channels
+def channel_of_dye(reading: Reading, dye: str) -> Channel:
+    channels = only_sample(reading).channels
     if len(channels) == 1 and reading.dye in (dye, None):
         return channels[0]
     if len(channels) == 2 and reading.source.usual_test_dye:
@@ -100,7 +97,7 @@ def _channel_of_dye(reading: Reading, dye: str) -> Channel:
     raise InputError(f"{reading.source.file} holds no {dye.title()} signal.")
 
 
-def _only_sample(reading: Reading) -> SampleValues:
+def only_sample(reading: Reading) -> SampleValues:
     if len(reading.samples) != 1:
         raise InputError(f"{reading.source.file} holds {len(reading.samples)} samples, and cannot be part of a pair.")
     (sample,) = reading.samples
@@ -109,7 +106,7 @@ def _only_sample(reading: Reading) -> SampleValues:
     return sample
 
 
-def _match_spots(first: Reading, second: Reading) -> Integers:
+def match_spots(first: Reading, second: Reading) -> Integers:
     """For each spot of the first, the second's row or -1. Arrays of different builds or designs are refused."""
     first_file = first.source.file
     second_file = second.source.file
@@ -136,7 +133,7 @@ def _spot_keys(reading: Reading) -> Keys:
     probe_keys = row_keys(reading.name, chromosome_names, coordinates.start)
 
     # Replicates are numbered by their place on the slide, or else by their values. lexsort takes the main key last.
-    sample = _only_sample(reading)
+    sample = only_sample(reading)
     sort_keys = [sample.log2, *(channel.signal for channel in sample.channels), reading.column, reading.row, probe_keys]
     order = np.lexsort([column for column in sort_keys if column is not None])
     first_of_probe = np.searchsorted(probe_keys[order], probe_keys[order])
@@ -177,112 +174,5 @@ def _merge_texts(first: str, second: str) -> str:
     return first or second
 
 
-def join_dye_swap(first: Reading, second: Reading) -> Reading:
-    """Both arrays' spots as replicates. Each channel holds one DNA, and goes by the dye that it has on the first."""
-    if first.source.checksum == second.source.checksum:
-        raise InputError("Both arrays of the dye swap are the same file.")
-    _match_spots(first, second)  # only to refuse arrays that do not belong together
-    names = np.concatenate([first.name, second.name])
-    left_out = {
-        reason: np.concatenate([_mask_or_false(array.left_out.get(reason), array) for array in (first, second)])
-        for reason in first.left_out | second.left_out
-    }
-    values = _stack_swapped_values(first, second)
-    source = merge_sources(first.source, second.source)
-    if values.channels:
-        source = replace(source, swap_brightness=(_brightness(first, "cy5", "cy3"), _brightness(second, "cy3", "cy5")))
-    return Reading(
-        source=source,
-        name=np.where(names == b"", b".", names),  # as in the stored designs, whose digests cover the names
-        coordinates=_stack_coordinates(required_coordinates(first), required_coordinates(second)),
-        samples=(values,),
-        left_out=left_out,
-        flagged=np.concatenate([_mask_or_false(array.flagged, array) for array in (first, second)]),
-        swapped=np.arange(len(names)) >= len(first.name),
-        row=_stack_with_offset(first.row, second.row, gap=_SLIDE_GAP),
-        column=_stack(first.column, second.column),
-        block=_stack_with_offset(first.block, second.block, gap=1),
-        probe_gc=_stack(first.probe_gc, second.probe_gc),
-    )
-
-
-def _brightness(reading: Reading, first_dye: str, second_dye: str) -> tuple[Brightness, Brightness]:
-    first, second = (Brightness.of(_channel_of_dye(reading, dye), reading.wanted) for dye in (first_dye, second_dye))
-    return first, second
-
-
-def _stack_swapped_values(first: Reading, second: Reading) -> SampleValues:
-    forward = _balance_dyes(first)
-    swapped = _balance_dyes(second)
-    if forward.log2 is not None and swapped.log2 is not None:
-        return SampleValues(log2=np.concatenate([forward.log2, -swapped.log2]))
-    if not (forward.channels and swapped.channels):
-        raise InputError(f"It and {second.source.file} must both hold signals, or both ratios.")
-    forward_cy5, forward_cy3 = forward.channels
-    swapped_cy5, swapped_cy3 = swapped.channels
-    return SampleValues(channels=(_stack_channels(forward_cy5, swapped_cy3), _stack_channels(forward_cy3, swapped_cy5)))
-
-
-def _balance_dyes(reading: Reading) -> SampleValues:
-    """Brings the median of Cy5 / Cy3 to 1, by dividing Cy5 and multiplying Cy3 by its square root.
-
-    A spot whose replicate on the other array is lost is then still in line with the rest.
-    """
-    sample = _only_sample(reading)
-    if not reading.source.usual_test_dye or len(sample.channels) == 1:
-        raise InputError(f"{reading.source.file} does not hold a Cy5 and a Cy3 channel, which a dye swap needs.")
-    wanted = reading.wanted
-    if sample.log2 is not None:
-        median_log2 = finite_median(sample.log2[wanted]) or 0
-        return SampleValues(log2=(sample.log2 - median_log2).astype(np.float32))
-    cy5, cy3 = sample.channels
-    usable = wanted & (cy5.signal > 0) & (cy3.signal > 0)
-    median_ratio = finite_median(cy5.signal[usable].astype(np.float64) / cy3.signal[usable]) or 1
-    factor = median_ratio**0.5
-    return SampleValues(channels=(_scale_channel(cy5, 1 / factor), _scale_channel(cy3, factor)))
-
-
-def _scale_channel(channel: Channel, factor: float) -> Channel:
-    return Channel(
-        signal=to_float32(channel.signal * np.float64(factor)),
-        background=None if channel.background is None else channel.background * factor,
-        noise=None if channel.noise is None else channel.noise * factor,
-        saturated=channel.saturated,
-    )
-
-
-def _stack_channels(first: Channel, second: Channel) -> Channel:
-    return Channel(
-        signal=np.concatenate([first.signal, second.signal]),
-        background=_mean(first.background, second.background),
-        noise=_mean(first.noise, second.noise),
-        saturated=_stack(first.saturated, second.saturated),
-    )
-
-
-def _stack_coordinates(first: Coordinates, second: Coordinates) -> Coordinates:
-    return Coordinates(
-        chromosome=np.concatenate([first.chromosome, second.chromosome]),
-        start=np.concatenate([first.start, second.start]),
-        end=np.concatenate([first.end, second.end]),
-        unit=first.unit,
-    )
-
-
-def _stack(first: NDArray[Any] | None, second: NDArray[Any] | None) -> NDArray[Any] | None:
-    return None if first is None or second is None else np.concatenate([first, second])
-
-
-def _stack_with_offset(first: Floats | None, second: Floats | None, gap: int) -> Floats | None:
-    """Row or block numbers, with the second array's counted on from the first's."""
-    if first is None or second is None:
-        return None
-    return np.concatenate([first, second + np.nan_to_num(first).max() + gap])
-
-
-def _mask_or_false(mask: Mask | None, reading: Reading) -> Mask:
+def mask_or_false(mask: Mask | None, reading: Reading) -> Mask:
     return np.zeros(len(reading.name), bool) if mask is None else mask
-
-
-def _mean(first: float | None, second: float | None) -> float | None:
-    return None if first is None or second is None else (first + second) / 2

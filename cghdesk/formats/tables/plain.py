@@ -11,8 +11,9 @@ from cghdesk.formats.tables.allele_titles import sample_in
 from cghdesk.formats.tables.alleles import placed_positions
 from cghdesk.formats.tables.chromosome_column import parse_chromosomes
 from cghdesk.formats.tables.definitions import scale_of_title
-from cghdesk.formats.tables.guessing import RoleGuess, find_table, guess_roles
+from cghdesk.formats.tables.guessing import RoleGuess, guess_roles
 from cghdesk.formats.tables.plain_columns import columns_by_sample, unowned_alleles
+from cghdesk.formats.tables.plain_header import find_table
 from cghdesk.formats.tables.plain_preview import Previewer
 from cghdesk.formats.tables.plain_samples import read_samples
 from cghdesk.formats.tables.positions import PositionUnit

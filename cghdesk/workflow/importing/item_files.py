@@ -7,6 +7,7 @@ from pathlib import Path
 from cghdesk.formats.arrays.registry import open_reader
 from cghdesk.formats.joining import combining
 from cghdesk.formats.joining.allele_tables import join_ratios_and_alleles
+from cghdesk.formats.joining.dye_swap import join_dye_swap
 from cghdesk.formats.joining.probe_map import join_table
 from cghdesk.formats.tables.positions import PositionUnit
 from cghdesk.formats.tables.reader import NO_VALUES, Reader, ReadOptions
@@ -61,7 +62,7 @@ def _read_two_arrays(item: ImportItem, other: ImportItem, progress: Progress) ->
     second = _read_array(other, portion(progress, 0.5, 1))
     combining.refuse_alleles(second)
     if item.swapped:
-        return combining.join_dye_swap(first, second)
+        return join_dye_swap(first, second)
     return combining.join_test_and_reference(first, test_dye, second, reference_dye)
 
 

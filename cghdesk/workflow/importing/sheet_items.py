@@ -6,8 +6,9 @@ from pathlib import Path, PureWindowsPath
 from cghdesk.formats.arrays.registry import has_known_suffix
 from cghdesk.formats.tables.reader import file_label
 from cghdesk.formats.tables.reading import OTHER_DYE
-from cghdesk.formats.tables.sample_sheet import SampleSheet, SheetRow
+from cghdesk.formats.tables.sample_sheet import SampleSheet
 from cghdesk.formats.tables.sheet_columns import SheetColumn
+from cghdesk.formats.tables.sheet_row import SheetRow
 from cghdesk.formats.text.failures import errors_name_file
 from cghdesk.formats.text.file import PACKED_SUFFIXES
 from cghdesk.model.errors import InputError
