@@ -28,7 +28,9 @@ def encoding_of(sample: bytes) -> str:
 
     A statistical detector would not do: it is made for prose, and misreads the names in a short Latin-1 table.
     """
-    from bs4 import UnicodeDammit  # here, so that the window opens without it
+    if sample.isascii():
+        return "utf-8"
+    from bs4 import UnicodeDammit  # here, because it is slow to import, and scanners write ASCII
 
     return codecs.lookup(UnicodeDammit(sample, user_encodings=_ENCODINGS).original_encoding or "utf-8").name
 
@@ -37,7 +39,7 @@ def form_of(path: Path, limits: TextLimits) -> TextForm:
     sample = _read_sample(path, limits)
     # Universal newlines would count CR CR LF as two lines, so they serve only where CR alone ends the lines.
     has_only_returns = sample.count(b"\r") > 3 * sample.count(b"\n")  # a few line feeds may stand inside cells
-    return TextForm(encoding_of(sample or b"\n"), None if has_only_returns else "\n")
+    return TextForm(encoding_of(sample), None if has_only_returns else "\n")
 
 
 def read_blocks(
