@@ -61,6 +61,11 @@ def test_a_known_build_from_chrominfo_gets_its_pseudoautosomal_regions(install, 
     assert rows(genome, "par", "chrom", "start", "end") == rows(pack(build), "par", "chrom", "start", "end")
 
 
+def test_mm39_gets_its_pseudoautosomal_regions(install):
+    genome = install("mm39", {"sizes": tsv([("chr1", 195154279), ("chrX", 169476592), ("chrY", 91455967)])})
+    assert [region.locus for region in genome.pseudoautosomal("chrX")] == ["chrX:168,752,755-169,376,592"]
+
+
 def test_a_known_build_needs_all_its_chromosomes(install):
     with pytest.raises(InputError, match="1 to 22, X and Y"):
         install("hg18", {"sizes": tsv(list(pack("hg18").lengths.items())[:21])})
