@@ -69,7 +69,7 @@ def test_its_fields_are_stored_and_names_stay_out_of_the_exports(sheet, bench, t
 @pytest.mark.parametrize(
     ("titles", "name", "patient"),
     [
-        ("name,dob", "one", ""),
+        ("name,dob", "", "one"),
         ("name,identifier", "one", ""),
         ("Name,Sample ID", "two", "one"),
         ("Name,MRN", "two", "one"),
@@ -185,9 +185,21 @@ def test_rows_of_one_file_keep_their_own_answers_when_a_role_changes(sheet, tmp_
     assert [arrival.to_item().settings["sample.sex"] for arrival in survey.arrivals] == ["male", "female"]
 
 
-def test_a_name_that_may_be_the_patient_s_is_announced(sheet):
-    (item,) = plan_import([sheet("File,Name,DOB\na.tsv,Simulated,2019\n")])
-    assert "goes into every export" in item.notices[0]
+@pytest.mark.parametrize(
+    ("text", "label", "patient_name", "is_announced"),
+    [
+        ("File,Name,DOB\na.tsv,Simulated,2019\n", "a", "Simulated", False),
+        ("Datei,Name\na.tsv,Simulated\nb.tsv,Other\n", "a", "Simulated", False),
+        ("File,Name,DOB\na.tsv,26-1001,2019\n", "26-1001", "", True),
+        ("File,Name,DOB,Mother\na.tsv,Child,2019,Mum\nb.tsv,Mum,1990,\n", "Child", "", True),
+        ("File,Name,Patient name,DOB\na.tsv,Child,Simulated,2019\n", "Child", "Simulated", False),
+        ("file,name\na.tsv,Anna\n", "Anna", "", False),
+    ],
+)
+def test_a_bare_name_beside_a_birthday_is_the_patient_s(sheet, text, label, patient_name, is_announced):
+    item = plan_import([sheet(text)])[0]
+    assert (item.label, item.details.patient_name) == (label, patient_name)
+    assert any("goes into every export" in notice for notice in item.notices) == is_announced
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from cghdesk.model.account import Part, TableAccount, UnusedColumn
 from cghdesk.model.errors import InputError
 
 _FILE_NAME = re.compile(r".+\.(?:txt|tsv|csv|gpr|pair|xlsx?|agi|cnr?|vcf|cychp)(?:\.b?gz|\.bz2)?", re.IGNORECASE)
+_LINKS_TO_SAMPLES = (SheetColumn.MOTHER, SheetColumn.FATHER, SheetColumn.MATCHED_NORMAL)
 # Every dropped file is asked whether it is a sheet, so only this much of it is looked at.
 _JUDGED_LINES = 20
 _JUDGED_TITLES = 50
@@ -50,13 +51,28 @@ class SampleSheet:
             if len(listing) == 1:
                 roles[listing[0]] = SheetColumn.FILE
         self.roles = tuple(roles)
+        if self.may_name_patients and not self._names_are_the_samples():
+            roles[roles.index(SheetColumn.NAME)] = SheetColumn.PATIENT_NAME
+            self.roles = tuple(roles)
 
     @property
     def may_name_patients(self) -> bool:
         """Whether its samples go by a bare "Name", although it has birthdays, or titles in another language."""
         has_bare_name = ("name", SheetColumn.NAME) in zip(self.table.keys, self.roles, strict=True)
         is_foreign = SheetColumn.FILE not in map(column_of_title, self.table.titles)
-        return has_bare_name and (is_foreign or SheetColumn.BIRTH_DATE in self.roles)
+        is_suspect = is_foreign or SheetColumn.BIRTH_DATE in self.roles
+        return has_bare_name and is_suspect and SheetColumn.PATIENT_NAME not in self.roles
+
+    def _names_are_the_samples(self) -> bool:
+        """Whether every name holds a digit, as no person's does, or the sheet needs them to find other samples."""
+        names = filter(None, self._first_cells(SheetColumn.NAME))
+        are_numbered = all(re.search(r"\d", name) for name in names)
+        files = list(filter(None, self._first_cells(SheetColumn.FILE)))
+        pick_columns = len(set(files)) < len(files)
+        return are_numbered or pick_columns or any(role in self.roles for role in _LINKS_TO_SAMPLES)
+
+    def _first_cells(self, role: SheetColumn) -> list[str]:
+        return self.table.first_cells(self.roles.index(role)) if role in self.roles else []
 
     @classmethod
     def recognise(cls, file: TextFile) -> Self | None:
