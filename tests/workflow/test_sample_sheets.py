@@ -223,11 +223,16 @@ def test_what_would_invert_or_lose_a_sample_is_refused(sheet, text, cause):
     assert cause in refused.message
 
 
-def test_a_merged_cell_holds_for_all_its_rows(sheet, tmp_path):
+def test_a_workbook_is_read_as_it_is_shown(sheet, tmp_path):
     sheet("")
     with xlsxwriter.Workbook(tmp_path / "run.xlsx") as book:
+        book.add_worksheet("Empty")
         cells = book.add_worksheet()
         cells.write_column("B2", ["File", "a.tsv", "b.tsv"])
         cells.write("C2", "Family")
         cells.merge_range("C3:C4", "F12")
-    assert [item.details.family for item in plan_import([tmp_path / "run.xlsx"])] == ["F12", "F12"]
+        cells.write("D2", "Lab No.")
+        cells.write("D3", 123, book.add_format({"num_format": "00000"}))
+        cells.write("D4", 124)
+    details = [item.details for item in plan_import([tmp_path / "run.xlsx"])]
+    assert [(each.family, each.identifier) for each in details] == [("F12", "00123"), ("F12", "124")]

@@ -64,7 +64,7 @@ def _xlsx_extents(sheet: IO[bytes], size: int) -> Iterator[Extent]:
     text = b""
     while chunk := sheet.read(_CHUNK_BYTES):
         if not text and (corner := _STATED_CORNER.search(chunk)):
-            stated = Extent(int(corner[2]), _column_number(corner[1]))
+            stated = Extent(int(corner[2]), column_number(corner[1]))
             # A sheet with the bytes for all of its range is taken at its word, for looking at each cell takes long.
             if size >= _SHORTEST_CELL * stated.cells:
                 extent = stated
@@ -72,11 +72,11 @@ def _xlsx_extents(sheet: IO[bytes], size: int) -> Iterator[Extent]:
         if cells := _FILLED_XLSX_CELL.findall(text):
             columns = {column for column, _ in cells}
             rows = {row for _, row in cells}
-            extent = extent.including(max(map(int, rows)), max(map(_column_number, columns)))
+            extent = extent.including(max(map(int, rows)), max(map(column_number, columns)))
         yield extent
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     """1 for A, and 27 for AA."""
     number = 0
     for letter in letters:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 from python_calamine import (
@@ -21,6 +22,7 @@ from python_calamine import (
 
 from cghdesk.formats.text import limits
 from cghdesk.formats.text.failures import TooLargeError, WorkbookError
+from cghdesk.formats.text.padded_numbers import padded_cells
 from cghdesk.formats.text.sheet_extents import Extent, growing_extents
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # XLSX and ODS; XLS
@@ -28,6 +30,7 @@ _NOTES_SHARE = 0.1  # a sheet with fewer rows than this share of the longest hol
 _CALAMINE_LIMIT_MESSAGE = "Cell limit exceeded"  # its own limit lies above ours
 # zipfile raises RuntimeError for a password, and for a method of packing that it does not know.
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ExpatError, RuntimeError, ValueError)
+_DAMAGED = "It is a ZIP archive, which must be unpacked first, or a damaged or locked workbook."
 _SMALL_SHEET_CELLS = 100_000
 _THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 _BREAKS = re.compile(r"[\t\r\n]+")
@@ -46,12 +49,12 @@ def sheet_text(path: Path) -> bytes:
 def _cached_outcome(path: Path, modified: int, size: int) -> bytes | TooLargeError | WorkbookError:
     """A refusal is kept too, for it can take seconds. `modified` and `size` tell that the file has changed."""
     try:
-        return _table_text(_visible_sheets(path))
+        return _table_text(path, _visible_sheets(path))
     except (TooLargeError, WorkbookError) as error:
         return type(error)(*error.args)  # without the traceback, which holds the sheets
 
 
-def _table_text(sheets: list[CalamineSheet]) -> bytes:
+def _table_text(path: Path, sheets: list[CalamineSheet]) -> bytes:
     longest = max((sheet.height for sheet in sheets), default=0)
     tables = [sheet for sheet in sheets if sheet.height > _NOTES_SHARE * longest]
     if len(tables) > 1:
@@ -62,21 +65,36 @@ def _table_text(sheets: list[CalamineSheet]) -> bytes:
     width = _extent(tables[0]).columns
     if width > limits.MOST_COLUMNS:
         raise limits.too_many_columns(width)
-    return b"".join(_line(row, width) for row in _rows(tables[0]))
+    return b"".join(_line(row, width) for row in _rows(path, tables[0]))
 
 
-def _rows(sheet: CalamineSheet) -> Iterable[Sequence[object]]:
-    """A cell that is merged over several rows holds for each of them."""
+def _rows(path: Path, sheet: CalamineSheet) -> Iterable[Sequence[object]]:
+    """As they are shown: a number keeps its leading zeros, and a cell that is merged over rows holds for each."""
+    padded = _padded_cells(path, sheet)
     merged = []
     with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):  # in a large sheet, and in ODS
         merged = sheet.merged_cell_ranges
-    if not merged:
+    if not (merged or padded):
         return sheet.iter_rows()
     rows = sheet.to_python(skip_empty_area=False)
+    for number, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            if (number, column) in padded and isinstance(cell, float) and cell.is_integer():
+                row[column] = f"{int(cell):0{padded[number, column]}}"
     for (top, column), (bottom, _) in merged:
         for row in rows[top + 1 : bottom + 1]:
             row[column : column + 1] = rows[top][column : column + 1]
     return rows
+
+
+def _padded_cells(path: Path, sheet: CalamineSheet) -> dict[tuple[int, int], int]:
+    if not (_is_small(sheet) and zipfile.is_zipfile(path)):
+        return {}
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return padded_cells(archive, sheet.name)
+    except (*_DAMAGE, ParseError) as error:
+        raise WorkbookError(_DAMAGED) from error
 
 
 def _line(row: Sequence[object], width: int) -> bytes:
@@ -100,18 +118,20 @@ def _visible_sheets(path: Path) -> list[CalamineSheet]:
     except _DAMAGE as error:
         if _CALAMINE_LIMIT_MESSAGE in str(error):
             raise _too_many_cells("A sheet runs") from error
-        raise WorkbookError(
-            "It is a ZIP archive, which must be unpacked first, or a damaged or locked workbook."
-        ) from error
+        raise WorkbookError(_DAMAGED) from error
 
 
 def _extent(sheet: CalamineSheet) -> Extent:
     return Extent(sheet.end[0] + 1, sheet.end[1] + 1) if sheet.end else Extent()
 
 
+def _is_small(sheet: CalamineSheet) -> bool:
+    """Merged cells and number formats take a second reading, which only a sheet the size of a sample sheet is worth."""
+    return 0 < _extent(sheet).cells < _SMALL_SHEET_CELLS
+
+
 def _with_merged_cells(book: CalamineWorkbook, sheet: CalamineSheet) -> CalamineSheet:
-    """They take a second reading, which only a sheet as small as a sample sheet is worth."""
-    if 0 < _extent(sheet).cells < _SMALL_SHEET_CELLS:
+    if _is_small(sheet):
         with suppress(MergedCellsNotSupported):
             return book.get_sheet_by_name(sheet.name, load_merged_cells=True)
     return sheet
