@@ -9,6 +9,7 @@ from cghdesk.formats.tables.pedigree import read_pedigree
 from cghdesk.interpretation.inheritance import reading_text
 from cghdesk.model.errors import InputError
 from cghdesk.model.families import Carriage, Relation
+from cghdesk.model.samples import Details
 from cghdesk.workflow.importing.planning import plan_import
 from cghdesk.workflow.workbench import Workbench
 from tests.laboratories import admit, earlier_run
