@@ -8,6 +8,9 @@ from cghdesk.genome.build import ASSEMBLIES, Genome, is_pack
 from cghdesk.locations import resource, user_folder
 
 _BUILD_BY_ASSEMBLY = {assembly.lower(): name for name, assembly in ASSEMBLIES.items()}
+_BUILD_IN_TEXT = re.compile(
+    r"(?<![a-z])(?:hg(?:1[6-9]|38)|grc[hm]3[6-9]|ncbi3[4-6]|mm(?:[7-9]|10|39))(?!\d)", re.IGNORECASE
+)
 _PATCH = re.compile(r"\.p\d+$")
 _loaded: dict[Path, Genome] = {}
 _lock = threading.Lock()
@@ -19,6 +22,11 @@ def build_name(spelling: str) -> str:
     if name in ASSEMBLIES:
         return name
     return _BUILD_BY_ASSEMBLY.get(name, spelling.strip())
+
+
+def builds_named_in(text: str) -> set[str]:
+    """Every build that a header or a file's name mentions, whether or not there is a genome for it."""
+    return {build_name(spelling).lower() for spelling in _BUILD_IN_TEXT.findall(text)}
 
 
 def pack_folders() -> dict[str, Path]:

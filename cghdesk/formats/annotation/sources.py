@@ -1,6 +1,5 @@
 """What the readers of annotation share: their lines, their result, their messages and the check of the build."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from cghdesk.formats.text.failures import (
 )
 from cghdesk.formats.text.limits import TextLimits
 from cghdesk.genome.build import ASSEMBLIES
-from cghdesk.genome.catalogue import build_name
+from cghdesk.genome.catalogue import builds_named_in
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress
 
@@ -26,8 +25,6 @@ _PROVIDER_TEXT = TextLimits(
     sample_bytes=1_000_000,
 )
 _PAST_LIMITS = "is far larger, or has far longer lines, than any genome table"
-_BUILD_NAMES = (*ASSEMBLIES, *ASSEMBLIES.values(), "mm9")
-_BUILD = re.compile(rf"(?<![a-z0-9])({'|'.join(_BUILD_NAMES)})(?!\d)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,10 +36,6 @@ class NewTable:
     rows: Sequence[Sequence[object]]
     release: str = ""  # the provider's own date
     note: str = ""
-
-
-def builds_named_in(text: str) -> set[str]:
-    return set(map(build_name, _BUILD.findall(text)))
 
 
 def check_build(text: str, build: str, file_name: str) -> None:

@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from cghdesk.formats.annotation.bed import BASES_OR_MB, UNPLACED, parse_position
-from cghdesk.formats.annotation.sources import builds_named_in
 from cghdesk.genome.build import Genome
-from cghdesk.genome.catalogue import build_name, find_genome
+from cghdesk.genome.catalogue import build_name, builds_named_in, find_genome
 from cghdesk.model.calls import Direction
 from cghdesk.model.chromosomes import X, canonical, is_autosome
 from cghdesk.model.coverage import HUMAN_AUTOSOMES

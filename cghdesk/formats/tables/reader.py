@@ -1,6 +1,5 @@
 """What every reader is. All that an import knows of a format, it learns through this interface."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +11,7 @@ from cghdesk.formats.tables.reading import Dye, Reading, SampleValues
 from cghdesk.formats.tables.scales import Scale
 from cghdesk.formats.text.file import TextFile, unpacked_name
 from cghdesk.formats.text.table import Cells, TextTable
-from cghdesk.genome.catalogue import build_name
+from cghdesk.genome.catalogue import builds_named_in
 from cghdesk.model.account import TEST_ON_TOP, Basis, Fact, TableAccount, Topic, UnusedColumn
 from cghdesk.model.probes import Source
 from cghdesk.model.progress import Progress
@@ -22,7 +21,6 @@ NO_VALUES = (
     "or is chosen as a probe map."
 )
 DIRECTION_OF_FORMAT = Fact(Topic.DIRECTION, TEST_ON_TOP, Basis.READ, "the format")
-_BUILD = re.compile(r"(?<![a-z])(?:hg(?:1[6-9]|38)|grc[hm]\d\d|ncbi3[4-6]|mm(?:[7-9]|10|39))(?!\d)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -183,5 +181,5 @@ def file_label(path: Path) -> str:
 
 def build_named_in(text: str) -> str:
     """The genome build that a text names, if it names just one."""
-    builds = {build_name(spelling) for spelling in _BUILD.findall(text)}
-    return builds.pop().lower() if len(builds) == 1 else ""
+    builds = builds_named_in(text)
+    return builds.pop() if len(builds) == 1 else ""
