@@ -103,13 +103,14 @@ def _check_chromosomes(reading: Reading, coordinates: Coordinates, chromosomes: 
         return ()
     cell = min(coordinates.chromosome[unknown].tolist()).decode(errors="replace")[:_MAX_EXAMPLE_LENGTH]
     example = repr(cell) if cell else "an empty cell"
-    problem = f"{count:,} rows have a position but no known chromosome"
+    rows_have, were = ("1 row has", "was") if count == 1 else (f"{count:,} rows have", "were")
+    problem = f"{rows_have} a position but no known chromosome"
     if count > _MAX_UNKNOWN_SHARE * has_position.sum():
         raise InputError(f"{problem} ({example}). Write chromosomes as 1 or chr1, X and Y, in every row.")
     # Any other text may be another patient's name, from a summary under the table.
     if not cell or _NEARLY_A_CHROMOSOME.fullmatch(cell):
         problem += f" ({example})"
-    return (Flag(FlagKind.UNKNOWN_CHROMOSOME, f"{problem}, and were left out.", QcStatus.REVIEW),)
+    return (Flag(FlagKind.UNKNOWN_CHROMOSOME, f"{problem}, and {were} left out.", QcStatus.REVIEW),)
 
 
 def _outside_pseudoautosomal_regions(

@@ -108,7 +108,7 @@ def test_fractional_positions_are_never_bp(tmp_path):
 def test_a_chromosome_that_means_nothing_is_flagged(tmp_path):
     probes = imported(write(tmp_path, {"a.tsv": table() + "a\t7q\t5\t0.1\nb\tchrM\t5\t0.1\nc\tNA\tNA\t0\n"}))[0].probes
     assert probes.source.dropped == {"unmapped": 3}
-    assert probes.source.flags[0].detail.startswith("1 rows have a position but no known chromosome ('7q')")
+    assert probes.source.flags[0].detail.startswith("1 row has a position but no known chromosome ('7q')")
 
 
 def test_a_clean_table_needs_no_question(tmp_path):
