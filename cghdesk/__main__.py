@@ -5,21 +5,22 @@ import os
 import sys
 
 INTERRUPTED = 130
+_NEW_OBJECTS_A_COLLECTION = 200_000  # libraries and tables bring many and no garbage, and searching them is slow
 
 
 def main() -> int:
     # Samples run side by side. Threads inside each would only compete, and make sums depend on their number.
     # It must be said before numpy is loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_NEW_OBJECTS_A_COLLECTION)
     try:
-        gc.disable()  # importing makes many objects and no garbage, and searching them would slow the start
         from cghdesk import cli
 
-        gc.freeze()
-        gc.enable()
         return cli.main()
     except KeyboardInterrupt:
         return INTERRUPTED
+    finally:
+        gc.freeze()  # so that Python does not search every object once more as it ends
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ LOWER_BOUND_TESTS = (
     "tests/pinned",  # the same calls as with the newest libraries
     "tests/test_cli.py",
     "tests/test_api.py",
-    "tests/engine/test_kernel_cache.py",  # it rests on numba's internals
+    "tests/engine/test_disk_cache.py",  # it rests on numba's internals
     "tests/formats",  # every reader and export, with workbooks
     # These take long, and try no library in a way that the others do not.
     "--ignore=tests/storage/test_kill.py",

@@ -17,6 +17,7 @@ from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted
 from cghdesk.version import __version__
 from cghdesk.workflow import startup
+from cghdesk.workflow.compiling import Compiler, compile_kernels
 from cghdesk.workflow.importing.notices import group_by_cause
 from cghdesk.workflow.laboratory.exchange import fetch_settings
 from cghdesk.workflow.laboratory.link import using_laboratory
@@ -83,12 +84,12 @@ def _window(parser: argparse.ArgumentParser, words: list[str]) -> int:
     if missing := [path for path in options.paths if not path.exists()]:
         parser.error(f"'{missing[0]}' is neither a command nor a file")
     gc.disable()  # the window collects its own garbage, once it has been built
-    with _needing_qt():
-        from cghdesk.gui.app import run
-    with using_laboratory(options.lab) as laboratory:
+    with Compiler() as compiler, using_laboratory(options.lab) as laboratory:
+        with _needing_qt():
+            from cghdesk.gui.app import run
         if options.lab:
             laboratory.create_if_new()
-        return run(options.paths, options.demo)
+        return run(options.paths, options.demo, compiler)
 
 
 def _analyze(parser: argparse.ArgumentParser, words: list[str]) -> int:
@@ -212,9 +213,6 @@ def _settings(parser: argparse.ArgumentParser, words: list[str]) -> int:
 
 def _warm(parser: argparse.ArgumentParser, words: list[str]) -> int:
     parser.description = "Compile the numeric kernels now. The window does this by itself on its first start."
-    parser.add_argument("--only", choices=[group.value for group in startup.Kernels])
-    only = parser.parse_args(words).only
-    for group in startup.Kernels:
-        if only in (None, group):
-            startup.compile_kernels(group)
+    parser.parse_args(words)
+    compile_kernels()
     return SUCCESS

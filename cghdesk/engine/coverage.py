@@ -66,11 +66,15 @@ def _whole_chromosome(positions: Positions, chrom: str, genome: Genome | None) -
 def _gaps(positions: Positions, dropped: Sequence[Region], arm: Arm, least: float) -> list[Region]:
     """The stretches of an arm, longer than `least`, that hold neither a probe nor a part of a dropped region."""
     rows = positions.on(arm.chrom)
-    starts = np.concatenate([positions.start[rows], np.array([region.start for region in dropped], np.int64)])
-    ends = np.concatenate([positions.end[rows], np.array([region.end for region in dropped], np.int64)])
-    by_start = np.argsort(starts, kind="stable")
-    gap_starts = np.maximum.accumulate(np.append(arm.start, ends[by_start]))
-    gap_ends = np.minimum(np.append(starts[by_start], arm.end), arm.end)
+    starts = positions.start[rows]
+    ends = positions.end[rows]
+    if dropped:
+        starts = np.append(starts, [region.start for region in dropped])
+        by_start = np.argsort(starts, kind="stable")
+        starts = starts[by_start]
+        ends = np.append(ends, [region.end for region in dropped])[by_start]
+    gap_starts = np.maximum.accumulate(np.append(arm.start, ends))
+    gap_ends = np.minimum(np.append(starts, arm.end), arm.end)
     wide = np.flatnonzero(gap_ends - gap_starts > least)
     return [Region(arm.chrom, int(gap_starts[gap]), int(gap_ends[gap])) for gap in wide]
 

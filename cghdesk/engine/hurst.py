@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 
 import numpy as np
 
-from cghdesk.engine.robust import LEAST_PROBES, subsample
+from cghdesk.engine.robust import LEAST_PROBES, partial_sums, subsample
 from cghdesk.model.probes import Floats
 
 _MOST_BLOCKS = 20_000
@@ -25,7 +25,8 @@ def _blocks(values: Floats, size: int) -> Floats:
 def variance_spacing(values: Floats) -> Floats:
     """Two rows: block sizes, and the variance of the means of blocks of that size."""
     sizes = _HURST_SCALES[len(values) // _HURST_SCALES >= _LEAST_HURST_BLOCKS]
-    variances = [_blocks(values, size).mean(axis=1).var(ddof=1) for size in sizes.tolist()]
+    sums = partial_sums(values)
+    variances = [np.var(np.diff(sums[::size]) / size, ddof=1) for size in sizes.tolist()]
     return np.array([sizes, variances], float)
 
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.robust import LEAST_PROBES, mad_sd, median_running_mean, partial_sums, subsample
+from cghdesk.engine.robust import LEAST_PROBES, centred_on_probes, mad_sd, median_running_mean, partial_sums, subsample
 from cghdesk.engine.spacing import fit_mask, spacing_of, thin
 from cghdesk.model.probes import Floats, Mask, Positions
+from cghdesk.quantiles import median
 
 _WINDOW = 15_000_000  # bp: long enough to average waves out, and shorter than nearly every arm
 _LEAST_WINDOW_PROBES = 12
@@ -45,7 +46,7 @@ def find_plateaus(positions: Positions, values: Floats, among: Mask) -> list[Pla
     nearest = np.searchsorted((peaks[1:] + peaks[:-1]) / 2, means)
     is_near = np.abs(means - peaks[nearest]) <= _REACH * blur
     plateaus = []
-    for number in np.unique(nearest[is_near]):
+    for number in np.flatnonzero(np.bincount(nearest[is_near])):
         own_rows = rows[is_near & (nearest == number)]
         probes = np.zeros(len(values), bool)
         probes[own_rows] = True
@@ -73,9 +74,9 @@ def _window_sd(means: Floats, window: int) -> float:
 
 def _running_means(values: Floats, window: int) -> Floats:
     """The mean of a window around each value."""
-    median = np.median(values)
-    sums = partial_sums(np.clip(values, median - _LOG2_LIMIT, median + _LOG2_LIMIT))
-    return np.pad((sums[window:] - sums[:-window]) / window, (window // 2, (window - 1) // 2), mode="edge")
+    centre = median(values)
+    sums = partial_sums(np.clip(values, centre - _LOG2_LIMIT, centre + _LOG2_LIMIT))
+    return centred_on_probes((sums[window:] - sums[:-window]) / window, window)
 
 
 def _peaks(means: Floats, blur: float) -> Floats:

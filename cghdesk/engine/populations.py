@@ -24,6 +24,7 @@ from cghdesk.engine.robust import (
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.spacing import fit_mask, spacing_of
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
+from cghdesk.quantiles import median
 
 # The paper's
 WINDOW = 11  # probes
@@ -95,19 +96,19 @@ def _cluster_costs(histogram: Floats) -> Floats:
 
 def _cluster_boundaries(levels: Floats, weights: Floats) -> list[float]:
     """The two levels that part three clusters, by weighted k-medians. Every pair is tried: nothing is random."""
-    median = weighted_median(levels, weights)
-    bins = np.rint((np.clip(levels - median, -_LEVEL_LIMIT, _LEVEL_LIMIT) + _LEVEL_LIMIT) / _BIN_WIDTH).astype(int)
+    centre = weighted_median(levels, weights)
+    bins = np.rint((np.clip(levels - centre, -_LEVEL_LIMIT, _LEVEL_LIMIT) + _LEVEL_LIMIT) / _BIN_WIDTH).astype(int)
     histogram = np.bincount(bins, weights, minlength=round(2 * _LEVEL_LIMIT / _BIN_WIDTH) + 1)
     cost = _cluster_costs(histogram.astype(float))
     # Element [i, j]: the bins below i, those from i to j, and those from j on.
     total_cost = cost[0][:, None] + cost + cost[:, -1][None, :]
     cuts = np.unravel_index(np.argmin(total_cost), cost.shape)
-    return [median - _LEVEL_LIMIT + (int(cut) - 0.5) * _BIN_WIDTH if cut else -np.inf for cut in cuts]
+    return [centre - _LEVEL_LIMIT + (int(cut) - 0.5) * _BIN_WIDTH if cut else -np.inf for cut in cuts]
 
 
 def _quiet_probes(positions: Positions, values: Floats, window: int) -> Mask:
     local_sd = np.concatenate([windowed_sd(values[rows], window) for _, rows in positions.by_chromosome()])
-    return local_sd <= np.median(subsample(local_sd[fit_mask(positions)], _MOST_POINTS))
+    return local_sd <= median(subsample(local_sd[fit_mask(positions)], _MOST_POINTS))
 
 
 def _segment_quiet_probes(positions: Positions, values: Floats, quiet: Mask) -> tuple[Integers, Floats]:

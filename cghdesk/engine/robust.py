@@ -5,7 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
+from cghdesk.quantiles import distinct, median, quantiles
 
 LEAST_PROBES = 20  # fewer give no usable estimate of level or noise
 LEAST_SD = 0.005  # keeps a profile without noise from dividing by zero
@@ -25,7 +27,7 @@ _LEAST_RUNNING_MEANS = 20  # that do not overlap; on fewer probes the window shr
 def autosomal_mask(positions: Positions) -> Mask:
     """The probes that levels and noise are measured on: the autosomes, or all if the array has next to none there."""
     autosomal = positions.autosomal
-    return autosomal if autosomal.sum() >= LEAST_PROBES else np.ones(len(positions), bool)
+    return autosomal if np.count_nonzero(autosomal) >= LEAST_PROBES else np.ones(len(positions), bool)
 
 
 def subsample(values: Floats | Integers, most: int) -> np.ndarray:
@@ -36,18 +38,34 @@ def subsample(values: Floats | Integers, most: int) -> np.ndarray:
 
 def partial_sums(values: Floats) -> Floats:
     """Element i is the sum of the first i values, so `sums[j] - sums[i]` is that of `values[i:j]`."""
-    return np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
+    sums = np.concatenate([[0.0], values], dtype=np.float64)
+    accumulate(sums)
+    return sums
+
+
+@kernel
+def accumulate(values: Floats) -> None:
+    """Replaces each value by the sum up to it. np.cumsum gives the same, but takes four times as long."""
+    total = 0.0
+    for row in range(len(values)):
+        total += values[row]
+        values[row] = total
+
+
+def steps_between_blocks(sums: Floats, size: int, stride: int) -> Floats:
+    """From partial sums: the mean of a block less that of the block before it, for every `stride`th start."""
+    return (sums[2 * size :: stride] - 2 * sums[size:-size:stride] + sums[: -2 * size : stride]) / size
 
 
 def mad_sd(values: Floats) -> float:
     """The SD, estimated from the median absolute deviation."""
-    return _SD_PER_MAD * float(np.median(np.abs(values - np.median(values))))
+    return _SD_PER_MAD * median(np.abs(values - median(values)))
 
 
 def winsorized_sd(deviations: Floats) -> float:
     """The SD about zero, clipped at 2.5 robust SDs: nearly as safe as the MAD, and far steadier on few values."""
     size = np.abs(deviations)
-    clipped = np.minimum(size, _CLIP_SDS * _SD_PER_MAD * np.median(size))
+    clipped = np.minimum(size, _CLIP_SDS * _SD_PER_MAD * median(size))
     return float(np.sqrt(np.mean(clipped**2) / _CLIPPED_VARIANCE))
 
 
@@ -55,7 +73,7 @@ def dlrs(values: Floats) -> float:
     """Derivative log ratio spread: the probe noise, from the interquartile range of neighbours' differences."""
     if len(values) < 3:
         return 0.0
-    low, high = np.percentile(np.diff(values), [25, 75])
+    low, high = quantiles(np.diff(values), [0.25, 0.75])
     return float((high - low) / _IQR_PER_SD / np.sqrt(2))
 
 
@@ -66,16 +84,16 @@ def probe_sd(positions: Positions, values: Floats) -> float:
 
 def winsorized_mean(values: Floats) -> float:
     """The mean, after clipping at four robust SDs from the median."""
-    median = np.median(values)
+    centre = median(values)
     limit = _MEAN_CLIP_SDS * mad_sd(values)
-    return float(np.clip(values, median - limit, median + limit).mean())
+    return float(np.clip(values, centre - limit, centre + limit).mean())
 
 
 def median_running_mean(values: Floats) -> float:
     """The median of running means. Skewed noise moves a plain median, and short changes would move a mean."""
     window = max(min(_RUNNING_MEAN_PROBES, len(values) // _LEAST_RUNNING_MEANS), 1)
     sums = partial_sums(values)
-    return float(np.median(sums[window:] - sums[:-window])) / window
+    return median(sums[window:] - sums[:-window]) / window
 
 
 def smooth_outliers(positions: Positions, values: Floats, sd: float) -> Floats:
@@ -83,10 +101,11 @@ def smooth_outliers(positions: Positions, values: Floats, sd: float) -> Floats:
     result = np.array(values, np.float64)
     for _, rows in positions.by_chromosome():
         if rows.stop - rows.start >= 3:
-            padded = np.pad(result[rows], 1, mode="reflect")
+            own = result[rows]
+            padded = np.concatenate([own[1:2], own, own[-2:-1]])  # an end probe has one neighbour
             lowest = np.minimum(padded[:-2], padded[2:]) - _OUTLIER_SDS * sd
             highest = np.maximum(padded[:-2], padded[2:]) + _OUTLIER_SDS * sd
-            result[rows] = np.clip(result[rows], lowest, highest)
+            np.clip(own, lowest, highest, out=own)
     return result
 
 
@@ -98,7 +117,12 @@ def windowed_sd(values: Floats, window: int) -> Floats:
     sums = partial_sums(values)
     squares = partial_sums(values**2)
     variance = (squares[window:] - squares[:-window] - (sums[window:] - sums[:-window]) ** 2 / window) / (window - 1)
-    return np.pad(np.sqrt(np.maximum(variance, 0)), (window // 2, (window - 1) // 2), mode="edge")
+    return centred_on_probes(np.sqrt(np.maximum(variance, 0)), window)
+
+
+def centred_on_probes(by_window: Floats, window: int) -> Floats:
+    """From a value for each window to one for each probe. The probes at the ends take the nearest window's."""
+    return np.concatenate([np.full(window // 2, by_window[0]), by_window, np.full((window - 1) // 2, by_window[-1])])
 
 
 def weighted_median(values: Floats, weights: Floats | Integers) -> float:
@@ -118,4 +142,4 @@ def block_breaks(offsets: Integers, size: int) -> Integers:
     for first, stop in pairwise(offsets):
         block_count = max(round((stop - first) / size), 1)
         breaks.append(np.linspace(first, stop, block_count + 1).astype(np.int64))
-    return np.unique(np.concatenate(breaks))
+    return distinct(np.concatenate(breaks))

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from cghdesk.engine.robust import LEAST_PROBES, autosomal_mask, partial_sums, subsample, weighted_median
+from cghdesk.engine.robust import LEAST_PROBES, autosomal_mask, partial_sums, subsample
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 
 # Probes that are placed at random already differ this much in spacing. Beyond it lie tiles, and gaps such as
@@ -49,9 +49,10 @@ def spacing_of(positions: Positions) -> Spacing:
     shares = np.minimum(stretch * _UNEVEN / usual, 1)
     backbone = _pick(shares)
     backbone[positions.offsets[:-1]] = True
-    thinned = _pick(np.clip(_TILE_PROBES / _probes_within(positions, _UNEVEN * usual), shares, 1))
+    is_crowded = shares < 1
+    thinned = _pick(np.clip(_TILE_PROBES / probes_within(positions, _UNEVEN * usual, is_crowded), shares, 1))
     thinned[positions.offsets[:-1]] = True
-    return Spacing(usual, stretch, backbone, thinned, _tiles(positions, shares < 1))
+    return Spacing(usual, stretch, backbone, thinned, _tiles(positions, is_crowded))
 
 
 def thin(positions: Positions, probes: Mask, least: int = LEAST_PROBES) -> Mask:
@@ -70,17 +71,27 @@ def _pick(shares: Floats) -> Mask:
     return np.diff(np.floor(partial_sums(shares))) > 0
 
 
-def _probes_within(positions: Positions, window: float) -> Integers:
-    """The number of probes in a window, in bp, around each."""
+def probes_within(positions: Positions, window: float, asked: Mask) -> Integers:
+    """The number of probes in a window, in bp, around each probe that is asked about. It is 1 for the others."""
     reach = int(window / 2)
-    starts = (positions.start[rows] for _, rows in positions.by_chromosome())
-    return np.concatenate(
-        [np.searchsorted(start, start + reach, "right") - np.searchsorted(start, start - reach) for start in starts]
-    )
+    counts = np.ones(len(positions), np.int64)
+    for _, rows in positions.by_chromosome():
+        start = positions.start[rows]
+        centres = start[asked[rows]]
+        after_last = np.searchsorted(start, centres + reach, "right")
+        counts[rows][asked[rows]] = after_last - np.searchsorted(start, centres - reach)
+    return counts
+
+
+def run_edges(positions: Positions, chosen: Mask) -> Integers:
+    """The breaks between the runs of chosen probes and of others, with the edges of the chromosomes."""
+    is_edge = np.diff(chosen, prepend=False, append=False)
+    is_edge[positions.offsets] = True
+    return np.flatnonzero(is_edge)
 
 
 def _tiles(positions: Positions, crowded: Mask) -> tuple[slice, ...]:
-    edges = np.union1d(np.flatnonzero(np.diff(crowded)) + 1, positions.offsets)
+    edges = run_edges(positions, crowded)
     is_tile = crowded[edges[:-1]] & (np.diff(edges) > _TILE_PROBES)
     return tuple(map(slice, edges[:-1][is_tile].tolist(), edges[1:][is_tile].tolist()))
 
@@ -90,4 +101,8 @@ def _usual_gap(gaps: Floats) -> float:
     gaps = subsample(gaps[gaps > 0], _MOST_GAPS)
     if (gaps < _WIDEST_GAP).any():
         gaps = gaps[gaps < _WIDEST_GAP]
-    return weighted_median(gaps, gaps) if len(gaps) else 1.0
+    if not len(gaps):
+        return 1.0
+    gaps = np.sort(gaps)
+    length_so_far = np.cumsum(gaps)
+    return float(gaps[np.searchsorted(length_so_far, length_so_far[-1] / 2)])

@@ -157,7 +157,7 @@ def build_result(summary: Summary, profile: Profile, corrections: Corrections, s
 
 @cache
 def versions() -> dict[str, str]:
-    return {"cghdesk": __version__} | {name: version(name) for name in ("numpy", "scipy", "statsmodels", "numba")}
+    return {"cghdesk": __version__} | {name: version(name) for name in ("numpy", "scipy", "numba")}
 
 
 def _populations(centring: Centring) -> tuple[Population, ...]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cghdesk.genome.origins import TableOrigin, read_origins
-from cghdesk.genome.phenotypes import GeneDiseases, Ontology, read_disease_names, release_in
+from cghdesk.genome.phenotypes import GeneDiseases, Ontology, load, read_disease_names, release_in
 from cghdesk.genome.tables import Columns, read_table
 from cghdesk.locations import resource, user_folder
 from cghdesk.model.calls import GAIN_AND_LOSS, Direction
@@ -87,11 +87,11 @@ class Knowledge:
 
     @cached_property
     def gene_diseases(self) -> GeneDiseases:
-        return GeneDiseases(self.path_of("hpo_genes"))
+        return load(GeneDiseases, self.path_of("hpo_genes"))
 
     @cached_property
     def disease_names(self) -> dict[str, str]:
-        return read_disease_names(self.path_of("hpo_diseases"))
+        return load(read_disease_names, self.path_of("hpo_diseases"))
 
     def read_names(self) -> None:
         """Of genes and diseases, now and not when they are first shown."""
@@ -99,7 +99,7 @@ class Knowledge:
 
     @cached_property
     def ontology(self) -> Ontology:
-        return Ontology(self.path_of("hpo_terms"))
+        return load(Ontology, self.path_of("hpo_terms"))
 
 
 def _without_version(accession: str) -> str:

@@ -2,15 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
+
+from cghdesk.disk_cache import parsed_once
 from cghdesk.model.errors import InputError
+
+Parsed = TypeVar("Parsed")
 
 _HEADER_LINES = 10
 _RELEASE = re.compile(r"version: \D*(\d{4}-\d\d-\d\d)")
@@ -57,7 +62,7 @@ def release_in(path: Path) -> str:
 
 
 def _read_columns(path: Path, *columns: str) -> Any:
-    import pandas as pd  # here, so that the window opens without it
+    import pandas as pd  # here, for most runs find every table parsed
 
     with _reading(path):
         with path.open(encoding="utf-8") as file:
@@ -65,33 +70,45 @@ def _read_columns(path: Path, *columns: str) -> Any:
         return pd.read_csv(path, sep="\t", usecols=columns, dtype="category", skiprows=comments, na_filter=False)
 
 
+def load(parse: Callable[[Path], Parsed], path: Path) -> Parsed:
+    """One of HPO's files, as one of this module's parsers gives it."""
+    with _reading(path):
+        return parsed_once(parse, path)
+
+
 def read_disease_names(path: Path) -> dict[str, str]:
     """By ID, such as OMIM:188400."""
     rows = _read_columns(path, "database_id", "disease_name").drop_duplicates("database_id")
-    return dict(zip(rows.database_id, rows.disease_name, strict=True))
+    return dict(zip(rows.database_id.tolist(), rows.disease_name.tolist(), strict=True))
 
 
 class GeneDiseases:
     """The diseases that HPO links with each gene, and their phenotypes."""
 
     def __init__(self, path: Path) -> None:
-        rows = self._rows = _read_columns(path, "gene_symbol", "hpo_id", "disease_id")
+        rows = _read_columns(path, "gene_symbol", "hpo_id", "disease_id")
         self.by_gene: dict[str, dict[str, set[Inheritance]]] = {}
         """For each disease gene, its diseases by ID, each with its known modes of inheritance."""
         pairs = rows.drop_duplicates(["gene_symbol", "disease_id"])
-        for symbol, disease in zip(pairs.gene_symbol, pairs.disease_id, strict=True):
+        for symbol, disease in zip(pairs.gene_symbol.tolist(), pairs.disease_id.tolist(), strict=True):
             self.by_gene.setdefault(symbol, {})[disease] = set()
         modes = rows[rows.hpo_id.isin(_INHERITANCE_TERMS)]
-        for symbol, disease, term in zip(modes.gene_symbol, modes.disease_id, modes.hpo_id, strict=True):
+        for symbol, disease, term in modes[["gene_symbol", "disease_id", "hpo_id"]].to_numpy(object).tolist():
             self.by_gene[symbol][disease].add(_INHERITANCE_TERMS[term])
+        # Each row links a term with a disease, by their numbers in these lists.
+        self._terms: list[str] = rows.hpo_id.cat.categories.tolist()
+        self._diseases: list[str] = rows.disease_id.cat.categories.tolist()
+        self._term_of_row = rows.hpo_id.cat.codes.to_numpy()
+        self._disease_of_row = rows.disease_id.cat.codes.to_numpy()
 
     @property
     def disease_count(self) -> int:
-        return len(self._rows.disease_id.cat.categories)
+        return len(self._diseases)
 
     def diseases_with(self, terms: Collection[str]) -> set[str]:
         """Those that have any of these terms."""
-        return set(self._rows.disease_id[self._rows.hpo_id.isin(terms)].unique())
+        is_wanted = np.array([term in terms for term in self._terms], bool)
+        return {self._diseases[number] for number in self._disease_of_row[is_wanted[self._term_of_row]].tolist()}
 
 
 class Ontology:

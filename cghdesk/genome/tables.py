@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cghdesk.disk_cache import parsed_once
 from cghdesk.model.errors import InputError
 from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
@@ -37,18 +38,23 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[obje
 
 def read_table(path: Path, required: Sequence[str]) -> Columns:
     """Columns by name. Missing text is empty, and a missing number is NaN."""
-    import pandas as pd  # here, so that the window opens without it
-
     try:
-        # Only an empty cell is missing, for a symbol or a name may be NA.
-        frame = pd.read_csv(
-            path, sep="\t", keep_default_na=False, na_values=[""], dtype=dict.fromkeys(_TEXT_COLUMNS, object)
-        )
-        if missing := [name for name in required if name not in frame]:
+        columns = parsed_once(_parse_table, path)
+        if missing := [name for name in required if name not in columns]:
             raise ValueError(f"it lacks the column '{missing[0]}'")
-        frame = frame.astype({name: np.int64 for name in ("start", "end", "length") if name in frame})
     except (OSError, ValueError, EOFError, zlib.error) as error:
         raise InputError(f"The genome table {path.parent.name}/{path.name} cannot be read: {error}.") from error
+    return columns
+
+
+def _parse_table(path: Path) -> Columns:
+    import pandas as pd  # here, for most runs find every table parsed
+
+    # Only an empty cell is missing, for a symbol or a name may be NA.
+    frame = pd.read_csv(
+        path, sep="\t", keep_default_na=False, na_values=[""], dtype=dict.fromkeys(_TEXT_COLUMNS, object)
+    )
+    frame = frame.astype({name: np.int64 for name in ("start", "end", "length") if name in frame})
     numeric = set(frame.select_dtypes("number").columns)
     return {
         name: frame[name].to_numpy() if name in numeric else frame[name].fillna("").to_numpy(object) for name in frame
@@ -59,11 +65,13 @@ class Track:
     """Intervals with columns, sorted by chromosome and start, and searchable by region."""
 
     def __init__(self, columns: Columns) -> None:
-        chromosomes, chromosome_of_row = np.unique(columns["chrom"].astype(str), return_inverse=True)
+        chromosomes = sorted(set(columns["chrom"].tolist()))
+        numbers = {chrom: number for number, chrom in enumerate(chromosomes)}
+        chromosome_of_row = np.fromiter(map(numbers.get, columns["chrom"].tolist()), np.int32)
         order = np.lexsort((columns["start"], chromosome_of_row))
         self._columns = {name: column[order] for name, column in columns.items()}
         edges = np.searchsorted(chromosome_of_row[order], np.arange(len(chromosomes) + 1)).tolist()
-        self._rows = {chrom: slice(edges[index], edges[index + 1]) for index, chrom in enumerate(chromosomes.tolist())}
+        self._rows = {chrom: slice(edges[index], edges[index + 1]) for chrom, index in numbers.items()}
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column]

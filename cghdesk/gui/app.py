@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QApplication
 from cghdesk.gui.runtime.startup import FIRST_PAINT_DELAY, shorten_switch_interval
 from cghdesk.gui.window import Window
 from cghdesk.version import __version__
+from cghdesk.workflow.compiling import Compiler
+from cghdesk.workflow.tables import DEMO_GENOME
 
 
 def catch_errors(window: Window) -> None:
@@ -36,7 +38,7 @@ class _FileOpenFilter(QObject):
         return False
 
 
-def run(paths: Sequence[Path], demo: bool) -> int:
+def run(paths: Sequence[Path], demo: bool, compiler: Compiler) -> int:
     shorten_switch_interval()
     application = QApplication(["cghdesk"])
     application.setApplicationName("cghdesk")
@@ -54,7 +56,9 @@ def run(paths: Sequence[Path], demo: bool) -> int:
 
     def begin() -> None:
         window.controller.startup.begin()
+        window.controller.startup.wait_for(compiler)
         if demo:
+            window.controller.startup.load_tables(DEMO_GENOME)
             window.importer.open_demo()
         else:
             window.importer.take(paths)

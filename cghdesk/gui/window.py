@@ -33,6 +33,7 @@ from cghdesk.gui.navigation.toolbar import ToolBar
 from cghdesk.gui.navigation.workspaces import WorkspaceActions
 from cghdesk.gui.project_switcher import ProjectSwitcher
 from cghdesk.gui.projects.actions import ProjectActions
+from cghdesk.gui.projects.wait_notice import WaitNotice
 from cghdesk.gui.projects.welcome import Welcome
 from cghdesk.gui.reporting.actions import ReportingActions
 from cghdesk.gui.samples.actions import SampleActions
@@ -146,6 +147,7 @@ class Window(QMainWindow):
             genomes=self.laboratory_actions.genomes,
         )
         self.views = LinkedViews(self.controller, view_actions, self.banner)
+        self.wait_notice = WaitNotice(self.controller, self.views)
         self.reporting_actions.offer_pictures_of(self.views.main_plots)
 
     def _make_panels(self) -> None:

@@ -14,6 +14,7 @@ from cghdesk.model.account import SCALE_OF_SNP_ARRAYS, Account, Fact
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.flags import Flag
 from cghdesk.model.regions import Region
+from cghdesk.quantiles import median
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
@@ -142,7 +143,7 @@ class Brightness:
     def of(cls, channel: Channel, spots: Mask) -> "Brightness":
         signal = channel.signal[spots]
         signal = signal[np.isfinite(signal)]
-        return cls(float(np.median(signal)) if len(signal) else 0.0, channel.background, channel.noise)
+        return cls(median(signal) if len(signal) else 0.0, channel.background, channel.noise)
 
 
 class Vendor(StrEnum):

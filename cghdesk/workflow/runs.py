@@ -12,6 +12,7 @@ from cghdesk.model.samples import Sample, Status
 from cghdesk.model.settings import Stored
 from cghdesk.workflow import startup
 from cghdesk.workflow.families.pedigrees import read_pedigree
+from cghdesk.workflow.importing.checksums import hashing_meanwhile
 from cghdesk.workflow.importing.items import ImportItem, Refused, input_paths
 from cghdesk.workflow.importing.planning import plan_import
 from cghdesk.workflow.laboratory.exchange import fetch_settings
@@ -76,7 +77,8 @@ class RunOutcome:
 
 def analyse_into_folder(order: RunOrder, out: Path, with_probes: bool, progress: Progress = silent) -> RunOutcome:
     """The run takes the place of an earlier one in the folder, unless not one of its samples could be analysed."""
-    items = order.plan()
+    with hashing_meanwhile(order.files):  # planning loads the methods, which takes one core
+        items = order.plan()
     folder = RunFolder(out, with_probes)
     folder.spare_inputs(
         files=[*order.files, *input_paths(items), *filter(None, [order.pedigree])],

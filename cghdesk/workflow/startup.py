@@ -9,16 +9,10 @@ only when there is a database to ask.
 """
 
 import importlib
-import subprocess
-import sys
 import threading
-import time
-from contextlib import ExitStack, suppress
-from enum import StrEnum
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from cghdesk import kernel_cache
 from cghdesk.model.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -65,7 +59,6 @@ _DEFERRED_MODULES = {
 _importing = threading.RLock()  # numba and scipy import in circles, which two threads at once can break
 _LAB_PREFIX = "lab_"
 _importing_lab = threading.RLock()
-_POLL_SECONDS = 0.05
 
 
 def __getattr__(name: str) -> ModuleType:
@@ -82,40 +75,3 @@ def load_methods(progress: Progress = silent) -> None:
     for name in _DEFERRED_MODULES:
         progress(0, "")
         __getattr__(name)
-
-
-class Kernels(StrEnum):
-    """The two groups of compiled loops, which can be compiled side by side."""
-
-    METHODS = "methods"
-    READERS = "readers"
-
-
-def compile_kernels(group: Kernels) -> None:
-    with _importing:
-        from cghdesk.engine import warming
-        from cghdesk.formats.text import block
-
-    if group is Kernels.METHODS:
-        warming.warm()
-    else:
-        block.warm()
-
-
-def compile_kernels_in_children(progress: Progress) -> None:
-    """Compiling on a thread would stall the window. If a child fails, its kernels are compiled on first use."""
-    if kernel_cache.is_compiled() or not kernel_cache.is_writable():
-        return
-    is_frozen = getattr(sys, "frozen", False)
-    program = [sys.executable] if is_frozen else [sys.executable, "-P", "-m", "cghdesk"]
-    with suppress(OSError), ExitStack() as running:
-        children = []
-        for group in Kernels:
-            child = running.enter_context(subprocess.Popen([*program, "warm", "--only", group]))
-            running.callback(child.kill)
-            children.append(child)
-        while any(child.poll() is None for child in children):
-            progress(0, "Preparing the methods. This happens only once")
-            time.sleep(_POLL_SECONDS)
-        if not any(child.returncode for child in children):
-            kernel_cache.record_compiled()

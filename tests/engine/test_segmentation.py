@@ -27,7 +27,9 @@ def test_branch_and_bound_finds_the_best_arc(seed):
     best = max(
         (sums[j] - sums[i]) ** 2 * n / ((j - i) * (n - j + i)) for i, j in combinations(ends, 2) if 2 <= j - i < n
     )
-    assert _best_arc(sums, n, 2, 0.0, np.empty(n + 16), np.empty(n + 16))[2] == pytest.approx(best)
+    assert _best_arc(sums, n, 2, 0.0, np.empty(n + 16), np.empty(n + 16), np.empty((256, 3), int), np.empty(256))[
+        2
+    ] == pytest.approx(best)
 
 
 @pytest.mark.parametrize("probes", [100, 3000])

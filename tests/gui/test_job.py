@@ -1,6 +1,5 @@
 """The whole job, from files to exports."""
 
-import os
 import subprocess
 import sys
 import threading
@@ -15,10 +14,8 @@ from cghdesk.genome import build, knowledge, phenotypes
 from cghdesk.genome.catalogue import forget_loaded
 from cghdesk.gui.app import catch_errors
 from cghdesk.model.flags import FlagKind
-from cghdesk.model.progress import silent
 from cghdesk.storage.database import Database
 from cghdesk.workflow.genomes.install import install_pack
-from cghdesk.workflow.startup import compile_kernels_in_children
 from cghdesk.workflow.workbench import Workbench
 from tests.gui.driver import Driver, inked, pump
 from tests.projects import CELLS, GAIN, LOSS, array, cell, dyed, rows, take, write_table
@@ -313,14 +310,6 @@ def test_the_windows_thread_reads_neither_the_project_nor_a_genome(user, bench, 
 def test_unfinished_files_are_cleared_at_the_start_on_a_worker(qtbot, monkeypatch):
     threads = []
     monkeypatch.setattr(Workbench, "clear_unfinished_files", lambda: threads.append(threading.current_thread()))
-    monkeypatch.setattr("cghdesk.workflow.startup.compile_kernels_in_children", lambda progress: None)
     Driver().close()
     assert len(threads) == 1
     assert threads[0] is not threading.main_thread()
-
-
-def test_the_kernels_are_warmed_by_a_child_process_once(monkeypatch):
-    assert os.environ["NUMBA_CACHE_DIR"]
-    compile_kernels_in_children(silent)
-    monkeypatch.setattr(subprocess, "Popen", None)
-    compile_kernels_in_children(lambda done, step: pytest.fail("it waited again"))

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from cghdesk.engine.robust import subsample
@@ -189,4 +188,6 @@ def best_bands(
     first = np.array([*(getattr(start, name) for name in own), *(other[0] for other in others)])
     first = np.clip(first / _STEP, *bounds.T)
     options = {"ftol": 1e-6, "maxiter": 60}
+    from scipy.optimize import minimize  # here, so that an analysis without alleles starts without it
+
     return split(minimize(lambda steps: -likelihood(*split(steps)), first, bounds=bounds, options=options).x)

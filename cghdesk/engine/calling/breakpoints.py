@@ -4,7 +4,6 @@ A cut's evidence is its best step over the scales that fit between its neighbour
 a step. The weakest cut is removed, again and again, until all stand.
 """
 
-import heapq
 import math
 from itertools import pairwise
 
@@ -75,30 +74,48 @@ def _evidence(
 
 
 @kernel
-def _prune(table: Floats, breaks: Integers, white: float, waves: Floats, needed: Floats, uneven: float) -> Floats:
-    """Each break's evidence once all stand: negative for those that were removed, and infinite at both ends."""
-    count = len(breaks)
-    before = np.arange(count) - 1
-    after = np.arange(count) + 1
-    evidence = np.full(count, np.inf)
-    removed = np.zeros(count, np.bool_)
-    heap = [(np.inf, 0)]
-    for k in range(1, count - 1):
-        evidence[k] = _evidence(table, breaks[k - 1], breaks[k], breaks[k + 1], white, waves, needed, uneven)
-        heapq.heappush(heap, (evidence[k], k))
-    while heap[0][0] < 0:
-        weakest, k = heapq.heappop(heap)
-        if removed[k] or weakest != evidence[k]:
-            continue
-        removed[k] = True
-        after[before[k]] = after[k]
-        before[after[k]] = before[k]
-        for j in (before[k], after[k]):
-            if 0 < j < count - 1:
-                first = breaks[before[j]]
-                evidence[j] = _evidence(table, first, breaks[j], breaks[after[j]], white, waves, needed, uneven)
-                heapq.heappush(heap, (evidence[j], j))
-    return evidence
+def _prune(
+    table: Floats, breaks: Integers, white: float, waves: Floats, needed: Floats, uneven: float, evidence: Floats,
+    before: Integers, after: Integers, weakest: Integers,
+) -> None:  # fmt: skip
+    """Fills in each break's evidence once all stand. It is negative for those that were removed.
+
+    `before` and `after` link each break to its standing neighbours. `weakest` is a tournament: node 1 is its root,
+    node n has the children 2n and 2n + 1, and each holds the weakest standing break below it. Break 0, an edge with
+    infinite evidence, stands for none.
+    """
+    last = len(breaks) - 1
+    leaves = len(weakest) // 2
+    stale = 1  # the breaks from here to `last_stale` have new neighbours
+    last_stale = last
+    while True:
+        k = stale
+        while k <= last_stale and k < last:
+            if k > 0:
+                first = breaks[before[k]]
+                evidence[k] = _evidence(table, first, breaks[k], breaks[after[k]], white, waves, needed, uneven)
+                weakest[leaves + k] = k
+                _replay(weakest, leaves + k, evidence)
+            k = after[k]
+        removed = weakest[1]
+        if not evidence[removed] < 0:
+            return
+        weakest[leaves + removed] = 0
+        _replay(weakest, leaves + removed, evidence)
+        stale = before[removed]
+        last_stale = after[removed]
+        after[stale] = last_stale
+        before[last_stale] = stale
+
+
+@kernel
+def _replay(weakest: Integers, node: int, evidence: Floats) -> None:
+    """The tournament's rounds above a node that has changed. The left one wins a tie."""
+    while node > 1:
+        node //= 2
+        left = weakest[2 * node]
+        right = weakest[2 * node + 1]
+        weakest[node] = right if evidence[right] < evidence[left] else left
 
 
 def standing_breaks(sums: Sums, noise: NoiseModel, breaks: Integers, edges: Integers, risk: float) -> Integers:
@@ -109,7 +126,13 @@ def standing_breaks(sums: Sums, noise: NoiseModel, breaks: Integers, edges: Inte
     # Zone by zone, for the sums of one fit in the processor's cache.
     for first, last in pairwise(np.searchsorted(breaks, edges)):
         zone = slice(first, last + 1)
-        evidence[zone] = _prune(sums.table, breaks[zone], float(noise.white), noise.waves, needed, noise.uneven)
+        count = int(last + 1 - first)
+        _prune(
+            sums.table, breaks[zone], float(noise.white), noise.waves, needed, noise.uneven, evidence[zone],
+            before=np.arange(-1, count - 1),
+            after=np.arange(1, count + 1),
+            weakest=np.zeros(2 << count.bit_length(), np.int64),
+        )  # fmt: skip
     return breaks[evidence >= 0]
 
 

@@ -25,7 +25,7 @@ from cghdesk.engine.calling.constants import (
     UNEVEN_RESPONSE,
 )
 from cghdesk.engine.calling.sums import Stretch, Sums
-from cghdesk.engine.robust import LEAST_SD, autosomal_mask, partial_sums, winsorized_sd
+from cghdesk.engine.robust import LEAST_SD, autosomal_mask, partial_sums, steps_between_blocks, winsorized_sd
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.results import Noise
@@ -97,14 +97,15 @@ def _block_variances(values: Floats, breaks: Integers) -> Floats:
     """s²(m) for m = 1, 2, 4 ...: half the robust variance of (the mean of m probes) - (the mean of the next m)."""
     sums = partial_sums(values)
     lengths = np.diff(breaks)
+    rows_to_break = np.repeat(breaks[1:], lengths) - np.arange(len(values))
     variances: list[float] = []
     while True:
         size = 2 ** len(variances)
         if variances and (lengths[lengths >= 2 * size] / (2 * size)).sum() < LEAST_BLOCK_PAIRS:
             return np.array(variances)
-        starts = np.arange(0, len(values), max(size // 4, len(values) // _MOST_PAIRS, 1))
-        starts = starts[starts + 2 * size <= breaks[np.searchsorted(breaks, starts, "right")]]
-        steps = (sums[starts + 2 * size] - 2 * sums[starts + size] + sums[starts]) / size
+        stride = max(size // 4, len(values) // _MOST_PAIRS, 1)
+        steps = steps_between_blocks(sums, size, stride)
+        steps = steps[rows_to_break[::stride][: len(steps)] >= 2 * size]
         variance = winsorized_sd(steps) ** 2 / 2 if len(steps) else 0
         variances.append(max(variance, LEAST_SD**2 / size))
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cghdesk.engine.calling.constants import CLUSTER_PROBES
-from cghdesk.engine.robust import LEAST_SD, autosomal_mask, block_breaks, partial_sums, probe_sd, smooth_outliers
-from cghdesk.engine.spacing import spacing_of
+from cghdesk.engine.robust import LEAST_SD, accumulate, autosomal_mask, block_breaks, probe_sd, smooth_outliers
+from cghdesk.engine.spacing import probes_within, spacing_of
 from cghdesk.model.chromosomes import Y
 from cghdesk.model.probes import Floats, Integers, Positions
+from cghdesk.quantiles import median, row_medians
 
 _LOCAL_PROBES = 50  # the noise of a place is that of so many probes around it
 _SD_ERROR = 3.0  # over the root of the probes: between two and three standard errors of a robust SD
@@ -57,7 +58,7 @@ class Sums:
 
     def less(self, offset: float) -> "Sums":
         """With zero moved to that level."""
-        table = self.table.copy()
+        table = np.copy(self.table)  # in the same layout, for which the kernels are compiled
         table[:, Stretch._fields.index("weighted_log2")] -= offset * table[:, Stretch._fields.index("weight")]
         return replace(self, raw=self.raw - offset, values=self.values - offset, table=table)
 
@@ -82,10 +83,11 @@ def sum_up(positions: Positions, values: Floats, edges: Integers, gc: Floats) ->
         weights**2 * local_noise,
         stretch / spacing,
     )
-    table = np.zeros((len(values) + 1, len(columns)))
-    for number, column in enumerate(columns):
-        table[:, number] = partial_sums(column)
-    return Sums(positions, values, smoothed, weights, local_noise, spacing, table)
+    by_field = np.zeros((len(columns), len(values) + 1))
+    for sums, column in zip(by_field, columns, strict=True):
+        sums[1:] = column
+        accumulate(sums)
+    return Sums(positions, values, smoothed, weights, local_noise, spacing, by_field.T)
 
 
 @lru_cache(maxsize=4)
@@ -98,25 +100,26 @@ def backbone_spacing(positions: Positions) -> float:
 @lru_cache(maxsize=4)
 def probe_weights(positions: Positions) -> Floats:
     """1 for a probe of the backbone, and less where probes crowd, so that no tile can outvote its chromosome."""
-    half_spacing = spacing_of(positions).usual / 2
-    crowd = np.empty(len(positions))
-    for _, rows in positions.by_chromosome():
-        start = positions.start[rows].astype(np.float64)
-        crowd[rows] = np.searchsorted(start, start + half_spacing, "right") - np.searchsorted(
-            start, start - half_spacing
-        )
+    usual = spacing_of(positions).usual
+    # Of a window that holds too many probes, one half reaches at least this many rows from its centre.
+    rows_away = int(CLUSTER_PROBES + 1) // 2
+    is_near = positions.start[rows_away:] - positions.start[:-rows_away] <= usual / 2
+    may_crowd = np.zeros(len(positions), bool)
+    may_crowd[rows_away:] = is_near
+    may_crowd[:-rows_away] |= is_near
+    crowd = probes_within(positions, usual, may_crowd)
     return np.minimum(CLUSTER_PROBES / crowd, 1)
 
 
 def _local_noise(positions: Positions, values: Floats, edges: Integers) -> Floats:
     """A male's X, a lost Y, an amplicon or a tile can be noisier than the array. Only a sure excess counts."""
     steps = np.abs(np.diff(values, append=values[-1]))
-    usual = max(float(np.median(steps[autosomal_mask(positions)])), LEAST_SD)
+    usual = max(median(steps[autosomal_mask(positions)]), LEAST_SD)
     by_zone = _least_median(steps, edges)
     on_y = positions.on(Y)
     if on_y.stop - on_y.start > 2:
         # Y has few probes, and is noisy far more often than not.
-        by_zone[on_y] = np.median(steps[on_y][:-1])
+        by_zone[on_y] = median(steps[on_y][:-1])
     by_block = _least_median(steps, block_breaks(edges, _LOCAL_PROBES))
     return np.maximum(np.maximum(by_zone, by_block) / usual, 1) ** 2
 
@@ -127,5 +130,5 @@ def _least_median(steps: Floats, breaks: Integers) -> Floats:
     medians = np.zeros(len(sizes))
     for size in np.unique(sizes[sizes > 2]).tolist():
         parts = np.flatnonzero(sizes == size)
-        medians[parts] = np.median(steps[breaks[parts, None] + np.arange(size - 1)], axis=1)
+        medians[parts] = row_medians(steps[breaks[parts, None] + np.arange(size - 1)])
     return np.repeat(medians / (1 + _SD_ERROR / np.sqrt(sizes)), sizes)

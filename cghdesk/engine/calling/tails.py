@@ -9,6 +9,7 @@ from cghdesk.engine.calling.sums import Sums
 from cghdesk.engine.robust import LEAST_SD, autosomal_mask, subsample
 from cghdesk.model.calls import Direction
 from cghdesk.model.probes import Floats, Integers
+from cghdesk.quantiles import quantiles
 
 _MOST_TAIL_PROBES = 200_000
 _TAIL_SHARE = 0.002  # the tails are fitted where this share of the probes lies further out ...
@@ -39,7 +40,7 @@ def fit_tails(sums: Sums, breaks: Integers) -> Tails:
     errors = (sums.raw - np.repeat(levels, np.diff(breaks))) / np.sqrt(sums.local_noise)
     errors = subsample(errors[autosomal_mask(sums.positions)], _MOST_TAIL_PROBES)
     share = min(max(_TAIL_SHARE, _LEAST_TAIL_PROBES / len(errors)), 0.2)
-    lowest, low, high, highest = np.quantile(errors, [share, 0.25, 0.75, 1 - share])
+    lowest, low, high, highest = quantiles(errors, [share, 0.25, 0.75, 1 - share])
     quartile = max((high - low) / 2, LEAST_SD)
     spans = stdtrit(_FREEDOMS, 1 - share) / stdtrit(_FREEDOMS, 0.75)
     tails = {}

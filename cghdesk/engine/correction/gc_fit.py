@@ -18,12 +18,14 @@ from cghdesk.engine.robust import (
     mad_sd,
     means_between,
     partial_sums,
+    steps_between_blocks,
     subsample,
     weighted_median,
 )
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.spacing import fit_mask, spacing_of
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
+from cghdesk.quantiles import median, quantiles
 
 USUAL_GC = 0.41
 GC_UNIT = 0.05  # slopes are for five points of GC
@@ -63,9 +65,9 @@ class _Curve:
     @classmethod
     def allowed_by(cls, gc: Floats, probes_a_window: float) -> "_Curve":
         least_share = max(_LEAST_BEYOND_PROBES, _LEAST_BEYOND_WINDOWS * probes_a_window) / len(gc)
-        quantiles = _BEND_QUANTILES[np.minimum(_BEND_QUANTILES, 1 - _BEND_QUANTILES) >= least_share]
+        at_bends = _BEND_QUANTILES[np.minimum(_BEND_QUANTILES, 1 - _BEND_QUANTILES) >= least_share]
         tail = min(least_share, 1 / 4)
-        low, high, *bends = np.quantile(subsample(gc, _MOST_QUANTILE_PROBES), [tail, 1 - tail, *quantiles])
+        low, high, *bends = quantiles(subsample(gc, _MOST_QUANTILE_PROBES), [tail, 1 - tail, *at_bends])
         return cls(low, high, np.unique(bends))
 
     def terms(self, gc: Floats) -> Floats:
@@ -137,7 +139,7 @@ def _stretches(residual: Floats, offsets: Integers) -> Integers:
     lengths, sds = _noise_by_length(residual)
     stretch = np.empty(len(residual), np.int64)
     for first, stop in pairwise(offsets):
-        values = np.clip(residual[first:stop] - np.median(residual[first:stop]), -_LOG2_LIMIT, _LOG2_LIMIT)
+        values = np.clip(residual[first:stop] - median(residual[first:stop]), -_LOG2_LIMIT, _LOG2_LIMIT)
         blocks = block_breaks(np.array([0, len(values)]), math.ceil(len(values) / _MOST_BLOCKS))
         block_means = means_between(values, blocks)
         breaks = blocks[[0, *Cbs().breaks(block_means, max(dlrs(block_means), LEAST_SD)), -1]]
@@ -154,6 +156,8 @@ def _noise_by_length(values: Floats) -> tuple[Integers, Floats]:
     """The SD of the mean of 1, 2, 4... probes, from the steps between neighbouring means, which few changes enter."""
     sums = partial_sums(values)
     lengths = 2 ** np.arange(max(len(values) // (2 * _LEAST_STEPS), 1).bit_length())
-    steps = ((sums[2 * n :] - 2 * sums[n:-n] + sums[: -2 * n]) / n for n in lengths)
-    sds = [mad_sd(subsample(step, _MOST_QUANTILE_PROBES)) / np.sqrt(2) for step in steps]
+    sds = []
+    for length in lengths.tolist():
+        stride = max(math.ceil((len(sums) - 2 * length) / _MOST_QUANTILE_PROBES), 1)
+        sds.append(mad_sd(steps_between_blocks(sums, length, stride)) / np.sqrt(2))
     return lengths, np.minimum.accumulate(sds)

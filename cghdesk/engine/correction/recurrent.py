@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
-from scipy.linalg import solveh_banded
 
 from cghdesk.engine.correction.carriers import LEAST_COPY_STEP
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, match_keys, place_keys
@@ -60,6 +59,8 @@ def spline(values: Floats, width: float) -> Floats:
     bands[2, :-2] = 1
     bands *= width**4
     bands[0] += np.where(known, 1, _GAP_WEIGHT)
+    from scipy.linalg import solveh_banded  # here, so that an analysis without a panel starts without it
+
     smooth: Floats = solveh_banded(bands, np.where(known, values, 0), lower=True, check_finite=False)
     return smooth
 

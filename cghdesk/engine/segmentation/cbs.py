@@ -11,31 +11,38 @@ import numpy as np
 
 from cghdesk.engine.segmentation.base import Segmenter
 from cghdesk.kernels import kernel
-from cghdesk.model.probes import Floats, Integers
+from cghdesk.model.probes import Floats, Integers, Mask
 from cghdesk.model.settings import setting
 
 _LEAF = 8  # partial sums in a block at the pyramid's foot
+_MOST_PAIRS = 256  # on the stack, which grows by at most three for each level of the pyramid
+_INTEGRAL_STEPS = 16
+_ROOT_2 = math.sqrt(2)
+_ROOT_2_PI = math.sqrt(2 * math.pi)
 _PRIOR_PROBES = 10.0  # the weight of the array's noise beside a segment's own variance, which is unsteady when short
 _EDGE_Z = 2.58  # each end of an arc must be a step in its own right, at two-sided 1%
 
 
 @kernel
 def _tail_probability(b: float, n: int, width: int) -> float:
-    """The chance that some arc of n independent values reaches b standard errors."""
-    low, steps, total = math.log(width / n), 16, 0.0
-    step = (math.log(0.5) - low) / steps
-    for i in range(steps):
+    """The chance that some arc of n independent values reaches b standard errors. t is an arc's share of them."""
+    low = math.log(width / n)
+    step = (math.log(0.5) - low) / _INTEGRAL_STEPS
+    total = 0.0
+    for i in range(_INTEGRAL_STEPS):
         t = math.exp(low + (i + 0.5) * step)
         x = b / math.sqrt(n * t * (1 - t))
-        below = 0.5 * math.erfc(-x / 2 / math.sqrt(2))
-        overshoot = 2 / x * (below - 0.5) / (x / 2 * below + math.exp(-x * x / 8) / math.sqrt(2 * math.pi))
+        below = 0.5 * math.erfc(-x / 2 / _ROOT_2)
+        overshoot = 2 / x * (below - 0.5) / (x / 2 * below + math.exp(-x * x / 8) / _ROOT_2_PI)
         total += overshoot**2 / (t * (1 - t)) ** 2 * t * step
-    return b**3 * math.exp(-b * b / 2) / math.sqrt(2 * math.pi) * total / 2
+    return b**3 * math.exp(-b * b / 2) / _ROOT_2_PI * total / 2
 
 
 @kernel
 def _critical_value(n: int, width: int, alpha: float) -> float:
-    low, high = 2.5, 10.0
+    """The b whose tail probability is alpha, by bisection."""
+    low = 2.5
+    high = 10.0
     for _ in range(10):
         middle = (low + high) / 2
         if _tail_probability(middle, n, width) > alpha:
@@ -46,39 +53,65 @@ def _critical_value(n: int, width: int, alpha: float) -> float:
 
 
 @kernel
-def _best_arc(sums: Floats, n: int, width: int, best: float, lows: Floats, highs: Floats) -> tuple[int, int, float]:
-    """The arc i..j with the largest (S_j - S_i)² n / (k (n - k)), k = j - i, if that exceeds `best`; else j is 0."""
+def _build_pyramid(sums: Floats, n: int, lows: Floats, highs: Floats) -> int:
+    """The least and greatest partial sum under each node. Node k stands on 2k and 2k + 1. Gives the first leaf."""
     leaves = 1
     while leaves * _LEAF <= n:
         leaves *= 2
     for node in range(2 * leaves - 1, 0, -1):
         if node >= leaves:
-            low, high = np.inf, -np.inf
+            low = np.inf
+            high = -np.inf
             for i in range((node - leaves) * _LEAF, min((node - leaves + 1) * _LEAF, n + 1)):
-                low, high = min(low, sums[i]), max(high, sums[i])
-            lows[node], highs[node] = low, high
+                low = min(low, sums[i])
+                high = max(high, sums[i])
         else:
-            lows[node], highs[node] = min(lows[2 * node], lows[2 * node + 1]), max(highs[2 * node], highs[2 * node + 1])
-    pairs, bounds = np.empty((256, 3), np.int64), np.empty(256)
-    pairs[0, 0], pairs[0, 1], pairs[0, 2], bounds[0] = 1, 1, leaves, np.inf
-    top, best_i, best_j = 1, 0, 0
+            low = min(lows[2 * node], lows[2 * node + 1])
+            high = max(highs[2 * node], highs[2 * node + 1])
+        lows[node] = low
+        highs[node] = high
+    return leaves
+
+
+@kernel
+def _best_arc(
+    sums: Floats, n: int, width: int, best: float, lows: Floats, highs: Floats, pairs: Integers, bounds: Floats
+) -> tuple[int, int, float]:
+    """The arc i..j with the largest (S_j - S_i)² n / (k (n - k)), k = j - i, if that exceeds `best`; else j is 0.
+
+    `pairs` is a stack of the nodes in which an arc may begin and end, with the leaves that each spans. `bounds` holds
+    the most that such an arc could reach.
+    """
+    leaves = _build_pyramid(sums, n, lows, highs)
+    pairs[0, 0] = pairs[0, 1] = 1
+    pairs[0, 2] = leaves
+    bounds[0] = np.inf
+    top = 1
+    best_i = best_j = 0
     while top:
         top -= 1
         if bounds[top] <= best:
             continue
-        a, b, span = pairs[top, 0], pairs[top, 1], pairs[top, 2]
+        begins = pairs[top, 0]
+        ends = pairs[top, 1]
+        span = pairs[top, 2]
         if span == 1:
-            for i in range((a - leaves) * _LEAF, min((a - leaves + 1) * _LEAF, n + 1)):
-                for j in range(max((b - leaves) * _LEAF, i + width), min((b - leaves + 1) * _LEAF, n + 1)):
-                    gain, room = (sums[j] - sums[i]) ** 2 * n, (j - i) * (n - j + i)
+            for i in range((begins - leaves) * _LEAF, min((begins - leaves + 1) * _LEAF, n + 1)):
+                for j in range(max((ends - leaves) * _LEAF, i + width), min((ends - leaves + 1) * _LEAF, n + 1)):
+                    gain = (sums[j] - sums[i]) ** 2 * n
+                    room = (j - i) * (n - j + i)
                     if gain > best * room and (i == 0 or i >= width) and (j == n or n - j >= width) and room:
-                        best, best_i, best_j = gain / room, i, j
+                        best = gain / room
+                        best_i = i
+                        best_j = j
             continue
-        size, bottom = span // 2 * _LEAF, top
-        for left in range(2 * a, 2 * a + 2):
-            for right in range(max(2 * b, left), 2 * b + 2):
+        size = span // 2 * _LEAF
+        bottom = top
+        for left in range(2 * begins, 2 * begins + 2):
+            for right in range(max(2 * ends, left), 2 * ends + 2):
                 rise = max(highs[right] - lows[left], highs[left] - lows[right])
-                shortest, longest = max((right - left - 1) * size + 1, width), min((right - left + 1) * size, n - width)
+                shortest = max((right - left - 1) * size + 1, width)
+                longest = min((right - left + 1) * size, n - width)
                 if rise <= 0 or shortest > longest:
                     continue
                 bound = rise * rise * n / min(shortest * (n - shortest), longest * (n - longest))
@@ -89,50 +122,57 @@ def _best_arc(sums: Floats, n: int, width: int, best: float, lows: Floats, highs
                         for k in range(3):
                             pairs[slot, k] = pairs[slot - 1, k]
                         slot -= 1
-                    pairs[slot, 0], pairs[slot, 1], pairs[slot, 2], bounds[slot] = left, right, span // 2, bound
+                    pairs[slot, 0] = left
+                    pairs[slot, 1] = right
+                    pairs[slot, 2] = span // 2
+                    bounds[slot] = bound
                     top += 1
     return best_i, best_j, best
 
 
 @kernel
-def _is_step(sums: Floats, first: int, middle: int, last: int, variance: float) -> bool:
-    left, right = middle - first, last - middle
-    step = (sums[middle] - sums[first]) / left - (sums[last] - sums[middle]) / right
+def _is_step(left_sum: float, left: int, right_sum: float, right: int, variance: float) -> bool:
+    step = left_sum / left - right_sum / right
     return step * step > _EDGE_Z**2 * variance * (1 / left + 1 / right)
 
 
 @kernel
-def _cut(values: Floats, sd: float, alpha: float, width: int) -> np.ndarray:
-    """Marks the first row of each segment."""
+def _cut(
+    values: Floats, sd: float, alpha: float, width: int, starts: Mask, sums: Floats, lows: Floats, highs: Floats,
+    pairs: Integers, bounds: Floats,
+) -> None:  # fmt: skip
+    """Marks the first row of each segment in `starts`. The arrays after it are room to work in."""
     size = len(values)
-    starts, sums = np.zeros(size + 1, np.bool_), np.zeros(size + 1)
-    lows, highs = np.empty(size // 2 + 16), np.empty(size // 2 + 16)
-    starts[size], first, last = True, 0, size
+    first = 0
+    stop = size
     while first < size:
-        n, was_cut = last - first, False
+        n = stop - first
+        was_cut = False
         if n >= 2 * width:
             mean = squares = 0.0
-            for i in range(first, last):
+            for i in range(first, stop):
                 mean += values[i] / n
             for i in range(n):
                 sums[i + 1] = sums[i] + values[first + i] - mean
                 squares += (values[first + i] - mean) ** 2
             # The t statistic passes the critical value exactly when the arc explains this much of the squares.
-            freedom, total = n - 2 + _PRIOR_PROBES, squares + _PRIOR_PROBES * sd * sd
+            freedom = n - 2 + _PRIOR_PROBES
+            total = squares + _PRIOR_PROBES * sd * sd
             z = _critical_value(n, width, alpha)
             critical = (z + (z**3 + z) / (4 * freedom)) ** 2  # Student's t, to first order
-            i, j, explained = _best_arc(sums, n, width, critical * total / (freedom + critical), lows, highs)
-            variance, inner = (total - explained) / freedom, i > 0 and j < n
-            if i > 0 and (not inner or _is_step(sums, 0, i, j, variance)):
+            needed = critical * total / (freedom + critical)
+            i, j, explained = _best_arc(sums, n, width, needed, lows, highs, pairs, bounds)
+            variance = (total - explained) / freedom
+            arc_sum = sums[j] - sums[i]
+            if i > 0 and (j == n or _is_step(sums[i], i, arc_sum, j - i, variance)):
                 starts[first + i] = was_cut = True
-            if 0 < j < n and (not inner or _is_step(sums, i, j, n, variance)):
+            if 0 < j < n and (i == 0 or _is_step(arc_sum, j - i, sums[n] - sums[j], n - j, variance)):
                 starts[first + j] = was_cut = True
         if not was_cut:
-            first = last
-        last = first + 1
-        while last < size and not starts[last]:
-            last += 1
-    return starts[:size]
+            first = stop
+        stop = first + 1
+        while stop < size and not starts[stop]:
+            stop += 1
 
 
 @dataclass(frozen=True)
@@ -146,4 +186,14 @@ class Cbs(Segmenter):
     min_width: int = setting(2, "Shortest segment", "No segment is cut shorter than this.", "probes", (2, 100))
 
     def breaks(self, values: Floats, sd: float) -> Integers:
-        return np.flatnonzero(_cut(np.array(values, np.float64), float(sd), float(self.alpha), self.min_width))
+        starts = np.zeros(len(values), bool)
+        nodes = len(values) // 2 + 16
+        _cut(
+            np.array(values, np.float64), float(sd), float(self.alpha), self.min_width, starts,
+            sums=np.zeros(len(values) + 1),
+            lows=np.empty(nodes),
+            highs=np.empty(nodes),
+            pairs=np.empty((_MOST_PAIRS, 3), np.int64),
+            bounds=np.empty(_MOST_PAIRS),
+        )  # fmt: skip
+        return np.flatnonzero(starts)

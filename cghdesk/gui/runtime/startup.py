@@ -6,11 +6,14 @@ thread must name none of the modules of `workflow.startup`, for it would then wa
 
 import gc
 import sys
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from cghdesk.gui.runtime.jobs import Job, JobQueue
 from cghdesk.workflow import startup
+from cghdesk.workflow.compiling import Compiler
+from cghdesk.workflow.tables import load_usual_tables
 from cghdesk.workflow.workbench import Workbench
 
 FIRST_PAINT_DELAY = 50  # ms that the window has to itself, before any work begins
@@ -39,9 +42,14 @@ class Startup(QObject):
     def begin(self) -> None:
         self._loading_queue.submit(Job(startup.load_methods, on_done=self._announce_methods))
         self._loading_queue.submit(Job(lambda _: Workbench.clear_unfinished_files()))
-        # Analyses queue behind this, so no thread ever compiles.
-        compiling = Job(startup.compile_kernels_in_children, cancellable=True, title="Preparing the methods")
-        self._analysis_queue.submit(compiling)
+
+    def wait_for(self, compiler: Compiler) -> None:
+        """Analyses queue behind this, and so find their kernels compiled."""
+        self._analysis_queue.submit(Job(compiler.wait_for_usual_methods, cancellable=True))
+
+    def load_tables(self, genome: str) -> None:
+        """Those that a sample on this genome will need, while it still waits for the compiler."""
+        self._loading_queue.submit(Job(partial(load_usual_tables, genome)))
 
     def _announce_methods(self, _: None) -> None:
         self.has_methods = True

@@ -1,8 +1,10 @@
 """The SHA-256 of input files. A project keeps no paths, so this is how an export knows an input and spares it."""
 
 import hashlib
-from collections.abc import Container, Iterable
-from contextlib import suppress
+import threading
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +38,29 @@ def file_checksum(path: Path, progress: Progress = silent) -> str:
             progress(file.tell() / max(version.size, file.tell()), f"Reading {path.name}")
     _known_checksums[version] = digest.hexdigest()
     return digest.hexdigest()
+
+
+def known_checksum(path: Path, progress: Progress = silent) -> str:
+    """As `file_checksum`, but a file that has not changed is not read again."""
+    return _known_checksums.get(_version_of(path)) or file_checksum(path, progress)
+
+
+@contextmanager
+def hashing_meanwhile(paths: Sequence[Path]) -> Iterator[None]:
+    """Gives a spare core to these files' checksums, for as long as the block runs."""
+    has_ended = threading.Event()
+
+    def hash_each() -> None:
+        for path in takewhile(lambda _: not has_ended.is_set(), paths):
+            checksums_of([path])
+
+    thread = threading.Thread(target=hash_each)
+    thread.start()
+    try:
+        yield
+    finally:
+        has_ended.set()
+        thread.join()
 
 
 def checksums_of(paths: Iterable[Path], progress: Progress = silent) -> tuple[str, ...]:

@@ -30,8 +30,8 @@ from cghdesk.model.settings import Stored, Value
 from cghdesk.model.translocations import TRANSLOCATION_SETTING
 from cghdesk.workflow.importing.demo_snp_arrays import demo_snp_arrays
 from cghdesk.workflow.importing.items import Imported
+from cghdesk.workflow.tables import DEMO_GENOME
 
-GENOME = "hg19"
 SAMPLES = 20
 
 _BACKBONE_PROBES = 52_000
@@ -59,7 +59,7 @@ class _DemoCase:
             settings["sample.sex"] = self.hybridization.sex
         settings |= self.settings
         probes = simulate(design, genome, self.changes, self.hybridization, seed)
-        return Imported(self.name, probes, settings, GENOME, self.details)
+        return Imported(self.name, probes, settings, DEMO_GENOME, self.details)
 
 
 def demo_samples() -> Iterator[Imported]:
@@ -91,7 +91,7 @@ def demo_slide() -> Iterator[Imported]:
 
 def _genome() -> Genome:
     """The embedded one, whatever has been installed, so that the demo is the same everywhere."""
-    genome = find_genome(str(resource("genomes", GENOME)))
+    genome = find_genome(str(resource("genomes", DEMO_GENOME)))
     assert genome is not None
     return genome
 

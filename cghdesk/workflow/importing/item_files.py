@@ -15,7 +15,7 @@ from cghdesk.formats.tables.reading import OTHER_DYE, Reading, SampleValues
 from cghdesk.formats.text.failures import errors_name_file
 from cghdesk.model.errors import InputError
 from cghdesk.model.progress import Progress, portion
-from cghdesk.workflow.importing.checksums import file_checksum
+from cghdesk.workflow.importing.checksums import known_checksum
 from cghdesk.workflow.importing.items import ImportItem, PositionTable
 from cghdesk.workflow.importing.row_samples import refuse_unread_column
 
@@ -40,7 +40,7 @@ def read_item(item: ImportItem, progress: Progress) -> Iterator[Reading | Sample
         checksum = ""
         for reading in reader.read_each(item.options, portion(progress, 1 - share, 1)):
             if isinstance(reading, Reading):
-                checksum = checksum or file_checksum(item.path, portion(progress, 1, 1))
+                checksum = checksum or known_checksum(item.path, portion(progress, 1, 1))
                 reading = _join_tables(replace(reading, source=replace(reading.source, checksum=checksum)), tables)
             yield reading
 
@@ -120,7 +120,7 @@ def _read_values(path: Path, options: ReadOptions, progress: Progress) -> Readin
         reader = open_reader(path, options)
         _require_values(reader)
         reading = reader.read(options, portion(progress, 0, _PARSING_SHARE))
-        checksum = file_checksum(path, portion(progress, _PARSING_SHARE, 1))
+        checksum = known_checksum(path, portion(progress, _PARSING_SHARE, 1))
         return replace(reading, source=replace(reading.source, checksum=checksum))
 
 

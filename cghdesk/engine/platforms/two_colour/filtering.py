@@ -11,6 +11,7 @@ from cghdesk.model.chromosomes import Y
 from cghdesk.model.errors import AnalysisError
 from cghdesk.model.probes import Brightness, Channel, Design, Floats, Mask, Probes
 from cghdesk.model.settings import ImportSettings, setting
+from cghdesk.quantiles import median
 
 _LOG2_OF_10 = float(np.log2(10))
 _LEAST_USABLE_SHARE = 0.01  # of the design's spots
@@ -150,7 +151,7 @@ def _bounded_changes(test: Channel, reference: Channel, log2: Floats) -> Mask:
     """
     if test.saturated is None or reference.saturated is None or np.isnan(log2).all():
         return np.zeros(len(log2), bool)
-    raised = log2 > np.nanmedian(log2)
+    raised = log2 > median(log2[~np.isnan(log2)])
     return np.where(raised, test.saturated & ~reference.saturated, reference.saturated & ~test.saturated)
 
 
@@ -179,7 +180,7 @@ def _log2_signal(channel: Channel) -> Floats:
     floor = channel.noise
     if not floor:
         positive = channel.signal[channel.signal > 0]
-        floor = float(np.median(positive)) * _DEEPEST_SIGNAL if len(positive) else 1.0
+        floor = median(positive) * _DEEPEST_SIGNAL if len(positive) else 1.0
     return np.log2(np.maximum(channel.signal.astype(np.float64), floor))
 
 

@@ -18,11 +18,12 @@ from cghdesk.model.chromosomes import short
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Brightness, Floats
 from cghdesk.model.qc import QcStatus
+from cghdesk.quantiles import quantiles
 
 # Real arrays reach 0.75 and more. The limit is far lower, for probes that differ little in brightness.
 _LEAST_AGREEMENT = 0.2
 _CHANCE_AGREEMENT = 4  # over the root of the number of steps: about three SDs, for unrelated channels
-_CLIPPED_PERCENT = 5  # of the steps: a few wild spots must neither make nor break the agreement
+_CLIPPED_SHARE = 0.05  # of the steps: a few wild spots must neither make nor break the agreement
 
 # Spreads of a channel's log2 signal. Real arrays have 0.45 and more.
 _FLAT_SPREAD = 0.25
@@ -152,7 +153,7 @@ def _unrelated_chromosomes(agreements: dict[str, tuple[float, int]]) -> tuple[st
 
 def _clipped_steps(log2_signal: Floats) -> Floats:
     steps = np.diff(log2_signal)
-    limit = np.percentile(np.abs(steps), 100 - _CLIPPED_PERCENT)
+    [limit] = quantiles(np.abs(steps), [1 - _CLIPPED_SHARE])
     return np.clip(steps, -limit, limit)
 
 

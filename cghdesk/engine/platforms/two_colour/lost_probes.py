@@ -12,13 +12,14 @@ from cghdesk.engine.coverage import Unseen, listed
 from cghdesk.engine.platforms.two_colour.filtering import Spots
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios, combine_some
 from cghdesk.engine.robust import partial_sums, probe_sd
-from cghdesk.engine.spacing import spacing_of
+from cghdesk.engine.spacing import run_edges, spacing_of
 from cghdesk.genome.build import Genome
 from cghdesk.model.chromosomes import Y
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Floats, Integers, Mask
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.regions import Region
+from cghdesk.quantiles import median
 
 _LONG_RUN = 10  # probes: so many in a row are no data, whatever they read
 _LEAST_RUN = 3  # fewer would make no call if they were usable
@@ -41,7 +42,7 @@ class _DesignProbes:
 
     def runs(self, chosen: Mask, least: int) -> list[slice]:
         """The runs of at least so many chosen probes, within chromosomes."""
-        edges = np.union1d(np.flatnonzero(np.diff(chosen)) + 1, self.positions.offsets)
+        edges = run_edges(self.positions, chosen)
         runs = np.flatnonzero(chosen[edges[:-1]] & (np.diff(edges) >= least))
         return [slice(int(edges[run]), int(edges[run + 1])) for run in runs]
 
@@ -107,7 +108,7 @@ def _deviations(spots: Spots, usable: ProbeRatios, probes: _DesignProbes) -> Flo
     log2[number[beyond_range]] = np.inf * spots.extreme[beyond_range]
     backbone = spacing_of(usable.positions).backbone
     for chrom, rows in usable.positions.by_chromosome():
-        log2[probes.positions.on(chrom)] -= np.median(usable.log2[rows][backbone[rows]])
+        log2[probes.positions.on(chrom)] -= median(usable.log2[rows][backbone[rows]])
     return log2
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from cghdesk.engine.platforms.two_colour.filtering import Spots
 from cghdesk.genome.build import Genome
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
+from cghdesk.quantiles import distinct, row_medians
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -20,13 +21,14 @@ class ProbeRatios:
     genome: Genome | None
 
 
-def _replicate_medians(values: Floats, probe: Integers, first: Integers) -> Floats:
-    """Each probe's median. `probe` numbers each value, and `first` is the row at which each probe begins."""
-    count = np.diff(first, append=len(values))
-    replicated = np.flatnonzero(np.repeat(count > 1, count))
-    ordered = values.copy()
-    ordered[replicated] = values[replicated][np.lexsort((values[replicated], probe[replicated]))]
-    return (ordered[first + (count - 1) // 2] + ordered[first + count // 2]) / 2
+def _replicate_medians(values: Floats, first: Integers) -> Floats:
+    """Each probe's median. `first` is the row at which each probe's values begin."""
+    counts = np.diff(first, append=len(values))
+    medians = values[first]
+    for count in distinct(counts[counts > 1]).tolist():
+        probes = np.flatnonzero(counts == count)
+        medians[probes] = row_medians(values[first[probes, None] + np.arange(count)])
+    return medians
 
 
 def combine_replicates(spots: Spots, genome: Genome | None = None) -> ProbeRatios:
@@ -37,8 +39,8 @@ def combine_replicates(spots: Spots, genome: Genome | None = None) -> ProbeRatio
     return ProbeRatios(
         positions=spots.design.take(rows[first]),
         spot=rows[first],
-        log2=_replicate_medians(spots.log2[rows], probe, first),
-        intensity=None if spots.intensity is None else _replicate_medians(spots.intensity[rows], probe, first),
+        log2=_replicate_medians(spots.log2[rows], first),
+        intensity=None if spots.intensity is None else _replicate_medians(spots.intensity[rows], first),
         genome=genome,
     )
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 import numpy as np
-from scipy.ndimage import median_filter
 
 from cghdesk.engine.platforms.two_colour.filtering import Spots
 from cghdesk.engine.platforms.two_colour.normalization.curve import fit_curve
@@ -14,6 +13,7 @@ from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Design, Floats, Integers, Mask
 from cghdesk.model.progress import Progress, portion, silent
 from cghdesk.model.settings import setting
+from cghdesk.quantiles import median
 
 _BLOCKS_A_REPORT = 20  # of progress
 _MOST_TILES_A_SIDE = 200
@@ -57,7 +57,7 @@ def _tiles(design: Design, spots_each: float) -> tuple[Integers, tuple[int, int]
 def _picture(spots: Spots, used: Mask) -> Floats:
     """Each tile's mean distance from the slide's median ratio. An empty tile is NaN."""
     tile, shape = _tiles(spots.design, max(_LEAST_PICTURE_SPOTS, len(spots.log2) / _MOST_PICTURE_TILES))
-    deviation = np.clip(spots.log2[used] - np.median(spots.log2[used]), -1, 1)
+    deviation = np.clip(spots.log2[used] - median(spots.log2[used]), -1, 1)
     sums = np.bincount(tile[used], deviation, minlength=shape[0] * shape[1])
     counts = np.bincount(tile[used], minlength=shape[0] * shape[1])
     return np.where(counts > 0, sums / np.maximum(counts, 1), np.nan).reshape(shape).astype(np.float32)
@@ -68,8 +68,10 @@ def _in_changed_genes(design: Design, log2: Floats, used: Mask) -> Mask:
 
     The other dense spots stay in the fit, for some designs have few besides.
     """
+    from scipy.ndimage import median_filter  # here, for by default the slide is not levelled
+
     changed = np.zeros(len(log2), bool)
-    normal = np.median(log2[thin(design, used)])
+    normal = median(log2[thin(design, used)])
     for gene in spacing_of(design).tiles:
         rows = gene.start + np.flatnonzero(used[gene])
         if len(rows) >= _GENE_WINDOW:
@@ -115,7 +117,7 @@ class Spatial:
     def _level_blocks(self, spots: Spots, blocks: Integers, used: Mask, progress: Progress) -> Floats:
         """Moves each block's median, or its lowess curve, to the median of the whole slide."""
         log2 = spots.log2.copy()
-        slide_median = np.median(log2[used])
+        slide_median = median(log2[used])
         order = np.argsort(blocks, kind="stable")
         rows_by_block = np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1)
         for number, rows in enumerate(rows_by_block):
@@ -128,5 +130,5 @@ class Spatial:
                 bias = np.interp(spots.intensity[rows], *fit_curve(spots.intensity[fit_rows], log2[fit_rows]))
                 log2[rows] -= bias - slide_median
             else:
-                log2[rows] -= np.median(log2[fit_rows]) - slide_median
+                log2[rows] -= median(log2[fit_rows]) - slide_median
         return log2

@@ -4,14 +4,13 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
-
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
 from cghdesk.engine.populations import Populations, find_populations
 from cghdesk.engine.spacing import fit_mask
 from cghdesk.engine.step import StepOutput
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Floats, Positions
+from cghdesk.quantiles import median
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,6 @@ class Normalization(ABC):
 
     def centred_only(self, ratios: ProbeRatios, flagged: bool = False) -> StepOutput:
         """All that can be done with ratios alone."""
-        values = ratios.log2 - np.median(ratios.log2[fit_mask(ratios.positions)])
+        values = ratios.log2 - median(ratios.log2[fit_mask(ratios.positions)])
         detail = f"{self.title} needs both channels, and the file has ratios only. They were centred."
         return StepOutput(values, (Flag(FlagKind.RATIOS_ONLY, detail),) if flagged else ())

@@ -1,29 +1,46 @@
 """A lowess curve of M against A."""
 
 import numpy as np
-from statsmodels.nonparametric.smoothers_lowess import lowess
 
+from cghdesk.engine.platforms.two_colour.normalization.lowess import lowess
 from cghdesk.engine.robust import subsample
 from cghdesk.model.probes import Floats
+from cghdesk.quantiles import median, quantiles, row_medians
 
-SPAN, ITERATIONS = 0.33, 4  # Staaf et al. 2007
+# Staaf et al. 2007
+SPAN = 0.33
+ITERATIONS = 4
+
 _MOST_POINTS = 6000  # more are averaged with their neighbours in A, which moves so smooth a curve by next to nothing
-_FITS = 40  # the curve is fitted at about this many places; without a delta, lowess is quadratic
+_LEAST_NEIGHBOURS = 30  # behind each point of the curve
+_FITS = 40  # the curve is fitted at about this many places
+_SPARSE_END = 0.005  # of the points. They would let a few probes tilt the curve, and with it a homozygous loss.
+_MOST_CURVE_POINTS = 400
+_TABLE_STEPS = 2**14  # a curve is looked up at so many intensities, which is far quicker than searching it
 
 
 def fit_curve(intensity: Floats, log2: Floats, span: float = SPAN, iterations: int = ITERATIONS) -> Floats:
-    """Rows A and M, for np.interp, which extends the curve flat at both ends."""
+    """Two rows: A, rising, and M."""
     order = np.argsort(intensity, kind="stable")
-    a, m = intensity[order], log2[order]
+    a = intensity[order]
+    m = log2[order]
     if (group := len(a) // _MOST_POINTS) > 2:
         whole = len(a) // group * group
-        a, m = (np.median(column[:whole].reshape(-1, group), axis=1) for column in (a, m))
-    # The sparse ends would let a few probes tilt the curve, and with it every probe of a homozygous loss.
-    low, high = np.percentile(a, [0.5, 99.5])
-    flat = np.array([[low, high + 1e-6], [np.median(m)] * 2])
-    if high - low < 1e-6:
-        return flat
-    with np.errstate(invalid="ignore", divide="ignore"):
-        fitted = lowess(m, a, max(span, min(1, 30 / len(a))), iterations, (high - low) / _FITS, is_sorted=True)
-    fitted = fitted[(a >= low) & (a <= high) & np.isfinite(fitted[:, 1])]
-    return subsample(fitted, 400).T.copy() if len(fitted) else flat
+        a = row_medians(a[:whole].reshape(-1, group))
+        m = row_medians(m[:whole].reshape(-1, group))
+    low, high = quantiles(a, [_SPARSE_END, 1 - _SPARSE_END])
+    is_inside = (a >= low) & (a <= high)
+    if high - low < 1e-6 or not is_inside.any():
+        return np.array([[low, high + 1e-6], [median(m)] * 2])
+    fitted = lowess(a, m, max(span, _LEAST_NEIGHBOURS / len(a)), iterations, delta=(high - low) / _FITS)
+    return np.array([subsample(row[is_inside], _MOST_CURVE_POINTS) for row in (a, fitted)])
+
+
+def curve_at(curve: Floats, intensity: Floats) -> Floats:
+    """The curve's M at each intensity. It runs on flat at both ends."""
+    a, m = curve
+    if len(intensity) <= _TABLE_STEPS or a[0] == a[-1]:
+        return np.interp(intensity, a, m)
+    table = np.interp(np.linspace(a[0], a[-1], _TABLE_STEPS + 1), a, m)
+    steps = np.rint((intensity - a[0]) * (_TABLE_STEPS / (a[-1] - a[0])))
+    return table.take(steps.astype(np.intp), mode="clip")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.platforms.two_colour.normalization.curve import fit_curve
+from cghdesk.engine.platforms.two_colour.normalization.curve import curve_at, fit_curve
 from cghdesk.engine.platforms.two_colour.normalization.simple import Lowess
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
 from cghdesk.engine.populations import MERGE_DISTANCE, WINDOW, Populations, find_populations
@@ -13,6 +13,7 @@ from cghdesk.engine.spacing import fit_mask
 from cghdesk.engine.step import StepOutput
 from cghdesk.model.probes import Floats, Mask, Positions
 from cghdesk.model.settings import setting
+from cghdesk.quantiles import median
 
 _LEAST_FOR_CURVE = 200  # probes; a curve through fewer adds more noise than it removes
 _ROUGH_PROBES = 2000
@@ -22,7 +23,8 @@ def straightened(ratios: ProbeRatios) -> Floats:
     """The ratios less a rough curve. On bent ratios, the quiet probes are those whose noise hides the bend."""
     assert ratios.intensity is not None
     rows = subsample(np.flatnonzero(fit_mask(ratios.positions)), _ROUGH_PROBES)
-    return ratios.log2 - np.interp(ratios.intensity, *fit_curve(ratios.intensity[rows], ratios.log2[rows], 0.5, 1))
+    rough = fit_curve(ratios.intensity[rows], ratios.log2[rows], span=0.5, iterations=1)
+    return ratios.log2 - curve_at(rough, ratios.intensity)
 
 
 @dataclass(frozen=True)
@@ -45,22 +47,23 @@ class PopLowess(Lowess):
     def normalize(self, ratios: ProbeRatios) -> StepOutput:
         if ratios.intensity is None:
             return self.centred_only(ratios)
-        values, found = ratios.log2, self.populations(ratios.positions, straightened(ratios))
+        values = ratios.log2
+        found = self.populations(ratios.positions, straightened(ratios))
         largest = found.near_largest()[0]
         fitted = fit_mask(ratios.positions)
         members = [self._members(found, k, fitted) for k in range(len(found.levels))]
         if self.variant == "c":
-            shift = np.array([np.median(values[probes]) for probes in members])
+            shift = np.array([median(values[probes]) for probes in members])
             curve = self.curve(ratios, values - (shift - shift[largest])[found.label], np.any(members, axis=0))
         else:
             curve = self.curve(ratios, values, members[largest])
-        normalized = values - np.interp(ratios.intensity, *curve)
+        normalized = values - curve_at(curve, ratios.intensity)
         if self.variant == "i":
             for k, probes in enumerate(members):
                 if k != largest and probes.sum() >= _LEAST_FOR_CURVE:
-                    own = values - np.interp(ratios.intensity, *self.curve(ratios, values, probes))
-                    normalized = np.where(found.label == k, own + np.median(normalized[probes]), normalized)
-        return StepOutput(normalized - np.median(normalized[members[largest]]), diagnostics={"curve_poplowess": curve})
+                    own = values - curve_at(self.curve(ratios, values, probes), ratios.intensity)
+                    normalized = np.where(found.label == k, own + median(normalized[probes]), normalized)
+        return StepOutput(normalized - median(normalized[members[largest]]), diagnostics={"curve_poplowess": curve})
 
     @staticmethod
     def _members(found: Populations, population: int, fitted: Mask) -> Mask:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cghdesk.engine.platforms.two_colour.normalization.base import Normalization
-from cghdesk.engine.platforms.two_colour.normalization.curve import ITERATIONS, SPAN, fit_curve
+from cghdesk.engine.platforms.two_colour.normalization.curve import ITERATIONS, SPAN, curve_at, fit_curve
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
 from cghdesk.engine.spacing import fit_mask
 from cghdesk.engine.step import StepOutput
@@ -47,4 +47,4 @@ class Lowess(Normalization):
         if ratios.intensity is None:
             return self.centred_only(ratios, flagged=True)
         curve = self.curve(ratios, ratios.log2, fit_mask(ratios.positions))
-        return StepOutput(ratios.log2 - np.interp(ratios.intensity, *curve), diagnostics={"curve_lowess": curve})
+        return StepOutput(ratios.log2 - curve_at(curve, ratios.intensity), diagnostics={"curve_lowess": curve})

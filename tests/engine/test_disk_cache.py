@@ -1,4 +1,4 @@
-"""The cache of compiled kernels, as separate programs meet it."""
+"""The cache of compiled kernels and parsed tables, as separate programs meet it."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import cghdesk
-from cghdesk import kernel_cache
+from cghdesk import disk_cache
 
 PROGRAM = """
 import sys
@@ -85,9 +85,9 @@ def test_kernels_run_where_nothing_can_be_written(program, tmp_path, monkeypatch
     for variable in ("CGHDESK_HOME", "HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(variable, str(blocked))
     assert run(program) == "14 compiled"
-    kernel_cache.record_compiled()
-    assert not kernel_cache.is_compiled()
-    assert not kernel_cache.is_writable()
+    disk_cache.record_compiled("all")
+    assert not disk_cache.is_compiled("all")
+    assert not disk_cache.is_writable()
 
 
 def test_two_frozen_programs_started_together_both_keep_their_kernels(program, tmp_path):
@@ -108,23 +108,40 @@ def test_two_versions_of_a_kernel_both_stay(program):
 
 
 def test_the_record_holds_until_a_kernel_is_lost(user_home):
-    name = kernel_cache.entry_name("multiply")
-    kernel_cache.write_entry(name, b"machine code")
-    assert kernel_cache.is_writable()
-    assert not kernel_cache.is_compiled()
-    kernel_cache.record_compiled()
-    assert kernel_cache.is_compiled()
+    name = disk_cache.kernel_entry_name("multiply")
+    disk_cache.write_entry(name, b"machine code")
+    assert disk_cache.is_writable()
+    assert not disk_cache.is_compiled("all")
+    disk_cache.record_compiled("all")
+    assert disk_cache.is_compiled("all")
     next(user_home.rglob(name)).write_bytes(b"")
-    assert not kernel_cache.is_compiled()
+    assert not disk_cache.is_compiled("all")
 
 
 def test_the_record_does_not_hold_for_another_compiler(monkeypatch):
-    kernel_cache.write_entry(kernel_cache.entry_name("multiply"), b"machine code")
-    kernel_cache.record_compiled()
-    monkeypatch.setattr(kernel_cache, "version", lambda library: "99.0")
-    assert not kernel_cache.is_compiled()
+    disk_cache.write_entry(disk_cache.kernel_entry_name("multiply"), b"machine code")
+    disk_cache.record_compiled("all")
+    monkeypatch.setattr(disk_cache, "version", lambda library: "99.0")
+    monkeypatch.setattr(disk_cache, "_hash_of_all_kernels", disk_cache._hash_of_all_kernels.__wrapped__)
+    assert not disk_cache.is_compiled("all")
 
 
 def test_asking_about_the_cache_does_not_load_numba():
-    code = "import sys; from cghdesk import kernel_cache; kernel_cache.is_compiled(); print('numba' in sys.modules)"
+    code = "import sys; from cghdesk import disk_cache; disk_cache.is_compiled('all'); print('numba' in sys.modules)"
     assert run("-c", code) == "False"
+
+
+def test_a_table_is_parsed_again_only_if_it_changed_or_its_entry_is_damaged(tmp_path, user_home):
+    parsed = []
+
+    def parse(path):
+        parsed.append(path.read_text())
+        return parsed[-1].upper()
+
+    table = tmp_path / "table.tsv"
+    for content in ("old", "old", "new", "old"):
+        table.write_text(content)
+        assert disk_cache.parsed_once(parse, table) == content.upper()
+    damage_files(user_home, garble)
+    assert disk_cache.parsed_once(parse, table) == "OLD"
+    assert parsed == ["old", "new", "old"]
