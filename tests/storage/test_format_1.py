@@ -1,10 +1,8 @@
 """The `format-1` files were written by version 0.1.0 from simulated arrays. They must open, whole, in every version."""
 
 import json
-import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,19 +20,15 @@ from cghdesk.storage.records import checksum, decode_sample
 from cghdesk.workflow.workbench import Workbench
 from tests.projects import CELLS, change, reported, rerun, rows, take
 from tests.reports import words_of
+from tests.storage.kept_files import FOLDER, copy_of, query
 
 ISCN = "arr[GRCh37] 2p25.1p24.2(10,412,067_18,688,812)x3,4p16.3p15.2(252,767_26,454,732)x1dn"
 PROJECTS = ("format-1.cghdesk", "format-1-batch.cghdesk")
-PANEL = Path(__file__).with_name("format-1.cghpanel")
-
-
-def copy_of(name, folder):
-    return Path(shutil.copy(Path(__file__).with_name(name), folder))
+PANEL = FOLDER / "format-1.cghpanel"
 
 
 def format_of(path):
-    with closing(sqlite3.connect(path)) as db:
-        return db.execute("PRAGMA user_version").fetchone()[0]
+    return query(path, "PRAGMA user_version")[0][0]
 
 
 def contents(bench):
