@@ -13,7 +13,7 @@ from cghdesk.workflow.reporting.exports import EXPORTS
 from cghdesk.workflow.workbench import Workbench
 from tests.dying import at_move, is_killed, needs_fork
 from tests.projects import array, rows, write_table
-from tests.storage.test_format_1 import copy_of
+from tests.storage.kept_files import copy_of
 from tests.test_cli import run
 
 TABLES = ("calls.tsv", "possible.tsv", "samples.tsv", "candidates.tsv", "segments.seg")

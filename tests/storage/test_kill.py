@@ -10,7 +10,8 @@ from cghdesk.storage.project import Project
 from cghdesk.storage.staging import clear_abandoned, staging_folder
 from cghdesk.workflow.workbench import Workbench
 from tests.dying import at_move, at_statement, is_killed, needs_fork
-from tests.storage.test_format_1 import contents, copy_of
+from tests.storage.kept_files import copy_of
+from tests.storage.test_format_1 import contents
 
 
 def check(path, finished):

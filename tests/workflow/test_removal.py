@@ -15,7 +15,7 @@ from cghdesk.workflow.importing.items import Imported, ImportItem, pair_channels
 from cghdesk.workflow.workbench import Workbench
 from tests.formats.readers.samples import agilent, write
 from tests.projects import CELLS, array, cell, change, rerun, take
-from tests.storage.test_format_1 import copy_of
+from tests.storage.kept_files import copy_of
 from tests.workflow.test_analysis import LARGE
 
 

@@ -18,7 +18,8 @@ from tests.formats.readers.samples import agilent, write
 from tests.projects import array, change, take
 from tests.reports import words_of
 from tests.shared import shared
-from tests.storage.test_format_1 import copy_of, upgrade
+from tests.storage.kept_files import copy_of
+from tests.storage.test_format_1 import upgrade
 
 
 def remove_installed_genomes(user_home):

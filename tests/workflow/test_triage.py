@@ -16,7 +16,7 @@ from cghdesk.workflow.workbench import Workbench
 from tests.model.cases import HG19
 from tests.projects import LOSS, rows, take
 from tests.reports import words_of
-from tests.storage.test_format_1 import copy_of
+from tests.storage.kept_files import copy_of
 from tests.workflow.patient import Patient
 
 COMMON = Planted("chr4", 69_380_000, 69_480_000, 1)
