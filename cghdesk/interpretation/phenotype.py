@@ -11,6 +11,8 @@ from cghdesk.genome.phenotypes import Ontology
 from cghdesk.model.samples import Details
 
 _TERM_ID = re.compile(r"\bHP[:_ ]?\s*(\d{1,7})\b", re.IGNORECASE)
+# "no HP:0001250 (Seizure)", with any label, up to the next entry. Words alone are not denied: "No speech" is a finding.
+_DENIED_ID = re.compile(rf"\b(?:no|not)\s+{_TERM_ID.pattern}(?:(?!{_TERM_ID.pattern})[^;|,\n])*", re.IGNORECASE)
 _BROADER_SHARE = 0.5  # of a term's weight, for a disease that has only the next broader term
 
 
@@ -60,7 +62,7 @@ def _share(term: Term, diseases: Collection[str]) -> float:
 
 def phenotype_text(details: Details) -> str:
     """The terms that were entered as such, and any IDs in the indication."""
-    ids_in_indication = [match[0] for match in _TERM_ID.finditer(details.indication)]
+    ids_in_indication = [match[0] for match in _TERM_ID.finditer(_DENIED_ID.sub(";", details.indication))]
     return ";".join([details.phenotype, *ids_in_indication])
 
 
@@ -71,8 +73,8 @@ def phenotype_of(details: Details, knowledge: Knowledge | None) -> Phenotype:
 
 @lru_cache(maxsize=64)
 def read_phenotype(text: str, knowledge: Knowledge) -> Phenotype:
-    """IDs, names or synonyms, separated by semicolons, bars, commas or line breaks."""
-    entries = dict(_entries(text, knowledge.ontology))
+    """IDs, names or synonyms, separated by semicolons, bars, commas or line breaks. An ID after "no" is left out."""
+    entries = dict(_entries(_DENIED_ID.sub(";", text), knowledge.ontology))
     terms = [_term(term, knowledge) for term in dict.fromkeys(entries.values()) if term]
     return Phenotype(tuple(terms), tuple(entry for entry, term in entries.items() if term is None))
 

@@ -75,6 +75,7 @@ def test_the_phenotype_lifts_a_gene_that_fits():
         "HP:0001250; HP:0001256",
         "hp:0001250,HP_0001256",
         "HP:1250 HP:1256",
+        "HP:1250, no HP:0000252 (Microcephaly) HP:1256; NOT HP:0001252",
         "Seizure (HP:0001250) | Intellectual disability, mild (HP:0001256)",
         "seizures\nIntellectual disability, mild.",
         "HP:0002279; HP:0001256",  # an ID that was merged into Seizure
@@ -86,7 +87,7 @@ def test_terms_as_people_type_them(typed):
 
 
 def test_what_is_no_term_is_named_and_ids_in_the_indication_count():
-    details = Details(indication="Fits (HP:0001250), query syndrome", phenotype="floppy-ish; HP:9999999")
+    details = Details(indication="Fits (HP:0001250), query syndrome, no HP:0000252", phenotype="floppy-ish; HP:9999999")
     phenotype = phenotype_of(details, HG19.knowledge)
     assert ([term.name for term in phenotype.terms], phenotype.unknown) == (["Seizure"], ("floppy-ish", "HP:9999999"))
 
