@@ -7,7 +7,7 @@ from typing import Any
 
 from cghdesk.model.alleles import MakeUp
 from cghdesk.model.chromosomes import is_autosome
-from cghdesk.model.families import Descent
+from cghdesk.model.families import Descent, Kinship
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.outcome import outcome_text
 from cghdesk.model.presets import EMBRYO_KINDS, SampleKind, sample_kind
@@ -153,6 +153,11 @@ class Sample:
     def is_authorised(self) -> bool:
         """Whether it has every signature that it needs."""
         return self.signed is not None and self.signed.is_authorised
+
+    @property
+    def has_private_notes(self) -> bool:
+        """Whether its signers' notes stay out of every report: they answer for a parent who does not fit."""
+        return bool(self.descent.parents_with(Kinship.MISMATCH))
 
     @property
     def is_simulated(self) -> bool:

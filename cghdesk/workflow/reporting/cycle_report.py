@@ -198,13 +198,14 @@ def _signatures(cycle: Cycle, template: ReportTemplate, is_final: bool) -> Signa
         return Signatures(f"{done}. This draft was made on {time_text(now())}.", ())
     analysts = " and ".join(dict.fromkeys(sign_off.analyst for _, sign_off in signed))
     lines = [f"Signed off by {analysts}, last on {time_text(max(sign_off.time for _, sign_off in signed))}."]
-    lines += [f"Note on {name}: {sign_off.note}" for name, sign_off in signed if sign_off.note]
+    private = {embryo.name for embryo in cycle.embryos if embryo.has_private_notes}
+    lines += [f"Note on {name}: {sign_off.note}" for name, sign_off in signed if sign_off.note and name not in private]
     checks = [(name, sign_off.check) for name, sign_off in signed if sign_off.check]
     if len(checks) < len(signed):
         return Signatures("\n".join(lines), template.roles)
     checkers = " and ".join(dict.fromkeys(check.checker for _, check in checks))
     lines.append(f"Checked and authorised by {checkers}, last on {time_text(max(check.time for _, check in checks))}.")
-    lines += [f"Checker's note on {name}: {check.note}" for name, check in checks if check.note]
+    lines += [f"Checker's note on {name}: {check.note}" for name, check in checks if check.note and name not in private]
     return Signatures("\n".join(lines), without_checker(template.roles))
 
 

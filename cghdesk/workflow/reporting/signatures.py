@@ -38,10 +38,10 @@ def signatures_of(sample: Sample, roles: Sequence[str]) -> Signatures:
     check = signed.check
     has_two = signed.needs_check or check is not None
     lines = [f"{'Analysed' if has_two else 'Signed off'} by {signed.analyst} on {time_text(signed.time)}."]
-    if signed.note:
+    if signed.note and not sample.has_private_notes:
         lines.append(f"Note: {signed.note}")
     if check:
         lines.append(f"Checked and authorised by {check.checker} on {time_text(check.time)}.")
-    if check and check.note:
+    if check and check.note and not sample.has_private_notes:
         lines.append(f"Checker's note: {check.note}")
     return Signatures("\n".join(lines), without_checker(roles) if has_two else tuple(roles))

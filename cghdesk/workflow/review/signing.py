@@ -46,8 +46,10 @@ class Signing:
             return []
         concerns = [f"{metric.label}: {metric.qc}" for metric in summary.metrics if metric.qc is not QcStatus.PASS]
         concerns += [flag.title for flag in summary.flags if flag.qc is not QcStatus.PASS]
-        if identity_problems(sample):
-            concerns.append("An identity problem in the family. The note is printed in the report, so do not name it")
+        if sample.has_private_notes:
+            concerns.append("An identity problem in the family. The report will print neither it nor the note")
+        elif identity_problems(sample):
+            concerns.append("An identity problem in the family")
         if is_normal_by_earlier_caller(sample):
             concerns.append("Analysed by version 0.1.0, and not run again")
         if sample.settings.get("embryo.mask_sex") and sample.shows_sex_needlessly:
