@@ -16,6 +16,7 @@ class ImprintedRegion:
     bands: str
     maternal: str  # the disorder of two maternal copies; empty where none is established
     paternal: str
+    harmful_gain: str  # maternal or paternal: whose extra copy causes its duplication syndrome; empty if it has none
 
     def disorder(self, is_maternal: bool) -> str:
         return self.maternal if is_maternal else self.paternal

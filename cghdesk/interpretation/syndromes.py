@@ -89,12 +89,18 @@ def syndrome_of(region: ClinGenEntry, direction: Direction) -> Syndrome:
 
 
 def _syndrome_in(call: Call, region: ClinGenEntry, genome: Genome) -> Syndrome:
-    """The loss of an imprinted region leaves the other parent's copy alone, and so acts as that parent's disomy."""
+    """In an imprinted region, the name follows the parent of origin where that is known.
+
+    A loss leaves the other parent's copy alone, and so acts as that parent's disomy. A gain causes the syndrome only
+    if the extra copy is from one particular parent.
+    """
     syndrome = syndrome_of(region, call.direction)
     imprinted = imprinted_region(call.chrom, genome)
-    is_told = syndrome.penetrance is Penetrance.PARENTAL and call.direction is Direction.LOSS and call.parent_of_origin
-    disorder = imprinted.disorder(is_maternal=call.parent_of_origin == "paternal") if imprinted and is_told else ""
-    return replace(syndrome, name=disorder) if disorder else syndrome
+    if syndrome.penetrance is not Penetrance.PARENTAL or imprinted is None or not call.parent_of_origin:
+        return syndrome
+    if call.direction is Direction.GAIN:
+        return syndrome if imprinted.harmful_gain in ("", call.parent_of_origin) else replace(syndrome, name="")
+    return replace(syndrome, name=imprinted.disorder(is_maternal=call.parent_of_origin == "paternal") or syndrome.name)
 
 
 def syndromes_of(call: Call, genome: Genome) -> list[Syndrome]:
