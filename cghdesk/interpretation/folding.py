@@ -5,7 +5,7 @@ from dataclasses import replace
 from cghdesk.interpretation.call_facts import CallFacts, symbols_text
 from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.interpretation.genes import Gene
-from cghdesk.interpretation.precedents import LEAST_CARRIERS, least_frequency
+from cghdesk.interpretation.precedents import HARMFUL_BEFORE, LEAST_CARRIERS, least_frequency
 from cghdesk.interpretation.transcripts import exons_of
 from cghdesk.model.calls import CallType, Direction
 from cghdesk.model.regions import size_text
@@ -97,10 +97,9 @@ def by_laboratory(facts: CallFacts, otherwise: Triage) -> Triage:
     if precedent is None:
         return otherwise
     if precedent.is_harmful:
-        reason = "Classified as pathogenic or likely pathogenic in an earlier case"
         if otherwise.group is Group.REPORT:
             return otherwise
-        return (otherwise.group.is_settled and in_own_harmless_region(facts)) or Triage(Ground.EARLIER_HARMFUL, reason)
+        return (otherwise.group.is_settled and in_own_harmless_region(facts)) or HARMFUL_BEFORE
     commonness = _lab_commonness(facts)
     if not commonness or otherwise.ground not in _FOLDABLE_BY_LABORATORY or facts.syndromes:
         return otherwise

@@ -5,6 +5,7 @@ Runs on many chromosomes also tell of the parents' kinship. No word here names o
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from cghdesk.genome.build import Genome
@@ -16,17 +17,20 @@ from cghdesk.interpretation.imprinting import ImprintedRegion, imprinted_region,
 from cghdesk.interpretation.naming import plain_name
 from cghdesk.interpretation.patterns import terminal_arm
 from cghdesk.interpretation.phenotype import Phenotype
+from cghdesk.interpretation.precedents import HARMFUL_BEFORE
+from cghdesk.interpretation.syndromes import Syndrome, syndromes_of
 from cghdesk.model.alleles import MB, AlleleRules, MakeUp
-from cghdesk.model.calls import Call, Disomy
+from cghdesk.model.calls import Call, CallType, Disomy
 from cghdesk.model.chromosomes import is_autosome, short
+from cghdesk.model.coverage import autosomes_text
 from cghdesk.model.regions import size_text
 from cghdesk.model.review import Finding, FindingState
 from cghdesk.model.samples import Sample
 from cghdesk.model.triage import Ground, Triage
 from cghdesk.model.words import first_few
 
-_AUTOSOMES = 2_881 * MB
-RECESSIVE_RISK = "Homozygosity is no diagnosis, but raises the risk of recessive disease from the genes within it."
+_AUTOSOMES = 2_881 * MB  # the length of a human's
+_RECESSIVE_RISK = "Homozygosity is no diagnosis, but raises the risk of recessive disease from the genes within it."
 _CONFIRM = "A test of methylation, or the parents' genotypes, can confirm it."
 _MAY_BE_DELETION = "Copy number was not assessed, so a deletion would read the same."
 
@@ -55,7 +59,7 @@ class Homozygosity:
         bases = [size for chrom, size in self._counted.items() if chrom != without]
         return len(bases) > 1 and 100 * sum(bases) / _AUTOSOMES >= self._rules.reported_percent
 
-    def suggests_disomy(self, call: Call) -> bool:
+    def _suggests_disomy(self, call: Call) -> bool:
         """A whole chromosome, or long runs on one that stands alone."""
         rules = self._rules
         if not call.is_run or call.size < rules.counted_run_mb * MB or self._summary.make_up is MakeUp.HOMOZYGOUS:
@@ -75,7 +79,7 @@ class Homozygosity:
         fits = self._fits(call)
         ground, reason, label = self._standing(call, [symbol for symbol, fit in fits.items() if fit >= GOOD_FIT])
         if finding.precedent and finding.precedent.is_harmful and ground in (Ground.COMMON, Ground.SHORT_RUN):
-            ground, reason = Ground.EARLIER_HARMFUL, "Classified as pathogenic or likely pathogenic in an earlier case"
+            ground, reason = HARMFUL_BEFORE.ground, HARMFUL_BEFORE.reason
         return Triage(ground, reason, self._name(call), round(max(fits.values(), default=0.0), 3), label=label)
 
     def _fits(self, call: Call) -> dict[str, float]:
@@ -88,8 +92,7 @@ class Homozygosity:
     def _standing(self, call: Call, fitting: Sequence[str]) -> tuple[Ground, str, str]:
         """The ground, the reason, and the label that it shares with others."""
         rules = self._rules
-        imprinted = imprinted_region(call.chrom, self._genome)
-        is_over_imprinted = imprinted is not None and imprinted.is_touched_by(call, self._genome)
+        touched = touched_imprinted_region(call, self._genome)
         is_counted = call.size >= rules.counted_run_mb * MB
         if self._summary.make_up is MakeUp.HOMOZYGOUS and is_counted:
             return Ground.DISOMY, "Every chromosome is homozygous", "Homozygosity of the whole genome"
@@ -97,21 +100,23 @@ class Homozygosity:
             return Ground.DISOMY, "One parent's alleles are missing", ""
         if not call.is_run:
             reason = "Both copies are from one parent" if call.disomy else "One allele is in excess in some cells"
-            return Ground.DISOMY if call.disomy or is_over_imprinted else Ground.HOMOZYGOSITY, reason, ""
-        if self.suggests_disomy(call):
+            return Ground.DISOMY if call.disomy or touched else Ground.HOMOZYGOSITY, reason, ""
+        if self._suggests_disomy(call):
             reason = "Long homozygosity of one chromosome suggests uniparental disomy"
-            return Ground.DISOMY if imprinted else Ground.HOMOZYGOSITY, reason, ""
+            return Ground.DISOMY if imprinted_region(call.chrom, self._genome) else Ground.HOMOZYGOSITY, reason, ""
         if is_counted and is_autosome(call.chrom) and self._is_widespread():
             percent = self._summary.alleles.roh_percent if self._summary.alleles else None
-            label = f"Homozygosity of {percent:.1f}% of the autosomes" if percent else "Homozygosity of several regions"
-            return Ground.HOMOZYGOSITY, "One of many runs, on several chromosomes", label
+            extent = f"{percent:.1f}% of {autosomes_text(self._summary)}" if percent else "several regions"
+            return Ground.HOMOZYGOSITY, "One of many runs, on several chromosomes", f"Homozygosity of {extent}"
         reported = rules.reported_run_mb * MB * (1 if is_autosome(call.chrom) else 2)
         if call.size >= reported:
             return Ground.HOMOZYGOSITY, f"A run of {size_text(reported)} or more", ""
+        if syndrome := _deletion_syndrome(call, self._genome):
+            return Ground.RUN_OF_NOTE, f"Without ratios, it could be a deletion of the {syndrome.region.name}", ""
         if fitting:
             return Ground.RUN_OF_NOTE, f"The recessive {first_few(fitting, NAMED_GENES)} fits the phenotype", ""
-        if is_counted and imprinted and is_over_imprinted and call.size >= rules.terminal_upd_mb * MB:
-            return Ground.RUN_OF_NOTE, f"It touches the imprinted region {imprinted.bands}", ""
+        if is_counted and touched and call.size >= rules.terminal_upd_mb * MB:
+            return Ground.RUN_OF_NOTE, f"It touches the imprinted region {touched.bands}", ""
         if is_counted:
             return Ground.SHORT_RUN, f"A run of under {size_text(reported)}, as many healthy people have", ""
         return Ground.COMMON, f"Everyone has runs of under {size_text(rules.counted_run_mb * MB)}", ""
@@ -119,16 +124,30 @@ class Homozygosity:
     def _name(self, call: Call) -> str:
         """Paternal isodisomy of chromosome 15 (Angelman syndrome)."""
         name = plain_name(call, self._genome)
-        imprinted = imprinted_region(call.chrom, self._genome)
         if call.disomy:
-            is_named = imprinted and imprinted.is_touched_by(call, self._genome) and not call.disomy.is_parent_in_doubt
-            disorder = imprinted.disorder(call.disomy.is_maternal) if imprinted and is_named else ""
-            if call.disomy.may_be_deletion:
-                return f"{name} (lacks {call.disomy.missing}{f'; region of {disorder}' if disorder else ''})"
-            return f"{name} ({disorder})" if disorder else name
+            return name + self._remark_on_disomy(call, call.disomy)
         if call.is_mosaic and call.minor_copies == 0:
             return f"Mosaic {name}"
-        return f"{name} (possible UPD {short(call.chrom)})" if self.suggests_disomy(call) else name
+        return f"{name} (possible UPD {short(call.chrom)})" if self._suggests_disomy(call) else name
+
+    def _remark_on_disomy(self, call: Call, disomy: Disomy) -> str:
+        """In brackets, to follow its name. Empty for a sure disomy that causes no known disorder."""
+        imprinted = touched_imprinted_region(call, self._genome)
+        disorder = imprinted.disorder(disomy.is_maternal) if imprinted and not disomy.is_parent_in_doubt else ""
+        if not disomy.may_be_deletion:
+            return f" ({disorder})" if disorder else ""
+        if not disorder and (syndrome := _deletion_syndrome(call, self._genome)):
+            disorder = syndrome.name
+        return f" (lacks {disomy.missing}; region of {disorder})" if disorder else f" (lacks {disomy.missing})"
+
+
+def _deletion_syndrome(call: Call, genome: Genome | None) -> Syndrome | None:
+    """The diagnosis that a homozygous stretch would be if it were a deletion, where no ratios rule that out."""
+    may_be_deletion = call.disomy.may_be_deletion if call.disomy else call.is_run and not call.has_ratio
+    if genome is None or not may_be_deletion:
+        return None
+    as_loss = replace(call, type=CallType.LOSS)
+    return next((syndrome for syndrome in syndromes_of(as_loss, genome) if syndrome.is_reported), None)
 
 
 def meaning_of(finding: Finding, make_up: MakeUp, genome: Genome | None) -> list[str]:
@@ -151,9 +170,11 @@ def meaning_of(finding: Finding, make_up: MakeUp, genome: Genome | None) -> list
     elif imprinted and finding.triage and finding.triage.ground in (Ground.DISOMY, Ground.RUN_OF_NOTE):
         sentences.append(f"It may be part of a uniparental disomy, which causes {imprinted.both_disorders}. {_CONFIRM}")
     if make_up is not MakeUp.HOMOZYGOUS and (call.is_run or (call.disomy and call.disomy.isodisomic)):
-        sentences.append(RECESSIVE_RISK)
+        sentences.append(_RECESSIVE_RISK)
     if not call.has_ratio and not call.disomy and call.minor_copies == 0:
         sentences.append(_MAY_BE_DELETION)
+        if (syndrome := _deletion_syndrome(call, genome)) and syndrome.name:
+            sentences.append(f"One here would cover the region of {syndrome.name}.")
     return sentences
 
 

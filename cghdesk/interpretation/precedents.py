@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from cghdesk.model.calls import Call
 from cghdesk.model.laboratory import LAB_CLASSES, LabCount, Match, Stage, is_same_change
 from cghdesk.model.review import HARMLESS_CLASSES, Finding
-from cghdesk.model.triage import Precedent
+from cghdesk.model.triage import Ground, Precedent, Triage
 
+HARMFUL_BEFORE = Triage(Ground.EARLIER_HARMFUL, "Classified as pathogenic or likely pathogenic in an earlier case")
 LEAST_CARRIERS = 10  # fewer could all be of one family
 _SURE_Z = 2.33  # the true frequency is at least the bound 99 times in 100
 

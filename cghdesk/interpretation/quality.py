@@ -2,6 +2,7 @@
 
 from cghdesk.model.alleles import MOSAIC_LIMIT_SIZE, AlleleRules
 from cghdesk.model.calls import Direction
+from cghdesk.model.coverage import autosomes_text
 from cghdesk.model.probes import Source
 from cghdesk.model.regions import size_text
 from cghdesk.model.results import ResponseSource, Sensitivity, Sex, Summary
@@ -52,8 +53,8 @@ def alleles_text(summary: Summary, rules: AlleleRules) -> str:
     sentences = [f"{alleles.markers:,} markers have a genotype."]
     if alleles.roh_percent is not None:
         sentences.append(
-            f"Runs of homozygosity of {rules.counted_run_mb:g} Mb or more hold {alleles.roh_percent:.1f}% of the "
-            "autosomes."
+            f"Runs of homozygosity of {rules.counted_run_mb:g} Mb or more hold {alleles.roh_percent:.1f}% of "
+            f"{autosomes_text(summary)}."
         )
     if alleles.least_mosaic is not None:
         sentences.append(

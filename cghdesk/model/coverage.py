@@ -1,7 +1,10 @@
 """What an analysis did and did not assess."""
 
+from collections.abc import Collection
+
 from cghdesk.model.calls import Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
 
@@ -34,10 +37,25 @@ def sex_chromosomes_assessed(summary: Summary) -> bool:
 
 
 def missing_autosomes(summary: Summary) -> list[str]:
-    """Autosomes that were not assessed. Without a human genome, only those below the highest number can be told."""
-    numbers = [order(chrom)[0] for chrom in assessed_chromosomes(summary) if short(chrom).isdigit()]
-    count = HUMAN_AUTOSOMES if summary.genome.startswith("hg") else max(numbers, default=0)
-    return [f"chr{number}" for number in range(1, count + 1) if number not in numbers]
+    """Those that were not assessed."""
+    assessed = assessed_chromosomes(summary)
+    expected = (f"chr{number}" for number in range(1, _expected_autosomes(summary, assessed) + 1))
+    return [chrom for chrom in expected if chrom not in assessed]
+
+
+def autosomes_text(summary: Summary) -> str:
+    """What a share of the autosomes is of: "the autosomes", or "the 2 autosomes that have probes"."""
+    probed = {zone.chrom for zone in summary.zones if is_autosome(zone.chrom)}
+    if len(probed) >= _expected_autosomes(summary, probed) and not summary.has_flag(FlagKind.PARTIAL_GENOME):
+        return "the autosomes"
+    return "the one autosome that has probes" if len(probed) == 1 else f"the {len(probed)} autosomes that have probes"
+
+
+def _expected_autosomes(summary: Summary, seen: Collection[str]) -> int:
+    """Without a human genome, only the highest number that was seen can tell."""
+    if summary.genome.startswith("hg"):
+        return HUMAN_AUTOSOMES
+    return max((order(chrom)[0] for chrom in seen if short(chrom).isdigit()), default=0)
 
 
 def regions_without_data(summary: Summary) -> list[Region]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cghdesk.model.probes import Genotype, Integers, Positions
+from cghdesk.model.results import Result
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,9 @@ class Genotypes:
                 is_shared = starts[nearest] == positions.start[rows]
                 found[rows] = np.where(is_shared, self.genotype[own][nearest], Genotype.NO_CALL)
         return found
+
+
+def genotypes_at(result: Result, positions: Positions) -> Integers:
+    """A result's genotype at each of another sample's markers."""
+    assert result.genotype is not None
+    return Genotypes("", result.positions, result.genotype).at(positions)

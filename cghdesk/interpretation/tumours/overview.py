@@ -13,7 +13,7 @@ from cghdesk.interpretation.tumours.karyotype import Karyotype, karyotype_of
 from cghdesk.interpretation.tumours.known_patterns import tumour_patterns
 from cghdesk.interpretation.tumours.triage import somatic_calls
 from cghdesk.model.chromosomes import is_autosome, short
-from cghdesk.model.coverage import sex_chromosomes_assessed
+from cghdesk.model.coverage import autosomes_text, sex_chromosomes_assessed
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING, GenePanel
 from cghdesk.model.probes import Positions
 from cghdesk.model.purity import BASELINE_NAMES, FAR_FROM_PATHOLOGIST, NEARLY_PURE
@@ -52,7 +52,7 @@ def overview_of(
         "Purity": _purity_text(summary, float(sample.settings.get("tumour.purity", 0)) / 100),
         "Ploidy": _ploidy_text(summary, karyotype),
         "Arms": ", ".join(karyotype.arm_changes) or "No whole arm is gained or lost.",
-        "Changed": f"{karyotype.changed_share:.0%} of the autosomes.",
+        "Changed": f"{karyotype.changed_share:.0%} of {autosomes_text(summary)}.",
         **({"LOH": _loh_text(sample, summary, genome)} if summary.alleles else {}),
         "Germ line": _germ_line_text(sample, genome, normal, genes),
     }

@@ -12,79 +12,105 @@ from cghdesk.model.alleles import MB, AlleleRules, MakeUp
 from cghdesk.model.calls import Call, CallType, Direction, Disomy, Reason
 from cghdesk.model.chromosomes import X, is_autosome
 from cghdesk.model.families import PARENT_SEXES, Descent, Kinship, Relation
-from cghdesk.model.genotypes import Genotypes
-from cghdesk.model.probes import Genotype, Integers
-from cghdesk.model.results import Result
+from cghdesk.model.genotypes import genotypes_at
+from cghdesk.model.probes import Genotype, Integers, Positions
+from cghdesk.model.results import Result, Summary
 from cghdesk.model.samples import Sample
 from cghdesk.workflow.cases import annotating_genome
 from cghdesk.workflow.review.measuring import measurer
 
 _LEAST_HETEROZYGOUS = 0.05  # of a disomy's markers: errors give fewer
+_LEAST_DELETION_MB = 1.0  # a loss of this size is reported whatever genes it holds
 
 
 def descent_of(child: Sample, result: Result, parents: Mapping[Relation, Result]) -> Descent:
-    """All have genotypes, of one person each."""
+    """The child and the parents must have genotypes, of one person each."""
+    assert result.genotype is not None
     rules = AlleleRules.of(child.settings)
+    positions = result.positions
     summary = result.summary
-    own = _genotypes_at_two_copies(result)
-    at_child = {
-        relation: Genotypes("", parent.positions, _genotypes_at_two_copies(parent)).at(result.positions)
-        for relation, parent in parents.items()
+    # All of these have one row for each of the child's markers.
+    genotypes = {relation: genotypes_at(parent, positions) for relation, parent in parents.items()}
+    own = _at_two_copies(result.genotype, positions, summary)
+    theirs = {
+        relation: _at_two_copies(genotypes[relation], positions, parents[relation].summary) for relation in parents
     }
-    comparisons = [
+
+    comparisons = tuple(
         replace(
-            compare(result.positions, own, at_child[relation], relation, rules),
-            has_other_sex=parent.summary.pairing.sample in set(PARENT_SEXES.values()) - {PARENT_SEXES[relation]},
+            compare(positions, own, theirs[relation], relation, rules), has_other_sex=_has_other_sex(parent, relation)
         )
         for relation, parent in parents.items()
-    ]
+    )
     if summary.make_up is MakeUp.HOMOZYGOUS and sum(each.kinship is Kinship.MISMATCH for each in comparisons) == 1:
         # Two like sets are from one parent, so the other must conflict.
-        comparisons = [
+        comparisons = tuple(
             replace(each, kinship=Kinship.FITS) if each.kinship is Kinship.MISMATCH else each for each in comparisons
-        ]
-    fitting = {each.parent: at_child[each.parent] for each in comparisons if each.kinship is Kinship.FITS}
+        )
+    descent = Descent(comparisons=comparisons)
+    fitting = descent.parents_with(Kinship.FITS)
     if summary.make_up is MakeUp.TRIPLOID or not fitting:
-        return Descent(comparisons=tuple(comparisons))
+        return descent
 
+    in_doubt = any(each.has_other_sex for each in comparisons)
+    found = _uniparental_stretches(result, own, {relation: theirs[relation] for relation in fitting}, rules)
+    disomies = tuple(_call_of(each, child, result, rules, in_doubt) for each in found)
+    if in_doubt:
+        return replace(descent, disomies=disomies)
+    # A parent's own deletion is not left out here, for it may be the one that was passed on.
+    origins = _imprinted_origins(child, result, {relation: genotypes[relation] for relation in fitting}, disomies)
+    return replace(descent, disomies=disomies, origins=tuple(origins))
+
+
+def _at_two_copies(genotype: Integers, positions: Positions, summary: Summary) -> Integers:
+    """Without a call where a marker is homozygous only because one allele has gone from most of the person's cells."""
+    genotype = genotype.copy()
+    for call in (*summary.calls, *summary.possible):
+        is_in_most_cells = not call.is_mosaic or (call.mosaic_fraction or 0) > 1 / 2
+        if is_in_most_cells and (call.direction is Direction.LOSS or (call.is_neutral and not call.is_run)):
+            genotype[positions.within(call)] = Genotype.NO_CALL
+    return genotype
+
+
+def _has_other_sex(parent: Result, relation: Relation) -> bool:
+    return parent.summary.pairing.sample in set(PARENT_SEXES.values()) - {PARENT_SEXES[relation]}
+
+
+def _uniparental_stretches(
+    result: Result, own: Integers, parents: dict[Relation, Integers], rules: AlleleRules
+) -> list[Uniparental]:
+    """Where the child has one parent's alleles alone, on the autosomes and on a pair of X.
+
+    Without ratios that is also how a deletion shows, so a run of homozygosity is searched down to a deletion's size.
+    """
+    positions = result.positions
+    summary = result.summary
     changed = {call.chrom for call in summary.calls if call.whole_chromosome and not call.is_neutral}
     has_two_x = summary.pairing.sample == "female" and X not in changed
     chromosomes = [
-        rows for chrom, rows in result.positions.by_chromosome() if is_autosome(chrom) or (chrom == X and has_two_x)
+        rows for chrom, rows in positions.by_chromosome() if is_autosome(chrom) or (chrom == X and has_two_x)
     ]
-    in_doubt = any(each.has_other_sex for each in comparisons)
-    found = DisomyFinder(result.positions, own, fitting, rules).find(chromosomes)
-    disomies = tuple(_call_of(each, child, result, rules, in_doubt) for each in found)
-    origins = () if in_doubt else _with_origins(child, result, {each: parents[each] for each in fitting}, disomies)
-    return Descent(comparisons=tuple(comparisons), disomies=disomies, origins=tuple(origins))
+    found = DisomyFinder(positions, own, parents, rules).find(chromosomes)
+    if summary.has_ratios or rules.disomy_mb <= _LEAST_DELETION_MB:
+        return found
+
+    long_spans = [positions.span(each.rows) for each in found]
+    runs = [call for call in summary.calls if call.is_run]
+    for each in DisomyFinder(positions, own, parents, replace(rules, disomy_mb=_LEAST_DELETION_MB)).find(chromosomes):
+        span = positions.span(each.rows)
+        if any(2 * run.overlap(span) > span.size for run in runs) and not any(map(span.overlap, long_spans)):
+            found.append(each)
+    return found
 
 
-def _with_origins(
-    child: Sample, result: Result, parents: Mapping[Relation, Result], disomies: Sequence[Call]
+def _imprinted_origins(
+    child: Sample, result: Result, parents: Mapping[Relation, Integers], disomies: Sequence[Call]
 ) -> Iterator[Call]:
-    """The calls over imprinted regions. A parent's own deletion is not left out, for it may be the one passed on."""
+    """The calls over imprinted regions, each with its parent of origin where that can be told."""
     genome = annotating_genome(child)
-    calls = [each for each in (*result.summary.calls, *result.summary.possible) if not each.is_run]
-    imprinted = [call for call in calls if touched_imprinted_region(call, genome)]
-    genotypes = {
-        relation: Genotypes("", parent.positions, parent.genotype).at(result.positions)
-        for relation, parent in parents.items()
-        if imprinted and parent.genotype is not None
-    }
-    for call in imprinted:
-        if origin := origin_of(call, result, genotypes, disomies):
-            yield replace(call, parent_of_origin=origin.adjective)
-
-
-def _genotypes_at_two_copies(result: Result) -> Integers:
-    """Where a copy is lost, or one allele has gone from most cells, a marker is homozygous for that reason."""
-    assert result.genotype is not None
-    genotype = result.genotype.copy()
     for call in (*result.summary.calls, *result.summary.possible):
-        is_plain = not call.is_mosaic or (call.mosaic_fraction or 0) > 1 / 2
-        if is_plain and (call.direction is Direction.LOSS or (call.is_neutral and not call.is_run)):
-            genotype[result.positions.within(call)] = Genotype.NO_CALL
-    return genotype
+        if touched_imprinted_region(call, genome) and (origin := origin_of(call, result, parents, disomies)):
+            yield replace(call, parent_of_origin=origin.adjective)
 
 
 def _call_of(found: Uniparental, child: Sample, result: Result, rules: AlleleRules, in_doubt: bool) -> Call:

@@ -1,23 +1,18 @@
-"""A sample's parents with their probes, wherever those are kept, and the inheritance that they suggest."""
+"""A sample's parents with their probes, in this project or in another."""
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cghdesk.interpretation.alerts import identity_problem
-from cghdesk.interpretation.inheritance import can_be_traced, propose_inheritance, read_parent
-from cghdesk.interpretation.origin import disomy_proposal, origin_of, with_origin
 from cghdesk.model.calls import Call
 from cghdesk.model.errors import LaboratoryError, ProjectError
-from cghdesk.model.families import PARENT_SEXES, PARENTS, Kinship, ParentReading, ProposedInheritance, Relation
-from cghdesk.model.genotypes import Genotypes
+from cghdesk.model.families import PARENT_SEXES, PARENTS, ProposedInheritance, Relation
 from cghdesk.model.presets import SampleKind
 from cghdesk.model.progress import Progress, silent
-from cghdesk.model.results import Result
-from cghdesk.model.review import FindingState
 from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.storage.project import Project
@@ -25,6 +20,7 @@ from cghdesk.workflow import startup
 from cghdesk.workflow.cases import Cases, LoadedCase
 from cghdesk.workflow.families import links
 from cghdesk.workflow.families.links import Relative
+from cghdesk.workflow.families.proposals import proposals_for, with_origins
 from cghdesk.workflow.laboratory.link import current_laboratory
 from cghdesk.workflow.laboratory.records import family_digest, lab_build
 
@@ -100,11 +96,15 @@ class Families:
             if problem := _identity_problem(parent.loaded.case.sample, sample, relation):
                 family.problems[relation] = problem
                 del family.parents[relation]
-        if sample.verdict is not Verdict.NO_RESULT:
-            family.proposals.update(_proposals(sample, family.parents))
-            if family.parents and sample.summary and sample.summary.alleles:
-                _add_origins(family, *self._project.result(sample.id))
-        return family
+        if sample.verdict is Verdict.NO_RESULT:
+            return family
+        parents = {relation: parent.loaded for relation, parent in family.parents.items()}
+        proposals = proposals_for(sample, parents)
+        if parents and sample.has_genotypes:
+            child, result = self._project.result(sample.id)
+            if result:
+                proposals = with_origins(proposals, child, result, parents)
+        return replace(family, proposals=proposals)
 
     def notices_on(self, keys: Sequence[int]) -> list[str]:
         """Of each parent who is linked, but cannot be compared."""
@@ -213,7 +213,7 @@ def _load_by_uuid(project: Project, cases: Cases, uuid: str) -> LoadedCase:
 
 
 def _load_elsewhere(path: Path, uuid: str, changed_at: int) -> LoadedCase:
-    """`changed_at` is for the cache."""
+    """`changed_at` is unused here. It is part of the cache's key, so that a file that has changed is read anew."""
     with closing(Project.open(path, read_only=True)) as project:
         return _load_by_uuid(project, Cases(project), uuid)
 
@@ -234,32 +234,3 @@ def _identity_problem(parent: Sample, child: Sample, relation: Relation) -> str:
         return f"The array of {parent.name} is {sex}. Were the samples swapped?"
     descent = child.descent
     return next((identity_problem(each, descent) for each in descent.comparisons if each.parent is relation), "")
-
-
-def _proposals(child: Sample, parents: dict[Relation, Parent]) -> dict[Call, ProposedInheritance]:
-    calls = [finding.call for finding in child.findings]
-    proposals = {call: disomy_proposal(call.disomy) for call in calls if call.disomy}
-    readings: dict[Call, dict[Relation, ParentReading]] = {call: {} for call in filter(can_be_traced, calls)}
-    for relation, parent in parents.items():
-        sample = parent.loaded.case.sample
-        assert parent.loaded.result is not None and child.summary is not None
-        read_level = startup.measuring.level_reader(sample, parent.loaded.result)
-        own_calls = [each.call for each in sample.findings if each.state is not FindingState.REJECTED]
-        for call in readings:
-            readings[call][relation] = read_parent(call, child.summary, read_level, own_calls)
-    return proposals | {call: propose_inheritance(call, readings[call]) for call in readings if parents}
-
-
-def _add_origins(family: Family, child: Sample, result: Result | None) -> None:
-    """Only of parents whose genotypes are known to fit."""
-    genotypes = {
-        relation: Genotypes("", theirs.positions, theirs.genotype).at(result.positions)
-        for relation in child.descent.parents_with(Kinship.FITS)
-        if result and relation in family.parents
-        if (theirs := family.parents[relation].loaded.result) and theirs.genotype is not None
-    }
-    for call in (finding.call for finding in child.findings) if genotypes else ():
-        assert result is not None
-        origin = origin_of(call, result, genotypes, child.descent.disomies)
-        if origin and (proposal := with_origin(family.proposals.get(call), call, origin)):
-            family.proposals[call] = proposal

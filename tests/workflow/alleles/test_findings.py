@@ -1,7 +1,9 @@
 """How allele findings are sorted, named, edited, reported and exported."""
 
 import re
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from cghdesk.model.errors import ProjectError
@@ -91,6 +93,13 @@ def test_genotypes_alone_are_never_normal_and_say_why(bench, tmp_path):
     assert not re.search(r"\bnan\b|DLRS", report_text(bench, key))
     bench.exports.write_folder([key], ["tsv", "seg", "probes", "xlsx", "vcf", "bed", "bedgraph"], tmp_path)
     assert rows(tmp_path / "segments.seg") == [] and list((tmp_path / "probes").iterdir()) == []
+
+
+def test_the_share_of_a_few_autosomes_is_not_given_as_that_of_all(bench):
+    probes = snp_array(gamete(0), gamete(1))
+    beyond_chr2 = np.arange(len(probes.design)) >= probes.design.on("chr3").start
+    (key,) = take(bench, {"part": replace(probes, flagged=beyond_chr2)}, {})
+    assert "0.0% of the 2 autosomes that have probes" in report_text(bench, key)
 
 
 def test_a_copy_neutral_finding_is_edited_as_any_other_and_outlives_a_run(bench):

@@ -135,6 +135,27 @@ def test_the_parent_of_origin_tells_the_imprinting_disorder(bench, change, named
     assert not bench.samples[key].findings[0].call.parent_of_origin
 
 
+@pytest.mark.parametrize(("copies", "is_named"), [((2, 1), True), ((1, 2), False)])
+def test_only_a_maternal_gain_of_15q_is_named_its_syndrome(bench, copies, is_named):
+    child = mosaic(parents()[0], parents()[2], (mb(15, 22.7, 29), *copies, 1))
+    key = take_family(bench, child, parents()[:2], parents()[2:])
+    (finding,) = bench.samples[key].findings
+    assert (finding.reportable, "duplication syndrome" in finding.name) == (True, is_named)
+
+
+def test_without_ratios_a_short_run_over_a_deletion_syndrome_is_shown_and_the_parents_prove_it(bench):
+    sets = [gamete(seed, "Y" if seed == 3 else "X", markers=200_000) for seed in range(4)]
+    father = sets[2].with_alleles_of(sets[0], mb(4, 100, 102.5))
+    key = take_one(bench, sets[0], father.with_copies(mb(22, 18.9, 21.5), 0), has_ratios=False, family="F")
+    assert [(each.call.chrom, each.group) for each in bench.samples[key].findings] == [
+        ("chr4", "common"),
+        ("chr22", "review"),
+    ]
+    take_one(bench, father, sets[3], name="father", has_ratios=False, family="F", relation="father")
+    (finding,) = [each for each in bench.samples[key].findings if not each.group.is_settled]
+    assert finding.reportable and re.match(r"Deletion or isodisomy of 22q.*paternal alleles.*DiGeorge", finding.name)
+
+
 def test_a_change_within_a_disomy_has_no_parent_of_origin(bench):
     one, other = disomic("hetero")
     key = take_family(bench, [one.with_copies(mb(15, 22.7, 33), 0), other], parents()[:2], parents()[2:])
@@ -157,7 +178,7 @@ def test_a_mismatch_is_shown_to_the_analyst_and_is_in_no_report_or_export(bench,
     assert "do not fit" in bench.families.family_of(sample).problems[Relation.FATHER]
     assert [finding.call.type for finding in sample.findings] == ["loss"] and proposals(bench, key)["chr1"][0] == ""
     assert any("identity problem" in concern for concern in bench.signing.concerns(sample))
-    bench.signing.sign_off(sample, "Analyst", "Seen.")
+    bench.signing.sign_off(sample, "Analyst", "The father's sample is a mismatch.")
     bench.exports.write_folder([key], ["tsv", "vcf", "bed"], tmp_path)
     written = [path.read_text() for path in tmp_path.iterdir() if path.suffix in (".tsv", ".vcf", ".bed")]
     for text in (report_text(bench, key), *written):
