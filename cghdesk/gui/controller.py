@@ -190,7 +190,7 @@ class Controller(QObject):
         """Other samples' results change how often the shown sample's calls have been seen."""
         self.refresh()
         sample_view = self.state.sample_view
-        if sample_view and not sample_view.cohort.is_of(self.state.samples, sample_view.sample.genome):
+        if sample_view and not sample_view.cohort.is_of(self.state.samples):
             self.reload()
 
     # Changes to the project

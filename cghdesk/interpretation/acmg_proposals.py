@@ -17,14 +17,15 @@ from cghdesk.interpretation.dosage import (
     clingen_genes,
     clingen_regions,
     covers_most,
+    cut_hi_genes,
     regions_and_genes,
 )
 from cghdesk.interpretation.genes import gene_index
 from cghdesk.interpretation.syndromes import Penetrance, syndrome_of
-from cghdesk.interpretation.transcripts import Transcript, main_transcript
+from cghdesk.interpretation.transcripts import Transcript, cut_genes, main_transcript
 from cghdesk.model.calls import Call, CallType, Direction
-from cghdesk.model.regions import Region
 from cghdesk.model.review import INHERITANCE
+from cghdesk.model.words import counted
 
 COMMON_FREQUENCY = 0.01  # the standard's limit for a common variant
 MIN_BENIGN_SHARE = 0.5  # a gain far larger than a benign one learns nothing from it, even in a gene desert
@@ -131,7 +132,7 @@ def _established_overlap(call: Call, genome: Genome) -> Iterator[Proposal]:
 
 
 def _hi_genes_cut_by_loss(call: Call, genome: Genome) -> Iterator[Proposal]:
-    for gene in _cut_hi_genes(call, genome):
+    for gene in cut_hi_genes(call, genome):
         transcript = main_transcript(gene.name, call, genome)
         if transcript and transcript.exons_in(call):
             yield _loss_of_exons(call, transcript)
@@ -187,13 +188,13 @@ def _genes_met_by_gain(call: Call, genome: Genome) -> Iterator[Proposal]:
     hi_genes = clingen_genes(call, genome, Direction.LOSS, ESTABLISHED)
     if whole_genes := [gene for gene in hi_genes if call.contains(gene)]:
         yield Proposal("2H", f"Contains {_entries_text(whole_genes)}.")
-    for gene in _cut_hi_genes(call, genome):
+    for gene in cut_hi_genes(call, genome):
         if gene.contains(call):
             yield Proposal("2I", f"Lies inside {gene.name}. Score it by the strength of PVS1.", Certainty.OPEN)
         else:
             reason = f"One end lies in {gene.name}. If the phenotype fits closely, use 2K."
             yield Proposal("2J", reason, Certainty.CHECK)
-    if other_genes := sorted(_cut_genes(call, genome) - {gene.name for gene in hi_genes}):
+    if other_genes := sorted(set(cut_genes(call, genome)) - {gene.name for gene in hi_genes}):
         yield Proposal("2L", f"An end lies in {_names_text(other_genes)}, which ClinGen has not established as HI.")
 
 
@@ -209,7 +210,7 @@ def _benign_evidence(call: Call, genome: Genome) -> Iterator[Proposal]:
 
 def _doubt_about_benign_evidence(call: Call, genome: Genome) -> str:
     """Empty where there is none."""
-    if regions_and_genes(call, genome, call.direction, ESTABLISHED) or _cut_hi_genes(call, genome):
+    if regions_and_genes(call, genome, call.direction, ESTABLISHED) or cut_hi_genes(call, genome):
         return "it overlaps an established dosage-sensitive gene or region"
     # Variation that is harmless in one copy says nothing about none, or about many.
     if call.type in (CallType.HOMOZYGOUS_LOSS, CallType.AMPLIFICATION) or call.copy_number == 0:
@@ -239,7 +240,7 @@ def _match_benign_gain(call: Call, benign: ClinGenEntry, genome: Genome) -> Prop
     has_same_genes = genes == set(genes_in(benign, genome))
     if benign.contains(call):
         reason = f"Lies inside {benign.name}."
-        if newly_cut := sorted(_cut_genes(call, genome) - _cut_genes(benign, genome)):
+        if newly_cut := sorted(set(cut_genes(call, genome)) - set(cut_genes(benign, genome))):
             return Proposal("2E", f"{reason} An end lies in {_names_text(newly_cut)}.")
         return Proposal("2C" if genes and has_same_genes else "2D", reason)
     if call.contains(benign) and has_same_genes and benign.size >= MIN_BENIGN_SHARE * call.size:
@@ -253,23 +254,8 @@ def _common_variant(call: Call, genome: Genome) -> Iterator[Proposal]:
         yield Proposal("4O", f"A variant with a frequency of {frequency:.1%} covers most of it.", Certainty.CHECK)
 
 
-def _cut_hi_genes(call: Call, genome: Genome) -> list[ClinGenEntry]:
-    """The established HI genes in which the call has an end."""
-    return [gene for gene in clingen_genes(call, genome, Direction.LOSS, ESTABLISHED) if not call.contains(gene)]
-
-
-def _cut_genes(region: Region, genome: Genome) -> set[str]:
-    """The coding genes in which the region has an end."""
-    genes = genome.track("genes")
-    if genes is None:
-        return set()
-    rows = genes.overlapping(region)
-    is_cut = (genes["start"][rows] < region.start) | (genes["end"][rows] > region.end)
-    return set(genes["symbol"][rows[is_cut]])
-
-
 def _gene_count_text(count: int) -> str:
-    return "1 coding gene." if count == 1 else f"{count} coding genes."
+    return f"{counted(count, 'coding gene')}."
 
 
 def _entries_text(entries: Iterable[ClinGenEntry]) -> str:

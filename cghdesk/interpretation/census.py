@@ -75,7 +75,7 @@ class Census:
         digests = list(dict.fromkeys(sight.design for sight in listed))
         self._designs = [designs.get(digest, {}) for digest in digests]
         self._design_rows = np.array([digests.index(sight.design) for sight in listed], np.int64)
-        self._is_old = np.array([not sight.design for sight in listed], bool)
+        self._lacks_design = np.array([not sight.design for sight in listed], bool)
         self._has_ratios = np.array([sight.has_ratios for sight in listed], bool)
         self._has_alleles = np.array([sight.has_alleles for sight in listed], bool)
         self._noise = np.array([sight.noise for sight in listed])
@@ -113,7 +113,7 @@ class Census:
         """Those with enough probes that were assessed, and those among them whose noise would let this level show."""
         probes = self._probes_in(call)
         has_probes = np.where(
-            self._is_old, call.size >= self._least_size, probes >= min(_LEAST_PROBES, max(call.probes, 1))
+            self._lacks_design, call.size >= self._least_size, probes >= min(_LEAST_PROBES, max(call.probes, 1))
         )
         is_covered = has_probes & (self._blind_bases(call) <= SAME_CHANGE * call.size)
         is_covered &= self._has_alleles if call.is_neutral else self._has_ratios

@@ -16,11 +16,11 @@ import numpy as np
 from cghdesk.interpretation.dosage import MIN_COVERAGE
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import order
+from cghdesk.model.laboratory import SAME_CHANGE
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.regions import Region
 
 CallsBySample = Sequence[Sequence[Call] | None]
-MIN_RECIPROCAL_OVERLAP = 0.5  # at which two calls are usually taken for one variant
 
 
 class SampleCall(NamedTuple):
@@ -78,7 +78,7 @@ class CallIndex:
         starts = group.starts[nearby]
         ends = group.ends[nearby]
         overlaps = np.minimum(ends, end) - np.maximum(starts, start)
-        is_match = overlaps >= MIN_RECIPROCAL_OVERLAP * np.maximum(ends - starts, size)
+        is_match = overlaps >= SAME_CHANGE * np.maximum(ends - starts, size)
         is_match |= (overlaps >= MIN_COVERAGE * size) & ~group.is_whole[nearby]
         is_carrier = np.zeros(self._sample_count, bool)
         is_carrier[group.samples[nearby][is_match]] = True
@@ -115,8 +115,8 @@ def frequencies(samples: CallsBySample) -> dict[str, Frequency]:
         step_starts = edges[:-1]
         by_chromosome[chrom] = Frequency(
             edges,
-            gain=_depth_at(step_starts, gains) / analysed_count,
-            loss=_depth_at(step_starts, losses) / analysed_count,
+            gain=depth_at(step_starts, gains) / analysed_count,
+            loss=depth_at(step_starts, losses) / analysed_count,
         )
     return by_chromosome
 
@@ -133,8 +133,8 @@ def _carrier_spans(group: _CallGroup) -> Integers:
     return np.array(spans, np.int64).reshape(-1, 2)
 
 
-def _depth_at(positions: Integers, spans: Integers) -> Integers:
-    """How many spans cover each position: those that have started, less those that have ended."""
+def depth_at(positions: Integers, spans: Integers) -> Integers:
+    """How many spans cover each position. A span is a row that begins with its start and its end."""
     started = np.sort(spans[:, 0]).searchsorted(positions, "right")
     ended = np.sort(spans[:, 1]).searchsorted(positions, "right")
     return started - ended

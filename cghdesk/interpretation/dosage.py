@@ -72,6 +72,11 @@ def regions_and_genes(region: Region, genome: Genome, direction: Direction, *sco
     return clingen_regions(region, genome, direction, *scores) + clingen_genes(region, genome, direction, *scores)
 
 
+def cut_hi_genes(region: Region, genome: Genome) -> list[ClinGenEntry]:
+    """The established haploinsufficient genes in which a region has an end. Even a gain can break those."""
+    return [gene for gene in clingen_genes(region, genome, Direction.LOSS, ESTABLISHED) if not region.contains(gene)]
+
+
 def _entries(
     table: str, region: Region, genome: Genome, direction: Direction, scores: Collection[int]
 ) -> list[ClinGenEntry]:

@@ -78,9 +78,10 @@ def findings_text(sample: Sample) -> str:
         causes = [flag.label for flag in sample.flags if flag.qc is QcStatus.FAIL]
         causes += [metric.label for metric in sample.summary.metrics if metric.qc is QcStatus.FAIL]
         return f"Failed QC: {'; '.join(causes)}"
-    reported = [_finding_text(finding) for finding in ranked(sample.findings) if finding.reportable]
-    open_ones = [_finding_text(finding) for finding in ranked(sample.findings) if finding.is_open]
-    overruled = [_overruled_text(each) for each in ranked(sample.findings) if _is_overruled(each)]
+    findings = ranked(sample.findings)
+    reported = [_finding_text(finding) for finding in findings if finding.reportable]
+    open_ones = [_finding_text(finding) for finding in findings if finding.is_open]
+    overruled = [_overruled_text(each) for each in findings if _is_overruled(each)]
     held = [flag.label for flag in sample.flags if flag.qc is not QcStatus.PASS]
     held += [metric.label for metric in sample.summary.metrics if metric.qc is not QcStatus.PASS]
     parts = [
@@ -107,8 +108,7 @@ def _finding_text(finding: Finding) -> str:
     figures = [] if call.whole_chromosome else [size_text(call.size)]
     if call.mosaic_fraction is not None:
         figures.append(f"{call.mosaic_fraction:.0%} of cells")
-    name = finding.name.partition(" (")[0]
-    return f"{name} ({', '.join(figures)})" if figures else name
+    return f"{finding.short_name} ({', '.join(figures)})" if figures else finding.short_name
 
 
 def cycle_text(cycle: Cycle) -> str:

@@ -25,7 +25,7 @@ from cghdesk.model.words import with_capital
 
 _SENSITIVITIES = {Direction.LOSS: "haploinsufficiency", Direction.GAIN: "triplosensitivity"}
 _COUNTS_ONLY = "An array counts copies, and does not show how they are arranged. A karyotype can."
-TRIPLOIDY = (
+_TRIPLOIDY = (
     "Every chromosome has its alleles at one third and two thirds, which shows three sets. A third set from the father "
     "gives a partial hydatidiform mole; the parents' genotypes can tell."
 )
@@ -104,7 +104,7 @@ def allele_evidence(
 ) -> Evidence | None:
     """For what only the alleles show. A copy-neutral finding gets its recessive genes, the best fitting first."""
     if sample.make_up is MakeUp.TRIPLOID and finding.part_of:
-        return Evidence(cautions=[TRIPLOIDY])
+        return Evidence(cautions=[_TRIPLOIDY])
     if not finding.call.is_neutral:
         return None
     if sample.kind is SampleKind.TUMOUR:

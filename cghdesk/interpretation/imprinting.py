@@ -1,13 +1,12 @@
 """The imprinted regions, whose disomy causes disease, and the disorders of each parent's."""
 
-import csv
 import re
 from dataclasses import dataclass
 from functools import cache
 
 from cghdesk.genome.build import HUMAN_BUILDS, Genome
+from cghdesk.interpretation.labelled_tables import rows_of
 from cghdesk.interpretation.places import find_place
-from cghdesk.locations import resource
 from cghdesk.model.regions import Region
 
 
@@ -34,8 +33,7 @@ class ImprintedRegion:
 
 @cache
 def _regions() -> dict[str, ImprintedRegion]:
-    with resource("knowledge", "imprinting.tsv").open(encoding="utf-8", newline="") as file:
-        regions = [ImprintedRegion(**row) for row in csv.DictReader(file, delimiter="\t")]
+    regions = [ImprintedRegion(**row) for row in rows_of("imprinting")]
     return {"chr" + re.split("[pq]", region.bands)[0]: region for region in regions}
 
 

@@ -10,7 +10,7 @@ from cghdesk.interpretation.syndromes import calls_on_x_and_y
 from cghdesk.model.alleles import MakeUp
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome, order, short
-from cghdesk.model.coverage import assessed_chromosomes, sex_chromosomes_assessed
+from cghdesk.model.coverage import assessed_chromosomes, main_zones, sex_chromosomes_assessed
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.purity import Solution
 from cghdesk.model.regions import Region
@@ -110,9 +110,8 @@ def _join_items(items: Sequence[_Item], genome: Genome, with_ranges: bool = Fals
         locations = [item.location for item in neighbours]
         if is_abbreviated and with_ranges:
             numbers = [int(location) for location in locations if location.isdigit()]
-            locations = [
-                each for each in (*(name for name in locations if not name.isdigit()), _ranges_text(numbers)) if each
-            ]
+            locations = [location for location in locations if not location.isdigit()]
+            locations += [_ranges_text(numbers)] if numbers else []
         if is_abbreviated:
             parts.append(f"({','.join(locations)}){state}")
         else:
@@ -225,14 +224,14 @@ def _whole_arm(call: Call, genome: Genome) -> str:
 def _baseline_items(summary: Summary, solution: Solution, calls: Sequence[Call]) -> list[_Item]:
     """A tumour's calls depart from its baseline. Where that is not diploid, its own chromosomes are written too."""
     changed = {call.chrom for call in calls if call.whole_chromosome}
-    largest_zones = {zone.chrom: zone for zone in sorted(summary.zones, key=lambda zone: zone.size)}
+    zones = main_zones(summary)
     fraction = next(
         (_cell_fraction_text(call) for call in calls if call.tumour_share == 1 and call.mosaic_fraction), ""
     )
     return [
         _whole_chromosome_item(chrom, f"x{solution.unchanged_copies(normal)}{fraction}")
         for chrom in assessed_chromosomes(summary) - changed
-        if (normal := largest_zones[chrom].normal_copies)
+        if (normal := zones[chrom].normal_copies)
     ]
 
 

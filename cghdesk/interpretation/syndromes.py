@@ -1,6 +1,5 @@
 """The syndromes of recurrent regions and of aneuploidies. Their names and penetrance are model-labelled."""
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
@@ -16,7 +15,7 @@ from cghdesk.interpretation.dosage import (
     covers_most,
 )
 from cghdesk.interpretation.imprinting import imprinted_region
-from cghdesk.locations import resource
+from cghdesk.interpretation.labelled_tables import rows_of
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import X, Y, is_autosome, short
 from cghdesk.model.review import Finding
@@ -72,20 +71,16 @@ class Syndrome:
 
 
 @cache
-def _notes() -> dict[tuple[str, str], tuple[str, Penetrance | None]]:
-    """By ClinGen's ID and the direction."""
-    with resource("knowledge", "syndromes.tsv").open(encoding="utf-8", newline="") as file:
-        return {
-            (row["id"], row["direction"]): (
-                row["syndrome"],
-                Penetrance(row["penetrance"]) if row["penetrance"] else None,
-            )
-            for row in csv.DictReader(file, delimiter="\t")
-        }
+def _labels() -> dict[tuple[str, str], tuple[str, Penetrance | None]]:
+    """Each syndrome's name and penetrance, by ClinGen's ID and the direction."""
+    return {
+        (row["id"], row["direction"]): (row["syndrome"], Penetrance(row["penetrance"]) if row["penetrance"] else None)
+        for row in rows_of("syndromes")
+    }
 
 
 def syndrome_of(region: ClinGenEntry, direction: Direction) -> Syndrome:
-    return Syndrome(region, *_notes().get((region.id, direction), ("", None)))
+    return Syndrome(region, *_labels().get((region.id, direction), ("", None)))
 
 
 def _syndrome_in(call: Call, region: ClinGenEntry, genome: Genome) -> Syndrome:
@@ -128,7 +123,7 @@ def _stands_for(call: Call, region: ClinGenEntry) -> bool:
 
 
 def calls_on_x_and_y(findings: Sequence[Finding]) -> list[Call]:
-    """The changes of their copies."""
+    """The losses and gains that are called there."""
     calls = [finding.call for finding in findings if finding.is_called and not finding.call.is_neutral]
     return [call for call in calls if not is_autosome(call.chrom)]
 

@@ -88,14 +88,21 @@ def exons_of(symbol: str, region: Region, genome: Genome) -> Sequence[Region]:
     return [genes.region(row) for row in genes.overlapping(region) if genes["symbol"][row] == symbol] if genes else []
 
 
+def cut_genes(region: Region, genome: Genome) -> list[str]:
+    """The coding genes in which a region has an end, in genome order."""
+    genes = genome.track("genes")
+    if genes is None:
+        return []
+    rows = genes.overlapping(region)
+    is_cut = (genes["start"][rows] < region.start) | (genes["end"][rows] > region.end)
+    return list(dict.fromkeys(genes["symbol"][rows[is_cut]]))
+
+
 def exons_text(call: Call, genome: Genome) -> str:
     """What the call takes of each gene in which it ends: DMD NM_004006.3 exons 48-50, out of frame."""
-    genes = genome.track("genes")
-    if genes is None or call.whole_chromosome:
+    if call.whole_chromosome:
         return ""
-    rows = genes.overlapping(call)
-    is_cut = (genes["start"][rows] < call.start) | (genes["end"][rows] > call.end)
-    transcripts = [main_transcript(symbol, call, genome) for symbol in dict.fromkeys(genes["symbol"][rows[is_cut]])]
+    transcripts = [main_transcript(symbol, call, genome) for symbol in cut_genes(call, genome)]
     return "; ".join(f"{each.label} {_part_text(call, each)}" for each in transcripts if each and each.exons)
 
 

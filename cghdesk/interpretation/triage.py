@@ -12,6 +12,7 @@ from cghdesk.interpretation.dosage import (
     EMERGING,
     ESTABLISHED,
     clingen_genes,
+    cut_hi_genes,
     has_dosage_tables,
     regions_and_genes,
 )
@@ -24,7 +25,7 @@ from cghdesk.interpretation.phenotype import Phenotype, phenotype_of
 from cghdesk.interpretation.syndromes import Penetrance, Syndrome, calls_on_x_and_y
 from cghdesk.interpretation.tumours.triage import TumourContext, tumour_triages
 from cghdesk.model.alleles import MakeUp
-from cghdesk.model.calls import Call, Direction
+from cghdesk.model.calls import Call
 from cghdesk.model.chromosomes import is_autosome, short
 from cghdesk.model.presets import EMBRYO_KINDS, SampleKind
 from cghdesk.model.regions import size_text
@@ -48,13 +49,14 @@ def triaged(
     else:
         on_x_and_y = calls_on_x_and_y(sample.findings)
         homozygosity = Homozygosity(sample, genome, phenotype)
-        triages = [
-            homozygosity.triage(finding)
-            if finding.call.is_neutral
-            else _of_triploid(finding.call, on_x_and_y, sample)
-            or _triage(finding, on_x_and_y, sample.kind, genome, rule, phenotype)
-            for finding in sample.findings
-        ]
+        triages = []
+        for finding in sample.findings:
+            if finding.call.is_neutral:
+                triages.append(homozygosity.triage(finding))
+            elif triage := _of_triploid(finding.call, on_x_and_y, sample):
+                triages.append(triage)
+            else:
+                triages.append(_of_loss_or_gain(finding, on_x_and_y, sample.kind, genome, rule, phenotype))
     findings = [
         replace(finding, triage=_under_mosaic_band(finding, triage, sample) or triage)
         for finding, triage in zip(sample.findings, triages, strict=True)
@@ -75,7 +77,7 @@ def _of_triploid(call: Call, on_x_and_y: Sequence[Call], sample: Sample) -> Tria
     return Triage(Ground.ANEUPLOIDY, "Three sets of chromosomes", name, label=name)
 
 
-def _triage(
+def _of_loss_or_gain(
     finding: Finding,
     on_x_and_y: Sequence[Call],
     kind: SampleKind | None,
@@ -173,7 +175,7 @@ def _doubtful(facts: CallFacts) -> Triage:
         return Triage(Ground.DISEASE_GENE, f"Leaves no whole copy of {symbols_text(lost)}. {facts.commonness}")
     if triage := kept_though_common(facts):
         return triage
-    if regions_and_genes(call, facts.genome, call.direction, EMERGING, ESTABLISHED) or _breaks_dosage_gene(facts):
+    if regions_and_genes(call, facts.genome, call.direction, EMERGING, ESTABLISHED) or cut_hi_genes(call, facts.genome):
         return Triage(Ground.NEAR_DOSAGE, f"Touches the dosage-sensitive {facts.sensitive_entries[0]}")
     if nearby := clingen_genes(call.outer, facts.genome, call.direction, ESTABLISHED):
         return Triage(Ground.NEAR_DOSAGE, f"Its outer limits reach the dosage-sensitive {nearby[0].name}")
@@ -183,9 +185,3 @@ def _doubtful(facts: CallFacts) -> Triage:
     if call.size < limit and not facts.sensitive_entries:
         return Triage(Ground.SMALL, f"Under the laboratory's {size_text(limit)}, with no disease gene")
     return Triage(Ground.RARE, f"Not known to be common; no {'disease' if facts.genes else 'coding'} gene")
-
-
-def _breaks_dosage_gene(facts: CallFacts) -> bool:
-    """A gain that ends within a haploinsufficient gene may act as a loss."""
-    genes = clingen_genes(facts.call, facts.genome, Direction.LOSS, ESTABLISHED)
-    return any(not facts.call.contains(gene) for gene in genes)

@@ -36,7 +36,7 @@ class AlleleSegment(Region):
 
 @dataclass(frozen=True, kw_only=True)
 class AlleleSummary:
-    """It holds no genotype."""
+    """What a result keeps of the alleles as a whole. It holds no genotype, so it may go into reports."""
 
     markers: int  # with a share or a genotype
     has_ratios: bool  # without them, copy number is not assessed

@@ -11,11 +11,14 @@ from cghdesk.model.results import Summary
 HUMAN_AUTOSOMES = 22
 
 
+def main_zones(summary: Summary) -> dict[str, Zone]:
+    """Each chromosome's largest. It speaks for X and Y, which a pseudo-autosomal region alone cannot count."""
+    return {zone.chrom: zone for zone in sorted(summary.zones, key=lambda zone: zone.size)}
+
+
 def assessed_chromosomes(summary: Summary) -> set[str]:
     """The chromosomes whose number of copies was judged."""
-    # The largest zone speaks for X and Y: a pseudo-autosomal region alone cannot count them.
-    largest_zones = {zone.chrom: zone for zone in sorted(summary.zones, key=lambda zone: zone.size)}
-    return {chrom for chrom, zone in largest_zones.items() if _is_counted(zone, summary)}
+    return {chrom for chrom, zone in main_zones(summary).items() if _is_counted(zone, summary)}
 
 
 def _is_counted(zone: Zone, summary: Summary) -> bool:

@@ -107,9 +107,8 @@ def _count_if_any(number: int, noun: str, after: str = "") -> str:
 def change_text(finding: Finding, annotation: Annotation) -> str:
     """Loss of 2.55 Mb at 22q11.21 (chr22:18,916,842-21,465,659), with 1 copy."""
     call = finding.call
-    if (
-        finding.triage and finding.triage.is_in_normal and not call.is_neutral
-    ):  # its copies were read as if only the tumour had it
+    if finding.triage and finding.triage.is_in_normal and not call.is_neutral:
+        # Its copies are left out, for they were read as if only the tumour had it.
         return f"{call.direction.capitalize()} of {_place_text(finding, annotation)}, also in the matched normal"
     change = f"{with_capital(_kind_text(finding))} of {_place_text(finding, annotation)}"
     if call.type is CallType.AMPLIFICATION and call.tumour_share:

@@ -155,6 +155,11 @@ class Finding:
         return self.triage.name if self.triage else f"{self.call.label.capitalize()} of {self.call.locus}"
 
     @property
+    def short_name(self) -> str:
+        """Without the syndrome or the genes that follow in brackets."""
+        return self.name.partition(" (")[0]
+
+    @property
     def label(self) -> str:
         """A tumour's driver or pattern, or what it is a part of in the whole genome; else empty."""
         return self.triage.label if self.triage else ""

@@ -231,27 +231,16 @@ class Sample:
         if self.kind is SampleKind.TUMOUR:
             return self._tumour_headline
         headline = ", ".join(filter(None, [leading.label or leading.name, leading.assessment.classification]))
-        # X and Y of one complement, such as XXYY, are two calls of one name.
-        others = (
-            len(
-                {
-                    each.label or (each.name, each.call.whole_chromosome or each.call)
-                    for each in self.findings
-                    if each.reportable
-                }
-            )
-            - 1
-        )
-        return f"{headline}, and {counted(others, 'more finding')}" if others else headline
+        return _with_more(headline, len({_identity(each) for each in self.findings if each.reportable}) - 1)
 
     @property
     def _tumour_headline(self) -> str:
         """Its drivers and patterns, or else its leading finding. The calls of one pattern count once."""
         reported = ranked(finding for finding in self.findings if finding.reportable)
         labels = list(dict.fromkeys(finding.label for finding in reported if finding.label))[:_HEADLINE_LABELS]
-        others = sum(finding.label not in labels for finding in reported) - (not labels)
-        headline = with_capital("; ".join(labels)) or reported[0].name
-        return f"{headline}, and {counted(others, 'more finding')}" if others else headline
+        if not labels:
+            return _with_more(reported[0].name, len(reported) - 1)
+        return _with_more(with_capital("; ".join(labels)), sum(finding.label not in labels for finding in reported))
 
     @property
     def version(self) -> int:
@@ -269,3 +258,14 @@ class Sample:
         if self.earlier_versions or self.sent_back:
             return ReviewState.REOPENED
         return ReviewState.IN_REVIEW if self.edits else ReviewState.NEW
+
+
+def _identity(finding: Finding) -> object:
+    """The same for the calls of one finding: those that share a label, or the X and Y of a complement such as XXYY."""
+    if finding.label:
+        return finding.label
+    return finding.name if finding.call.whole_chromosome else finding.call
+
+
+def _with_more(headline: str, others: int) -> str:
+    return f"{headline}, and {counted(others, 'more finding')}" if others else headline

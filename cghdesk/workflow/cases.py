@@ -74,7 +74,6 @@ class Cohort:
     def __init__(self, project_samples: Mapping[int, Sample], genome: str, group: str = "") -> None:
         """With a group, only the samples of that group."""
         self._project_samples = project_samples
-        self._genome = genome
         self.samples = [
             sample
             for sample in project_samples.values()
@@ -91,9 +90,9 @@ class Cohort:
         pairs = zip(self.samples, self.calls, strict=True)
         return [calls if sample.summary and sample.summary.has_ratios else None for sample, calls in pairs]
 
-    def is_of(self, project_samples: Mapping[int, Sample], genome: str) -> bool:
+    def is_of(self, project_samples: Mapping[int, Sample]) -> bool:
         """Whether it is up to date."""
-        return self._project_samples is project_samples and self._genome == genome
+        return self._project_samples is project_samples
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -135,8 +134,8 @@ class LoadedCase:
 
     def read_evidence_tables(self) -> None:
         """So that `evidence`, and the names of diseases, can be asked for where no file may be read."""
-        if leading := next(iter(self.case.sample.findings), None):
-            self.evidence(leading)
+        if findings := self.case.sample.findings:
+            self.evidence(findings[0])
             if self.genome and (knowledge := self.genome.knowledge):
                 knowledge.read_names()
         _ = self.phenotype, self.tumour
@@ -158,7 +157,7 @@ class Cases:
     def cohort(self, genome: str) -> Cohort:
         samples = self._project.samples
         cohort = self._cohorts.get(genome)
-        if cohort is None or not cohort.is_of(samples, genome):
+        if cohort is None or not cohort.is_of(samples):
             cohort = self._cohorts[genome] = Cohort(samples, genome)
         return cohort
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cghdesk.genome.cancer_genes import CancerGene, cancer_genes
 from cghdesk.interpretation.annotation import bands_of
-from cghdesk.interpretation.tumours.drivers import may_drive
+from cghdesk.interpretation.tumours.drivers import driven_genes
 from cghdesk.interpretation.tumours.gene_status import GeneStatus, status_of
 from cghdesk.interpretation.tumours.recurrence import RecurrentRegion, recurrent_regions
 from cghdesk.interpretation.tumours.triage import somatic_calls
@@ -57,16 +57,9 @@ class Cohorts:
 
     def gene_grid(self, samples: Sequence[Sample]) -> GeneGrid:
         tumours = [sample for sample in samples if sample.kind is SampleKind.TUMOUR]
-        drivers = [
-            {
-                symbol
-                for each in tumour.findings
-                if each.reportable and may_drive(each.call)
-                for symbol in each.cancer_genes
-            }
-            for tumour in compared_samples(tumours)
-        ]
-        genes = [gene for gene in _genes_for(tumours) if any(gene.symbol in own for own in drivers)]
+        findings = (finding for tumour in compared_samples(tumours) for finding in tumour.findings)
+        drivers = driven_genes(finding for finding in findings if finding.reportable)
+        genes = [gene for gene in _genes_for(tumours) if gene.symbol in drivers]
         designs = {digest: self._project.design(digest) for digest in {tumour.design for tumour in tumours}}
         columns = {gene: [status_of(gene, each, designs[each.design]) for each in tumours] for gene in genes}
         genes.sort(key=lambda gene: -sum(status.is_driver for status in columns[gene]))

@@ -9,7 +9,7 @@ from cghdesk.interpretation.annotation import annotate
 from cghdesk.interpretation.evidence import diseases_of, evidence_of
 from cghdesk.interpretation.patterns import carrier_status, rearrangements_of
 from cghdesk.interpretation.phenotype import Phenotype, phenotype_of, read_phenotype
-from cghdesk.interpretation.syndromes import _notes
+from cghdesk.interpretation.syndromes import _labels
 from cghdesk.model.samples import Details
 from tests.model.cases import DIGEORGE, HG19, call, case
 
@@ -132,4 +132,4 @@ def test_every_named_syndrome_is_one_of_clingens_regions_with_some_evidence():
         for direction, column in (("loss", "hi_score"), ("gain", "ts_score"))
         for region, score in zip(regions["id"], regions[column], strict=True)
     }
-    assert [key for key in _notes() if scores[key] not in (1, 2, 3)] == []
+    assert [key for key in _labels() if scores[key] not in (1, 2, 3)] == []

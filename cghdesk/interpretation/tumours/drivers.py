@@ -1,6 +1,6 @@
 """Which of a tumour's calls speak for a cancer gene."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.regions import Region
@@ -26,6 +26,11 @@ def is_aimed(call: Call) -> bool:
 def may_drive(call: Call) -> bool:
     """Even a broad loss counts, for it may take a suppressor's last working copy."""
     return is_aimed(call) or call.direction is Direction.LOSS or (call.is_neutral and call.minor_copies == 0)
+
+
+def driven_genes(findings: Iterable[Finding]) -> set[str]:
+    """The symbols of the cancer genes that these findings may drive."""
+    return {symbol for finding in findings if may_drive(finding.call) for symbol in finding.cancer_genes}
 
 
 def may_be_one_copy(call: Call, findings: Sequence[Finding], summary: Summary) -> bool:

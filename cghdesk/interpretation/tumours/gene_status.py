@@ -8,7 +8,13 @@ import numpy as np
 
 from cghdesk.genome.cancer_genes import CancerGene, Listing
 from cghdesk.interpretation.dosage import MIN_COVERAGE
-from cghdesk.interpretation.tumours.drivers import ONE_COPY_DOUBT, deciding_findings, may_be_one_copy, may_drive
+from cghdesk.interpretation.tumours.drivers import (
+    ONE_COPY_DOUBT,
+    deciding_findings,
+    driven_genes,
+    may_be_one_copy,
+    may_drive,
+)
 from cghdesk.model.calls import PLAIN_TYPES, Call, CallType, Direction
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.coverage import assessed_chromosomes
@@ -87,7 +93,7 @@ class GeneStatus:
     def detail(self) -> str:
         parts = [self.remark]
         if self.finding and self.is_changed:
-            change = f"{self.finding.name.partition(' (')[0]}, {size_text(self.finding.call.size)}"
+            change = f"{self.finding.short_name}, {size_text(self.finding.call.size)}"
             parts = [change, self.remark, self.finding.assessment.classification]
         return with_capital("; ".join(filter(None, parts)))
 
@@ -95,7 +101,7 @@ class GeneStatus:
 def gene_statuses(sample: Sample, genes: Sequence[CancerGene], positions: Positions) -> list[GeneStatus]:
     """Of a panel's genes, or else of the built-in copy-number loci, and of any other that a finding names."""
     listing = Listing.PANEL if any(gene.listing is Listing.PANEL for gene in genes) else Listing.COPY_NUMBER
-    named = {symbol for finding in sample.findings if may_drive(finding.call) for symbol in finding.cancer_genes}
+    named = driven_genes(sample.findings)
     return [status_of(gene, sample, positions) for gene in genes if gene.listing is listing or gene.symbol in named]
 
 
@@ -121,9 +127,7 @@ def status_of(gene: CancerGene, sample: Sample, positions: Positions) -> GeneSta
     if reported := [each for each in deciding if each.reportable]:
         finding = min(reported, key=lambda each: _rank(gene, each.call))
         if gene.is_broad and finding.call.overlap(gene) < MIN_COVERAGE * gene.size:
-            return status(
-                _STATE_OF_TYPE[PLAIN_TYPES[finding.call.direction]], f"in part: {finding.name.partition(' (')[0]}"
-            )
+            return status(_STATE_OF_TYPE[PLAIN_TYPES[finding.call.direction]], f"in part: {finding.short_name}")
         if finding.call.copy_number == 2 and finding.call.normal_copies == 1 and is_autosome(gene.chrom):
             return replace(status(GeneState.NO_CHANGE, "kept, where most of the genome has one copy"), copies=2)
         remarks = [] if gene.is_broad or finding.call.contains(gene) else ["in part"]

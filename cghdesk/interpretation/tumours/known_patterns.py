@@ -1,15 +1,13 @@
 """Well-known patterns among a tumour's changes. What each means depends on the tumour's type, which is not known."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import groupby
 
 from cghdesk.genome.arms import human_arms
+from cghdesk.interpretation.labelled_tables import rows_of
 from cghdesk.interpretation.patterns import Pattern, PatternKind
 from cghdesk.interpretation.tumours.karyotype import MOST_HYPERDIPLOID, Karyotype, stretches_of
-from cghdesk.locations import resource
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import is_autosome, order, short
 from cghdesk.model.coverage import HUMAN_AUTOSOMES
@@ -75,18 +73,11 @@ def _holds_arm(call: Call, names: Sequence[str] = ()) -> bool:
     return not call.to_normal and (is_part or (call.whole_chromosome and not names))
 
 
-@cache
-def _arm_patterns() -> list[dict[str, str]]:
-    with resource("knowledge", "tumour_patterns.tsv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
-
-
 def _of_arms(karyotype: Karyotype, calls: Sequence[Call]) -> Iterator[Pattern]:
-    """A kept arm must not have gone the way of its chromosome's other one."""
-    for row in _arm_patterns():
-        wanted = dict.fromkeys(row["gained"].split(), Direction.GAIN) | dict.fromkeys(
-            row["lost"].split(), Direction.LOSS
-        )
+    """A pattern lists the arms that are gained, lost and kept. A kept arm must not have changed with its other arm."""
+    for row in rows_of("tumour_patterns"):
+        wanted = dict.fromkeys(row["gained"].split(), Direction.GAIN)
+        wanted |= dict.fromkeys(row["lost"].split(), Direction.LOSS)
         is_whole = any(f"chr{arm[:-1]}" in karyotype.whole for arm in row["kept"].split())
         if wanted.items() <= karyotype.arms.items() and not is_whole:
             own = [

@@ -57,14 +57,13 @@ def overview_of(
         "Germ line": _germ_line_text(sample, genome, normal, genes),
     }
     placed = {gene.symbol for gene in genes if gene.listing is Listing.PANEL}
+    genes_note = _genes_note(sample, panel, placed) + ("" if summary.solution else _HALF_PURE)
     return TumourOverview(
         karyotype=karyotype,
         patterns=tumour_patterns(summary, karyotype, calls),
         genes=statuses,
         facts=facts if sample.verdict is not Verdict.NO_RESULT else {},
-        genes_note=_genes_note(sample, panel, placed) + ("" if summary.solution else _HALF_PURE)
-        if genes
-        else _NO_GENES,
+        genes_note=genes_note if genes else _NO_GENES,
     )
 
 

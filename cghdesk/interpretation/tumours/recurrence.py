@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cghdesk.interpretation.cohort import depth_at
 from cghdesk.interpretation.tumours.karyotype import stretches_of
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.probes import Floats, Integers
@@ -84,8 +85,7 @@ def _poisson_binomial_tail(chances: Floats) -> Floats:
 
 def _steps(chrom: str, call_type: CallType, spans: Integers, tail: Floats) -> _Steps:
     edges = np.unique(spans[:, :2])
-    started, ended = (np.sort(spans[:, column]).searchsorted(edges[:-1], "right") for column in (0, 1))
-    counts = started - ended
+    counts = depth_at(edges[:-1], spans)
     # One change may be several calls that touch.
     differs = np.append(True, np.diff(counts) != 0)
     return _Steps(

@@ -75,9 +75,10 @@ def tumour_triages(
     ]
     own_calls = somatic_calls(sorted_findings)
     patterns = tumour_patterns(sample.summary, karyotype_of(sample.summary, own_calls, genome), own_calls)
-    pattern_of = {
-        call: (place, pattern) for place, pattern in reversed(list(enumerate(patterns))) for call in pattern.calls
-    }
+    pattern_of: dict[Call, tuple[int, Pattern]] = {}
+    for place, pattern in enumerate(patterns):
+        for call in pattern.calls:
+            pattern_of.setdefault(call, (place, pattern))  # a call in two patterns goes with the first
     return [
         _in_pattern(triage, *pattern_of[finding.call]) if finding.call in pattern_of else triage
         for finding, triage in zip(sample.findings, triages, strict=True)
@@ -85,7 +86,7 @@ def tumour_triages(
 
 
 def somatic_calls(findings: Sequence[Finding]) -> list[Call]:
-    """The changes of copies."""
+    """The reportable losses and gains, which are the tumour's own."""
     return [finding.call for finding in findings if finding.reportable and not finding.call.is_neutral]
 
 
@@ -142,7 +143,7 @@ def _inborn_run(call: Call, genes: Sequence[CancerGene], sample: Sample, normal:
 
 
 def _is_in_normal(call: Call, normal: Sample) -> bool:
-    """In every cell of it, and about as far from normal."""
+    """Whether the matched normal has the change in every cell, and at about the same level."""
     if normal.verdict is Verdict.NO_RESULT:
         return False
     for finding in normal.findings:

@@ -8,6 +8,7 @@ from typing import Protocol
 from cghdesk.model.calls import Call, CallType, Direction
 from cghdesk.model.chromosomes import order
 from cghdesk.model.errors import ProjectError
+from cghdesk.model.laboratory import is_same_change
 from cghdesk.model.regions import Region
 from cghdesk.model.results import Summary
 from cghdesk.model.review import Assessment, Edit, Finding, FindingState
@@ -21,9 +22,6 @@ class Measure(Protocol):
 
         `replaces` are the computed calls that it was drawn from. Others within it stay changes of their own.
         """
-
-
-SAME_CALL = 0.5  # the reciprocal overlap at which a call of a later run is the one that was edited
 
 
 def findings_of(summary: Summary, edits: Edits, measure: Measure) -> tuple[Finding, ...]:
@@ -78,7 +76,7 @@ def _genome_order(finding: Finding) -> tuple[tuple[int, str], int, int]:
 
 
 def _is_same_call(call: Call, region: Region, direction: Direction) -> bool:
-    return call.direction is direction and call.reciprocal_overlap(region) >= SAME_CALL
+    return call.direction is direction and is_same_change(call, region)
 
 
 def replaced_calls(computed: Sequence[Call], regions: Sequence[Region], direction: Direction | None) -> list[Call]:

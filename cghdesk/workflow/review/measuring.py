@@ -76,12 +76,9 @@ def measurer(sample: Sample, result: Result, abnormal: Sequence[Region]) -> Meas
         islands = [positions.within(call) for call in _islands(computed, region, direction, replaces)]
         call = call_measurer.measure(rows, direction, islands)
         noise = SURE_Z * call_measurer.sd(np.arange(rows.start, rows.stop))
-        if parent := min(
-            (other for other in computed if _lies_within(region, other) and not other.is_neutral),
-            key=_size,
-            default=None,
-        ):
-            surrounding = call_measurer.level_within(parent, rows)
+        around = [other for other in computed if _lies_within(region, other) and not other.is_neutral]
+        if around:
+            surrounding = call_measurer.level_within(min(around, key=_size), rows)
             # Probes at the level of the change around them are simply a part of it.
             if abs(call.log2 - surrounding) >= noise:
                 call = call_measurer.measure(rows, direction, islands, surrounding)

@@ -58,8 +58,7 @@ class Reviewer:
 
     def classify(self, key: int, findings: Sequence[Finding], classification: str) -> None:
         """An empty class takes theirs away."""
-        if classification not in ("", *classes_for(self._project.sample(key).kind)):
-            raise ProjectError(f"'{classification}' is not a class for this kind of sample.")
+        _check_class(classification, self._project.sample(key))
         self._apply(key, lambda editor: editor.classify(findings, classification))
 
     def set_inheritance(self, key: int, codes: Mapping[Call, str]) -> None:
@@ -94,11 +93,9 @@ class Reviewer:
         region: Region | None = None,
     ) -> None:
         """A type, a copy number or a share of cells overrules the computed one; None does not. A region moves it."""
-        # A class from before a change of preset may stay.
         sample = self._project.sample(key)
-        allowed = ("", finding.assessment.classification, *classes_for(sample.kind))
-        if assessment.classification not in allowed:
-            raise ProjectError(f"'{assessment.classification}' is not a class for this kind of sample.")
+        if assessment.classification != finding.assessment.classification:  # one from an earlier preset may stay
+            _check_class(assessment.classification, sample)
         if sample.kind is SampleKind.BIOPSY and cell_fraction:
             is_above_band = 100 * cell_fraction >= float(sample.settings["calling.mosaic_below"])
             cell_fraction = max(cell_fraction, 1) if is_above_band else cell_fraction
@@ -176,7 +173,12 @@ class Reviewer:
         return edited
 
 
+def _check_class(classification: str, sample: Sample) -> None:
+    if classification not in ("", *classes_for(sample.kind)):
+        raise ProjectError(f"'{classification}' is not a class for this kind of sample.")
+
+
 def _omitted_aneuploidies(sample: Sample) -> set[str]:
-    """An embryo with one would read as euploid."""
+    """The chromosomes whose aneuploidy an embryo's report would leave out, so that it could read as euploid."""
     calls = [each.call for each in sample.findings if sample.is_embryo and each.is_called and each.group.is_settled]
     return {call.chrom for call in calls if call.whole_chromosome and not call.is_mosaic}

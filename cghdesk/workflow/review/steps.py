@@ -117,10 +117,8 @@ class CallEditor:
         if cell_fraction is not None and not 0 < cell_fraction <= 1:
             raise ProjectError("A share of cells must be above 0% and at most 100%.")
         old = edit_of(finding)
-        if (assessment.classification, assessment.reportable) != (
-            old.assessment.classification,
-            old.assessment.reportable,
-        ):
+        has_new_class = assessment.classification != old.assessment.classification
+        if has_new_class or assessment.reportable != old.assessment.reportable:
             assessment = _judged_now(assessment, finding)
         new = replace(old, assessment=assessment, type=call_type, copy_number=copy_number, cell_fraction=cell_fraction)
         changes = _changes_text(old, new)
