@@ -14,6 +14,7 @@ from cghdesk.interpretation.tumours.known_patterns import tumour_patterns
 from cghdesk.interpretation.tumours.triage import somatic_calls
 from cghdesk.model.chromosomes import is_autosome, short
 from cghdesk.model.coverage import autosomes_text, sex_chromosomes_assessed
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.gene_panels import GENE_PANEL_SETTING, GenePanel
 from cghdesk.model.probes import Positions
 from cghdesk.model.purity import BASELINE_NAMES, FAR_FROM_PATHOLOGIST, NEARLY_PURE
@@ -138,6 +139,8 @@ def _germ_line_text(sample: Sample, genome: Genome | None, normal: Sample | None
         return f"No matched normal. {by_frequency}"
     if normal is None or normal.verdict is Verdict.NO_RESULT:
         return f"The matched normal {'has no result' if normal else 'is not in this project'}. {by_frequency}"
+    if any(flag.kind is FlagKind.OTHER_PERSON for flag in sample.flags):
+        return f"The matched normal is another person's, and was not used. {by_frequency}"
     text = "What the matched normal shares is folded away, or held for review."
     inherited = [
         f"a {finding.call.direction} at {gene.symbol}"

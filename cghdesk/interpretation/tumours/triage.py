@@ -26,6 +26,7 @@ from cghdesk.interpretation.tumours.known_patterns import tumour_patterns
 from cghdesk.model.alleles import MB, AlleleRules
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.chromosomes import short
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.gene_panels import GenePanel
 from cghdesk.model.purity import NEARLY_PURE
 from cghdesk.model.review import Finding, FindingState
@@ -53,6 +54,7 @@ def tumour_triages(
     genes = cancer_genes(genome, context.panel)
     places = {gene.symbol: place for place, gene in enumerate(genes)}
     genes_by_call = _genes_by_call(sample.findings, genes)
+    normal = None if sample.summary.has_flag(FlagKind.OTHER_PERSON) else context.normal
     triages = []
     for finding in sample.findings:
         call = finding.call
@@ -61,9 +63,9 @@ def tumour_triages(
         facts = CallFacts(finding, genome, rule, phenotype) if genome and not call.whole_chromosome else None
         named = own if may_drive(call) else []
         if call.is_neutral:
-            triage = _inborn_run(call, own, sample, context.normal) or _somatic(call, named, None, rule, genome)
+            triage = _inborn_run(call, own, sample, normal) or _somatic(call, named, None, rule, genome)
         else:
-            triage = _germline(call, own, facts, rule, context.normal) or _somatic(call, named, facts, rule, genome)
+            triage = _germline(call, own, facts, rule, normal) or _somatic(call, named, facts, rule, genome)
         if triage.ground is Ground.DRIVER and may_be_one_copy(call, sample.findings, sample.summary):
             triage = replace(triage, reason=f"{triage.reason}; {ONE_COPY_DOUBT}", label=f"Probable {triage.label}")
         place = (places[named[0].symbol] if named else 0) + len(genes) * call.is_subclonal

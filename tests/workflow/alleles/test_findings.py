@@ -167,6 +167,15 @@ def test_a_tumour_follows_its_matched_normal(bench):
     assert changed() == ["chr3", "chr7", "chr17"]
 
 
+def test_another_persons_normal_folds_nothing_away(bench):
+    loss = (mb(4, 131, 133.5), 1, 0, 1)
+    key = take_one(bench, *mosaic(gamete(0), gamete(1), loss), name="tumour", settings={"preset": "tumour"})
+    take_one(bench, *mosaic(gamete(4), gamete(5), loss), name="blood", seed=1)
+    bench.details.change(key, "tumour", Details(matched_normal="blood"))
+    assert [each.group for each in bench.samples[key].findings] == ["report"]
+    assert "another person's" in bench.cases.load(key).tumour.facts["Germ line"]
+
+
 def test_a_masked_embryos_alleles_do_not_tell_its_sex(bench):
     key = take_one(bench, gamete(0), gamete(1), settings={"preset": "biopsy", "embryo.mask_sex": True})
     result = bench.cases.load(key).result
