@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 
+SD_PER_MAD = 1.4826  # of a Gaussian
+
 
 def _rank_and_next(values: Floats, rank: int) -> tuple[float, float]:
     """The value of a rank, counted from 0, and the next larger. That is NaN if any value is. It reorders `values`."""
@@ -28,6 +30,11 @@ def median(values: Floats) -> float:
         return float(_rank_and_next(values.copy(), len(values) // 2 - 1)[1])
     lower, upper = _rank_and_next(values.copy(), len(values) // 2 - 1)
     return float((lower + upper) / 2)
+
+
+def mad_sd(values: Floats) -> float:
+    """The SD, estimated from the median absolute deviation."""
+    return SD_PER_MAD * median(np.abs(values - median(values)))
 
 
 def quantiles(values: Floats, shares: Iterable[float]) -> list[float]:

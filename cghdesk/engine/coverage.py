@@ -17,7 +17,8 @@ from cghdesk.model.words import first_few
 
 _HOLE_SPACINGS = 12  # times the design's usual spacing. The widest gaps of real clone arrays come to about 9.
 _LEAST_HOLE = 3_000_000  # bp: even the densest designs skip duplications of nearly this size
-_LEAST_HOLE_ON_X = 5_000_000  # and on X, the block at Xq21 that it shares with Y
+_SHARED_WITH_Y = Region(X, 89_000_000, 92_000_000)  # the heart of the block at Xq21, in every human build
+_LEAST_HOLE_THERE = 5_000_000  # designs skip all of that block
 _WIDEST_CENTROMERE = 35_000_000  # with its heterochromatin, as on human chromosome 9
 _THIN = 4  # times fewer probes than the usual spacing gives. Gene-poor arms of real designs have half.
 _MOST_LISTED = 8
@@ -47,10 +48,11 @@ def find_holes(positions: Positions, dropped: Sequence[Region], genome: Genome |
     for chrom in positions.chromosomes:
         if chrom == Y:
             continue
-        least = max(_HOLE_SPACINGS * usual, _LEAST_HOLE_ON_X if chrom == X else _LEAST_HOLE)
+        least = max(_HOLE_SPACINGS * usual, _LEAST_HOLE)
         own_dropped = [region for region in dropped if region.chrom == chrom]
         arms = human_arms(chrom, genome) if human else [_whole_chromosome(positions, chrom, genome)]
         gaps = [gap for arm in arms for gap in _gaps(positions, own_dropped, arm, least)]
+        gaps = [gap for gap in gaps if gap.size > _LEAST_HOLE_THERE or not gap.overlap(_SHARED_WITH_Y)]
         holes += gaps if human else _without_centromere(gaps)
         thin_arms += [arm.name for arm in arms if _is_thin(positions, arm, usual)]
     regions = sorted([*dropped, *holes], key=lambda region: (order(region.chrom), region.start))

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cghdesk.engine.robust import LEAST_PROBES, centred_on_probes, mad_sd, median_running_mean, partial_sums, subsample
+from cghdesk.engine.robust import LEAST_PROBES, centred_on_probes, median_running_mean, partial_sums, subsample
 from cghdesk.engine.spacing import fit_mask, spacing_of, thin
 from cghdesk.model.probes import Floats, Mask, Positions
-from cghdesk.quantiles import median
+from cghdesk.quantiles import mad_sd, median
 
 _WINDOW = 15_000_000  # bp: long enough to average waves out, and shorter than nearly every arm
 _LEAST_WINDOW_PROBES = 12

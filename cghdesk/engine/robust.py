@@ -7,13 +7,12 @@ import numpy as np
 
 from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
-from cghdesk.quantiles import distinct, median, quantiles
+from cghdesk.quantiles import SD_PER_MAD, distinct, mad_sd, median, quantiles
 
 LEAST_PROBES = 20  # fewer give no usable estimate of level or noise
 LEAST_SD = 0.005  # keeps a profile without noise from dividing by zero
 
 # Of a Gaussian
-_SD_PER_MAD = 1.4826
 _IQR_PER_SD = 1.349
 _CLIP_SDS = 2.5
 _CLIPPED_VARIANCE = 0.9776  # the share of its variance that is left after clipping at _CLIP_SDS
@@ -57,15 +56,10 @@ def steps_between_blocks(sums: Floats, size: int, stride: int) -> Floats:
     return (sums[2 * size :: stride] - 2 * sums[size:-size:stride] + sums[: -2 * size : stride]) / size
 
 
-def mad_sd(values: Floats) -> float:
-    """The SD, estimated from the median absolute deviation."""
-    return _SD_PER_MAD * median(np.abs(values - median(values)))
-
-
 def winsorized_sd(deviations: Floats) -> float:
     """The SD about zero, clipped at 2.5 robust SDs: nearly as safe as the MAD, and far steadier on few values."""
     size = np.abs(deviations)
-    clipped = np.minimum(size, _CLIP_SDS * _SD_PER_MAD * median(size))
+    clipped = np.minimum(size, _CLIP_SDS * SD_PER_MAD * median(size))
     return float(np.sqrt(np.mean(clipped**2) / _CLIPPED_VARIANCE))
 
 

@@ -5,8 +5,6 @@ import tracemalloc
 from dataclasses import dataclass
 from functools import cache
 
-import numpy as np
-
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, build_panel
 from cghdesk.engine.methods import SECTIONS
 from cghdesk.engine.pipeline import Pipeline
@@ -36,7 +34,6 @@ def _panel(probes):
 @dataclass(frozen=True)
 class Cost:
     cpu_seconds: float
-    longest_wait: float  # CPU seconds without a chance to cancel
     peak_bytes: int  # of numpy's memory
 
 
@@ -49,24 +46,22 @@ def _measure(probes, stored):
     Pipeline(array, genome).run(settings, panel)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    times = [time.process_time()]
-    Pipeline(array, genome).run(settings, panel, lambda *_: times.append(time.process_time()))
-    times.append(time.process_time())
-    return Cost(times[-1] - times[0], float(np.diff(times).max()), peak)
+    start = time.process_time()
+    Pipeline(array, genome).run(settings, panel)
+    return Cost(time.process_time() - start, peak)
 
 
 def _section(name):
     def rows():
         """the whole analysis with one method changed, at 100k, 1M and 4M probes"""
         warm()
-        yield "Method", "CPU µs a probe", "Bytes a probe", "Longest wait for Cancel, s"
+        yield "Method", "CPU µs a probe", "Bytes a probe"
         for method in CHOICES[name]:
             costs = {probes: _measure(probes, {f"{name}.method": method}) for probes in SIZES}
             yield (
                 method,
                 ", ".join(f"{1e6 * cost.cpu_seconds / probes:.1f}" for probes, cost in costs.items()),
                 ", ".join(f"{cost.peak_bytes / probes:.0f}" for probes, cost in costs.items()),
-                ", ".join(f"{cost.longest_wait:.1f}" for cost in costs.values()),
             )
 
     return rows

@@ -1,6 +1,6 @@
 """The window's speed on simulated arrays: python -m tests.benchmarks.window [SECTION ...]
 
-The sections are start, pan, alleles, stalls, respond and project.
+The sections are start, first_start, pan, alleles, stalls, cancel, respond, review and project.
 Run it on a screen, or under xvfb-run. Each section runs in a process of its own.
 """
 
@@ -15,6 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
+SECTIONS = ("start", "first_start", "pan", "alleles", "stalls", "cancel", "respond", "review", "project")
 SIZE = (1600, 900)
 FIRST_PAINT = """
 from PySide6.QtWidgets import QApplication
@@ -48,6 +49,52 @@ def start(folder):
         for code in programs.values()
     )
     line("First paint", f"{ours:.2f} s, {ours / peer:.2f} times four empty pyqtgraph plots")
+
+
+def first_start(folder):
+    for name in ("The first start", "A later start"):
+        environment = os.environ | {"CGHDESK_HOME": str(folder)}
+        environment.pop("NUMBA_CACHE_DIR", None)
+        command = [sys.executable, "-m", __spec__.name, "--inside", "watch_demo", folder]
+        seconds = subprocess.check_output(command, env=environment, text=True)
+        line(f"{name}, from the window to the demo's first case", f"{float(seconds):.1f} s")
+
+
+def watch_demo(_):
+    """Runs `cghdesk --demo` until the genome view has been painted with a sample's probes."""
+    from cghdesk import __main__
+
+    def watch():
+        from PySide6.QtCore import QTimer
+        from PySide6.QtWidgets import QApplication
+
+        from cghdesk.gui import app
+        from cghdesk.gui.views.genome import GenomeView
+
+        shown_at = []
+        show = app.Window.show
+        paint = GenomeView.paintEvent
+
+        def show_window(window):
+            shown_at.append((time.perf_counter(), window))
+            show(window)
+
+        def paint_genome(view, event):
+            paint(view, event)
+            if shown_at and shown_at[0][1].controller.state.plot_data:
+                print(time.perf_counter() - shown_at.pop()[0])
+                QTimer.singleShot(0, QApplication.quit)
+
+        app.Window.show = show_window
+        GenomeView.paintEvent = paint_genome
+
+    from cghdesk.workflow.compiling import Compiler
+
+    # Only once the compiler has started, as the program itself loads Qt only then.
+    start_compiler = Compiler.__enter__
+    Compiler.__enter__ = lambda compiler: (start_compiler(compiler), watch())[0]
+    sys.argv = ["cghdesk", "--demo"]
+    __main__.main()
 
 
 def window():
@@ -155,14 +202,14 @@ def pan_and_zoom(user):
 
 def pan(folder):
     user = window()
-    user.drop(project_of(folder, 1, 1_000_000))
+    user.drop(project_of(folder, 1, 4_000_000))
     data = user.state.plot_data
     along_genome, panning, zooming = pan_and_zoom(user)
     size = user.views.genome.size()
     user.close()
     peer = peer_frame(data.x, data.result.final, size, lambda n: nearly_all(data.axis, n))
     comparison = f"{peer / along_genome:.0f} times ScatterPlotItem"
-    line("Genome view, nearly all of 1M probes", f"{1 / along_genome:.0f} frames/s, {comparison}")
+    line("Genome view, nearly all of 4M probes", f"{1 / along_genome:.0f} frames/s, {comparison}")
     line("All views, panning 200 Mb of chr1", f"{1 / panning:.0f} frames/s")
     line("All views, zooming from 250 Mb to 100 kb", f"{1 / zooming:.0f} frames/s")
 
@@ -217,7 +264,7 @@ def stalls(folder):
 
     from cghdesk.gui.reporting.export_dialog import ExportOrder
     from cghdesk.gui.runtime.startup import shorten_switch_interval
-    from tests.gui.driver import Driver, pump
+    from tests.gui.driver import Driver
 
     subprocess.run([sys.executable, "-m", __spec__.name, "--inside", "write_files", folder], check=True)
     shorten_switch_interval()
@@ -242,16 +289,80 @@ def stalls(folder):
     }
     for name, job in jobs.items():
         line(f"Longest stall, {name}", f"{longest_stall(user, job):.0f} ms")
-    waits = []
-    for tenth in range(1, 20, 2):
-        controller.change_settings({"filter.background_multiple": tenth / 100})
-        end = time.perf_counter() + tenth / 10
-        while time.perf_counter() < end:
-            pump()
-        controller.cancel()
-        waits.append(timed(lambda: [pump() for _ in iter(lambda: bool(controller.changes.jobs), False)]))
+    user.close()
+
+
+def cancel(folder):
+    from tests.benchmarks.reading import write_agilent
+    from tests.gui.driver import pump
+
+    path = folder / "largest.txt"
+    write_agilent(path, tumour(9_900_000))
+    user = window()
+    controller = user.controller
+
+    def waits(start_work, queue):
+        """Cancels later and later, until the work ends by itself."""
+        for step in range(1, 1000):
+            start_work(step)
+            end = time.perf_counter() + step * 1.1
+            while time.perf_counter() < end:
+                pump()
+            if not queue.jobs:
+                return
+            controller.cancel()
+            yield timed(lambda: [pump() for _ in iter(lambda: bool(queue.jobs), False)])
+            time.sleep(3)  # for the step that was left to end by itself
+            user.settle()
+
+    def start_import(_):
+        user.window.switcher.start_draft("Largest", then=None)
         user.settle()
-    line("Cancel during an analysis of 1M probes, longest of 10", f"{max(waits):.2f} s")
+        user.pick(user.drop(path).boxes["import.test_dye"], "cy5")
+        user.dialog.ok.click()
+
+    def start_analysis(step):
+        controller.change_settings({"filter.background_multiple": step / 100})
+
+    for name, start_work, queue in (
+        ("an import", start_import, controller.batches),
+        ("an analysis", start_analysis, controller.changes),
+    ):
+        seconds = list(waits(start_work, queue))
+        line(f"Cancel during {name} of 9.9M probes, longest of {len(seconds)}", f"{max(seconds):.2f} s")
+        print(*(f"{each:.2f}" for each in seconds))
+        user.settle()
+    user.close()
+
+
+def review(folder):
+    from PySide6.QtTest import QTest
+    from PySide6.QtWidgets import QAbstractButton
+
+    from cghdesk.gui.calls.group_bar import GroupBar
+
+    user = window()
+    user.do("Open the Demo")
+    user.choose(0)
+    user.do("Review Workspace")
+    for button in user.window.tabs.calls.findChild(GroupBar).findChildren(QAbstractButton):
+        if button.isEnabled() and not button.isChecked():
+            user.press(button)
+    user.key("N")
+    evidence_shown = set()
+
+    def next_call(_):
+        QTest.keyClick(user.window.focusWidget() or user.window, "N")
+
+    times = []
+    for _ in range(len(user.findings) - 1):
+        times.append(frames(next_call, 1))
+        evidence_shown.add(user.window.evidence.text.toPlainText())
+    assert len(evidence_shown) == len(times), "a key press did not bring another call's evidence"
+    line(
+        f"From a key to the next of {len(user.findings)} calls, with its evidence",
+        f"{1000 * median(times):.0f} ms, longest {1000 * max(times):.0f}",
+    )
     user.close()
 
 
@@ -326,6 +437,6 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as home:
             os.environ |= {"CGHDESK_HOME": home, "OPENBLAS_NUM_THREADS": "1"}
             subprocess.run([sys.executable, "-m", "cghdesk", "warm"], check=True)
-            for section in sys.argv[1:] or ("start", "pan", "alleles", "stalls", "respond", "project"):
+            for section in sys.argv[1:] or SECTIONS:
                 with tempfile.TemporaryDirectory() as scratch:
                     subprocess.run([sys.executable, "-m", __spec__.name, "--inside", section, scratch], check=True)

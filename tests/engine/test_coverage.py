@@ -37,6 +37,7 @@ def on_positions(positions):
         (40_000, Region("chr7", 70 * MB, 76 * MB)),
         (40_000, Region("chr13", 0, 60 * MB)),
         (40_000, Region("chrX", 64 * MB, 156 * MB)),
+        (40_000, Region("chrX", 150_500_000, 155 * MB)),  # with MECP2
         (3000, Region("chr2", 100 * MB, 243 * MB)),
         (3000, Region("chr22", 20 * MB, 51 * MB)),
     ],
@@ -54,6 +55,10 @@ def test_an_arm_with_too_few_probes_is_named(absent, but_every, arm, hg38):
     [flag] = [flag for flag in summary.flags if flag.kind is FlagKind.ARM_NOT_SEEN]
     assert f" {arm} " in flag.detail
     assert summary.qc == "review"
+
+
+def test_the_block_that_x_shares_with_y_is_no_hole(hg38):
+    assert find_holes(without(design(40_000), Region("chrX", 89 * MB, 93 * MB)), (), hg38).regions == ()
 
 
 def test_of_an_unknown_species_one_gap_may_be_the_centromere():

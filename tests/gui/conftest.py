@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from cghdesk.workflow import startup
 from tests.gui.driver import Driver
 from tests.projects import array, take
 
@@ -13,7 +12,7 @@ from tests.projects import array, take
 def user(qtbot, caplog, monkeypatch):
     """An empty window. Any unexpected error, in a slot, a paint or a worker, fails the test."""
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    monkeypatch.setattr(startup, "compile_kernels_in_children", lambda progress: None)  # this process compiles its own
+
     driver = Driver()
     yield driver
     driver.close()

@@ -18,7 +18,7 @@ from cghdesk.engine.calling.states import (
 )
 from cghdesk.engine.calling.sums import backbone_spacing, probe_weights
 from cghdesk.engine.calling.tumour_calls import follows_from_ploidy, in_tumour_cells
-from cghdesk.engine.robust import autosomal_mask, mad_sd, weighted_median
+from cghdesk.engine.robust import autosomal_mask, weighted_median
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Call, CallType, Direction, Reason, Zone
@@ -26,6 +26,7 @@ from cghdesk.model.families import RegionLevel
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.purity import Solution
 from cghdesk.model.results import Noise
+from cghdesk.quantiles import mad_sd
 
 _HIGH_Z = 8.0
 _MEDIUM_Z = 5.0

@@ -15,7 +15,6 @@ from cghdesk.engine.robust import (
     LEAST_SD,
     block_breaks,
     dlrs,
-    mad_sd,
     means_between,
     partial_sums,
     steps_between_blocks,
@@ -25,7 +24,7 @@ from cghdesk.engine.robust import (
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.spacing import fit_mask, spacing_of
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
-from cghdesk.quantiles import median, quantiles
+from cghdesk.quantiles import mad_sd, median, quantiles
 
 USUAL_GC = 0.41
 GC_UNIT = 0.05  # slopes are for five points of GC

@@ -4,10 +4,11 @@ import numpy as np
 
 from cghdesk.engine.diagnostics.figures import Figure, Series, density
 from cghdesk.engine.hurst import HurstMethod, fluctuation, log_slope, variance_spacing
-from cghdesk.engine.robust import LEAST_PROBES, LEAST_SD, autosomal_mask, mad_sd
+from cghdesk.engine.robust import LEAST_PROBES, LEAST_SD, autosomal_mask
 from cghdesk.model.probes import Floats
 from cghdesk.model.regions import size_text
 from cghdesk.model.results import Result
+from cghdesk.quantiles import mad_sd
 
 _FIT_POINTS = 25
 _PROBE_LENGTH = 60  # bp: where the probe's own GC is drawn among the windows

@@ -29,6 +29,7 @@ from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Channel, Floats, Mask, Vendor
 from cghdesk.model.progress import Progress
 from cghdesk.model.qc import QcStatus
+from cghdesk.quantiles import mad_sd
 
 
 class _Signal(StrEnum):
@@ -67,7 +68,6 @@ _VERDICTS = {"extractionin": "in range", "extractionevaluate": "evaluate"}
 _PROBE = 0
 _NEGATIVE_CONTROL = -1
 _MIN_CONTROLS = 20  # for an SD of the background
-_MAD_TO_SD = 1.4826  # for a normal distribution
 
 
 class Agilent(Reader):
@@ -168,6 +168,7 @@ class Agilent(Reader):
 
     def _channels(self, cells: Cells, signal: _Signal, control_types: Floats) -> SampleValues:
         channels = []
+        is_faulty = self._marked(cells, *_FAULTS)
         for colour, dye in _DYE_OF_COLOUR.items():
             values = to_float32(cells.numbers(self.table.require(colour + signal)))
             background = cells.optional_numbers(self.table.find(colour + _BACKGROUND))
@@ -178,7 +179,7 @@ class Agilent(Reader):
             else:
                 stated_noise = self.source.scanner_metrics.get(f"background_noise_{dye}")
                 noise = stated_noise or _background_sd(values[control_types == _NEGATIVE_CONTROL])
-            saturated = self._marked(cells, colour + _SATURATED) & ~self._marked(cells, *_FAULTS)
+            saturated = self._marked(cells, colour + _SATURATED) & ~is_faulty
             channels.append(Channel(values, finite_median(background), noise, saturated))
         return SampleValues(channels=tuple(channels))
 
@@ -224,5 +225,5 @@ def _background_sd(negative_controls: Floats) -> float | None:
     signals = negative_controls[np.isfinite(negative_controls)].astype(np.float64)
     if len(signals) < _MIN_CONTROLS:
         return None
-    sd = _MAD_TO_SD * float(np.median(np.abs(signals - np.median(signals))))
+    sd = mad_sd(signals)
     return sd if sd > 0 else None

@@ -3,13 +3,14 @@
 import numpy as np
 
 from cghdesk.model.probes import Floats
+from cghdesk.quantiles import SD_PER_MAD, median
 
-_MAD_TO_DLRS = 1.4826 / np.sqrt(2)
+_MAD_TO_DLRS = SD_PER_MAD / np.sqrt(2)
 
 
 def median_dlrs(values: Floats) -> float:
     """From the median step between neighbouring finite values."""
-    return float(_MAD_TO_DLRS * np.median(np.abs(np.diff(values))))
+    return float(_MAD_TO_DLRS * median(np.abs(np.diff(values))))
 
 
 def sd_of_median(dlrs: float, probes: int) -> float:

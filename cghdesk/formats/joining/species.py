@@ -39,7 +39,8 @@ def identify_chromosomes(
             )
         species = _SPECIES_OF_PREFIX.get(genome.name[:2], f"{genome.autosomes} autosomes")
         fact = Fact(Topic.SPECIES, species, Basis.READ, "the build")
-        return parse_chromosomes(cells, genome.autosomes), fact
+        is_as_written = cells is coordinates.chromosome and set(as_written.names) <= set(genome.lengths)
+        return as_written if is_as_written else parse_chromosomes(cells, genome.autosomes), fact
     if not autosomes and build.startswith("hg"):
         return parse_chromosomes(cells), Fact(Topic.SPECIES, "human", Basis.READ, "the build")
     if not autosomes:

@@ -9,6 +9,7 @@ from cghdesk.formats.text.numbers import Texts
 from cghdesk.model.account import Fact, Topic
 from cghdesk.model.flags import Flag
 from cghdesk.model.probes import Alleles, Channel, Floats, Mask, Source
+from cghdesk.quantiles import median
 
 Dye = Literal["cy5", "cy3"]
 OTHER_DYE: dict[str, Dye] = {"cy5": "cy3", "cy3": "cy5"}
@@ -116,4 +117,4 @@ def finite_median(values: Floats | None) -> float | None:
     if values is None:
         return None
     finite = values[np.isfinite(values)]
-    return float(np.median(finite)) if len(finite) else None
+    return median(finite) if len(finite) else None

@@ -20,7 +20,7 @@ class Bounds(NamedTuple):
 class ParsedCells(NamedTuple):
     values: Floats
     styles: Integers
-    others: Texts  # the cells of Style.OTHER, which the tokenizer could not parse
+    others: Texts  # the cells of NumberStyle.OTHER, which the tokenizer could not parse
 
 
 class TextBlock:

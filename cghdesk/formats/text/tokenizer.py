@@ -110,7 +110,7 @@ def _find_unquoted_separators(text: Array, start: int, end: int, separator: int,
 
 @kernel
 def parse(text: Array, starts: Array, ends: Array, values: Array, styles: Array) -> None:
-    """Numbers with a decimal point or comma, and the Style of each. Anything else is NaN.
+    """Numbers with a decimal point or comma, and the NumberStyle of each. Anything else is NaN.
 
     A cell is a sign, digits with at most one decimal mark, and an exponent: its value is ±mantissa * 10**power.
     """

@@ -19,7 +19,7 @@ from cghdesk.model.errors import AnalysisError
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import EMBRYO_KINDS, sample_kind
 from cghdesk.model.probes import Integers
-from cghdesk.model.progress import Progress
+from cghdesk.model.progress import Progress, RepeatableProgress
 from cghdesk.model.samples import Sample
 from cghdesk.storage.project import Project
 from cghdesk.workflow.analysis.methods import known_settings
@@ -60,7 +60,7 @@ class BatchPanels:
     def __init__(self, project: Project, runner: Runner, progress: Progress, jobs: int) -> None:
         self._project = project
         self._runner = runner
-        self._progress = progress
+        self._progress = RepeatableProgress(progress)
         self._jobs = jobs
         self._rebuilt: dict[tuple[str, Treatment], Panel | None] = {}
 
@@ -141,7 +141,7 @@ class BatchPanels:
             done = number / len(distinct)
             return self._runner.member(distinct[number], lambda *_: self._progress(done, _BUILDING))
 
-        members = filter(None, ordered_map(member, range(len(distinct)), self._jobs))
+        members = filter(None, ordered_map(member, range(len(distinct)), self._jobs, self._progress.repeat))
         quietest = nsmallest(MOST_MEMBERS, members, key=lambda member: (member.dlrs, member.digest))
         panel = _panel_of(quietest, runs[0])
         if panel is None or sample_kind(runs[0].settings) not in EMBRYO_KINDS:
@@ -151,7 +151,7 @@ class BatchPanels:
         def fails(member: Member) -> bool:
             return self._runner.is_unfit_for(by_digest[member.digest], panel, lambda *_: self._progress(1, _BUILDING))
 
-        failures = list(ordered_map(fails, quietest, self._jobs))
+        failures = list(ordered_map(fails, quietest, self._jobs, self._progress.repeat))
         sound = [member for member, has_failed in zip(quietest, failures, strict=True) if not has_failed]
         if len(sound) < LEAST_MEMBERS:
             # Cells as quiet as the best did amplify. They fail by their design, and more so without a panel.

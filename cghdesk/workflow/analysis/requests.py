@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from cghdesk.model.history import Action, EventKind
 from cghdesk.model.presets import OWN_PRESET, sample_kind
-from cghdesk.model.progress import Progress, silent
+from cghdesk.model.progress import Progress, RepeatableProgress, silent
 from cghdesk.model.qc import is_qc_limit
 from cghdesk.model.samples import Sample, Status
 from cghdesk.model.settings import Stored
@@ -183,7 +183,7 @@ class Analysis:
                     on_stored(judged)
                 else:
                     runs.append(run)
-            work = _Work(request.number, len(runs), progress, on_stored, jobs)
+            work = _Work(request.number, len(runs), RepeatableProgress(progress), on_stored, jobs)
             self._analyse((run for run in runs if not run.needs_batch), work)
             self._analyse_together([run for run in runs if run.needs_batch], work, request.new_batch)
         finally:
@@ -191,7 +191,8 @@ class Analysis:
 
     def run_new_samples(self, samples: Iterable[Sample], progress: Progress, on_stored: OnStored, jobs: int) -> None:
         """Each is analysed as soon as it arrives, unless it needs the common profile of the others."""
-        work = _Work(0, 0, progress, on_stored, jobs)  # whatever the analyst asks for meanwhile is later
+        # Its number is 0, for whatever the analyst asks for meanwhile is later.
+        work = _Work(0, 0, RepeatableProgress(progress), on_stored, jobs)
         together: list[SampleRun] = []
 
         def can_run_alone(run: "SampleRun") -> bool:
@@ -216,7 +217,7 @@ class Analysis:
         def compute(run: "SampleRun") -> "SampleRun":
             return self.runner.compute(run, work.progress_of(run.sample))
 
-        for run in ordered_map(compute, runs, work.jobs):
+        for run in ordered_map(compute, runs, work.jobs, work.progress.repeat):
             work.finished += 1
             if stored := self._store(run, work.number):
                 work.on_stored(stored)
@@ -292,7 +293,7 @@ class _Work:
 
     number: int
     total: int  # of samples; 0 when it is not known
-    progress: Progress
+    progress: RepeatableProgress
     on_stored: OnStored
     jobs: int
     finished: int = 0

@@ -101,6 +101,7 @@ class Runner:
         except MemoryError:
             return replace(run, failure=f"{file}: there is not enough memory to analyse it.")
         except Exception as error:
+            progress(1, "")  # a cancelled run is not waited for, and may find its project closed
             logging.getLogger(__name__).exception("Analysis failed")
             return replace(run, failure=f"{file}: a fault in cghdesk stopped the analysis: {error!r}.")
 

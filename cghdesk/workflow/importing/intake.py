@@ -11,7 +11,7 @@ from cghdesk.model.errors import Cancelled, ProjectError, SettingsError
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.history import Action, EventKind
 from cghdesk.model.probes import Source
-from cghdesk.model.progress import Progress, silent
+from cghdesk.model.progress import Progress, RepeatableProgress, silent
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.samples import Sample, Status
 from cghdesk.storage.project import Project
@@ -59,6 +59,7 @@ class Imports:
         jobs: int = USUAL_JOBS,
     ) -> ImportOutcome:
         """Reads what `planning.plan_import` has planned."""
+        progress = RepeatableProgress(progress)
         tally = _Tally(len(items), progress, on_stored)
 
         def read(item: ImportItem | Refused) -> list[Imported | Refused]:
@@ -66,7 +67,7 @@ class Imports:
             tally.note_file(len(arrivals))
             return arrivals
 
-        arrivals = chain.from_iterable(ordered_map(read, items, jobs))
+        arrivals = chain.from_iterable(ordered_map(read, items, jobs, progress.repeat))
         outcome = self.take(arrivals, tally.report, tally.note_sample, jobs)
         of_sheets = [notice for item in items if isinstance(item, ImportItem) for notice in item.notices]
         return replace(outcome, notices=list(dict.fromkeys([*of_sheets, *outcome.notices])))
@@ -225,7 +226,11 @@ def _read(item: ImportItem | Refused, progress: Progress) -> list[Imported | Ref
     if isinstance(item, Refused):
         return [item]
     try:
-        return load(item, progress)
+        arrivals = load(item, progress)
+        for arrival in arrivals:
+            if isinstance(arrival, Imported):
+                _ = arrival.probes.digest  # now, on one of the reading threads
+        return arrivals
     except Cancelled:
         raise
     except Exception as error:

@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from cghdesk.engine.robust import mad_sd
 from cghdesk.engine.settings import VARIANT
 from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole_chromosome
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.calls import Direction
+from cghdesk.quantiles import mad_sd
 from tests.arrays import analyse, analyse_batch, design, pack, simulated, wavy_chr15
 
 
