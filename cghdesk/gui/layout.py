@@ -1,5 +1,7 @@
 """Where the window's parts lie. It is remembered from one run to the next."""
 
+from enum import Enum, auto
+
 from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget, QWidget
@@ -9,6 +11,7 @@ from cghdesk.gui.menus import Group, Menus
 from cghdesk.gui.state import Workspace
 from cghdesk.gui.tabs import Tabs
 from cghdesk.gui.views.linked import LinkedViews
+from cghdesk.gui.widgets.dock_handle import DockHandle
 
 _LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
@@ -18,17 +21,26 @@ _BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
 _FIRST_WIDTH = 1680
 _FIRST_HEIGHT = 1020
 _TITLE_BAR_HEIGHT = 30
-_ROOMY_HEIGHT = 1000  # a window this tall holds the four views and a tab of plots at once
+_ROOMY_HEIGHT = 1000  # a window this tall holds the four views and a tall tab at once
 
 # In heights of a line of text.
 _SAMPLES_WIDTH = 16
 _METHOD_WIDTH = 19
 _EVIDENCE_WIDTH = 28
+_SHORT_TABLE_HEIGHT = 8.5  # the tabs, the titles and two rows
 
 # As shares of the window's height.
 _TABLE_SHARE = 0.25
-_PLOTS_SHARE = 0.42
-_PLOTS_SHARE_IN_LOW_WINDOW = 0.6
+_TAB_SHARE = 0.42
+_TAB_SHARE_IN_LOW_WINDOW = 0.6
+
+
+class _Room(Enum):
+    """What the window's height goes to."""
+
+    SHARED = auto()  # as the user has divided it
+    TAB = auto()  # a tab that needs more height than the table of calls
+    STACK = auto()  # the parents or other samples under the chromosome view, in a low window
 
 
 def _to_text(state: QByteArray) -> str:
@@ -67,26 +79,30 @@ class WindowLayout(QObject):
 
         window.setCorner(Qt.Corner.BottomLeftCorner, _LEFT)
         window.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
-        self._samples_dock = self._add_dock("Samples", samples, _LEFT)
-        self._method_dock = self._add_dock("Method", method, _RIGHT)
-        self._evidence_dock = self._add_dock("Evidence", evidence, _RIGHT)
-        self._evidence_dock.setTitleBarWidget(QWidget())  # it comes and goes with the workspace
+        self._samples_dock = self._add_dock("Samples", samples, _LEFT, DockHandle("Samples"))
+        self._method_dock = self._add_dock("Method", method, _RIGHT, DockHandle("Method"))
+        # It has no handle, for it comes and goes with the workspace.
+        self._evidence_dock = self._add_dock("Evidence", evidence, _RIGHT, QWidget())
         self._evidence_dock.hide()
-        self._results_dock = self._add_dock("Results", tabs, _BOTTOM)
+        self._results_dock = self._add_dock("Results", tabs, _BOTTOM, DockHandle(""))
         self._docks = (self._samples_dock, self._method_dock, self._results_dock)
-        # A title at its side leaves the height to the table.
+        # A handle at its side leaves the height to the table.
         side_title = QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
         self._results_dock.setFeatures(self._results_dock.features() | side_title)
 
         self._first_state = window.saveState()
         self._stored_states = self._preferences.get("layout", list[str]())
-        self._table_height = 0  # of the results dock before a tab of plots enlarged it; 0 while none has
+        self._room = _Room.SHARED
+        self._shared_height = 0  # of the results dock, for when the room is shared again
         self._is_reviewing = False
         # Of the method panel, for when Analysis comes back.
         self._method_was_shown = True
         self._method_width = 0
         self._state.workspace_changed.connect(self._follow_workspace)
-        tabs.currentChanged.connect(self._fit_results_dock)
+        tabs.currentChanged.connect(self._follow_contents)
+        views.chromosome.restacked.connect(self._follow_contents)
+        for signal in (self._results_dock.visibilityChanged, self._results_dock.dockLocationChanged):
+            signal.connect(self._follow_contents, Qt.ConnectionType.QueuedConnection)  # once Qt has placed the dock
 
         screen = QGuiApplication.primaryScreen().availableSize()
         window.resize(min(screen.width(), _FIRST_WIDTH), min(screen.height() - _TITLE_BAR_HEIGHT, _FIRST_HEIGHT))
@@ -95,10 +111,11 @@ class WindowLayout(QObject):
         menus.add_submenu(Group.VIEW_LOOK, "&Panels").addActions([dock.toggleViewAction() for dock in self._docks])
         menus.add(Group.VIEW_LOOK, "Reset the &Layout", self._reset)
 
-    def _add_dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+    def _add_dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea, handle: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self._window)
         dock.setObjectName(title)  # users' stored layouts know it by this name
         dock.setWidget(widget)
+        dock.setTitleBarWidget(handle)
         self._window.addDockWidget(area, dock)
         return dock
 
@@ -153,6 +170,7 @@ class WindowLayout(QObject):
         if self._shows_views:
             self._arrange(for_review=False)
             self._tabs.setCurrentWidget(self._tabs.calls)
+            self._give_room(_Room.SHARED)
             if layout := self._window.layout():
                 layout.activate()
             self._stored_states = [_to_text(part.saveState()) for part in self._parts_with_state]
@@ -172,6 +190,7 @@ class WindowLayout(QObject):
         window = self._window
         self._arrange(for_review=False)
         self._tabs.setCurrentWidget(self._tabs.calls)
+        self._give_room(_Room.SHARED)
         window.restoreState(self._first_state)
         for dock in self._docks:
             dock.show()
@@ -181,23 +200,41 @@ class WindowLayout(QObject):
         window.resizeDocks([self._samples_dock, self._method_dock], widths, Qt.Orientation.Horizontal)
         window.resizeDocks([self._results_dock], [int(window.height() * _TABLE_SHARE)], Qt.Orientation.Vertical)
         self._follow_workspace()
+        self._follow_contents()
 
-    def _fit_results_dock(self) -> None:
-        """A tab of plots needs more height than a table. In a low window it takes that of the zoomed views."""
+    @property
+    def _is_low(self) -> bool:
+        return self._window.height() < _ROOMY_HEIGHT
+
+    def _follow_contents(self) -> None:
         dock = self._results_dock
-        if dock.isFloating() or self._window.dockWidgetArea(dock) != _BOTTOM:
+        if dock.isHidden() or dock.isFloating() or self._window.dockWidgetArea(dock) != _BOTTOM:
+            self._give_room(_Room.SHARED)
+        elif self._tabs.needs_height:
+            self._give_room(_Room.TAB)
+        elif self._is_low and self._views.chromosome.has_stack:
+            self._give_room(_Room.STACK)
+        else:
+            self._give_room(_Room.SHARED)
+
+    def _give_room(self, room: _Room) -> None:
+        """In a low window, a tab takes the place of the zoomed views."""
+        if room is self._room:
             return
-        is_enlarged = self._table_height > 0
-        if self._tabs.needs_height and not is_enlarged:
-            is_low = self._window.height() < _ROOMY_HEIGHT
-            share = _PLOTS_SHARE_IN_LOW_WINDOW if is_low else _PLOTS_SHARE
-            self._table_height = dock.height()
-            self._views.zoomed.setVisible(not is_low)
-            self._set_results_height(max(self._table_height, int(self._window.height() * share)))
-        elif is_enlarged and not self._tabs.needs_height:
-            self._views.zoomed.setVisible(True)
-            self._set_results_height(self._table_height)
-            self._table_height = 0
+        if self._room is _Room.SHARED:
+            self._activate_layouts()
+            self._shared_height = self._results_dock.height()
+        self._room = room
+        self._views.zoomed.setVisible(not (room is _Room.TAB and self._is_low))
+        self._views.favour_stack(room is _Room.STACK)
+        height = self._shared_height
+        if room is _Room.TAB:
+            share = _TAB_SHARE_IN_LOW_WINDOW if self._is_low else _TAB_SHARE
+            height = max(height, int(self._window.height() * share))
+        elif room is _Room.STACK:
+            height = min(height, int(_SHORT_TABLE_HEIGHT * self._window.fontMetrics().height()))
+        self._activate_layouts()
+        self._window.resizeDocks([self._results_dock], [height], Qt.Orientation.Vertical)
 
     def _activate_layouts(self) -> None:
         """Until they have run, they still reserve room for parts that were just hidden."""
@@ -205,7 +242,3 @@ class WindowLayout(QObject):
             if layout:
                 layout.invalidate()
                 layout.activate()
-
-    def _set_results_height(self, height: int) -> None:
-        self._activate_layouts()
-        self._window.resizeDocks([self._results_dock], [height], Qt.Orientation.Vertical)

@@ -61,7 +61,7 @@ class Tabs(QTabWidget):
 
     @property
     def needs_height(self) -> bool:
-        return self.currentWidget() in (self.tumour, self.cycle, self.run, self.diagnostics, self.cohort)
+        return self.currentWidget() in (self.tumour, self.cycle, self.qc, self.run, self.diagnostics, self.cohort)
 
     def _follow_kind(self) -> None:
         """Each kind of sample has its own tabs. A cycle opens on its grid."""

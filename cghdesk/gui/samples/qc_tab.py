@@ -52,8 +52,8 @@ class QcTab(LazyTab):
         left.addWidget(self.table)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 2, 0, 0)
-        row.addLayout(left, stretch=7)
-        row.addWidget(self.notes, stretch=5)
+        row.addLayout(left, stretch=5)
+        row.addWidget(self.notes, stretch=3)
 
     def fill(self) -> None:
         state = self.controller.state
@@ -120,7 +120,7 @@ def _metric_rows(sample: Sample, theme: Theme) -> list[list[Cell]]:
     rows = [_metric_row(metric, sample.source.scanner_metrics.get(metric.name), theme) for metric in summary.metrics]
     if summary.hurst is not None:
         value = Cell(f"{summary.hurst:.2f}", summary.hurst)
-        about = Cell("0.5 is independent noise", colour=theme.faint)
+        about = Cell("0.5 is white noise", colour=theme.faint)
         rows.append([Cell("Hurst exponent"), value, Cell(), Cell(), about])
     return rows
 

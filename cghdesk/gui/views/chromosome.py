@@ -72,7 +72,7 @@ class ChromosomeView(QWidget):
         lowest = plots[len(others)]
         is_crowded = self.zoom.shows_alleles and bool(others)
         for plot in plots:
-            plot.bottom_axis.setHeight(_AXIS_HEIGHT if is_crowded else None)
+            plot.bottom_axis.setHeight(_AXIS_HEIGHT)
             plot.plotItem.showAxis("bottom", plot is lowest)
             plot.show_axis_titles(not others)
             plot.setMinimumHeight(_MIN_CROWDED_HEIGHT if is_crowded else _MIN_PLOT_HEIGHT)

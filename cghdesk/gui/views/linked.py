@@ -1,6 +1,6 @@
 """The four views together, under the sample's banner."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
@@ -39,6 +39,7 @@ class LinkedViews(QWidget):
         self.splitters = (self._whole, self.zoomed, self._side)
         self._state = controller.state
         self._wants_intensity_views = True
+        self._heights_before_stack: QByteArray | None = None
         self._state.sample_view_changed.connect(self._show_side)
         self._min_genome_height = self.genome.minimumHeight()
         self.chromosome.restacked.connect(self._fit_genome_height)
@@ -53,14 +54,24 @@ class LinkedViews(QWidget):
         is_taller = self.genome.shows_alleles and not self.chromosome.has_stack
         self.genome.setMinimumHeight(_HEIGHT_WITH_ALLELES if is_taller else self._min_genome_height)
 
+    def favour_stack(self, favoured: bool) -> None:
+        """Lends some of the genome view's height to the samples under the chromosome view, or takes it back."""
+        if favoured:
+            self._heights_before_stack = self._whole.saveState()
+            _set_percentages(self._whole, 23, 77)
+        elif self._heights_before_stack is not None:
+            self._whole.restoreState(self._heights_before_stack)
+            self._heights_before_stack = None
+
     def show_intensity_views(self, visible: bool) -> None:
         self._wants_intensity_views = visible
         self._show_side()
 
     def _show_side(self) -> None:
-        """Without ratios they would be empty, so the alleles get their room."""
+        """An empty view gives up its room: both without ratios, and the MA view with nothing but ratios."""
         data = self._state.plot_data
         self._side.setVisible(self._wants_intensity_views and (data is None or data.has_ratios))
+        self.ma.setVisible(data is None or self.ma.a is not None)
 
     def reset_sizes(self) -> None:
         _set_percentages(self._whole, 29, 71)
