@@ -41,9 +41,12 @@ class ProbeState(IntEnum):
     LOSS = 2
     AMPLIFIED = 3
     NEUTRAL = 4  # only among the alleles, for its ratios are normal
+    SETTLED_GAIN = 5  # common or set aside
+    SETTLED_LOSS = 6
 
 
 _PROBE_STATES = {Direction.GAIN: ProbeState.GAIN, Direction.LOSS: ProbeState.LOSS}
+_SETTLED_STATES = {Direction.GAIN: ProbeState.SETTLED_GAIN, Direction.LOSS: ProbeState.SETTLED_LOSS}
 
 
 class GenomeAxis:
@@ -268,14 +271,29 @@ def make_plot_data(
     # Largest first, so that a call inside another keeps its own colour.
     for finding in sorted(findings, key=lambda finding: -finding.call.size):
         if finding.is_called and not finding.call.is_neutral:
-            is_amplified = finding.call.type is CallType.AMPLIFICATION
-            state = ProbeState.AMPLIFIED if is_amplified else _PROBE_STATES[finding.call.direction]
-            states[positions.within(finding.call)] = state
+            states[positions.within(finding.call)] = _probe_state(finding)
     x = np.maximum.accumulate(x)
     alleles = _allele_data(findings, result, x, states)
     plot_data = PlotData(result=result, design=design, axis=axis, x=x, probe_states=states, alleles=alleles)
     plot_data.stage_data(FINAL_STAGE)  # now, while we are on the worker
     return plot_data
+
+
+def _probe_state(finding: Finding) -> ProbeState:
+    if finding.group.is_settled:
+        return _SETTLED_STATES[finding.call.direction]
+    if finding.call.type is CallType.AMPLIFICATION:
+        return ProbeState.AMPLIFIED
+    return _PROBE_STATES[finding.call.direction]
+
+
+def _markers_without_dna(findings: Sequence[Finding], result: Result) -> Mask:
+    """Those of a woman's Y, whose alleles are only noise. Where a finding says that she has some of it, they count."""
+    markers = np.zeros(len(result.positions.start), bool)
+    for zone in result.summary.zones:
+        if zone.normal_copies == 0 and not any(finding.call.overlap(zone) for finding in findings):
+            markers[result.positions.within(zone)] = True
+    return markers
 
 
 def _allele_data(findings: Sequence[Finding], result: Result, x: Floats, ratio_states: Integers) -> AlleleData | None:
@@ -285,6 +303,7 @@ def _allele_data(findings: Sequence[Finding], result: Result, x: Floats, ratio_s
     if y is None:
         spread = np.random.default_rng(0).uniform(-_GENOTYPE_SPREAD, _GENOTYPE_SPREAD, len(x))
         y = np.where(result.genotype == Genotype.NO_CALL, np.nan, result.genotype / 2 + spread).astype(np.float32)
+    y = np.where(_markers_without_dna(findings, result), np.nan, y)
     states = ratio_states.copy()
     for finding in findings:
         if finding.is_called and finding.call.is_neutral and not finding.group.is_settled:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from cghdesk.gui.sample_view import ProbeState
-from cghdesk.gui.theme import SETTLED_OPACITY, Theme, line_pen, tint
+from cghdesk.gui.theme import SETTLED_OPACITY, Theme, blend, line_pen, tint
 from cghdesk.model.calls import Direction
 from cghdesk.model.review import Finding, FindingState
 
@@ -13,6 +13,7 @@ BAR_HEIGHT = 4
 DOUBLE_BAR_HEIGHT = 5
 _NARROW_CALL_WIDTH = 4  # up to this, a call is shaded more strongly
 _DOUBLE_BAR_LINE = 0.4  # of its height, for each of the two lines
+_SETTLED_COLOUR_SHARE = 0.35  # the rest is grey, so that twenty common variants do not hide the one call that matters
 
 
 def probe_colours(theme: Theme) -> dict[ProbeState, str]:
@@ -22,6 +23,8 @@ def probe_colours(theme: Theme) -> dict[ProbeState, str]:
         ProbeState.LOSS: theme.loss,
         ProbeState.AMPLIFIED: theme.amplification,
         ProbeState.NEUTRAL: theme.neutral,
+        ProbeState.SETTLED_GAIN: blend(theme.gain, theme.probe, _SETTLED_COLOUR_SHARE).name(),
+        ProbeState.SETTLED_LOSS: blend(theme.loss, theme.probe, _SETTLED_COLOUR_SHARE).name(),
     }
 
 
