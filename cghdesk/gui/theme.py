@@ -16,6 +16,7 @@ from cghdesk.model.results import Population
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 SETTLED_OPACITY = 0.35  # of the bar of a call that is common or set aside
 _ICON_SIZE = 72  # pixels; enough for a tool bar at a scale factor of 4
+_DISABLED_TEXT_SHARE = 0.55  # of its colour. A checker must be able to read the settings of a locked sample.
 _SMALL_FONT_SCALE = 0.86
 _SMALLEST_FONT = 7  # points
 
@@ -172,9 +173,10 @@ def apply_theme(theme: Theme) -> None:
     for colour_role, colour in colours.items():
         palette.setColor(colour_role, QColor(colour))
     for text_role in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, text_role, blend(theme.text, theme.window, 0.42))
+        palette.setColor(QPalette.ColorGroup.Disabled, text_role, blend(theme.text, theme.window, _DISABLED_TEXT_SHARE))
     QApplication.setPalette(palette)
     if theme is DARK:
         # Fusion outlines a check box by darkening the window, which cannot be seen in the dark.
         palette.setColor(role.Base, blend(theme.faint, theme.paper, 0.45))
+        palette.setColor(QPalette.ColorGroup.Disabled, role.Text, QColor(theme.text))  # the tick
     QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]

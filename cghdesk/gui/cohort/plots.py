@@ -204,9 +204,9 @@ class HeatMap(CohortPlot):
             return
         ratios = self._visible_ratios(self.cohort, bins=max(int(frame.width / _BIN_WIDTH), 1))
         area = QRectF(0, 0, frame.width, len(self._visible_rows) * self._row_height)
-        painter.drawImage(area, ratio_picture(ratios, _FULL_COLOUR_LOG2, frame.theme))
         painter.setClipRect(area.adjusted(0, 0, 0, 1), Qt.ClipOperation.IntersectClip)
-        draw_stripes(painter, frame, self.axis, filled=False)
+        draw_stripes(painter, frame, self.axis, filled=False)  # first, or its lines would cover terminal changes
+        painter.drawImage(area, ratio_picture(ratios, _FULL_COLOUR_LOG2, frame.theme))
         for row in self._visible_rows:
             rect = self._row_rect(row)
             painter.setPen(line_pen(frame.theme.line))

@@ -15,7 +15,8 @@ from cghdesk.model.verdict import Verdict
 
 LEGEND = "+ − whole chromosome;  s segment;  m mosaic;  ! to review;  ? not assessed;  bal. normal or balanced"
 _LEADING_TITLES = ("Embryo", "Result")
-_COLUMN_PADDING = 1  # pixels
+_WIDEST_NAME = "22"
+_COLUMN_PADDING = 3  # pixels
 
 # The share of its colour that a cell's background has.
 _STRONG = 0.6
@@ -95,11 +96,16 @@ class EmbryoGrid(Table):
             for row, embryo in zip(rows, embryos, strict=True):
                 row.insert(-1, _translocation_cell(embryo, state.theme))
         self.fill(titles, rows)
-        width = self.fontMetrics().horizontalAdvance("m+") + _COLUMN_PADDING
-        for number in range(len(self._axis.lengths)):
-            self.setColumnWidth(len(_LEADING_TITLES) + number, width)
+        self._narrow_chromosomes(rows)
         if state.current_id in self._keys:
             self.setCurrentIndex(self.cells.index(self._keys.index(state.current_id), 0))
+
+    def _narrow_chromosomes(self, rows: list[list[Cell]]) -> None:
+        """So that the columns after them are in sight on a small screen."""
+        measure = self.fontMetrics().horizontalAdvance
+        for column, _ in enumerate(self._axis.lengths, start=len(_LEADING_TITLES)):
+            texts = [_WIDEST_NAME, *(row[column].text for row in rows)]
+            self.setColumnWidth(column, max(map(measure, texts)) + _COLUMN_PADDING)
 
     def _go_to_cell(self, index: QModelIndex) -> None:
         chromosomes = list(self._axis.lengths)

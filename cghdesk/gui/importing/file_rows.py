@@ -53,7 +53,8 @@ class SampleRow(NamedTuple):
         if preview.table and preview.table.problem:
             return f"{arrival.item.path.name}: {preview.table.problem}"
         if preview.needs_positions:
-            return f"{arrival.item.path.name}: It has no positions. Choose a probe map or clone table."
+            remedy = "Say which columns hold them, or choose" if preview.table else "Choose"
+            return f"{arrival.item.path.name}: It has no positions. {remedy} a probe map or clone table."
         # An answer may since have mended it. The account beside the table then says so.
         remedies = (SCALE, UNIT) if preview.table or arrival.trial.sources else (SCALE, UNIT, GENOME)
         is_answered = any(self.asks(key) and self.answer(key) not in ("", NOT_KNOWN, NO_GENOME) for key in remedies)

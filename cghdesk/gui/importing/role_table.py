@@ -2,23 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QTableWidget, QTableWidgetItem
 
 from cghdesk.gui.widgets.fields import choice_box, show_value
+from cghdesk.gui.widgets.text import single_line, tooltip
 
 Rows = Sequence[tuple[str, ...]]
 
 _MOST_ROWS = 12
 _MOST_COLUMNS = 60  # further columns keep the role that was guessed
 
-# In characters.
-_LONGEST_TITLE = 40
-_LONGEST_CELL = 80
+_LONGEST_CELL = 80  # characters
 
 # In pixels.
 _ROW_PADDING = 8
 _ROLE_PADDING = 34
+_TITLE_PADDING = 16
+_WIDEST_TITLE = 260
 
 
 class RoleTable(QTableWidget):
@@ -34,6 +35,7 @@ class RoleTable(QTableWidget):
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setWordWrap(False)
         self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)  # in bold, a title would not fit
         metrics = self.fontMetrics()
         self.verticalHeader().setDefaultSectionSize(metrics.height() + _ROW_PADDING)
         self.horizontalHeader().setDefaultSectionSize(metrics.horizontalAdvance("Reference signal") + _ROLE_PADDING)
@@ -59,7 +61,8 @@ class RoleTable(QTableWidget):
         self.setRowCount(0)
         self.setColumnCount(len(header))
         self.setRowCount(1 + len(rows))
-        self.setHorizontalHeaderLabels([title[:_LONGEST_TITLE] for title in header])
+        for column, title in enumerate(header):
+            self._show_title(column, title)
         self.boxes = [choice_box(self._role_titles) for _ in header]
         for column, box in enumerate(self.boxes):
             box.activated.connect(self.corrected)
@@ -67,3 +70,12 @@ class RoleTable(QTableWidget):
         for row, cells in enumerate(rows, start=1):
             for column, cell in enumerate(cells[: len(header)]):
                 self.setItem(row, column, QTableWidgetItem(cell[:_LONGEST_CELL]))
+
+    def _show_title(self, column: int, title: str) -> None:
+        """A long one is shortened in the middle, for samples' titles differ at either end. Its tip has it whole."""
+        metrics = self.fontMetrics()
+        item = QTableWidgetItem(metrics.elidedText(single_line(title), Qt.TextElideMode.ElideMiddle, _WIDEST_TITLE))
+        item.setToolTip(tooltip(title))
+        self.setHorizontalHeaderItem(column, item)
+        title_width = metrics.horizontalAdvance(item.text()) + _TITLE_PADDING
+        self.setColumnWidth(column, max(title_width, self.horizontalHeader().defaultSectionSize()))

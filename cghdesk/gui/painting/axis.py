@@ -69,6 +69,18 @@ class Axis(pg.AxisItem):
         spacing = self.horizontal_tick_spacing if self.orientation == "bottom" else VERTICAL_TICK_SPACING
         return [round_ticks(min(low, high), max(low, high), size / spacing)]
 
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        """The label of a tick on the plot's top or bottom edge is moved inwards, or half of it would be cut off."""
+        specs = super().generateDrawSpecs(painter)
+        view = self.getViewWidget()
+        if specs and view and self.orientation == "left":
+            in_sight = self.mapRectFromScene(QRectF(view.rect()))
+            _, _, labels = specs
+            for rect, _, _ in labels:
+                rect.moveBottom(min(rect.bottom(), in_sight.bottom()))
+                rect.moveTop(max(rect.top(), in_sight.top()))
+        return specs
+
 
 class MegabaseAxis(Axis):
     horizontal_tick_spacing = 78

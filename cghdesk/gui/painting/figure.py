@@ -23,6 +23,7 @@ _SURFACE_RANGE = 0.3  # log2 at full colour
 _POINTS_FOR_RANGE = 50_000  # are plenty for a percentile
 _POINT_PERCENTILES = (0.2, 99.8)  # points beyond them are drawn on the edge
 _LEGEND_TOP = 3  # pixels
+_TITLE_OVERHANG = 3  # pixels, by which pyqtgraph sets the title of x below its axis
 
 # As shares of the data's range.
 _SIDE_MARGIN = 0.02
@@ -33,7 +34,7 @@ _TOP_MARGIN = 0.35  # room for the title and the legend
 def ratio_picture(ratios: Floats, full_colour: float, theme: Theme) -> QImage:
     """A pixel for each ratio: gains blue and losses red, saturated at ±`full_colour`. NaN is grey.
 
-    Infinity has the colour of an amplification.
+    Infinity has the colour of an amplification, and zero is transparent.
     """
     paper, gain, loss, missing = (
         np.array(QColor(colour).getRgb()) for colour in (theme.paper, theme.gain, theme.loss, theme.line)
@@ -41,6 +42,7 @@ def ratio_picture(ratios: Floats, full_colour: float, theme: Theme) -> QImage:
     share = np.clip(np.nan_to_num(ratios, posinf=full_colour) / full_colour, -1, 1)[..., None]
     colours = paper + np.abs(share) * (np.where(share > 0, gain, loss) - paper)
     colours[np.isposinf(ratios)] = QColor(theme.amplification).getRgb()
+    colours[ratios == 0] = 0
     pixels = np.where(np.isnan(ratios)[..., None], missing, colours).astype(np.uint8, order="C")
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
 
@@ -97,6 +99,8 @@ class FigurePlot(Plot):
         self.figure: Figure | None = None
         self._genome_axis: GenomeAxis | None = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # equal shares of the grid
+        left, top, right, _ = self.plotItem.layout.getContentsMargins()
+        self.plotItem.layout.setContentsMargins(left, top, right, _TITLE_OVERHANG)
 
     def show_figure(self, figure: "Figure", axis: GenomeAxis | None) -> None:
         """A figure with no x label runs along the genome."""

@@ -46,7 +46,7 @@ def draw_finding_labels(painter: QPainter, frame: Frame, profile: ProfilePainter
             lefts.insert(0, min(max(band.center().x() - width / 2, 0), frame.width - width))
         inwards = height if direction is Direction.GAIN else -height
         rows = range(_DRIVER_ROWS if drivers else 1)
-        places = [QRectF(left, top + row * inwards, width, height) for row in rows for left in lefts]
+        places = [QRectF(left, top + row * inwards, width, height) for left in lefts for row in rows]
         # Over another wide call, a finding's name would seem to be that one's. A gene's cannot be mistaken.
         blocked = [*taken, *(other for other in wide_bands if not drivers and not other.intersects(band))]
         free = [place for place in places if frame.rect.contains(place) and not any(map(place.intersects, blocked))]

@@ -114,7 +114,7 @@ class Banner(QWidget):
         colour = badge_of(sample, theme).colour
         verdict = embryo_class(sample) if sample.is_embryo else sample.verdict
         self.verdict.show_text(verdict.label.upper(), colour)
-        self.verdict.setMinimumWidth(self.verdict.sizeHint().width())
+        self.verdict.setMinimumWidth(self.verdict.fontMetrics().horizontalAdvance(self.verdict.text()))
         self.outcome.show_text(sample.headline, colour)
         needs_look = sample.has_other_doubts or any(finding.is_open for finding in sample.findings)
         is_unsaid = sample.headline != sample.outcome

@@ -164,7 +164,7 @@ class ContourView(IntensityPlot):
                 least = _LEAST_ALLELE_CONTOUR if self.alleles else _LEAST_CONTOUR
                 _draw_contours(painter, frame, population.a, population.m, population.colour, weight, least)
         painter.setPen(line_pen(frame.theme.text, opacity=0.35))
-        frame.draw_level(painter, frame.rect, 0)
+        frame.draw_level(painter, frame.rect.adjusted(0, 0, -_LABEL_WIDTH, 0), 0)  # short of the shares
         self._draw_shares(painter, frame)
         x_label = "density" if self.a is None else self.a_title
         rect = QRectF(0, frame.height - _LABEL_HEIGHT - _LABEL_MARGIN, frame.width - _LABEL_MARGIN, _LABEL_HEIGHT)

@@ -35,6 +35,7 @@ class GenomeView(ProfilePlot):
         self._copies_layer = self.add_layer(self._draw_copies)
         self._right_axis = self.plotItem.getAxis("right")
         self._right_axis.setStyle(showValues=False, tickLength=0)
+        self._right_axis.setTicks([])
         self._right_axis.setPen(None)
         self._right_axis.setWidth(COPIES_AXIS_WIDTH)
         self._copies_layer.setParentItem(self._right_axis)
