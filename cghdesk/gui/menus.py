@@ -103,10 +103,9 @@ class Menus(QObject):
         action.setShortcuts(QKeySequence.listFromString(keys))
         action.setIconText(button_text or action.iconText().rstrip("…"))
         action.setIconVisibleInMenu(False)
-        tip = tip or text.replace("&", "").rstrip("…")
-        if keys:
-            tip += f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
-        action.setToolTip(tip)
+        if tip or icon or button_text:
+            key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip((tip or text.replace("&", "").rstrip("…")) + (f" ({key})" if key else ""))
         action.triggered.connect(lambda: self._run(command, when))
         window.addAction(action)
         self._entries[group].append(action)
@@ -128,7 +127,7 @@ class Menus(QObject):
     def assemble(self, bar: QMenuBar) -> None:
         """When every subject has added its entries."""
         for title, groups in _MENUS.items():
-            menu = QMenu(title, bar)
+            menu = QMenu(title, bar, toolTipsVisible=True)
             bar.addMenu(menu)
             for group in groups:
                 if not menu.isEmpty():

@@ -42,7 +42,7 @@ from cghdesk.gui.samples.history_tab import HistoryTab
 from cghdesk.gui.samples.qc_tab import QcTab
 from cghdesk.gui.samples.run_tab import RunTab
 from cghdesk.gui.samples.sample_list import SampleList
-from cghdesk.gui.state import Tool
+from cghdesk.gui.state import State, Tool
 from cghdesk.gui.tabs import Tabs
 from cghdesk.gui.tumours.genes_tab import GenesTab
 from cghdesk.gui.tumours.tab import TumourTab
@@ -51,6 +51,7 @@ from cghdesk.gui.views.view_actions import ViewActions
 from cghdesk.gui.widgets.messages import show_error
 from cghdesk.gui.widgets.progress import ProgressStrip
 from cghdesk.locations import resource
+from cghdesk.model.words import counted
 from cghdesk.workflow.laboratory.exchange import deliver_before_leaving
 from cghdesk.workflow.laboratory.link import current_laboratory
 from cghdesk.workflow.workbench import Workbench
@@ -211,13 +212,20 @@ class Window(QMainWindow):
         self.lab_watch.hide()
         self.statusBar().setMinimumHeight(_STATUS_BAR_HEIGHT)
         self.controller.status_message.connect(self._show_status)
-        self.controller.state.tool_changed.connect(self._show_tool_hint)
+        self._hint = ""
+        state = self.controller.state
+        for signal in (state.tool_changed, state.highlight_changed, state.sample_view_changed):
+            signal.connect(self._show_hint)
 
     def _show_status(self, text: str) -> None:
         self.statusBar().showMessage(text, _MESSAGE_DURATION)
 
-    def _show_tool_hint(self) -> None:
-        self.statusBar().showMessage(_TOOL_HINTS.get(self.controller.state.tool, ""))
+    def _show_hint(self) -> None:
+        """It shows for as long as it holds. Its going leaves any later message alone."""
+        hint = _hint_for(self.controller.state)
+        if hint or self.statusBar().currentMessage() == self._hint:
+            self.statusBar().showMessage(hint)
+        self._hint = hint
 
     def _show_error(self, error: Exception) -> None:
         show_error(self, error)
@@ -250,6 +258,14 @@ class Window(QMainWindow):
         self.controller.close()
         self.switcher.close_all()
         deliver_before_leaving(current_laboratory())
+
+
+def _hint_for(state: State) -> str:
+    if state.tool is not Tool.NONE:
+        return _TOOL_HINTS[state.tool]
+    if state.highlight is not None:
+        return f"{counted(int(state.highlight.sum()), 'probe')} marked. Esc clears the marks."
+    return ""
 
 
 def _title(bench: Workbench | None) -> str:

@@ -195,6 +195,9 @@ def test_the_parents_show_whose_alleles_a_disomy_lacks(user, bench, monkeypatch)
     assert "both copies from the mother" in evidence(user) and "isodisomic, in chr15:" in evidence(user)
     mother, father = user.views.chromosome.stacked
     assert inked(father, "red") > 200 > inked(mother, "red")
+    assert mother.frame.height >= 50
+    data = user.state.plot_data
+    assert np.isnan(data.alleles.y[data.result.positions.on("chrY")]).all()  # she has none, so they are noise
     user.state.set_range(mb(3))
     user.settle()
     zoom = user.views.chromosome.zoom

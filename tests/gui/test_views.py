@@ -57,7 +57,8 @@ def test_go_to_and_the_keyboard(reviewer):
     assert go_to(reviewer, "22q11.21").chrom == "chr22"
     assert go_to(reviewer, "nowhere").chrom == "chr22"
     assert "'nowhere' was not found" in reviewer.window.statusBar().currentMessage()
-    reviewer.views.genome.setFocus()
+    reviewer.key(Qt.Key.Key_Escape)
+    assert reviewer.window.toolbar.place.text() == reviewer.state.range.locus
     reviewer.key(Qt.Key.Key_N)
     assert reviewer.state.selection == reviewer.findings[:1]
     reviewer.key(Qt.Key.Key_P)
@@ -86,8 +87,10 @@ def test_brushing_the_contour_plot_marks_those_probes_along_the_genome(reviewer)
     reviewer.drag(contour, (frame.x0 + 0.02, 0.25), (frame.x1 - 0.02, frame.y1 - 0.02))
     assert final[reviewer.state.highlight].min() == pytest.approx(0.25, abs=0.03)
     assert inked(reviewer.views.genome, "amber") > before + 300
+    assert "probes marked" in reviewer.window.statusBar().currentMessage()
     reviewer.key(Qt.Key.Key_Escape)
     assert inked(reviewer.views.genome, "amber") == before
+    assert reviewer.window.statusBar().currentMessage() == ""
 
 
 def test_hovering_names_the_probe(reviewer):
@@ -123,7 +126,7 @@ def test_a_view_with_nothing_to_show_says_why_and_no_data_is_drawn(user, bench):
     values[probes.design.within(Region("chr1", 20_000_000, 90_000_000))] = np.nan
     take(bench, {"ratios": replace(probes, log2=values)})
     user.open(bench)
-    assert "no intensities" in user.views.ma.message
+    assert not user.views.ma.isVisible()
     assert inked(user.views.contour) > 100
     assert "1 region with no data" in user.window.banner.outcome.text()
     zoom = user.views.chromosome.zoom
@@ -153,6 +156,7 @@ def test_the_tracks_show_a_packs_tables_and_the_labs_own_file(reviewer, tmp_path
 
 
 def test_selected_samples_are_stacked_on_one_range(reviewer):
+    heights = (reviewer.views.genome.height(), reviewer.window.tabs.height())
     reviewer.choose(1, CTRL)
     reviewer.do("Stack Selected Samples")
     reviewer.state.set_range(reviewer.state.with_margin(LOSS))
@@ -161,6 +165,7 @@ def test_selected_samples_are_stacked_on_one_range(reviewer):
     assert inked(other) > 100
     reviewer.do("Unstack")
     assert not other.isVisible()
+    assert (reviewer.views.genome.height(), reviewer.window.tabs.height()) == heights
 
 
 def test_every_diagnostic_and_cohort_view_holds_pixels(user, bench):
@@ -183,7 +188,9 @@ def test_every_diagnostic_and_cohort_view_holds_pixels(user, bench):
     assert inked(cohort.frequency, "red") > 20
     grid = user.tab(user.window.tabs.cycle).grid
     assert [row[1].text for row in grid.cells.rows] == ["Aneuploid", *["Euploid"] * 4, "No result"]
-    user.tab(user.window.tabs.calls)
+    assert grid.horizontalScrollBar().maximum() == 0
+    assert not user.views.ma.isVisible()
+    user.do("Results")  # a hidden tab takes no room
     assert user.views.ma.isVisible()
 
 
@@ -209,6 +216,17 @@ def test_a_view_that_has_made_room_for_a_tab_is_still_saved(reviewer, tmp_path):
     reviewer.do("Chromosome view")
     reviewer.choose_path(tmp_path / "hidden.png")
     assert QImage(str(tmp_path / "hidden.png")) == QImage(str(tmp_path / "in sight.png"))
+
+
+def test_the_method_panel_holds_still_under_the_pointer(reviewer):
+    method = reviewer.window.method
+    box = method.findChild(QWidget, "normalization.method")
+    place = box.mapTo(method, box.rect().topLeft())
+    reviewer.pick(box, "channel")
+    reviewer.press(method.findChild(QWidget, "calling"))
+    reviewer.press(method.findChild(QWidget, "qc"))
+    assert method.findChild(QWidget, "channel_clone.variant").isVisible()
+    assert box.mapTo(method, box.rect().topLeft()) == place
 
 
 def test_scrolling_the_method_panel_changes_no_setting(reviewer):

@@ -40,21 +40,24 @@ class MethodPanel(QWidget):
         self._note = plain_label(faint=True, wrap=True)
         self._note.setContentsMargins(4, 0, 4, 0)
         self._top = SettingsForm(self._change)
+        self._variant = SettingsForm(self._change)
         self._body = QWidget()
         self._body_column = QVBoxLayout(self._body)
-        self._body_column.setContentsMargins(4, 2, 6, 2)
+        self._body_column.setContentsMargins(4, 2, 3, 2)
         self._body_column.setSpacing(3)
         self._body_column.addWidget(self._top)
         self._body_column.addSpacing(6)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # If it came and went, the fields would move and their labels wrap anew whenever a step is unfolded.
+        scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         scroll.setWidget(self._body)
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 2)
-        column.addWidget(self._note)
         column.addWidget(scroll)
+        column.addWidget(self._note)  # below the settings, so that they stay put when it comes and goes
         column.addLayout(_footer(actions))
 
         self._state.project_changed.connect(self._show_sample)
@@ -79,6 +82,7 @@ class MethodPanel(QWidget):
                 step.button.toggled.connect(self._refold)
                 step.add_to(self._body_column)
                 self._steps[name] = step
+        self._body_column.addWidget(self._variant)  # last, for it comes and goes with the choice of normalization
         self._body_column.addStretch()
         # The editors are made now, so that they do not add to the wait for the first sample.
         self._fill(startup.methods.resolve({}), has_dyes=True, platform=Platform.TWO_COLOUR)
@@ -130,11 +134,13 @@ class MethodPanel(QWidget):
 
     def _fill(self, settings: Stored, has_dyes: bool, platform: Platform | None) -> None:
         state = self._state
-        top_values = {**settings, startup.methods.VARIANT: _variant_of(settings)}
+        top_values = dict(settings)
         presets = preset_titles()
         if settings.get(OWN_PRESET) in presets:
             top_values["preset"] = settings[OWN_PRESET]
         self._top.fill(_top_fields(settings, presets, has_dyes, platform), top_values, state.editable)
+        variant = {startup.methods.VARIANT: _variant_of(settings)}
+        self._variant.fill(_variant_fields(settings, platform), variant, state.editable)
         for name, step in self._steps.items():
             applies = platform is None or platform in startup.methods.SECTIONS[name].platforms
             fields = startup.methods.section_fields(name, settings) if applies else {}
@@ -206,12 +212,15 @@ def _top_fields(
         keys.append("import.test_dye")
     if settings["import.invert"] or not has_dyes:
         keys.append("import.invert")
-    fields |= {key: facts[key] for key in keys}
-    if settings["normalization.method"] == "channel":
-        about = "The combinations of methods that the single-cell paper compares."
-        choices = {"": "None"} | {name: name for name in methods.variants()}
-        fields[methods.VARIANT] = Field("", "Published variant", about, choices=choices)
-    return fields
+    return fields | {key: facts[key] for key in keys}
+
+
+def _variant_fields(settings: Stored, platform: Platform | None) -> dict[str, Field]:
+    if platform not in (None, Platform.TWO_COLOUR) or settings["normalization.method"] != "channel":
+        return {}
+    about = "The combinations of methods that the single-cell paper compares."
+    choices = {"": "None"} | {name: name for name in startup.methods.variants()}
+    return {startup.methods.VARIANT: Field("", "Published variant", about, choices=choices)}
 
 
 def _variant_of(settings: Stored) -> str:

@@ -98,6 +98,7 @@ class EvidencePane(LazyTab):
             hint = "Keys 1 to 5 classify them all." if selection else "Choose a call to see its evidence."
             self._show(title, hint if sample_view.sample.findings else "", sample_html(sample_view, self._state.theme))
         self.pages.setTabVisible(1, self._offers_worksheet())
+        self.pages.tabBar().setVisible(self._offers_worksheet())  # one tab is no choice
         classes = {finding.assessment.classification.capitalize() or "Not classified" for finding in selection}
         self.classification.setText("Several classes" if len(classes) > 1 else "".join(classes))
         self.reportable.setChecked(bool(selection) and all(finding.reportable for finding in selection))

@@ -38,7 +38,8 @@ def call_html(sample_view: SampleView, finding: Finding, theme: Theme, history: 
     evidence = sample_view.loaded.evidence(finding)
     carriers = [pattern for pattern in evidence.patterns if pattern.kind is PatternKind.CARRIER]
     rearrangements = [pattern for pattern in evidence.patterns if pattern not in carriers]
-    seen = f"Seen in {counted(annotation.seen, 'other sample')} of this project."
+    others = counted(annotation.seen, "other sample") if annotation.seen else "no other sample"
+    seen = f"Seen in {others} of this project."
     parts = [
         _fact("Not called", f"{open_reason(finding).capitalize()}." if finding.falls_short else "", theme.review),
         _priority(finding, theme),
@@ -54,7 +55,7 @@ def call_html(sample_view: SampleView, finding: Finding, theme: Theme, history: 
         if sample_view.loaded.tumour
         else _genes(sample_view, finding.call, evidence, theme),
         *(_pattern(pattern, theme) for pattern in carriers),
-        _fact("ACMG", _score(sample_view, finding), theme.text),
+        _fact("Score", _score(sample_view, finding), theme.text),
         _fact("Inheritance", INHERITANCE.get(assessment.inheritance, ""), theme.text),
         _fact("Comment", assessment.comment, theme.text),
         _unknown_terms(sample_view, theme),
@@ -186,7 +187,8 @@ def _genes(sample_view: SampleView, call: Call, evidence: Evidence, theme: Theme
     others = [each.gene.symbol for each in evidence.genes if each.gene.symbol not in named]
     rows = "".join(_gene_row(sample_view, call, each, theme) for each in detailed)
     order = "by fit" if call.is_neutral and evidence.genes[0].fit else "by importance"
-    heading = f"<p style='margin:2px 0 0'><b>{title} ({len(evidence.genes):,}), {order}</b></p>"
+    title += f" ({len(evidence.genes):,}), {order}" if len(evidence.genes) > 1 else " (1)"
+    heading = f"<p style='margin:2px 0 0'><b>{title}</b></p>"
     rest = f"<p style='margin:0 0 4px'>{_faint(first_few(others, _LISTED_GENES), theme)}</p>" if others else ""
     return f"{heading}<table cellspacing='0' cellpadding='2' style='margin-bottom:4px'>{rows}</table>{rest}"
 

@@ -40,7 +40,7 @@ class NavigationActions:
         )
         add("Pan Left", partial(self._pan, -_PAN_SHARE), keys="Ctrl+Left")
         add("Pan Right", partial(self._pan, _PAN_SHARE), keys="Ctrl+Right")
-        menus.add(Group.VIEW_ZOOM, "Clear Marked Probes", self._clear_marks, keys="Esc")
+        menus.add(Group.VIEW_ZOOM, "Clear Marked Probes", self._escape, keys="Esc")
 
     def _has_plot(self) -> bool:
         return self._state.plot_data is not None
@@ -58,6 +58,7 @@ class NavigationActions:
     def _pan(self, share: float) -> None:
         self._state.pan(share * self._state.range.size)
 
-    def _clear_marks(self) -> None:
+    def _escape(self) -> None:
         self._state.set_tool(Tool.NONE)
         self._state.set_highlight(None)
+        self.place_box.stop_typing()

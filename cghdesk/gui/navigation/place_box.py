@@ -26,6 +26,11 @@ class PlaceBox(QLineEdit):
         self.setFocus()
         self.selectAll()
 
+    def stop_typing(self) -> None:
+        """Shows the range again, and gives up the focus, so that the keys for calls work at once."""
+        self.clearFocus()
+        self._show_range()
+
     def _show_range(self) -> None:
         has_plot = self._state.plot_data is not None
         self.setEnabled(has_plot)
@@ -44,7 +49,5 @@ class PlaceBox(QLineEdit):
             self.selectAll()
             return
         is_exact_range = parse_locus(self.text()) is not None and region.size > 1
-        self.setModified(False)
-        self.clearFocus()  # so that the keys for calls work at once
         state.set_range(region if is_exact_range else state.with_margin(region, probes=_MARGIN_PROBES))
-        self._show_range()
+        self.stop_typing()

@@ -106,4 +106,3 @@ class IntensityPlot(Plot):
             a = np.clip(self.a, frame.x0, frame.x1)
             inside &= (a >= frame.data_x(brush.left())) & (a <= frame.data_x(brush.right()))
         self.state.set_highlight(inside)
-        self.controller.status_message.emit(f"{int(inside.sum()):,} probes marked. Press Esc to clear them.")

@@ -74,12 +74,17 @@ class ZoomPlot(RangePlot):
         self._dragged_region: Region | None = None
         self.state.sample_view_changed.connect(self._show_current)
         self.state.stack_changed.connect(self.redraw)
+        self.state.tool_changed.connect(self._show_tool_cursor)
         self.show_sample(None)
 
     def _show_current(self) -> None:
         self._fixed_edge = None
         self._dragged_region = None
         self.show_sample(self.state.sample_view)
+
+    def _show_tool_cursor(self) -> None:
+        has_tool = self.state.tool is not Tool.NONE
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor if has_tool else Qt.CursorShape.ArrowCursor)
 
     @property
     def _can_resize(self) -> bool:
@@ -134,13 +139,10 @@ class ZoomPlot(RangePlot):
         return far if on_edge else None
 
     def tip_at(self, point: QPointF) -> str:
-        if self.state.tool is not Tool.NONE:
-            self.viewport().setCursor(Qt.CursorShape.CrossCursor)
-        elif self._opposite_edge(point) is not None:
+        if self.state.tool is Tool.NONE and self._opposite_edge(point) is not None:
             self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
             return "Drag to move this edge"
-        else:
-            self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
+        self._show_tool_cursor()
         return super().tip_at(point)
 
     def on_click(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
