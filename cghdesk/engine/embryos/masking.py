@@ -2,7 +2,7 @@
 
 X and Y are counted and called as ever. Then their probes are withheld. Where X has a finding, its probes stay, moved
 so that its normal level is zero, and the finding loses its copy number. An aneuploidy of X or Y in every cell, and any
-finding on Y, cannot be stated without the sex: such an embryo is not masked, unless it fails QC.
+finding on Y, cannot be stated without the sex: such an embryo is not masked, unless it fails QC or is triploid.
 """
 
 from dataclasses import replace
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.calls import Call, CallType, Zone
 from cghdesk.model.chromosomes import X, Y, is_autosome
 from cghdesk.model.coverage import regions_without_data, sex_chromosomes_assessed
@@ -25,7 +26,7 @@ _WITH_LEVELS = (FlagKind.SEX_CONFLICT, FlagKind.SEX_NOT_ASSESSED, FlagKind.MIXTU
 
 def with_sex_masked(result: Result, design: Design) -> Result:
     summary = result.summary
-    if summary.qc is QcStatus.FAIL:
+    if summary.qc is QcStatus.FAIL or summary.make_up is MakeUp.TRIPLOID:
         summary = _without_x_and_y(summary)
     if _shows_its_sex(summary):
         return result
@@ -70,7 +71,7 @@ def _shows_its_sex(summary: Summary) -> bool:
 
 
 def _without_x_and_y(summary: Summary) -> Summary:
-    """The findings of an array that failed are no reason to lift the mask. With them gone, X and Y are not counted."""
+    """A failure or a triploidy can be stated without the sex. With their findings gone, X and Y are not counted."""
     return replace(
         summary,
         calls=tuple(call for call in summary.calls if is_autosome(call.chrom)),

@@ -176,8 +176,12 @@ def test_another_persons_normal_folds_nothing_away(bench):
     assert "another person's" in bench.cases.load(key).tumour.facts["Germ line"]
 
 
-def test_a_masked_embryos_alleles_do_not_tell_its_sex(bench):
-    key = take_one(bench, gamete(0), gamete(1), settings={"preset": "biopsy", "embryo.mask_sex": True})
+@pytest.mark.parametrize("third_set", ["", "X", "Y"])
+def test_a_masked_embryos_alleles_do_not_tell_its_sex(bench, third_set):
+    sets = [gamete(0), gamete(1), *(gamete(3, sex_chromosome) for sex_chromosome in third_set)]
+    key = take_one(bench, *sets, settings={"preset": "biopsy", "embryo.mask_sex": True})
+    if third_set:
+        assert (bench.samples[key].headline, iscn_of(bench, key)) == ("Triploidy", "arr (1-22)x3")
     result = bench.cases.load(key).result
     assert len(result.genotype) == len(result.positions) == result.positions.autosomal.sum()
     assert {segment.chrom for segment in result.summary.alleles.segments}.isdisjoint({"chrX", "chrY"})
