@@ -6,6 +6,7 @@ import pytest
 
 from cghdesk.genome.catalogue import forget_loaded
 from cghdesk.model.errors import ProjectError
+from cghdesk.model.probes import Genotype
 from cghdesk.model.report_template import ReportTemplate
 from cghdesk.model.reports import CallFigure, Letterhead, Signatures
 from cghdesk.model.review import Assessment
@@ -13,11 +14,13 @@ from cghdesk.model.samples import Details
 from cghdesk.workflow.genomes.install import install_pack
 from cghdesk.workflow.importing.items import ImportItem, pair_channels
 from cghdesk.workflow.laboratory.report_template import save_template
+from cghdesk.workflow.reporting.hidden_genotypes import with_genotypes_hidden
 from cghdesk.workflow.workbench import Workbench
 from tests.formats.readers.samples import agilent, write
 from tests.projects import array, change, take
 from tests.reports import words_of
 from tests.shared import shared
+from tests.snp_arrays import gamete, mb, snp_array
 from tests.storage.kept_files import copy_of
 from tests.storage.test_format_1 import upgrade
 
@@ -146,3 +149,26 @@ def test_a_report_names_the_patient_and_the_signal_that_was_used(bench, tmp_path
     (key,) = bench.imports.import_files([ImportItem(path, details=Details(patient_name="<b>Simulated</b>"))]).added
     words = words_of(bench.reports.load(key).report)
     assert {"rProcessedSignal and gProcessedSignal", "<b>Simulated</b>"} <= set(words)
+
+
+@pytest.mark.parametrize("lists_variants", [False, True])
+def test_no_genotype_can_be_read_from_what_a_report_draws(bench, lists_variants):
+    probes = snp_array(gamete(0), gamete(1).with_alleles_of(gamete(0), mb(4, 100, 130)))
+    (key,) = take(bench, {"a": probes}, {})
+    result = bench.reports.load(key).result
+    summary = replace(result.summary, alleles=replace(result.summary.alleles, lists_variants=lists_variants))
+    run = bench.samples[key].leading_finding.call
+    drawn = with_genotypes_hidden(replace(result, summary=summary), [run])
+
+    in_run = result.positions.within(run)
+    assert drawn.positions.within(run) == in_run
+    assert np.mean(drawn.genotype[in_run] == Genotype.AB) == np.mean(result.genotype[in_run] == Genotype.AB) < 0.01
+    shown = np.isfinite(drawn.allele_share) & result.positions.autosomal
+    assert shown.sum() > 0.99 * result.positions.autosomal.sum()
+    real, hidden = result.allele_share[shown] - 0.5, drawn.allele_share[shown] - 0.5
+    assert np.allclose(np.histogram(abs(real), 5, (0, 1))[0], np.histogram(abs(hidden), 5, (0, 1))[0], rtol=0.01)
+    assert abs(np.corrcoef(real, hidden)[0, 1]) < 0.02
+    assert abs(np.corrcoef(abs(real), abs(hidden))[0, 1]) < 0.1
+    assert np.mean(drawn.positions.start == result.positions.start) == pytest.approx(
+        0 if lists_variants else 1, abs=0.01
+    )

@@ -6,7 +6,7 @@ Coordinates are 1-based and inclusive. New columns follow the old ones, for prog
 import math
 from collections.abc import Iterator, Sequence
 
-from cghdesk.formats.writers.exported import Exported
+from cghdesk.formats.writers.exported import Exported, has_probe_ratios
 from cghdesk.model.alleles import Platform
 from cghdesk.model.calls import Call
 from cghdesk.model.coverage import regions_without_data
@@ -185,7 +185,7 @@ def candidate_rows(samples: Sequence[Exported]) -> Iterator[Row]:
     yield CANDIDATE_COLUMNS
     for exported in samples:
         summary = exported.sample.summary
-        for candidate in summary.candidates if summary else ():
+        for candidate in summary.candidates if summary and has_probe_ratios(summary) else ():
             place = (candidate.chrom, candidate.start + 1, candidate.end)
             of_sample = (exported.qc, exported.flags, exported.build)
             yield exported.sample.name, *place, candidate.probe, rounded(candidate.log2), *of_sample

@@ -50,6 +50,7 @@ from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted
 from cghdesk.workflow.cases import chromosome_lengths
 from cghdesk.workflow.reporting.figure_data import track_of
+from cghdesk.workflow.reporting.hidden_genotypes import with_genotypes_hidden
 from cghdesk.workflow.reporting.reports import LoadedReport
 
 _COLOURS = {
@@ -134,7 +135,8 @@ class _Figures:
 
 def _profile_painter(findings: Sequence[Finding], result: Result, lengths: Mapping[str, int]) -> ProfilePainter:
     marked = [finding for finding in findings if not finding.group.is_settled]
-    return ProfilePainter(make_plot_data(marked, result, GenomeAxis(lengths)), marked)
+    drawn = with_genotypes_hidden(result, [finding.call for finding in marked])
+    return ProfilePainter(make_plot_data(marked, drawn, GenomeAxis(lengths)), marked)
 
 
 def _blocks(part: Part, figures: _Figures) -> list[Block]:

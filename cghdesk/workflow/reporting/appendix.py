@@ -45,6 +45,7 @@ from cghdesk.workflow.reporting.finding_section import finding_section
 from cghdesk.workflow.reporting.material import Material, facts, time_text
 from cghdesk.workflow.reporting.tumour_section import gene_appendix
 
+_SHUFFLED = "Neighbouring markers are shuffled, so that no genotype can be read from them."
 _MOST_NAMED_GENES = 80
 _MOST_NAMED_SYNDROMES = 12
 _MOST_NAMED_GAPS = 30
@@ -281,6 +282,7 @@ def _method(sample: Sample, summary: Summary) -> list[Part]:
         ("File", sample.source.file),
         *startup.methods.method_in_words(sample.settings, summary.platform),
         ("Common profile", f"{summary.panel_size} arrays, panel {summary.panel}" if summary.panel else ""),
+        ("Plots of alleles", _SHUFFLED if summary.alleles else ""),
         ("Versions", ", ".join(f"{name} {version}" for name, version in summary.versions.items())),
         ("File's SHA-256", sample.source.checksum),
     ]
