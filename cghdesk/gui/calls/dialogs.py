@@ -53,6 +53,7 @@ class CallDialog(Form):
         self.reportable = self.add_row("Reportable", self._reportable_box())
         self.inheritance = self.add_row("Inheritance", self._inheritance_box())
         self.comment = self.add_row("Comment", text_box(finding.assessment.comment, lines=4))
+        self.comment.setPlaceholderText("It is exported, and printed in the report if the call is reported.")
         self.comment.setFocus()
 
     def _type_box(self) -> QComboBox:

@@ -34,7 +34,7 @@ class SignOffDialog(Form):
         super().__init__(controller, "Sign Off", "Sign Off", about)
         self.setMinimumWidth(_MIN_WIDTH)
         self.analyst = self.add_row("Analyst", QLineEdit(controller.analyst))
-        self.note = self.add_row("Note", text_box())
+        self.note = self.add_row("Note, printed in the report", text_box())
         theme = controller.state.theme
         summary = _summary_html(case, signing.concerns(sample), theme)
         counts = controller.state.lab_counts
@@ -62,7 +62,7 @@ class CheckDialog(Form):
         self.setMinimumWidth(_MIN_WIDTH)
         is_analysts = controller.analyst == sample.signed.analyst  # as on a computer that both use
         self.checker = self.add_row("Checker", QLineEdit("" if is_analysts else controller.analyst))
-        self.note = self.add_row("Note", text_box())
+        self.note = self.add_row("Note, printed in the report", text_box())
         theme = controller.state.theme
         note = (
             titled_paragraph("The analyst's note", sample.signed.note, theme.review, ":") if sample.signed.note else ""
