@@ -46,6 +46,9 @@ def rearrangements_of(sample: Sample, genome: Genome | None) -> list[Pattern]:
         return []
     calls = [finding.call for finding in sample.findings if finding.is_called and not finding.group.is_settled]
     calls = [call for call in calls if not call.is_neutral]
+    if sample.summary and sample.summary.segregation and sample.summary.is_unbalanced:  # nothing is left to guess
+        translocated = {segment.chrom for segment in sample.summary.segregation.segments}
+        calls = [call for call in calls if call.chrom not in translocated]
     patterns = list(_isochromosomes(calls, genome))
     if sample.kind is not SampleKind.TUMOUR:
         explained = {call for pattern in patterns for call in pattern.calls}

@@ -159,7 +159,7 @@ def _genes_note(sample: Sample, panel: GenePanel | None, placed: set[str]) -> st
         return (
             f"The panel '{name}' is not on this computer, so these are the built-in genes."
             if name
-            else "The built-in genes."
+            else "These are the built-in cancer genes."
         )
     wanted = [gene.symbol for gene in panel.genes] + [locus.name or locus.locus for locus in panel.loci]
     missing = list(dict.fromkeys(symbol for symbol in wanted if symbol not in placed))
