@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cghdesk.formats.writers.exported import Exported, only
+from cghdesk.formats.writers.exported import Exported, only_sample
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.formats.writers.probes import CHUNK
 from cghdesk.formats.writers.text import bare_cell
@@ -34,7 +34,7 @@ def allele_columns(exported: Exported) -> dict[str, NDArray[Any]]:
 
 
 def write_alleles(path: Path, samples: Sequence[Exported]) -> None:
-    write_lines(path, _chunks(allele_columns(only(samples, "allele"))))
+    write_lines(path, _chunks(allele_columns(only_sample(samples, "allele"))))
 
 
 def _chunks(columns: dict[str, NDArray[Any]]) -> Iterator[str]:

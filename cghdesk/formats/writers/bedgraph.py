@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cghdesk.formats.writers.bed import BLUE, RED, track_line
-from cghdesk.formats.writers.exported import Exported, only
+from cghdesk.formats.writers.exported import Exported, only_sample
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.formats.writers.track_names import TrackKind
 
 
 def write_bedgraph(path: Path, samples: Sequence[Exported]) -> None:
-    exported = only(samples, "bedGraph")
+    exported = only_sample(samples, "bedGraph")
     lines = [track_line(exported, TrackKind.SEGMENTS, f"type=bedGraph color={BLUE} altColor={RED}")]
     segments = list(exported.segments())
     for number, (region, _, mean) in enumerate(segments, 1):

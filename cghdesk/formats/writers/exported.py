@@ -51,11 +51,6 @@ class Exported:
     def flags(self) -> str:
         return "; ".join(flag.label for flag in self.sample.flags)
 
-    @property
-    def headline(self) -> str:
-        """The outcome and the flags, for formats that have room for one line."""
-        return self.sample.outcome + (f" ({self.flags})" if self.flags else "")
-
     def unassessed(self) -> list[tuple[Region, str]]:
         """Where a lack of calls does not mean normal, and why: no data, not assessed, failed QC, or the status."""
         summary = self.sample.summary
@@ -90,7 +85,7 @@ class Exported:
 
 
 def has_probe_ratios(summary: Summary) -> bool:
-    """In a list of a person's variants, the very places are genotypes."""
+    """Whether single probes may be exported. In a list of a person's variants, their very places are genotypes."""
     return summary.has_ratios and not (summary.alleles and summary.alleles.lists_variants)
 
 
@@ -116,7 +111,7 @@ def _unassessed_parts(summary: Summary, chromosomes: Sequence[Region]) -> list[t
     return parts + [(gap, "no data") for gap in regions_without_data(summary) if gap.chrom not in skipped_names]
 
 
-def only(samples: Sequence[Exported], format: str) -> Exported:
+def only_sample(samples: Sequence[Exported], format: str) -> Exported:
     if len(samples) != 1:
         raise ExportError(f"A {format} file holds one sample, not {len(samples)}.")
     return samples[0]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from cghdesk.formats.writers.exported import Exported, only
+from cghdesk.formats.writers.exported import Exported, only_sample
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.formats.writers.text import bare_cell
 from cghdesk.model.flags import FlagKind
@@ -19,7 +19,7 @@ _ORDINARY = re.compile(rb"(?:\w[\w.:|/+-]*)?")  # a name that needs no guarding
 
 
 def write_probes(path: Path, samples: Sequence[Exported]) -> None:
-    write_lines(path, _chunks(*only(samples, "probe").probes()))
+    write_lines(path, _chunks(*only_sample(samples, "probe").probes()))
 
 
 def probe_note(result: Result) -> str:

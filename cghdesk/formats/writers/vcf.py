@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from cghdesk.formats.writers.exported import Exported, genome_order, only
+from cghdesk.formats.writers.exported import Exported, genome_order, only_sample
 from cghdesk.formats.writers.files import write_lines
 from cghdesk.formats.writers.tables import rounded
 from cghdesk.formats.writers.text import bare_cell, phrase
@@ -60,11 +60,11 @@ _MINOR_COPIES = ("MCN", "1", "Integer", "Copies of the rarer parental chromosome
 
 
 def write_vcf(path: Path, samples: Sequence[Exported]) -> None:
-    _write(path, only(samples, "VCF"), _ALL_CNV)
+    _write(path, only_sample(samples, "VCF"), _ALL_CNV)
 
 
 def write_vcf_del_dup(path: Path, samples: Sequence[Exported]) -> None:
-    _write(path, only(samples, "VCF"), _DEL_AND_DUP)
+    _write(path, only_sample(samples, "VCF"), _DEL_AND_DUP)
 
 
 def _write(path: Path, exported: Exported, alleles: Mapping[Direction, str]) -> None:
@@ -132,14 +132,20 @@ def _record(finding: Finding, annotation: Annotation, allele: str, vcf_filter: s
         f"CIPOS={min(max(call.outer_start, 1) - position, 0)},0;CIEND=0,{max(call.outer_end - call.end, 0)}",
         *(f"{key}={_token(value)}" for key, value in words.items() if value),
     ]
-    values = (None, call.copy_number, call.normal_copies, rounded(call.mosaic_fraction, 2), call.probes)
-    levels = (rounded(call.log2), rounded(call.expected_log2)) if call.has_ratio else (None, None)
-    fields = dict(zip((field[0] for field in _FORMAT), (*values, *levels), strict=True))
+    fields = {
+        "GT": None,
+        "CN": call.copy_number,
+        "NCN": call.normal_copies,
+        "MF": rounded(call.mosaic_fraction, 2),
+        "NP": call.probes,
+        "LR": rounded(call.log2) if call.has_ratio else None,
+        "ELR": rounded(call.expected_log2) if call.has_ratio else None,
+    }
     if call.minor_copies is not None:
-        fields[_MINOR_COPIES[0]] = call.minor_copies
-    genotype = ":".join("." if value is None else str(value) for value in fields.values())
+        fields["MCN"] = call.minor_copies
+    values = ":".join("." if value is None else str(value) for value in fields.values())
     keys = ":".join(fields)
-    return f"{call.chrom}\t{position}\t.\tN\t<{allele}>\t.\t{vcf_filter}\t{';'.join(info)}\t{keys}\t{genotype}"
+    return f"{call.chrom}\t{position}\t.\tN\t<{allele}>\t.\t{vcf_filter}\t{';'.join(info)}\t{keys}\t{values}"
 
 
 def _no_result(region: Region, why: str) -> str:
