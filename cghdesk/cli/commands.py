@@ -23,11 +23,10 @@ from cghdesk.workflow.laboratory.exchange import fetch_settings
 from cghdesk.workflow.laboratory.link import using_laboratory
 from cghdesk.workflow.log import start_log
 from cghdesk.workflow.pool import USUAL_JOBS
-from cghdesk.workflow.reporting.exports import EXPORTS
+from cghdesk.workflow.reporting.exports import EXPORTS, REPORT_FORMAT
 from cghdesk.workflow.runs import RunOrder, analyse_into_folder
 from cghdesk.workflow.workbench import Workbench
 
-_PDF = "pdf"
 _PRESET_HELP = f"{', '.join(PRESETS)}, or one of the laboratory's own; default: %(default)s"
 
 _COMMANDS_HELP = """commands (each has its own --help):
@@ -71,7 +70,7 @@ def _needing_qt() -> Iterator[None]:
 
 
 def _window(parser: argparse.ArgumentParser, words: list[str]) -> int:
-    parser.description = "Point-and-click array-CGH analysis."
+    parser.description = "Point-and-click analysis of array-CGH and SNP arrays."
     parser.epilog = _COMMANDS_HELP
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.add_argument("paths", nargs="*", type=Path, metavar="PROJECT | FILE", help="a project, or files to import")
@@ -156,7 +155,9 @@ def _export(parser: argparse.ArgumentParser, words: list[str]) -> int:
     parser.description = "Write a project's calls as edited, or its reports. Nothing is analysed again."
     parser.add_argument("project", type=Path, metavar="PROJECT")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for the files")
-    parser.add_argument("--format", action="append", choices=[*EXPORTS, _PDF], help="may be repeated; default: tsv")
+    parser.add_argument(
+        "--format", action="append", choices=[*EXPORTS, REPORT_FORMAT], help="may be repeated; default: tsv"
+    )
     _add_sample_option(parser)
     parser.add_argument("--signed-only", action="store_true", help="leave out the samples that lack a signature")
     parser.add_argument("--with-names", action="store_true", help="add names and birth dates to the table of samples")
@@ -171,11 +172,11 @@ def _export(parser: argparse.ArgumentParser, words: list[str]) -> int:
         fetch_settings(laboratory)
         chosen = bench.keys_of(options.sample) or list(bench.samples)
         keys = bench.exports.signed_among(chosen) if options.signed_only else chosen
-        tables = [name for name in formats if name != _PDF]
+        tables = [name for name in formats if name != REPORT_FORMAT]
         notices = bench.exports.write_folder(keys, tables, options.out, progress, options.with_names)
         notices += bench.earlier_cases.notices_on(keys)
         notices += bench.exports.gaps_in(keys) if tables else []
-        if _PDF in formats and keys:
+        if REPORT_FORMAT in formats and keys:
             with _needing_qt():
                 from cghdesk.gui.reporting.report_files import write_reports_without_screen
             notices += write_reports_without_screen(bench, keys, options.out, progress)

@@ -7,6 +7,7 @@ all that a page needs, so a signed report comes out the same on any computer.
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from cghdesk.model.calls import Direction
 from cghdesk.model.regions import Region
 
 TrackRows = dict[str, list[str | int | float]]
@@ -24,6 +25,9 @@ class Tone(StrEnum):
     GAIN = auto()
     LOSS = auto()
     NEUTRAL = auto()  # of a copy-neutral finding
+
+
+DIRECTION_TONES = {Direction.GAIN: Tone.GAIN, Direction.LOSS: Tone.LOSS, Direction.NEUTRAL: Tone.NEUTRAL}
 
 
 class Style(StrEnum):
@@ -83,13 +87,13 @@ class TableCell:
 @dataclass(frozen=True)
 class ReportTable:
     titles: tuple[str, ...]
-    widths: tuple[float, ...]  # in proportion to each other
+    widths: tuple[float, ...]  # in proportion to each other, as far as the texts allow
     rows: tuple[tuple[TableCell, ...], ...]
 
 
 @dataclass(frozen=True)
 class GenomeFigures:
-    """The ideograms with the reportable calls, and below them every probe along the genome."""
+    """The ideograms with the reportable calls. A report's first also has every probe along the genome, below them."""
 
     with_karyogram: bool = True
     with_labels: bool = False  # of the leading findings

@@ -17,6 +17,7 @@ from cghdesk.workflow.analysis.baselines import baseline_at_region, other_levels
 from cghdesk.workflow.importing.items import Imported
 from cghdesk.workflow.importing.planning import plan_import
 from cghdesk.workflow.laboratory.embryo_policy import EmbryoPolicy, save_policy
+from cghdesk.workflow.reporting.exports import cycle_stem
 from tests.embryos import BIOPSIES, EMBRYOS, cycle, embryo
 from tests.projects import change, take, write_table
 from tests.reports import words_of
@@ -102,6 +103,7 @@ def test_each_product_of_a_translocation_is_named(bench):
     take(bench, cycle(*products.values(), size=8), EMBRYOS | CARRIER)
     assert [sample.summary.segregation.product for sample in bench.samples.values()][:5] == list(products)
     assert [each == "euploid" for each in classes(bench)] == [False] * 4 + [True] * 4
+    assert "A parent may carry" not in " ".join(words_of(bench.reports.load(min(bench.samples)).report))
 
 
 def test_segments_too_short_for_a_search_are_tested_directly(bench):
@@ -217,10 +219,12 @@ def test_masking_hides_no_change_of_x(bench):
 def test_the_cycles_report_is_a_draft_until_every_embryo_is_signed(bench):
     keys = take(bench, cycle([whole(21, 3)]), EMBRYOS)
     for key in keys:
+        assert [*map(cycle_stem, cycles_of(bench.samples.values()))] == ["cycle-draft"]
         words = words_of(bench.reports.load_cycle(key).report)
         assert "DRAFT, not signed off" in words and "Euploid: E2, E3, E4, E5, E6" in words
         bench.signing.sign_off(bench.samples[key], "analyst")
     assert "DRAFT" not in " ".join(words_of(bench.reports.load_cycle(keys[0]).report))
+    assert [*map(cycle_stem, cycles_of(bench.samples.values()))] == ["cycle"]
 
 
 def test_an_aneuploidy_cannot_be_omitted_and_its_rejection_is_on_the_cycles_report(bench):

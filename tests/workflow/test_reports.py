@@ -8,7 +8,7 @@ from cghdesk.genome.catalogue import forget_loaded
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.probes import Genotype
 from cghdesk.model.report_template import ReportTemplate
-from cghdesk.model.reports import CallFigure, Letterhead, Signatures
+from cghdesk.model.reports import CallFigure, GenomeFigures, Letterhead, Signatures
 from cghdesk.model.review import Assessment
 from cghdesk.model.samples import Details
 from cghdesk.workflow.genomes.install import install_pack
@@ -56,6 +56,29 @@ def test_a_confirmed_total_that_other_tables_change_is_not_confirmed(bench):
     bench.review.assess(key, bench.samples[key].findings[1], Assessment(confirmed=True, confirmed_total=45))
     remark = "not confirmed. The analyst confirmed 0.45, with other tables."
     assert remark in " ".join(words_of(bench.reports.load(key).report))
+
+
+def test_a_withheld_diagnosis_is_listed_even_where_other_calls_are_not(bench):
+    save_template(ReportTemplate(lists_other_calls=False))
+    (key,) = take(bench, {"a": array()})
+    bench.review.set_reportable(key, bench.samples[key].findings[1:], False)
+    assert "Other calls, not reported (1)" in words_of(bench.reports.load(key).report)
+
+
+def test_an_export_tells_of_the_samples_that_it_has_nothing_of(bench, tmp_path):
+    keys = take(bench, {"a": array(probes=4000)})
+    assert bench.exports.write_folder(keys, ["alleles"], tmp_path) == [
+        "Left out, with nothing for the format 'alleles': 1 sample."
+    ]
+
+
+def test_a_failed_array_gives_its_cause_and_nothing_that_looks_like_a_normal_result(bench):
+    (key,) = take(bench, {"a": array([], noise=0.7)}, {})
+    report = bench.reports.load(key).report
+    words = words_of(report)
+    assert any(text.startswith("Quality control: DLRS is") for text in words[: words.index("Appendix")])
+    assert "not determined" in words and "This sample can show" not in words
+    assert [part.with_karyogram for part in report.parts if isinstance(part, GenomeFigures)] == [False]
 
 
 def test_a_report_is_stored_as_it_was_composed(bench):
@@ -130,7 +153,7 @@ def test_no_report_names_another_patient(bench):
     _, copy, rescan = take(bench, arrays)
     for key, flag in ((copy, "Duplicate"), (rescan, "Repeated barcode")):
         words = words_of(bench.reports.load(key).report)
-        assert flag in words
+        assert any(text.startswith(flag) for text in words)
         assert "Original" not in " ".join(words)
         assert bench.cases.same_array(bench.samples[key])[0].name == "Original"
 

@@ -12,7 +12,7 @@ from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import ExportError
 from cghdesk.model.samples import Sample
 from cghdesk.model.words import counted
-from cghdesk.workflow.reporting.exports import EXPORTS, REPORT_SUFFIX, Export
+from cghdesk.workflow.reporting.exports import EXPORTS, REPORT_FORMAT, REPORT_SUFFIX, Export
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,26 +23,27 @@ class FileFormat:
     export: Export | None = None  # None for the report, which Qt draws
 
     def can_hold(self, sample: Sample) -> bool:
-        """One without a result is not left out in silence: the export itself refuses it."""
+        """True for a sample without a result, so that the export refuses it and it is not left out in silence."""
         can_hold = self.export.can_hold if self.export else None
         return can_hold is None or sample.summary is None or can_hold(sample.summary)
 
     @property
     def note(self) -> str:
+        if self.export is None:
+            return "One file for each sample, with the patient's name and details."
         note = "One file for each sample." if self.per_sample else "One file, with the calls as edited."
-        if self.export and self.export.per_build:
+        if self.export.per_build:
             note = "One file for each genome build."
-        if self.export and self.export.samples_table:
+        if self.export.samples_table:
             note += " A table of the samples, with their QC, goes beside it."
         return note
 
 
-PDF = "pdf"
 FORMATS = {
     name: FileFormat(label=export.label, suffix=export.suffix, per_sample=export.per_sample, export=export)
     for name, export in EXPORTS.items()
 }
-FORMATS[PDF] = FileFormat(label="PDF report", suffix=REPORT_SUFFIX, per_sample=True)
+FORMATS[REPORT_FORMAT] = FileFormat(label="PDF report", suffix=REPORT_SUFFIX, per_sample=True)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.painting.plot import Plot
-from cghdesk.gui.reporting.export_dialog import FORMATS, PDF, ExportOrder
+from cghdesk.gui.reporting.export_dialog import FORMATS, ExportOrder
 from cghdesk.gui.reporting.pages import Document, load_font
 from cghdesk.gui.reporting.pictures import draw_image, draw_svg, encode_png, plots_saved_with
 from cghdesk.gui.reporting.preview_dialog import ReportDialog
@@ -16,11 +16,19 @@ from cghdesk.gui.reporting.rendering import render_report
 from cghdesk.gui.reporting.report_files import write_reports
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.messages import choose_folder, choose_target, open_dialog, show_message, unless_replacing
-from cghdesk.model.cycles import cycle_of
+from cghdesk.model.cycles import Cycle, cycle_of
 from cghdesk.model.progress import Progress
 from cghdesk.model.samples import Sample
 from cghdesk.model.words import counted
-from cghdesk.workflow.reporting.exports import EXPORTS, REPORT_SUFFIX, cycle_stem, notices_of, report_stem
+from cghdesk.workflow.reporting.exports import (
+    EXPORTS,
+    REPORT_FORMAT,
+    REPORT_SUFFIX,
+    cycle_stem,
+    notices_of,
+    report_stem,
+)
+from cghdesk.workflow.reporting.reports import LoadedReport
 from cghdesk.workflow.workbench import Workbench
 
 _PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing"}
@@ -47,7 +55,7 @@ class Exporter:
             choose_folder(self._window, "Export into a Folder", partial(self._write_into, bench, order))
             return
         sample = self._state.samples[order.keys[0]]
-        stem = report_stem(sample) if order.format_name == PDF else sample.name
+        stem = report_stem(sample) if order.format_name == REPORT_FORMAT else sample.name
         choose_target(
             self._window,
             "Export",
@@ -66,7 +74,7 @@ class Exporter:
         def export(bench: Workbench, progress: Progress) -> tuple[list[Path], list[str]]:
             """The files, and what the user must be told."""
             notices = bench.earlier_cases.notices_on(order.keys)
-            if order.format_name == PDF:
+            if order.format_name == REPORT_FORMAT:
                 return paths, notices + write_reports(bench, order.keys, paths, progress)
             written = bench.exports.write(order.keys, order.format_name, paths, progress, order.with_names)
             notices += bench.exports.gaps_in(order.keys)
@@ -85,38 +93,27 @@ class Exporter:
     def preview_report(self, version: int | None = None) -> None:
         """Of the shown sample. Without a version, its latest."""
         bench = self._state.bench
-        if bench is None or self._state.sample_view is None:
-            return
-        sample = self._state.sample_view.sample
-        load_font()
-        job = Job(
-            lambda _: render_report(bench.reports.load(sample.id, version)),
-            on_done=partial(self._show_preview, sample, version or sample.version),
-            cancellable=True,
-            title="Making the report",
-            topic="report",
-        )
-        self._controller.views.submit(job)
+        if bench and self._state.sample_view:
+            sample = self._state.sample_view.sample
+            show = partial(self._show_preview, sample, version or sample.version)
+            self._render(partial(bench.reports.load, sample.id, version), show)
 
     def preview_cycle_report(self) -> None:
         bench = self._state.bench
         cycle = cycle_of(self._state.current_id, self._state.samples.values())
-        if bench is None or cycle is None:
-            return
+        if bench and cycle:
+            self._render(partial(bench.reports.load_cycle, cycle.keys[0]), partial(self._show_cycle_preview, cycle))
 
-        def show(document: Document) -> None:
-            save = partial(self._choose_report_file, document, cycle_stem(cycle))
-            open_dialog(ReportDialog(self._controller, document, save))
-
+    def _render(self, load: Callable[[], LoadedReport], show: Callable[[Document], None]) -> None:
         load_font()
         job = Job(
-            lambda _: render_report(bench.reports.load_cycle(cycle.keys[0])),
-            on_done=show,
-            cancellable=True,
-            title="Making the report",
-            topic="report",
+            lambda _: render_report(load()), on_done=show, cancellable=True, title="Making the report", topic="report"
         )
         self._controller.views.submit(job)
+
+    def _show_cycle_preview(self, cycle: Cycle, document: Document) -> None:
+        save = partial(self._choose_report_file, document, cycle_stem(cycle))
+        open_dialog(ReportDialog(self._controller, document, save))
 
     def _show_preview(self, sample: Sample, version: int, document: Document) -> None:
         save = partial(self._choose_report_file, document, report_stem(sample, version))
@@ -166,4 +163,8 @@ class Exporter:
 
 
 def _files_replaced(bench: Workbench, order: ExportOrder, path: Path) -> list[Path]:
-    return [path] if order.format_name == PDF else bench.exports.files_replaced(order.keys, order.format_name, [path])
+    return (
+        [path]
+        if order.format_name == REPORT_FORMAT
+        else bench.exports.files_replaced(order.keys, order.format_name, [path])
+    )

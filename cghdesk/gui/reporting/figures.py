@@ -50,6 +50,7 @@ _POSITION_LABEL_WIDTH = 80
 _TICK_WIDTH = 0.7
 _TICK_LENGTH = 3
 _GENE_LANES = 3
+_TITLE_WIDTH = 54  # of a track, which may reach into the page's margin
 
 # The karyogram.
 _CHROMOSOME_TOP = 16
@@ -69,7 +70,7 @@ _LEGEND_HEIGHT = 16
 
 
 def _plot_frame(height: float, x_range: tuple[float, float], y_range: tuple[float, float], summary: Summary) -> Frame:
-    """A tumour's leaves room for the axis of copies."""
+    """A tumour's frame leaves room for the axis of copies."""
     width = _PLOT_WIDTH - (COPIES_AXIS_WIDTH if summary.solution else 0)
     x0, x1 = x_range
     y0, y1 = y_range
@@ -199,14 +200,14 @@ def _track_rows(tracks: Mapping[str, Track], region: Region) -> list[TrackRow]:
     if "genes" in tracks:
         rows.append(gene_row(tracks, region, LIGHT, _GENE_LANES))
     if "key_genes" in tracks:
-        rows.append(replace(gene_row({"genes": tracks["key_genes"]}, region, LIGHT, _GENE_LANES), title="Key"))
-    if "clingen_regions" in tracks:
-        rows.append(clingen_row(tracks, region, LIGHT))
+        rows.append(replace(gene_row({"genes": tracks["key_genes"]}, region, LIGHT, _GENE_LANES), title="Key genes"))
+    if "clingen_regions" in tracks and (clingen := clingen_row(tracks, region, LIGHT)).features:
+        rows.append(clingen)
     return rows
 
 
 def _draw_gutter_title(painter: QPainter, title: str, top: float, height: float) -> None:
-    draw_text(painter, QRectF(-_GUTTER, top, _GUTTER - LABEL_GAP, height), title, LIGHT.faint, RIGHT)
+    draw_text(painter, QRectF(-_TITLE_WIDTH - LABEL_GAP, top, _TITLE_WIDTH, height), title, LIGHT.faint, RIGHT)
 
 
 def _draw_band_strip(painter: QPainter, frame: Frame, region: Region, bands: Track | None) -> None:

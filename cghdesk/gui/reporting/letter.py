@@ -44,6 +44,7 @@ def letterhead(head: Letterhead) -> list[Block]:
 
 
 def signatures(part: Signatures) -> list[Block]:
+    """Who signed, and a line for each role that signs by hand."""
     blocks = [Block(_SPACE, with_next=True), rule(height=_SPACE, with_next=True)]
     blocks += text_row([Text(part.text)], with_next=bool(part.roles))
     for first in range(0, len(part.roles), _ROLES_IN_A_ROW):

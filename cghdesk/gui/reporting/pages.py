@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache, partial
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QFont,
@@ -33,7 +34,7 @@ PAGE_WIDTH = 794
 PAGE_HEIGHT = 1123
 _MARGIN = 54
 TEXT_WIDTH = PAGE_WIDTH - 2 * _MARGIN
-_TEXT_BOTTOM = PAGE_HEIGHT - 62
+_TEXT_BOTTOM = PAGE_HEIGHT - 68
 _FOOTER_TOP = PAGE_HEIGHT - 56
 _FOOTER_HEIGHT = 12
 _FOOTER_WIDTH = 0.65 * TEXT_WIDTH
@@ -192,11 +193,38 @@ def facts(pairs: Sequence[tuple[str, str]], size: int = BODY_SIZE, paired: bool 
 
 def table(titles: Sequence[str], shares: Sequence[float], rows: Sequence[Sequence[Text]]) -> list[Block]:
     title_cells = [Text(title, SMALL_SIZE, bold=True, colour=LIGHT.faint) for title in titles]
-    header = [*text_row(title_cells, shares, with_next=True), rule(height=6, with_next=True)]
+    widths = _column_widths(list(zip(title_cells, *rows, strict=True)), shares)
+    header = [*text_row(title_cells, widths, with_next=True), rule(height=6, with_next=True)]
     body = []
     for cells in rows:
-        body += [*text_row(cells, shares), rule(height=5)]
+        lines = text_row(cells, widths)
+        body += [*lines[:-1], *(replace(line, with_next=True) for line in lines[-1:]), rule(height=5)]
     return [*header, *(replace(block, header=header) for block in body)]
+
+
+def _column_widths(columns: Sequence[Sequence[Text]], shares: Sequence[float]) -> list[float]:
+    """As near to the shares as the texts allow: no word is broken, and no line wraps while a column has room to spare.
+
+    A band such as 6p21.32p21.31 would read as another if it were broken.
+    """
+    of_words = np.array([_widest(column, str.split) for column in columns])
+    of_lines = np.array([_widest(column, str.splitlines) for column in columns])
+    if of_words.sum() > TEXT_WIDTH:
+        return list(shares)
+    least, most = (
+        (of_lines, np.full(len(columns), TEXT_WIDTH)) if of_lines.sum() <= TEXT_WIDTH else (of_words, of_lines)
+    )
+    # Each width is scale × share, within its limits. Their sum is linear between the scales at which one meets a limit.
+    scales = np.sort(np.concatenate([least / shares, most / shares]))
+    sums = np.clip(np.outer(scales, shares), least, most).sum(axis=1)
+    scale = np.interp(TEXT_WIDTH, sums, scales)
+    return [float(width) for width in np.clip(scale * np.array(shares), least, most)]
+
+
+def _widest(column: Sequence[Text], split: Callable[[str], list[str]]) -> float:
+    """The room that the widest piece of a column's texts needs, with a pixel for rounding."""
+    widths = [QFontMetricsF(cell.font).horizontalAdvance(piece) for cell in set(column) for piece in split(cell.text)]
+    return max(widths, default=0) + _COLUMN_GAP + 1
 
 
 def total_height(blocks: Sequence[Block]) -> float:

@@ -14,7 +14,7 @@ from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.samples import Sample
 from cghdesk.model.words import counted
 
-_DESK_COLOUR = "#7d8590"
+_BACKGROUND = "#7d8590"
 _KEPT_PAGES = 5  # on either side of the one that was drawn last
 
 # In pixels.
@@ -36,7 +36,7 @@ class _Sheets(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), QColor(_DESK_COLOUR))
+            painter.fillRect(event.rect(), QColor(_BACKGROUND))
             for number in range(len(self._document.pages)):
                 rect = QRectF(_GAP, _GAP + number * (PAGE_HEIGHT + _GAP), PAGE_WIDTH, PAGE_HEIGHT)
                 if rect.intersects(event.rect()):
@@ -66,7 +66,9 @@ class ReportDialog(QDialog):
     def __init__(self, controller: Controller, document: Document, save: Callable[[], None]) -> None:
         super().__init__(controller.window)
         self.setWindowTitle("Report")
-        about = f"{counted(len(document.pages), 'page')}, A4. See Sample, Details and Tools, Report Template."
+        about = (
+            f"{counted(len(document.pages), 'page')}, A4. The patient and the conclusion come from Sample > Details."
+        )
         self.sheets = _Sheets(controller, document)
         scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
         scroll.setWidget(self.sheets)

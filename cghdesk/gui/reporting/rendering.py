@@ -6,6 +6,7 @@ comes out the same whatever has changed since.
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from cghdesk.gui.painting.profile import ProfilePainter
@@ -71,8 +72,8 @@ _OUTCOME_SIZE = 13
 _ISCN_SIZE = 12
 _ISCN_WIDTH = TEXT_WIDTH - 12  # within its shaded box
 _SPACE_AFTER_ISCN = 5
-_SPACE_AFTER_FINDING = 3
-_SPACE_BEFORE_CALL = 12
+_SMALL_SPACE = 3
+_SPACE_BEFORE_CAPTION = 12
 
 
 def render_report(loaded: LoadedReport) -> Document:
@@ -83,6 +84,7 @@ def render_report(loaded: LoadedReport) -> Document:
 
 
 def _font_warning(report: Report) -> str:
+    """Of all the report's texts but those of its figures, whose tracks are long and hold no word of a user's."""
     words = repr([report.title, report.footer, *(part for part in report.parts if not isinstance(part, CallFigure))])
     if letters := letters_without_font(words):
         return (
@@ -96,6 +98,7 @@ class _Figures:
     def __init__(self, loaded: LoadedReport) -> None:
         self._loaded = loaded
         self._bands = track_of(loaded.report.cytobands) if loaded.report.cytobands else None
+        self._has_plot = False  # of the whole genome, which is drawn only once
 
     @cached_property
     def _profile(self) -> ProfilePainter:
@@ -104,9 +107,14 @@ class _Figures:
         return _profile_painter(self._loaded.findings, result, self._loaded.report.chromosome_lengths)
 
     def of_genome(self, figures: GenomeFigures) -> list[Block]:
-        calls = [finding.call for finding in self._loaded.findings if finding.reportable]
-        plot = genome_plot(self._profile, figures.with_labels)
-        return [karyogram(self._profile.data, self._bands, calls), plot] if figures.with_karyogram else [plot]
+        blocks = []
+        if figures.with_karyogram:
+            calls = [finding.call for finding in self._loaded.findings if finding.reportable]
+            blocks.append(replace(karyogram(self._profile.data, self._bands, calls), with_next=not self._has_plot))
+        if not self._has_plot:
+            blocks += [Block(_SMALL_SPACE, with_next=True), genome_plot(self._profile, figures.with_labels)]
+            self._has_plot = True
+        return blocks
 
     def of_embryo(self, figure: EmbryoProfile) -> list[Block]:
         """A failed cell's calls are unreliable, and are not drawn."""
@@ -115,22 +123,20 @@ class _Figures:
         sample = embryo.case.sample
         findings = () if sample.verdict is Verdict.NO_RESULT else sample.findings
         profile = _profile_painter(findings, embryo.result, chromosome_lengths(embryo.design, embryo.genome))
-        plot = genome_plot(profile, is_low=True)
-        return [
-            Block(_SPACE_AFTER_ISCN, with_next=True),
-            *text_row([Text(figure.caption, bold=True)], with_next=True),
-            Block(plot.height, plot.draw, with_next=True),
-        ]
+        return _with_caption(figure.caption, genome_plot(profile, is_low=True))
 
     def of_call(self, figure: CallFigure) -> list[Block]:
-        """The caption, the plot and the first of the facts that follow stay on one page."""
         tracks = {name: track_of(rows) for name, rows in figure.tracks.items()}
-        plot = call_plot(self._profile, figure.region, self._bands, tracks)
-        return [
-            Block(_SPACE_BEFORE_CALL, with_next=True),
-            *text_row([Text(figure.caption, bold=True)], with_next=True),
-            Block(plot.height, plot.draw, with_next=True),
-        ]
+        return _with_caption(figure.caption, call_plot(self._profile, figure.region, self._bands, tracks))
+
+
+def _with_caption(caption: str, plot: Block) -> list[Block]:
+    """The caption, the plot and the first line that follows stay on one page."""
+    return [
+        Block(_SPACE_BEFORE_CAPTION, with_next=True),
+        *text_row([Text(caption, bold=True)], with_next=True),
+        replace(plot, with_next=True),
+    ]
 
 
 def _profile_painter(findings: Sequence[Finding], result: Result, lengths: Mapping[str, int]) -> ProfilePainter:
@@ -176,10 +182,10 @@ def _paragraph(paragraph: Paragraph) -> list[Block]:
         case Style.SMALL:
             return text_row([Text(paragraph.text, SMALL_SIZE, colour=colour)])
         case Style.FINDING:
-            return [*text_row([Text(paragraph.text, colour=colour)]), Block(_SPACE_AFTER_FINDING)]
+            return [*text_row([Text(paragraph.text, colour=colour)]), Block(_SMALL_SPACE)]
         case Style.OUTCOME:
             text = Text(paragraph.text, _OUTCOME_SIZE, bold=True, colour=colour)
-            return [*text_row([text]), Block(_SPACE_AFTER_FINDING)]
+            return [*text_row([text]), Block(_SMALL_SPACE)]
         case Style.ISCN:
             text = Text(_wrap_iscn(paragraph.text), _ISCN_SIZE, colour=colour)
             return [*text_row([text], background=LIGHT.window), Block(_SPACE_AFTER_ISCN)]

@@ -55,7 +55,7 @@ _TABS = {
 }
 _SWITCHES = {
     "plots_normal_genome": "Plot the genome on the first page of a normal report",
-    "lists_other_calls": "List the calls that are not reported in the appendix",
+    "lists_other_calls": "In the appendix, list the calls that are not reported",
 }
 
 

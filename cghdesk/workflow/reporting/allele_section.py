@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from cghdesk.model.regions import size_text
-from cghdesk.model.reports import GenomeFigures, Heading, Paragraph, Part, ReportTable, Style, TableCell
+from cghdesk.model.reports import GenomeFigures, Paragraph, Part, Style, TableCell
 from cghdesk.model.review import Finding
 from cghdesk.model.words import first_few
-from cghdesk.workflow.reporting.material import Material, facts
+from cghdesk.workflow.reporting.material import Material, facts, table
 
 _TABLED_GENES = 5
 _RUN_COLUMN_WIDTHS = {"Bands": 110, "Position": 190, "Size": 60, "Recessive genes": 320}
 
 
-def genome_wide_section(material: Material, label: str, findings: Sequence[Finding]) -> list[Part]:
+def genome_wide_section(material: Material, findings: Sequence[Finding]) -> list[Part]:
     """One section for all the findings that share a label."""
     meanings = dict.fromkeys(sentence for each in findings for sentence in material.evidence(each).cautions)
     assessments = [finding.assessment for finding in findings]
@@ -23,14 +23,12 @@ def genome_wide_section(material: Material, label: str, findings: Sequence[Findi
         "Comment": "\n".join(dict.fromkeys(each.comment for each in assessments if each.comment)),
     }
     parts: list[Part] = [
-        Heading(label),
         Paragraph(" ".join(meanings), Style.FINDING),
         facts(rows),
         GenomeFigures(with_karyogram=False),
     ]
     if not all(finding.call.whole_chromosome for finding in findings):
-        runs = tuple(_run_row(material, finding) for finding in findings)
-        parts.append(ReportTable(tuple(_RUN_COLUMN_WIDTHS), tuple(_RUN_COLUMN_WIDTHS.values()), runs))
+        parts.append(table(_RUN_COLUMN_WIDTHS, [_run_row(material, finding) for finding in findings]))
     return parts
 
 

@@ -10,7 +10,7 @@ from cghdesk.workflow.laboratory.report_template import current_template
 from cghdesk.workflow.reporting.appendix import appendix
 from cghdesk.workflow.reporting.figure_data import cytoband_rows
 from cghdesk.workflow.reporting.first_page import first_page
-from cghdesk.workflow.reporting.material import Material
+from cghdesk.workflow.reporting.material import Material, sample_title
 from cghdesk.workflow.reporting.signatures import NOT_AUTHORISED, footer_mark, signatures_of, status_of
 
 # Nobody signed the laboratory's present words or letterhead.
@@ -52,10 +52,11 @@ def _compose(material: Material) -> Report:
         f"Amended, version {sample.version}" if sample.earlier_versions else "",
         material.template.footer,
     ]
+    front = first_page(material)
     return Report(
-        title=" · ".join(dict.fromkeys(filter(None, [sample.name, sample.details.identifier]))),
+        title=sample_title(sample),
         footer=" · ".join(filter(None, remarks)),
-        parts=(*first_page(material), *appendix(material)),
+        parts=(*front, *appendix(material, front)),
         chromosome_lengths=material.lengths,
         cytobands=cytoband_rows(material.genome),
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cghdesk.interpretation.alerts import is_normal_by_earlier_caller
 from cghdesk.interpretation.embryos import cycle_text, findings_text
-from cghdesk.interpretation.quality import BLIND_SPOTS, platform
+from cghdesk.interpretation.quality import blind_spots, platform
 from cghdesk.model.cases import Case
 from cghdesk.model.cycles import Cycle
 from cghdesk.model.embryos import COMPLEX_FROM, EmbryoClass, embryo_class
@@ -33,28 +33,34 @@ from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.model.words import counted
 from cghdesk.workflow.reporting.embryo_section import CARRIER_LIMIT, copies_text
-from cghdesk.workflow.reporting.material import facts, time_text
+from cghdesk.workflow.reporting.material import build_text, facts, report_title, sample_title, table, time_text
 from cghdesk.workflow.reporting.signatures import without_checker
 
-_TONES = {EmbryoClass.EUPLOID: Tone.PASS, EmbryoClass.REVIEW: Tone.REVIEW, EmbryoClass.NO_RESULT: Tone.FAIL}
+_CLASS_TONES = {EmbryoClass.EUPLOID: Tone.PASS, EmbryoClass.REVIEW: Tone.REVIEW, EmbryoClass.NO_RESULT: Tone.FAIL}
 _COLUMN_WIDTHS = {"Embryo": 90, "Result": 68, "Findings": 270, "Translocation": 170, "Sex": 48, "Signed": 66}
 
 
+def is_authorised(cycle: Cycle) -> bool:
+    """Whether every embryo that was analysed has all its signatures."""
+    analysed = [embryo for embryo in cycle.embryos if embryo.summary]
+    return bool(analysed) and all(embryo.is_authorised for embryo in analysed)
+
+
 def compose_cycle_report(cycle: Cycle, cases: Sequence[Case], namesakes: int, template: ReportTemplate) -> Report:
-    """`cases` are those of the cycle's embryos. It is a draft until each one that was analysed is authorised.
+    """`cases` are those of the cycle's embryos.
 
     `namesakes` is the number of embryos whose cycle has its name, but whose patient is another.
     """
-    unsigned = [embryo for embryo in cycle.embryos if embryo.summary and not embryo.is_authorised]
-    is_final = not unsigned and any(embryo.signed for embryo in cycle.embryos)
+    is_final = is_authorised(cycle)
     status = ["AMENDED REPORT"] if any(embryo.earlier_versions for embryo in cycle.embryos) else []
     if not is_final:
         status.append("DRAFT, not signed off")
+    title = f"{report_title(template, cycle.embryos)}: cycle"
     parts = [
-        Letterhead(template.laboratory, template.address, template.logo, f"{template.title}: cycle", ". ".join(status)),
+        Letterhead(template.laboratory, template.address, template.logo, title, ". ".join(status)),
         *_patient(cycle),
         *_result(cycle),
-        _table(cycle),
+        table(_COLUMN_WIDTHS, [_cells(embryo, cycle) for embryo in cycle.embryos]),
         *_remarks(cycle),
         *([] if is_final else _namesake_remark(namesakes)),
         _signatures(cycle, template, is_final),
@@ -80,6 +86,7 @@ def _translocations(cycle: Cycle) -> list[str]:
 def _patient(cycle: Cycle) -> list[Part]:
     identity = {
         "Patient": cycle.detail("patient_name"),
+        "Patient ID": cycle.detail("patient_id"),
         "Date of birth": cycle.detail("birth_date"),
         "Cycle": cycle.title,
         "Specimen": cycle.detail("specimen"),
@@ -93,7 +100,7 @@ def _patient(cycle: Cycle) -> list[Part]:
 
 
 def _result(cycle: Cycle) -> list[Part]:
-    """Of a carrier's embryos, only one that was tested can lead."""
+    """A carrier's embryo is named as euploid only if it was tested for the translocation."""
     euploid = [embryo for embryo in cycle.embryos if embryo_class(embryo) is EmbryoClass.EUPLOID]
     untested = [
         each.name for each in euploid if _translocations(cycle) and each.summary and not each.summary.segregation
@@ -111,7 +118,7 @@ def _result(cycle: Cycle) -> list[Part]:
 
 
 def _what_may_hide(cycle: Cycle) -> str:
-    """The limits of the euploid embryo that shows least."""
+    """The detection limits of the least sensitive array among the euploid embryos."""
     euploid = [each.summary for each in cycle.embryos if each.summary and embryo_class(each) is EmbryoClass.EUPLOID]
     limits = [summary.sensitivity for summary in euploid if summary.sensitivity and summary.response]
     if not limits:
@@ -119,41 +126,30 @@ def _what_may_hide(cycle: Cycle) -> str:
     usual = max(each.mosaic_fraction or 1 for each in limits)
     hardest = max(each.any_mosaic_fraction or 1 for each in limits)
     sizes = [(each.gain_probes or math.inf) * each.probe_spacing for each in limits]
-    segments = f"a segment of {size_text(max(sizes))} in every cell" if math.isfinite(max(sizes)) else "no segment"
+    segments = f"a segment of {size_text(max(sizes))}" if math.isfinite(max(sizes)) else "no segment"
+    if all(embryo.kind is SampleKind.SINGLE_CELL for embryo in cycle.embryos):  # one cell is no mosaic
+        return f"In the euploid embryos, these arrays would surely show {segments}. A smaller one may be missed."
     return (
-        f"In the euploid embryos, these arrays would surely show {segments}, and a trisomy in {usual:.0%} of cells "
-        f"({hardest:.0%} for the hardest chromosome). Less than that, and a mosaic of X or Y, may be missed."
+        f"In the euploid embryos, these arrays would surely show {segments} in every cell, and a trisomy in "
+        f"{usual:.0%} of cells ({hardest:.0%} for the hardest chromosome). "
+        "Less than that, and a mosaic of X or Y, may be missed."
     )
 
 
-def _table(cycle: Cycle) -> ReportTable:
-    """A column that no embryo has a word for is left out."""
-    rows = [_cells(embryo, cycle) for embryo in cycle.embryos]
-    titles = tuple(title for title in _COLUMN_WIDTHS if any(row[title].text for row in rows))
-    return ReportTable(
-        titles,
-        tuple(_COLUMN_WIDTHS[title] for title in titles),
-        tuple(tuple(row[title] for title in titles) for row in rows),
-    )
-
-
-def _cells(embryo: Sample, cycle: Cycle) -> dict[str, TableCell]:
+def _cells(embryo: Sample, cycle: Cycle) -> tuple[TableCell, ...]:
     result = embryo_class(embryo)
     summary = embryo.summary if embryo.verdict is not Verdict.NO_RESULT else None
     product = ""
     if summary and _translocations(cycle):
         product = summary.segregation.product if summary.segregation else "Not tested"
-    notes = [findings_text(embryo), embryo.details.conclusion]
-    return {
-        "Embryo": TableCell(
-            " · ".join(dict.fromkeys(filter(None, [embryo.name, embryo.details.identifier]))), bold=True
-        ),
-        "Result": TableCell(result.label, _TONES.get(result, Tone.PLAIN), bold=True),
-        "Findings": TableCell("\n".join(filter(None, notes))),
-        "Translocation": TableCell(product),
-        "Sex": TableCell(summary.pairing.sample if summary and not cycle.is_masked else ""),
-        "Signed": TableCell(embryo.signed.time[:10] if embryo.signed else ""),
-    }
+    return (
+        TableCell(sample_title(embryo), bold=True),
+        TableCell(result.label, _CLASS_TONES.get(result, Tone.PLAIN), bold=True),
+        TableCell("\n".join(filter(None, [findings_text(embryo), embryo.details.conclusion]))),
+        TableCell(product),
+        TableCell(summary.pairing.sample if summary and not cycle.is_masked else ""),
+        TableCell(embryo.signed.time[:10] if embryo.signed else ""),
+    )
 
 
 def _remarks(cycle: Cycle) -> list[Part]:
@@ -255,12 +251,13 @@ def _limits(cycle: Cycle, template: ReportTemplate) -> list[Part]:
         for embryo in analysed
         if embryo.kind is SampleKind.BIOPSY
     ]
+    scopes = dict.fromkeys(blind_spots(embryo.summary) for embryo in cycle.embryos if embryo.summary)
     rows = {
         "Array": "; ".join(dict.fromkeys(platform(replace(embryo.source, barcode="")) for embryo in analysed)),
-        "Genome build": ", ".join(dict.fromkeys(embryo.genome or "not known" for embryo in analysed)),
+        "Genome build": ", ".join(dict.fromkeys(map(build_text, analysed))),
         "Preset": ", ".join(dict.fromkeys(PRESETS[embryo.settings["preset"]].title for embryo in analysed)),
         "Mosaic band": "; ".join(dict.fromkeys(bands)),
-        "Scope": f"{BLIND_SPOTS} The cells that were tested need not stand for the whole embryo.",
+        "Scope": " ".join([*scopes, "The cells that were tested need not stand for the whole embryo."]),
         "Details": "Each embryo's own report gives its QC, its method, and the smallest changes that it can show.",
         "Validation": template.validation,
     }

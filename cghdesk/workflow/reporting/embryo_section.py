@@ -23,4 +23,4 @@ def segregation_section(segregation: Segregation) -> list[Part]:
 
 
 def copies_text(segment: SegmentReading) -> str:
-    return "not seen" if segment.copies is None else f"{segment.copies:.1f} ± {segment.sd:.1f}"
+    return "not seen" if segment.copies is None else f"{segment.copies:.2f} ± {segment.sd:.2f}"

@@ -21,9 +21,11 @@ from cghdesk.workflow.families.parents import Families
 from cghdesk.workflow.laboratory.earlier_cases import EarlierCases
 from cghdesk.workflow.laboratory.link import current_laboratory
 from cghdesk.workflow.reporting import targets
+from cghdesk.workflow.reporting.cycle_report import is_authorised
 from cghdesk.workflow.reporting.run_folder import PROJECT_NAME, run_folder_of, sample_names_in
 
 __all__ = ["EXPORTS", "Export", "Exports"]
+REPORT_FORMAT = "pdf"  # it is not among EXPORTS, for Qt draws it
 REPORT_SUFFIX = ".pdf"
 
 
@@ -34,10 +36,12 @@ def report_stem(sample: Sample, version: int | None = None) -> str:
 
 
 def cycle_stem(cycle: Cycle) -> str:
-    """Each amendment of an embryo gives it a new name."""
+    """A cycle's report is not stored, so neither a draft nor an amendment may take the name of one that was issued."""
     amendments = sum(len(embryo.earlier_versions) for embryo in cycle.embryos)
     stem = cycle.name or "cycle"
-    return f"{stem}-v{amendments + 1}" if amendments else stem
+    if amendments:
+        stem += f"-v{amendments + 1}"
+    return stem if is_authorised(cycle) else f"{stem}-draft"
 
 
 class Exports:
@@ -179,7 +183,7 @@ class Exports:
         """Each format under its usual names, in the place of earlier exports. Nothing is written if one is refused.
 
         Nobody is asked, so any other file with such a name is kept under another. It gives the notices of those,
-        and of a format that needed a file for each build.
+        of samples that have nothing for a format, and of a format that needed a file for each build.
         """
         self._project.follow_owner()
         paths = {format: self._usual_paths(keys, EXPORTS[format], folder) for format in formats}
@@ -191,7 +195,8 @@ class Exports:
             notices += targets.keep_foreign(files[format])
             share = portion(progress, number / len(paths), (number + 1) / len(paths))
             if EXPORTS[format].can_hold:
-                self._write_markers(keys, EXPORTS[format], paths[format], share)
+                if left_out := self._write_markers(keys, EXPORTS[format], paths[format], share):
+                    notices.append(f"Left out, with nothing for the format '{format}': {counted(left_out, 'sample')}.")
             elif paths[format]:
                 written = self._write_checked(keys, EXPORTS[format], paths[format], share, with_names)
                 notices += notices_of(EXPORTS[format], written)
@@ -202,8 +207,8 @@ class Exports:
             return self.paths_in(folder / export.subfolder, keys, export.suffix)
         return [folder / f"{export.stem}{export.suffix}"]
 
-    def _write_markers(self, keys: Sequence[int], export: Export, paths: Sequence[Path], progress: Progress) -> None:
-        """A sample with nothing for it gets no file, and keeps none from an export of an earlier result."""
+    def _write_markers(self, keys: Sequence[int], export: Export, paths: Sequence[Path], progress: Progress) -> int:
+        """A sample with nothing for it gets no file, and keeps none from an earlier result. It gives their number."""
         assert export.can_hold is not None
         samples = [self._project.sample(key) for key in keys]
         held = {
@@ -217,6 +222,7 @@ class Exports:
             if sample.has_probes and sample.id not in held:
                 with writing_errors(path):
                     path.unlink(missing_ok=True)
+        return len(samples) - len(held)
 
     def write_files(self, paths: Sequence[Path], content_of: Callable[[int], bytes]) -> None:
         """For what only the window can draw: reports and pictures. `content_of` takes a path's place in the list."""

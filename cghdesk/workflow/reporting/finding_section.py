@@ -22,7 +22,7 @@ _NAMED_DISEASES = 2
 _NAMED_SYNDROMES = 3
 
 
-def finding_section(material: Material, finding: Finding, number: str) -> list[Part]:
+def finding_section(material: Material, finding: Finding, caption: str) -> list[Part]:
     summary = material.sample.summary
     assert summary is not None, "only a sample with a result has findings"
     call = finding.call
@@ -31,35 +31,34 @@ def finding_section(material: Material, finding: Finding, number: str) -> list[P
     evidence = material.evidence(finding)
     region = figure_region(call, material.lengths, summary.probes)
     tracks = {} if call.whole_chromosome else tracks_in(region, material)
-    is_tumour = material.sample.kind is SampleKind.TUMOUR
-    size = change_text(finding, annotation)
+    change = change_text(finding, annotation)
     if annotation.genes and not call.whole_chromosome:
-        size += f", involving {counted(len(annotation.genes), 'coding gene')}"
+        change += f", involving {counted(len(annotation.genes), 'coding gene')}"
     genes = [] if call.is_neutral else _genes_of_note(call, evidence)
     symbols = [*(gene.symbol for gene in genes), *finding.cancer_genes]
+    genes_text = _genes_text(material, call, genes)
+    if not genes_text and material.sample.kind is not SampleKind.TUMOUR:
+        genes_text = first_few(annotation.dosage_genes, _LISTED_GENES)
     rows = {
-        "Change": f"{size}.",
-        "Class": assessment.classification.capitalize() or "Not classified",
+        "Change": f"{change}.",
+        "Class": assessment.classification.capitalize() or ("" if material.sample.is_embryo else "Not classified"),
         "Meaning": _meaning(evidence),
-        "Genes of note": _genes_text(material, call, genes)
-        or ("" if is_tumour else first_few(annotation.dosage_genes, _LISTED_GENES)),
+        "Genes" if len(genes) == len(annotation.genes) else "Genes of note": genes_text,
         "Recessive genes": recessive_genes_text(material, finding, _LISTED_GENES),
         "Cancer genes": first_few(finding.cancer_genes, _LISTED_GENES),
         "Exons": "; ".join(part for part in annotation.exons.split("; ") if part.partition(" ")[0] in symbols),
         "Inheritance": INHERITANCE.get(assessment.inheritance, "").capitalize(),
         "Comment": assessment.comment,
     }
-    return [CallFigure(number + finding.name, region, tracks), facts(rows)]
+    return [CallFigure(caption, region, tracks), facts(rows)]
 
 
 def _meaning(evidence: Evidence) -> str:
-    sentences = []
-    for syndrome in evidence.syndromes[:_NAMED_SYNDROMES]:
-        sentences.append(
-            f"It covers the region of {syndrome.name}." if syndrome.name else f"It covers {syndrome.region.name}."
-        )
-        if syndrome.penetrance and len(evidence.syndromes) == 1:
-            sentences.append(syndrome.penetrance.sentence)
+    syndromes = evidence.syndromes[:_NAMED_SYNDROMES]
+    regions = [f"the region of {each.name}" if each.name else each.region.name for each in syndromes]
+    sentences = [f"It covers {', and '.join(dict.fromkeys(regions))}."] if regions else []
+    if len(syndromes) == 1 and syndromes[0].penetrance:
+        sentences.append(syndromes[0].penetrance.sentence)
     sentences += evidence.cautions
     # Beside a syndrome, the recessive genes that any large loss holds are left to the appendix.
     if not evidence.syndromes and len(evidence.genes) <= _NAMED_GENES:

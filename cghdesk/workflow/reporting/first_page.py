@@ -4,7 +4,8 @@ from collections import Counter
 
 from cghdesk.genome.build import HUMAN_BUILDS
 from cghdesk.interpretation.patterns import Pattern
-from cghdesk.model.alleles import MakeUp, Platform
+from cghdesk.interpretation.quality import number_text
+from cghdesk.model.alleles import MakeUp
 from cghdesk.model.calls import Direction
 from cghdesk.model.embryos import embryo_class
 from cghdesk.model.flags import FlagKind
@@ -28,13 +29,12 @@ from cghdesk.model.verdict import Verdict
 from cghdesk.workflow.reporting.allele_section import genome_wide_section
 from cghdesk.workflow.reporting.embryo_section import segregation_section
 from cghdesk.workflow.reporting.finding_section import finding_section
-from cghdesk.workflow.reporting.material import Material, facts
+from cghdesk.workflow.reporting.material import Material, facts, report_title
 from cghdesk.workflow.reporting.signatures import signatures_of, status_of
 from cghdesk.workflow.reporting.tumour_section import tumour_section
 from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE, hides_too_much
 
 _NAMED_OPEN_FINDINGS = 3
-_STOCK_TITLES = {Platform.SNP_ARRAY: "SNP array report", Platform.ALLELES_ALONE: "Genotype report"}
 _RESULT_TONES = {
     Verdict.NORMAL: Tone.PASS,
     Verdict.ABNORMAL: Tone.PLAIN,
@@ -50,41 +50,35 @@ def first_page(material: Material) -> list[Part]:
     if segregation and sample.verdict is not Verdict.NO_RESULT:
         parts += segregation_section(segregation)
     if material.tumour:
-        parts += [*_patterns(material), *tumour_section(material.tumour)]
+        parts += [*_patterns(material), *tumour_section(material.tumour), *_conclusion(material)]
+    elif sample.verdict is Verdict.ABNORMAL and len(material.plotted) > 1:
+        # Several plots would push the conclusion off the first page.
+        parts += [*_patterns(material), *_conclusion(material), Heading("Findings"), *_findings(material)]
     elif sample.verdict is Verdict.ABNORMAL:
-        parts += _findings(material)
+        parts += [*_patterns(material), *_findings(material), *_conclusion(material)]
     elif sample.verdict is Verdict.NORMAL:
-        parts += _normal_meaning(material)
-    for title, text in (("Conclusion", sample.details.conclusion), ("Recommendation", _advice(material))):
-        if text:
-            parts += [Heading(title), Paragraph(text)]
+        parts += [*_normal_meaning(material), *_conclusion(material)]
+    else:
+        parts += _conclusion(material)
     return [*parts, signatures_of(sample, material.template.roles)]
 
 
 def _letterhead(material: Material) -> Letterhead:
     template = material.template
-    summary = material.sample.summary
-    title = template.title
-    if summary and title == ReportTemplate().title:
-        title = _STOCK_TITLES.get(summary.platform, title)
+    title = report_title(template, [material.sample])
     return Letterhead(template.laboratory, template.address, template.logo, title, status_of(material.sample))
 
 
 def _patient(material: Material) -> list[Part]:
     sample = material.sample
     details = sample.details
-    sex = ""
-    if sample.summary:
-        stated_sex = sample.settings.get("sample.sex")
-        sex = str(stated_sex) if stated_sex in ("female", "male") else f"{sample.summary.pairing.sample} (inferred)"
-        if sample.summary.masked:
-            sex = "not reported"
     identity = {
         "Patient": details.patient_name,
         "Identifier": details.identifier,
+        "Patient ID": details.patient_id,
         "Date of birth": details.birth_date,
         "Sample": sample.name,
-        "Sex": sex,
+        "Sex": _sex_text(sample),
         "Specimen": details.specimen,
         "Cycle": details.cycle,
     }
@@ -94,6 +88,18 @@ def _patient(material: Material) -> list[Part]:
         "Phenotype": material.loaded.phenotype.with_names(details.phenotype) if material.with_knowledge else "",
     }
     return [facts(identity, paired=True), facts(referral)]
+
+
+def _sex_text(sample: Sample) -> str:
+    summary = sample.summary
+    if summary is None:
+        return ""
+    if summary.masked:
+        return "not reported"
+    if (stated := sample.settings.get("sample.sex")) in ("female", "male"):
+        return str(stated)
+    is_known = summary.pairing.sample in ("female", "male") and sample.verdict is not Verdict.NO_RESULT
+    return f"{summary.pairing.sample} (inferred)" if is_known else "not determined"
 
 
 def _amendment(sample: Sample) -> list[Part]:
@@ -172,10 +178,11 @@ def _result(material: Material) -> list[Part]:
         parts.append(Paragraph(f"{OUTDATED_TRIAGE} This result is not final.", tone=Tone.REVIEW))
     if sample.message:
         parts.append(Paragraph(sample.message, tone=Tone.FAIL))
-    for flag in sample.flags:
-        if flag.qc is not QcStatus.PASS or flag.kind in (FlagKind.DYE_ASSUMED, FlagKind.SIMULATED):
-            tone = Tone.FAIL if flag.qc is QcStatus.FAIL else Tone.REVIEW
-            parts.append(Paragraph(f"{flag.title}: {flag.detail}", tone=tone))
+    for metric in sample.summary.metrics if sample.summary else ():
+        if metric.qc is not QcStatus.PASS:
+            text = f"Quality control: {metric.label} is {number_text(metric.value)} ({metric.limit_text})."
+            parts.append(Paragraph(text, tone=_doubt_tone(metric.qc)))
+    parts += [Paragraph(f"{flag.title}: {flag.detail}", tone=_doubt_tone(flag.qc)) for flag in material.leading_flags]
     if sample.verdict is Verdict.ABNORMAL and sample.has_other_doubts:
         parts.append(Paragraph(f"In full: {sample.outcome}.", tone=Tone.REVIEW))
     if sample.verdict is not Verdict.NO_RESULT:
@@ -189,6 +196,10 @@ def _result(material: Material) -> list[Part]:
     return parts
 
 
+def _doubt_tone(qc: QcStatus) -> Tone:
+    return Tone.FAIL if qc is QcStatus.FAIL else Tone.REVIEW
+
+
 def _normal_meaning(material: Material) -> list[Part]:
     template = material.template
     parts: list[Part] = []
@@ -200,11 +211,16 @@ def _normal_meaning(material: Material) -> list[Part]:
 
 
 def _patterns(material: Material) -> list[Part]:
-    return [Paragraph(f"{each.title}. {each.explanation}", Style.FINDING) for each in _reported_patterns(material)]
+    """Each with its title, unless the result's line has given that."""
+    result_line = _result_line(material)
+    return [
+        Paragraph(each.explanation if each.title in result_line else f"{each.title}. {each.explanation}", Style.FINDING)
+        for each in _reported_patterns(material)
+    ]
 
 
 def _findings(material: Material) -> list[Part]:
-    parts = _patterns(material)
+    parts: list[Part] = []
     if material.is_summarized:
         counts = Counter(finding.call.direction for finding in material.single)
         neutral = f" Copy-neutral: {counts[Direction.NEUTRAL]:,}." if counts[Direction.NEUTRAL] else ""
@@ -213,10 +229,15 @@ def _findings(material: Material) -> list[Part]:
             f"all, in place of an ISCN string. The leading {len(material.plotted)} follow here."
         )
         parts += [Paragraph(text, Style.FINDING), GenomeFigures()]
+    # A lone finding needs no title, for the result's line has just named it.
+    is_alone = len(material.single) + len(material.genome_wide) == 1
+    result_line = _result_line(material)
     for number, finding in enumerate(material.plotted, 1):
-        parts += finding_section(material, finding, f"{number}. " if len(material.single) > 1 else "")
+        caption = f"{number}. {finding.name}" if len(material.single) > 1 else finding.name
+        parts += finding_section(material, finding, "" if is_alone and caption in result_line else caption)
     for label, findings in material.genome_wide.items():
-        parts += genome_wide_section(material, label, findings)
+        parts += [] if is_alone and label in result_line else [Heading(label)]
+        parts += genome_wide_section(material, findings)
     return parts
 
 
@@ -244,5 +265,12 @@ def stock_advice(sample: Sample, template: ReportTemplate) -> str:
     return template.advice_if_abnormal if has_only_runs else template.advice_if_uncertain
 
 
-def _advice(material: Material) -> str:
-    return material.sample.details.recommendation or stock_advice(material.sample, material.template)
+def _conclusion(material: Material) -> list[Part]:
+    """With the recommendation."""
+    details = material.sample.details
+    advice = details.recommendation or stock_advice(material.sample, material.template)
+    parts: list[Part] = []
+    for title, text in (("Conclusion", details.conclusion), ("Recommendation", advice)):
+        if text:
+            parts += [Heading(title), Paragraph(text)]
+    return parts

@@ -1,21 +1,28 @@
-"""What both parts of a report are made from."""
+"""What a report's first page and its appendix are made from, and the pieces that every report shares."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 
+from cghdesk.genome.build import ASSEMBLIES
 from cghdesk.interpretation.evidence import Evidence
 from cghdesk.interpretation.tumours.drivers import is_aimed
 from cghdesk.interpretation.tumours.overview import TumourOverview
+from cghdesk.model.alleles import Platform
+from cghdesk.model.flags import Flag, FlagKind
+from cghdesk.model.qc import QcStatus
 from cghdesk.model.ranking import ranked
 from cghdesk.model.report_template import ReportTemplate
-from cghdesk.model.reports import Facts
+from cghdesk.model.reports import Facts, ReportTable, TableCell
 from cghdesk.model.review import Finding
+from cghdesk.model.samples import Sample
 from cghdesk.model.verdict import Verdict
 from cghdesk.workflow.cases import LoadedCase, chromosome_lengths
 
 # With more findings than this, the report gives a summary and a table, as ISCN allows in place of a long string.
-MOST_PLOTTED_FINDINGS = 12
+_MOST_PLOTTED_FINDINGS = 12
 _LEADING_FINDINGS = 5  # that are then still plotted
+_STOCK_TITLES = {Platform.SNP_ARRAY: "SNP array report", Platform.ALLELES_ALONE: "Genotype report"}
 
 
 class Material:
@@ -36,7 +43,7 @@ class Material:
 
     @cached_property
     def genome_wide(self) -> dict[str, list[Finding]]:
-        """The reportable findings that are one with others, by their label and in genome order."""
+        """The calls that are reported as one finding, such as a triploidy, by its label and in genome order."""
         groups: dict[str, list[Finding]] = {}
         for finding in self.sample.findings:
             if finding.reportable and finding.part_of:
@@ -50,7 +57,7 @@ class Material:
 
     @property
     def is_summarized(self) -> bool:
-        return len(self.single) > MOST_PLOTTED_FINDINGS
+        return len(self.single) > _MOST_PLOTTED_FINDINGS
 
     @property
     def plotted(self) -> list[Finding]:
@@ -62,14 +69,48 @@ class Material:
     def tumour(self) -> TumourOverview | None:
         return self.loaded.tumour if self.with_knowledge and self.sample.verdict is not Verdict.NO_RESULT else None
 
+    @property
+    def leading_flags(self) -> list[Flag]:
+        """Those for the first page. The appendix has the others."""
+        always = (FlagKind.DYE_ASSUMED, FlagKind.SIMULATED)
+        return [flag for flag in self.sample.flags if flag.qc is not QcStatus.PASS or flag.kind in always]
+
     def evidence(self, finding: Finding) -> Evidence:
         return self.loaded.evidence(finding) if self.with_knowledge else Evidence()
 
 
 def facts(rows: Mapping[str, str] | Sequence[tuple[str, str]], small: bool = False, paired: bool = False) -> Facts:
-    """Those that have a text."""
+    """Rows without a text are left out."""
     pairs = rows.items() if isinstance(rows, Mapping) else rows
     return Facts(tuple((name, text) for name, text in pairs if text), small, paired)
+
+
+def table(widths: Mapping[str, float], rows: Sequence[Sequence[TableCell]]) -> ReportTable:
+    """`widths` has each column's, by its title. Columns without a text are left out."""
+    kept = [any(row[column].text for row in rows) for column in range(len(widths))]
+    return ReportTable(
+        titles=tuple(compress(widths, kept)),
+        widths=tuple(compress(widths.values(), kept)),
+        rows=tuple(tuple(compress(row, kept)) for row in rows),
+    )
+
+
+def report_title(template: ReportTemplate, samples: Sequence[Sample]) -> str:
+    """The laboratory's own title, or else the stock one of the samples' platform."""
+    platforms = {sample.summary.platform for sample in samples if sample.summary}
+    if template.title == ReportTemplate().title and len(platforms) == 1:
+        return _STOCK_TITLES.get(platforms.pop(), template.title)
+    return template.title
+
+
+def sample_title(sample: Sample) -> str:
+    return " · ".join(dict.fromkeys(filter(None, [sample.name, sample.details.identifier])))
+
+
+def build_text(sample: Sample) -> str:
+    """GRCh37 (hg19)."""
+    build = sample.summary.genome if sample.summary else ""
+    return f"{ASSEMBLIES[build]} ({build})" if build in ASSEMBLIES else build or sample.genome or "not known"
 
 
 def time_text(stamp: str) -> str:

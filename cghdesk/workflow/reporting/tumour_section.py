@@ -5,14 +5,22 @@ from collections.abc import Sequence
 from cghdesk.genome.cancer_genes import Listing
 from cghdesk.interpretation.tumours.gene_status import GeneState, GeneStatus
 from cghdesk.interpretation.tumours.overview import TumourOverview
-from cghdesk.model.calls import Direction
-from cghdesk.model.reports import GenomeFigures, Heading, Paragraph, Part, ReportTable, Style, TableCell, Tone
+from cghdesk.model.reports import (
+    DIRECTION_TONES,
+    GenomeFigures,
+    Heading,
+    Paragraph,
+    Part,
+    ReportTable,
+    Style,
+    TableCell,
+    Tone,
+)
 from cghdesk.model.words import first_few, with_capital
 from cghdesk.workflow.reporting.material import facts
 
 _MOST_TABLED_DRIVERS = 8
 _MOST_LISTED_GENES = 90
-_TONES = {Direction.GAIN: Tone.GAIN, Direction.LOSS: Tone.LOSS, Direction.NEUTRAL: Tone.NEUTRAL}
 _LISTS = {
     GeneState.AMPLIFICATION: "Also amplified",
     GeneState.HOMOZYGOUS_LOSS: "Also homozygous",
@@ -66,7 +74,7 @@ def gene_appendix(overview: TumourOverview) -> list[Part]:
 def _gene_table(statuses: Sequence[GeneStatus]) -> ReportTable:
     rows = []
     for status in statuses:
-        tone = _TONES[status.call_type.direction] if status.is_changed else Tone.PLAIN
+        tone = DIRECTION_TONES[status.call_type.direction] if status.is_changed else Tone.PLAIN
         row = (
             TableCell(status.gene.symbol, bold=status.is_driver),
             TableCell(with_capital(status.state), tone, bold=status.is_driver),
