@@ -3,13 +3,15 @@
 import os
 import signal
 import sqlite3
+import sys
 import traceback
 from itertools import count
-from pathlib import Path
 
 import pytest
+from sqlalchemy import Engine, event
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="the child is made by fork")
+_CHANGING_NOTHING = ("SELECT", "SHOW", "SET", "BEGIN", "ROLLBACK")
 
 
 def die():
@@ -34,20 +36,42 @@ def is_killed(work, arrange):
     return status != 0
 
 
-def at_statement(number):
-    """Dies as SQLite begins that statement. The cache is tiny, so the file itself is half written by then."""
+def _counting_down(number):
+    steps = count()
+    return lambda *_: die() if next(steps) == number else None
+
+
+def _on_sqlite_statements(step):
+    """The cache is made tiny, so that the file itself is half written by the time of a later statement."""
+    connect = sqlite3.connect
+
+    def trapped(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.execute("PRAGMA cache_size = 1")
+        connection.set_trace_callback(step)
+        return connection
+
+    sqlite3.connect = trapped
+
+
+def at_write(number):
+    """Dies just before that change: to a database of either engine, or by which a file appears or goes."""
 
     def arrange():
-        statements = count()
-        connect = sqlite3.connect
+        step = _counting_down(number)
 
-        def trapped(*arguments, **options):
-            connection = connect(*arguments, **options)
-            connection.execute("PRAGMA cache_size = 1")
-            connection.set_trace_callback(lambda _: die() if next(statements) == number else None)
-            return connection
+        def on_statement(statement):
+            if not statement.lstrip("- \n").upper().startswith(_CHANGING_NOTHING):
+                step()
 
-        sqlite3.connect = trapped
+        def on_server(connection, cursor=None, statement="COMMIT", *_):
+            if connection.dialect.name == "postgresql":
+                on_statement(statement)
+
+        _on_sqlite_statements(on_statement)
+        event.listen(Engine, "before_cursor_execute", on_server)
+        event.listen(Engine, "commit", on_server)
+        sys.addaudithook(lambda name, _: step() if name in ("os.rename", "os.remove") else None)
 
     return arrange
 
@@ -56,12 +80,7 @@ def at_move(number):
     """Dies just before that file is moved or renamed."""
 
     def arrange():
-        moves = count()
-
-        def trap(move):
-            return lambda *arguments: die() if next(moves) == number else move(*arguments)
-
-        Path.replace = trap(Path.replace)
-        Path.rename = trap(Path.rename)
+        step = _counting_down(number)
+        sys.addaudithook(lambda name, _: step() if name == "os.rename" else None)
 
     return arrange

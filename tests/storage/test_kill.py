@@ -2,6 +2,7 @@ import random
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from cghdesk.storage.project import Project
 from cghdesk.storage.staging import clear_abandoned, staging_folder
 from cghdesk.workflow.workbench import Workbench
-from tests.dying import at_move, at_statement, is_killed, needs_fork
+from tests.dying import at_move, at_write, is_killed, needs_fork
 from tests.storage.kept_files import copy_of
 from tests.storage.test_format_1 import contents
 
@@ -55,27 +56,29 @@ def test_a_killed_process_loses_no_finished_change(tmp_path):
 
 
 @needs_fork
-def test_an_upgrade_that_is_killed_at_any_statement_loses_nothing(tmp_path):
-    path = copy_of("format-1.cghdesk", tmp_path)
-    with Workbench.open(path) as bench:
-        before = contents(bench)
-    original = path.read_bytes()
-
-    def reopen():
-        Workbench.open(path).signing.reopen(1, "A first change")
-
-    half_written = 0
+def test_an_upgrade_that_is_killed_leaves_the_old_file_or_the_whole_new_one(tmp_path):
+    with Workbench.open(copy_of("format-1.cghdesk", tmp_path)) as bench:
+        samples, *rest, history = contents(bench)
+        report = bench.reports.load(1).report
+    original = bench.path.read_bytes()
+    outcomes = Counter()
     for number in count():
-        if not is_killed(reopen, at_statement(number)):
-            break
-        half_written += path.read_bytes() != original
+        path = copy_of("format-1.cghdesk", tmp_path)
+        killed = is_killed(lambda path=path: Workbench.open(path).signing.reopen(1, "A first change"), at_write(number))
+        was_touched = path.read_bytes() != original
         with Workbench.open(path) as bench:
-            if not bench.samples[1].signed:
-                break  # it was killed after the change, while it passed that on to the laboratory
-            assert contents(bench) == before
-    assert half_written > 10
-    with Workbench.open(path) as bench:
-        assert [event.kind for event in bench.history()[:2]] == ["reopened", "upgraded"]
+            if bench.project.has_old_format:
+                assert contents(bench) == (samples, *rest, history)
+                outcomes["rolled back" if was_touched else "untouched"] += 1
+            else:
+                reopened, upgraded, *earlier = bench.history()
+                assert (reopened.kind, upgraded.kind, earlier) == ("reopened", "upgraded", history)
+                assert (bench.samples | {1: samples[1]}, *contents(bench)[1:-1]) == (samples, *rest)
+                assert (bench.samples[1].signed, bench.reports.load(1, version=1).report) == (None, report)
+                outcomes["upgraded"] += 1
+        if not killed:
+            break
+    assert outcomes["rolled back"] > 10 and outcomes["upgraded"] > 1
 
 
 @needs_fork
@@ -83,7 +86,7 @@ def test_a_removal_that_is_killed_is_whole_or_not_made(tmp_path):
     outcomes = set()
     for number in count():
         path = copy_of("format-1-batch.cghdesk", tmp_path)
-        killed = is_killed(lambda path=path: Workbench.open(path).removal.remove([1]), at_statement(number))
+        killed = is_killed(lambda path=path: Workbench.open(path).removal.remove([1]), at_write(number))
         with Workbench.open(path) as bench:
             members = bench.panels.members(bench.samples[2])
             outcomes.add((1 in bench.samples, "Embryo-1" in members, b"4711" in path.read_bytes()))

@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 
 from cghdesk.model.laboratory import LabCase, ProbePlaces, SettingVersion
+from cghdesk.storage.staging import staging_folder
 
 Record = TypeVar("Record")
 _CASE = ".case"
@@ -39,15 +40,13 @@ class Outbox:
 
     def _put(self, record: object, suffix: str) -> None:
         self._folder.mkdir(_PRIVATE, parents=True, exist_ok=True)
-        partial = self._folder / f"{time.time_ns():020}-{uuid.uuid4().hex}.partial"
-        try:
-            with partial.open("wb") as file:
+        name = f"{time.time_ns():020}-{uuid.uuid4().hex}{suffix}"
+        with staging_folder(self._folder) as staging:
+            with (staging / name).open("wb") as file:
                 file.write(msgspec.msgpack.encode(record))
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(partial.with_suffix(suffix))
-        finally:
-            partial.unlink(missing_ok=True)
+            (staging / name).replace(self._folder / name)
 
     @property
     def waiting_cases(self) -> int:

@@ -72,9 +72,16 @@ def save_own(name: str, value: object) -> None:
 
 def save_text(name: str, text: str) -> None:
     laboratory = current_laboratory()
-    with _changing, writing_errors(laboratory.folder / name):
-        _write(laboratory.folder / name, text)
-        laboratory.outbox.put_setting(_new_version(laboratory, name, text))
+    path = laboratory.folder / name
+    version = _new_version(laboratory, name, text)
+    with _changing, writing_errors(path):
+        # After a crash between the two steps, `note_own_files` or `take_newest` makes up for the second.
+        if laboratory.is_own:
+            _write(path, text)
+            laboratory.outbox.put_setting(version)
+        else:
+            laboratory.outbox.put_setting(version)
+            _write(path, text)
 
 
 def _new_version(laboratory: Laboratory, name: str, text: str) -> SettingVersion:
