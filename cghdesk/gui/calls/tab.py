@@ -166,7 +166,7 @@ class CallsTab(QWidget):
             self._list_findings(sample_view, listing)
         is_filtered = listing is not Listing.ALL or bool(self.filter.text())
         self.empty.setText(_why_empty(sample_view, is_filtered))
-        self._pages.setCurrentWidget(self.table if self.findings or self._probes else self.empty)
+        self._pages.setCurrentWidget(self.table if self._listed or self._probes else self.empty)
         self._mark_selection()
 
     def _show_bar(self, sample_view: SampleView | None) -> None:
@@ -182,8 +182,7 @@ class CallsTab(QWidget):
     def _list_probes(self, probes: list[Candidate]) -> None:
         self._probes = probes
         self.table.fill(PROBE_COLUMNS, [probe_row(probe) for probe in probes])
-        for column in range(len(PROBE_COLUMNS)):
-            self.table.showColumn(column)
+        self.table.hide_empty_columns()
 
     def _list_findings(self, sample_view: SampleView, listing: Listing) -> None:
         """The filter looks at all that is known of a call, and into folded groups. An empty column is hidden."""
@@ -215,8 +214,7 @@ class CallsTab(QWidget):
                 rows.append(row)
         columns = REVIEW_COLUMNS if self._is_reviewing else CALL_COLUMNS
         self.table.fill(list(columns), rows, tips=list(columns.values()))
-        for column in range(len(columns)):
-            self.table.setColumnHidden(column, not any(row[column].text for row in rows))
+        self.table.hide_empty_columns()
         if self._is_reviewing:  # the reason takes what room is left, and has a tip
             self.table.setColumnWidth(len(columns) - 1, _LEAST_REASON_WIDTH)
             self._fit_finding_column(list(columns))

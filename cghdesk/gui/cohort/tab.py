@@ -12,12 +12,14 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.sample_view import GenomeAxis, axis_of_samples
 from cghdesk.gui.widgets.buttons import action_button
+from cghdesk.gui.widgets.elided_label import ElidedLabel
 from cghdesk.gui.widgets.fields import choice_box
 from cghdesk.gui.widgets.lazy import LazyTab
 from cghdesk.gui.widgets.table import Table
-from cghdesk.gui.widgets.text import plain_label, single_line
+from cghdesk.gui.widgets.text import single_line
 from cghdesk.interpretation.cohort import Frequency, frequencies
 from cghdesk.model.samples import Sample
+from cghdesk.model.words import counted
 from cghdesk.workflow.cases import Cohort
 from cghdesk.workflow.cohorts import groups_of
 from cghdesk.workflow.workbench import Workbench
@@ -41,10 +43,10 @@ class CohortTab(LazyTab):
         self.mode.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.mode.setAccessibleName("Cohort view")
         self.mode.currentIndexChanged.connect(self.mark_stale)
-        self.note = plain_label(faint=True)
-        self.note.setMinimumWidth(10)  # so that a long note does not widen the window
+        self.note = ElidedLabel()
         bar = QHBoxLayout()
         bar.setContentsMargins(3, 0, 3, 0)
+        bar.setSpacing(8)
         bar.addWidget(self.mode)
         bar.addWidget(self.group)
         bar.addWidget(self.note, stretch=1)
@@ -107,7 +109,8 @@ class CohortTab(LazyTab):
         def show(contents: _PlotContents) -> None:
             cohort, axis, self.frequency.frequencies = contents
             left_out = sum(sample.genome != genome for sample in samples.values())
-            self.note.setText(f"{left_out} not on {genome or 'this build'} left out" if left_out else "")
+            note = f"Left out: {counted(left_out, 'sample')} not on {genome or 'this build'}" if left_out else ""
+            self.note.show_text(note, self.controller.state.theme.faint)
             self._pages.setCurrentWidget(self._plots)
             self.frequency.show_cohort(cohort, axis)
             self.heat_map.show_cohort(cohort, axis)
@@ -126,7 +129,7 @@ class CohortTab(LazyTab):
 
         def show(contents: CohortTable) -> None:
             self._contents = contents
-            self.note.setText(contents.note)
+            self.note.show_text(contents.note, theme.faint)
             self._pages.setCurrentWidget(self.table)
             self.table.fill(contents.titles, contents.rows)
 

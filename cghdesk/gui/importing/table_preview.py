@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from cghdesk.gui.importing.file_rows import import_field, stated_choices
 from cghdesk.gui.importing.role_table import RoleTable
+from cghdesk.gui.widgets.elided_label import ElidedLabel
 from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.workflow.importing.answers import SCALE, UNIT
 from cghdesk.workflow.importing.preview import ROLE_TITLES, TableLayout, TablePreview
 
-_LONGEST_NAME = 30  # characters
 _UNIT_BOX_WIDTH = 100  # pixels
 
 
@@ -25,7 +25,7 @@ class TablePreviewPane(QWidget):
         self.table = RoleTable("Table preview", ROLE_TITLES)
         self.table.corrected.connect(self._announce_layout)
 
-        self._title = plain_label(bold=True)
+        self._title = ElidedLabel(bold=True)
         self._boxes: dict[str, QWidget] = {}
         self._labels: dict[str, QLabel] = {}
         bar = QHBoxLayout()
@@ -48,7 +48,7 @@ class TablePreviewPane(QWidget):
 
     def show_table(self, preview: TablePreview, name: str, asked: Collection[str]) -> None:
         """The scale or the unit is not shown here while it is `asked` among the dialog's questions."""
-        self._title.setText(name[:_LONGEST_NAME])
+        self._title.show_text(name)
         self.table.show_rows(preview.header, preview.rows, preview.layout.roles)
         show_value(self._boxes[SCALE], preview.layout.value_scale)
         show_value(self._boxes[UNIT], preview.layout.position_unit)

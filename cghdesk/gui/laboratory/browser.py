@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QPushButton, QVBoxLayout
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
+from cghdesk.gui.widgets.dialog import Dialog
 from cghdesk.gui.widgets.table import Cell, Table
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import CghError
@@ -15,16 +16,13 @@ from cghdesk.model.progress import Progress
 _SIZE = (1080, 520)  # pixels
 
 
-class Browser(QDialog):
+class Browser(Dialog):
     """Subclasses put their controls in `bar`, and call `ask`."""
 
     def __init__(self, controller: Controller, title: str) -> None:
-        super().__init__(controller.window)
-        self.controller = controller
-        self._is_open = True
+        super().__init__(controller, title)
         self._job: Job | None = None
         self._row_buttons: list[QPushButton] = []
-        self.setWindowTitle(title)
         self.resize(*_SIZE)
         self.bar = QHBoxLayout()
         self.table = Table(title, sortable=True)
@@ -62,10 +60,8 @@ class Browser(QDialog):
             button.setEnabled(bool(self.table.selected_rows()))
 
     def fill(self, titles: Sequence[str], rows: Sequence[Sequence[Cell]], summary: str) -> None:
-        """An empty column is hidden."""
         self.table.fill(titles, rows)
-        for column in range(len(titles)):
-            self.table.setColumnHidden(column, bool(rows) and not any(row[column].text for row in rows))
+        self.table.hide_empty_columns()
         self.summary.setText(summary)
         self._enable_buttons()
 
@@ -73,7 +69,7 @@ class Browser(QDialog):
         self.summary.setText("Asking the laboratory's database…")
         self._job = Job(
             question,
-            on_done=lambda answer: show(answer) if self._is_open else None,
+            on_done=lambda answer: show(answer) if self.is_open else None,
             on_failed=self._fail,
             topic="browser",
         )
@@ -82,14 +78,13 @@ class Browser(QDialog):
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, CghError):
             self.controller.report(error)
-        if self._is_open:
+        if self.is_open:
             self.show_problem(str(error))
 
     def show_problem(self, problem: str) -> None:
         self.fill([], [], problem)
 
     def done(self, result: int) -> None:
-        self._is_open = False
         if self._job:
             self._job.cancel()
         super().done(result)

@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.form import Form
-from cghdesk.model.errors import SettingsError
 from cghdesk.workflow.laboratory.embryo_policy import MOST_EUPLOID, EmbryoPolicy, current_policy, save_policy
 
 
@@ -12,10 +11,8 @@ class EmbryoPolicyDialog(Form):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Embryo Policy", "Save", "Every embryo that is imported from now on takes these.")
         policy = EmbryoPolicy()
-        try:
+        with self.showing_problems():
             policy = current_policy()
-        except SettingsError as error:
-            self.show_problem(str(error))
         self.mosaic_from = self.add_row("A biopsy is mosaic from", QSpinBox(maximum=MOST_EUPLOID, suffix="% of cells"))
         self.mosaic_from.setValue(round(policy.euploid_below))
         self.mosaic_below = self.add_row("And aneuploid from", QSpinBox(maximum=100, suffix="% of cells"))

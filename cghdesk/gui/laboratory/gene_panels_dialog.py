@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QComboBox
 from cghdesk.genome.build import Genome
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.form import Form, text_box
-from cghdesk.model.errors import SettingsError
 from cghdesk.model.gene_panels import GenePanel
 from cghdesk.workflow.laboratory.gene_panels import current_panels, panel_text, save_panel
 
@@ -20,10 +19,8 @@ class GenePanelsDialog(Form):
         super().__init__(controller, "Gene Panels", "Save", about)
         self._genome = genome
         self._panels: list[GenePanel] = []
-        try:
+        with self.showing_problems():
             self._panels = current_panels()
-        except SettingsError as error:
-            self.show_problem(str(error))
         self.name = self.add_row("Panel", QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert))
         self.name.addItems([panel.name for panel in self._panels])
         self.genes = self.add_row("Genes", text_box(lines=14))

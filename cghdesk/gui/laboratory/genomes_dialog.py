@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QVBoxLayout
 
 from cghdesk.genome.build import ASSEMBLIES, HUMAN_BUILDS, Genome
 from cghdesk.genome.origins import TableOrigin
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.laboratory.download_dialog import DownloadDialog, Installation
 from cghdesk.gui.runtime.jobs import Job
+from cghdesk.gui.widgets.dialog import Dialog
 from cghdesk.gui.widgets.messages import choose_files, choose_folder, confirm, open_dialog
 from cghdesk.gui.widgets.progress import ProgressStrip
 from cghdesk.gui.widgets.table import Cell, Table
@@ -23,12 +24,9 @@ _USUAL_BUILD = "hg19"
 _BUILD_BOX_WIDTH = 130  # pixels
 
 
-class GenomesDialog(QDialog):
+class GenomesDialog(Dialog):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller.window)
-        self.setWindowTitle("Genomes")
-        self._controller = controller
-        self._is_open = True
+        super().__init__(controller, "Genomes")
 
         sample_view = controller.state.sample_view
         own_build = sample_view.sample.genome if sample_view else ""
@@ -91,7 +89,7 @@ class GenomesDialog(QDialog):
 
     def _table_row(self, title: str, origin: TableOrigin | None) -> list[Cell]:
         if origin is None:
-            missing = Cell("not installed", colour=self._controller.state.theme.faint)
+            missing = Cell("not installed", colour=self.controller.state.theme.faint)
             return [Cell(title), missing, Cell(), Cell(), Cell()]
         date = origin.installed.partition("T")[0]
         return [Cell(title), Cell(origin.source), Cell(origin.release), Cell(date), Cell(origin.note)]
@@ -100,13 +98,13 @@ class GenomesDialog(QDialog):
         choose_folder(self, "Genome Pack", lambda folder: self._start(partial(install_pack, folder)))
 
     def _choose_files(self) -> None:
-        with self._controller.showing_refusals():
+        with self.controller.showing_refusals():
             name = pack_name(self.build.currentText())
             choose_files(self, f"Files for {name}", lambda paths: self._start(partial(install_files, name, paths)))
 
     def _choose_downloads(self) -> None:
-        with self._controller.showing_refusals():
-            dialog = DownloadDialog(self._controller, pack_name(self.build.currentText()), then=self._start)
+        with self.controller.showing_refusals():
+            dialog = DownloadDialog(self.controller, pack_name(self.build.currentText()), then=self._start)
             dialog.setParent(self, dialog.windowFlags())
             open_dialog(dialog)
 
@@ -117,18 +115,14 @@ class GenomesDialog(QDialog):
 
     def _start(self, installation: Installation) -> None:
         job = Job(installation, on_done=self._show_change, cancellable=True, title="Installing the genome")
-        self._controller.batches.submit(job)
+        self.controller.batches.submit(job)
 
     def _show_change(self, installed: Genome | None) -> None:
-        self._controller.follow_triage_changes()
-        if self._is_open:
+        self.controller.follow_triage_changes()
+        if self.is_open:
             if installed:
                 self.build.setCurrentText(installed.name)
             self._show_genome()
-
-    def done(self, result: int) -> None:
-        self._is_open = False
-        super().done(result)
 
 
 def _listing_text(listing: GenomeListing | None) -> str:

@@ -8,7 +8,6 @@ from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.fields import setting_editor, show_value
 from cghdesk.gui.widgets.form import Form
 from cghdesk.gui.widgets.text import plain_label
-from cghdesk.model.errors import SettingsError
 from cghdesk.model.presets import PRESET_TITLES
 from cghdesk.model.qc import is_qc_limit
 from cghdesk.model.settings import Stored, Value
@@ -32,11 +31,9 @@ class QcLimitsDialog(Form):
         self.fields.addRow(self.judge_again)
         restore = self.buttons.addButton(QDialogButtonBox.StandardButton.RestoreDefaults)
         restore.clicked.connect(self._show_defaults)
-        try:
+        self._show_defaults()  # they stay if the laboratory's own cannot be read
+        with self.showing_problems():
             self._show_limits(with_own_limits({"preset": preset}))
-        except SettingsError as error:
-            self.show_problem(str(error))
-            self._show_defaults()
 
     def _make_grid(self) -> QGridLayout:
         """A row for each metric. Its two limits are declared one after the other: review, and then fail."""

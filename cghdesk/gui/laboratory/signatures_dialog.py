@@ -3,7 +3,6 @@
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.widgets.fields import choice_box, show_value
 from cghdesk.gui.widgets.form import Form
-from cghdesk.model.errors import SettingsError
 from cghdesk.workflow.laboratory.signatures import SignaturePolicy, current_signature_policy, save_signature_policy
 
 _CHOICES = {"one": "One: the analyst's", "two": "Two: the analyst's and a checker's"}
@@ -17,10 +16,8 @@ class SignaturesDialog(Form):
         )
         super().__init__(controller, "Signatures", "Save", about)
         self.signatures = self.add_row("Signatures", choice_box(_CHOICES))
-        try:
+        with self.showing_problems():
             show_value(self.signatures, "two" if current_signature_policy().needs_check else "one")
-        except SettingsError as error:
-            self.show_problem(str(error))
 
     def submit(self) -> None:
         save_signature_policy(SignaturePolicy(needs_check=self.signatures.currentData() == "two"))

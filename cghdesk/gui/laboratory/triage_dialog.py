@@ -16,7 +16,6 @@ from cghdesk.gui.widgets.form import Form, text_box
 from cghdesk.gui.widgets.messages import choose_file
 from cghdesk.gui.widgets.number_box import NumberBox
 from cghdesk.gui.widgets.text import plain_label
-from cghdesk.model.errors import SettingsError
 from cghdesk.model.settings import Field
 from cghdesk.model.triage import OwnRegion, TriageRule
 from cghdesk.workflow.laboratory.triage_rule import (
@@ -66,10 +65,8 @@ class TriageDialog(Form):
         restore = self.buttons.addButton("Default Limits", QDialogButtonBox.ButtonRole.ResetRole)
         restore.clicked.connect(lambda: self._show_limits(TriageRule()))
         self._rule = TriageRule()
-        try:
+        with self.showing_problems():
             self._rule = current_rule()
-        except SettingsError as error:
-            self.show_problem(str(error))
         self._show_limits(self._rule)
         for field, box in self.regions.items():
             box.setPlainText(regions_text([each for each in getattr(self._rule, field) if self._is_shown(each)]))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cghdesk.gui.painting.tracks import Coverage, Feature, TrackRow
+from cghdesk.gui.painting.tracks import MOST_FEATURES, Coverage, Feature, TrackRow
 from cghdesk.gui.theme import Theme
 from cghdesk.model.calls import Direction
 from cghdesk.model.laboratory import LAB_CLASSES, REJECTED, EarlierCalls
@@ -11,7 +11,6 @@ from cghdesk.model.review import HARMFUL_CLASSES, HARMLESS_CLASSES
 from cghdesk.model.words import counted
 
 EARLIER_TITLE = "Earlier"
-_MOST_FEATURES = 200  # of one class; beyond this only their coverage is drawn
 EARLIER_LANES = 2
 _LETTERS = {"pathogenic": "P", "likely pathogenic": "LP", "uncertain": "VUS", "likely benign": "LB", "benign": "B"}
 
@@ -36,7 +35,7 @@ def earlier_row(calls: EarlierCalls, region: Region, theme: Theme) -> TrackRow:
     for importance, classification in enumerate(reversed(LAB_CLASSES)):
         rows = np.flatnonzero(in_sight)[calls.classes[in_sight] == classification]
         colour = class_colour(classification, theme)
-        if len(rows) > _MOST_FEATURES:
+        if len(rows) > MOST_FEATURES:
             for direction in Direction:
                 own = rows[calls.directions[rows] == direction.value]
                 coverage.append(Coverage(calls.starts[own], calls.ends[own], colour, direction))

@@ -6,7 +6,7 @@ import numpy as np
 
 from cghdesk.genome.build import DOSAGE_NAME_COLUMNS
 from cghdesk.genome.tables import Track
-from cghdesk.gui.painting.tracks import FEATURE_OPACITY, Coverage, Feature, TrackRow
+from cghdesk.gui.painting.tracks import FEATURE_OPACITY, MOST_FEATURES, Coverage, Feature, TrackRow
 from cghdesk.gui.sample_view import SampleView
 from cghdesk.gui.theme import Theme
 from cghdesk.interpretation.dosage import BENIGN, ESTABLISHED, SCORE_WORDS
@@ -15,7 +15,6 @@ from cghdesk.model.calls import Direction
 from cghdesk.model.regions import Region
 from cghdesk.workflow.reporting.figure_data import MOST_DRAWN_GENES, MOST_GENES_WITH_EXONS
 
-_MOST_FEATURES = 200  # beyond this they cannot be told apart, so only their coverage is drawn
 _MOST_KEY_GENES = 60  # that are named among genes too many to draw
 
 
@@ -116,7 +115,7 @@ def common_cnv_row(tracks: Mapping[str, Track], region: Region, theme: Theme) ->
     rows = track.overlapping(region)
     # A pack's table may hold any word here. What is not a gain goes in the lower half.
     directions = np.where(track["type"][rows] == Direction.GAIN.value, Direction.GAIN.value, Direction.LOSS.value)
-    if len(rows) > _MOST_FEATURES:
+    if len(rows) > MOST_FEATURES:
         coverage = _coverage_by_direction(track["start"][rows], track["end"][rows], directions, theme)
         return TrackRow(title="Common", coverage=coverage)
     features = [
@@ -137,7 +136,7 @@ def other_samples_row(sample_view: SampleView, region: Region, theme: Theme) -> 
     overlapping = cohort.index.overlapping(region, cohort.places.get(sample_view.sample.id))
     if not overlapping:
         return TrackRow(title="Others", note="No call here in the project's other samples.")
-    if len(overlapping) > _MOST_FEATURES:
+    if len(overlapping) > MOST_FEATURES:
         starts = np.array([call.start for _, call in overlapping])
         ends = np.array([call.end for _, call in overlapping])
         directions = np.array([call.direction.value for _, call in overlapping])
@@ -157,7 +156,7 @@ def other_samples_row(sample_view: SampleView, region: Region, theme: Theme) -> 
 
 def lab_row(title: str, track: Track, region: Region, theme: Theme) -> TrackRow:
     rows = track.overlapping(region)
-    if len(rows) > _MOST_FEATURES:
+    if len(rows) > MOST_FEATURES:
         return TrackRow(title=title, coverage=[Coverage(track["start"][rows], track["end"][rows], theme.accent)])
     features = [
         Feature(region=track.region(row), colour=theme.accent, name=track["name"][row], description=title)

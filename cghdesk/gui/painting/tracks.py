@@ -16,6 +16,7 @@ from cghdesk.model.calls import Direction
 from cghdesk.model.regions import Region
 
 LANE_HEIGHT = 13
+MOST_FEATURES = 200  # of one kind in a row; more cannot be told apart, so only their coverage is drawn
 FEATURE_OPACITY = 0.85
 _COVERAGE_OPACITY = 0.55
 _BOX_INSET = 2  # of a box in its lane, and of a name in its box

@@ -59,7 +59,7 @@ class SampleActions:
         self.triage_again = add(
             "Triage &Again",
             self._triage_again,
-            when=lambda: self._state.writable and self._state.chosen_ids,
+            when=self._can_change_chosen,
             tip="Sort the selected samples' calls by today's rule and tables",
         )
 

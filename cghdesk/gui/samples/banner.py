@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QPalette
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.sample_view import SampleView
@@ -13,7 +13,8 @@ from cghdesk.gui.samples.badge import badge_of
 from cghdesk.gui.state import Tool
 from cghdesk.gui.theme import blend
 from cghdesk.gui.widgets.buttons import action_button
-from cghdesk.gui.widgets.text import plain_label, single_line, tooltip
+from cghdesk.gui.widgets.elided_label import ElidedLabel
+from cghdesk.gui.widgets.text import plain_label, tooltip
 from cghdesk.interpretation.alerts import Alert, alerts_of
 from cghdesk.model.cases import Case
 from cghdesk.model.embryos import embryo_class
@@ -27,31 +28,8 @@ from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE
 _MOST_ALERTS = 2  # the QC tab lists them all
 _LONGEST_ALERT = 600  # characters
 _ALERT_COLOUR_SHARE = 0.2
-# In pixels.
-_MIN_LINE_WIDTH = 40
-_MIN_OUTCOME_WIDTH = 180
+_MIN_OUTCOME_WIDTH = 180  # pixels
 _OUTDATED_TRIAGE = Alert("Triage is out of date", OUTDATED_TRIAGE, QcStatus.REVIEW)
-
-
-class ElidedLabel(QLabel):
-    """One line that shortens to fit, with the whole text as its tip."""
-
-    def __init__(self, *, bold: bool = False, size: float = 1) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setFont(plain_label(bold=bold, size=size).font())
-        self.setMinimumWidth(_MIN_LINE_WIDTH)
-
-    def show_text(self, text: str, colour: str) -> None:
-        self.setText(single_line(text))
-        self.setToolTip(tooltip(text))
-        palette = self.palette()
-        palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
-        self.setPalette(palette)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class Banner(QWidget):

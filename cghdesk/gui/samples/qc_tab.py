@@ -30,7 +30,6 @@ from cghdesk.model.samples import Sample
 from cghdesk.workflow.workbench import Workbench
 
 _TITLES = ("Metric", "Value", "Verdict", "Scanner", "Limits")
-_SCANNER_COLUMN = _TITLES.index("Scanner")
 
 
 class QcTab(LazyTab):
@@ -71,7 +70,7 @@ class QcTab(LazyTab):
 
     def _show_metrics(self, rows: list[list[Cell]]) -> None:
         self.table.fill(_TITLES, rows)
-        self.table.setColumnHidden(_SCANNER_COLUMN, not any(row[_SCANNER_COLUMN].text for row in rows))
+        self.table.hide_empty_columns()
 
     def _read_panel_members(self, bench: Workbench, sample: Sample) -> None:
         def report_unless_outdated(error: Exception) -> None:

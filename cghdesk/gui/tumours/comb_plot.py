@@ -102,7 +102,7 @@ class CombPlot(Plot):
         level = self._level_at(point)
         if level is None:
             return ""
-        text = f"{level.locus}, {size_text(level.size)}\nlog2 {level.log2:+.2f}, or {self._copies(level):.1f} copies"
+        text = f"{level.locus}, {size_text(level.size)}\nlog2 {level.log2:+z.2f}, or {self._copies(level):.1f} copies"
         call = self._call_with_alleles(level)
         return f"{text}\n{copies_by_parent(call)} by parental chromosome" if call else text
 

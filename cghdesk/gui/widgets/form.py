@@ -1,14 +1,16 @@
 """A dialog of labelled fields, which stays open and says why when its entries are refused."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.runtime.jobs import Job
+from cghdesk.gui.widgets.dialog import Dialog
 from cghdesk.gui.widgets.text import plain_label
 from cghdesk.model.errors import CghError
 from cghdesk.model.progress import Progress
@@ -25,14 +27,11 @@ def text_box(text: str = "", lines: int = 3) -> QPlainTextEdit:
     return box
 
 
-class Form(QDialog):
+class Form(Dialog):
     """Subclasses add rows and write `submit`. `verb` is the text of the button that calls it."""
 
     def __init__(self, controller: Controller, title: str, verb: str, about: str = "") -> None:
-        super().__init__(controller.window)
-        self.controller = controller
-        self.is_open = True
-        self.setWindowTitle(title)
+        super().__init__(controller, title)
         self.setMinimumWidth(_MIN_WIDTH)
 
         self.fields = QFormLayout()
@@ -71,19 +70,21 @@ class Form(QDialog):
         if problem and self.isVisible():  # Qt does not make room for a label that wraps
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
-    def _try_submit(self) -> None:
+    @contextmanager
+    def showing_problems(self) -> Iterator[None]:
+        """A refusal ends the block, and is shown above the buttons."""
         try:
-            self.submit()
+            yield
         except CghError as error:
             self.show_problem(str(error))
+
+    def _try_submit(self) -> None:
+        with self.showing_problems():
+            self.submit()
 
     def submit(self) -> None:
         """Acts on the entries, or raises a CghError that says what is wrong with them."""
         raise NotImplementedError
-
-    def done(self, result: int) -> None:
-        self.is_open = False
-        super().done(result)
 
     def accept_shared_setting(self) -> None:
         """Closes after one has been saved, and has it passed on to the laboratory's database."""

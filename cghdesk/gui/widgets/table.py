@@ -161,6 +161,12 @@ class Table(QTableView):
         for column in range(len(titles)):
             self.setColumnWidth(column, self._fitting_width(column))
 
+    def hide_empty_columns(self) -> None:
+        """A table without rows keeps all its titles."""
+        rows = self.cells.rows
+        for column in range(len(self.cells.titles)):
+            self.setColumnHidden(column, bool(rows) and not any(row[column].text for row in rows))
+
     def _fitting_width(self, column: int) -> int:
         # Qt's own fitting asks the model about every cell several times over, which is slow from Python.
         measure = self.fontMetrics().horizontalAdvance
