@@ -28,6 +28,7 @@ class DownloadDialog(Form):
         self.parts = {part: QCheckBox(text) for part, text in PARTS.items()}
         for tick in self.parts.values():
             self.fields.addRow(tick)
+        next(iter(self.parts.values())).setFocus()  # and not an address, which the space bar would erase
         addresses = asdict(Providers()) | controller.preferences.get("providers", {})
         self.addresses = {
             provider: self.add_row(title, QLineEdit(addresses[provider]))

@@ -28,7 +28,8 @@ _TITLES = ("Month", "Cases", "Median", "Lowest", "Highest", "QC review", "QC fai
 _DATE_TICKS = 6
 _MARGIN_SHARE = 0.07
 # In pixels.
-_RADIUS = 2.5
+_GUTTER = 64  # a steady metric needs four decimals
+_RADIUS = 3.5
 _POINTER_REACH = 6
 
 
@@ -47,7 +48,7 @@ class TrendPlot(Plot):
     """A case that passed QC is a dot, one for review a ring, and one that failed a cross."""
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "QC trend")
+        super().__init__(controller, "QC trend", gutter=_GUTTER)
         self.points: list[tuple[int, float, LabCase]] = []
         self._medians: list[tuple[float, float]] = []
         self.set_message(" ")
