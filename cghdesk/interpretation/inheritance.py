@@ -184,7 +184,7 @@ def reading_text(reading: ParentReading) -> str:
     if reading.carriage is Carriage.LACKS and reading.share < -_LEAST_CARRIER:
         words[Carriage.LACKS] = "Lacks it, but has the opposite change"
     shift = level.log2 - level.zone.expected_log2
-    sentences = [f"{words[reading.carriage]}: log2 {shift:+.2f} ± {level.sd:.2f} on {counted(level.probes, 'probe')}."]
+    sentences = [f"{words[reading.carriage]}: log2 {shift:+z.2f} ± {level.sd:.2f} on {counted(level.probes, 'probe')}."]
     if reading.has_smaller_change:
         sentences.append("A smaller change within it was left out.")
     if reading.carriage is Carriage.LACKS:
