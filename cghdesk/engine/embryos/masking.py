@@ -40,6 +40,10 @@ def with_sex_masked(result: Result, design: Design) -> Result:
         normal_level[positions.within(zone)] = zone.expected_log2
     starts = result.breaks[:-1]
     kept_starts = starts[kept[starts]]
+    genotype = _autosomal(result.genotype, positions, Genotype.NO_CALL, rows)
+    if summary.alleles and genotype is not None:  # a boy has more markers with a genotype, by those of Y
+        markers = int(np.count_nonzero(genotype != Genotype.NO_CALL))
+        summary = replace(summary, alleles=replace(summary.alleles, markers=markers))
     return replace(
         result,
         summary=_masked_summary(summary, design, len(rows)),
@@ -47,7 +51,7 @@ def with_sex_masked(result: Result, design: Design) -> Result:
         spot=result.spot[rows],
         intensity=None if result.intensity is None else _masked_intensity(result)[rows],
         allele_share=_autosomal(result.allele_share, positions, np.nan, rows),
-        genotype=_autosomal(result.genotype, positions, Genotype.NO_CALL, rows),
+        genotype=genotype,
         population=result.population[rows],
         breaks=np.append(np.searchsorted(rows, kept_starts), len(rows)),
         levels=result.levels[kept[starts]] - normal_level[kept_starts],

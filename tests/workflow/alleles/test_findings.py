@@ -184,6 +184,7 @@ def test_a_masked_embryos_alleles_do_not_tell_its_sex(bench, third_set):
         assert (bench.samples[key].headline, iscn_of(bench, key)) == ("Triploidy", "arr (1-22)x3")
     result = bench.cases.load(key).result
     assert len(result.genotype) == len(result.positions) == result.positions.autosomal.sum()
+    assert result.summary.alleles.markers == (result.genotype >= 0).sum()
     assert {segment.chrom for segment in result.summary.alleles.segments}.isdisjoint({"chrX", "chrY"})
 
 
