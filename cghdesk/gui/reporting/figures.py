@@ -58,7 +58,6 @@ _CHROMOSOME_WIDTH = 9
 _CHROMOSOME_NAME_HEIGHT = 13
 _LONGEST_CHROMOSOME = 190
 _WIDEST_COLUMN = 60
-_KARYOGRAM_HEIGHT = _LONGEST_CHROMOSOME + 24
 _BAR_WIDTH = 4.5
 _MIN_BAR_HEIGHT = 3.5
 _OUTLINE = 1.2  # of a hollow bar
@@ -67,6 +66,7 @@ _BAR_OFFSETS = {Direction.LOSS: -11, Direction.GAIN: 6.5, Direction.NEUTRAL: 6.5
 _NEUTRAL_LEGEND_WIDTH = 130
 _LEGEND_WIDTH = 290
 _LEGEND_HEIGHT = 16
+_LEGEND_TOP = _CHROMOSOME_TOP + _LONGEST_CHROMOSOME  # under all, for any chromosome may be the longest
 
 
 def _plot_frame(height: float, x_range: tuple[float, float], y_range: tuple[float, float], summary: Summary) -> Frame:
@@ -128,7 +128,7 @@ def karyogram(data: PlotData, bands: Track | None, calls: Sequence[Call]) -> Blo
         _draw_karyogram(painter, data.axis, bands, sorted(calls, key=lambda call: not call.is_neutral))
         _draw_karyogram_legend(painter, data.has_ratios, has_neutral=any(call.is_neutral for call in calls))
 
-    return Block(_KARYOGRAM_HEIGHT, draw)
+    return Block(_LEGEND_TOP + _LEGEND_HEIGHT, draw)
 
 
 def _draw_karyogram(painter: QPainter, axis: GenomeAxis, bands: Track | None, calls: Sequence[Call]) -> None:
@@ -158,7 +158,7 @@ def _draw_karyogram_legend(painter: QPainter, has_ratios: bool, has_neutral: boo
     if has_neutral:
         legend.insert(1, LegendEntry("copy-neutral, hollow", LIGHT.neutral))
         width += _NEUTRAL_LEGEND_WIDTH
-    painter.translate(TEXT_WIDTH - width, _LONGEST_CHROMOSOME - 2)
+    painter.translate(TEXT_WIDTH - width, _LEGEND_TOP)
     draw_legend(painter, Frame(width=width, height=_LEGEND_HEIGHT, theme=LIGHT), legend)
 
 

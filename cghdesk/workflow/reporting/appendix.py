@@ -45,7 +45,7 @@ from cghdesk.workflow.reporting.finding_section import finding_section
 from cghdesk.workflow.reporting.material import Material, build_text, facts, table, time_text
 from cghdesk.workflow.reporting.tumour_section import gene_appendix
 
-_SHUFFLED = "Neighbouring markers are shuffled, so that no genotype can be read from them."
+_SHUFFLED = "Neighbouring markers are mirrored and shuffled, so that no genotype can be read."
 _MOST_NAMED_GENES = 80
 _MOST_NAMED_SYNDROMES = 12
 _MOST_NAMED_GAPS = 30
@@ -267,6 +267,7 @@ def _quality(material: Material, summary: Summary) -> list[Part]:
         rows.append(row)
     stated_sexes = (sample.settings.get("sample.sex"), sample.settings.get("sample.reference_sex"))
     notes = [
+        ("See the first page", "; ".join(flag.title for flag in summary.flags if flag.qc is not QcStatus.PASS)),
         ("Other metrics", "; ".join(others)),
         ("Scanner's verdict", source.scanner_verdict),
         ("Signal", signal_text(source)),
