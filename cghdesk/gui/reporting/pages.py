@@ -197,8 +197,7 @@ def table(titles: Sequence[str], shares: Sequence[float], rows: Sequence[Sequenc
     header = [*text_row(title_cells, widths, with_next=True), rule(height=6, with_next=True)]
     body = []
     for cells in rows:
-        lines = text_row(cells, widths)
-        body += [*lines[:-1], *(replace(line, with_next=True) for line in lines[-1:]), rule(height=5)]
+        body += kept_together([*text_row(cells, widths), rule(height=5)])
     return [*header, *(replace(block, header=header) for block in body)]
 
 
@@ -225,6 +224,11 @@ def _widest(column: Sequence[Text], split: Callable[[str], list[str]]) -> float:
     """The room that the widest piece of a column's texts needs, with a pixel for rounding."""
     widths = [QFontMetricsF(cell.font).horizontalAdvance(piece) for cell in set(column) for piece in split(cell.text)]
     return max(widths, default=0) + _COLUMN_GAP + 1
+
+
+def kept_together(blocks: Sequence[Block]) -> list[Block]:
+    """On one page, as far as they fill no more than half of it."""
+    return [*(replace(block, with_next=True) for block in blocks[:-1]), *blocks[-1:]]
 
 
 def total_height(blocks: Sequence[Block]) -> float:

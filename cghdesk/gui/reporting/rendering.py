@@ -22,6 +22,7 @@ from cghdesk.gui.reporting.pages import (
     Text,
     facts,
     heading,
+    kept_together,
     letters_without_font,
     table,
     text_row,
@@ -158,8 +159,10 @@ def _blocks(part: Part, figures: _Figures) -> list[Block]:
             return heading(part.text)
         case Paragraph():
             return _paragraph(part)
-        case Facts():
-            return facts(part.rows, SMALL_SIZE if part.small else BODY_SIZE, part.paired)
+        case Facts(small=True):
+            return facts(part.rows, SMALL_SIZE, part.paired)
+        case Facts():  # a finding's meaning stays with its plot
+            return kept_together(facts(part.rows, BODY_SIZE, part.paired))
         case ReportTable():
             return table(part.titles, part.widths, [[_cell_text(cell) for cell in row] for row in part.rows])
         case GenomeFigures():
