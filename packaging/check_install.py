@@ -23,7 +23,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DEMO_SAMPLES = 16
+DEMO_SAMPLES = 20
 DEMO_TIMEOUT_SECONDS = 240
 
 # Between them, these put every dependency to work.
@@ -95,6 +95,15 @@ def check_laboratory(program: Path, folder: Path) -> None:
         sys.exit("The laboratory's database does not have the planted loss.")
 
 
+def check_report(program: Path, folder: Path) -> None:
+    """It needs Qt, and the fonts among the resources."""
+    command = [program, "export", "out/analysis.cghdesk", "--out", "reports", "--format", "pdf"]
+    subprocess.run(command, cwd=folder, check=True)
+    report = (folder / "reports" / "simulated.pdf").read_bytes()
+    if b"DejaVu" not in report or not report.rstrip().endswith(b"%%EOF"):
+        sys.exit("The report is not a whole PDF in the product's font.")
+
+
 def count_results(home: Path) -> int:
     for project in home.glob("drafts/*.cghdesk"):
         with suppress(sqlite3.Error), closing(sqlite3.connect(f"{project.as_uri()}?mode=ro", uri=True)) as database:
@@ -116,8 +125,9 @@ def check_demo(program: Path, folder: Path, home: Path) -> None:
 def check_program(program: Path, folder: Path) -> None:
     check_analyze(program, folder)
     check_laboratory(program, folder)
+    check_report(program, folder)
     check_demo(program, folder, folder / "home")
-    print("The installed program analyses a table, adds it to a laboratory, and runs the demo.", flush=True)
+    print("The installed program analyses a table, reports it, adds it to a laboratory, and runs the demo.", flush=True)
 
 
 def check_requirement(requirement: str, folder: Path) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cghdesk.kernels import kernel
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
-from cghdesk.quantiles import SD_PER_MAD, distinct, mad_sd, median, quantiles
+from cghdesk.quantiles import SD_PER_MAD, distinct, median, quantiles
 
 LEAST_PROBES = 20  # fewer give no usable estimate of level or noise
 LEAST_SD = 0.005  # keeps a profile without noise from dividing by zero
@@ -17,7 +17,6 @@ _IQR_PER_SD = 1.349
 _CLIP_SDS = 2.5
 _CLIPPED_VARIANCE = 0.9776  # the share of its variance that is left after clipping at _CLIP_SDS
 
-_MEAN_CLIP_SDS = 4
 _OUTLIER_SDS = 2
 _RUNNING_MEAN_PROBES = 16
 _LEAST_RUNNING_MEANS = 20  # that do not overlap; on fewer probes the window shrinks
@@ -74,13 +73,6 @@ def dlrs(values: Floats) -> float:
 def probe_sd(positions: Positions, values: Floats) -> float:
     """The autosomes' DLRS, never zero."""
     return max(dlrs(values[autosomal_mask(positions)]), LEAST_SD)
-
-
-def winsorized_mean(values: Floats) -> float:
-    """The mean, after clipping at four robust SDs from the median."""
-    centre = median(values)
-    limit = _MEAN_CLIP_SDS * mad_sd(values)
-    return float(np.clip(values, centre - limit, centre + limit).mean())
 
 
 def median_running_mean(values: Floats) -> float:

@@ -23,7 +23,8 @@ class Segmenter(ABC):
     def segment(self, positions: Positions, values: Floats, edges: Integers, progress: Progress = silent) -> Integers:
         """Breaks over the whole sample. They include `edges`, which no segment may cross."""
         sd = probe_sd(positions, values)
-        values, found = smooth_outliers(positions, values, sd), [edges]
+        values = smooth_outliers(positions, values, sd)
+        found = [edges]
         for first, last in pairwise(edges):
             progress(first / len(values), "Segmenting")
             if last - first >= 4:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
-from cghdesk.engine.robust import partial_sums
+from cghdesk.engine.robust import partial_sums, steps_between_blocks
 from cghdesk.engine.segmentation.base import Segmenter
 from cghdesk.model.probes import Floats, Integers
 from cghdesk.model.settings import setting
@@ -13,10 +13,8 @@ from cghdesk.model.settings import setting
 
 def _peaks(values: Floats, half: int) -> tuple[Integers, Floats]:
     """The rows where the step between `half` probes on either side is locally largest, and the coefficients there."""
-    sums, n = partial_sums(np.pad(values, half, mode="symmetric")), len(values)
-    coefficient = (sums[2 * half : 2 * half + n + 1] - 2 * sums[half : half + n + 1] + sums[: n + 1]) / np.sqrt(
-        2 * half
-    )
+    sums = partial_sums(np.pad(values, half, mode="symmetric"))
+    coefficient = steps_between_blocks(sums, half, stride=1) * np.sqrt(half / 2)
     left, middle, right = coefficient[:-2], coefficient[1:-1], coefficient[2:]
     sign = np.sign(middle)
     rows = np.flatnonzero((sign * middle > sign * left) & (sign * middle >= sign * right))

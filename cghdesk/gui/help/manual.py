@@ -26,10 +26,18 @@ _DIALOG_PADDING = 90  # the margins and the scroll bar around a picture
 _LOWER_THAN_WINDOW = 60
 
 
+def _source(file: str) -> str:
+    return resource("manual", file).read_text("utf-8")
+
+
+def anchor_of(heading: str) -> str:
+    """As Markdown's links name a heading."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 def contents() -> dict[str, str]:
     """Titles by file name, in the order of the index page."""
-    index = resource("manual", "README.md").read_text("utf-8")
-    return {link["file"]: link["title"] for link in _PAGE_LINK.finditer(index)}
+    return {link["file"]: link["title"] for link in _PAGE_LINK.finditer(_source("README.md"))}
 
 
 class _PageBrowser(QTextBrowser):
@@ -56,7 +64,7 @@ class ManualDialog(QDialog):
         self.titles.addItems(list(titles_by_file.values()))
         self.titles.setFixedWidth(self.titles.sizeHintForColumn(0) + _LIST_PADDING)
         self.page = _PageBrowser(openLinks=False)
-        self.search = QLineEdit(placeholderText="Find on this page")
+        self.search = QLineEdit(placeholderText="Find in the manual")
         row = QHBoxLayout(self)
         right = QVBoxLayout()
         row.addWidget(self.titles)
@@ -72,7 +80,7 @@ class ManualDialog(QDialog):
     def _show_page(self, row: int) -> None:
         document = self.page.document()
         document.setDocumentMargin(_PAGE_MARGIN)
-        self.page.setMarkdown(resource("manual", self._files[row]).read_text("utf-8"))
+        self.page.setMarkdown(_source(self._files[row]))
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 self._style_table(table)
@@ -94,12 +102,31 @@ class ManualDialog(QDialog):
                 table.cellAt(row, column).setFormat(cell_format)
 
     def _open_link(self, link: QUrl) -> None:
+        if link.scheme() == "https":
+            QDesktopServices.openUrl(link)
+            return
         if link.path() in self._files:
             self.titles.setCurrentRow(self._files.index(link.path()))
-        elif link.scheme() == "https":
-            QDesktopServices.openUrl(link)
+        if link.hasFragment():
+            self._go_to_heading(link.fragment())
+
+    def _go_to_heading(self, anchor: str) -> None:
+        block = self.page.document().begin()
+        while block.isValid() and not (block.blockFormat().headingLevel() and anchor_of(block.text()) == anchor):
+            block = block.next()
+        if block.isValid():
+            self.page.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading comes to lie at the top
+            self.page.setTextCursor(QTextCursor(block))
 
     def _find_next(self) -> None:
-        if not self.page.find(self.search.text()):
-            self.page.moveCursor(QTextCursor.MoveOperation.Start)
-            self.page.find(self.search.text())
+        """On this page, or else on the next that has the words."""
+        words = self.search.text()
+        if not words or self.page.find(words):
+            return
+        for step in range(1, len(self._files) + 1):
+            row = (self.titles.currentRow() + step) % len(self._files)
+            if words.casefold() in _source(self._files[row]).casefold():
+                self.titles.setCurrentRow(row)
+                self.page.moveCursor(QTextCursor.MoveOperation.Start)
+                self.page.find(words)
+                return

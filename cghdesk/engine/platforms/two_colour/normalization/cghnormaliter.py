@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cghdesk.engine.platforms.two_colour.normalization.curve import curve_at
 from cghdesk.engine.platforms.two_colour.normalization.simple import Lowess
 from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
 from cghdesk.engine.populations import find_populations
@@ -21,12 +22,14 @@ class CghNormaliter(Lowess):
 
     def normalize(self, ratios: ProbeRatios) -> StepOutput:
         step = self.centred_only(ratios, flagged=ratios.intensity is None)
-        for _ in range(self.rounds if ratios.intensity is not None else 0):
-            assert ratios.intensity is not None
-            found = find_populations(ratios.positions, step.values)
+        if ratios.intensity is None:
+            return step
+        for _ in range(self.rounds):
+            before = step.values
+            found = find_populations(ratios.positions, before)
             normal = thin(ratios.positions, found.label == np.argmin(np.abs(found.levels)))
             curve = self.curve(ratios, ratios.log2, normal)
-            before, values = step.values, ratios.log2 - np.interp(ratios.intensity, *curve)
+            values = ratios.log2 - curve_at(curve, ratios.intensity)
             step = StepOutput(values, diagnostics={"curve_cghnormaliter": curve})
             if np.abs(values - before).mean() < self.tolerance:
                 break

@@ -24,10 +24,10 @@ def _dose(ratios: ProbeRatios, reference: Floats) -> Floats:
     A man's Y takes the level of his X. It may have so few probes that their own brightness would pass for a dose.
     """
     dose = np.zeros(len(reference))
-    anchored = autosomal_mask(ratios.positions)
+    autosomal = autosomal_mask(ratios.positions)
     level = 0.0
     for chrom in (X, Y):
-        rows = sex_linked(ratios.positions, chrom, ratios.genome) & ~anchored
+        rows = sex_linked(ratios.positions, chrom, ratios.genome) & ~autosomal
         if rows.any():
             if level > _SINGLE_X:
                 level = float(np.median(reference[thin(ratios.positions, rows)]))
@@ -50,7 +50,8 @@ class ChannelStandardization(Normalization):
             return self.centred_only(ratios, flagged=True)
         used = fit_mask(ratios.positions)
         test, reference = log2_signals(ratios.log2, ratios.intensity)
-        (test_centre, test_sd), (centre, sd) = self._centre_and_sd(test[used]), self._centre_and_sd(reference[used])
+        test_centre, test_sd = self._centre_and_sd(test[used])
+        centre, sd = self._centre_and_sd(reference[used])
         # Only the test channel carries the change, so its SD brings the difference back to log2 units.
         dose = _dose(ratios, reference - centre)
         values = (test - test_centre) - (reference - centre - dose) * test_sd / sd - dose
