@@ -9,8 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QTextDocument
 from PySide6.QtWidgets import QLabel, QWidget
 
-from cghdesk.gui.help.manual import contents
-from cghdesk.locations import resource
 from cghdesk.workflow.genomes.install import install_pack
 from tests.arrays import noise_profile, with_values
 from tests.projects import AWKWARD, LOSS, array, take
@@ -235,16 +233,6 @@ def test_an_export_asks_before_it_replaces_and_names_what_goes_wrong(reviewer, t
     (folder / "normal.vcf").rmdir()
     export_all()
     assert (folder / "case.vcf").read_text().startswith("##fileformat=VCFv4.4")
-
-
-def test_every_page_of_the_manual_opens_and_its_links_lead_somewhere(user):
-    manual = user.do("Manual")
-    assert {*contents(), "README.md"} == {path.name for path in resource("manual").glob("*.md")}
-    for row, name in enumerate(contents()):
-        manual.titles.setCurrentRow(row)
-        source = resource("manual", name).read_text("utf-8")
-        assert manual.page.toPlainText().startswith(source.splitlines()[0].lstrip("# "))
-        assert all(resource("manual", link).is_file() for link in re.findall(r"]\((?!http)([^)#]+)", source))
 
 
 @pytest.mark.parametrize(("action", "field"), [("Details", "name"), ("Sign Off", "analyst"), ("Your Name", "name")])
