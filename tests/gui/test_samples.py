@@ -4,9 +4,11 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from cghdesk.engine.pipeline import Pipeline
+from cghdesk.interpretation.alerts import Alert
+from cghdesk.model.qc import QcStatus
 from cghdesk.workflow.workbench import Workbench
 from tests.gui.driver import pump
 from tests.projects import CELLS, array, cell, take
@@ -150,3 +152,11 @@ def test_no_question_about_a_sample_outlives_its_project(reviewer, tmp_path, ent
     reviewer.window.switcher.open(other.path)
     assert reviewer.do(entry) is None
     assert reviewer.window.banner.name.text() == "another patient"
+
+
+def test_no_alert_is_left_out_of_the_banner_without_a_word(reviewer, monkeypatch):
+    alerts = [Alert(f"Doubt {number}", "Why.", QcStatus.REVIEW) for number in range(4)]
+    monkeypatch.setattr("cghdesk.gui.samples.banner.alerts_of", lambda sample: alerts)
+    reviewer.choose(1)
+    text = " ".join(label.text() for frame in reviewer.window.banner.alerts for label in frame.findChildren(QLabel))
+    assert all(alert.title in text for alert in alerts)

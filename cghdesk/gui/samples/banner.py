@@ -25,7 +25,7 @@ from cghdesk.workflow.analysis.baselines import OtherLevel, baseline_at_region, 
 from cghdesk.workflow.reporting.signatures import signatures_of
 from cghdesk.workflow.review.sorting import OUTDATED_TRIAGE
 
-_MOST_ALERTS = 2  # the QC tab lists them all
+_MOST_ALERTS = 2  # in full. The others share a line.
 _LONGEST_ALERT = 600  # characters
 _ALERT_COLOUR_SHARE = 0.2
 _MIN_OUTCOME_WIDTH = 180  # pixels
@@ -113,7 +113,11 @@ class Banner(QWidget):
             contradictions = self._state.bench.earlier_cases.contradictions(sample_view.sample)
             alerts += [Alert("An earlier case", f"{text}.", QcStatus.FAIL) for text in contradictions]
         worst_first = sorted(alerts, key=lambda alert: -alert.qc.severity)
-        for alert in worst_first[:_MOST_ALERTS]:
+        shown = worst_first[:_MOST_ALERTS]
+        if others := worst_first[_MOST_ALERTS:]:
+            titles = "; ".join(alert.title for alert in others)
+            shown.append(others[0] if len(others) == 1 else Alert("Also", f"{titles}. See QC.", others[0].qc))
+        for alert in shown:
             frame = self._alert_frame(alert)
             self.alerts.append(frame)
             self._column.addWidget(frame)
