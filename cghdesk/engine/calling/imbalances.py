@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from cghdesk.engine.alleles.balance import CALLED_CLARITY, LISTED_CLARITY, Balance
 from cghdesk.engine.calling.allele_context import AlleleContext
 from cghdesk.engine.calling.confirming import Confirmer
+from cghdesk.engine.calling.inborn_runs import inborn_runs
 from cghdesk.engine.calling.tumour_calls import fraction_of_all_cells
 from cghdesk.engine.copy_number.allele_states import NEUTRAL_LOH, State, clonal_state, one_step_state
 from cghdesk.model.alleles import MB
@@ -25,6 +27,17 @@ class ImbalanceCaller(AlleleContext):
     @property
     def _confirmer(self) -> Confirmer:
         return Confirmer(self.measurer, self.alleles)
+
+    @cached_property
+    def _inborn_runs(self) -> list[slice]:
+        return inborn_runs(self)
+
+    def _may_be_inborn(self, rows: slice) -> bool:
+        """Whether a tumour's homozygous stretch may be so in the person's normal cells too."""
+        if self.alleles.uses_normal:
+            return False
+        is_short = self.measurer.positions.span(rows).size < self.rules.reported_run_mb * MB
+        return is_short or any(run.start <= rows.start and rows.stop <= run.stop for run in self._inborn_runs)
 
     def _is_broad(self, rows: slice) -> bool:
         size = self.measurer.positions.span(rows).size
@@ -97,11 +110,10 @@ class ImbalanceCaller(AlleleContext):
         level = self.measurer.level_of(rows, islands)
         assert level is not None
         solution = self.measurer.solution
-        is_short = self.measurer.positions.span(rows).size < self.rules.reported_run_mb * MB
-        if balance.is_homozygous and is_short and not self.alleles.uses_normal:
+        if balance.is_homozygous and self._may_be_inborn(rows):
             return self.run_or_loss(rows)
         if solution and (state := clonal_state(balance, level.log2, level.sd, level.zone, solution)):
-            if state.total == solution.baseline_copies and (state.minor or state.total < 2):
+            if state == State(solution.baseline_copies, minor=solution.baseline_copies // 2):
                 return None
             return self._confirmer.in_every_tumour_cell(self._measure(rows, islands, state, balance), state)
         if balance.is_homozygous:

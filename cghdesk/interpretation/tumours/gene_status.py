@@ -119,7 +119,7 @@ def status_of(gene: CancerGene, sample: Sample, positions: Positions) -> GeneSta
         each
         for each in sample.findings
         if each.state is not FindingState.REJECTED and each.call.outer.overlap(gene)
-        if not (each.call.is_neutral and each.group.is_settled)
+        if not (each.call.is_neutral and (each.group.is_settled or each.call.minor_copies))
     ]
     deciding = deciding_findings(gene, nearby)
     if open_ones := [each for each in deciding if each.is_open and _is_more(each, deciding)]:
