@@ -19,6 +19,7 @@ from cghdesk.engine.copy_number.purity import (
     LEAST_DIFFERENCE,
     MOST_SOLUTIONS,
     SAME_PURITY,
+    is_same_solution,
     purity_log_prior,
 )
 from cghdesk.engine.kinds import LEAST_PURITY, Tumour
@@ -47,6 +48,7 @@ _SUBCLONAL_DENSITY = 0.05  # for each log2 and each share: a segment may fit no 
 _BEYOND_PURITY = 0.02  # times that, for a change that would take more cells than the tumour has
 _INBORN_RUN = 0.03  # the chance that a segment is homozygous in the normal cells too
 
+_MOST_HYPODIPLOID = 1.7  # ploidy: 39 chromosomes
 _MOST_HYPERDIPLOID = 2.75  # ploidy
 _FULL_WEIGHT_SIZE = 20_000_000
 _MOST_WEIGHT = 15.0  # of the changes, and half as much of the rest: the segments of one array share their errors
@@ -226,7 +228,7 @@ def fit_allele_purity(
     allowed = np.ones((len(_PURITIES), len(_COPIES_AT_ZERO)), bool)
     if keeps_zero:
         allowed &= np.isin(_COPIES_AT_ZERO.round(1), list(BASELINE_NAMES))
-    peaks = sorted(search.peaks(allowed), key=lambda peak: -peak.log_mass)
+    peaks = _with_doubled_twin(sorted(search.peaks(allowed), key=lambda peak: -peak.log_mass), stated)
     total = logsumexp([peak.log_mass for peak in peaks])
     used = _peak_to_use(search, peaks, allowed, stated)
     if keeps_zero:
@@ -235,23 +237,56 @@ def fit_allele_purity(
     def weighed(peak: Peak) -> Solution:
         differing = search.sizes[peak.states != used.states].sum()
         chance = float(np.exp(peak.log_mass - total))
-        return replace(peak.solution, chance=chance, changes_meaning=bool(differing >= LEAST_DIFFERENCE))
+        purity = max(peak.solution.purity, LEAST_PURITY)
+        return replace(peak.solution, purity=purity, chance=chance, changes_meaning=bool(differing >= LEAST_DIFFERENCE))
 
     others = [weighed(peak) for peak in peaks if not np.array_equal(peak.states, used.states)]
     others = others[:1] + [other for other in others[1:] if other.chance >= LEAST_CHANCE]
-    purity = max(used.solution.purity, LEAST_PURITY)
+    solution = weighed(used)
     zero = 0 if keeps_zero else used.zero
     fit = PurityFit(
-        solutions=(replace(weighed(used), purity=purity), *others[: MOST_SOLUTIONS - 1]),
+        solutions=(solution, *others[: MOST_SOLUTIONS - 1]),
         levels=tuple(replace(segment.level, log2=segment.level.log2 - zero) for segment in segments),
         changes=len(
             {(each.level.chrom, state) for each, state in zip(fitted, used.states, strict=True) if each.is_change}
         ),
-        purity_range=(round(purity, 2), round(purity, 2)),
+        purity_range=(round(solution.purity, 2), round(solution.purity, 2)),
         is_chosen=bool(stated.chosen_purity or stated.chosen_copies),
         uses_alleles=True,
     )
     return fit, replace(used, zero=zero)
+
+
+def _with_doubled_twin(peaks: list[Peak], stated: Tumour) -> list[Peak]:
+    """Both lists go from the likeliest down.
+
+    A hypodiploid clone often doubles and changes no further. Every level and balance then stays as it was, at a purity
+    of p / (2 - p), so only the prior tells the two apart.
+    """
+    best = peaks[0]
+    single = best.solution
+    if single.ploidy > _MOST_HYPODIPLOID:
+        return peaks
+    doubled = Solution(
+        purity=round(single.purity / (2 - single.purity), 3),
+        baseline_copies=2 * single.baseline_copies,
+        ploidy=2 * single.ploidy,
+    )
+    of_single, of_doubled = purity_log_prior(np.array([single.purity, doubled.purity]), stated.purity / 100)
+    twin = replace(
+        best,
+        solution=doubled,
+        states=np.array([_doubled_state(TUMOUR_STATES[state]) for state in best.states]),
+        log_mass=best.log_mass + np.log(_DOUBLED / (1 - _DOUBLED)) + of_doubled - of_single,
+    )
+    others = [peak for peak in peaks if not is_same_solution(peak.solution, doubled)]
+    return sorted([twin, *others], key=lambda peak: -peak.log_mass)
+
+
+def _doubled_state(state: State) -> int:
+    """Its place in TUMOUR_STATES, which end at a highest number of copies."""
+    total = min(2 * state.total, TUMOUR_STATES[-1].total)
+    return TUMOUR_STATES.index(State(total, min(2 * state.minor, total // 2)))
 
 
 def _peak_to_use(search: _Search, peaks: Sequence[Peak], allowed: Mask, stated: Tumour) -> Peak:

@@ -46,12 +46,14 @@ def fit_purity(
     if fitted and _contradicts(stated, fitted[0]):
         # The levels may all be one subclone's, which no peak stands for.
         by_eye = _solution(max(stated.purity / 100, LEAST_PURITY), 2, levels, chance=LEAST_CHANCE)
-        if not any(_is_same(by_eye, each) and each.chance >= LEAST_CHANCE for each in fitted[: MOST_SOLUTIONS - 1]):
-            fitted = [fitted[0], by_eye, *(each for each in fitted[1:] if not _is_same(by_eye, each))]
+        if not any(
+            is_same_solution(by_eye, each) and each.chance >= LEAST_CHANCE for each in fitted[: MOST_SOLUTIONS - 1]
+        ):
+            fitted = [fitted[0], by_eye, *(each for each in fitted[1:] if not is_same_solution(by_eye, each))]
     others = [
         replace(other, changes_meaning=_differ(solution, other, levels))
         for other in fitted
-        if not _is_same(other, solution)
+        if not is_same_solution(other, solution)
     ]
     # What the levels rule out is not offered, unless the solution in use would else stand alone.
     others = others[:1] + [other for other in others[1:] if other.chance >= LEAST_CHANCE]
@@ -133,7 +135,7 @@ def _solution_to_use(fitted: Sequence[Solution], levels: Sequence[TumourLevel], 
     allowed = [each for each in fitted if baseline in (0, each.baseline_copies)]
     if stated.chosen_purity:
         chosen = _solution(stated.chosen_purity / 100, baseline or 2, levels, chance=0)
-        return replace(chosen, chance=sum(each.chance for each in fitted if _is_same(each, chosen)))
+        return replace(chosen, chance=sum(each.chance for each in fitted if is_same_solution(each, chosen)))
     if allowed:
         return allowed[0]
     return _solution(max(stated.purity / 100, LEAST_PURITY), baseline or 2, levels, chance=1)
@@ -144,7 +146,7 @@ def _purity_at(step: float, baseline: int) -> float:
     return 2 * step / max(2 + step * (2 - baseline), 2 * step)
 
 
-def _is_same(one: Solution, other: Solution) -> bool:
+def is_same_solution(one: Solution, other: Solution) -> bool:
     return one.baseline_copies == other.baseline_copies and abs(np.log(one.purity / other.purity)) < SAME_PURITY
 
 

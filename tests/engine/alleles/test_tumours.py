@@ -14,7 +14,7 @@ STATES = [
     ("10", "loss", 1, 0),
     ("17", "loh", 2, 0),
 ]
-DOUBLED = [(2, 2), (2, 1), (2, 0), (2, 2), (2, 1), (2, 2), (3, 2), (2, 1), (2, 0), (2, 2), (2, 2)] * 2
+DOUBLED = [(2, 2), (2, 1), (2, 0), (2, 2), (2, 1), (3, 1), (3, 2), (2, 1), (2, 0), (2, 2), (2, 2)] * 2
 
 
 def germ_line():
@@ -42,6 +42,14 @@ def test_the_alleles_settle_purity_and_copies(purity):
 def test_a_matched_normal_tells_an_inborn_run_from_loh_in_a_pure_tumour():
     assert states(tumour(CHANGES, 1).calls) == [("3", "loh", 2, 0), *STATES]
     assert states(tumour(CHANGES, 1, genotypes(*germ_line())).calls) == STATES
+
+
+def test_among_many_inborn_runs_none_is_taken_for_a_pure_tumours_loh():
+    runs = [mb(1, 20, 70), mb(2, 140, 200), mb(5, 0, 30), mb(7, 20, 50), mb(10, 20, 50)]
+    sets = mosaic(gamete(0), gamete(1).with_alleles_of(gamete(0), *runs), (mb(7), 2, 1, 0.95), (mb(10), 0, 1, 0.95))
+    calls = analyse(snp_array(*sets), hg19(), preset="tumour").summary.calls
+    assert [call.chrom for call in calls if call.is_run] == ["chr1", "chr2", "chr5"]
+    assert states(call for call in calls if not call.is_run) == [("7", "gain", 3, 1), ("10", "loss", 1, 0)]
 
 
 def test_another_persons_normal_is_not_used():
@@ -85,8 +93,12 @@ def test_loh_within_a_gain_is_a_call_of_its_own():
 
 
 @pytest.mark.parametrize("purity", [0.88, 0.9, 0.92, 0.94, 0.96, 0.98])
-def test_loh_shows_as_its_bands_close_in_on_the_homozygotes(purity):
-    assert ("17", "loh", 2, 0) in states(tumour(CHANGES, purity).calls)
+def test_loh_is_told_from_an_inborn_run_as_its_bands_close_in_on_the_homozygotes(purity):
+    neutral = [call for call in tumour(CHANGES, purity).calls if call.is_neutral]
+    assert [(call.chrom, call.minor_copies, call.is_run) for call in neutral] == [
+        ("chr3", 0, True),
+        ("chr17", 0, False),
+    ]
 
 
 def test_a_subclone_in_half_of_the_tumour_is_no_doubled_genome():
@@ -103,3 +115,17 @@ def test_x_is_counted_in_a_near_haploid_tumour(purity, x_copies):
     summary = tumour([(mb(chrom), 1, 0) for chrom in lost], purity)
     on_x = [call.copy_number for call in (*summary.calls, *summary.possible) if call.chrom == "chrX"]
     assert (summary.solution.baseline_copies, on_x) == (1, [2] * (x_copies - 1))
+
+
+@pytest.mark.parametrize(("lost", "purity"), [(range(4, 23), 0.9), (range(1, 23, 3), 0.5)])
+def test_a_hypodiploid_tumour_that_has_doubled_is_held_with_its_solution_on_offer(lost, purity):
+    copies = [(2, 0 if chrom in lost else 2) for chrom in range(1, 23)]
+    changes = [(mb(chrom), *each) for chrom, each in enumerate(copies, 1)] + [(mb("X"), 2, 2)]
+    summary = tumour(changes, purity)
+    assert summary.has_flag(FlagKind.PLOIDY_OPEN)
+    doubled = max(summary.purity_fit.solutions[:2], key=lambda solution: solution.ploidy)
+    assert doubled.purity == pytest.approx(purity, abs=0.07)
+    chosen = tumour(
+        changes, purity, tumour__chosen_purity=100 * doubled.purity, tumour__chosen_copies=doubled.baseline_copies
+    )
+    assert [state_on(chosen, f"chr{chrom}")[::-1] for chrom in range(1, 23)] == copies
