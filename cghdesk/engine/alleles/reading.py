@@ -8,6 +8,7 @@ import numpy as np
 from cghdesk.engine.alleles.balance import NO_SHARE, Shares
 from cghdesk.engine.alleles.bands import BINS, Bands, bins_of, block_counts, call_genotypes, fit_bands
 from cghdesk.engine.alleles.mixtures import Mixture, find_mixture, mixture_text
+from cghdesk.engine.alleles.third_set import shows_third_set
 from cghdesk.engine.pseudoautosomal import fixed_edges
 from cghdesk.engine.qc import Limit, Measurement
 from cghdesk.engine.robust import autosomal_mask
@@ -29,6 +30,14 @@ _TRIPLOID_SHARES = (0.635, 0.71)
 _RESOLVED = 1 / 9  # noise: bands a third apart then lie three SDs apart
 _MOST_OF_GENOME = 0.8
 _LEAST_GENOME_WIDE = 2  # autosomes
+_OUT_OF_BALANCE = (
+    "The alleles are out of balance on nearly every chromosome. Some cells may be triploid, or have both sets from one "
+    "parent, as in a mole with maternal cells. A karyotype or FISH can tell which."
+)
+_TWO_DISTINCT_SETS = (
+    "The alleles lie as in a triploid, but show only two different sets of chromosomes. A diploid that has both sets "
+    "from one parent in a third of its cells reads the same. A karyotype or FISH can tell which."
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -158,13 +167,11 @@ def _with_sets_counted(alleles: AlleleProfile, positions: Positions) -> AllelePr
             triploid += balance.markers * (_TRIPLOID_SHARES[0] <= balance.share <= _TRIPLOID_SHARES[1])
     most = _MOST_OF_GENOME * int(np.count_nonzero(alleles.shares.symbols[autosomal] != NO_SHARE))
     if triploid >= most and alleles.shares.bands.noise < _RESOLVED:
-        return replace(alleles, make_up=MakeUp.TRIPLOID)
+        doubt = Flag(FlagKind.PLOIDY_OPEN, _TWO_DISTINCT_SETS, QcStatus.REVIEW)
+        is_sure = shows_third_set(positions, alleles.shares, alleles.homozygous)
+        return replace(alleles, make_up=MakeUp.TRIPLOID, flags=() if is_sure else (doubt,))
     if imbalanced >= most:
-        detail = (
-            "The alleles are out of balance on nearly every chromosome. Some cells may be triploid, or have both "
-            "sets from one parent, as in a mole with maternal cells. A karyotype or FISH can tell which."
-        )
-        return replace(alleles, flags=(Flag(FlagKind.PLOIDY_OPEN, detail, QcStatus.REVIEW),))
+        return replace(alleles, flags=(Flag(FlagKind.PLOIDY_OPEN, _OUT_OF_BALANCE, QcStatus.REVIEW),))
     is_homozygous = ab < _RARE * (bb if alleles.lists_variants else min(aa, bb))
     is_homozygous &= sum(rows.stop - rows.start for rows in alleles.homozygous if autosomal[rows.start]) >= most
     return replace(alleles, make_up=MakeUp.HOMOZYGOUS) if is_homozygous else alleles

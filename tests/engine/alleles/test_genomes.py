@@ -68,6 +68,18 @@ def test_a_triploid_with_one_set_twice_and_a_fourth_chromosome():
     assert [call.chrom for call in summary.calls if call.copy_number != 3] == ["chr16"]
 
 
+def test_isodisomy_in_a_third_of_the_cells_is_no_sure_triploid():
+    other = gamete(1).with_alleles_of(gamete(0), *(mb(chrom, 0, 40) for chrom in range(1, 11)))
+    summary = summary_of(gamete(0).in_cells(4 / 3), other.in_cells(2 / 3))
+    assert summary.qc == "review" and summary.has_flag(FlagKind.PLOIDY_OPEN)
+
+
+def test_a_triploid_whose_sets_from_one_parent_are_mostly_alike_is_sure():
+    second = gamete(2).with_alleles_of(gamete(0), *(mb(chrom, 0, 110) for chrom in range(1, 23)))
+    summary = summary_of(gamete(0), second, gamete(1))
+    assert (summary.make_up, summary.qc) == (MakeUp.TRIPLOID, "pass")
+
+
 def test_two_like_sets():
     summary = summary_of(gamete(0), gamete(0))
     assert (summary.make_up, len(summary.calls)) == (MakeUp.HOMOZYGOUS, 23)
