@@ -226,8 +226,9 @@ def _of_levels(evidence: _Evidence, candidates: Complements, compression: float)
 
 def _of_alleles(evidence: _Evidence, candidates: Complements, tumour: bool, make_up: MakeUp, scale: float) -> Floats:
     own = _OWN_IMBALANCE_IN_TUMOUR if tumour else _OWN_IMBALANCE
-    # A man's second X is often a copy of the first, and then adds no other allele.
-    is_often_alike = (candidates.y > 0) | (make_up is MakeUp.HOMOZYGOUS)
+    # The second X of XXY is often a copy of the first, and then adds no other allele. Where only some cells have Y,
+    # it is no likelier a copy than in any woman.
+    is_often_alike = (candidates.y >= 1) | (make_up is MakeUp.HOMOZYGOUS)
     homozygous_chance = np.where(is_often_alike, 0.5, max(own, _ISODISOMY))
     of_balance = partial(_of_balance, scale=scale, usual_share=evidence.usual_share, own=own)
     total = np.zeros(len(candidates.x))

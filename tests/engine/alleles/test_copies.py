@@ -191,6 +191,15 @@ def test_a_low_y_that_nothing_counts_is_held():
     assert analyse(probes, hg19()).summary.qc == "review"
 
 
+def test_a_high_background_of_y_beside_a_homozygous_x_is_no_sure_gain():
+    probes = _without_pseudoautosomal_markers(snp_array(gamete(0), gamete(1).with_alleles_of(gamete(0), mb("X"))))
+    on_y = probes.design.on("chrY")
+    log2 = probes.log2.copy()
+    log2[on_y] = -1.4 + 0.4 * (log2[on_y] - np.median(log2[on_y]))
+    calls = analyse(replace(probes, log2=log2), hg19()).summary.calls
+    assert [call for call in calls if call.chrom == "chrY"] == []
+
+
 def test_an_isodisomy_of_x_without_pseudoautosomal_markers_is_no_sure_monosomy():
     probes = snp_array(gamete(0), gamete(1).with_alleles_of(gamete(0), mb("X")))
     summary = analyse(_without_pseudoautosomal_markers(probes), hg19()).summary
