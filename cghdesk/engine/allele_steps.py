@@ -16,7 +16,7 @@ from cghdesk.engine.profile import Profile
 from cghdesk.engine.summary import Corrections, Segmentation
 from cghdesk.model.alleles import AlleleRules, AlleleSummary, MakeUp
 from cghdesk.model.calls import Call
-from cghdesk.model.chromosomes import Y, order
+from cghdesk.model.chromosomes import order
 from cghdesk.model.flags import FlagKind
 
 
@@ -64,7 +64,6 @@ def call_with_alleles(
     *,
     is_tumour: bool,
     has_two_x: bool,
-    y_copies: float = 0,
 ) -> tuple[tuple[Call, ...], tuple[Call, ...], AlleleSummary]:
     """The calls, the possible ones, and the summary. `of_ratios` is None for a file without ratios."""
     has_ratios = of_ratios is not None
@@ -77,8 +76,6 @@ def call_with_alleles(
         "has_two_x": has_two_x,
     }
     found = Confirmer(measurer, alleles).confirmed(of_ratios or ())
-    if not is_tumour:
-        found = [_with_cells_that_keep_y(call, y_copies) for call in found]
     run_sizes = None
     positions = measurer.positions
     if alleles.make_up in (MakeUp.DIPLOID, MakeUp.HOMOZYGOUS):
@@ -95,9 +92,3 @@ def call_with_alleles(
         tuple(call for call in found if call.is_doubt),
         summarize_alleles(alleles, positions, log2, measurer.genome, run_sizes, rules),
     )
-
-
-def _with_cells_that_keep_y(call: Call, y_copies: float) -> Call:
-    """A loss in nine tenths of the cells counts as complete elsewhere. But any cells with Y bring a risk of tumour."""
-    is_lost_y = call.chrom == Y and call.whole_chromosome and call.copy_number == 0
-    return replace(call, mosaic_fraction=1 - y_copies) if is_lost_y and y_copies and not call.is_mosaic else call

@@ -34,7 +34,6 @@ from cghdesk.engine.stages import StageCache
 from cghdesk.engine.step import StepOutput
 from cghdesk.engine.summary import Calling, Corrections, Segmentation, build_result, summarize
 from cghdesk.model.alleles import AlleleRules
-from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import PRESETS, SampleKind
 from cghdesk.model.progress import Progress, portion
@@ -267,6 +266,7 @@ def _call(
     for change in certain:
         called[change.rows] = True
 
+    is_tumour = settings.kind is SampleKind.TUMOUR
     measurer = CallMeasurer(
         positions=sample.positions,
         values=sample.values,
@@ -276,20 +276,19 @@ def _call(
         rules=caller,
         genome=profile.genome,
         solution=sample.copies.purity_fit.solution if sample.copies.purity_fit else None,
+        counted_y=sample.copies.sexes.y_copies if profile.alleles and not is_tumour else 0,
     )
     calls = measurer.measure_changes(certain)
     possible_calls = measurer.measure_changes(possible)
     of_alleles = None
     if profile.alleles:
-        x_count, y_count = map(sample.copies.sexes.counts.get, (X, Y))
         calls, possible_calls, of_alleles = call_with_alleles(
             measurer,
             profile.alleles,
             (*calls, *possible_calls),
             settings.alleles,
-            is_tumour=settings.kind is SampleKind.TUMOUR,
-            has_two_x=x_count is not None and x_count.copies == x_count.normal == 2,
-            y_copies=y_count.copies if y_count else 0,
+            is_tumour=is_tumour,
+            has_two_x=sample.copies.sexes.has_two_x,
         )
     return Calling(
         copies=sample.copies,

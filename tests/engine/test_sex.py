@@ -341,3 +341,12 @@ def test_a_fifth_of_cells_with_y_shows_in_the_ratios_of_a_45x(hg38):
     with_y = np.where(sex_linked(probes.design, Y, hg38), probes.log2 + 0.8, probes.log2)
     summary = analyse(with_values(probes, with_y), hg38, **stated("X", "female")).summary
     assert [call.chrom for call in (*summary.calls, *summary.possible)] == [X, Y]
+
+
+@pytest.mark.parametrize(("x_level", "y_level", "is_held"), [(0.47, -0.68, True), (0.6, -1.5, False)])
+def test_half_xy_cells_against_a_male_are_no_normal_woman_on_a_poor_array(x_level, y_level, is_held, hg38):
+    """The second is a normal woman on a poor array, whose Y lies too low for such a mixture."""
+    probes = ratios("XY", "male")
+    values = probes.log2 + x_level * sex_linked(probes.design, X, hg38) + y_level * sex_linked(probes.design, Y, hg38)
+    summary = analyse(with_values(probes, values), hg38, sample__sex="female", sample__reference_sex="male").summary
+    assert (summary.calls, bool(summary.possible), summary.has_flag(FlagKind.MIXTURE)) == ((), is_held, is_held)

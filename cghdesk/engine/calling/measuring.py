@@ -22,6 +22,7 @@ from cghdesk.engine.robust import autosomal_mask, weighted_median
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Call, CallType, Direction, Reason, Zone
+from cghdesk.model.chromosomes import Y
 from cghdesk.model.families import RegionLevel
 from cghdesk.model.probes import Floats, Integers, Mask, Positions
 from cghdesk.model.purity import Solution
@@ -62,6 +63,7 @@ class CallMeasurer:
     rules: Caller
     genome: Genome | None
     solution: Solution | None = None  # of a tumour
+    counted_y: float = 0  # the copies of Y in a cell, on average, where a person's alleles have counted them
 
     def measure_changes(self, changes: Sequence[Change]) -> tuple[Call, ...]:
         return tuple(call for call in map(self._measure_change, changes) if not self._shows_no_change(call))
@@ -76,6 +78,9 @@ class CallMeasurer:
             # A mixture is never of every cell.
             zone = self.main_zone(change.rows)[0]
             call = replace(call, mosaic_fraction=min(abs(zone.change_at(call.log2)), NEARLY_ALL_CELLS))
+        elif call.chrom == Y and call.whole_chromosome and call.copy_number == 0 and not call.is_mosaic:
+            # Elsewhere a loss in nine tenths of the cells counts as complete. But cells with Y bring a risk of tumour.
+            call = replace(call, mosaic_fraction=1 - self.counted_y) if self.counted_y else call
         return replace(call, reason=change.reason)
 
     def level_of(self, rows: slice, islands: Sequence[slice] = ()) -> RegionLevel | None:

@@ -53,7 +53,7 @@ def _stands_without_reference(sample: Segmented, change: Change) -> bool:
         return copies >= PART_COPY or not change.reason.is_doubt
     count = sample.copies.sexes.counts[Y]
     share = (change.rows.stop - change.rows.start) / (model.rows.stop - model.rows.start)
-    if share > 1 / 2 and count.copies != count.normal:
+    if share > 1 / 2 and not count.is_normal:
         return False
     own = model.zone.copies_at(sample.segments.sums.between(change.rows.start, change.rows.stop).level)
     if count.copies and own <= PART_COPY * count.copies:
@@ -66,7 +66,7 @@ def _with_count(sample: Segmented, main: ZoneModel, changes: list[Change]) -> li
     """X, Y and the pseudo-autosomal regions together can show a count that none of them shows alone."""
     sexes = sample.copies.sexes
     count = sexes.counts.get(main.zone.chrom)
-    if count and count.copies != count.normal and main.zone.assessed:
+    if count and not count.is_normal and main.zone.assessed:
         direction = Direction.GAIN if count.copies > count.normal else Direction.LOSS
         in_main = [change for change in changes if main.rows.start <= change.rows.start < main.rows.stop]
         if count.sure:

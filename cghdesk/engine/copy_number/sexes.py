@@ -1,6 +1,6 @@
 """Counts X and Y, and derives the sexes of sample and reference from the counts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import logsumexp
@@ -25,6 +25,7 @@ _LEAST_CELLS_OF_STATED_SEX = 0.3  # with fewer, a swapped sample is likelier tha
 
 _POSSIBLE = 0.25  # the chance from which an abnormal count is shown
 _SURE = 0.95
+_LARGE_MOSAIC = 1 / 3  # of the cells
 _RIVAL_FIT = 0.3  # likelihood ratio
 
 
@@ -45,6 +46,10 @@ class Count:
     sure: bool  # that it is not the normal count
     uniform: bool  # the whole chromosome has this count, and not just a large part of it
 
+    @property
+    def is_normal(self) -> bool:
+        return self.copies == self.normal
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SexFit:
@@ -57,7 +62,16 @@ class SexFit:
 
     @property
     def is_normal(self) -> bool:
-        return all(count.copies == count.normal for count in self.counts.values())
+        return all(count.is_normal for count in self.counts.values())
+
+    @property
+    def has_two_x(self) -> bool:
+        """Whether the sample is a woman's, with no change in the number of X."""
+        return X in self.counts and self.counts[X].copies == self.counts[X].normal == 2
+
+    @property
+    def y_copies(self) -> float:
+        return self.counts[Y].copies if self.counts else 0
 
 
 def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, kind: SampleKind) -> SexFit:
@@ -103,6 +117,13 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, k
         chances = np.exp(posterior[_SEXES.index(pairing.reference)] - logsumexp(posterior))
         counts = counts_of(candidates, chances, pairing.sample, evidence)
         may_be_mixed = chances[candidates.is_mixture].sum() > _POSSIBLE * chances.sum()
+        is_normal = all(count.is_normal and count.uniform for count in counts.values())
+        if is_normal and pairing.sample != pairing.reference and not tumour:
+            rival = _large_rival(candidates, chances, pairing.sample)
+            if rival is not None:
+                counts[X] = replace(counts[X], copies=float(candidates.x[rival]))
+                counts[Y] = replace(counts[Y], copies=float(candidates.y[rival]))
+                may_be_mixed = candidates.is_mixture[rival]
         is_mixture = bool(may_be_mixed and evidence.y and not tumour)
         flags += _count_flags(evidence, pairing, counts, is_mixture)
     return SexFit(
@@ -194,6 +215,18 @@ def _rival_count_of_x(candidates: Complements, chances: Floats, normal: int) -> 
     return float(candidates.x[rival]) if fits[rival] > _RIVAL_FIT * fits[is_normal].max() else normal
 
 
+def _large_rival(candidates: Complements, chances: Floats, sex: Sex) -> int | None:
+    """The likeliest complement that is abnormal in a third of the cells or more, unless all those are surely ruled out.
+
+    Against the other sex, such a sample on a good array reads as a normal one on a poor array. The caller's own test
+    cannot see it, for X sets its own normal level there.
+    """
+    normal_x, normal_y = NORMAL_COPIES[sex]
+    is_large = np.maximum(np.abs(candidates.x - normal_x), np.abs(candidates.y - normal_y)) >= _LARGE_MOSAIC
+    is_ruled_out = chances[~is_large].sum() > _SURE * chances.sum()
+    return None if is_ruled_out else int(np.argmax(chances * is_large))
+
+
 def sex_conflict_flag(who: str, sex: str, reading: str, tumour: bool) -> Flag:
     detail = (
         f"The {who} is stated as {sex}, but the array reads as {reading}. "
@@ -221,7 +254,7 @@ def _count_flags(evidence: SexEvidence, pairing: Pairing, counts: dict[str, Coun
         if not evidence.par:
             detail = "Against a female reference and without pseudo-autosomal probes, a second Y may not show."
             flags.append(Flag(FlagKind.Y_NOT_COUNTED, detail))
-        elif counts[Y].copies != counts[Y].normal and not is_mixture:
+        elif not counts[Y].is_normal and not is_mixture:
             detail = "Against a female reference, Y is counted from its signal and from the pseudo-autosomal regions."
             flags.append(Flag(FlagKind.Y_INFERRED, detail))
     return flags
