@@ -23,6 +23,7 @@ from cghdesk.model.alleles import MB, AlleleRules, MakeUp
 from cghdesk.model.calls import Call, CallType, Disomy
 from cghdesk.model.chromosomes import is_autosome, short
 from cghdesk.model.coverage import autosomes_text
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.regions import size_text
 from cghdesk.model.review import Finding, FindingState
 from cghdesk.model.samples import Sample
@@ -98,6 +99,8 @@ class Homozygosity:
             return Ground.DISOMY, "Every chromosome is homozygous", "Homozygosity of the whole genome"
         if call.disomy and call.disomy.may_be_deletion:
             return Ground.DISOMY, "One parent's alleles are missing", ""
+        if not call.is_run and not call.disomy and self._summary.has_flag(FlagKind.PLOIDY_OPEN):
+            return Ground.DISOMY, "Nearly every chromosome is out of balance", "Allelic imbalance of the whole genome"
         if not call.is_run:
             reason = "Both copies are from one parent" if call.disomy else "One allele is in excess in some cells"
             return Ground.DISOMY if call.disomy or touched else Ground.HOMOZYGOSITY, reason, ""

@@ -3,6 +3,8 @@
 X and Y are counted and called as ever. Then their probes are withheld. Where X has a finding, its probes stay, moved
 so that its normal level is zero, and the finding loses its copy number. An aneuploidy of X or Y in every cell, and any
 finding on Y, cannot be stated without the sex: such an embryo is not masked, unless it fails QC or is triploid.
+
+A run of homozygosity within X is withheld: only a girl can show one, and it leaves her no more at risk than any boy.
 """
 
 from dataclasses import replace
@@ -25,7 +27,7 @@ _WITH_LEVELS = (FlagKind.SEX_CONFLICT, FlagKind.SEX_NOT_ASSESSED, FlagKind.MIXTU
 
 
 def with_sex_masked(result: Result, design: Design) -> Result:
-    summary = result.summary
+    summary = replace(result.summary, calls=tuple(call for call in result.summary.calls if not _is_run_within_x(call)))
     if summary.qc is QcStatus.FAIL or summary.make_up is MakeUp.TRIPLOID:
         summary = _without_x_and_y(summary)
     if _shows_its_sex(summary):
@@ -57,6 +59,10 @@ def with_sex_masked(result: Result, design: Design) -> Result:
         levels=result.levels[kept[starts]] - normal_level[kept_starts],
         **{stage: (result.stage(stage) - normal_level)[rows] for stage in STAGES},  # type: ignore[arg-type]
     )
+
+
+def _is_run_within_x(call: Call) -> bool:
+    return call.chrom == X and call.is_run and not call.whole_chromosome
 
 
 def _autosomal(

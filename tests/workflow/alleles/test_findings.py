@@ -79,6 +79,21 @@ def test_a_change_of_every_chromosome_is_one_finding(bench, sets, iscn, headline
     assert iscn in text and "Down syndrome" not in text and "Klinefelter" not in text
 
 
+def test_a_mosaic_of_the_whole_genome_is_one_finding(bench):
+    key = take_one(bench, gamete(0).in_cells(1.2), gamete(1).in_cells(0.8))
+    assert bench.samples[key].headline == "Allelic imbalance of the whole genome"
+    assert "Allelic imbalance of the whole genome" in report_text(bench, key)
+
+
+def test_a_gene_with_three_and_one_copies_has_no_loh(bench):
+    copies = [(2, 2), (2, 1), (2, 0), (2, 2), (2, 1), (3, 1), (3, 2), (2, 1), (2, 0), (2, 2), (2, 2)] * 2
+    changes = [(mb(chrom), *each, 0.7) for chrom, each in enumerate(copies, 1)] + [(mb("X"), 2, 2, 0.7)]
+    key = take_one(bench, *mosaic(gamete(0), gamete(1), *changes), settings={"preset": "tumour"})
+    (on_17,) = [finding for finding in bench.samples[key].findings if finding.call.chrom == "chr17"]
+    assert (on_17.call.label, on_17.call.copies_by_parent) == ("allelic imbalance", "3+1")
+    assert {each.gene.symbol: each.state for each in bench.cases.load(key).tumour.genes}["TP53"] != "LOH"
+
+
 def test_a_mixture_is_never_normal(bench, tmp_path):
     key = take_one(bench, gamete(0), gamete(1).in_cells(0.8), gamete(2).in_cells(0.2))
     bench.exports.write_folder([key], ["tsv"], tmp_path)
@@ -178,7 +193,8 @@ def test_another_persons_normal_folds_nothing_away(bench):
 
 @pytest.mark.parametrize("third_set", ["", "X", "Y"])
 def test_a_masked_embryos_alleles_do_not_tell_its_sex(bench, third_set):
-    sets = [gamete(0), gamete(1), *(gamete(3, sex_chromosome) for sex_chromosome in third_set)]
+    with_run_on_x = gamete(1).with_alleles_of(gamete(0), mb("X", 20, 35))
+    sets = [gamete(0), with_run_on_x, *(gamete(3, sex_chromosome) for sex_chromosome in third_set)]
     key = take_one(bench, *sets, settings={"preset": "biopsy", "embryo.mask_sex": True})
     if third_set:
         assert (bench.samples[key].headline, iscn_of(bench, key)) == ("Triploidy", "arr (1-22)x3")
