@@ -8,7 +8,7 @@ import numpy as np
 from cghdesk.engine.allele_simulation import SnpAssay, chromosome_set, simulate_snp_array
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.genotypes import Genotypes
-from cghdesk.model.probes import Alleles
+from cghdesk.model.probes import Alleles, Genotype
 from cghdesk.model.regions import Region
 from tests.arrays import design, probes_of, table
 from tests.formats.readers.samples import imported
@@ -96,6 +96,22 @@ def dilution(nominal, spacing=8000):
     share = 2 / np.pi * np.arctan2(rows.b, 1 - rows.b)
     states = {f"chr{n}": (int(region[1]), int(region[3])) for n, region in zip(number, rows.region, strict=True)}
     return with_shares(number, starts, log2, share), states
+
+
+def h1395(nominal):
+    """acnr's second cell line, on Affymetrix SNP 6.0: the tumour, its normal's genotypes, and its states.
+
+    The shares `bT` are the array's own. In `b`, the homozygotes were moved out to 0 and 1 and the heterozygotes left
+    where they lay, which reads as normal cells.
+    """
+    rows = table("alleles/acnr/GSE29172_H1395.tsv.gz").query("cellularity == @nominal")
+    rows = rows.sort_values("region", kind="stable")
+    number = rows.region.ne(rows.region.shift()).cumsum().to_numpy()
+    starts = 1 + 8000 * rows.groupby(number).cumcount().to_numpy()
+    probes = with_shares(number, starts, np.log2(rows.c) - 1, rows.bT.clip(0, 1))
+    called = np.nan_to_num(2 * rows.genotype.to_numpy(), nan=Genotype.NO_CALL).astype(np.int8)
+    states = {f"chr{n}": (int(region[1]), int(region[3])) for n, region in zip(number, rows.region, strict=True)}
+    return probes, Genotypes("normal", probes.design, called), states
 
 
 def genotypes_in(result):

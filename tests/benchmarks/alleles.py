@@ -12,10 +12,10 @@ from cghdesk.model.families import Kinship, Relation
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.probes import Alleles, Genotype
 from tests import snp_arrays
-from tests.arrays import analyse, pack, table
+from tests.arrays import analyse, pack
 from tests.benchmarks.peers.allele_peers import ascat, plink_runs
 from tests.benchmarks.tables import run_sections, share
-from tests.snp_arrays import gamete, genotypes_in, hg19, mb, mosaic, snp_array, state_on, with_shares
+from tests.snp_arrays import gamete, genotypes_in, hg19, mb, mosaic, snp_array, state_on
 
 SEEDS = 20
 MARKERS = 300_000
@@ -91,18 +91,16 @@ def dilution():
         )
 
 
+def _shares_of(genotype):
+    return np.where(genotype == Genotype.NO_CALL, np.nan, genotype / 2)
+
+
 def other_tumours():
-    """acnr's real dilution series of H1395, on Affymetrix SNP 6.0, with shares corrected by the matched normal."""
+    """acnr's real dilution series of H1395, on Affymetrix SNP 6.0, with the array's own shares."""
     yield "Nominal", "Purity, with the normal", "States", "ASCAT", "States"
-    series = table("alleles/acnr/GSE29172_H1395.tsv.gz")
-    for nominal, rows in series.sort_values("region", kind="stable").groupby("cellularity"):
-        number = rows.region.ne(rows.region.shift()).cumsum().to_numpy()
-        starts = 1 + 8000 * rows.groupby(number).cumcount().to_numpy()
-        probes = with_shares(number, starts, np.log2(rows.c) - 1, rows.b.clip(0, 1))
-        normal = with_shares(number, starts, np.zeros(len(rows)), rows.genotype)
-        called = np.nan_to_num(2 * rows.genotype.to_numpy(), nan=Genotype.NO_CALL).astype(np.int8)
-        genotypes = snp_arrays.Genotypes("normal", probes.design, called)
-        states = {f"chr{n}": (int(region[1]), int(region[3])) for n, region in zip(number, rows.region, strict=True)}
+    for nominal in (1, 0.7, 0.5, 0.3):
+        probes, genotypes, states = snp_arrays.h1395(nominal)
+        normal = replace(probes, log2=0 * probes.log2, alleles=Alleles(share=_shares_of(genotypes.genotype)))
         peer = ascat(probes, normal)
         right = sum(peer.states.get(chrom) == state for chrom, state in states.items())
         summary = analyse(probes, normal=genotypes, preset="tumour").summary

@@ -91,6 +91,11 @@ def test_the_dilution_series(nominal, ascats, has_normal):
     assert summary.solution.purity == pytest.approx(ascats, abs=0.05)
 
 
+def test_a_cell_line_is_nearly_pure_though_its_raw_shares_stop_short_of_0_and_1():
+    probes, normal, _ = snp_arrays.h1395(1)
+    assert analyse(probes, normal=normal, preset="tumour").summary.solution.purity > 0.9
+
+
 @pytest.mark.parametrize("nominal", [0.21, 0.14, 0.1])
 def test_a_dilute_tumour_is_right_or_open(nominal):
     probes, truth = snp_arrays.dilution(nominal)
