@@ -152,7 +152,9 @@ def apply_changes(stored: Stored, changes: Stored) -> dict[str, Value]:
         # A solution was chosen for the levels as they lay.
         kept = {key: value for key, value in kept.items() if not key.startswith("tumour.chosen_")}
     if VARIANT in changes:
-        changes = {key: value for key, value in resolve(changes).items() if key in variants()["full"]}
+        of_variant = resolve({VARIANT: changes[VARIANT]})
+        others = {key: value for key, value in changes.items() if key != VARIANT}
+        changes = {key: value for key, value in of_variant.items() if key in variants()["full"]} | others
     for key, value in changes.items():
         section, _, name = key.partition(".")
         chooses_method = name == "method" and section in SECTIONS and SECTIONS[section].choices
