@@ -32,6 +32,10 @@ class Change:
     islands: tuple[slice, ...] = ()  # runs inside it that lie at other levels
     surrounding: float | None = None  # the level of a change that it lies within
 
+    @property
+    def probes(self) -> int:
+        return self.rows.stop - self.rows.start
+
 
 def whole_copies(change: float) -> int:
     """The copies that the abnormal cells have gained or lost: at least one."""

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from cghdesk.engine.calling.base import Change, Segmented
-from cghdesk.engine.copy_number.response import STRAY, cross_hybridization
+from cghdesk.engine.copy_number.response import STRAY
 from cghdesk.engine.embryos.products import products_of
 from cghdesk.genome.build import Genome
 from cghdesk.genome.translocations import Segment, segments_of
@@ -107,7 +107,7 @@ class _TestedSegment:
         widest = self._rows[-1]
         on_p = self.segment.start == 0
         return self.segment.is_translocated and any(
-            _shared_rows(change.rows, widest) >= _SHOWN * (change.rows.stop - change.rows.start)
+            _shared_rows(change.rows, widest) >= _SHOWN * change.probes
             and (change.rows.start == widest.start if on_p else change.rows.stop == widest.stop)
             for change in found
         )
@@ -135,7 +135,7 @@ def judge_segregation(
     translocation: Translocation, sample: Segmented, subtracted: Floats, found: Sequence[Change], genome: Genome | None
 ) -> SegregationOutcome:
     """`subtracted` is the common profile, and `found` the caller's own changes."""
-    zone = Zone("", 0, 0, cross_hybridization=float(cross_hybridization(sample.copies.response.value)))
+    zone = sample.copies.autosome_at(sample.copies.response.value)
     segments = [_TestedSegment(segment, sample, zone) for segment in segments_of(translocation, genome)]
     products = products_of(translocation)
     chances = softmax(
