@@ -14,24 +14,25 @@ _HUMAN_LENGTHS = {X: 150_000_000, Y: 55_000_000}  # at the least
 
 # Xq21.3 and Yp11.2 are nearly the same sequence. These bounds hold them in hg18, hg19 and hg38, and leave out SRY.
 _X_TRANSPOSED = (Region(X, 88_200_000, 93_300_000), Region(Y, 2_900_000, 6_800_000))
-
-
 # Around its centromere, Y is made of duplications of the autosomes.
 _NOT_ONLY_Y = (_X_TRANSPOSED[1], Region(Y, 9_800_000, 14_100_000))
+
+
+def _may_be_human(genome: Genome | None) -> bool:
+    return genome is None or genome.name.startswith("hg")
 
 
 def binds_beside_y(positions: Positions, genome: Genome | None) -> Mask:
     """The rows on Y whose sequence lies on other chromosomes too. Without a reference DNA, they shine in a woman."""
     mask = np.zeros(len(positions), bool)
-    for region in _NOT_ONLY_Y if genome is None or genome.name.startswith("hg") else ():
+    for region in _NOT_ONLY_Y if _may_be_human(genome) else ():
         mask[positions.within(region)] = True
     return mask
 
 
 def is_x_transposed(region: Region, genome: Genome | None) -> bool:
     """Whether all of a region lies where probes may bind both X and Y, and so differ between any man and woman."""
-    is_human = genome is None or genome.name.startswith("hg")
-    return is_human and any(transposed.contains(region) for transposed in _X_TRANSPOSED)
+    return _may_be_human(genome) and any(transposed.contains(region) for transposed in _X_TRANSPOSED)
 
 
 def pseudoautosomal_regions(positions: Positions, chrom: str, genome: Genome | None) -> list[Region]:

@@ -1,6 +1,5 @@
-"""Gathers what the steps found into a sample's summary and result, and flags what concerns the sample as a whole."""
+"""Gathers what the steps found into a sample's summary and result."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -18,18 +17,15 @@ from cghdesk.engine.embryos.segregation import SegregationOutcome
 from cghdesk.engine.hurst import hurst
 from cghdesk.engine.kinds import Tumour
 from cghdesk.engine.profile import Profile
-from cghdesk.engine.qc import IMPOSSIBLE_DLRS, SUSPECT_DLRS, Qc, noise_measurements
+from cghdesk.engine.qc import Qc, noise_measurements
+from cghdesk.engine.sample_flags import baseline_flags, genome_flags, noise_flags, panel_flags
 from cghdesk.engine.step import StepOutput
-from cghdesk.genome.arms import expected_autosomes
-from cghdesk.genome.build import Genome
 from cghdesk.model.alleles import AlleleSummary, MakeUp
-from cghdesk.model.calls import MOST_WITHOUT_COPY, Call, Candidate, Zone
-from cghdesk.model.chromosomes import X, is_autosome
+from cghdesk.model.calls import Call, Candidate, Zone
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.panels import Panel
 from cghdesk.model.presets import EMBRYO_KINDS, SampleKind
-from cghdesk.model.probes import Floats, Integers, Mask, Positions
-from cghdesk.model.qc import QcStatus
+from cghdesk.model.probes import Floats, Integers, Mask
 from cghdesk.model.results import Noise, Population, Result, Summary
 from cghdesk.model.settings import Stored
 from cghdesk.version import __version__
@@ -93,10 +89,10 @@ def summarize(
     flags = (
         *judge_direction(profile.input_flags, profile.account, calling.copies, has_findings),
         *genome_flags(profile.positions, profile.genome, profile.probes.source.build),
-        *_noise_flags(corrections.dlrs),
-        *_panel_flags(panel, upstream),
+        *noise_flags(corrections.dlrs),
+        *panel_flags(panel, upstream),
         *(flag for flag in centring.flags if not (is_solved and flag.kind is FlagKind.AMBIGUOUS_BASELINE)),
-        *_baseline_flags(calling, kind),
+        *baseline_flags(calling.calls, calling.zones, kind),
         *(chaos_flags(calling.calls, calling.zones, centring) if kind in EMBRYO_KINDS and not is_triploid else ()),
         *calling.copies.sexes.flags,
         *purity_flags(fit, tumour),
@@ -164,45 +160,3 @@ def _populations(centring: Centring) -> tuple[Population, ...]:
     levels = (centring.populations.levels - centring.offset).tolist()
     shares = centring.populations.shares.tolist()
     return tuple(Population(level, share) for level, share in zip(levels, shares, strict=True))
-
-
-def genome_flags(positions: Positions, genome: Genome | None, build: str) -> Iterator[Flag]:
-    if genome is None:
-        cause = f"The build {build} is not installed" if build else "The genome build is not known"
-        yield Flag(FlagKind.NO_GENOME, f"{cause}, so there are no bands, genes, GC correction or ISCN.")
-    autosomes = sum(map(is_autosome, positions.chromosomes))
-    if autosomes < expected_autosomes(positions, genome):
-        detail = f"Only {autosomes} of the autosomes have probes. Nothing is known of the others."
-        if not autosomes:
-            detail = "No autosome has probes, so nothing is known of them."
-        yield Flag(FlagKind.PARTIAL_GENOME, detail)
-
-
-def _baseline_flags(calling: Calling, kind: SampleKind) -> Iterator[Flag]:
-    """A tumour's copies come from its fit, which has its own flag."""
-    without_copy = [call for call in calling.calls if call.copy_number == 0 and not call.is_mosaic]
-    genome = sum(zone.size for zone in calling.zones if is_autosome(zone.chrom))
-    lacks_x = any(call.chrom == X and call.whole_chromosome for call in without_copy)
-    lacks_much = sum(call.size for call in without_copy if is_autosome(call.chrom)) > MOST_WITHOUT_COPY * genome
-    if kind is not SampleKind.TUMOUR and (lacks_x or lacks_much):
-        detail = (
-            f"At this baseline, no copy is left of {'X' if lacks_x else 'much of the genome'}. Choose a lower level."
-        )
-        yield Flag(FlagKind.IMPOSSIBLE_BASELINE, detail, QcStatus.REVIEW)
-
-
-def _noise_flags(dlrs: float) -> Iterator[Flag]:
-    if dlrs < SUSPECT_DLRS:
-        detail = (
-            f"The ratios have less noise than any array gives (DLRS {dlrs:.3f}). "
-            "Are they smoothed, segment means, or one channel twice?"
-        )
-        yield Flag(FlagKind.NO_NOISE, detail, QcStatus.FAIL if dlrs < IMPOSSIBLE_DLRS else QcStatus.REVIEW)
-
-
-def _panel_flags(panel: Panel | None, upstream: Stored) -> Iterator[Flag]:
-    if panel and (differing := panel.differing_settings(upstream)):
-        of_panel = ", ".join(f"{key} {panel.upstream[key]}" for key in differing)
-        of_sample = ", ".join(f"{key} {upstream[key]}" for key in differing)
-        detail = f"The panel was built with {of_panel}, and this sample with {of_sample}. Build it anew."
-        yield Flag(FlagKind.PANEL_DIFFERS, detail, QcStatus.REVIEW)

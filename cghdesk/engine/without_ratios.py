@@ -6,13 +6,15 @@ from itertools import pairwise
 import numpy as np
 
 from cghdesk.engine.allele_steps import call_with_alleles
-from cghdesk.engine.alleles.reading import LEAST_MARKERS, AlleleProfile, genotype_counts
+from cghdesk.engine.alleles.genotypes import LEAST_MARKERS, genotype_counts
+from cghdesk.engine.alleles.reading import AlleleProfile
 from cghdesk.engine.calling.measuring import CallMeasurer
 from cghdesk.engine.copy_number.zones import plain_zone
 from cghdesk.engine.embryos.masking import with_sex_masked
 from cghdesk.engine.pseudoautosomal import fixed_edges, sex_linked
+from cghdesk.engine.sample_flags import genome_flags
 from cghdesk.engine.shared_steps import SharedSettings
-from cghdesk.engine.summary import genome_flags, versions
+from cghdesk.engine.summary import versions
 from cghdesk.genome.build import Genome
 from cghdesk.model.alleles import MakeUp
 from cghdesk.model.chromosomes import X
@@ -76,10 +78,10 @@ def analyse_alleles(
         has_two_x=pairing.sample == "female",
     )
     unseen = "." if alleles.shares.are_measured else ", and genotypes do not show triploidy, mixtures or mosaics."
+    uncalled = int(probes.design.probe[-1]) + 1 - len(spot)
     summary = Summary(
         probes=len(positions),
-        dropped=probes.source.dropped
-        | ({"no call": missing} if (missing := probes.design.probe[-1] + 1 - len(spot)) else {}),
+        dropped=probes.source.dropped | ({"no call": uncalled} if uncalled else {}),
         genome=genome.name if genome else "",
         test_dye="",
         dlrs=0.0,

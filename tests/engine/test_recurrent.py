@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, build_panel
-from cghdesk.engine.correction.recurrent import spline
+from cghdesk.engine.correction.smooth_profile import spline
 from cghdesk.engine.pipeline import Pipeline
-from cghdesk.engine.settings import VARIANT, Settings, variants
+from cghdesk.engine.settings import VARIANT, Settings, apply_changes, resolve, variants
 from cghdesk.engine.simulation import SINGLE_CELL, Planted, simulate, whole_chromosome
 from cghdesk.model.calls import CallType
 from cghdesk.model.errors import AnalysisError
@@ -177,3 +177,8 @@ def test_the_spline_minimizes_its_penalized_error():
     values = np.random.default_rng(0).normal(size=30)
     second = np.diff(np.eye(30), 2, axis=0)
     assert spline(values, 2) == pytest.approx(np.linalg.solve(np.eye(30) + 2**4 * second.T @ second, values))
+
+
+def test_a_variant_keeps_the_changes_that_come_with_it():
+    changed = apply_changes(resolve({"preset": "single-cell"}), {VARIANT: "CA", "calling.min_probes": 25})
+    assert (changed["preset"], changed["gc.method"], changed["calling.min_probes"]) == ("single-cell", "none", 25)

@@ -1,42 +1,31 @@
 """Reads a sample's alleles as a whole: its bands, genotypes, stretches and sets of chromosomes, with their QC."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from cghdesk.engine.alleles.balance import NO_SHARE, Shares
 from cghdesk.engine.alleles.bands import BINS, Bands, bins_of, block_counts, call_genotypes, fit_bands
+from cghdesk.engine.alleles.genotypes import LEAST_MARKERS, genotype_counts
+from cghdesk.engine.alleles.make_up import count_sets
 from cghdesk.engine.alleles.mixtures import Mixture, find_mixture, mixture_text
-from cghdesk.engine.alleles.third_set import shows_third_set
 from cghdesk.engine.pseudoautosomal import fixed_edges
 from cghdesk.engine.qc import Limit, Measurement
 from cghdesk.engine.robust import autosomal_mask
 from cghdesk.genome.build import Genome
 from cghdesk.model.alleles import MakeUp
-from cghdesk.model.chromosomes import X, is_autosome
+from cghdesk.model.chromosomes import X
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Floats, Genotype, Integers, Mask, Positions
 from cghdesk.model.qc import QcStatus
 
-LEAST_MARKERS = 600  # on the autosomes: fewer do not show where the bands lie
-_RARE = 0.05  # times as many as another genotype: so few are errors
 _MOST_NEW_ALLELES = 0.25  # of a tumour's heterozygous markers. At a stranger's, over half are homozygous.
-_OTHER_PERSON = (
+_OTHER_PERSON = Flag(
+    FlagKind.OTHER_PERSON,
     "The matched normal's genotypes are not those of this tumour, and were not used. Rule out a sample swap, or a "
-    "transplant."
-)
-_TRIPLOID_SHARES = (0.635, 0.71)
-_RESOLVED = 1 / 9  # noise: bands a third apart then lie three SDs apart
-_MOST_OF_GENOME = 0.8
-_LEAST_GENOME_WIDE = 2  # autosomes
-_OUT_OF_BALANCE = (
-    "The alleles are out of balance on nearly every chromosome. Some cells may be triploid, or have both sets from one "
-    "parent, as in a mole with maternal cells. A karyotype or FISH can tell which."
-)
-_TWO_DISTINCT_SETS = (
-    "The alleles lie as in a triploid, but show only two different sets of chromosomes. A diploid that has both sets "
-    "from one parent in a third of its cells reads the same. A karyotype or FISH can tell which."
+    "transplant.",
+    QcStatus.REVIEW,
 )
 
 
@@ -60,11 +49,6 @@ class AlleleProfile:
     def markers(self) -> int:
         return int(np.count_nonzero(self.genotype != Genotype.NO_CALL))
 
-    @property
-    def lists_variants(self) -> bool:
-        aa, _, bb = genotype_counts(self.genotype)
-        return aa < _RARE * bb
-
     def usual_share(self, positions: Positions) -> float:
         """The major share of the middle autosomal marker: a half, unless most of the genome is out of balance."""
         balances = [self.shares.balance(rows) for rows in self.stretches if positions.autosomal[rows.start]]
@@ -83,12 +67,6 @@ class GermLine:
 
     digest: str
     genotype: Integers
-
-
-def genotype_counts(genotype: Integers) -> list[int]:
-    """Of AA, AB and BB."""
-    counts: list[int] = np.bincount(genotype[genotype != Genotype.NO_CALL], minlength=3).tolist()
-    return counts
 
 
 def are_enough(positions: Positions, markers: Mask) -> bool:
@@ -133,48 +111,28 @@ def read_alleles(
         symbols[np.isin(germ_line.genotype, (Genotype.AA, Genotype.BB))] = NO_SHARE
     shares = Shares(symbols, bands, are_measured=share is not None, on_x=positions.on(X))
     homozygous, stretches = shares.segment(fixed_edges(positions, genome))
-    alleles = AlleleProfile(
+    flags: tuple[Flag, ...]
+    if mixture:
+        make_up = MakeUp.MIXTURE
+        flags = (Flag(FlagKind.MIXTURE, mixture_text(mixture), QcStatus.REVIEW),)
+    elif is_tumour:
+        make_up = MakeUp.DIPLOID
+        flags = (_OTHER_PERSON,) if germ_line and not is_own_normal else ()
+    else:
+        make_up, flags = count_sets(positions, genotype, shares, homozygous, stretches)
+    return AlleleProfile(
         share=share,
         genotype=genotype,
         shares=shares,
         homozygous=homozygous,
         stretches=stretches,
-        make_up=MakeUp.DIPLOID,
+        make_up=make_up,
         foreign_share=mixture.share if mixture else None,
         normal=germ_line.digest if germ_line else "",
         measurements=tuple(_measurements(genotype[autosomal], shares, mixture)),
         uses_normal=uses_normal,
-        flags=(Flag(FlagKind.OTHER_PERSON, _OTHER_PERSON, QcStatus.REVIEW),) if germ_line and not is_own_normal else (),
+        flags=flags,
     )
-    if mixture:
-        flag = Flag(FlagKind.MIXTURE, mixture_text(mixture), QcStatus.REVIEW)
-        return replace(alleles, make_up=MakeUp.MIXTURE, flags=(flag,))
-    return alleles if is_tumour else _with_sets_counted(alleles, positions)
-
-
-def _with_sets_counted(alleles: AlleleProfile, positions: Positions) -> AlleleProfile:
-    """The ratios are centred, so they cannot show what has happened to every chromosome alike."""
-    autosomal = positions.autosomal
-    if sum(map(is_autosome, positions.chromosomes)) < _LEAST_GENOME_WIDE:
-        return alleles
-    aa, ab, bb = genotype_counts(alleles.genotype[autosomal])
-    imbalanced = 0
-    triploid = 0
-    for rows in alleles.stretches:
-        balance = alleles.shares.balance(rows)
-        if autosomal[rows.start] and balance.is_imbalanced:
-            imbalanced += balance.markers
-            triploid += balance.markers * (_TRIPLOID_SHARES[0] <= balance.share <= _TRIPLOID_SHARES[1])
-    most = _MOST_OF_GENOME * int(np.count_nonzero(alleles.shares.symbols[autosomal] != NO_SHARE))
-    if triploid >= most and alleles.shares.bands.noise < _RESOLVED:
-        doubt = Flag(FlagKind.PLOIDY_OPEN, _TWO_DISTINCT_SETS, QcStatus.REVIEW)
-        is_sure = shows_third_set(positions, alleles.shares, alleles.homozygous)
-        return replace(alleles, make_up=MakeUp.TRIPLOID, flags=() if is_sure else (doubt,))
-    if imbalanced >= most:
-        return replace(alleles, flags=(Flag(FlagKind.PLOIDY_OPEN, _OUT_OF_BALANCE, QcStatus.REVIEW),))
-    is_homozygous = ab < _RARE * (bb if alleles.lists_variants else min(aa, bb))
-    is_homozygous &= sum(rows.stop - rows.start for rows in alleles.homozygous if autosomal[rows.start]) >= most
-    return replace(alleles, make_up=MakeUp.HOMOZYGOUS) if is_homozygous else alleles
 
 
 def _measurements(genotype: Integers, shares: Shares, mixture: Mixture | None) -> Iterator[Measurement]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cghdesk.engine.alleles.balance import NO_SHARE
+from cghdesk.engine.alleles.genotypes import lists_variants
 from cghdesk.engine.alleles.reading import AlleleProfile
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.build import Genome
@@ -43,7 +44,7 @@ def summarize_alleles(
         markers=alleles.markers,
         has_ratios=log2 is not None,
         has_shares=alleles.shares.are_measured,
-        lists_variants=alleles.lists_variants,
+        lists_variants=lists_variants(alleles.genotype),
         make_up=alleles.make_up,
         foreign_share=alleles.foreign_share,
         roh_percent=percent,

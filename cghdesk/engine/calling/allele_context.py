@@ -29,10 +29,13 @@ class AlleleContext:
         with_two = [zone for zone in zones if is_autosome(zone.chrom)] + sorted(on_x, key=lambda zone: -zone.size)[:1]
         return [self.measurer.positions.within(zone) for zone in with_two]
 
+    def size_of(self, rows: slice) -> int:
+        """In bp."""
+        return self.measurer.positions.span(rows).size
+
     def or_whole(self, rows: slice, zone: slice) -> slice:
-        """The last markers of a chromosome are seldom the ones that tell."""
-        span = self.measurer.positions.span
-        return zone if span(rows).size >= WHOLE_SHARE * span(zone).size else rows
+        """The whole zone, if the rows nearly fill it: a chromosome's last markers are seldom heterozygous ones."""
+        return zone if self.size_of(rows) >= WHOLE_SHARE * self.size_of(zone) else rows
 
     def run_or_loss(self, rows: slice) -> Call:
         """The ratios may have missed a deletion that only its homozygous markers give away."""

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from cghdesk.engine.alleles.balance import rows_spanned
+from cghdesk.engine.alleles.genotypes import genotype_counts
 from cghdesk.engine.alleles.paths import likeliest_runs
-from cghdesk.engine.alleles.reading import genotype_counts
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.genome.arms import human_arms, is_human
 from cghdesk.genome.build import Genome
@@ -45,12 +45,11 @@ class RunFinder:
         is_usable = self.genotype != Genotype.NO_CALL
         for rows in breaks:
             is_usable[rows] = False
-        cuts = [rows.start for rows in breaks]
+        cuts = sorted(rows.start for rows in breaks)
         runs = []
         for zone in zones:
-            for first, stop in pairwise(
-                [zone.start, *sorted(c for c in cuts if zone.start < c < zone.stop), zone.stop]
-            ):
+            edges = [zone.start, *(cut for cut in cuts if zone.start < cut < zone.stop), zone.stop]
+            for first, stop in pairwise(edges):
                 markers = first + np.flatnonzero(is_usable[first:stop])
                 for stretch in self._homozygous(markers, _SWITCH):
                     runs += self._between_gaps(stretch)

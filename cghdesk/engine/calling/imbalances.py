@@ -36,12 +36,11 @@ class ImbalanceCaller(AlleleContext):
         """Whether a tumour's homozygous stretch may be so in the person's normal cells too."""
         if self.alleles.uses_normal:
             return False
-        is_short = self.measurer.positions.span(rows).size < self.rules.reported_run_mb * MB
+        is_short = self.size_of(rows) < self.rules.reported_run_mb * MB
         return is_short or any(run.start <= rows.start and rows.stop <= run.stop for run in self._inborn_runs)
 
     def _is_broad(self, rows: slice) -> bool:
-        size = self.measurer.positions.span(rows).size
-        return size >= self.rules.imbalance_mb * MB and rows.stop - rows.start >= _LEAST_MARKERS
+        return self.size_of(rows) >= self.rules.imbalance_mb * MB and rows.stop - rows.start >= _LEAST_MARKERS
 
     def _pieces(self, found: Sequence[Call]) -> Iterator[slice]:
         """The stretches of one balance, cut where a broad change of the ratios begins or ends."""
@@ -66,8 +65,8 @@ class ImbalanceCaller(AlleleContext):
         return [
             rows
             for rows in self.alleles.homozygous
-            if self._is_broad(rows) and self.measurer.positions.span(rows).size >= least
-            if self.measurer.positions.span(rows).size >= self.rules.reported_run_mb * MB
+            if self._is_broad(rows) and self.size_of(rows) >= least
+            if self.size_of(rows) >= self.rules.reported_run_mb * MB
             or not any(other.start < rows.start < other.stop for other in imbalanced)
         ]
 
@@ -135,8 +134,7 @@ class ImbalanceCaller(AlleleContext):
 
     def _is_plain_without_ratios(self, rows: slice, balance: Balance) -> bool:
         """Reads of a duplicated sequence are out of balance in everyone, and here no level vouches for a change."""
-        size = self.measurer.positions.span(rows).size
-        return size >= self.rules.reported_run_mb * MB and balance.clarity >= CALLED_CLARITY
+        return self.size_of(rows) >= self.rules.reported_run_mb * MB and balance.clarity >= CALLED_CLARITY
 
     def _measure(self, rows: slice, islands: Sequence[slice], state: State, balance: Balance) -> Call:
         solution = self.measurer.solution

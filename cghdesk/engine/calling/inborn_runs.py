@@ -18,8 +18,8 @@ def inborn_runs(context: AlleleContext) -> list[slice]:
     Where those hold much of the genome, a stretch that reaches a chromosome's end may be one more of them.
     """
     positions = context.measurer.positions
-    enclosed = []
-    terminal = []
+    enclosed: list[slice] = []
+    terminal: list[slice] = []
     for rows in context.alleles.homozygous:
         if positions.span(rows).size >= context.rules.counted_run_mb * MB:
             ends = _inner_ends(context, rows)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cghdesk.engine.calling.base import Change, Segmented, restores, whole_copies
 from cghdesk.engine.calling.constants import FAINT_MARGIN, MOSAIC_MARGIN, NESTED_SHARE, PART_COPY, SURE_Z, WHOLE_COPY
 from cghdesk.engine.calling.extent import without_sparse_ends, without_sparse_normal
-from cghdesk.engine.calling.levels import LevelTest
+from cghdesk.engine.calling.levels import LevelTest, count_free_edges
 from cghdesk.engine.calling.noise_model import CHROMOSOMES
 from cghdesk.engine.calling.pieces import Piece, are_alike
 from cghdesk.engine.calling.rules import Rules
@@ -137,8 +137,7 @@ class Judge:
         on_chromosome = self.sample.positions.on(model.zone.chrom)
         is_whole = piece.rows == model.rows and 2 * piece.probes > on_chromosome.stop - on_chromosome.start
         is_long = is_whole or rules.is_long(self.sample.positions, piece.rows)
-        is_terminal = is_long and (piece.rows.start == on_chromosome.start or piece.rows.stop == on_chromosome.stop)
-        free_edges = 0 if is_whole else 2 - is_terminal
+        free_edges = count_free_edges(piece.rows, on_chromosome, is_whole=is_whole, is_long=is_long)
         test = LevelTest(piece, base, model, self.sample.segments, free_edges)
 
         reason = rules.by_floors(self.sample.positions, piece, model, copies, is_long)

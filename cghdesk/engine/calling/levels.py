@@ -32,6 +32,13 @@ def needed_z(noise: NoiseModel, probes: float, risk: float, free_edges: int = 2)
     return critical_z(risk, tries)
 
 
+def count_free_edges(rows: slice, chromosome: slice, *, is_whole: bool, is_long: bool) -> int:
+    """A short piece at a chromosome's end counts as any other."""
+    if is_whole:
+        return 0
+    return 1 if is_long and (rows.start == chromosome.start or rows.stop == chromosome.stop) else 2
+
+
 class LevelTest:
     """A piece is clear if it stands out from `base`, from its flanks, or by the steps at both its edges."""
 

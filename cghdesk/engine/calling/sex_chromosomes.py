@@ -52,12 +52,12 @@ def _stands_without_reference(sample: Segmented, change: Change) -> bool:
     if model.zone.chrom == X:
         return copies >= PART_COPY or not change.reason.is_doubt
     count = sample.copies.sexes.counts[Y]
-    share = (change.rows.stop - change.rows.start) / (model.rows.stop - model.rows.start)
+    share = change.probes / (model.rows.stop - model.rows.start)
     if share > 1 / 2 and not count.is_normal:
-        return False
+        return False  # the count stands for it
     own = model.zone.copies_at(sample.segments.sums.between(change.rows.start, change.rows.stop).level)
     if count.copies and own <= PART_COPY * count.copies:
-        return True
+        return True  # a loss in nearly all cells
     has_sry = change.rows.start == model.rows.start
     return (has_sry or share >= _LEAST_GAIN_OF_Y) and own - count.copies >= (WHOLE_COPY if count.copies else 1 / 2)
 
@@ -72,7 +72,7 @@ def _with_count(sample: Segmented, main: ZoneModel, changes: list[Change]) -> li
         if count.sure:
             # What the caller's own test leaves unsure, the count settles.
             in_main = [change for change in in_main if change.rows != main.rows or change.reason is not Reason.UNSURE]
-        shown = sum(change.rows.stop - change.rows.start for change in in_main if change.direction is direction)
+        shown = sum(change.probes for change in in_main if change.direction is direction)
         is_shown = 2 * shown >= main.rows.stop - main.rows.start if count.uniform else bool(in_main)
         other_sex = sexes.pairing.sample != sexes.pairing.reference
         # Against the same sex the caller's own test is the better one, so only a sure count overrules it.

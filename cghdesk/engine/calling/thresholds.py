@@ -11,10 +11,11 @@ from cghdesk.model.calls import Direction, Reason
 from cghdesk.model.chromosomes import is_autosome
 from cghdesk.model.settings import setting
 
-_SETTLED, _MOST_ROUNDS = 0.01, 20
+_SETTLED = 0.01  # of the threshold: it has settled when a round moves it less
+_MOST_ROUNDS = 20
 
 
-def beyond(rules: Caller, sample: Segmented, loss: float, gain: float) -> list[Change]:
+def _changes_beyond(rules: Caller, sample: Segmented, loss: float, gain: float) -> list[Change]:
     """Each run of neighbouring segments beyond one threshold."""
     changes = []
     is_smoothed = sample.smoothed is not sample.values
@@ -38,7 +39,7 @@ def beyond(rules: Caller, sample: Segmented, loss: float, gain: float) -> list[C
 
 
 def _decision(rules: Caller, sample: Segmented, loss: float, gain: float) -> Decision:
-    return Decision(beyond(rules, sample, loss, gain), (loss, gain))
+    return Decision(_changes_beyond(rules, sample, loss, gain), (loss, gain))
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,11 @@ class Published(Fixed):
     )
 
     def decide(self, sample: Segmented) -> Decision:
-        loss, gain = self.t3, self.t2
+        loss = self.t3
+        gain = self.t2
         deviation = sample.values - sample.expected
         for _ in range(_MOST_ROUNDS if self.iterate else 0):
-            changes = beyond(self, sample, loss, gain)
+            changes = _changes_beyond(self, sample, loss, gain)
             background = deviation[sample.unchanged(changes)]
             if not changes or len(background) < 2:
                 break
@@ -75,7 +77,8 @@ class Published(Fixed):
             inside = deviation[longest.rows]
             threshold = float(max(inside.std(ddof=int(len(inside) > 1)), background.std(ddof=1), LEAST_SD))
             settled = abs(threshold - gain) < _SETTLED * threshold and loss == -gain
-            loss, gain = -threshold, threshold
+            loss = -threshold
+            gain = threshold
             if settled:
                 break
         return _decision(self, sample, loss, gain)

@@ -85,9 +85,9 @@ def _y_model(model: ZoneModel, sexes: CountedSexes, levels: SexEvidence) -> Zone
     count = sexes.fit.counts[Y]
     zone = replace(model.zone, normal_copies=count.normal, assessed=bool(levels.y))
     if count.normal:
-        expected = sexes.y_level - zone.level_of(count.copies) if count.copies else ONE_Y[0]
+        expected = sexes.y_level - zone.level_of(count.copies) if count.copies else ONE_Y.log2
         return replace(model, zone=replace(zone, expected_log2=expected), sd=Y_SD)
     # The level without Y is given as cross-hybridization, so that one copy reads as it usually does.
-    absent = min(NO_Y[0] if count.copies else sexes.y_level, ONE_Y[0] - _LEAST_Y_DEPTH)
-    k = 1 / (math.exp2((ONE_Y[0] - absent) / zone.compression) - 1)
+    absent = min(NO_Y.log2 if count.copies else sexes.y_level, ONE_Y.log2 - _LEAST_Y_DEPTH)
+    k = 1 / (math.exp2((ONE_Y.log2 - absent) / zone.compression) - 1)
     return replace(model, zone=replace(zone, expected_log2=absent, cross_hybridization=k), sd=_NO_Y_SD, has_ratio=False)

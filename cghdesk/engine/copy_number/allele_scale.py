@@ -7,7 +7,8 @@ import numpy as np
 
 from cghdesk.engine.alleles.reading import AlleleProfile
 from cghdesk.engine.calling.segments import Segments
-from cghdesk.engine.copy_number.allele_purity import JointSegment, fit_allele_purity
+from cghdesk.engine.copy_number.allele_purity import fit_allele_purity
+from cghdesk.engine.copy_number.allele_search import JointSegment
 from cghdesk.engine.copy_number.allele_states import DEEPEST, GAIN, LEVEL_STRAY, LOSS, MOST_CELLS
 from cghdesk.engine.copy_number.tumour_levels import BROAD
 from cghdesk.engine.kinds import Tumour

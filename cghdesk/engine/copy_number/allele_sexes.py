@@ -19,6 +19,7 @@ from cghdesk.engine.copy_number.complements import Complements, SexEvidence, com
 from cghdesk.engine.copy_number.response import Level, log_density
 from cghdesk.engine.copy_number.sexes import (
     CONFLICT,
+    TOO_FEW_ON_X,
     Sexes,
     SexFit,
     complement_name,
@@ -36,15 +37,15 @@ from cghdesk.model.probes import Floats, Integers, Mask
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.results import Pairing, Sex
 
-# In log2, as mean and SD: where two X lie, one Y, and no Y
-_TWO_X = (0.1, 0.13)
-ONE_Y = (-0.3, 0.3)
-NO_Y = (-2.8, 1.1)
-_HIGHEST_NO_Y = (-2.2, 0.45)  # any deeper level is as likely, for it only tells what else the markers bind
+# Where each lies on the usual array, in log2, with its SD among arrays
+_TWO_X = Level(0.1, 0.13)
+_TWO_PAR = Level(0, 0.05)  # two copies of the pseudo-autosomal regions
+ONE_Y = Level(-0.3, 0.3)
+NO_Y = Level(-2.8, 1.1)
+_HIGHEST_NO_Y = Level(-2.2, 0.45)  # any deeper level is as likely: it only tells what else the markers bind
 _SIGNAL_OF_Y = -1.0  # no array is known to read so high without Y
 _LOW_Y = -0.8  # one man in twenty reads lower, by ONE_Y
 _STRAY = 0.25  # X and Y stray from the autosomes' compression by this share of their level
-_PAR_SD = 0.05
 _ANY_LEVEL = 1e-4  # the density, for each log2, of a level that fits no count
 
 _LEAST_MARKERS = 20
@@ -95,15 +96,14 @@ def count_sexes(
 ) -> CountedSexes:
     """X and Y are counted for two sets of autosomes. `copies_at_zero` is what a tumour's cells have, on average."""
     if not levels.x:
-        flag = Flag(FlagKind.SEX_NOT_ASSESSED, "There are too few probes on X, or on the autosomes to compare it with.")
-        return CountedSexes(SexFit(pairing=Pairing("unsure", "none", "no probes on X"), flags=(flag,)), 0, 0)
+        fit = SexFit(pairing=Pairing("unsure", "none", "no probes on X"), flags=(TOO_FEW_ON_X,))
+        return CountedSexes(fit, x_level=0, y_level=0)
     tumour = kind is SampleKind.TUMOUR
     make_up = alleles.make_up if alleles else MakeUp.DIPLOID
     evidence = _gather(segments, levels, alleles, genome)
     candidates = complements(kind)
-    posterior = _log_prior(candidates, make_up, alleles.foreign_share if alleles else None) + _of_levels(
-        evidence, candidates, compression
-    )
+    prior = _log_prior(candidates, make_up, alleles.foreign_share if alleles else None)
+    posterior = prior + _of_levels(evidence, candidates, compression)
     if make_up is not MakeUp.MIXTURE:
         posterior += _of_alleles(evidence, candidates, tumour, make_up, copies_at_zero / 2)
 
@@ -174,10 +174,11 @@ def _gather(segments: Segments, levels: SexEvidence, alleles: AlleleProfile | No
     probe_levels = np.repeat(segments.sums.levels_between(segments.breaks), np.diff(segments.breaks))
     parts = []
     for level in sorted(levels.x, key=lambda level: -level.share):
-        parts.append(
-            (level, balance_of(np.flatnonzero(is_x_linked & (np.abs(probe_levels - level.log2) < _SAME_LEVEL))))
-        )
-    in_balance = [part for part in parts if part[1] and part[1].is_balanced and part[0].share >= _LEAST_PART]
+        is_at_level = is_x_linked & (np.abs(probe_levels - level.log2) < _SAME_LEVEL)
+        parts.append((level, balance_of(np.flatnonzero(is_at_level))))
+    in_balance = [
+        (level, balance) for level, balance in parts if balance and balance.is_balanced and level.share >= _LEAST_PART
+    ]
     x, x_balance = (in_balance or parts)[0]
 
     par = max(levels.par, key=lambda level: level.share, default=None)
@@ -209,16 +210,16 @@ def _log_prior(candidates: Complements, make_up: MakeUp, foreign_share: float | 
 
 
 def _of_levels(evidence: _Evidence, candidates: Complements, compression: float) -> Floats:
-    def density(level: Level, zero: tuple[float, float], ratio: Floats) -> Floats:
+    def density(level: Level, usual: Level, ratio: Floats) -> Floats:
         height = compression * np.log2(np.maximum(ratio, 0.01))
-        return log_density(level.log2, zero[0] + height, np.sqrt(zero[1] ** 2 + level.sd**2 + (_STRAY * height) ** 2))
+        return log_density(level.log2, usual.log2 + height, np.sqrt(usual.sd**2 + level.sd**2 + (_STRAY * height) ** 2))
 
     densities = [density(evidence.x, _TWO_X, candidates.x / 2)]
     if evidence.par:
-        densities.append(density(evidence.par, (0, _PAR_SD), (candidates.x + candidates.y) / 2))
+        densities.append(density(evidence.par, _TWO_PAR, (candidates.x + candidates.y) / 2))
     if evidence.y:
-        beyond = max(evidence.y.log2 - _HIGHEST_NO_Y[0], 0) / _HIGHEST_NO_Y[1]
-        absent = log_density(0, np.zeros(1), NO_Y[1]) - beyond**2 / 2
+        beyond = max(evidence.y.log2 - _HIGHEST_NO_Y.log2, 0) / _HIGHEST_NO_Y.sd
+        absent = log_density(0, np.zeros(1), NO_Y.sd) - beyond**2 / 2
         densities.append(np.where(candidates.y > 0, density(evidence.y, ONE_Y, candidates.y), absent))
     total: Floats = np.logaddexp(densities, np.log(_ANY_LEVEL)).sum(axis=0)
     return total

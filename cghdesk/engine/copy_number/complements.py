@@ -57,8 +57,7 @@ _Y_BRIGHTNESS_FACTOR = 1.37  # for one SD: how far a design's Y is brighter or d
 _DEEPEST_Y = 5.0  # log2: beyond this, a ratio says only that one channel has no Y
 _LOWEST_Y_AGAINST_A_FEMALE = -2.0  # log2: no part of Y can have less than none
 _IMPOSSIBLE = 1e-6
-Y_BACKGROUND = 0.05
-"""In copies: the SD of what Y's probes show where there is no Y."""
+_Y_BACKGROUND = 0.05  # copies: the SD of what Y's probes show where there is no Y
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,7 +153,7 @@ def _y_likelihood(evidence: SexEvidence, y: Floats, reference: Sex, k: Floats) -
         own_k = _Y_BRIGHTNESS_FACTOR**steps
     else:
         own_k = np.clip(
-            (k + Y_BACKGROUND) * np.where(steps < 0, *_Y_FACTORS) ** steps,
+            (k + _Y_BACKGROUND) * np.where(steps < 0, *_Y_FACTORS) ** steps,
             LEAST_Y_CROSS_HYBRIDIZATION,
             _MOST_Y_CROSS_HYBRIDIZATION,
         )
@@ -168,4 +167,4 @@ def _y_likelihood(evidence: SexEvidence, y: Floats, reference: Sex, k: Floats) -
 
 def absent_y_sd(k: Floats | float) -> Floats:
     """In log2. The ratio of two backgrounds is unsteady, but no further than a second Y would move it."""
-    return np.log2(1 + Y_BACKGROUND / np.maximum(k, 2 * Y_BACKGROUND))
+    return np.log2(1 + _Y_BACKGROUND / np.maximum(k, 2 * _Y_BACKGROUND))

@@ -28,6 +28,8 @@ _SURE = 0.95
 _LARGE_MOSAIC = 1 / 3  # of the cells
 _RIVAL_FIT = 0.3  # likelihood ratio
 
+TOO_FEW_ON_X = Flag(FlagKind.SEX_NOT_ASSESSED, "There are too few probes on X, or on the autosomes to compare it with.")
+
 
 @dataclass(frozen=True)
 class Sexes:
@@ -109,8 +111,7 @@ def fit_sexes(evidence: SexEvidence, response_evidence: Floats, stated: Sexes, k
     counts = {}
     is_mixture = False
     if not evidence.x:
-        detail = "There are too few probes on X, or on the autosomes to compare it with."
-        flags.append(Flag(FlagKind.SEX_NOT_ASSESSED, detail))
+        flags.append(TOO_FEW_ON_X)
     elif not pairing.assessed:
         flags.append(_open_flag(posterior, candidates, evidence))
     else:

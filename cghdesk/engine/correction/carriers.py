@@ -4,26 +4,19 @@ Where the members fall into groups, one group is normal, and its level there is 
 small, and unlike a change it has no step at the region's edges.
 """
 
-import math
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.correction.scatter import scatter_by_length
+from cghdesk.engine.correction.artefacts import LARGE_CHANGE, LEAST_COPY_STEP, ArtefactModel, Blocks
 from cghdesk.engine.pseudoautosomal import sex_linked
-from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs, means_between, partial_sums, winsorized_sd
+from cghdesk.engine.robust import LEAST_SD, dlrs, means_between, partial_sums
 from cghdesk.engine.segmentation.cbs import Cbs
-from cghdesk.engine.spacing import spacing_of
 from cghdesk.model.chromosomes import X, Y
-from cghdesk.model.probes import Floats, Integers, Mask, Positions
+from cghdesk.model.probes import Floats, Positions
 from cghdesk.model.progress import Progress
 from cghdesk.model.results import Noise
-
-LARGE_CHANGE = 9_000_000  # shorter steps are common among the artefacts themselves
-LEAST_COPY_STEP = 0.2  # log2: where ratios are most compressed, a gain of one copy still reads well above this
-_MOST_BLOCKS = 8000  # dense arrays are averaged down to this many
-_LOG2_LIMIT = 3  # keeps one outlier from deciding a block's mean
 
 _GROUP_GAP = 0.3  # log2 between two groups of members: about half of a one-copy gain, at full response
 _SAME_GROUP = 2 / 3  # of the gap: how far two members of one group may lie apart
@@ -35,73 +28,6 @@ _SAME_REGION = 0.7  # reciprocal overlap
 _MAJORITY_LOG_ODDS = 6.0  # that a level which all members share is the normal one, against one that next to none has
 _MIN_LOG_ODDS = 2.0  # by which the normal level must beat every other, or the locus stays in doubt
 _T_FREEDOM = 4  # artefacts follow Student's t, for a few are very large
-_EDGE_WIDTHS = (4, 8, 16, 32, 64)  # blocks on each side of an edge
-_LEAST_ARTEFACT_SD = 0.05
-
-
-def block_means(values: Floats, blocks: Integers) -> Floats:
-    """Along the last axis, skipping NaN. An empty block gives 0."""
-    known = np.isfinite(values)
-    sums = np.add.reduceat(
-        np.where(known, np.clip(values, -_LOG2_LIMIT, _LOG2_LIMIT), 0), blocks[:-1], axis=-1, dtype=np.float64
-    )
-    return sums / np.maximum(np.add.reduceat(known, blocks[:-1], axis=-1, dtype=np.int64), 1)
-
-
-def even_blocks(positions: Positions, blocks: Integers) -> Mask:
-    """The blocks that cover the genome evenly: of a tile's blocks, no more than its thinned probes would fill."""
-    filled = partial_sums(means_between(spacing_of(positions).thinned.astype(float), blocks))
-    even = np.diff(np.ceil(filled)) > 0
-    even[np.searchsorted(blocks, positions.offsets[:-1])] = True
-    return even
-
-
-def _noise(means: Floats, offsets: Integers, even: Mask) -> Noise:
-    return scatter_by_length(means[even], np.searchsorted(np.flatnonzero(even), offsets), len(means))
-
-
-class ArtefactModel:
-    """How far the members' mean profile usually lies from zero, and how large its steps are."""
-
-    def __init__(self, mean: Floats, offsets: Integers, even: Mask) -> None:
-        self._noise = _noise(mean, offsets, even)
-        mean = mean[even]
-        self._step_sds: dict[int, float] = {}
-        sums = partial_sums(mean)
-        for width in _EDGE_WIDTHS:
-            if 2 * width < len(mean):
-                steps = (sums[2 * width :] - 2 * sums[width:-width] + sums[: -2 * width]) / width
-                self._step_sds[width] = max(winsorized_sd(steps), LEAST_SD)
-
-    def sd(self, blocks: int) -> float:
-        """Of the mean of so many blocks."""
-        return self._noise.at(blocks)
-
-    def expected_level(self, mean: Floats, first: int, stop: int) -> tuple[float, float]:
-        """The normal level in a region of one chromosome, and its SD.
-
-        Zero is one estimate. Each edge gives another: the region's level less the step into it. They are averaged
-        by inverse variance.
-        """
-        length = stop - first
-        level = mean[first:stop].mean()
-        estimates = [(0.0, self.sd(length))]
-        if width := self._best_width(min(first, length)):
-            estimates.append((level - _step_at(mean, first, width), self._step_sds[width]))
-        if width := self._best_width(min(len(mean) - stop, length)):
-            estimates.append((level + _step_at(mean, stop, width), self._step_sds[width]))
-        levels, sds = np.array(estimates).T
-        weights = sds**-2
-        return float(np.average(levels, weights=weights)), max(float(weights.sum() ** -0.5), _LEAST_ARTEFACT_SD)
-
-    def _best_width(self, widest: int) -> int | None:
-        """The width at which a step is measured with the least error."""
-        widths = [width for width in self._step_sds if width <= widest]
-        return min(widths, key=lambda width: self._step_sds[width], default=None)
-
-
-def _step_at(values: Floats, edge: int, width: int) -> float:
-    return float(values[edge : edge + width].mean() - values[edge - width : edge].mean())
 
 
 def _group_gap(levels: Floats) -> float:
@@ -174,36 +100,33 @@ def _highest_first(members: Floats, regions: list[tuple[int, int]]) -> list[tupl
     return sorted(regions, key=lambda region: -np.ptp(members[:, slice(*region)].mean(axis=1)))
 
 
-def _member_blocks(positions: Positions, values: Floats, blocks: Integers, even: Mask) -> Floats:
+def _member_blocks(positions: Positions, values: Floats, blocks: Blocks) -> Floats:
     """Each member's block means, less its own level of X."""
-    members = block_means(values, blocks)
+    members = blocks.means(values)
     # A member's zero was chosen among its artefacts. Against the other members it is known far better.
-    members -= np.median((members - np.median(members, axis=0))[:, even], axis=1, keepdims=True)
-    share_on_x = means_between(sex_linked(positions, X, None).astype(float), blocks)
-    if (on_x := even & (share_on_x > 0)).any():
+    members -= np.median((members - np.median(members, axis=0))[:, blocks.even], axis=1, keepdims=True)
+    share_on_x = means_between(sex_linked(positions, X, None).astype(float), blocks.edges)
+    if (on_x := blocks.even & (share_on_x > 0)).any():
         members -= share_on_x * np.median(members[:, on_x], axis=1, keepdims=True)
     return members
 
 
 def hide_changes(positions: Positions, values: Floats, progress: Progress) -> tuple[str, ...]:
     """Blanks each member's row of `values` where it is not at the normal level. Gives the loci that stay in doubt."""
-    blocks = block_breaks(positions.offsets, math.ceil(len(positions) / _MOST_BLOCKS))
-    offsets = np.searchsorted(blocks, positions.offsets)
-    even = even_blocks(positions, blocks)
-    lengths = np.add.reduceat(spacing_of(positions).stretch, blocks[:-1])
-    members = _member_blocks(positions, values, blocks, even)
+    blocks = Blocks(positions)
+    members = _member_blocks(positions, values, blocks)
     mean = members.mean(axis=0)
-    artefacts = ArtefactModel(mean, offsets, even)
-    noises = [_noise(deviation, offsets, even) for deviation in members - np.median(members, axis=0)]
+    artefacts = ArtefactModel(mean, blocks)
+    noises = [blocks.scatter(deviation) for deviation in members - np.median(members, axis=0)]
     hidden = np.zeros(members.shape, bool)
     doubts = []
-    for chrom, (start, end) in zip(positions.chromosomes, pairwise(offsets), strict=True):
+    for chrom, (start, end) in zip(positions.chromosomes, pairwise(blocks.offsets), strict=True):
         if chrom == Y:  # there the members without one would pass for the normal group
             continue
         progress(start / len(mean), "Building the reference panel")
         for first, stop in _highest_first(members[:, start:end], _two_group_regions(members[:, start:end], noises)):
             region = slice(start + first, start + stop)
-            levels = np.average(members[:, region], axis=1, weights=lengths[region])
+            levels = np.average(members[:, region], axis=1, weights=blocks.lengths[region])
             if np.ptp(levels) < LEAST_COPY_STEP:
                 continue
             gap = _group_gap(levels)
@@ -213,8 +136,8 @@ def hide_changes(positions: Positions, values: Floats, progress: Progress) -> tu
             hidden[carriers, region] = True
             # A wider region around this one must not be judged by the same change again.
             members[carriers, region] -= (levels - normal)[carriers, None]
-            span = positions.span(slice(blocks[region.start], blocks[region.stop]))
+            span = positions.span(blocks.rows(region.start, region.stop))
             if not certain and span.size >= LARGE_CHANGE:
                 doubts.append(span.locus)
-    values[np.repeat(hidden, np.diff(blocks), axis=1)] = np.nan
+    values[np.repeat(hidden, np.diff(blocks.edges), axis=1)] = np.nan
     return tuple(doubts)

@@ -7,14 +7,15 @@ from typing import ClassVar
 
 import numpy as np
 
-from cghdesk.engine.correction.carriers import LEAST_COPY_STEP
+from cghdesk.engine.correction.artefacts import LEAST_COPY_STEP
 from cghdesk.engine.correction.panel import LEAST_MEMBERS, SAME_DESIGN, match_keys, place_keys
 from cghdesk.engine.correction.shared_changes import shared_changes
+from cghdesk.engine.correction.smooth_profile import best_width, outside_tiles, smooth_by_tiles, trimmed_mean
 from cghdesk.engine.profile import Profile
 from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.robust import dlrs, means_between, median_running_mean, smooth_outliers
 from cghdesk.engine.segmentation.cbs import Cbs
-from cghdesk.engine.spacing import fit_mask, spacing_of, thin
+from cghdesk.engine.spacing import fit_mask, thin
 from cghdesk.engine.step import StepOutput
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.errors import AnalysisError
@@ -25,11 +26,6 @@ from cghdesk.model.progress import Progress
 from cghdesk.model.qc import QcStatus
 from cghdesk.model.settings import setting
 
-_WIDTHS = (0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)  # probes: the spline's widths that cross-validation chooses from
-_VALIDATION_PROBES = 20_000
-_VALIDATION_MEMBERS = 3
-_GAP_WEIGHT = 0.01  # where nothing is known, a faint pull towards zero keeps the spline from swinging out
-
 # Multiples of the common profile
 _GREATEST_STRENGTH = 2.0
 _OPPOSITE_STRENGTH = -0.4
@@ -39,69 +35,6 @@ _SAME_SEX = 0.3  # log2 between two samples' X or Y
 _LEAST_OF_SAME_SEX = {X: 4, Y: 2}  # members; with fewer, X's shape is better known from both sexes
 
 _MOST_NAMED_LOCI = 5
-
-
-def spline(values: Floats, width: float) -> Floats:
-    """A smoothing spline over probe order. NaN has no weight. `width` is its reach in probes.
-
-    It minimizes sum(w (y - f)²) + width⁴ |D f|², where D takes second differences: (W + width⁴ DᵀD) f = W y.
-    """
-    known = np.isfinite(values)
-    if len(values) < 4:
-        return np.full(len(values), values[known].mean() if known.any() else 0.0)
-    # The diagonal of DᵀD, and the two bands below it.
-    bands = np.zeros((3, len(values)))
-    bands[0] = 6
-    bands[0, [0, -1]] = 1
-    bands[0, [1, -2]] = 5
-    bands[1, :-1] = -4
-    bands[1, [0, -2]] = -2
-    bands[2, :-2] = 1
-    bands *= width**4
-    bands[0] += np.where(known, 1, _GAP_WEIGHT)
-    from scipy.linalg import solveh_banded  # here, so that an analysis without a panel starts without it
-
-    smooth: Floats = solveh_banded(bands, np.where(known, values, 0), lower=True, check_finite=False)
-    return smooth
-
-
-def _trimmed_mean(values: Floats, trim: float) -> Floats:
-    """Down each column, skipping NaN. `trim` is the share left out, both tails together."""
-    count = np.isfinite(values).sum(axis=0)
-    tail = np.minimum(np.rint(count * trim / 2), (count - 1) // 2)
-    rank = np.arange(len(values))[:, None]
-    kept = (rank >= tail) & (rank < count - tail) & (count > 0)
-    total = np.where(kept, np.sort(values, axis=0), 0).sum(axis=0)
-    return np.where(count > 0, total / np.maximum(kept.sum(axis=0), 1), np.nan)
-
-
-def _best_width(members: Floats, probes: Mask, trim: float) -> float:
-    """The width at which a member that is left out is best predicted by the others, at these probes."""
-    members = members[:, np.flatnonzero(probes)[:_VALIDATION_PROBES]]
-    errors = np.zeros(len(_WIDTHS))
-    for left_out in range(min(len(members), _VALIDATION_MEMBERS)):
-        common = _trimmed_mean(np.delete(members, left_out, axis=0), trim)
-        errors += [np.nansum(np.abs(members[left_out] - spline(common, width))) for width in _WIDTHS]
-    return _WIDTHS[int(np.argmin(errors))]
-
-
-def _outside_tiles(positions: Positions) -> Mask:
-    outside = np.ones(len(positions), bool)
-    for tile in spacing_of(positions).tiles:
-        outside[tile] = False
-    return outside
-
-
-def _smooth(positions: Positions, mean: Floats, width: float, tile_width: float) -> Floats:
-    """A spline for each tile, and one for the rest of each chromosome: a tile says nothing about the Mb around it."""
-    smooth = np.empty(len(mean))
-    outside = _outside_tiles(positions)
-    for _, rows in positions.by_chromosome():
-        rest = rows.start + np.flatnonzero(outside[rows])
-        smooth[rest] = spline(mean[rest], width)
-    for tile in spacing_of(positions).tiles:
-        smooth[tile] = spline(mean[tile], tile_width)
-    return smooth
 
 
 def _level(values: Floats) -> float:
@@ -213,7 +146,7 @@ class Spline:
         mean = np.zeros(len(values))
         for _, rows in positions.by_chromosome():
             progress(rows.start / len(values), "Correcting recurrent artefacts")
-            mean[rows] = _trimmed_mean(members[:, rows], trim)
+            mean[rows] = trimmed_mean(members[:, rows], trim)
         loci = []
         for rows in shared_changes(positions, mean):
             region = positions.span(rows)
@@ -223,9 +156,9 @@ class Spline:
             else:
                 loci.append(region.locus)
 
-        outside = _outside_tiles(positions)
-        width = self.width or _best_width(members, outside, trim)
-        common = _smooth(positions, mean, width, self.width or _best_width(members, ~outside, trim))
+        outside = outside_tiles(positions)
+        width = self.width or best_width(members, outside, trim)
+        common = smooth_by_tiles(positions, mean, width, self.width or best_width(members, ~outside, trim))
         strength = _strength(positions, values, common)
         common_sd = common[fit_mask(positions)].std()
         opposite = strength < _OPPOSITE_STRENGTH and common_sd > _LEAST_CLEAR_SD

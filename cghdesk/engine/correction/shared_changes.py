@@ -1,18 +1,16 @@
 """Finds the places where a common profile looks like a change of copy number, which nearly all its members share."""
 
-import math
 from itertools import pairwise
 
 import numpy as np
 
-from cghdesk.engine.correction.carriers import LARGE_CHANGE, LEAST_COPY_STEP, ArtefactModel, block_means, even_blocks
-from cghdesk.engine.robust import LEAST_SD, block_breaks, dlrs
+from cghdesk.engine.correction.artefacts import LARGE_CHANGE, LEAST_COPY_STEP, ArtefactModel, Blocks
+from cghdesk.engine.robust import LEAST_SD, dlrs
 from cghdesk.engine.segmentation.cbs import Cbs
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.model.chromosomes import Y
 from cghdesk.model.probes import Floats, Positions
 
-_MOST_BLOCKS = 8000  # dense arrays are averaged down to this many
 # log2: nearly one copy at full response
 _FULL_LOSS = -0.7
 _FULL_GAIN = 0.45
@@ -26,28 +24,25 @@ _LEAST_SIZE = 2_000_000  # bp: shorter steps are mostly common variants, the ref
 def shared_changes(positions: Positions, common: Floats) -> list[slice]:
     """The rows of each. A short one counts only on Y, or in a tile: a design tiles the genes that matter."""
     spacing = spacing_of(positions)
-    blocks = block_breaks(positions.offsets, math.ceil(len(positions) / _MOST_BLOCKS))
-    offsets = np.searchsorted(blocks, positions.offsets)
-    means = block_means(common, blocks)
-    even = even_blocks(positions, blocks)
-    artefacts = ArtefactModel(means, offsets, even)
-    lengths = np.add.reduceat(spacing.stretch, blocks[:-1])
-    usual_length = lengths.sum() / even.sum()
+    blocks = Blocks(positions)
+    means = blocks.means(common)
+    artefacts = ArtefactModel(means, blocks)
+    usual_length = blocks.lengths.sum() / blocks.even.sum()
 
     def is_change(first: int, stop: int, z: float) -> bool:
-        level = np.average(means[first:stop], weights=lengths[first:stop])
-        length = lengths[first:stop].sum()
-        is_large = positions.span(slice(blocks[first], blocks[stop])).size >= LARGE_CHANGE
+        level = np.average(means[first:stop], weights=blocks.lengths[first:stop])
+        length = blocks.lengths[first:stop].sum()
+        is_large = positions.span(blocks.rows(first, stop)).size >= LARGE_CHANGE
         if is_large and not _FULL_LOSS < level < _FULL_GAIN:
             z = _LIKELY_Z
         least = LEAST_COPY_STEP if level > 0 else _LEAST_LOSS
         return bool(abs(level) > max(least, z * artefacts.sd(max(round(length / usual_length), 1))))
 
     changes = []
-    for chrom, (start, end) in zip(positions.chromosomes, pairwise(offsets), strict=True):
+    for chrom, (start, end) in zip(positions.chromosomes, pairwise(blocks.offsets), strict=True):
         breaks = start + Cbs(alpha=1e-3).breaks(means[start:end], max(dlrs(means[start:end]), LEAST_SD))
         steps = [
-            slice(blocks[first], blocks[stop])
+            blocks.rows(first, stop)
             for first, stop in pairwise([start, *breaks, end])
             if is_change(first, stop, _SEGMENT_Z)
         ]

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from cghdesk.engine.alleles.descent import DisomyFinder, Uniparental, compare
+from cghdesk.engine.alleles.descent import compare
+from cghdesk.engine.alleles.disomy import DisomyFinder, Uniparental
 from cghdesk.interpretation.imprinting import touched_imprinted_region
 from cghdesk.interpretation.origin import origin_of
 from cghdesk.model.alleles import MB, AlleleRules, MakeUp

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from cghdesk.engine.calling.constants import MOSAIC_MARGIN, PART_COPY, WHOLE_COPY
-from cghdesk.engine.calling.levels import LevelTest
+from cghdesk.engine.calling.levels import LevelTest, count_free_edges
 from cghdesk.engine.calling.pieces import Piece
 from cghdesk.engine.calling.rules import Rules
 from cghdesk.engine.calling.segments import Segment, Segments
@@ -43,7 +43,7 @@ Rows = tuple[slice, ...]
 
 
 @dataclass(frozen=True)
-class Change:
+class SwapChange:
     rows: slice  # its extent
     own: Rows  # those of its rows that give its level
     base: Rows  # those that it departs from
@@ -86,14 +86,14 @@ def is_crowded(array: SwapArray, baseline: Rows, genome: Genome | None) -> bool:
     return len(chromosomes) >= LEAST_CHANGES
 
 
-def clear_changes(array: SwapArray, baseline: Rows, genome: Genome | None) -> list[Change]:
+def clear_changes(array: SwapArray, baseline: Rows, genome: Genome | None) -> list[SwapChange]:
     """Those that the default caller would call, were the array's response poor."""
     return [each.change for each in _candidates(array, baseline, genome) if each.is_clear(array.segments)]
 
 
 @dataclass(frozen=True)
 class _Candidate:
-    change: Change
+    change: SwapChange
     piece: Piece
     base: float  # the level that it departs from
     model: ZoneModel
@@ -151,9 +151,8 @@ def _candidate(
     chromosome = positions.on(model.zone.chrom)
     is_whole = piece.rows == model.rows and 2 * piece.own.probes > chromosome.stop - chromosome.start
     is_long = is_whole or positions.span(piece.rows).size >= Rules.broad_size_mb * 1e6
-    is_terminal = is_long and (piece.rows.start == chromosome.start or piece.rows.stop == chromosome.stop)
-    free_edges = 0 if is_whole else 2 - is_terminal
-    return _Candidate(Change(piece.rows, own, base_rows, is_long), piece, base, model, free_edges)
+    free_edges = count_free_edges(piece.rows, chromosome, is_whole=is_whole, is_long=is_long)
+    return _Candidate(SwapChange(piece.rows, own, base_rows, is_long), piece, base, model, free_edges)
 
 
 def _floor(candidate: _Candidate, array: SwapArray) -> float:

@@ -21,7 +21,7 @@ from cghdesk.engine.platforms.two_colour.probe_ratios import ProbeRatios
 from cghdesk.engine.platforms.two_colour.swap_arrays import Normalized, SwapArray, segment_arrays
 from cghdesk.engine.platforms.two_colour.swap_changes import (
     POOR_RESPONSE,
-    Change,
+    SwapChange,
     baseline_rows,
     clear_changes,
     is_crowded,
@@ -68,7 +68,7 @@ def check_swap(spots: Spots, joined: ProbeRatios, arrays: Sequence[Normalized], 
         yield Flag(FlagKind.SWAP_DISAGREES, _detail(found, first.segments.sums.positions), QcStatus.REVIEW)
 
 
-def _compare(change: Change, first: SwapArray, second: SwapArray) -> _Disagreement:
+def _compare(change: SwapChange, first: SwapArray, second: SwapArray) -> _Disagreement:
     """By how many SDs the lower of a change's two heights falls short of the least that the higher implies."""
     heights = (change.height(first.segments.sums), change.height(second.segments.sums))
     sds = [array.segments.cautious_noise.sd(stretch_of(array.segments.sums, change.own)) for array in (first, second)]
