@@ -1,133 +1,104 @@
-"""A seeded random walk over everything that the window offers. The fixture fails it on any unexpected error."""
+"""Seeded walks over everything that the window offers. The `user` fixture fails them on any unexpected error.
 
-import random
-from itertools import product
+For longer ones, set CGHDESK_WALK to a seed and a number of steps, as in 7,5000.
+"""
+
+import os
+from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QDesktopServices
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QAbstractSpinBox,
-    QApplication,
-    QComboBox,
-    QFileDialog,
-    QLineEdit,
-    QMessageBox,
-    QPlainTextEdit,
-    QTabBar,
-    QWidget,
-)
+from PySide6.QtGui import QDesktopServices
 
-from cghdesk.gui.painting.plot import Plot
+from cghdesk.model.embryos import embryo_class
 from cghdesk.model.samples import Details
+from cghdesk.storage.records import encode_sample
 from cghdesk.workflow.importing.items import Refused
+from cghdesk.workflow.laboratory import link
+from cghdesk.workflow.laboratory.adding import OldCallFacts, add_files
+from cghdesk.workflow.laboratory.signatures import SignaturePolicy, save_signature_policy
 from tests.arrays import noise_profile, ratios_of
-from tests.gui.driver import LEFT, PLAIN, pump
+from tests.gui.driver import pump
+from tests.gui.walker import Walker
+from tests.laboratories import as_real
 from tests.projects import AWKWARD, array, take, write_table
 from tests.snp_arrays import gamete, genotypes_of, mb, mosaic, snp_array
+from tests.storage.kept_files import FOLDER, copy_of, query
 
-TEXTS = ("", AWKWARD, "chr7:60,000,000-70,000,000", "TP53", "22q11", "X", "0", "-5", "chr1:1-2")
-KINDS = (Plot, QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit, QPlainTextEdit, QAbstractItemView, QTabBar)
-SPARED = ("Quit", "Open the Demo", "New Project")  # these would end the walk, or take long
+SEED, STEPS = map(int, os.environ.get("CGHDESK_WALK", "0,300").split(","))
 
 
-class Walker:
-    def __init__(self, user, seed, files, folder):
-        self.user, self.chance, self.files, self.folder, self.done = user, random.Random(seed), files, folder, set()
+class Invariants:
+    """What must hold whenever the window is at rest."""
 
-    def spot(self, widget):
-        return QPoint(self.chance.randrange(max(widget.width(), 1)), self.chance.randrange(max(widget.height(), 1)))
+    def __init__(self, user):
+        self.user = user
+        self.seen = {}  # by the project's path and the sample's key: the sample, and how often it had been reopened
+        self.reports = {}  # by the project's path, the sample's key and the revision
 
-    def step(self):
-        user, chance = self.user, self.chance
-        if popup := QApplication.activePopupWidget():
-            entries = [action for action in popup.actions() if action.isEnabled() and action.text()]
-            popup.close()
-            if entries:
-                chance.choice(entries).trigger()
-        elif dialog := user.dialog:
-            self.answer(dialog)
-        elif chance.random() < 0.45:
-            name = chance.choice(
-                [name for name, action in user.actions.items() if action.isEnabled() and name not in SPARED]
-            )
-            self.done.add(name)
-            user.actions[name if chance.random() < 0.8 else "Next Call"].trigger()
-        else:
-            self.poke(user.window)
+    def check(self):
+        state = self.user.state
+        bench = state.bench
+        stored = dict(query(bench.path, "SELECT id, record FROM samples"))
+        assert list(state.samples) == list(stored)
+        for key, sample in state.samples.items():
+            assert sample is bench.samples[key]
+            if sample is not self.seen.get((bench.path, key), [None])[0]:
+                assert encode_sample(sample) == stored[key]
+                self.check_signature(bench, sample)
+        for *key, checksum in query(bench.path, "SELECT sample, revision, crc FROM reports"):
+            assert self.reports.setdefault((bench.path, *key), checksum) == checksum
+        if state.samples:
+            self.check_shown(state.samples[state.current_id])
 
-    def answer(self, dialog):
-        chance = self.chance
-        if isinstance(dialog, QFileDialog):
-            saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
-            path = self.folder / f"out{chance.getrandbits(40)}" if saving else chance.choice(self.files)
-            self.user.choose_path(self.folder if dialog.fileMode() == QFileDialog.FileMode.Directory else path)
-        elif isinstance(dialog, QMessageBox):
-            assert dialog.objectName() != "fault", dialog.detailedText()
-            chance.choice(dialog.buttons()).click()
-        elif chance.random() < 0.6:
-            self.poke(dialog)
-        elif hasattr(dialog, "ok") and chance.random() < 0.8:
-            dialog.ok.click()
-        else:
-            dialog.reject()
+    def check_signature(self, bench, sample):
+        """Until it is reopened, a signed sample may only gain its second signature."""
+        reopenings = sum(event.kind == "reopened" for event in bench.history(sample.id))
+        earlier, earlier_reopenings = self.seen.get((bench.path, sample.id), (sample, reopenings))
+        if earlier.signed and reopenings == earlier_reopenings:
+            checked = replace(earlier.signed, check=earlier.signed.check or sample.signed.check)
+            assert encode_sample(sample) == encode_sample(replace(earlier, signed=checked, revision=sample.revision))
+        self.seen[bench.path, sample.id] = (sample, reopenings)
 
-    def poke(self, parent):
-        chance = self.chance
-        usable = [widget for widget in parent.findChildren(QWidget) if widget.isVisible() and widget.isEnabled()]
-        usable = [widget for widget in usable if not widget.objectName().startswith("qt_dockwidget")]
-        groups = [
-            group for kind in (Plot, *KINDS) if (group := [widget for widget in usable if isinstance(widget, kind)])
-        ]
-        widget = chance.choice(chance.choice(groups))
-        modifiers = chance.choice(
-            [PLAIN, PLAIN, Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier]
-        )
-        if isinstance(widget, Plot):
-            self.poke_plot(widget, modifiers)
-        elif isinstance(widget, QComboBox):
-            widget.setCurrentIndex(chance.randrange(max(widget.count(), 1)))
-            widget.activated.emit(widget.currentIndex())
-        elif isinstance(widget, QAbstractSpinBox):
-            widget.setValue(chance.choice([widget.minimum(), widget.maximum(), widget.value() + 1]))
-        elif isinstance(widget, QLineEdit):
-            widget.setText(chance.choice(TEXTS) if chance.random() < 0.5 else "")
-            widget.setModified(True)
-            QTest.keyClick(widget, Qt.Key.Key_Return)
-        elif isinstance(widget, QPlainTextEdit):
-            widget.setPlainText(chance.choice(TEXTS))
-        elif isinstance(widget, QAbstractButton):
-            if not (hasattr(widget, "menu") and widget.menu()):  # that would wait in a loop of its own
-                widget.click()
-        else:
-            target = widget.viewport() if isinstance(widget, QAbstractItemView) else widget
-            spot = self.spot(target)
-            QTest.mouseClick(target, LEFT, modifiers, QPoint(spot.x() // 2, spot.y() // 2))
+    def check_shown(self, sample):
+        state = self.user.state
+        banner = self.user.window.banner
+        verdict = embryo_class(sample) if sample.is_embryo else sample.verdict
+        assert state.sample_view.sample is sample
+        assert (banner.name.text(), banner.verdict.text()) == (sample.name, verdict.label.upper())
+        assert banner.outcome.text().split() == sample.headline.split()
+        assert all(finding in sample.findings for finding in state.selection)
+        assert all(stacked.sample is state.samples[stacked.sample.id] for stacked in state.stack)
 
-    def poke_plot(self, plot, modifiers):
-        port, spot, way = plot.viewport(), self.spot(plot), self.chance.randrange(6)
-        if not plot.message:
-            plot.tip_at(plot.box.mapFromScene(QPointF(spot)))
-        if way == 0:
-            self.user.wheel(port, spot, self.chance.choice([-30, -2, 2, 30]))
-        elif way == 1:
-            QApplication.sendEvent(
-                port, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, port.mapToGlobal(spot))
-            )
-        elif way == 2:
-            QTest.mouseDClick(port, LEFT, modifiers, spot)
-        else:
-            end = spot if way == 3 else self.spot(plot)
-            QTest.mousePress(port, LEFT, modifiers, spot)
-            QTest.mouseMove(port, end)
-            QTest.mouseRelease(port, LEFT, modifiers, end)
+
+@pytest.fixture
+def start_walking(user, tmp_path, monkeypatch):
+    # No test may reach a web site or a provider.
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
+    monkeypatch.setattr("cghdesk.gui.laboratory.download_dialog.download", lambda *_: None)
+
+    def start(bench):
+        (tmp_path / "out").mkdir()
+        texts = {
+            "lab.bed": "chr7\t1000\t70000000\tregion\n",
+            "family.ped": "F2 case father mother 2 2\nF2 father 0 0 1 1\nF2 mother 0 0 2 1\n",
+            "old calls.tsv": "sample\tchrom\tstart\tend\ttype\tbuild\nS1\tchr7\t60000000\t90000000\tgain\thg19\n",
+        }
+        for name, text in texts.items():
+            (tmp_path / name).write_text(text)
+        table = write_table(tmp_path / "new.tsv", {"new": array(seed=2, probes=5000)})
+        files = [table, bench.path, copy_of("format-2.cghpanel", tmp_path), *(tmp_path / name for name in texts)]
+        walker = Walker(user, SEED, files, tmp_path / "out")
+        monkeypatch.setattr(link, "system_account", lambda: walker.account)
+        save_signature_policy(SignaturePolicy(needs_check=True))
+        add_files([bench.path], OldCallFacts())
+        user.open(bench)
+        return walker
+
+    return start
 
 
 def take_ratios(bench):
-    take(bench, {AWKWARD: array(probes=5000), "ratios": ratios_of(array(seed=1, probes=5000))})
+    take(bench, {AWKWARD: as_real(array(probes=5000)), "ratios": as_real(ratios_of(array(seed=1, probes=5000)))})
     take(bench, {"one chromosome": noise_profile(1, 200), "too few": noise_profile(1, 2)}, {}, "")
 
 
@@ -142,24 +113,58 @@ def take_alleles(bench):
     take(bench, {"tumour": tumour}, {"preset": "tumour"})
 
 
-@pytest.mark.parametrize(
-    ("take_samples", "seed"), [*product([take_ratios], range(3)), *product([take_alleles], range(2))]
-)
-def test_a_random_walk_raises_nothing(user, bench, tmp_path, monkeypatch, take_samples, seed):
-    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
-    monkeypatch.setattr(
-        "cghdesk.gui.laboratory.download_dialog.download", lambda *_: None
-    )  # no test may reach a provider
-    take_samples(bench)
+def take_kept_project(bench):
+    """It has signed and amended cases, a trio, a tumour and a cycle of embryos."""
+    bench.close()
+    bench.path.write_bytes((FOLDER / "format-2.cghdesk").read_bytes())
+
+
+@pytest.mark.parametrize("take_samples", [take_ratios, take_alleles, take_kept_project])
+def test_a_random_walk_raises_nothing_and_the_window_shows_what_is_stored(user, bench, start_walking, take_samples):
     bench.imports.take([Refused("unread", "unread.txt: it is empty.")])
-    folder = tmp_path / "out"
-    folder.mkdir()
-    (tmp_path / "lab.bed").write_text("chr7\t1000\t70000000\tregion\n")
-    files = [write_table(tmp_path / "new.tsv", {"new": array(seed=2, probes=5000)}), tmp_path / "lab.bed", bench.path]
-    user.open(bench)
-    walker = Walker(user, seed, files, folder)
-    for number in range(350):
+    take_samples(bench)
+    walker = start_walking(bench)
+    invariants = Invariants(user)
+    for number in range(STEPS):
         walker.step()
-        # Every other step comes while the workers are still busy.
-        user.settle() if number % 2 else pump()
-    assert len(walker.done) > 20
+        pump()
+        if number % 2:  # every other step comes while the workers are still busy
+            user.settle()
+            invariants.check()
+    assert len(walker.uses) > 20
+
+
+def enable(user, action):
+    """Looks for samples and calls with which the entry can be used."""
+    state = user.state
+    unsigned = [key for key, sample in state.samples.items() if not sample.signed]
+    for chosen in (*([key] for key in state.samples), unsigned[:2]):
+        if action.isEnabled():
+            return
+        user.controller.choose(chosen[0], chosen)
+        user.settle()
+        for selection in (*((each,) for each in user.findings), user.findings[:2]):
+            if not action.isEnabled():
+                state.select(selection)
+
+
+def test_every_entry_of_the_menus_can_be_used(user, bench, start_walking):
+    take_kept_project(bench)
+    walker = start_walking(bench)
+    invariants = Invariants(user)
+    earlier_events = len(user.state.bench.history())
+    waiting = []  # some, such as Redo, need another before them
+    for next_titles in walker.entries:
+        if action := walker.entries.get(next_titles):
+            waiting.append(next_titles)
+            enable(user, action)
+        while usable := [titles for titles in waiting if walker.entries[titles].isEnabled()]:
+            waiting.remove(usable[-1])
+            walker.account = usable[-1][-1]  # so that the checker is not the analyst
+            walker.use(usable[-1])
+            user.settle()
+            walker.finish_dialogs()
+            invariants.check()
+    assert waiting == []
+    done = {event.kind for event in user.state.bench.history()[:-earlier_events]}
+    assert done >= {"calls_edited", "signed_off", "checked", "reopened", "removed"}
