@@ -14,10 +14,11 @@ from cghdesk.model.errors import LaboratoryError
 from cghdesk.model.triage import TriageRule
 from cghdesk.storage.laboratory import migrations, tables
 from cghdesk.workflow.laboratory.exchange import fetch_settings, join_laboratory, move_laboratory
+from cghdesk.workflow.laboratory.finding import erase_cases
 from cghdesk.workflow.laboratory.link import current_laboratory, parse_address, using_laboratory
 from cghdesk.workflow.laboratory.triage_rule import current_rule
 from cghdesk.workflow.laboratory.versions import setting_versions
-from tests.laboratories import admit, counts, old_case
+from tests.laboratories import Lab, admit, counts, old_case
 from tests.projects import LOSS, array
 
 SCHEMA_1 = Path(__file__).parent / "schema-1.sql"
@@ -79,6 +80,18 @@ def test_a_later_revision_is_applied_whole_or_not_at_all_and_never_by_a_reader(l
         assert len(lab.rows("SELECT * FROM cases")[0]) == len(tables.cases.columns)
     else:
         assert "a newer cghdesk" in lab.synchronise().problem
+
+
+def test_a_move_that_is_run_again_does_not_bring_back_what_was_erased_since(lab, tmp_path):
+    source = Lab(str(tmp_path / "source.sqlite"))
+    erase_cases([old_case("withdrawn")])
+    source.add(old_case("withdrawn"))
+    for _ in range(2):
+        with using_laboratory(source.address):
+            move_laboratory(parse_address(lab.address))
+        moved = [case.key for case in lab.cases()]
+        erase_cases([old_case("withdrawn")])
+    assert moved == []
 
 
 def test_another_file_is_refused_and_left_as_it_is(bench, tmp_path):

@@ -42,12 +42,15 @@ def add_cases(connection: Connection, offered: Sequence[LabCase], places: Mappin
             connection.execute(cases.update().where(cases.c.key == case.key).values(progress))
         else:
             latest[case.key] = wanted[case.key] = case
-    _exchange(connection, wanted.keys(), list(wanted.values()), places)
+    _replace_cases(connection, wanted.keys(), list(wanted.values()), places)
     return added
 
 
 def _supersedes(new: LabCase, old: LabCase) -> bool:
-    """Records arrive late, twice, and from copies of a project. Each copy counts its own revisions."""
+    """Whether a record is to replace the stored one. Records arrive late, twice, and from copies of a project.
+
+    Each copy counts its own revisions, so between two signatures only their times can decide.
+    """
     is_same_signature = new.signed_at == old.signed_at
     if new.sample == old.sample and (is_same_signature or new.stage is Stage.REOPENED):
         return new.revision > old.revision or (new.revision, new.stage) == (old.revision, old.stage)
@@ -60,17 +63,21 @@ def relocate(connection: Connection, keys: Collection[str], project: str) -> Non
 
 def erase_cases(connection: Connection, keys: Collection[str], time: str) -> None:
     """Only their keys stay, which are digests."""
-    _exchange(connection, keys, [], {})
+    _replace_cases(connection, keys, [], {})
     note_erasures(connection, dict.fromkeys(keys, time))
 
 
 def note_erasures(connection: Connection, times: Mapping[str, str]) -> None:
+    """Of two erasures of one case, the later holds."""
     for key, time in times.items():
         insert = upsert(connection, erasures).values(key=key, erased_at=time)
-        connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_={"erased_at": time}))
+        is_later = erasures.c.erased_at < time
+        connection.execute(
+            insert.on_conflict_do_update(index_elements=["key"], set_={"erased_at": time}, where=is_later)
+        )
 
 
-def _exchange(
+def _replace_cases(
     connection: Connection, keys: Collection[str], incoming: Sequence[LabCase], places: Mapping[str, ProbePlaces]
 ) -> None:
     """Takes out the cases of these keys and puts in others. Every case of the same people is then stored anew."""
