@@ -16,7 +16,8 @@ from cghdesk.storage.staging import move_into_place, staging_folder
 from cghdesk.storage.tables import APPLICATION_ID, PAGE_SIZE, PROJECT_SUFFIX, table_statements
 
 _LARGEST_CHECKED = 100_000_000  # bytes. A larger file would open slowly; its rows still have their checksums.
-_OWNER_MAY_WRITE = 0o600
+_OWNER_ONLY = 0o600
+_OTHERS_MAY_READ = 0o044
 
 
 def pragma(connection: sqlite3.Connection, name: str) -> Any:
@@ -178,8 +179,8 @@ class Database:
         """The copy of a project that only its owner may read is as private."""
         with suppress(OSError):
             mode = (self.path.stat() if self.is_on_disk else self._opened_file).st_mode
-            if not mode & 0o044:
-                copy.chmod(_OWNER_MAY_WRITE)
+            if not mode & _OTHERS_MAY_READ:
+                copy.chmod(_OWNER_ONLY)
 
     def close(self) -> None:
         with self._lock:

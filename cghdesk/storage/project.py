@@ -27,9 +27,14 @@ from cghdesk.storage.erasing import erase_samples, forget_lent_arrays, panel_aft
 from cghdesk.storage.errors import decoding
 from cghdesk.storage.migrations import CURRENT_FORMAT
 
+# Keys of the table of facts.
 _REPRODUCIBLE = "reproducible"  # the length of the history when a command that can be run again had finished
 _NEEDS_COMPACTING = "needs compacting"  # 1 from a removal until its last traces are gone
-_OWED = "owed to the laboratory "  # and a sample's key: its signatures have changed, and that is not yet passed on
+
+
+def _owed(key: int) -> str:
+    """The fact that a sample's signatures have changed, and that the laboratory's outbox does not have that yet."""
+    return f"owed to the laboratory {key}"
 
 
 class Project:
@@ -238,10 +243,12 @@ class Project:
         return sample
 
     @contextmanager
-    def _revising(self, sample: Sample, action: Action, reopens: bool = False) -> Iterator[tuple[Connection, Sample]]:
+    def _revising(
+        self, sample: Sample, action: Action, may_be_signed: bool = False
+    ) -> Iterator[tuple[Connection, Sample]]:
         """Stores the sample's next revision, together with whatever the block writes."""
         with self.lock:
-            old = self.sample(sample.id) if reopens else self.unsigned_sample(sample.id)
+            old = self.sample(sample.id) if may_be_signed else self.unsigned_sample(sample.id)
             revised = replace(sample, revision=old.revision + 1)
             with self._writing() as db:
                 rows.write_sample(db, revised)
@@ -270,37 +277,37 @@ class Project:
     def sign(self, sample: Sample, report: Report, action: Action) -> Sample:
         with self._revising(sample, action) as (db, revised):
             rows.write_report(db, revised, report)
-            rows.write_fact(db, f"{_OWED}{revised.id}", 1)
+            rows.write_fact(db, _owed(revised.id), 1)
             return revised
 
     def change_signatures(self, sample: Sample, report: Report | None, action: Action) -> Sample:
         """Adds the second signature with the report that shows it, or takes back a first one that stood alone."""
-        with self._revising(sample, action, reopens=True) as (db, revised):
+        with self._revising(sample, action, may_be_signed=True) as (db, revised):
             db.execute("DELETE FROM reports WHERE sample = ? AND revision = ?", (sample.id, revised.revision - 1))
             if report:
                 rows.write_report(db, revised, report)
-            rows.write_fact(db, f"{_OWED}{revised.id}", 1)
+            rows.write_fact(db, _owed(revised.id), 1)
             return revised
 
     def owed_to_laboratory(self) -> list[Sample]:
         """Noted in the transaction of each signature, so that no crash keeps a case from the laboratory."""
         with self._database.reading() as db:
-            return [sample for key, sample in self.samples.items() if rows.read_fact(db, f"{_OWED}{key}")]
+            return [sample for key, sample in self.samples.items() if rows.read_fact(db, _owed(key))]
 
     def mark_handed_in(self, key: int) -> None:
         with self._writing() as db:
-            db.execute("DELETE FROM facts WHERE key = ?", (f"{_OWED}{key}",))
+            db.execute("DELETE FROM facts WHERE key = ?", (_owed(key),))
 
     def reopen(self, key: int, version: EarlierVersion, report: Report | None, action: Action) -> Sample:
         """The signed report is kept with all that its figures show. `report` is for one that was never stored."""
         with self.lock:
             old = self.sample(key)
             reopened = replace(old, signed=None, earlier_versions=(*old.earlier_versions, version))
-            with self._revising(reopened, action, reopens=True) as (db, revised):
+            with self._revising(reopened, action, may_be_signed=True) as (db, revised):
                 if report:
                     rows.write_report(db, old, report)
                 rows.keep_signed_result(db, old)
-                rows.write_fact(db, f"{_OWED}{key}", 1)
+                rows.write_fact(db, _owed(key), 1)
                 return revised
 
     def keep_report(self, sample: Sample, report: Report) -> None:

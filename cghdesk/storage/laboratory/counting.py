@@ -26,6 +26,7 @@ class OwnPerson:
 
 
 def read_own_person(connection: Connection, identity: CaseIdentity) -> OwnPerson:
+    """The sample may be stored under another person than its present details give, and then both are its own."""
     own = identity_row(identity)
     related = people.related_cases(connection, [own])
     others = [row for row in related if row["key"] != identity.key]

@@ -61,7 +61,7 @@ def _store_design(connection: Connection, digest: str, build: str, places: Probe
 
 
 def _lies_within(places: ProbePlaces, others: ProbePlaces) -> bool:
-    """Apart from scattered probes."""
+    """Whether the other design has these probes too, but for a few scattered ones."""
     lacking = 0
     for chrom, starts in places.items():
         is_lacking = ~np.isin(starts, others.get(chrom, []))

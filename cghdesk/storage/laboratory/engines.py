@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine, NullPool, Table, create_engine
 from sqlalchemy.dialects import postgresql, sqlite
 
 from cghdesk.model.errors import LaboratoryError
-from cghdesk.storage.errors import primary_code
+from cghdesk.storage.errors import SQLITE_CAUSES, primary_code
 from cghdesk.storage.laboratory.address import Address
 
 _WRITERS_LOCK = 0x43474844  # "CGHD"
@@ -22,13 +22,9 @@ _SERVER_OPTIONS = {
     "application_name": "cghdesk",
     "client_encoding": "utf8",
 }
-_SQLITE_CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full",
-    sqlite3.SQLITE_IOERR: "the disk is full, or cannot be reached",
+_FILE_CAUSES = SQLITE_CAUSES | {
     sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
     sqlite3.SQLITE_CANTOPEN: "the file is missing, or cannot be opened",
-    sqlite3.SQLITE_BUSY: "another program is using it",
-    sqlite3.SQLITE_CORRUPT: "the file is damaged",
     sqlite3.SQLITE_NOTADB: "the file is no database, or is damaged",
 }
 
@@ -109,6 +105,6 @@ def load_rows(connection: Connection, table: Table, rows: Sequence[dict[str, Any
 def cause_of(error: BaseException) -> str:
     """A driver's error, in one line."""
     if isinstance(error, sqlite3.Error):
-        return _SQLITE_CAUSES.get(primary_code(error), str(error))
+        return _FILE_CAUSES.get(primary_code(error), str(error))
     first_line = str(error).strip().partition("\n")[0]
     return " ".join(first_line.rpartition("failed: ")[2].removeprefix("FATAL:").split()).rstrip(".")

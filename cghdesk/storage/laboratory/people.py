@@ -63,6 +63,7 @@ def _fineness(connection: Connection, sight_ids: Collection[int]) -> dict[int, t
 
 
 def _count_once(of_person: Sequence[Row], sight_id: int) -> None:
+    """Of a person's calls of one change, only the first by rank gets a `counted_sight`."""
     counted: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for call in sorted(of_person, key=lambda call: (call["rank"], call["start"], call["end"])):
         others = counted[call["chrom"], call["direction"]]

@@ -14,7 +14,7 @@ from cghdesk.model.words import identifier_key
 
 Row = dict[str, Any]
 _PLAIN_FIELDS = [field.name for field in fields(LabCase) if field.name not in ("metrics", "sight", "calls")]
-_CLASS_RANKS = {name: 2 * place for place, name in enumerate(LAB_CLASSES)}
+_CLASS_RANKS = {name: 2 * place for place, name in enumerate(LAB_CLASSES)}  # a call with no comment gets 1 more
 
 
 def identity_row(identity: CaseIdentity) -> Row:

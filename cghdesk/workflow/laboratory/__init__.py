@@ -1,1 +1,1 @@
-"""What a laboratory sets up for itself: QC limits and tracks."""
+"""What a laboratory keeps across its projects: the database of cases, the shared settings, and its tracks."""

@@ -93,7 +93,7 @@ def add_files(paths: Sequence[Path], facts: OldCallFacts, progress: Progress = s
         keys_by_file |= _add_old_calls(laboratory, listings, facts, additions, portion(progress, 0.5, 1))
     _note_unlisted(laboratory, keys_by_file, additions, progress)
     if additions.new + additions.replaced >= _CASES_AT_ONCE:
-        laboratory.attend(lambda database: database.tidy(), progress, WRITING_SECONDS)
+        laboratory.run_with_timeout(lambda database: database.tidy(), progress, WRITING_SECONDS)
     return additions
 
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
 MOST_LISTED = 500
-_UNINFORMED = (Ground.COMMON, Ground.LAB_COMMON, Ground.SMALL)  # what an earlier pathogenic case overrules
+_OVERRULED_GROUNDS = (Ground.COMMON, Ground.LAB_COMMON, Ground.SMALL)  # by an earlier pathogenic case
 _CALLS_AT_ONCE = 100  # so that a tumour of thousands is not taken for a server that does not answer
 
 
@@ -140,13 +140,13 @@ class EarlierCases:
                 if old is None or (informed := self._with_precedents(old)) is old:
                     continue
                 new = with_triage(informed, self._project.samples.values())
-                if _bearings(new) != _bearings(old):
+                if _grounds_and_warnings(new) != _grounds_and_warnings(old):
                     self._project.update(new, Action(EventKind.TRIAGED, f"Triaged by the earlier cases: {new.outcome}"))
                     changed += 1
         return changed
 
     def contradictions(self, sample: Sample) -> list[str]:
-        """Of the calls that triage has folded, though the last counts know them as pathogenic. It answers at once.
+        """A sentence on each call that triage has folded, though an earlier case is pathogenic. It answers at once.
 
         An unsigned sample is soon sorted again, but a signed one is not.
         """
@@ -155,7 +155,7 @@ class EarlierCases:
             f"{finding.name} is folded away, but is {counts[finding.call].text}"
             for finding in sample.findings
             if finding.group.is_settled and finding.edit is None and finding.call in counts
-            if counts[finding.call].harmful and finding.triage and finding.triage.ground in _UNINFORMED
+            if counts[finding.call].harmful and finding.triage and finding.triage.ground in _OVERRULED_GROUNDS
         ]
 
     def hides_too_much(self, sample: Sample) -> bool:
@@ -203,6 +203,6 @@ def _is_warned(finding: Finding) -> bool:
     return finding.precedent is not None and finding.precedent.is_harmful
 
 
-def _bearings(sample: Sample) -> list[object]:
+def _grounds_and_warnings(sample: Sample) -> list[object]:
     """Each call's ground, and whether the earlier cases warn of it. Their numbers do not count."""
     return [(finding.triage and finding.triage.ground, _is_warned(finding)) for finding in sample.findings]

@@ -128,7 +128,7 @@ def move_laboratory(address: Address, progress: Progress = silent) -> int:
         return startup.lab_copying.copy_laboratory(old, target.database, note)
 
     try:
-        cases = source.attend(copy, lambda *_: progress(done, "Copying the cases"), math.inf)
+        cases = source.run_with_timeout(copy, lambda *_: progress(done, "Copying the cases"), math.inf)
     finally:
         is_wanted = False
     synchronise(target, progress)

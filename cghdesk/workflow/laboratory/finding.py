@@ -88,4 +88,4 @@ def erase_cases(cases: Sequence[LabCase], progress: Progress = silent) -> None:
     laboratory = current_laboratory()
     keys = [case.key for case in cases]
     laboratory.write(partial(startup.lab_writing.erase_cases, keys=keys, time=in_utc()), progress)
-    laboratory.attend(lambda database: database.tidy(erased=True), progress, WRITING_SECONDS)
+    laboratory.run_with_timeout(lambda database: database.tidy(erased=True), progress, WRITING_SECONDS)

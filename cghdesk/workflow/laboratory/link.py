@@ -77,14 +77,14 @@ class Laboratory:
         return Signer(system_account(), self._database.role if self._database else "")
 
     def read(self, question: Callable[["Connection"], Answer], if_unused: Any, progress: Progress = silent) -> Answer:
-        """`if_unused` is the answer of an empty database."""
+        """`if_unused` is given in place of an answer while the user's own file has not been made."""
 
         def work(database: "LabDatabase") -> Answer:
             with database.reading() as connection:
                 return question(connection)
 
         try:
-            answer: Answer = if_unused if self.is_unused else self.attend(work, progress, READING_SECONDS)
+            answer: Answer = if_unused if self.is_unused else self.run_with_timeout(work, progress, READING_SECONDS)
         except LaboratoryError as error:
             self.problem = str(error)
             raise
@@ -98,7 +98,7 @@ class Laboratory:
             with database.writing() as connection:
                 return change(connection)
 
-        return self.attend(work, progress, WRITING_SECONDS)
+        return self.run_with_timeout(work, progress, WRITING_SECONDS)
 
     def set_up(self, progress: Progress = silent, create: bool = False) -> None:
         """Makes or upgrades its tables. Only with `create` is a missing file made."""
@@ -108,7 +108,7 @@ class Laboratory:
                 self._create(self.address.file)
             database.set_up()
 
-        self.attend(work, progress, WRITING_SECONDS if self.address.file else READING_SECONDS)
+        self.run_with_timeout(work, progress, WRITING_SECONDS if self.address.file else READING_SECONDS)
 
     def create_if_new(self) -> None:
         """Makes an empty file, unless this computer has used one there before. That may be on a drive that is away."""
@@ -125,8 +125,8 @@ class Laboratory:
         except OSError as error:
             raise LaboratoryError(f"The laboratory's database {file} cannot be made: {error.strerror}.") from error
 
-    def attend(self, work: Callable[["LabDatabase"], Answer], progress: Progress, seconds: float) -> Answer:
-        """A server that has stalled holds its caller for ever. So the work gets a thread that can be left behind."""
+    def run_with_timeout(self, work: Callable[["LabDatabase"], Answer], progress: Progress, seconds: float) -> Answer:
+        """A stalled server would hold its caller for ever, so the work gets a thread that can be left behind."""
         database = self.database
         outcome: Future[Answer] = Future()
 

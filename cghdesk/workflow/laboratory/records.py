@@ -57,14 +57,14 @@ def stage_of(sample: Sample) -> Stage:
 
 
 def why_left_out(sample: Sample) -> str:
-    """Of the laboratory's database; empty for a sample that goes in."""
+    """Why a sample stays out of the laboratory's database; empty for one that goes in."""
     if sample.is_simulated:
         return "simulated"
     return "" if sample.summary else "not analysed"
 
 
-def _standing_of(sample: Sample, project: str) -> LabCase:
-    """As much as a worklist shows."""
+def _worklist_case(sample: Sample, project: str) -> LabCase:
+    """As much of a case as a worklist shows. Its name is not yet made anonymous."""
     signed = sample.signed
     return LabCase(
         **vars(identity_of(sample)),
@@ -82,7 +82,7 @@ def _standing_of(sample: Sample, project: str) -> LabCase:
 
 
 def worklist_of(samples: Iterable[Sample], project: str) -> list[LabCase]:
-    return [_standing_of(sample, project) for sample in samples if sample.has_probes]
+    return [_worklist_case(sample, project) for sample in samples if sample.has_probes]
 
 
 def record_of(sample: Sample, project: Project) -> tuple[LabCase, ProbePlaces]:
@@ -97,18 +97,19 @@ def record_of(sample: Sample, project: Project) -> tuple[LabCase, ProbePlaces]:
     def anonymous(text: str) -> str:
         return without_person(text, people)
 
-    places = probe_places(project.design(sample.design), summary)
+    design = project.design(sample.design)
+    places = probe_places(design, summary)
     is_counted = sample.verdict is not Verdict.NO_RESULT and bool(lab_build(sample))
     history = project.history(sample.id)
-    probes = float(f"{len(project.design(sample.design)):.2g}")
+    rounded_probes = float(f"{len(design):.2g}")
     case = replace(
-        _standing_of(sample, str(project.path).encode(errors="replace").decode()),
+        _worklist_case(sample, str(project.path).encode(errors="replace").decode()),
         name=anonymous(sample.name),
         family=family,
         relation=relation_of(sample.details.relation).value,
         recorded_at=in_utc(),
         date=(history[-1].time if history else in_utc())[:10],
-        design_name=anonymous(sample.source.design)[:LONGEST_KEY] or f"About {probes:,.0f} probes",
+        design_name=anonymous(sample.source.design)[:LONGEST_KEY] or f"About {rounded_probes:,.0f} probes",
         metrics={metric.label: float(metric.value) for metric in summary.metrics if math.isfinite(metric.value)},
         sight=sight_of(summary, places) if is_counted else None,
         calls=_lab_calls(sample.findings, anonymous) if is_counted else (),

@@ -49,15 +49,14 @@ def _values(setting: SettingVersion) -> dict[str, Any]:
     """A preset's settings stand beside its name."""
     try:
         values = dict(json.loads(setting.text))
-        return values | dict(values.pop("settings", {}))
+        of_preset = dict(values.pop("settings", {}))
+        return values | of_preset
     except (ValueError, TypeError):
         return {}
 
 
 def _changes(before: dict[str, Any], after: dict[str, Any]) -> str:
-    changed = [
-        key for key in dict.fromkeys([*after, *before]) if before.get(key) != after.get(key) and key != "settings"
-    ]
+    changed = [key for key in dict.fromkeys([*after, *before]) if before.get(key) != after.get(key)]
     return "; ".join(f"{key.replace('_', ' ')}: {_value_text(after.get(key, 'default'))}" for key in changed)
 
 
