@@ -3,6 +3,7 @@
 from cghdesk.model.alleles import MOSAIC_LIMIT_SIZE, AlleleRules
 from cghdesk.model.calls import Direction
 from cghdesk.model.coverage import autosomes_text
+from cghdesk.model.flags import FlagKind
 from cghdesk.model.probes import Source
 from cghdesk.model.regions import size_text
 from cghdesk.model.results import ResponseSource, Sensitivity, Sex, Summary
@@ -60,7 +61,7 @@ def alleles_text(summary: Summary, rules: AlleleRules) -> str:
         sentences.append(
             f"Copy-neutral LOH of {size_text(MOSAIC_LIMIT_SIZE)} shows from about {alleles.least_mosaic:.0%} of cells."
         )
-    if alleles.has_shares and alleles.foreign_share is None:
+    if alleles.has_shares and alleles.foreign_share is None and not summary.has_flag(FlagKind.RAW_SHARES):
         least = rules.mixture_percent if alleles.has_ratios else max(rules.mixture_percent, _MIXTURE_IN_READS)
         sentences.append(f"No other person's DNA shows, of which under {least:g}% might not.")
     return " ".join(sentences)

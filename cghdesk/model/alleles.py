@@ -44,7 +44,7 @@ class AlleleSummary:
     lists_variants: bool  # the markers are where this person differs from the reference, so their places identify
     make_up: MakeUp
     foreign_share: float | None  # of a mixture: the lesser person's share of the DNA
-    roh_percent: float | None  # None where runs were not sought, or too little of the genome has markers
+    roh_percent: float | None  # of the autosomes that have markers. None if not sought, or those are mostly bare.
     least_mosaic: float | None  # the share of cells from which a copy-neutral change of MOSAIC_LIMIT_SIZE surely shows
     segments: tuple[AlleleSegment, ...]
     normal: str = ""  # the digest of the matched normal whose genotypes it was analysed with

@@ -67,6 +67,7 @@ class FlagKind(StrEnum):
     TRANSLOCATION_OPEN = auto()
     NO_RATIOS = auto()
     NO_SHARES = auto()
+    RAW_SHARES = auto()
     FEW_ALLELES = auto()
     OTHER_PERSON = auto()
     SAME_AS_PARENT = auto()
@@ -136,6 +137,7 @@ _LABELS = {
     FlagKind.UNLIKE_BATCH: "unlike its batch",
     FlagKind.TRANSLOCATION_OPEN: "translocation open",
     FlagKind.NO_RATIOS: "copy number not assessed",
+    FlagKind.RAW_SHARES: "raw allele signals",
     FlagKind.NO_SHARES: "genotypes only",
     FlagKind.FEW_ALLELES: "alleles not assessed",
     FlagKind.OTHER_PERSON: "normal of another person",

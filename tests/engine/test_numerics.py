@@ -46,7 +46,7 @@ def test_a_curve_that_is_looked_up_is_the_curve():
     random = np.random.default_rng(0)
     intensity = random.normal(3, 0.4, 50_000)
     curve = fit_curve(intensity, np.sin(2 * intensity) + random.normal(0, 0.2, 50_000))
-    assert curve_at(curve, intensity) == pytest.approx(np.interp(intensity, *curve), abs=2e-4)
+    assert curve_at(curve, intensity) == pytest.approx(np.interp(intensity, *curve), abs=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(5))

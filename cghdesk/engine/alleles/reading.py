@@ -21,6 +21,11 @@ from cghdesk.model.probes import Floats, Genotype, Integers, Mask, Positions
 from cghdesk.model.qc import QcStatus
 
 _MOST_NEW_ALLELES = 0.25  # of a tumour's heterozygous markers. At a stranger's, over half are homozygous.
+_RAW_SHARES = Flag(
+    FlagKind.RAW_SHARES,
+    "The homozygotes stop short of 0 and 1, as in raw signals, so they were not tested for another person's DNA, such "
+    "as maternal cells.",
+)
 _OTHER_PERSON = Flag(
     FlagKind.OTHER_PERSON,
     "The matched normal's genotypes are not those of this tumour, and were not used. Rule out a sample swap, or a "
@@ -120,6 +125,8 @@ def read_alleles(
         flags = (_OTHER_PERSON,) if germ_line and not is_own_normal else ()
     else:
         make_up, flags = count_sets(positions, genotype, shares, homozygous, stretches)
+    if shares.are_measured and not shares.bands.is_calibrated:
+        flags += (_RAW_SHARES,)
     return AlleleProfile(
         share=share,
         genotype=genotype,

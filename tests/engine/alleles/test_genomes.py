@@ -7,7 +7,8 @@ import pytest
 
 from cghdesk.engine.alleles.bands import bins_of, block_counts, fit_bands
 from cghdesk.engine.alleles.mixtures import find_mixture
-from cghdesk.model.alleles import MakeUp
+from cghdesk.interpretation.quality import alleles_text
+from cghdesk.model.alleles import AlleleRules, MakeUp
 from cghdesk.model.flags import FlagKind
 from tests.arrays import analyse
 from tests.snp_arrays import gamete, genotypes_of, hg19, mb, snp_array, states
@@ -78,6 +79,15 @@ def test_a_triploid_whose_sets_from_one_parent_are_mostly_alike_is_sure():
     second = gamete(2).with_alleles_of(gamete(0), *(mb(chrom, 0, 110) for chrom in range(1, 23)))
     summary = summary_of(gamete(0), second, gamete(1))
     assert (summary.make_up, summary.qc) == (MakeUp.TRIPLOID, "pass")
+
+
+@pytest.mark.parametrize(("reach", "is_tested"), [(1, True), (0.6, False)])
+def test_another_persons_dna_is_ruled_out_only_where_it_was_sought(reach, is_tested):
+    probes = snp_array(gamete(0), gamete(1))
+    share = 0.5 + reach * (probes.alleles.share - 0.5)
+    summary = analyse(replace(probes, alleles=replace(probes.alleles, share=share)), hg19()).summary
+    assert ("No other person's DNA shows" in alleles_text(summary, AlleleRules())) == is_tested
+    assert summary.has_flag(FlagKind.RAW_SHARES) != is_tested
 
 
 def test_two_like_sets():

@@ -16,7 +16,7 @@ _LEAST_NEIGHBOURS = 30  # behind each point of the curve
 _FITS = 40  # the curve is fitted at about this many places
 _SPARSE_END = 0.005  # of the points. They would let a few probes tilt the curve, and with it a homozygous loss.
 _MOST_CURVE_POINTS = 400
-_TABLE_STEPS = 2**14  # a curve is looked up at so many intensities, which is far quicker than searching it
+_TABLE_STEPS = 2**14  # on so many even steps a curve can be looked up, which is far quicker than searching it
 
 
 def fit_curve(intensity: Floats, log2: Floats, span: float = SPAN, iterations: int = ITERATIONS) -> Floats:
@@ -42,5 +42,6 @@ def curve_at(curve: Floats, intensity: Floats) -> Floats:
     if len(intensity) <= _TABLE_STEPS or a[0] == a[-1]:
         return np.interp(intensity, a, m)
     table = np.interp(np.linspace(a[0], a[-1], _TABLE_STEPS + 1), a, m)
-    steps = np.rint((intensity - a[0]) * (_TABLE_STEPS / (a[-1] - a[0])))
-    return table.take(steps.astype(np.intp), mode="clip")
+    place = np.clip((intensity - a[0]) * (_TABLE_STEPS / (a[-1] - a[0])), 0, _TABLE_STEPS)
+    step = np.minimum(place.astype(np.intp), _TABLE_STEPS - 1)
+    return table[step] + (place - step) * np.diff(table)[step]
