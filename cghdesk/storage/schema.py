@@ -114,6 +114,7 @@ FlagKind = Literal[
     "translocation_open",
     "no_ratios",
     "no_shares",
+    "raw_shares",
     "few_alleles",
     "other_person",
     "same_as_parent",

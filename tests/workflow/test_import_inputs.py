@@ -100,7 +100,7 @@ def test_a_shared_probe_map_is_hashed_once_until_it_changes(tmp_path, monkeypatc
 
     monkeypatch.setattr(checksums, "file_checksum", record)
     _, sample = imported([first, second], probe_map=probe_map)
-    assert hashed == [probe_map]
+    assert sorted(hashed) == [first, second, probe_map]
     assert sorted(sample.probes.source.input_checksums) == sha256(second, probe_map)
 
     probe_map.write_text(CLONES + "new\t1\t5\n")
