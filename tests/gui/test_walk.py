@@ -159,9 +159,10 @@ def test_every_entry_of_the_menus_can_be_used(user, bench, start_walking):
             waiting.append(next_titles)
             enable(user, action)
         while usable := [titles for titles in waiting if walker.entries[titles].isEnabled()]:
-            waiting.remove(usable[-1])
-            walker.account = usable[-1][-1]  # so that the checker is not the analyst
-            walker.use(usable[-1])
+            titles = usable[-1]
+            waiting.remove(titles)
+            walker.account = titles[-1]  # so that the checker is not the analyst
+            walker.use(titles, walker.entries[titles])
             user.settle()
             walker.finish_dialogs()
             invariants.check()

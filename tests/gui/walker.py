@@ -78,13 +78,12 @@ class Walker:
 
     def use_a_menu(self):
         """The least used of a few, so that an entry which is seldom enabled gets its turn."""
-        enabled = [titles for titles, action in self.entries.items() if action.isEnabled()]
-        self.use(min(self.chance.sample(enabled, 4), key=self.uses.__getitem__))
+        enabled = [(titles, action) for titles, action in self.entries.items() if action.isEnabled()]
+        self.use(*min(self.chance.sample(enabled, 4), key=lambda entry: self.uses[entry[0]]))
 
-    def use(self, titles):
+    def use(self, titles, action):
         """By its key half of the time. That goes to whatever has the focus, as a user's would."""
         self.uses[titles] += 1
-        action = self.entries[titles]
         if self.uses[titles] % 2 or action.shortcut().isEmpty():
             action.trigger()
         else:
