@@ -6,6 +6,7 @@ import sqlite3
 import sys
 import traceback
 from itertools import count
+from pathlib import Path
 
 import pytest
 from sqlalchemy import Engine, event
@@ -81,6 +82,12 @@ def at_move(number):
 
     def arrange():
         step = _counting_down(number)
-        sys.addaudithook(lambda name, _: step() if name == "os.rename" else None)
+
+        def trap(move):
+            return lambda *arguments: step() or move(*arguments)
+
+        # Not os.rename itself, by which Python and numba also store what they have compiled.
+        Path.replace = trap(Path.replace)
+        Path.rename = trap(Path.rename)
 
     return arrange
