@@ -15,7 +15,9 @@ def main() -> int:
     gc.set_threshold(_NEW_OBJECTS_A_COLLECTION)
     try:
         from cghdesk import cli
+        from cghdesk.workflow.pool import shorten_switch_interval
 
+        shorten_switch_interval()
         return cli.main()
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -87,14 +87,17 @@ class GeneDiseases:
 
     def __init__(self, path: Path) -> None:
         rows = _read_columns(path, "gene_symbol", "hpo_id", "disease_id")
-        self.by_gene: dict[str, dict[str, set[Inheritance]]] = {}
+        self.by_gene: dict[str, dict[str, frozenset[Inheritance]]] = {}
         """For each disease gene, its diseases by ID, each with its known modes of inheritance."""
+        no_modes: frozenset[Inheritance] = frozenset()
         pairs = rows.drop_duplicates(["gene_symbol", "disease_id"])
         for symbol, disease in zip(pairs.gene_symbol.tolist(), pairs.disease_id.tolist(), strict=True):
-            self.by_gene.setdefault(symbol, {})[disease] = set()
+            self.by_gene.setdefault(symbol, {})[disease] = no_modes
+        shared: dict[frozenset[Inheritance], frozenset[Inheritance]] = {}  # a few sets load sooner than thousands
         modes = rows[rows.hpo_id.isin(_INHERITANCE_TERMS)]
         for symbol, disease, term in modes[["gene_symbol", "disease_id", "hpo_id"]].to_numpy(object).tolist():
-            self.by_gene[symbol][disease].add(_INHERITANCE_TERMS[term])
+            own = self.by_gene[symbol][disease] | {_INHERITANCE_TERMS[term]}
+            self.by_gene[symbol][disease] = shared.setdefault(own, own)
         # Each row links a term with a disease, by their numbers in these lists.
         self._terms: list[str] = rows.hpo_id.cat.categories.tolist()
         self._diseases: list[str] = rows.disease_id.cat.categories.tolist()

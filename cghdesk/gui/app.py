@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from cghdesk.gui.runtime.startup import FIRST_PAINT_DELAY, shorten_switch_interval
+from cghdesk.gui.runtime.startup import FIRST_PAINT_DELAY
 from cghdesk.gui.window import Window
 from cghdesk.version import __version__
 from cghdesk.workflow.compiling import Compiler
@@ -39,7 +39,6 @@ class _FileOpenFilter(QObject):
 
 
 def run(paths: Sequence[Path], demo: bool, compiler: Compiler) -> int:
-    shorten_switch_interval()
     application = QApplication(["cghdesk"])
     application.setApplicationName("cghdesk")
     application.setApplicationVersion(__version__)

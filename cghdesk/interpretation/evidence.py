@@ -1,6 +1,6 @@
 """All that is known about one call, for the evidence pane and the report."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
 
 from cghdesk.genome.build import Genome
@@ -160,7 +160,7 @@ def dosage_text(gene: Gene, directions: Collection[Direction] = GAIN_AND_LOSS) -
     return ", ".join(phrases)
 
 
-def inheritance_text(modes: set[Inheritance]) -> str:
+def inheritance_text(modes: Set[Inheritance]) -> str:
     return ", ".join(mode for mode in Inheritance if mode in modes)
 
 

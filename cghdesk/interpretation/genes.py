@@ -41,7 +41,7 @@ class Gene:
     scores: Mapping[Direction, int]  # ClinGen's, where it has curated the gene
     key_directions: frozenset[Direction]  # in which it is the key gene of an established region
     constraint: Constraint | None
-    diseases: Mapping[str, set[Inheritance]]  # by ID
+    diseases: Mapping[str, frozenset[Inheritance]]  # by ID
     regional_diseases: Collection[str]  # contiguous-gene syndromes that it merely lies in
 
     @property
@@ -110,7 +110,7 @@ class GeneIndex:
         )
 
     @property
-    def _diseases_by_gene(self) -> dict[str, dict[str, set[Inheritance]]]:
+    def _diseases_by_gene(self) -> dict[str, dict[str, frozenset[Inheritance]]]:
         return self._knowledge.gene_diseases.by_gene if self._knowledge else {}
 
     @cached_property

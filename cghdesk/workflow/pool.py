@@ -1,6 +1,7 @@
 """Works on several samples at once, and hands them back in order."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -12,6 +13,12 @@ Output = TypeVar("Output")
 USUAL_JOBS = min(os.cpu_count() or 1, 4)  # each holds an array in memory, and more gain little
 BACKGROUND_JOBS = max(USUAL_JOBS - 1, 1)  # leaves a core to the window
 _CANCEL_INTERVAL = 0.1  # seconds
+_SWITCH_INTERVAL = 0.0002  # seconds
+
+
+def shorten_switch_interval() -> None:
+    """Makes a busy thread hand over often, so that neither the window nor another sample waits long for Python."""
+    sys.setswitchinterval(_SWITCH_INTERVAL)
 
 
 def ordered_map(

@@ -100,7 +100,7 @@ def watch_demo(_):
 def window():
     from PySide6.QtWidgets import QApplication
 
-    from cghdesk.gui.runtime.startup import shorten_switch_interval
+    from cghdesk.workflow.pool import shorten_switch_interval
     from tests.gui.driver import Driver
 
     shorten_switch_interval()
@@ -263,7 +263,7 @@ def stalls(folder):
     from PySide6.QtWidgets import QApplication
 
     from cghdesk.gui.reporting.export_dialog import ExportOrder
-    from cghdesk.gui.runtime.startup import shorten_switch_interval
+    from cghdesk.workflow.pool import shorten_switch_interval
     from tests.gui.driver import Driver
 
     subprocess.run([sys.executable, "-m", __spec__.name, "--inside", "write_files", folder], check=True)
@@ -302,18 +302,23 @@ def cancel(folder):
     controller = user.controller
 
     def waits(start_work, queue):
-        """Cancels later and later, until the work ends by itself."""
-        for step in range(1, 1000):
-            start_work(step)
-            end = time.perf_counter() + step * 1.1
+        """Cancels at six times, spread over the work's own length."""
+
+        def until_ended():
+            while queue.jobs:
+                pump()
+
+        start_work(1)
+        length = timed(until_ended)
+        for step in range(1, 7):
+            user.settle()
+            start_work(step + 1)
+            end = time.perf_counter() + length * step / 6.5
             while time.perf_counter() < end:
                 pump()
-            if not queue.jobs:
-                return
-            controller.cancel()
-            yield timed(lambda: [pump() for _ in iter(lambda: bool(queue.jobs), False)])
-            time.sleep(3)  # for the step that was left to end by itself
-            user.settle()
+            if queue.jobs:
+                controller.cancel()
+                yield timed(until_ended)
 
     def start_import(_):
         user.window.switcher.start_draft("Largest", then=None)
@@ -324,14 +329,14 @@ def cancel(folder):
     def start_analysis(step):
         controller.change_settings({"filter.background_multiple": step / 100})
 
-    for name, start_work, queue in (
-        ("an import", start_import, controller.batches),
-        ("an analysis", start_analysis, controller.changes),
-    ):
-        seconds = list(waits(start_work, queue))
-        line(f"Cancel during {name} of 9.9M probes, longest of {len(seconds)}", f"{max(seconds):.2f} s")
-        print(*(f"{each:.2f}" for each in seconds))
+    def report(name, seconds):
+        line(f"Cancel during {name} of 9.9M probes", f"{', '.join(f'{each:.2f}' for each in seconds)} s")
         user.settle()
+
+    report("an import", list(waits(start_import, controller.batches)))
+    start_import(0)
+    user.settle()
+    report("an analysis", list(waits(start_analysis, controller.changes)))
     user.close()
 
 

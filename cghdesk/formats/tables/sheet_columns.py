@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
 
 from cghdesk.formats.text.table import title_key
 from cghdesk.model.words import with_capital
@@ -109,6 +110,7 @@ _OF_ANOTHER = re.compile(
 _OF_THE_PATIENT = (SheetColumn.NAME, SheetColumn.PATIENT_NAME, SheetColumn.BIRTH_DATE, SheetColumn.SEX)
 
 
+@lru_cache(maxsize=1024)  # the files of a run have the same titles
 def column_of_title(title: str) -> SheetColumn:
     """A remark in brackets is no part of the title, unless it says that a name, birthday or sex is another's."""
     for key in (title_key(title), title_key(_REMARK.sub("", title))):

@@ -15,12 +15,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from cghdesk.gui.painting.frame import Frame
 from cghdesk.gui.theme import tint
-from cghdesk.model.probes import Floats
+from cghdesk.model.probes import Floats, Integers
 
 EDGE = 2  # pixels from the top and the bottom, where probes beyond them are drawn
 POINTER_REACH = 6  # pixels within which the pointer is on a probe
 _MOST_DOTS = 900  # smooth dots cost about 6 µs each
 _MOST_DOTS_IN_PLOT = 4 * _MOST_DOTS
+_PROBES_IN_CACHE = 50_000  # are counted at a time, for passes over millions would each go through the memory
+_FILLING_PROBES = 1_000_000  # so many reach the top and the bottom
 _SPARSE_PLOT = 120  # probes; fewer get the largest dots
 _DENSE_PLOT = 30_000  # probes; more get the smallest
 _DOT_OPACITY = 0.75
@@ -125,29 +127,47 @@ def _draw_dots(painter: QPainter, frame: Frame, x: Floats, y: Floats, colour: st
 
 
 def _count_in_pixels(frame: Frame, x: Floats, y: Floats, is_sorted: bool) -> tuple[NDArray[np.intp], QPointF]:
-    """The probes on each device pixel of the smallest rectangle that holds them all, and its top left corner."""
-    scale = frame.scale
-    frame_columns = int(frame.width * scale) + 1
+    """The probes on each device pixel of a rectangle that holds them all, and its top left corner."""
+    left, right = _pixel_columns(frame, np.array([x[0], x[-1]] if is_sorted else [x.min(), x.max()])).tolist()
+    # Finding the extremes of a cloud that fills the height would take two passes for nothing.
+    extremes = [-np.inf, np.inf] if len(y) > _FILLING_PROBES else [y.min(), y.max()]
+    bottom, top = _pixel_rows(frame, np.array(extremes, y.dtype)).tolist()
+    width = right - left + 1
+    height = bottom - top + 1
     if is_sorted:
         # Searching for the columns' edges is much faster than placing every probe.
-        last_edge = frame.x0 + (frame.x1 - frame.x0) * frame_columns / scale / frame.width
-        edges = np.searchsorted(x, np.linspace(frame.x0, last_edge, frame_columns + 1))
+        edges = np.searchsorted(x, frame.data_x(np.arange(left, right + 2) / frame.scale))
         edges[0] = 0
         edges[-1] = len(x)
-        column = np.repeat(np.arange(frame_columns, dtype=np.int32), np.diff(edges))
-        left, right = int(column[0]), int(column[-1])
+        by_column = _count_in_columns(frame, y, edges, top, height)
     else:
-        column = (frame.x(x) * scale).astype(np.int32).clip(0, frame_columns - 1)
-        left, right = int(column.min()), int(column.max())
-    width = right - left + 1
-    # Each probe's row becomes (row − top) × width + (column − left), in place, which spares large copies.
-    pixel = np.clip(frame.y(y) * scale, EDGE * scale, (frame.height - EDGE) * scale).astype(np.int32)
-    top = int(pixel.min())
-    pixel *= width
-    pixel += column
-    pixel -= top * width + left
-    counts = np.bincount(pixel)
-    return np.pad(counts, (0, -len(counts) % width)).reshape(-1, width), QPointF(left, top)
+        pixel = (_pixel_columns(frame, x) - left) * height + _pixel_rows(frame, y) - top
+        by_column = np.bincount(pixel, minlength=width * height)
+    return by_column.reshape(width, height).T, QPointF(left, top)
+
+
+def _count_in_columns(frame: Frame, y: Floats, edges: Integers, top: int, height: int) -> NDArray[np.intp]:
+    """Each column's pixels in turn. `edges` are the rows of `y` at which the columns begin and end."""
+    width = len(edges) - 1
+    counts = np.zeros(width * height, np.intp)
+    column_starts = np.arange(width) * height - top
+    step = max(width * _PROBES_IN_CACHE // len(y), 1)
+    for first in range(0, width, step):
+        own_edges = edges[first : first + step + 1]
+        pixel = np.repeat(column_starts[first : first + step], np.diff(own_edges))
+        pixel += _pixel_rows(frame, y[own_edges[0] : own_edges[-1]])
+        np.add.at(counts, pixel, 1)
+    return counts
+
+
+def _pixel_columns(frame: Frame, x: Floats) -> NDArray[np.int32]:
+    return (frame.x(x) * frame.scale).astype(np.int32).clip(0, int(frame.width * frame.scale))
+
+
+def _pixel_rows(frame: Frame, y: Floats) -> NDArray[np.int32]:
+    rows = frame.y(y)
+    rows *= frame.scale
+    return rows.clip(EDGE * frame.scale, (frame.height - EDGE) * frame.scale, out=rows).astype(np.int32)
 
 
 def _draw_counts(

@@ -42,7 +42,7 @@ class Frame:
         """Pixels from the top, for a number or an array."""
         return (self.y1 - value) * (self.height / (self.y1 - self.y0))
 
-    def data_x(self, pixel: float) -> float:
+    def data_x(self, pixel: Any) -> Any:
         return self.x0 + pixel / max(self.width, 1) * (self.x1 - self.x0)
 
     def data_y(self, pixel: float) -> float:

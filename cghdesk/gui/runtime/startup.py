@@ -5,7 +5,6 @@ thread must name none of the modules of `workflow.startup`, for it would then wa
 """
 
 import gc
-import sys
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -17,17 +16,11 @@ from cghdesk.workflow.tables import load_usual_tables
 from cghdesk.workflow.workbench import Workbench
 
 FIRST_PAINT_DELAY = 50  # ms that the window has to itself, before any work begins
-_SWITCH_INTERVAL = 0.0002  # seconds
 
 _COLLECT_INTERVAL = 500  # ms
 _YOUNG_THRESHOLD = 700  # new objects before a collection, as in Python 3.11's own collector
 _OLDER_THRESHOLD = 10  # collections of one generation before the next is searched too
 _FREEZE_THRESHOLD = 30_000  # so many new objects are libraries or a project
-
-
-def shorten_switch_interval() -> None:
-    """Makes a busy worker hand over often, so that the window never waits long for Python."""
-    sys.setswitchinterval(_SWITCH_INTERVAL)
 
 
 class Startup(QObject):
