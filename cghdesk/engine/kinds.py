@@ -12,19 +12,21 @@ class Tumour:
     purity: float = setting(
         0.0, "Pathologist's purity",
         "The share of tumour cells as estimated by eye or by flow. It favours the solutions near it. 0 is not given.",
-        "%", (0, 100),
+        "%", (0, 100), zero_is_unset=True,
     )  # fmt: skip
     response: float = setting(
         0.0, "Known response",
         "The share of the ideal ratio that this design shows, as the QC tab gives it for a normal sample against the "
-        "other sex. 0 reads it from X, or else assumes 90%.", "%", (0, 100),
+        "other sex. 0 reads it from X, or else assumes 90%.", "%", (0, 100), zero_is_unset=True,
     )  # fmt: skip
     chosen_purity: float = setting(
-        0.0, "Chosen purity", "The purity to use in place of the fitted one. 0 leaves it to the fit.", "%", (0, 100)
-    )
+        0.0, "Chosen purity", "The purity to use in place of the fitted one. 0 leaves it to the fit.",
+        "%", (0, 100), zero_is_unset=True,
+    )  # fmt: skip
     chosen_copies: int = setting(
-        0, "Chosen baseline", "A tumour cell's copies of what lies at zero. 0 leaves it to the fit.", "copies", (0, 4)
-    )
+        0, "Chosen baseline", "A tumour cell's copies of what lies at zero. 0 leaves it to the fit.",
+        "copies", (0, 4), zero_is_unset=True,
+    )  # fmt: skip
     gene_panel: str = setting("", "Gene panel", "One of the laboratory's panels. Empty takes the built-in genes.")
 
 

@@ -25,7 +25,7 @@ _RESPONSE_SOURCES = {
     ResponseSource.SEX_CHROMOSOMES: "as read from X against the other sex",
     ResponseSource.CHANGES: "as read from its own changes of whole copies",
     ResponseSource.PANEL: "as read from X in the arrays of its panel",
-    ResponseSource.ASSUMED: "which is assumed, for nothing on it tells",
+    ResponseSource.ASSUMED: "which is assumed, since this array gives no way to measure it",
     ResponseSource.STATED: "as was stated",
     ResponseSource.ALLELES: "as read from changes whose copies the alleles give",
 }

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from cghdesk.genome.build import Genome
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.regions import Region
+
+_OPEN_FRAME = "frame not certain"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,8 +117,8 @@ def _part_text(call: Call, transcript: Transcript) -> str:
     elif len(taken) == len(transcript.exons):
         text = "all exons"
     else:
-        text = f"{_exon_range(taken)}, {_effect(call, transcript, taken)}"
-    # The true ends lie between probes, and one exon more can change the frame.
+        is_open = _is_frame_open(call, transcript, taken, reached)
+        text = f"{_exon_range(taken)}, {_OPEN_FRAME if is_open else _effect(call, transcript, taken)}"
     return text if reached == taken else f"{text} (may reach {_exon_range(reached)})"
 
 
@@ -126,6 +129,15 @@ def _exon_range(numbers: list[int]) -> str:
 def _place_between_exons(call: Call, transcript: Transcript) -> str:
     exons_before = sum((exon.start >= call.end) == transcript.is_reverse for exon in transcript.exons)
     return f"intron {exons_before}" if 0 < exons_before < len(transcript.exons) else "no exon"
+
+
+def _is_frame_open(call: Call, transcript: Transcript, taken: list[int], reached: list[int]) -> bool:
+    """The true ends lie between probes, and one exon more can turn a Duchenne deletion into a Becker one."""
+    coding = transcript.coding_exons
+    if not (coding and coding[0] < taken[0] and taken[-1] < coding[-1]):
+        return False
+    extents = product(range(reached[0], taken[0] + 1), range(taken[-1], reached[-1] + 1))
+    return len({_effect(call, transcript, list(range(first, last + 1))) for first, last in extents}) > 1
 
 
 def _effect(call: Call, transcript: Transcript, taken: list[int]) -> str:

@@ -31,3 +31,11 @@ class LaboratoryError(CghError):
 
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work."""
+
+
+class ImportCancelled(Cancelled):
+    """An import stopped before it had taken in all its files."""
+
+    def __init__(self, left_out: list[str]) -> None:
+        super().__init__()
+        self.left_out = left_out  # the names of the samples or files that are not, or not wholly, in the project

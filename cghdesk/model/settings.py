@@ -23,6 +23,7 @@ class Field:
     unit: str = ""
     limits: tuple[float, float] | None = None
     choices: Mapping[str, str] | None = None  # value and its label
+    zero_is_unset: bool = False
 
     def parse(self, key: str, value: Value) -> Value:
         """The value in this field's type, from itself or from text."""
@@ -56,9 +57,11 @@ def setting(
     unit: str = "",
     limits: tuple[float, float] | None = None,
     choices: Mapping[str, str] | None = None,
+    zero_is_unset: bool = False,
 ) -> Any:
     """Declare a field of a settings dataclass."""
-    return dataclasses.field(default=default, metadata={"field": Field(default, label, help, unit, limits, choices)})
+    field = Field(default, label, help, unit, limits, choices, zero_is_unset)
+    return dataclasses.field(default=default, metadata={"field": field})
 
 
 def fields_of(settings: Any) -> dict[str, Field]:

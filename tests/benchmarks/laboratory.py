@@ -17,7 +17,6 @@ from sqlalchemy import func, select
 
 from cghdesk.engine.simulation import Planted, Target, simulate, simulated_design
 from cghdesk.genome.catalogue import find_genome
-from cghdesk.interpretation.census import probe_places
 from cghdesk.model.calls import Direction
 from cghdesk.model.laboratory import LabCall, Sight
 from cghdesk.model.regions import Region
@@ -112,7 +111,11 @@ class Population:
 
 def fill(lab, population):
     sizes = (44_000, 60_000, 180_000, 400_000)
-    designs = {f"design {n}": probe_places(simulated_design(population.genome, size)) for n, size in enumerate(sizes)}
+    designs = {}
+    for number, size in enumerate(sizes):
+        design = simulated_design(population.genome, size)
+        places = {chrom: design.start[rows].astype(np.uint32) for chrom, rows in design.by_chromosome()}
+        designs[f"design {number}"] = places
     for first in range(0, CASES - OLD_CASES, 500):
         cases = [population.case(number) for number in range(first, first + 500)]
         lab.link.write(partial(writing.add_cases, offered=cases, places=designs))

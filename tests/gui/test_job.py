@@ -6,7 +6,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QLabel, QMenu, QMessageBox
 from python_calamine import CalamineWorkbook
 
 from cghdesk.engine.pipeline import Pipeline
@@ -97,7 +97,8 @@ def test_the_dye_is_asked_once_and_remembered_for_the_design(user):
     user.pick(dialog.boxes["import.test_dye"], "cy3")
     user.pick(dialog.boxes["genome"], "none")
     user.ok()
-    user.drop(second, first)
+    labels = [label.text() for label in user.drop(second, first).findChildren(QLabel)]
+    assert [text for text in labels if "as last time" in text] == ["Test dye, as last time", "Build, as last time"]
     user.ok()
     assert "already in the project" in user.answer("OK")
     summaries = [sample.summary for sample in user.state.samples.values()]

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
 from cghdesk.engine.pipeline import Pipeline
 from cghdesk.interpretation.alerts import Alert
@@ -160,3 +160,12 @@ def test_no_alert_is_left_out_of_the_banner_without_a_word(reviewer, monkeypatch
     reviewer.choose(1)
     text = " ".join(label.text() for frame in reviewer.window.banner.alerts for label in frame.findChildren(QLabel))
     assert all(alert.title in text for alert in alerts)
+
+
+def test_the_sign_off_button_is_off_once_a_signed_sample_s_project_is_closed(reviewer):
+    reviewer.do("Sign Off").analyst.setText("analyst")
+    reviewer.ok()
+    assert reviewer.state.sample_view.sample.signed
+    reviewer.do("New Project")
+    [button] = [each for each in reviewer.window.toolbar.findChildren(QToolButton) if "Sign Off" in each.text()]
+    assert not button.isEnabled()

@@ -29,7 +29,11 @@ END = HG19.lengths
         (call("chr17:41,277,001-41,280,000"), "BRCA1 NM_007294.4 exon 1, not coding"),
         (
             call("chrX:31,830,001-31,900,000", outer_start=31_780_000),
-            "DMD NM_004006.3 exons 48-50, out of frame (may reach exons 48-51)",
+            "DMD NM_004006.3 exons 48-50, frame not certain (may reach exons 48-51)",
+        ),
+        (
+            call("chrX:31,830,001-31,900,000", outer_end=31_949_000),  # exon 47 has 150 bases
+            "DMD NM_004006.3 exons 48-50, out of frame (may reach exons 47-50)",
         ),
         (call("chrX:550,001-650,000"), ""),  # all of SHOX
     ],

@@ -60,8 +60,14 @@ def test_answers_are_stored_as_they_always_were_and_never_the_sample_s_sex(tmp_p
 @pytest.mark.parametrize(("dyes", "recalled"), [(("cy3", "cy3"), "cy3"), (("cy5", "cy3"), None)])
 def test_a_batch_with_both_dyes_leaves_the_next_array_s_open(tmp_path, dyes, recalled):
     (array,) = write(tmp_path, files()["agilent"])
-    remember_answers([arrival_of(ImportItem(array, settings={"import.test_dye": "cy5"}))], Preferences())
-    remember_answers([arrival_of(ImportItem(array, settings={"import.test_dye": dye})) for dye in dyes], Preferences())
+
+    def answered(dye):
+        arrival = arrival_of(ImportItem(array))
+        arrival.set_answer("import.test_dye", dye, list(arrival.samples))
+        return arrival
+
+    remember_answers([answered("cy5")], Preferences())
+    remember_answers([answered(dye) for dye in dyes], Preferences())
     assert arrival_of(ImportItem(array)).answers.get("import.test_dye") == recalled
 
 

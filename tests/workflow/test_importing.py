@@ -17,7 +17,7 @@ from cghdesk.formats.tables.reader import Reader
 from cghdesk.formats.tables.reading import Reading, SampleValues, to_float32
 from cghdesk.genome.catalogue import find_genome
 from cghdesk.model.calls import Direction
-from cghdesk.model.errors import Cancelled
+from cghdesk.model.errors import Cancelled, ImportCancelled
 from cghdesk.model.probes import Channel
 from cghdesk.workflow.importing.items import ImportItem, Refused, dye_swap, pair_channels
 from cghdesk.workflow.importing.loading import load
@@ -40,6 +40,7 @@ from tests.formats.readers.samples import (
     text,
     write,
 )
+from tests.projects import array, write_table
 
 SECOND = [(i, name, chrom, at, red + 1, green + 2, 0) for i, name, chrom, at, red, green, _ in PROBES]
 
@@ -259,3 +260,18 @@ def test_a_simulated_file_reads_back(tmp_path):
     probes = load(ImportItem(write_agilent(tmp_path / "a.txt", written)))[0].probes
     assert np.array_equal(probes.design.start, written.design.start) and not labels(probes)
     assert probes.channels[0].signal == pytest.approx(written.channels[0].signal, rel=1e-5, nan_ok=True)
+
+
+@pytest.mark.parametrize("stored_before", [0, 1, 3])
+def test_a_cancelled_import_names_all_that_it_left_out(bench, tmp_path, stored_before):
+    names = list("abcdefgh")
+    files = [write_table(tmp_path / f"{name}.tsv", {name: array([], seed, 2000)}) for seed, name in enumerate(names)]
+
+    def cancel(done, step):
+        if len(bench.samples) >= stored_before:
+            raise Cancelled
+
+    with pytest.raises(ImportCancelled) as cancelled:
+        bench.imports.import_files(plan_import(files, {"preset": "constitutional"}), cancel, jobs=1)
+    assert cancelled.value.left_out
+    assert [sample.name for sample in bench.samples.values()] + cancelled.value.left_out == names

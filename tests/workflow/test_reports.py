@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from cghdesk.engine.simulation import Planted
 from cghdesk.genome.catalogue import forget_loaded
 from cghdesk.model.errors import ProjectError
 from cghdesk.model.probes import Genotype
@@ -195,3 +196,22 @@ def test_no_genotype_can_be_read_from_what_a_report_draws(bench, lists_variants)
     assert np.mean(drawn.positions.start == result.positions.start) == pytest.approx(
         0 if lists_variants else 1, abs=0.01
     )
+
+
+def test_the_first_page_is_signed_and_names_every_diagnosis(bench):
+    losses = [Planted(f"chr{number}", 40_000_000, 48_000_000, 1) for number in (2, 4, 5, 6)]
+    (key,) = take(bench, {"a": array(losses)})
+    for row in range(4):
+        bench.review.assess(key, bench.samples[key].findings[row], Assessment(classification="pathogenic"))
+    bench.signing.sign_off(bench.samples[key], "analyst")
+    words = " ".join(words_of(bench.reports.load(key).report))
+    result = words[: words.index("Signed off by")]
+    assert all(finding.name in result for finding in bench.samples[key].findings)
+    assert "involving" not in result  # the plots follow
+
+
+def test_a_tumour_s_settings_that_were_not_given_are_not_printed_as_zeros(bench):
+    (key,) = take(bench, {"a": array()}, {"preset": "tumour", "tumour.response": 85})
+    words = " ".join(words_of(bench.reports.load(key).report))
+    assert "Known response: 85 %" in words
+    assert "Pathologist's purity" not in words

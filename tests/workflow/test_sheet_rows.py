@@ -147,8 +147,18 @@ def test_a_dye_that_was_corrected_allows_a_swap_which_leaves_no_dye_behind(tmp_p
     assert DYE not in arrivals_of([tmp_path / "a.txt"])[0].answers
 
 
+@pytest.mark.parametrize(("column", "value"), [("dye", "Cy3"), ("preset", "biopsy"), ("reference sex", "male")])
+def test_a_sheet_speaks_for_its_own_run_alone(tmp_path, column, value):
+    untouched = [arrival.answers for arrival in arrivals_of(two_arrays(tmp_path, column, "", ""))]
+    remember_answers(arrivals_of(two_arrays(tmp_path, column, value, value)), Preferences())
+    assert [arrival.answers for arrival in arrivals_of(two_arrays(tmp_path, column, "", ""))] == untouched
+
+
 def test_a_remembered_dye_yields_to_what_the_sheet_implies(tmp_path):
-    remember_answers(arrivals_of(two_arrays(tmp_path, "dye", "Cy5", "Cy5")), Preferences())
+    answered = arrivals_of(two_arrays(tmp_path, "dye", "", ""))
+    for arrival in answered:
+        arrival.set_answer(DYE, "cy5", list(arrival.samples))
+    remember_answers(answered, Preferences())
     blank, _ = arrivals_of(two_arrays(tmp_path, "dye", "unknown", "Cy3"))
     assert "which dye" in blank.open_questions()
     upper, lower = arrivals_of(two_arrays(tmp_path, "dye", "", "Cy5"))

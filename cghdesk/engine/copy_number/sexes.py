@@ -293,7 +293,7 @@ def _in_words(evidence: SexEvidence) -> str:
     if evidence.y:
         log2 = max(evidence.y, key=lambda level: level.share).log2
         if evidence.y_by_brightness:
-            parts.append(f"Y as bright as {max(2**log2 - 1, 0):.1f} copies in the test")
+            parts.append(f"the test's Y signal is that of {max(2**log2 - 1, 0):.1f} copies")
         else:
             parts.append(f"Y ratio {log2:+z.2f}")
     if evidence.par:

@@ -6,13 +6,15 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
     QImage,
+    QKeySequence,
+    QShortcut,
     QTextCursor,
     QTextDocument,
     QTextTable,
     QTextTableCellFormat,
     QTextTableFormat,
 )
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QTextBrowser, QToolTip, QVBoxLayout, QWidget
 
 from cghdesk.locations import resource
 
@@ -72,6 +74,7 @@ class ManualDialog(QDialog):
         right.addWidget(self.page)
         right.addWidget(self.search)
         self.page.anchorClicked.connect(self._open_link)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         self.search.returnPressed.connect(self._find_next)
         self.titles.currentRowChanged.connect(self._show_page)
         self.titles.setCurrentRow(0)
@@ -130,3 +133,6 @@ class ManualDialog(QDialog):
                 self.page.moveCursor(QTextCursor.MoveOperation.Start)
                 self.page.find(words)
                 return
+        QToolTip.showText(
+            self.search.mapToGlobal(self.search.rect().topLeft()), "The manual does not have these words."
+        )

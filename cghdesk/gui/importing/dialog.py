@@ -166,6 +166,9 @@ class ImportDialog(Form):
         self._scope.setText(self._scope_text(rows))
         for key, box in self.boxes.items():
             _show_answers(box, {row.answer(key) for row in self._rows_for(key) if row.asks(key)})
+        for question in self._questions:
+            is_old = any(arrival.is_from_last_time(question.key) for arrival in arrivals)
+            self._labels[question.key].setText(f"{question.title}, as last time" if is_old else question.title)
         self.combine.setEnabled(len(arrivals) == 2 and all(arrival.can_be_combined for arrival in arrivals))
         self._show_previews(arrivals)
         self._show_account(rows)

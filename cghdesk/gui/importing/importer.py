@@ -9,10 +9,10 @@ from cghdesk.gui.importing.dialog import ImportDialog
 from cghdesk.gui.project_switcher import ProjectSwitcher
 from cghdesk.gui.runtime.jobs import Job
 from cghdesk.gui.widgets.messages import open_dialog, show_message
-from cghdesk.model.errors import InputError
+from cghdesk.model.errors import ImportCancelled, InputError
 from cghdesk.model.progress import Progress
 from cghdesk.model.samples import Status
-from cghdesk.model.words import counted
+from cghdesk.model.words import counted, first_few
 from cghdesk.workflow.families.pedigrees import PEDIGREE_SUFFIXES
 from cghdesk.workflow.importing.intake import ImportOutcome
 from cghdesk.workflow.importing.items import ImportItem, Refused
@@ -20,6 +20,8 @@ from cghdesk.workflow.importing.notices import group_by_cause
 from cghdesk.workflow.importing.survey import Survey, survey_files
 from cghdesk.workflow.pool import BACKGROUND_JOBS
 from cghdesk.workflow.workbench import PROJECT_SUFFIX, Workbench
+
+_MOST_NAMED = 20
 
 
 class Importer:
@@ -79,19 +81,25 @@ class Importer:
             self._switcher.start_draft("Untitled", then=partial(self._import, pedigrees, items))
             return
 
-        def read(bench: Workbench, progress: Progress) -> ImportOutcome:
-            return bench.imports.import_files(items, progress, controller.announce_stored, BACKGROUND_JOBS)
+        def read(bench: Workbench, progress: Progress) -> ImportOutcome | ImportCancelled:
+            try:
+                return bench.imports.import_files(items, progress, controller.announce_stored, BACKGROUND_JOBS)
+            except ImportCancelled as cancelled:
+                return cancelled
 
         on_done = partial(self._show_outcome, controller.state.bench, controller.state.current_id)
         controller.batch("Importing", read, on_done, on_ended=partial(self._link, pedigrees))
 
-    def _show_outcome(self, bench: Workbench, current_at_start: int, outcome: ImportOutcome) -> None:
+    def _show_outcome(self, bench: Workbench, current_at_start: int, outcome: ImportOutcome | ImportCancelled) -> None:
         """The first new sample is shown, unless the user has meanwhile turned to another."""
         controller = self._controller
         state = controller.state
         if state.bench is not bench:
             return
         controller.refresh()
+        if isinstance(outcome, ImportCancelled):
+            self._name_left_out(outcome.left_out)
+            return
         added = [state.samples[key] for key in outcome.added if key in state.samples]
         failures = [sample.message for sample in added if sample.status is Status.FAILED]
         summary = f"Imported {counted(len(added), 'sample')}"
@@ -102,3 +110,9 @@ class Importer:
             controller.choose(added[0].id)
         if failures or outcome.notices:
             show_message(controller.window, "\n".join([*group_by_cause(failures), *outcome.notices]))
+
+    def _name_left_out(self, names: list[str]) -> None:
+        """The project would otherwise pass for the whole run."""
+        if names:
+            text = f"The import was cancelled, and left out {len(names)} of its files: {first_few(names, _MOST_NAMED)}."
+            show_message(self._controller.window, f"{text}\nImport the run again to add them.")

@@ -79,6 +79,7 @@ class CasesDialog(Browser):
         self.open_button = self.add_row_button("Open", self._open)
         self.erase_button = self.add_row_button("Erase…", self._ask_to_erase)
         self.table.doubleClicked.connect(self.open_button.click)
+        self.text.setFocus()
 
     def list_matches(self, subject: str, question: Callable[[Progress], Matches]) -> None:
         self._subject = subject

@@ -40,7 +40,7 @@ _SIZES = {
     "small_gain": "Set aside gains under",
 }
 _REGION_LISTS = {"reported_regions": "Always report", "harmless_regions": "Fold as harmless"}
-_REGION_HINT = "A line for each, such as:\nNRXN1 loss\nchr15:32,019,621-32,445,405 gain CHRNA7"
+_EXAMPLES = {"reported_regions": "NRXN1 loss", "harmless_regions": "chr15:32,019,621-32,445,405 gain CHRNA7"}
 
 
 class TriageDialog(Form):
@@ -77,7 +77,7 @@ class TriageDialog(Form):
     def _region_editor(self, field: str, genome: Genome) -> QWidget:
         box = self.regions[field] = text_box(lines=4)
         box.setAccessibleName(_REGION_LISTS[field])
-        box.setPlaceholderText(_REGION_HINT)
+        box.setPlaceholderText(f"A line for each, such as:\n{_EXAMPLES[field]}")
         button = QPushButton("Add from a BED File…", autoDefault=False)
         button.clicked.connect(
             lambda: choose_file(self, "BED File", "All files (*)", partial(self._read_bed, box, genome))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolBar, QToolButton
 
 from cghdesk.gui.controller import Controller
 from cghdesk.gui.navigation.actions import NavigationActions
@@ -96,6 +96,10 @@ class ToolBar(QToolBar):
         self._sign_off_slot.setVisible(signed is None)
         self._check_slot.setVisible(signed is not None and not signed.is_authorised)
         self._reopen_slot.setVisible(signed is not None)
+        for slot in (self._sign_off_slot, self._check_slot, self._reopen_slot):
+            # Qt enables a button whose slot is shown again, whatever its own action says.
+            if isinstance(button := self.widgetForAction(slot), QToolButton):
+                button.setEnabled(button.defaultAction().isEnabled())
         has_plot = state.plot_data is not None
         has_ratios = state.plot_data is not None and state.plot_data.has_ratios
         self.stage.setEnabled(has_ratios)

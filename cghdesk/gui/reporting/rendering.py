@@ -80,7 +80,11 @@ _SPACE_BEFORE_CAPTION = 12
 def render_report(loaded: LoadedReport) -> Document:
     """`pages.load_font` must have been called on the window's thread."""
     figures = _Figures(loaded)
-    blocks = [block for part in loaded.report.parts for block in _blocks(part, figures)]
+    blocks: list[Block] = []
+    for part in loaded.report.parts:
+        if isinstance(part, Signatures) and blocks:  # they never stand alone on a page
+            blocks[-1] = replace(blocks[-1], with_next=True)
+        blocks += _blocks(part, figures)
     return Document(loaded.report.title, loaded.report.footer, blocks, _font_warning(loaded.report))
 
 

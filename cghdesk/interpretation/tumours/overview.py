@@ -96,7 +96,7 @@ def _purity_text(summary: Summary, stated: float) -> str:
         text += " So few may be a subclone's, and the tumour purer."
     lowest, highest = fit.purity_range
     if summary.response and summary.response.source is not ResponseSource.STATED and highest > lowest:
-        text += f" It trades against the array's response, and so may be {lowest:.0%} to {highest:.0%}."
+        text += f" The array's response is not known exactly, so it may be {lowest:.0%} to {highest:.0%}."
     if purity < _LOW_PURITY:
         text += " With so few tumour cells, short changes of one or two copies do not show."
     if stated:

@@ -61,7 +61,8 @@ def method_in_words(stored: Stored, platform: Platform = Platform.TWO_COLOUR) ->
     preset = PRESETS[str(stored["preset"])].title
     if OWN_PRESET in stored:
         preset += f", from the laboratory's preset {stored[OWN_PRESET]}"
-    return [("Preset", preset), *((SECTIONS[name].title, _step_in_words(name, stored)) for name in steps)]
+    words = [(SECTIONS[name].title, _step_in_words(name, stored)) for name in steps]
+    return [("Preset", preset), *((title, text) for title, text in words if text)]
 
 
 def _step_in_words(section: str, stored: Stored) -> str:
@@ -70,7 +71,7 @@ def _step_in_words(section: str, stored: Stored) -> str:
         return "None"
     parts = []
     for key, field in section_fields(section, stored).items():
-        if stored.get(key, "") != "":
+        if stored.get(key, "") != "" and not (field.zero_is_unset and stored[key] == 0):
             value = _value_text(field, stored[key])
             parts.append(value if key == method_key else f"{field.label}: {value}")
     return "; ".join(parts)

@@ -51,6 +51,7 @@ class PendingImport:
     answers: dict[str, str] = field(default_factory=dict)
     sample_answers: dict[str, dict[str, str]] = field(default_factory=dict)  # where a table's samples differ
     planned: ImportItem = field(init=False)  # the item before any choice
+    _remembered: dict[str, str] = field(default_factory=dict, init=False)
     _refused_checksums: tuple[str, ...] = field(default=(), init=False)
 
     def __post_init__(self) -> None:
@@ -88,6 +89,7 @@ class PendingImport:
         self.peek(progress)
         remembered = {key: answer for key, answer in stored.get("answers", {}).items() if self._can_recall(key, answer)}
         self.answers = _DEFAULT_ANSWERS | remembered | self.stated_answers
+        self._remembered = {key: answer for key, answer in remembered.items() if key not in self.stated_answers}
         if INVERT in self.answers and self.trial.doubts(Topic.DIRECTION):  # it spares those that the file defines
             self.set_answer(
                 INVERT, self.answers.pop(INVERT), [name for name in self.samples if self.needs(INVERT, name)]
@@ -99,6 +101,10 @@ class PendingImport:
         """Those that came with the item, from its sample sheet."""
         stated = {key: str(value) for key, value in self.item.settings.items() if value != NOT_KNOWN}
         return stated | {GENOME: self.item.genome} if self.item.genome else stated
+
+    def is_from_last_time(self, key: str) -> bool:
+        """Whether the answer is an earlier batch's, and not what it would have been anyway."""
+        return key in self._remembered and self._remembered[key] == self.answers.get(key) != _DEFAULT_ANSWERS.get(key)
 
     def _can_recall(self, key: str, answer: str) -> bool:
         """Another file's answer must not silence a doubt that this file's own values or labels raise."""

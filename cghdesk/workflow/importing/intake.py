@@ -1,13 +1,14 @@
 """Takes imported samples into a project and analyses them. A bad file costs no other sample."""
 
 import logging
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from cghdesk.genome.catalogue import find_genome, pack_folders
 from cghdesk.model.cycles import cycles_of
-from cghdesk.model.errors import Cancelled, ProjectError, SettingsError
+from cghdesk.model.errors import Cancelled, ImportCancelled, ProjectError, SettingsError
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.history import Action, EventKind
 from cghdesk.model.probes import Source
@@ -58,7 +59,7 @@ class Imports:
         on_stored: OnStored = ignore_stored,
         jobs: int = USUAL_JOBS,
     ) -> ImportOutcome:
-        """Reads what `planning.plan_import` has planned."""
+        """Reads what `planning.plan_import` has planned. If it is cancelled, `ImportCancelled` names the rest."""
         progress = RepeatableProgress(progress)
         tally = _Tally(len(items), progress, on_stored)
 
@@ -67,8 +68,20 @@ class Imports:
             tally.note_file(len(arrivals))
             return arrivals
 
-        arrivals = chain.from_iterable(ordered_map(read, items, jobs, progress.repeat))
-        outcome = self.take(arrivals, tally.report, tally.note_sample, jobs)
+        waiting = deque(items)
+
+        def arrive() -> Iterator[Imported | Refused]:
+            for arrivals in ordered_map(read, items, jobs, progress.repeat):
+                yield from arrivals[:-1]
+                waiting.popleft()  # `take` stores the last one before its next cancel point
+                yield from arrivals[-1:]
+
+        try:
+            outcome = self.take(arrive(), tally.report, tally.note_sample, jobs)
+        except Cancelled:
+            raise ImportCancelled(
+                [item.label if isinstance(item, ImportItem) else item.name for item in waiting]
+            ) from None
         of_sheets = [notice for item in items if isinstance(item, ImportItem) for notice in item.notices]
         return replace(outcome, notices=list(dict.fromkeys([*of_sheets, *outcome.notices])))
 

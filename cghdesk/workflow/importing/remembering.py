@@ -12,6 +12,7 @@ _REMEMBERED_QUESTIONS = ("preset", DYE, SCALE, UNIT, "sample.reference_sex", GEN
 
 def remember_answers(arrivals: Sequence[PendingImport], preferences: Preferences) -> None:
     """Those in which a batch's samples of one design agree: a batch with both dyes says nothing of the next array.
+    Nor does a sample sheet, which speaks for its own run alone.
 
     Users' preferences hold these keys and values from earlier versions, so they must not change.
     """
@@ -25,7 +26,8 @@ def remember_answers(arrivals: Sequence[PendingImport], preferences: Preferences
         for key in _REMEMBERED_QUESTIONS:
             given = {arrival.answers_of(sample).get(key) for arrival, sample in samples if arrival.asks(key, sample)}
             has_both_dyes = key == DYE and any(arrival.item.swapped for arrival in alike)
-            if len(given) == 1 and all(given) and not has_both_dyes:
+            is_a_sheets = all(key in arrival.stated_answers for arrival in alike)
+            if len(given) == 1 and all(given) and not has_both_dyes and not is_a_sheets:
                 answers[key] = given.pop()
         item = alike[-1].item
         has_one_map = all(arrival.item.probe_map == item.probe_map for arrival in alike)

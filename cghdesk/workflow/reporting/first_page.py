@@ -46,21 +46,23 @@ _RESULT_TONES = {
 def first_page(material: Material) -> list[Part]:
     sample = material.sample
     parts = [_letterhead(material), *_patient(material), *_amendment(sample), *_result(material)]
+    signatures = signatures_of(sample, material.template.roles)
     segregation = sample.summary.segregation if sample.summary else None
     if segregation and sample.verdict is not Verdict.NO_RESULT:
         parts += segregation_section(segregation)
     if material.tumour:
         parts += [*_patterns(material), *tumour_section(material.tumour), *_conclusion(material)]
     elif sample.verdict is Verdict.ABNORMAL and len(material.plotted) > 1:
-        # Several plots would push the conclusion off the first page.
-        parts += [*_patterns(material), *_conclusion(material), Heading("Findings"), *_findings(material)]
+        # Several plots would push the conclusion and the signatures off the first page.
+        parts += [*_patterns(material), *_conclusion(material), signatures]
+        return [*parts, Heading("Findings"), *_findings(material)]
     elif sample.verdict is Verdict.ABNORMAL:
         parts += [*_patterns(material), *_findings(material), *_conclusion(material)]
     elif sample.verdict is Verdict.NORMAL:
         parts += [*_normal_meaning(material), *_conclusion(material)]
     else:
         parts += _conclusion(material)
-    return [*parts, signatures_of(sample, material.template.roles)]
+    return [*parts, signatures]
 
 
 def _letterhead(material: Material) -> Letterhead:
@@ -169,6 +171,8 @@ def _result(material: Material) -> list[Part]:
         Heading("Result"),
         Paragraph(_result_line(material), Style.OUTCOME, _RESULT_TONES[sample.verdict]),
     ]
+    if sample.verdict is Verdict.ABNORMAL and not material.tumour:
+        parts += _other_harmful_findings(material)
     if case.iscn and not material.is_summarized and sample.verdict is not Verdict.NO_RESULT:
         parts.append(Paragraph(case.iscn, Style.ISCN))
     elif material.tumour and material.is_summarized:
@@ -194,6 +198,17 @@ def _result(material: Material) -> list[Part]:
             text = f"The appendix lists all {len(open_findings):,} that are for review."
             parts.append(Paragraph(text, tone=Tone.REVIEW))
     return parts
+
+
+def _other_harmful_findings(material: Material) -> list[Part]:
+    """The result's line counts all but the leading finding, and a second diagnosis must not hide in that count."""
+    result_line = _result_line(material)
+    names = [
+        f"{finding.name}, {finding.assessment.classification}"
+        for finding in material.single
+        if finding.assessment.classification in HARMFUL_CLASSES and finding.name not in result_line
+    ]
+    return [Paragraph(f"Also: {'; '.join(names)}.", Style.FINDING)] if names else []
 
 
 def _doubt_tone(qc: QcStatus) -> Tone:

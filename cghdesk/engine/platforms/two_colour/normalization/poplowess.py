@@ -34,7 +34,7 @@ class PopLowess(Lowess):
 
     variant: str = setting(
         "o", "Variant", "Which populations the correction curve is fitted to.",
-        choices={"o": "o: the largest", "i": "i: a curve for each", "c": "c: one common curve"},
+        choices={"o": "o (the largest)", "i": "i (a curve for each)", "c": "c (one common curve)"},
     )  # fmt: skip
     window: int = setting(WINDOW, "Window", "Probes in noisy windows of this size are left out.", "probes", (3, 101))
     merge_distance: float = setting(
