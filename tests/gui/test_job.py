@@ -202,6 +202,20 @@ def test_cancel_stops_a_run_and_run_takes_it_up_again(user, tmp_path, endless, m
     assert len(user.reported) == 2
 
 
+def test_a_cancelled_import_says_which_files_are_missing(user, tmp_path, endless):
+    files = [write_table(tmp_path / f"{name}.tsv", {name: array([], ord(name), 2000)}) for name in "abcdefgh"]
+    dialog = user.drop(*files)
+    user.pick(dialog.boxes["genome"], "hg19")
+    dialog.ok.click()
+    while not user.state.samples:
+        pump()
+    user.controller.cancel()
+    user.settle()
+    missing = [name for name in "abcdefgh" if name not in {sample.name for sample in user.state.samples.values()}]
+    assert missing
+    assert f"left out {len(missing)} of its files: {', '.join(missing)}." in user.answer("OK")
+
+
 RUN = Pipeline.run
 
 

@@ -75,7 +75,7 @@ def test_neither_another_name_nor_the_environment_makes_another_account(bench, m
 
 def test_on_one_computer_the_servers_roles_tell_two_people_apart_once_they_have_logged_in(server, bench):
     """With the manual's own statements."""
-    (statements,) = re.findall(r"```sql\n(.*?)```", resource("manual", "laboratory.md").read_text("utf-8"), re.DOTALL)
+    (statements,) = re.findall(r"```sql\n(.*?)```", resource("manual", "database.md").read_text("utf-8"), re.DOTALL)
     server.execute(*re.findall(r"^(?!\\)\S.*?;", statements, re.MULTILINE))
     server.execute(*(f"ALTER ROLE {role} PASSWORD '{PASSWORD}'" for role in ("analyst1", "analyst2")))
     join_laboratory(link.parse_address(server.url("cghdesk", "analyst1")))
