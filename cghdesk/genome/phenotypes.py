@@ -64,10 +64,9 @@ def release_in(path: Path) -> str:
 def _read_columns(path: Path, *columns: str) -> Any:
     import pandas as pd  # here, for most runs find every table parsed
 
-    with _reading(path):
-        with path.open(encoding="utf-8") as file:
-            comments = sum(line.startswith("#") for line in islice(file, _HEADER_LINES))
-        return pd.read_csv(path, sep="\t", usecols=columns, dtype="category", skiprows=comments, na_filter=False)
+    with path.open(encoding="utf-8") as file:
+        comments = sum(line.startswith("#") for line in islice(file, _HEADER_LINES))
+    return pd.read_csv(path, sep="\t", usecols=columns, dtype="category", skiprows=comments, na_filter=False)
 
 
 def load(parse: Callable[[Path], Parsed], path: Path) -> Parsed:
@@ -122,8 +121,7 @@ class Ontology:
         self.parents: dict[str, list[str]] = defaultdict(list)
         self._successors: dict[str, str] = {}  # of IDs that were merged or retired
         self._synonyms: dict[str, str] = {}
-        with _reading(path):
-            text = path.read_text("utf-8").partition("[Typedef]")[0]
+        text = path.read_text("utf-8").partition("[Typedef]")[0]
         term = ""
         for field, synonym, other, words in _TERM_LINE.findall(text):
             match field:

@@ -21,7 +21,7 @@ def inborn_runs(context: AlleleContext) -> list[slice]:
     enclosed: list[slice] = []
     terminal: list[slice] = []
     for rows in context.alleles.homozygous:
-        if positions.span(rows).size >= context.rules.counted_run_mb * MB:
+        if context.size_of(rows) >= context.rules.counted_run_mb * MB:
             ends = _inner_ends(context, rows)
             if ends and all(_only_alleles_change(context, inside, outside) for inside, outside in ends):
                 (enclosed if len(ends) == 2 else terminal).append(rows)

@@ -5,7 +5,14 @@ import math
 import numpy as np
 
 from cghdesk.engine.correction.scatter import scatter_by_length
-from cghdesk.engine.robust import LEAST_SD, block_breaks, means_between, partial_sums, winsorized_sd
+from cghdesk.engine.robust import (
+    LEAST_SD,
+    block_breaks,
+    means_between,
+    partial_sums,
+    steps_between_blocks,
+    winsorized_sd,
+)
 from cghdesk.engine.spacing import spacing_of
 from cghdesk.model.probes import Floats, Mask, Positions
 from cghdesk.model.results import Noise
@@ -57,7 +64,7 @@ class ArtefactModel:
         sums = partial_sums(mean)
         for width in _EDGE_WIDTHS:
             if 2 * width < len(mean):
-                steps = (sums[2 * width :] - 2 * sums[width:-width] + sums[: -2 * width]) / width
+                steps = steps_between_blocks(sums, width, stride=1)
                 self._step_sds[width] = max(winsorized_sd(steps), LEAST_SD)
 
     def sd(self, blocks: int) -> float:
