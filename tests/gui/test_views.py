@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
+from cghdesk.engine.simulation import Planted
 from cghdesk.gui.analysis.diagnostics_tab import TOPICS
+from cghdesk.gui.painting import chromosomes, finding_labels
 from cghdesk.model.regions import Region
 from tests.arrays import noise_profile, ratios_of, with_values
 from tests.gui.driver import inked, pixels, pump
@@ -24,6 +27,15 @@ def go_to(user, text):
     QTest.keyClick(user.window.toolbar.place, Qt.Key.Key_Return)
     user.settle()
     return user.state.range
+
+
+def places_of_texts(painting, plot, monkeypatch):
+    """Where a module of painting writes each text, when the plot is drawn anew."""
+    places = {}
+    monkeypatch.setattr(painting, "draw_text", lambda painter, rect, text, colour: places.update({text: rect}))
+    plot.redraw()
+    plot.grab()
+    return places
 
 
 def test_the_views_agree_from_the_first_paint(reviewer):
@@ -49,6 +61,23 @@ def test_a_click_on_a_chromosome_or_a_call_zooms_every_view(reviewer):
         table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(table.model().index(0, 0)).center()
     )
     assert reviewer.state.range.chrom == "chr7"
+
+
+@pytest.mark.parametrize(("number", "length"), [(12, 133_851_895), (18, 78_077_248)])
+def test_a_trisomy_is_named_over_its_own_chromosome(user, bench, monkeypatch, number, length):
+    take(bench, {"case": array([Planted(f"chr{number}", 0, length, 3)])})
+    user.open(bench)
+    genome = user.views.genome
+    place = places_of_texts(finding_labels, genome, monkeypatch)[f"Trisomy {number}"]
+    band = genome.profile.band(genome.frame, Region(f"chr{number}", 0, length))
+    assert band.left() < place.center().x() < band.right()
+
+
+def test_the_names_of_short_chromosomes_stand_apart(reviewer, monkeypatch):
+    places = places_of_texts(chromosomes, reviewer.views.genome, monkeypatch)
+    assert {"1", "13", "21", "X"} <= set(places)
+    in_order = sorted(places.values(), key=lambda place: place.left())
+    assert all(right.left() - left.right() >= 2 for left, right in pairwise(in_order))
 
 
 def test_go_to_and_the_keyboard(reviewer):

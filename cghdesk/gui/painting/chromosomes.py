@@ -10,7 +10,7 @@ from cghdesk.gui.theme import line_pen, tint
 from cghdesk.model.chromosomes import is_autosome, short
 
 NAME_HEIGHT = 15  # pixels
-_NAME_GAP = 0.3  # pixels between names, at the least
+_NAME_GAP = 2  # pixels between names, at the least: with less, 19 and 20 read as 1920
 _CURRENT_OPACITY = 0.35
 
 

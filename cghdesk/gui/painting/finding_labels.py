@@ -23,7 +23,7 @@ _PADDING = 4
 
 
 def draw_finding_labels(painter: QPainter, frame: Frame, profile: ProfilePainter) -> None:
-    """Beside each call's bar, or over a wide call. A label that finds no free place is left out."""
+    """Beside each call's bar, or over a wide call or a whole chromosome. A label that finds no free place is left out."""
     height = painter.fontMetrics().height()
     unsettled = ranked(finding for finding in profile.findings if not finding.group.is_settled)
     taken = _draw_shared_labels(painter, frame, profile, unsettled)
@@ -42,7 +42,7 @@ def draw_finding_labels(painter: QPainter, frame: Frame, profile: ProfilePainter
         width = text_width(painter, text) + _PADDING
         top = _EDGE_GAP if direction is Direction.GAIN else frame.height - _EDGE_GAP - height
         lefts = [band.right() + _SIDE_GAP, band.left() - _SIDE_GAP - width]
-        if band.width() > (2 * POINTER_SIZE if drivers else width) or (drivers and finding.call.whole_chromosome):
+        if band.width() > (2 * POINTER_SIZE if drivers else width) or finding.call.whole_chromosome:
             lefts.insert(0, min(max(band.center().x() - width / 2, 0), frame.width - width))
         inwards = height if direction is Direction.GAIN else -height
         rows = range(_DRIVER_ROWS if drivers else 1)
