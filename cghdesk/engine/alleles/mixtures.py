@@ -23,7 +23,8 @@ _LEAST_BLOCKS_IN_FAVOUR = 0.65  # a mixture shows all along the genome, and a ch
 _LEAST_BLOCKS_OF_KIN = 0.3
 _LEAST_GAIN = 0.005  # in log likelihood for each marker: no model fits real noise more closely than this
 _MOST_HETEROZYGOUS = 0.35  # of one person's markers, to start from
-_SURELY_LISTED = 28  # the bin from which a list of variants has every marker, whoever called them
+_SURELY_LISTED_SHARE = 0.28  # of variant reads: from here a list of variants has every marker, whoever called them
+_SURELY_LISTED_BIN = round(_SURELY_LISTED_SHARE * (BINS - 1))
 _ALL_TRIPLOID = 0.88  # of the DNA
 
 
@@ -75,16 +76,16 @@ def _fit(total: Floats, alone: Bands, sets: SetShares, most: float) -> Mixture:
 
 def _surely_listed(counts: Floats, alone: Bands) -> tuple[Floats, Bands]:
     """A list of variants may or may not have the markers with few variant reads, so they are left out."""
-    counts = np.where(np.arange(BINS) >= _SURELY_LISTED, counts, 0)
+    counts = np.where(np.arange(BINS) >= _SURELY_LISTED_BIN, counts, 0)
     counts = counts[counts.any(axis=1)]
-    start = replace(alone, first_bin=_SURELY_LISTED)
+    start = replace(alone, first_bin=_SURELY_LISTED_BIN)
     return counts, best_bands(lambda bands, _: one_genome_likelihood(counts, bands).sum() / counts.sum(), start)[0]
 
 
 def find_mixture(counts: Floats, alone: Bands, is_tumour: bool) -> Mixture | None:
     """`counts` are those of blocks of markers, and `alone` the bands that fit them best as one genome."""
     if alone.of_reads:
-        if not counts[:, _SURELY_LISTED:].any():
+        if not counts[:, _SURELY_LISTED_BIN:].any():
             return None
         counts, alone = _surely_listed(counts, alone)
     total = counts.sum(axis=0)

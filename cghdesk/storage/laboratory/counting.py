@@ -105,7 +105,8 @@ def is_of_other_parent(call: Call) -> ColumnElement[bool]:
     """Disomy of the other parent is another disorder, or none, and so is no precedent."""
     if not call.uniparental_code:
         return false()
-    return calls.c.inheritance == disomy_code(is_maternal=call.uniparental_code != disomy_code(is_maternal=True))
+    is_maternal = call.uniparental_code == disomy_code(is_maternal=True)
+    return calls.c.inheritance == disomy_code(is_maternal=not is_maternal)
 
 
 _TALLY = (tallies.c.counted_sight, tallies.c.classification, tallies.c.is_extreme)

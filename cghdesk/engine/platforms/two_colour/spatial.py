@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 import numpy as np
 
 from cghdesk.engine.platforms.two_colour.filtering import Spots
-from cghdesk.engine.platforms.two_colour.normalization.curve import fit_curve
+from cghdesk.engine.platforms.two_colour.normalization.curve import curve_at, fit_curve
 from cghdesk.engine.robust import LEAST_PROBES, autosomal_mask
 from cghdesk.engine.spacing import spacing_of, thin
 from cghdesk.model.flags import Flag, FlagKind
@@ -127,7 +127,8 @@ class Spatial:
             if len(fit_rows) < LEAST_PROBES:
                 continue
             if self.method == SurfaceMethod.LOWESS and spots.intensity is not None:
-                bias = np.interp(spots.intensity[rows], *fit_curve(spots.intensity[fit_rows], log2[fit_rows]))
+                curve = fit_curve(spots.intensity[fit_rows], log2[fit_rows])
+                bias = curve_at(curve, spots.intensity[rows])
                 log2[rows] -= bias - slide_median
             else:
                 log2[rows] -= median(log2[fit_rows]) - slide_median
