@@ -23,7 +23,7 @@ _PADDING = 4
 
 
 def draw_finding_labels(painter: QPainter, frame: Frame, profile: ProfilePainter) -> None:
-    """Beside each call's bar, or over a wide call or a whole chromosome. A label that finds no free place is left out."""
+    """Beside each call's bar, or over a wide call or a whole chromosome. A label with no free place is left out."""
     height = painter.fontMetrics().height()
     unsettled = ranked(finding for finding in profile.findings if not finding.group.is_settled)
     taken = _draw_shared_labels(painter, frame, profile, unsettled)
