@@ -8,7 +8,9 @@ from cghdesk.formats.tables.scales import MISSING_CODES, Scale, to_log2
 from cghdesk.formats.text.numbers import Texts, is_missing
 from cghdesk.model.account import SCALE_OF_SNP_ARRAYS, TEST_ON_TOP, Basis, Fact, Topic
 from cghdesk.model.errors import InputError
+from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.probes import Alleles, Floats, Genotype, Integers, Mask
+from cghdesk.model.qc import QcStatus
 
 DIRECTION_OF_SNP_ARRAYS = Fact(Topic.DIRECTION, TEST_ON_TOP, Basis.READ, SCALE_OF_SNP_ARRAYS.origin)
 
@@ -116,7 +118,15 @@ def _if_filled(values: Floats | None) -> Floats | None:
     return to_float32(values) if values is not None and np.isfinite(values).any() else None
 
 
-def snp_sample(name: str, ratios: Floats | None, alleles: Alleles | None, signal: str) -> SampleValues:
+def empty_column_flags(alleles: Alleles | None, has_columns: bool) -> tuple[Flag, ...]:
+    """Whoever exports columns of alleles counts on them."""
+    detail = "Its columns of alleles are empty, so homozygosity, triploidy and mixtures were not assessed."
+    return (Flag(FlagKind.FEW_ALLELES, detail, QcStatus.REVIEW),) if has_columns and alleles is None else ()
+
+
+def snp_sample(
+    name: str, ratios: Floats | None, alleles: Alleles | None, signal: str, *, has_allele_columns: bool = False
+) -> SampleValues:
     """A sample of a format whose ratios are log2 of the observed over the expected signal.
 
     `signal` says what gave the values. A sample with bad values gets its problem, and costs no other.
@@ -132,7 +142,8 @@ def snp_sample(name: str, ratios: Floats | None, alleles: Alleles | None, signal
         problem = "Its ratios cannot be the log2 ratios of a SNP array. Has a spreadsheet dropped the decimal points?"
         return SampleValues(name=name, problem=problem)
     facts_of_ratios = (SCALE_OF_SNP_ARRAYS, DIRECTION_OF_SNP_ARRAYS)
-    return SampleValues(name=name, log2=log2, alleles=alleles, facts=facts + facts_of_ratios)
+    flags = empty_column_flags(alleles, has_allele_columns)
+    return SampleValues(name=name, log2=log2, alleles=alleles, facts=facts + facts_of_ratios, flags=flags)
 
 
 def placed_positions(positions: Floats) -> Floats:

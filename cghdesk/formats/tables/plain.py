@@ -35,6 +35,7 @@ from cghdesk.formats.tables.roles import (
     is_allele_title,
 )
 from cghdesk.formats.tables.scales import Scale
+from cghdesk.formats.tables.stacking import stacking_flags
 from cghdesk.formats.text.file import TextFile
 from cghdesk.formats.text.numbers import Texts
 from cghdesk.formats.text.table import Cells, Column, TextTable
@@ -211,9 +212,12 @@ class PlainTable(Reader):
             scale_of_title=self._scale_of,
             progress=progress,
         )
+        place = (coordinates.start, coordinates.chromosome) if coordinates else (names,)
+        identity = [each for each in (*place, block, row, column) if each is not None]
+        stacked = stacking_flags(identity) if self.has_values else ()
         source = self.accounted(cells)
         return Reading(
-            source=source.with_flags(*unit_flags, *self._value_flags(cells, probe_rows)),
+            source=source.with_flags(*unit_flags, *stacked, *self._value_flags(cells, probe_rows)),
             name=np.where(np.isin(names, _MISSING_NAMES), b"", names),
             coordinates=coordinates,
             samples=samples,

@@ -2,10 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from cghdesk.formats.tables.alleles import DIRECTION_OF_SNP_ARRAYS, filled_alleles, to_genotype, to_share
+from cghdesk.formats.tables.alleles import (
+    DIRECTION_OF_SNP_ARRAYS,
+    empty_column_flags,
+    filled_alleles,
+    to_genotype,
+    to_share,
+)
 from cghdesk.formats.tables.definitions import direction_of_title
 from cghdesk.formats.tables.keys import unique_with_inverse
 from cghdesk.formats.tables.plain_columns import SampleColumns, columns_by_sample
@@ -54,9 +61,11 @@ def read_samples(
             signal = _signal(group, are_roles_stated)
             if Role.RATIO in values:
                 title = titles[Role.RATIO]
-                scale, direction = _ratio_facts(title, scale_of_title(title), has_alleles=alleles is not None)
+                has_alleles = any(role in ALLELE_ROLES for role in titles)
+                scale, direction = _ratio_facts(title, scale_of_title(title), has_alleles=has_alleles)
                 log2 = to_log2(values[Role.RATIO], scale_to_read(scale), title)
-                samples.append(SampleValues(name=name, log2=log2, alleles=alleles, facts=(signal, scale, direction)))
+                sample = SampleValues(name=name, log2=log2, alleles=alleles, facts=(signal, scale, direction))
+                samples.append(replace(sample, flags=empty_column_flags(alleles, has_alleles)))
             elif alleles:
                 samples.append(SampleValues(name=name, alleles=alleles, facts=(signal,)))
             elif set(titles) <= set(ALLELE_ROLES):

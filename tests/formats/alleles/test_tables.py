@@ -5,6 +5,7 @@ import pytest
 
 from cghdesk.formats.tables.reader import TableLayout
 from cghdesk.model.account import Topic
+from cghdesk.model.flags import FlagKind
 from cghdesk.workflow.importing.items import ImportItem, dye_swap, pair_channels
 from cghdesk.workflow.importing.loading import load
 from cghdesk.workflow.importing.preview import peek
@@ -170,3 +171,12 @@ def test_a_file_of_alleles_is_not_combined_with_another(tmp_path):
     for item in (dye_swap(snp, cgh), dye_swap(cgh, snp), pair_channels(cgh, "cy5", snp, "cy3")):
         (refused,) = load(item)
         assert "snp.txt holds alleles. Only two-colour arrays can be combined" in refused.message
+
+
+@pytest.mark.parametrize("cell", ["", "NaN"])
+def test_a_column_of_shares_that_is_empty_holds_its_sample_alone(tmp_path, cell):
+    titles = ["Anna.LRR", "Anna.BAF", "Ben.LRR", "Ben.BAF"]
+    file = table(titles, lambda call, lrr, share: (lrr, cell, lrr, share))
+    anna, ben = imported(write(tmp_path, {"a.txt": file}))
+    assert [flag.kind for flag in anna.probes.source.flags] == [FlagKind.FEW_ALLELES]
+    assert_is_the_array(ben.probes, has_genotypes=False)

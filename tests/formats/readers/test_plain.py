@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from cghdesk.formats.tables.reader import TableLayout
+from cghdesk.model.flags import FlagKind
 from cghdesk.workflow.importing.items import ImportItem, Refused
 from cghdesk.workflow.importing.loading import load
 from cghdesk.workflow.importing.preview import peek
@@ -137,3 +138,18 @@ def test_a_remembered_layout_does_not_pass_linear_ratios_for_log2(tmp_path):
     assert "linear ratios" in peek(item).table.problem
     assert "linear ratios" in load(item)[0].message
     assert load(replace(item, settings={"import.value_scale": "log2"}))[0].probes.log2 == pytest.approx(2**LOG2)
+
+
+def _flags_of_rows(folder, rows):
+    file = text("probe chrom position log2", *([name, chrom, at, log2] for _, name, chrom, at, *_, log2 in rows))
+    return [flag.kind for flag in imported(write(folder, {"a.tsv": file}))[0].probes.source.flags]
+
+
+@pytest.mark.parametrize("samples", [2, 3, 8])
+def test_samples_below_one_another_are_not_merged_without_a_word(tmp_path, samples):
+    assert _flags_of_rows(tmp_path, PROBES * samples) == [FlagKind.EXTRA_FEATURES]
+
+
+def test_replicates_side_by_side_or_scattered_are_no_stack(tmp_path):
+    scattered = [PROBES[row % len(PROBES)] for row in np.random.default_rng(0).permutation(2 * len(PROBES))]
+    assert _flags_of_rows(tmp_path, sorted(scattered)) == _flags_of_rows(tmp_path, scattered) == []

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cghdesk.engine.alleles.gaps import allele_gap_flags
 from cghdesk.engine.alleles.reading import AlleleProfile
 from cghdesk.engine.platforms.alleles.markers import MarkerSettings, read_markers
 from cghdesk.engine.profile import Profile
@@ -27,6 +28,8 @@ def with_alleles(profile: Profile, settings: MarkerSettings) -> Profile:
         flag = Flag(FlagKind.FEW_ALLELES, _FEW_ALLELES, QcStatus.REVIEW)
         return replace(profile, input_flags=(*profile.input_flags, flag))
     flags = alleles.flags if alleles.shares.are_measured else (*alleles.flags, Flag(FlagKind.NO_SHARES, _NO_SHARES))
+    has_alleles = alleles.genotype != Genotype.NO_CALL if alleles.share is None else np.isfinite(alleles.share)
+    flags += tuple(allele_gap_flags(profile.positions, has_alleles))
     return replace(
         profile,
         alleles=alleles,

@@ -130,7 +130,8 @@ def _sample(name: str, columns: dict[_Value, int], cells: Cells) -> SampleValues
     signal = ", ".join(value for value in _Value if value in columns)
     if _Value.BASES in columns and share is None:
         signal += f" ({alleles.BASES_ALONE})"
-    return alleles.snp_sample(name, numbers.get(_Value.RATIO), own_alleles, signal)
+    ratios = numbers.get(_Value.RATIO)
+    return alleles.snp_sample(name, ratios, own_alleles, signal, has_allele_columns=set(columns) != {_Value.RATIO})
 
 
 def _share(numbers: dict[_Value, Floats]) -> Floats | None:

@@ -107,7 +107,9 @@ class ReportValues:
             alleles = filled_alleles(share=share, genotype=self._genotype(rows, share))
         except InputError as error:
             return SampleValues(name=name, problem=str(error))
-        return snp_sample(name, None if self._ratio is None else self._ratio[rows], alleles, self._columns.signal)
+        ratios = None if self._ratio is None else self._ratio[rows]
+        has_allele_columns = share is not None or bool(self._columns.coding)
+        return snp_sample(name, ratios, alleles, self._columns.signal, has_allele_columns=has_allele_columns)
 
     def _genotype(self, rows: Integers, share: Floats | None) -> Integers | None:
         columns = self._columns
