@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from cghdesk.engine.qc import IMPOSSIBLE_DLRS, SUSPECT_DLRS
 from cghdesk.genome.arms import expected_autosomes
 from cghdesk.genome.build import Genome
-from cghdesk.model.calls import MOST_WITHOUT_COPY, Call, Zone
+from cghdesk.model.calls import MOST_WITHOUT_COPY, Call, Direction, Zone
 from cghdesk.model.chromosomes import X, is_autosome
 from cghdesk.model.flags import Flag, FlagKind
 from cghdesk.model.panels import Panel
@@ -31,7 +31,8 @@ def baseline_flags(calls: Sequence[Call], zones: Sequence[Zone], kind: SampleKin
     """A tumour's copies come from its fit, which has its own flag."""
     without_copy = [call for call in calls if call.copy_number == 0 and not call.is_mosaic]
     genome = sum(zone.size for zone in zones if is_autosome(zone.chrom))
-    lacks_x = any(call.chrom == X and call.whole_chromosome for call in without_copy)
+    has_lower_level = any(is_autosome(call.chrom) and call.direction is Direction.LOSS for call in calls)
+    lacks_x = has_lower_level and any(call.chrom == X and call.whole_chromosome for call in without_copy)
     lacks_much = sum(call.size for call in without_copy if is_autosome(call.chrom)) > MOST_WITHOUT_COPY * genome
     if kind is not SampleKind.TUMOUR and (lacks_x or lacks_much):
         detail = (

@@ -10,7 +10,7 @@ import pytest
 from cghdesk.engine.pseudoautosomal import sex_linked
 from cghdesk.engine.simulation import SINGLE_CELL, Planted, whole_chromosome
 from cghdesk.genome.catalogue import find_genome
-from cghdesk.model.calls import Reason
+from cghdesk.model.calls import CallType, Reason
 from cghdesk.model.chromosomes import X, Y
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.qc import QcStatus
@@ -350,3 +350,32 @@ def test_half_xy_cells_against_a_male_are_no_normal_woman_on_a_poor_array(x_leve
     values = probes.log2 + x_level * sex_linked(probes.design, X, hg38) + y_level * sex_linked(probes.design, Y, hg38)
     summary = analyse(with_values(probes, values), hg38, sample__sex="female", sample__reference_sex="male").summary
     assert (summary.calls, bool(summary.possible), summary.has_flag(FlagKind.MIXTURE)) == ((), is_held, is_held)
+
+
+@pytest.mark.parametrize("reference", SEXES)
+@pytest.mark.parametrize(("sex", "copies"), [("male", 0), ("female", 0), ("male", 4), ("female", 5)])
+def test_no_x_and_many_are_counted(sex, copies, reference, hg38):
+    probes = simulated([whole_chromosome(hg38, X, copies)], 1, sex=sex, reference_sex=reference)
+    summary = analyse(probes, hg38).summary
+    (call,) = summary.calls
+    assert (call.chrom, call.whole_chromosome, call.copy_number) == (X, True, copies)
+    assert call.type is not CallType.AMPLIFICATION
+    assert (summary.pairing.sample, summary.pairing.reference, summary.qc) == (sex, reference, QcStatus.PASS)
+
+
+@pytest.mark.parametrize("reference", SEXES)
+def test_y_is_not_wholly_lost_while_sry_is_there(reference, hg38):
+    lost = Planted(Y, 3_300_000, hg38.lengths[Y], 0)
+    probes = simulated([whole_chromosome(hg38, X, 2), lost], 0, 60_000, sex="male", reference_sex=reference)
+    summary = analyse(probes, hg38, **stated("XY", reference)).summary
+    (on_y,) = [call for call in summary.calls if call.chrom == Y]
+    assert (on_y.copy_number, on_y.whole_chromosome) == (0, False)
+    assert on_y.start == pytest.approx(lost.start, abs=100_000)
+
+
+@pytest.mark.parametrize("copies", [2, 3])
+def test_a_gain_of_the_short_arm_of_y_is_shown_against_a_woman(copies, hg38):
+    gained = Planted(Y, 2_700_000, 10_300_000, copies)
+    summary = analyse(array("XY", "female", more=(gained,)), hg38).summary
+    (finding,) = summary.calls + summary.possible
+    assert (finding.copy_number, finding.reciprocal_overlap(gained) > 0.8) == (copies, True)

@@ -69,5 +69,8 @@ WHOLE_COPY = 0.75
 PART_COPY = 0.25
 """In copies. Within a change, a long stretch that lies so far from the rest is more than an uneven response."""
 
+LARGE_PART_OF_Y = 0.25
+"""Of what its probes cover. Its short arm has about a third, and its longest block of repeats about a sixth."""
+
 SURE_Z = 3.0
 """A stated limit lies this many SDs past the threshold, so that about one change in a thousand at it is missed."""

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cghdesk.engine.calling.base import Change, Segmented, restores, whole_copies
-from cghdesk.engine.calling.constants import FAINT_MARGIN, MOSAIC_MARGIN, NESTED_SHARE, PART_COPY, SURE_Z, WHOLE_COPY
+from cghdesk.engine.calling.constants import (
+    FAINT_MARGIN,
+    LARGE_PART_OF_Y,
+    MOSAIC_MARGIN,
+    NESTED_SHARE,
+    PART_COPY,
+    SURE_Z,
+    WHOLE_COPY,
+)
 from cghdesk.engine.calling.extent import without_sparse_ends, without_sparse_normal
 from cghdesk.engine.calling.levels import LevelTest, count_free_edges
 from cghdesk.engine.calling.noise_model import CHROMOSOMES
@@ -101,7 +109,8 @@ class Judge:
         is_part_of_y = zone.normal_copies == 1 and not model.has_ratio and piece.rows != model.rows
         if reason and is_part_of_y and change > -WHOLE_COPY and not restores(change, around):
             # Against a female, parts of Y differ in brightness in every man. Only one that is gone is sure.
-            is_far_off = self.rules.is_long(self.sample.positions, piece.rows) and not are_alike(1 + change, 1)
+            whole_y = self.sample.segments.sums.between(model.rows.start, model.rows.stop)
+            is_far_off = piece.own.reach >= LARGE_PART_OF_Y * whole_y.reach and not are_alike(1 + change, 1)
             reason = Reason.UNSURE if is_far_off else None
         if reason is None:
             return None

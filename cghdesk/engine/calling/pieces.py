@@ -114,11 +114,19 @@ class Joiner:
         return self.segments.sums.between(piece.rows.start, piece.rows.stop).reach
 
     def _whole(self, pieces: list[Piece]) -> list[Piece]:
-        """A piece that covers nearly all the zone takes in its ends as islands."""
+        """A piece that covers nearly all the zone takes in its ends as islands.
+
+        But a chromosome is not gone while an end of it is there, as is SRY in an XX male.
+        """
         main = max(pieces, key=self._reach)
         if self._reach(main) < WHOLE_SHARE * sum(map(self._reach, pieces)):
             return pieces
-        islands = [piece for piece in pieces if piece is not main] + list(main.islands)
+        ends = [piece for piece in pieces if piece is not main]
+        change = self._change(main)
+        probes_left = sum(end.probes for end in ends if self._change(end) > change / 2)
+        if change <= self.emptied and probes_left >= self.least_probes:
+            return pieces
+        islands = [*ends, *main.islands]
         return [Piece(self.model.rows, main.own, tuple(sorted(islands, key=lambda piece: piece.rows.start)))]
 
     def _with_inner_levels(self, piece: Piece) -> Piece:

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from cghdesk.engine.calling.base import Change, Segmented
-from cghdesk.engine.calling.constants import PART_COPY, WHOLE_COPY
+from cghdesk.engine.calling.constants import LARGE_PART_OF_Y, PART_COPY, WHOLE_COPY
 from cghdesk.engine.calling.pieces import are_alike
+from cghdesk.engine.copy_number.allele_sexes import SAME_Y
 from cghdesk.engine.copy_number.zones import SHIFTED, ZoneModel
 from cghdesk.engine.pseudoautosomal import is_x_transposed
 from cghdesk.genome.build import Genome
@@ -18,7 +19,7 @@ def complete_sex_chromosomes(sample: Segmented, changes: list[Change], genome: G
     positions = sample.positions
     changes = [kept for change in changes if (kept := _unless_transposed(sample, change, genome))]
     if sample.copies.has_one_channel:
-        changes = [change for change in changes if _stands_without_reference(sample, change)]
+        changes = [kept for change in changes if (kept := _without_reference(sample, change))]
     completed = [change for change in changes if is_autosome(positions.chrom_of(change.rows.start))]
     for chrom in (X, Y):
         models = [model for model in sample.copies.zones if model.zone.chrom == chrom]
@@ -41,6 +42,20 @@ def _unless_transposed(sample: Segmented, change: Change, genome: Genome | None)
     if change.direction is not towards_zero or abs(expected) < SHIFTED:
         return change
     return replace(change, reason=Reason.X_TRANSPOSED) if abs(_copies_changed(sample, change)) >= WHOLE_COPY else None
+
+
+def _without_reference(sample: Segmented, change: Change) -> Change | None:
+    """A large part of Y that lies further from the rest than its parts usually do is at least possible."""
+    if _stands_without_reference(sample, change):
+        return change
+    model = _model_of(sample, change)
+    count = sample.copies.sexes.counts.get(Y)
+    if model.zone.chrom != Y or not (count and count.is_normal and count.copies):
+        return None
+    is_large = change.probes >= LARGE_PART_OF_Y * (model.rows.stop - model.rows.start)
+    level = sample.segments.sums.between(change.rows.start, change.rows.stop).level
+    is_far_off = abs(level - model.zone.expected_log2) > SAME_Y
+    return replace(change, reason=Reason.UNSURE) if is_large and is_far_off else None
 
 
 def _stands_without_reference(sample: Segmented, change: Change) -> bool:

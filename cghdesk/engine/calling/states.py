@@ -47,7 +47,8 @@ def type_and_copies(reading: Reading, direction: Direction, rules: Caller) -> tu
         departed = whole_copies(around)
     height = np.log2(max(mixture, 1e-3) / (2 if normal is None else max(normal, 1)))
     if direction is Direction.GAIN:
-        kind = CallType.AMPLIFICATION if height >= rules.amplification else CallType.GAIN
+        is_amplified = height >= rules.amplification and not reading.whole_chromosome
+        kind = CallType.AMPLIFICATION if is_amplified else CallType.GAIN
         return kind, None if normal is None else max(round(mixture), normal + max(departed, 0) + 1)
     if normal is None:
         return CallType.LOSS, None

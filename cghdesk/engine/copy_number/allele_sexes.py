@@ -57,7 +57,7 @@ _OWN_IMBALANCE_IN_TUMOUR = 0.1
 _ISODISOMY = 1e-3
 _FALSE_HETEROZYGOSITY = 1e-5
 _MIXED_SEXES = 0.3  # the odds of a mixture of XX and XY, each way round
-_SAME_Y = 0.7  # log2: the parts of one Y differ this much
+SAME_Y = 0.7  # log2: the parts of one Y differ this much
 _FAINT_SECOND_X = 1.15  # copies. So few maternal cells may not show on the autosomes.
 _NOT_TRIPLOID = -5.0  # log odds of other than three sex chromosomes in a triploid
 _FEW_FEMALE_CELLS = (
@@ -141,7 +141,7 @@ def count_sexes(
         is_mixture=bool(candidates.is_mixture[best]) or may_be_maternal,
         flags=tuple(flags),
     )
-    return CountedSexes(fit, evidence.x.log2, _level_of_y(levels.y, is_present=counts[Y].copies > 0))
+    return CountedSexes(fit, evidence.x.log2, _level_of_y(levels.y, counts[Y].copies, compression))
 
 
 def _y_not_counted_flag(y: Level, words: str, tumour: bool) -> Flag:
@@ -153,12 +153,20 @@ def _y_not_counted_flag(y: Level, words: str, tumour: bool) -> Flag:
     return Flag(FlagKind.Y_NOT_COUNTED, detail)
 
 
-def _level_of_y(levels: Sequence[Level], is_present: bool) -> float:
-    """Of the part that has the counted copies: the highest if there are any, and else the lowest."""
+def _level_of_y(levels: Sequence[Level], copies: float, compression: float) -> float:
+    """Of the part that has the counted copies.
+
+    Without any, that is the lowest. Else it is the part with signal that lies nearest their usual level.
+    """
     if not levels:
         return 0
     log2 = np.array([level.log2 for level in levels])
-    is_alike = np.abs(log2 - (log2.max() if is_present else log2.min())) < _SAME_Y * (1 if is_present else 3)
+    if copies:
+        with_signal = log2[log2 >= min(_SIGNAL_OF_Y, log2.max())]
+        usual = ONE_Y.log2 + compression * np.log2(copies)
+        is_alike = np.abs(log2 - with_signal[np.argmin(np.abs(with_signal - usual))]) < SAME_Y
+    else:
+        is_alike = log2 - log2.min() < 3 * SAME_Y
     return float(np.average(log2, weights=is_alike * [level.share for level in levels]))
 
 
@@ -239,7 +247,17 @@ def _of_alleles(evidence: _Evidence, candidates: Complements, tumour: bool, make
         is_x_homozygous = evidence.x_balance is not None and evidence.x_balance.is_homozygous
         of_par = np.where((candidates.y == 0) & is_x_homozygous, 0.5, own)
         total += of_balance(evidence.par_balance, candidates.x + candidates.y, of_par)
+    if evidence.x_balance and evidence.par_balance:
+        of_one_change = _of_one_imbalance(evidence.x_balance, evidence.par_balance, own)
+        total = np.where((candidates.x == 2) & (candidates.y == 0), np.logaddexp(total, of_one_change), total)
     return total
+
+
+def _of_one_imbalance(x: Balance, par: Balance, own: float) -> float:
+    """A copy-neutral change of the whole of X moves its ends with it, so the two are one rare event and not two."""
+    if not (x.is_imbalanced and par.is_imbalanced):
+        return -np.inf
+    return float(np.log(2 * own) + log_density(par.share, np.array(x.share), np.hypot(x.sd, par.sd)))
 
 
 def _of_balance(
@@ -251,7 +269,7 @@ def _of_balance(
     """
     copies = scale * counts
     is_single: Mask = copies <= 1
-    share = np.minimum(np.maximum(copies - 1, 1) / copies, 1)
+    share = np.maximum(copies - 1, 1) / np.maximum(copies, 1)
     if balance.is_homozygous:
         chance: Floats = np.log(np.where(share >= balance.merged_from, 1, homozygous_chance))
         return chance
@@ -260,7 +278,8 @@ def _of_balance(
     for count, other_share in ((4, 0.5), (2, usual_share)):
         other_density = np.exp(log_density(balance.share, np.array(other_share), balance.sd))
         density = np.where(counts == count, (density + other_density) / 2, density)
-    return np.log(np.where(is_single, _FALSE_HETEROZYGOSITY, (1 - own) * density + 2 * own))
+    density = np.where(is_single, _FALSE_HETEROZYGOSITY, (1 - own) * density + 2 * own)
+    return np.log(np.where(copies > 0, density, 1))  # without a copy, the shares are noise
 
 
 def _in_words(evidence: _Evidence) -> str:

@@ -20,7 +20,8 @@ from cghdesk.model.results import Sex
 NORMAL_COPIES: dict[Sex, tuple[int, int]] = {"female": (2, 0), "male": (1, 1)}  # X, Y
 
 _ANEUPLOID = ((1, 0), (3, 0), (2, 1), (1, 2))
-_RARE = ((4, 0), (3, 1), (4, 1), (2, 2), (1, 3))
+_RARE = ((4, 0), (5, 0), (3, 1), (4, 1), (2, 2), (1, 3))
+_WITHOUT_X = ((0, 1), (0, 0))  # no person lives so, but an embryo can
 _MOSAICS = (
     ((2, 0), (1, 0)),
     ((2, 0), (3, 0)),
@@ -104,6 +105,8 @@ def complements(kind: SampleKind) -> Complements:
     rows: list[tuple[float, float, float]] = [(x, y, 1) for x, y in NORMAL_COPIES.values()]
     rows += [(x, y, odds) for x, y in _ANEUPLOID]
     rows += [(x, y, odds / 10) for x, y in _RARE]
+    # So rare that they are no rivals of 45,X, which reads alike against the other reference on a poor array.
+    rows += [(x, y, odds / 1000) for x, y in _WITHOUT_X]
     rows.append((*_XYY_TRIPLOID, odds / 10))
     for one, other in (*_MOSAICS, _MIXTURE):
         own_odds = mosaic_odds * (_MIXTURE_ODDS if (one, other) == _MIXTURE else 1)

@@ -83,7 +83,7 @@ def fit_copies(
     other_sex = bool(sexes.counts) and sexes.pairing.sample != sexes.pairing.reference
     if known_response:
         response = Response(known_response, known_response, ResponseSource.STATED)
-    elif other_sex and (sexes.is_normal or not tumour):
+    elif (other_sex and sexes.is_normal) or (not tumour and (other_sex or sexes.has_several_extra_x)):
         response = best_response(sexes.response_posterior, ResponseSource.SEX_CHROMOSOMES)
     elif len(changes) >= LEAST_CHANGES:
         # A gain or a loss of a whole X is one of them.

@@ -72,6 +72,11 @@ class SexFit:
         return X in self.counts and self.counts[X].copies == self.counts[X].normal == 2
 
     @property
+    def has_several_extra_x(self) -> bool:
+        """No mosaic is counted so high, so the level of X then tells the response."""
+        return X in self.counts and self.counts[X].copies >= self.counts[X].normal + 2
+
+    @property
     def y_copies(self) -> float:
         return self.counts[Y].copies if self.counts else 0
 
@@ -282,7 +287,7 @@ def _readings(posterior: Floats, candidates: Complements) -> str:
 
 def complement_name(x: float, y: float) -> str:
     if x % 1 == y % 1 == 0:
-        return "X" * int(x) + "Y" * int(y)
+        return "X" * int(x) + "Y" * int(y) or "neither X nor Y"
     return f"a mosaic with {x:g} X and {y:g} Y to a cell"
 
 

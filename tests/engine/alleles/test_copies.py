@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from cghdesk.formats.tables.alleles import without_alleles_at
 from cghdesk.model.account import SCALE_OF_SNP_ARRAYS
 from cghdesk.model.flags import FlagKind
 from cghdesk.model.probes import Alleles
@@ -205,3 +206,41 @@ def test_an_isodisomy_of_x_without_pseudoautosomal_markers_is_no_sure_monosomy()
     summary = analyse(_without_pseudoautosomal_markers(probes), hg19()).summary
     assert all(call.is_neutral for call in summary.calls)
     assert [call.chrom for call in (*summary.calls, *summary.possible)] == ["chrX"]
+
+
+@pytest.mark.parametrize("as_genotypes", [False, True])
+@pytest.mark.parametrize("blank", [mb(15), mb(11, 0, 12), mb(2, 100, 110)])
+def test_a_stretch_with_ratios_but_no_alleles_is_not_taken_for_normal(blank, as_genotypes):
+    probes = snp_array(gamete(0), gamete(1))
+    probes = genotypes_of(probes, with_ratios=True) if as_genotypes else probes
+    is_blank = np.zeros(len(probes.design), bool)
+    is_blank[probes.design.within(blank)] = True
+    summary = analyse(replace(probes, alleles=without_alleles_at(probes.alleles, is_blank)), hg19()).summary
+    (flag,) = [flag for flag in summary.flags if flag.kind is FlagKind.FEW_ALLELES]
+    assert (summary.qc, f"chromosome {blank.chrom[3:]}," in flag.detail) == ("review", True)
+
+
+def test_alleles_at_only_some_markers_leave_no_gap():
+    probes = snp_array(gamete(0), gamete(1))
+    has_none = np.random.default_rng(0).random(len(probes.design)) < 0.9
+    summary = analyse(replace(probes, alleles=without_alleles_at(probes.alleles, has_none)), hg19()).summary
+    assert not summary.has_flag(FlagKind.FEW_ALLELES)
+
+
+def test_a_sample_without_x_has_a_loss_of_x():
+    summary = summary_of(gamete(1).with_copies(mb("X"), 0), gamete(2, "Y"))
+    assert [state[:3] for state in states(summary.calls + summary.possible)] == [("X", "loss", 0)]
+
+
+@pytest.mark.parametrize("cells", [0.4, 0.6, 0.85])
+def test_mosaic_loh_of_all_x_is_not_taken_for_turner_syndrome(cells):
+    (call,) = summary_of(*mosaic(gamete(1), gamete(2), (mb("X"), 2, 0, cells))).calls
+    assert states([call]) == [("X", "loh", 2, 0)]
+    assert call.mosaic_fraction == pytest.approx(cells, abs=0.05)
+
+
+@pytest.mark.parametrize(("copies", "kind"), [(3, "gain"), (0.3, "loss")])
+def test_an_arm_of_y_far_from_the_other_is_shown(copies, kind):
+    summary = summary_of(gamete(1), gamete(2, "Y").with_copies(mb("Y", 14, 30), copies))
+    (finding,) = summary.calls + summary.possible
+    assert (finding.type, finding.reciprocal_overlap(mb("Y", 14, 29)) > 0.9) == (kind, True)
