@@ -143,12 +143,13 @@ def _hi_genes_cut_by_loss(call: Call, genome: Genome) -> Iterator[Proposal]:
 
 def _loss_of_exons(call: Call, transcript: Transcript) -> Proposal:
     """2C to 2E, by the part of an HI gene's transcript that a loss takes."""
-    takes_five_prime_end = transcript.five_prime_end_in(call)
-    takes_three_prime_end = transcript.three_prime_end_in(call)
-    if takes_five_prime_end and takes_three_prime_end:
-        return Proposal("2A", f"Covers the whole main transcript, {transcript.label}.", Certainty.CHECK)
-
     lost_exons = transcript.exons_in(call)
+    # A gene's outermost probe seldom lies at its very end, so an end exon counts unless a normal probe spares its rest.
+    takes_five_prime_end = lost_exons[0] == 1 and transcript.five_prime_end_in(call.outer)
+    takes_three_prime_end = lost_exons[-1] == len(transcript.exons) and transcript.three_prime_end_in(call.outer)
+    if takes_five_prime_end and takes_three_prime_end:
+        return Proposal("2A", f"Covers every exon of the main transcript, {transcript.label}.", Certainty.CHECK)
+
     span = f"exon {lost_exons[0]}" if len(lost_exons) == 1 else f"exons {lost_exons[0]} to {lost_exons[-1]}"
     reason = f"Takes {span} of the {len(transcript.exons)} in {transcript.label}."
     takes_coding_sequence = transcript.has_coding_sequence_in(call)
@@ -171,7 +172,8 @@ def _leads_to_decay(call: Call, transcript: Transcript) -> bool:
     lost = transcript.exons_in(call)
     coding = transcript.coding_exons
     is_early = coding[0] < lost[0] and lost[-1] < coding[-1] - 2
-    return is_early and transcript.shifts_frame(lost) and transcript.exons_in(call.outer) == lost
+    is_of_these_exons = transcript.exons_in(call.outer) == lost and not transcript.is_exon_cut_by(call)
+    return is_early and is_of_these_exons and transcript.shifts_frame(lost)
 
 
 def _predicted_hi_genes(call: Call, genome: Genome) -> Iterator[Proposal]:

@@ -40,6 +40,10 @@ class Transcript:
         """Whether losing or doubling these whole exons shifts the frame. They must lie within the coding sequence."""
         return sum(self.exons[number - 1].size for number in numbers) % 3 != 0
 
+    def is_exon_cut_by(self, call: Call) -> bool:
+        """Whether a call surely ends within an exon, which then has both changed and normal probes."""
+        return any(call.overlap(exon) and not call.outer.contains(exon) for exon in self.exons)
+
     def five_prime_end_in(self, region: Region) -> bool:
         """For a region that overlaps the transcript."""
         return self._right_end_in(region) if self.is_reverse else self._left_end_in(region)
@@ -136,6 +140,8 @@ def _is_frame_open(call: Call, transcript: Transcript, taken: list[int], reached
     coding = transcript.coding_exons
     if not (coding and coding[0] < taken[0] and taken[-1] < coding[-1]):
         return False
+    if transcript.is_exon_cut_by(call):
+        return True
     extents = product(range(reached[0], taken[0] + 1), range(taken[-1], reached[-1] + 1))
     return len({_effect(call, transcript, list(range(first, last + 1))) for first, last in extents}) > 1
 

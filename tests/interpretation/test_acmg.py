@@ -102,6 +102,7 @@ def test_a_gain_against_a_benign_gain(toy, place, code):
         (NSD1_LAST_EXON, 1, "2D-3", 30),
         ("chr5:176,700,001-176,728,000", 1, "2D-4", 90),
         ("chr5:176,630,001-176,670,000", 1, "2E", 90),  # out of frame
+        ("chr5:176,637,001-176,638,000", 1, "2E", 0),  # within an exon that would shift the frame
         ("chrX:31,880,001-31,990,000", 1, "2E", 0),  # DMD, exons 45 to 48, in frame
         ("chr17:15,160,001-15,170,000", 1, "2C-1", 90),  # PMP22, on the reverse strand
         ("chr17:15,130,001-15,150,000", 1, "2D-4", 90),
@@ -221,3 +222,16 @@ def test_a_locus_of_low_penetrance_is_not_proposed_as_pathogenic(packed):
     sheet = scored(call("chr15:22,770,001-23,200,000"), pack("hg19") if packed else HG19)
     assert (sheet.classification, sheet.line("2A").question) == ("uncertain", True)
     assert any(note.startswith("Penetrance is low") for note in sheet.notes)
+
+
+@pytest.mark.parametrize(
+    ("place", "outer", "code"),
+    [
+        ("chr5:176,700,001-176,722,000", {"outer_end": 176_740_000}, "2D-4"),
+        ("chr5:176,700,001-176,722,000", {"outer_end": 176_724_000}, "2E"),
+        ("chr5:176,700,001-176,719,500", {"outer_end": 176_740_000}, "2E"),
+        ("chr5:176,560,851-176,620,000", {"outer_start": 176_540_000}, "2C-1"),
+    ],
+)
+def test_a_loss_whose_last_probe_lies_in_an_end_exon_takes_that_end(place, outer, code):
+    assert [found for found in proposed(scored(call(place, **outer)), 2) if found != "2B"] == [code]

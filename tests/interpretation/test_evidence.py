@@ -35,6 +35,9 @@ END = HG19.lengths
             call("chrX:31,830,001-31,900,000", outer_end=31_949_000),  # exon 47 has 150 bases
             "DMD NM_004006.3 exons 48-50, out of frame (may reach exons 47-50)",
         ),
+        (call("chr13:32,911,001-32,913,000"), "BRCA2 NM_000059.4 exon 11, frame not certain"),
+        (call("chr13:32,906,001-32,913,000"), "BRCA2 NM_000059.4 exons 10-11, frame not certain"),
+        (call("chr13:32,906,001-32,913,000", outer_end=32_917_000), "BRCA2 NM_000059.4 exons 10-11, in frame"),
         (call("chrX:550,001-650,000"), ""),  # all of SHOX
     ],
 )
