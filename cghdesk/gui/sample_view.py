@@ -136,6 +136,17 @@ class PlotData:
         levels = self.result.levels if stage == FINAL_STAGE else np.diff(sums[breaks]) / np.diff(breaks)
         return StageData(points, sums, levels)
 
+    def reach_of_neighbours(self, region: Region, probes: int) -> int:
+        """The bases beside a region that hold so many probes, on its sparser side.
+
+        It is no more than at the design's mean spacing, so that a gap or a chromosome's end does not widen it.
+        """
+        start, end = self.axis.span(region)
+        first, after = np.searchsorted(self.x, [start, end])
+        left = start - self.x[max(first - probes, 0)]
+        right = self.x[min(after + probes, len(self.x)) - 1] - end
+        return int(min(max(left, right), probes * self.axis.total // len(self.x)))
+
     def probe_text(self, row: int, stage: str) -> str:
         name = self.design.name[self.result.spot[row]].decode(errors="replace") if self.design else ""
         locus = self.result.positions.span(slice(row, row + 1)).locus

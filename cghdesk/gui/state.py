@@ -219,11 +219,10 @@ class State(QObject):
         self.set_range(Region(self.range.chrom, self.range.start + round(bases), self.range.end + round(bases)))
 
     def with_margin(self, region: Region, probes: int = 15) -> Region:
-        """A region with enough of its surroundings to judge it: on average at least `probes` on either side."""
+        """A region with enough of its surroundings to judge it: about `probes` on either side, or more."""
         margin = max(int(region.size * _MARGIN_SHARE), _LEAST_MARGIN)
         if self.plot_data:
-            spacing = self.plot_data.axis.total // len(self.plot_data.x)
-            margin = max(margin, probes * spacing)
+            margin = max(margin, self.plot_data.reach_of_neighbours(region, probes))
         return Region(region.chrom, region.start - margin, region.end + margin)
 
     def select(self, findings: Sequence[Finding], zoom: bool = False) -> None:

@@ -13,14 +13,17 @@ _UNTRIAGED_PRIORITY = 2
 
 
 def triage_rank(finding: Finding) -> tuple[float, ...]:
-    """Sort key that the analyst's decisions do not change, so that a list holds still while it is worked through.
+    """Sort key that classifying and rejecting do not change, so that a list holds still while it is worked through."""
+    reason = finding.call.reason
+    return _rank(finding, falls_short=finding.falls_short or (reason is not None and reason.is_doubt))
 
-    Among calls to report, priority goes before the fit with the phenotype. Among the others the fit goes first.
-    """
+
+def _rank(finding: Finding, falls_short: bool) -> tuple[float, ...]:
+    """Among calls to report, priority goes before the fit with the phenotype. Among the others the fit goes first."""
     triage = finding.triage
     if triage is None:
         return int(not finding.is_called), _UNTRIAGED_PRIORITY, 0, 0, 0, 0, -finding.call.size
-    group = Group.REVIEW if finding.falls_short and not triage.group.is_settled else triage.group
+    group = Group.REVIEW if falls_short and not triage.group.is_settled else triage.group
     first = triage.priority if group is Group.REPORT else 0
     is_whole_x_or_y = finding.call.whole_chromosome and not is_autosome(finding.call.chrom)  # milder than an autosome
     return _GROUP_PLACES[group], first, -triage.fit, triage.priority, triage.place, is_whole_x_or_y, -finding.call.size
@@ -31,6 +34,6 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
 
     def rank(finding: Finding) -> tuple[float, ...]:
         class_place = _CLASS_PLACES.get(finding.assessment.classification, len(_CLASS_PLACES))
-        return _GROUP_PLACES[finding.group], class_place, *triage_rank(finding)
+        return _GROUP_PLACES[finding.group], class_place, *_rank(finding, finding.falls_short)
 
     return sorted(findings, key=rank)

@@ -9,12 +9,13 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from cghdesk.engine.simulation import Planted
+from cghdesk.engine.simulation import Planted, Target, simulate, simulated_design
 from cghdesk.gui.analysis.diagnostics_tab import TOPICS
 from cghdesk.gui.painting import chromosomes, finding_labels
 from cghdesk.model.regions import Region
 from tests.arrays import noise_profile, ratios_of, with_values
 from tests.gui.driver import inked, pixels, pump
+from tests.model.cases import HG19
 from tests.projects import LOSS, array, cell, take
 from tests.shared import shared
 
@@ -272,3 +273,12 @@ def test_the_dark_theme_reaches_the_plots_and_the_window_fits_a_small_screen(rev
     assert np.median(pixels(reviewer.views.ma)[:, :20]) < 60
     assert reviewer.window.minimumSizeHint().width() <= 1280
     assert reviewer.window.minimumSizeHint().height() <= 640
+
+
+def test_a_call_among_dense_probes_is_zoomed_to_its_own_neighbours(user, bench):
+    exon = Planted("chr13", 56_200_000, 56_210_000, 1)
+    design = simulated_design(HG19, 12_000, targets=[Target("chr13", 56_150_000, 56_250_000, 100)])
+    take(bench, {"a": simulate(design, HG19, [exon], seed=0)})
+    user.open(bench)
+    user.key(Qt.Key.Key_N)
+    assert user.state.range.contains(exon) and user.state.range.size < 100_000

@@ -7,6 +7,7 @@ import pytest
 from cghdesk.cli import main
 from cghdesk.engine.simulation import Planted, Target, simulate, simulated_design
 from cghdesk.model.errors import ProjectError, SettingsError
+from cghdesk.model.ranking import triage_rank
 from cghdesk.model.regions import Region
 from cghdesk.model.samples import Details
 from cghdesk.model.triage import TriageRule
@@ -14,7 +15,7 @@ from cghdesk.workflow.laboratory.triage_rule import current_rule, read_regions, 
 from cghdesk.workflow.review.sorting import hides_too_much
 from cghdesk.workflow.workbench import Workbench
 from tests.model.cases import HG19
-from tests.projects import LOSS, rows, take
+from tests.projects import FEMALE, LOSS, rows, take
 from tests.reports import words_of
 from tests.storage.kept_files import copy_of
 from tests.workflow.patient import Patient
@@ -252,3 +253,11 @@ def test_an_export_can_be_limited_to_signed_cases_and_be_given_names(project, tm
     assert "Left out 1 sample" in capsys.readouterr().err
     assert export(project, tmp_path / "none", "--signed-only", "--sample", "draft") == 1
     assert not (tmp_path / "none").exists()
+
+
+def test_a_possible_change_keeps_its_place_in_the_list_when_it_is_rejected(bench):
+    patient = Patient(bench, targeted([RARE, LOSS]), FEMALE | {"calling.min_size_kb": 20_000})
+    before = [triage_rank(finding) for finding in patient.findings]
+    assert [finding.state for finding in patient.findings] == ["possible"] * 2
+    patient.do("reject", patient.findings[1:])
+    assert [triage_rank(finding) for finding in patient.findings] == before

@@ -18,7 +18,7 @@ from cghdesk.model.alleles import AlleleRules
 from cghdesk.model.calls import Call, Direction
 from cghdesk.model.outcome import open_reason
 from cghdesk.model.regions import size_text
-from cghdesk.model.review import INHERITANCE, Finding
+from cghdesk.model.review import INHERITANCE, Finding, FindingState
 from cghdesk.model.words import counted, first_few, with_capital
 
 GENE_LINK = "gene"  # the scheme of a link to a gene's place
@@ -42,6 +42,7 @@ def call_html(sample_view: SampleView, finding: Finding, theme: Theme, history: 
     seen = f"Seen in {others} of this project."
     parts = [
         _fact("Not called", f"{open_reason(finding).capitalize()}." if finding.falls_short else "", theme.review),
+        _fact("Rejected", "Y accepts it." if finding.state is FindingState.REJECTED else "", theme.review),
         _priority(finding, theme),
         *(_pattern(pattern, theme) for pattern in rearrangements),
         *_syndromes(evidence, theme),
