@@ -171,13 +171,18 @@ def diseases_of(gene: Gene, direction: Direction, knowledge: Knowledge | None) -
     ids = [disease for disease in gene.diseases if disease.startswith("OMIM")] or list(gene.diseases)
     names: dict[str, str] = {}
     if curated := knowledge.dosage_diseases[direction].get(gene.symbol):
-        names[curated.casefold()] = with_capital(curated)
+        names[_without_punctuation(curated)] = with_capital(curated)
     for disease in ids:
         name = knowledge.disease_names.get(disease, disease)
         modes = inheritance_text(gene.diseases[disease])
-        names[name.casefold()] = f"{name} ({modes})" if modes else name
+        names[_without_punctuation(name)] = f"{name} ({modes})" if modes else name
     regional = [f"the region of {knowledge.disease_names.get(each, each)}" for each in gene.regional_diseases]
     return list(names.values()) or sorted(regional)[:1]
+
+
+def _without_punctuation(name: str) -> str:
+    """The tables spell one disease in several ways: "Tuberous sclerosis 2" and "Tuberous sclerosis-2"."""
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def knowledge_releases(genome: Genome | None, kind: SampleKind | None = None) -> dict[str, str]:

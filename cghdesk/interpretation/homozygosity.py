@@ -81,7 +81,9 @@ class Homozygosity:
         ground, reason, label = self._standing(call, [symbol for symbol, fit in fits.items() if fit >= GOOD_FIT])
         if finding.precedent and finding.precedent.is_harmful and ground in (Ground.COMMON, Ground.SHORT_RUN):
             ground, reason = HARMFUL_BEFORE.ground, HARMFUL_BEFORE.reason
-        return Triage(ground, reason, self._name(call), round(max(fits.values(), default=0.0), 3), label=label)
+        fit = round(max(fits.values(), default=0.0), 3)
+        is_only_suggested = ground is Ground.DISOMY and not call.disomy and self._suggests_disomy(call)
+        return Triage(ground, reason, self._name(call), fit, label=label, place=int(is_only_suggested))
 
     def _fits(self, call: Call) -> dict[str, float]:
         """Of each recessive gene with the phenotype."""

@@ -129,6 +129,6 @@ def carrier_status(call: Call, genome: Genome) -> Pattern | None:
     else:
         explanation = (
             f"One copy of {genes} is affected, so the patient is a carrier of recessive disease. "
-            "A variant in the other copy, which an array may not see, would cause it."
+            "A variant in the other copy, which an array may not see, would cause the disease."
         )
     return Pattern(PatternKind.CARRIER, "Carrier status", explanation, (call,))

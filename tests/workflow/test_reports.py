@@ -215,3 +215,9 @@ def test_a_tumour_s_settings_that_were_not_given_are_not_printed_as_zeros(bench)
     words = " ".join(words_of(bench.reports.load(key).report))
     assert "Known response: 85 %" in words
     assert "Pathologist's purity" not in words
+
+
+def test_the_loss_of_a_gene_is_not_linked_with_the_disease_of_its_gain(bench):
+    (key,) = take(bench, {"a": array([Planted("chr17", 14_100_000, 15_500_000, 1)], probes=60_000)})
+    words = " ".join(words_of(bench.reports.load(key).report))
+    assert "PMP22, linked with Hereditary neuropathy with liability to pressure palsies." in words

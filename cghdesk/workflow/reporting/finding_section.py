@@ -96,7 +96,9 @@ def _gene_line(material: Material, gene: Gene, call: Call) -> str:
         diseases = [genome.knowledge.dosage_diseases[Direction.GAIN].get(gene.symbol, "")]
     else:
         diseases = diseases_of(gene, Direction.LOSS, genome.knowledge)
-    linked = "; ".join(diseases[:_NAMED_DISEASES])
+    # Where ClinGen names what the loss of one copy causes, the gene's other diseases have other causes.
+    is_curated = bool(genome.knowledge.dosage_diseases[Direction.LOSS].get(gene.symbol)) and call.copy_number != 0
+    linked = "; ".join(diseases[: 1 if is_curated else _NAMED_DISEASES])
     line = f"{gene.symbol}, linked with {linked}." if linked else f"{gene.symbol}."
     dosage = dosage_text(gene, [Direction.GAIN if is_whole_gain else Direction.LOSS])
     return f"{line} ClinGen: {dosage}." if dosage else line

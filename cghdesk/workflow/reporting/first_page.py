@@ -204,11 +204,18 @@ def _other_harmful_findings(material: Material) -> list[Part]:
     """The result's line counts all but the leading finding, and a second diagnosis must not hide in that count."""
     result_line = _result_line(material)
     names = [
-        f"{finding.name}, {finding.assessment.classification}"
+        ", ".join(filter(None, [finding.name, finding.assessment.classification]))
         for finding in material.single
-        if finding.assessment.classification in HARMFUL_CLASSES and finding.name not in result_line
+        if _is_a_diagnosis(finding, material) and finding.name not in result_line
     ]
     return [Paragraph(f"Also: {'; '.join(names)}.", Style.FINDING)] if names else []
+
+
+def _is_a_diagnosis(finding: Finding, material: Material) -> bool:
+    """By its class. Until it has one, by its priority, if it is among those that the report plots."""
+    if classification := finding.assessment.classification:
+        return classification in HARMFUL_CLASSES
+    return finding.triage is not None and finding.triage.priority == 1 and finding in material.plotted
 
 
 def _doubt_tone(qc: QcStatus) -> Tone:

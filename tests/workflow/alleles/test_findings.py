@@ -208,3 +208,11 @@ def test_a_masked_embryos_alleles_do_not_tell_its_sex(bench, third_set):
 def test_a_report_of_runs_alone_advises_counselling(bench, runs):
     text = report_text(bench, with_runs(bench, *runs))
     assert "Genetic counselling is recommended" in text and "Testing the parents" not in text
+
+
+def test_a_deletion_syndrome_leads_a_disomy_that_is_only_suggested_and_the_result_names_both(bench):
+    mother = gamete(0)
+    father = gamete(1).with_alleles_of(mother, mb(14, 50, 70)).with_copies(mb(22, 18.8, 21.6), 0)
+    key = take_one(bench, mother, father)
+    assert "DiGeorge" in bench.samples[key].headline
+    assert re.search(r"Also: [^.]*14q.*possible UPD", report_text(bench, key))
