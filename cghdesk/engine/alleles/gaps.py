@@ -1,4 +1,4 @@
-"""Finds where a SNP array has ratios but no alleles, so that homozygosity there would go unseen."""
+"""Finds where a SNP array has ratios but hardly any alleles, so that homozygosity there would go unseen."""
 
 from collections.abc import Iterator
 
@@ -7,29 +7,39 @@ import numpy as np
 from cghdesk.engine.coverage import listed
 from cghdesk.engine.robust import partial_sums
 from cghdesk.engine.spacing import spacing_of
-from cghdesk.model.chromosomes import is_autosome, short
+from cghdesk.model.chromosomes import Y, short
 from cghdesk.model.flags import Flag, FlagKind
-from cghdesk.model.probes import Mask, Positions
+from cghdesk.model.probes import Floats, Mask, Positions
 from cghdesk.model.qc import QcStatus
 
-_LEAST_GAP = 5_000_000  # bp: the shortest run that is reported
-_GAP_SPACINGS = 20  # of the markers with alleles. Placed at random, one in 500 million leaves such a gap.
+_GAP = 20_000_000  # bp. Beside the centromere of 9, some designs have 14 Mb of probes for copy number alone.
+_THIN = 0.1  # of the markers that the array's own share would give
+_LEAST_EXPECTED = 20  # markers. So many fall to a tenth by chance once in two million times.
 
 
 def allele_gap_flags(positions: Positions, has_alleles: Mask) -> Iterator[Flag]:
     """A gap counts only the bases that the probes in it stand for, so a centromere is none."""
     stretch = spacing_of(positions).stretch
-    usual = stretch[positions.autosomal].sum() / np.count_nonzero(has_alleles & positions.autosomal)
-    least = max(_LEAST_GAP, _GAP_SPACINGS * usual)
-    with_gap = []
-    for chrom, rows in positions.by_chromosome():
-        bases_without = partial_sums(np.where(has_alleles[rows], 0, stretch[rows]))
-        edges = np.concatenate([[0], np.flatnonzero(has_alleles[rows]), [rows.stop - rows.start]])
-        if is_autosome(chrom) and np.diff(bases_without[edges]).max() >= least:
-            with_gap.append(short(chrom))
+    share = float(np.mean(has_alleles[positions.autosomal]))
+    with_gap = [
+        short(chrom)
+        for chrom, rows in positions.by_chromosome()
+        if chrom != Y and _has_gap(stretch[rows], has_alleles[rows], share)
+    ]
     if with_gap:
         detail = (
-            f"The file has ratios but no alleles for {least / 1e6:.0f} Mb or more of chromosome {listed(with_gap)}, "
-            "so homozygosity there was not assessed."
+            f"The file has ratios but hardly any alleles for {_GAP / 1e6:.0f} Mb or more of chromosome "
+            f"{listed(with_gap)}, so homozygosity there was not assessed."
         )
         yield Flag(FlagKind.FEW_ALLELES, detail, QcStatus.REVIEW)
+
+
+def _has_gap(stretch: Floats, has_alleles: Mask, share: float) -> bool:
+    """Tries a window from every probe of one chromosome."""
+    bases = partial_sums(stretch)
+    markers = partial_sums(has_alleles.astype(float))
+    stops = np.searchsorted(bases, bases + _GAP)
+    starts = np.flatnonzero(stops < len(bases))
+    stops = stops[starts]
+    expected = share * (stops - starts)
+    return bool(np.any((expected >= _LEAST_EXPECTED) & (markers[stops] - markers[starts] <= _THIN * expected)))

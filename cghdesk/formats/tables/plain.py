@@ -213,7 +213,8 @@ class PlainTable(Reader):
             progress=progress,
         )
         place = (coordinates.start, coordinates.chromosome) if coordinates else (names,)
-        identity = [each for each in (*place, block, row, column) if each is not None]
+        on_slide = () if row is None or column is None else (block, row, column)  # a row alone may be a running number
+        identity = [each for each in (*place, *on_slide) if each is not None]
         stacked = stacking_flags(identity) if self.has_values else ()
         source = self.accounted(cells)
         return Reading(

@@ -11,7 +11,6 @@ from cghdesk.model.probes import Integers
 from cghdesk.model.qc import QcStatus
 
 _TRIED_ROWS = 15
-_FAR = 1 / 4  # of the table. In any stack, each row has a copy a third of the table away, or further.
 _STACKED = Flag(
     FlagKind.EXTRA_FEATURES,
     "The table lists its probes over again, in the same order. They were merged as replicates, which would hide a "
@@ -23,7 +22,7 @@ _STACKED = Flag(
 def stacking_flags(identity: Sequence[NDArray[Any]]) -> tuple[Flag, ...]:
     """`identity` holds the columns that tell one spot from another.
 
-    Replicates lie side by side or are scattered. In a stack, the same two neighbours come again far away.
+    Replicates lie side by side or are scattered. In a stack, the same two neighbours come again.
     """
     count = len(identity[0]) if identity else 0
     if count < 2 * _TRIED_ROWS:
@@ -34,14 +33,12 @@ def stacking_flags(identity: Sequence[NDArray[Any]]) -> tuple[Flag, ...]:
 
 
 def _comes_again(identity: Sequence[NDArray[Any]], row: int) -> bool:
-    """Whether a row and the next spot follow each other again, far from here."""
+    """Whether a row and the next spot follow each other again elsewhere."""
     copies = _rows_like(identity, row)
     after = row + 1
     while after in copies:
         after += 1
-    count = len(identity[0])
-    far_copies = copies[np.abs(copies - row) >= _FAR * count]
-    return bool(after < count and len(far_copies) and np.isin(far_copies + 1, _rows_like(identity, after)).any())
+    return after < len(identity[0]) and len(np.intersect1d(copies + 1, _rows_like(identity, after))) > 1
 
 
 def _rows_like(identity: Sequence[NDArray[Any]], row: int) -> Integers:

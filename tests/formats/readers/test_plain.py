@@ -153,3 +153,11 @@ def test_samples_below_one_another_are_not_merged_without_a_word(tmp_path, sampl
 def test_replicates_side_by_side_or_scattered_are_no_stack(tmp_path):
     scattered = [PROBES[row % len(PROBES)] for row in np.random.default_rng(0).permutation(2 * len(PROBES))]
     assert _flags_of_rows(tmp_path, sorted(scattered)) == _flags_of_rows(tmp_path, scattered) == []
+
+
+def test_a_stack_is_noticed_by_chromosome_and_under_a_running_number(tmp_path):
+    rows = sorted(PROBES * 3, key=lambda probe: probe[2])
+    assert _flags_of_rows(tmp_path, rows) == [FlagKind.EXTRA_FEATURES]
+    file = text("Row chrom position log2", *([number, *row[2:4], row[-1]] for number, row in enumerate(PROBES * 3, 1)))
+    (sample,) = imported(write(tmp_path, {"b.tsv": file}))
+    assert [flag.kind for flag in sample.probes.source.flags] == [FlagKind.EXTRA_FEATURES]
