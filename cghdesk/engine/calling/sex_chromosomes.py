@@ -5,7 +5,7 @@ from dataclasses import replace
 from cghdesk.engine.calling.base import Change, Segmented
 from cghdesk.engine.calling.constants import LARGE_PART_OF_Y, PART_COPY, WHOLE_COPY
 from cghdesk.engine.calling.pieces import are_alike
-from cghdesk.engine.copy_number.allele_sexes import SAME_Y
+from cghdesk.engine.copy_number.allele_sexes import SAME_Y, SIGNAL_OF_Y
 from cghdesk.engine.copy_number.zones import SHIFTED, ZoneModel
 from cghdesk.engine.pseudoautosomal import is_x_transposed
 from cghdesk.genome.build import Genome
@@ -13,12 +13,14 @@ from cghdesk.model.calls import Direction, Reason
 from cghdesk.model.chromosomes import X, Y, is_autosome
 
 _LEAST_GAIN_OF_Y = 0.05  # of its markers. Fewer may all lie in a repeat that other chromosomes have too.
+_LEAST_MARKERS_AT_SRY = 5  # single markers of Y have signal in any woman
 
 
 def complete_sex_chromosomes(sample: Segmented, changes: list[Change], genome: Genome | None) -> list[Change]:
     positions = sample.positions
     changes = [kept for change in changes if (kept := _unless_transposed(sample, change, genome))]
     if sample.copies.has_one_channel:
+        changes += _signal_at_sry(sample, changes)
         changes = [kept for change in changes if (kept := _without_reference(sample, change))]
     completed = [change for change in changes if is_autosome(positions.chrom_of(change.rows.start))]
     for chrom in (X, Y):
@@ -42,6 +44,19 @@ def _unless_transposed(sample: Segmented, change: Change, genome: Genome | None)
     if change.direction is not towards_zero or abs(expected) < SHIFTED:
         return change
     return replace(change, reason=Reason.X_TRANSPOSED) if abs(_copies_changed(sample, change)) >= WHOLE_COPY else None
+
+
+def _signal_at_sry(sample: Segmented, changes: list[Change]) -> list[Change]:
+    """Without a Y, its markers are too uneven for the caller to trust a short rise. At SRY, one is still possible."""
+    count = sample.copies.sexes.counts.get(Y)
+    of_y = [model for model in sample.copies.zones if model.zone.chrom == Y and model.zone.normal_copies == 0]
+    if not of_y or count is None or count.copies:
+        return []
+    rows, first = sample.segments.within(of_y[0].rows)[0]
+    is_found = any(change.rows.start == rows.start for change in changes)
+    if is_found or rows == of_y[0].rows or first.probes < _LEAST_MARKERS_AT_SRY or first.level < SIGNAL_OF_Y:
+        return []
+    return [Change(rows=rows, direction=Direction.GAIN, reason=Reason.UNSURE)]
 
 
 def _without_reference(sample: Segmented, change: Change) -> Change | None:
@@ -68,11 +83,13 @@ def _stands_without_reference(sample: Segmented, change: Change) -> bool:
         return copies >= PART_COPY or not change.reason.is_doubt
     count = sample.copies.sexes.counts[Y]
     share = change.probes / (model.rows.stop - model.rows.start)
-    if share > 1 / 2 and not count.is_normal:
-        return False  # the count stands for it
     own = model.zone.copies_at(sample.segments.sums.between(change.rows.start, change.rows.stop).level)
     if count.copies and own <= PART_COPY * count.copies:
         return True  # a loss in nearly all cells
+    if not count.uniform:
+        return True  # the count is of this part alone
+    if share > 1 / 2 and not count.is_normal:
+        return False  # the count stands for it
     has_sry = change.rows.start == model.rows.start
     return (has_sry or share >= _LEAST_GAIN_OF_Y) and own - count.copies >= (WHOLE_COPY if count.copies else 1 / 2)
 
@@ -94,7 +111,8 @@ def _with_count(sample: Segmented, main: ZoneModel, changes: list[Change]) -> li
         if not is_shown and (other_sex or count.sure or sexes.is_mixture):
             reason = Reason.COUNTED if count.sure else Reason.UNSURE
             changes = [change for change in changes if change.rows != main.rows]
-            changes.insert(0, Change(rows=main.rows, direction=direction, reason=reason))
+            islands = tuple(change.rows for change in in_main if change.rows != main.rows)
+            changes.insert(0, Change(rows=main.rows, direction=direction, reason=reason, islands=islands))
         elif other_sex and not count.sure:
             # The expected level rests on the count, so the caller's own test says nothing more.
             changes = _whole_as(changes, main, Reason.UNSURE)

@@ -14,12 +14,14 @@ from scipy.special import logsumexp
 
 from cghdesk.engine.alleles.balance import Balance
 from cghdesk.engine.alleles.reading import AlleleProfile
+from cghdesk.engine.calling.constants import LARGE_PART_OF_Y
 from cghdesk.engine.calling.segments import Segments
 from cghdesk.engine.copy_number.complements import Complements, SexEvidence, complements
 from cghdesk.engine.copy_number.response import Level, log_density
 from cghdesk.engine.copy_number.sexes import (
     CONFLICT,
     TOO_FEW_ON_X,
+    Count,
     Sexes,
     SexFit,
     complement_name,
@@ -43,7 +45,7 @@ _TWO_PAR = Level(0, 0.05)  # two copies of the pseudo-autosomal regions
 ONE_Y = Level(-0.3, 0.3)
 NO_Y = Level(-2.8, 1.1)
 _HIGHEST_NO_Y = Level(-2.2, 0.45)  # any deeper level is as likely: it only tells what else the markers bind
-_SIGNAL_OF_Y = -1.0  # no array is known to read so high without Y
+SIGNAL_OF_Y = -1.0  # no array is known to read so high without Y
 _LOW_Y = -0.8  # one man in twenty reads lower, by ONE_Y
 _STRAY = 0.25  # X and Y stray from the autosomes' compression by this share of their level
 _ANY_LEVEL = 1e-4  # the density, for each log2, of a level that fits no count
@@ -126,22 +128,31 @@ def count_sexes(
             posterior = np.where((candidates.x == 2) & (candidates.y < 1), -np.inf, posterior)  # XXY, in every cell
     if make_up is MakeUp.MIXTURE:
         posterior = np.where(candidates.is_mixture == candidates.is_mixture[best], posterior, -np.inf)
+    has_other_x = evidence.x_balance is not None and evidence.x_balance.is_imbalanced
+    if has_other_x and sex == "female" and candidates.x[best] == 2:
+        # The imbalance is a finding in any case, so a less likely count need not be shown in its place.
+        posterior = np.where(candidates.x == 2, posterior, -np.inf)
     counts = counts_of(candidates, np.exp(posterior - logsumexp(posterior)), sex, levels)
-    if evidence.y and evidence.y.log2 > _SIGNAL_OF_Y and not (counts[Y].copies or levels.y_is_partial):
+    if evidence.y and evidence.y.log2 > SIGNAL_OF_Y and not (counts[Y].copies or levels.y_is_partial):
         detail = f"Y's markers have signal, but the rest does not fit a Y chromosome ({words}). Look at X and Y."
         flags.append(Flag(FlagKind.SEX_NOT_ASSESSED, detail, QcStatus.REVIEW))
-    has_other_x = evidence.x_balance is not None and evidence.x_balance.is_imbalanced
     has_faint_x = has_other_x and sex == "male" and 1 < counts[X].copies <= _FAINT_SECOND_X
     may_be_maternal = has_faint_x and not tumour and make_up is not MakeUp.MIXTURE
     if may_be_maternal:
         flags.append(Flag(FlagKind.MIXTURE, _FEW_FEMALE_CELLS, QcStatus.REVIEW))
     fit = SexFit(
         pairing=Pairing(sex, "none", words),
-        counts=counts | {Y: replace(counts[Y], uniform=True)},
+        counts=counts | {Y: replace(counts[Y], uniform=not _is_gain_of_a_part(counts[Y], levels.y))},
         is_mixture=bool(candidates.is_mixture[best]) or may_be_maternal,
         flags=tuple(flags),
     )
     return CountedSexes(fit, evidence.x.log2, _level_of_y(levels.y, counts[Y].copies, compression))
+
+
+def _is_gain_of_a_part(count: Count, levels: Sequence[Level]) -> bool:
+    """Whether Y's count is up while a large part of it is gone, as in an isodicentric Y."""
+    gone = sum(level.share for level in levels if level.log2 < SIGNAL_OF_Y)
+    return 0 < count.normal < count.copies and gone >= LARGE_PART_OF_Y
 
 
 def _y_not_counted_flag(y: Level, words: str, tumour: bool) -> Flag:
@@ -162,7 +173,7 @@ def _level_of_y(levels: Sequence[Level], copies: float, compression: float) -> f
         return 0
     log2 = np.array([level.log2 for level in levels])
     if copies:
-        with_signal = log2[log2 >= min(_SIGNAL_OF_Y, log2.max())]
+        with_signal = log2[log2 >= min(SIGNAL_OF_Y, log2.max())]
         usual = ONE_Y.log2 + compression * np.log2(copies)
         is_alike = np.abs(log2 - with_signal[np.argmin(np.abs(with_signal - usual))]) < SAME_Y
     else:
@@ -265,7 +276,7 @@ def _of_balance(
 ) -> Floats:
     """Of two different chromosomes, one has one copy and the other the rest.
 
-    Four copies may also be two and two, and two copies may have the imbalance that most autosomes have.
+    Four copies may also be two and two, and five three and two. Two may have the imbalance of most autosomes.
     """
     copies = scale * counts
     is_single: Mask = copies <= 1
@@ -275,7 +286,7 @@ def _of_balance(
         return chance
     sd = np.hypot(balance.sd, _STRAY / 3 * (share - 0.5))
     density = np.exp(log_density(balance.share, share, sd))
-    for count, other_share in ((4, 0.5), (2, usual_share)):
+    for count, other_share in ((4, 0.5), (5, 0.6), (2, usual_share)):
         other_density = np.exp(log_density(balance.share, np.array(other_share), balance.sd))
         density = np.where(counts == count, (density + other_density) / 2, density)
     density = np.where(is_single, _FALSE_HETEROZYGOSITY, (1 - own) * density + 2 * own)

@@ -209,7 +209,7 @@ def test_an_isodisomy_of_x_without_pseudoautosomal_markers_is_no_sure_monosomy()
 
 
 @pytest.mark.parametrize("as_genotypes", [False, True])
-@pytest.mark.parametrize("blank", [mb(15), mb(11, 0, 12), mb(2, 100, 110)])
+@pytest.mark.parametrize("blank", [mb(15), mb(21), mb("X"), mb(11, 0, 25)])
 def test_a_stretch_with_ratios_but_no_alleles_is_not_taken_for_normal(blank, as_genotypes):
     probes = snp_array(gamete(0), gamete(1))
     probes = genotypes_of(probes, with_ratios=True) if as_genotypes else probes
@@ -227,12 +227,20 @@ def test_alleles_at_only_some_markers_leave_no_gap():
     assert not summary.has_flag(FlagKind.FEW_ALLELES)
 
 
+def test_probes_for_copy_number_alone_beside_a_centromere_are_no_gap():
+    probes = snp_array(gamete(0), gamete(1))
+    has_none = np.zeros(len(probes.design), bool)
+    has_none[probes.design.within(mb(9, 38.8, 71))] = True
+    summary = analyse(replace(probes, alleles=without_alleles_at(probes.alleles, has_none)), hg19()).summary
+    assert not summary.has_flag(FlagKind.FEW_ALLELES)
+
+
 def test_a_sample_without_x_has_a_loss_of_x():
     summary = summary_of(gamete(1).with_copies(mb("X"), 0), gamete(2, "Y"))
     assert [state[:3] for state in states(summary.calls + summary.possible)] == [("X", "loss", 0)]
 
 
-@pytest.mark.parametrize("cells", [0.4, 0.6, 0.85])
+@pytest.mark.parametrize("cells", [0.35, 0.4, 0.6, 0.85])
 def test_mosaic_loh_of_all_x_is_not_taken_for_turner_syndrome(cells):
     (call,) = summary_of(*mosaic(gamete(1), gamete(2), (mb("X"), 2, 0, cells))).calls
     assert states([call]) == [("X", "loh", 2, 0)]
@@ -244,3 +252,19 @@ def test_an_arm_of_y_far_from_the_other_is_shown(copies, kind):
     summary = summary_of(gamete(1), gamete(2, "Y").with_copies(mb("Y", 14, 30), copies))
     (finding,) = summary.calls + summary.possible
     assert (finding.type, finding.reciprocal_overlap(mb("Y", 14, 29)) > 0.9) == (kind, True)
+
+
+@pytest.mark.parametrize("break_mb", [16, 19, 23])
+def test_an_isodicentric_y_is_a_gain_and_a_loss_and_not_xyy(break_mb):
+    y = gamete(2, "Y").with_copies(mb("X", 0, 2.7), 2).with_copies(mb("X", 154.9), 0)
+    y = y.with_copies(mb("Y", 0, break_mb), 2).with_copies(mb("Y", break_mb), 0)
+    gain, loss = [call for call in summary_of(gamete(20), y).calls if call.chrom == "chrY"]
+    assert (gain.copy_number, gain.is_mosaic, gain.whole_chromosome, loss.copy_number) == (2, False, False, 0)
+    assert loss.start == pytest.approx(break_mb * 1e6, abs=200_000)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_sry_in_an_xx_male_shows_on_an_array_that_responds_weakly(seed):
+    sry = sex_chromosome_of(gamete(2, "Y")).with_copies(mb("X"), 0).with_copies(mb("Y", 3.3), 0)
+    summary = analyse(snp_array(gamete(10), gamete(30), sry, seed=seed, compression=0.4), hg19()).summary
+    assert [state[:2] for state in states(summary.calls + summary.possible)] == [("Y", "gain")]
