@@ -172,7 +172,7 @@ def _leads_to_decay(call: Call, transcript: Transcript) -> bool:
     lost = transcript.exons_in(call)
     coding = transcript.coding_exons
     is_early = coding[0] < lost[0] and lost[-1] < coding[-1] - 2
-    is_of_these_exons = transcript.exons_in(call.outer) == lost and not transcript.is_exon_cut_by(call)
+    is_of_these_exons = transcript.exons_within_reach(call) == lost and not transcript.is_exon_cut_by(call)
     return is_early and is_of_these_exons and transcript.shifts_frame(lost)
 
 

@@ -27,6 +27,20 @@ class Transcript:
         """The numbers, from 1, of the exons that the region touches."""
         return [number for number, exon in enumerate(self.exons, 1) if region.overlap(exon)]
 
+    def exons_within_reach(self, call: Call) -> list[int]:
+        """Those that a call takes, and those that lie mostly before its normal probes."""
+        return [
+            number
+            for number, exon in enumerate(self.exons, 1)
+            if call.overlap(exon) or 2 * call.outer.overlap(exon) > exon.size
+        ]
+
+    def codons_in(self, region: Region) -> tuple[bool, bool]:
+        """Whether a region that has coding sequence reaches the start codon, and the stop codon."""
+        left = region.start <= self.coding_span.start
+        right = self.coding_span.end <= region.end
+        return (right, left) if self.is_reverse else (left, right)
+
     def has_coding_sequence_in(self, region: Region) -> bool:
         start = max(region.start, self.coding_span.start)
         end = min(region.end, self.coding_span.end)
@@ -115,7 +129,7 @@ def exons_text(call: Call, genome: Genome) -> str:
 
 def _part_text(call: Call, transcript: Transcript) -> str:
     taken = transcript.exons_in(call)
-    reached = transcript.exons_in(call.outer)
+    reached = transcript.exons_within_reach(call)
     if not taken:
         text = _place_between_exons(call, transcript)
     elif len(taken) == len(transcript.exons):
@@ -140,8 +154,6 @@ def _is_frame_open(call: Call, transcript: Transcript, taken: list[int], reached
     coding = transcript.coding_exons
     if not (coding and coding[0] < taken[0] and taken[-1] < coding[-1]):
         return False
-    if transcript.is_exon_cut_by(call):
-        return True
     extents = product(range(reached[0], taken[0] + 1), range(taken[-1], reached[-1] + 1))
     return len({_effect(call, transcript, list(range(first, last + 1))) for first, last in extents}) > 1
 
@@ -151,11 +163,16 @@ def _effect(call: Call, transcript: Transcript, taken: list[int]) -> str:
     coding = transcript.coding_exons
     if not set(coding) & set(taken):
         return "not coding"
-    if coding[0] in taken and coding[-1] in taken:
+    if not transcript.has_coding_sequence_in(call):
+        return "perhaps not coding" if transcript.has_coding_sequence_in(call.outer) else "not coding"
+    reaches_start, reaches_stop = transcript.codons_in(call.outer)
+    has_start = reaches_start and coding[0] in taken
+    has_stop = reaches_stop and coding[-1] in taken
+    if has_start and has_stop:
         return "all coding sequence"
-    if coding[0] in taken:
-        return "with the start codon"
-    if coding[-1] in taken:
-        return "with the stop codon"
+    if has_start or has_stop:
+        return f"with the {'start' if has_start else 'stop'} codon"
+    if transcript.is_exon_cut_by(call):
+        return _OPEN_FRAME
     frame = "out of frame" if transcript.shifts_frame(taken) else "in frame"
     return f"{frame} if in tandem" if call.direction is Direction.GAIN else frame

@@ -22,11 +22,13 @@ def _rank(finding: Finding, falls_short: bool) -> tuple[float, ...]:
     """Among calls to report, priority goes before the fit with the phenotype. Among the others the fit goes first."""
     triage = finding.triage
     if triage is None:
-        return int(not finding.is_called), _UNTRIAGED_PRIORITY, 0, 0, 0, 0, -finding.call.size
+        return int(not finding.is_called), _UNTRIAGED_PRIORITY, 0, 0, 0, 0, 0, -finding.call.size
     group = Group.REVIEW if falls_short and not triage.group.is_settled else triage.group
     first = triage.priority if group is Group.REPORT else 0
-    is_whole_x_or_y = finding.call.whole_chromosome and not is_autosome(finding.call.chrom)  # milder than an autosome
-    return _GROUP_PLACES[group], first, -triage.fit, triage.priority, triage.place, is_whole_x_or_y, -finding.call.size
+    call = finding.call
+    # An aneuploidy is milder on X or Y, and as a mosaic.
+    mildness = (not is_autosome(call.chrom), call.is_mosaic) if call.whole_chromosome else (False, False)
+    return _GROUP_PLACES[group], first, -triage.fit, triage.priority, triage.place, *mildness, -call.size
 
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:

@@ -38,6 +38,11 @@ END = HG19.lengths
         (call("chr13:32,911,001-32,913,000"), "BRCA2 NM_000059.4 exon 11, frame not certain"),
         (call("chr13:32,906,001-32,913,000"), "BRCA2 NM_000059.4 exons 10-11, frame not certain"),
         (call("chr13:32,906,001-32,913,000", outer_end=32_917_000), "BRCA2 NM_000059.4 exons 10-11, in frame"),
+        (call("chr13:32,973,101-32,974,000"), "BRCA2 NM_000059.4 exon 27, not coding"),
+        (call("chr13:32,973,101-32,974,000", outer_start=32_972_500), "BRCA2 NM_000059.4 exon 27, perhaps not coding"),
+        (call("chr13:32,972,401-32,972,700"), "BRCA2 NM_000059.4 exon 27, frame not certain"),
+        (call("chr13:32,972,401-32,974,000"), "BRCA2 NM_000059.4 exon 27, with the stop codon"),
+        (call("chr13:32,903,001-32,904,000", outer_end=32_905_060), "BRCA2 NM_000059.4 exon 8, out of frame"),
         (call("chrX:550,001-650,000"), ""),  # all of SHOX
     ],
 )

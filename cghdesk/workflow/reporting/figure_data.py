@@ -7,6 +7,7 @@ import numpy as np
 from cghdesk.genome.build import DOSAGE_NAME_COLUMNS, TRACK_COLUMNS, Genome
 from cghdesk.genome.tables import Track
 from cghdesk.interpretation.genes import Importance
+from cghdesk.model.calls import Call
 from cghdesk.model.probes import Integers
 from cghdesk.model.regions import Region
 from cghdesk.model.reports import TrackRows
@@ -14,14 +15,17 @@ from cghdesk.workflow.reporting.material import Material
 
 _MARGIN_SHARE = 0.6  # of the call's size, on each side
 _LEAST_MARGIN_PROBES = 15  # so that a small call is seen among normal neighbours
+_LEAST_MARGIN = 30_000  # bp
 _NO_SCORE = -1  # in place of NaN, with which no report would equal its stored copy
 MOST_DRAWN_GENES = 200  # more cannot be told apart, on a page or on the screen
 MOST_GENES_WITH_EXONS = 40
 
 
-def figure_region(call: Region, lengths: Mapping[str, int], probes: int) -> Region:
+def figure_region(call: Call, lengths: Mapping[str, int], probes: int) -> Region:
     """A call with enough of its surroundings to judge it."""
-    margin = max(call.size * _MARGIN_SHARE, _LEAST_MARGIN_PROBES * sum(lengths.values()) / probes)
+    own_spacing = max(call.size / max(call.probes, 1), call.start - call.outer_start, call.outer_end - call.end)
+    spacing = min(own_spacing, sum(lengths.values()) / probes)  # closer where a gene is tiled
+    margin = max(call.size * _MARGIN_SHARE, _LEAST_MARGIN_PROBES * spacing, _LEAST_MARGIN)
     return Region(call.chrom, max(int(call.start - margin), 0), min(int(call.end + margin), lengths[call.chrom]))
 
 

@@ -89,15 +89,16 @@ def _gene_line(material: Material, gene: Gene, call: Call) -> str:
     genome = material.genome
     if genome is None or genome.knowledge is None:
         return gene.symbol
-    is_whole_gain = call.direction is Direction.GAIN and all(
-        map(call.outer.contains, exons_of(gene.symbol, call, genome))
-    )
+    is_whole = all(map(call.outer.contains, exons_of(gene.symbol, call, genome)))
+    is_whole_gain = is_whole and call.direction is Direction.GAIN
     if is_whole_gain:
         diseases = [genome.knowledge.dosage_diseases[Direction.GAIN].get(gene.symbol, "")]
     else:
         diseases = diseases_of(gene, Direction.LOSS, genome.knowledge)
-    # Where ClinGen names what the loss of one copy causes, the gene's other diseases have other causes.
-    is_curated = bool(genome.knowledge.dosage_diseases[Direction.LOSS].get(gene.symbol)) and call.copy_number != 0
+    # Where ClinGen names what the loss of a whole copy causes, the gene's other diseases have other causes.
+    is_curated = (
+        is_whole and call.copy_number != 0 and genome.knowledge.dosage_diseases[Direction.LOSS].get(gene.symbol)
+    )
     linked = "; ".join(diseases[: 1 if is_curated else _NAMED_DISEASES])
     line = f"{gene.symbol}, linked with {linked}." if linked else f"{gene.symbol}."
     dosage = dosage_text(gene, [Direction.GAIN if is_whole_gain else Direction.LOSS])
