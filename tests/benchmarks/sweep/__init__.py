@@ -2,3 +2,8 @@
 
 Each seed gives a normal array, simulated or real, and the same array with a change or a fault.
 """
+
+import os
+
+# As in the program itself. Idle BLAS threads spin, which makes several jobs four times as slow.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
