@@ -3,6 +3,7 @@
 import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -40,12 +41,13 @@ class JobQueue(QThread):
     progressed = Signal(float, str)
     changed = Signal()
     failed = Signal(object)
-    _ended = Signal(object, object, object)
+    _ended = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.jobs: list[Job] = []  # waiting or running
         self._queue: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._outcomes: deque[tuple[Job, object, Exception | None]] = deque()  # one for each `_ended` on its way
         self._is_open = True
         self._paused_until = 0.0
         self._ended.connect(self._call_back, Qt.ConnectionType.QueuedConnection)
@@ -81,18 +83,26 @@ class JobQueue(QThread):
         self._queue.put(None)
         self.wait()
         self.jobs.clear()
+        self._outcomes.clear()
 
     def run(self) -> None:
-        while job := self._queue.get():
-            output = error = None
-            try:
-                progress = self._progress_for(job)
-                progress(0, job.title)
-                output = job.work(progress)
-            except Exception as caught:
-                error = caught
-            self._ended.emit(job, output, error)
-            del job, output, error  # an idle thread must not keep a result alive
+        # This thread lets go of a job before it says that the job ended. The job may be all that holds a closed
+        # dialog, and a Qt object that dies on a worker crashes the process.
+        while self._run_next_job():
+            self._ended.emit()
+
+    def _run_next_job(self) -> bool:
+        """Waits for a job, runs it and leaves its outcome for the window's thread. False once the queue is closed."""
+        job = self._queue.get()
+        if job is None:
+            return False
+        try:
+            progress = self._progress_for(job)
+            progress(0, job.title)
+            self._outcomes.append((job, job.work(progress), None))
+        except Exception as error:
+            self._outcomes.append((job, None, error))
+        return True
 
     def _progress_for(self, job: Job) -> Progress:
         last_report = 0.0
@@ -109,9 +119,10 @@ class JobQueue(QThread):
 
         return progress
 
-    def _call_back(self, job: Job, output: object, error: Exception | None) -> None:
+    def _call_back(self) -> None:
         if not self._is_open:
             return
+        job, output, error = self._outcomes.popleft()
         try:
             if error is None:
                 superseded = job.topic and job.cancelled.is_set()
