@@ -35,9 +35,9 @@ def stacking_flags(identity: Sequence[NDArray[Any]]) -> tuple[Flag, ...]:
 def _comes_again(identity: Sequence[NDArray[Any]], row: int) -> bool:
     """Whether a row and the next spot follow each other again elsewhere."""
     copies = _rows_like(identity, row)
-    after = row + 1
-    while after in copies:
-        after += 1
+    ahead = copies[copies >= row] - row
+    side_by_side = np.count_nonzero(ahead == np.arange(len(ahead)))
+    after = row + int(side_by_side)
     return after < len(identity[0]) and len(np.intersect1d(copies + 1, _rows_like(identity, after))) > 1
 
 
