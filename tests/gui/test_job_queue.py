@@ -1,5 +1,4 @@
 import threading
-import time
 import weakref
 
 import pytest
@@ -7,7 +6,6 @@ from PySide6.QtCore import QObject
 
 from cghdesk.gui.runtime.jobs import Job, JobQueue
 from cghdesk.model.errors import Cancelled
-from tests.gui.driver import pump
 
 
 class Dialog:
@@ -25,15 +23,8 @@ def jobs(qapp):
     jobs.close()
 
 
-def finish(jobs):
-    deadline = time.monotonic() + 60
-    while jobs.jobs:
-        pump()
-        assert time.monotonic() < deadline, "the queue stays busy"
-
-
 @pytest.mark.parametrize("error", [None, ValueError, Cancelled])
-def test_what_a_job_holds_dies_on_the_windows_thread(jobs, error):
+def test_what_a_job_holds_dies_on_the_windows_thread(qtbot, jobs, error):
     died_on = []
 
     def work(_):
@@ -45,20 +36,19 @@ def test_what_a_job_holds_dies_on_the_windows_thread(jobs, error):
         weakref.finalize(dialog, lambda: died_on.append(threading.current_thread()))
         jobs.submit(Job(work, on_done=dialog.show))
         del dialog
-        finish(jobs)
+        qtbot.waitUntil(lambda: not jobs.jobs)
     assert died_on == [threading.main_thread()] * 20
 
 
-def test_each_job_gets_its_own_outcome_though_a_callback_handles_events(jobs):
+def test_each_job_gets_its_own_outcome_though_a_callback_handles_events(qtbot, jobs):
     outcomes = []
 
     def wait_for_the_others(output):
         outcomes.append(output)
-        while len(jobs.jobs) > 1:
-            pump()
+        qtbot.waitUntil(lambda: len(jobs.jobs) == 1)
 
     jobs.submit(Job(lambda _: "first", on_done=wait_for_the_others))
     jobs.submit(Job(lambda _: int("second"), on_failed=lambda error: outcomes.append(type(error))))
     jobs.submit(Job(lambda _: "third", on_done=outcomes.append))
-    finish(jobs)
+    qtbot.waitUntil(lambda: not jobs.jobs)
     assert outcomes == ["first", ValueError, "third"]

@@ -36,6 +36,7 @@ def _comes_again(identity: Sequence[NDArray[Any]], row: int) -> bool:
     """Whether a row and the next spot follow each other again elsewhere."""
     copies = _rows_like(identity, row)
     ahead = copies[copies >= row] - row
+    # The copies that follow without a gap lie 0, 1, 2, ... rows ahead. After a gap, no copy is in step again.
     side_by_side = np.count_nonzero(ahead == np.arange(len(ahead)))
     after = row + int(side_by_side)
     return after < len(identity[0]) and len(np.intersect1d(copies + 1, _rows_like(identity, after))) > 1
